@@ -1,0 +1,30 @@
+packages:
+  - apps/*
+  - libs/*
+  - test
+
+# One version of everything that several packages share. Mixed NATS versions would load two cores.
+catalog:
+  "@nats-io/jetstream": 3.4.0
+  "@nats-io/transport-node": 3.4.0
+  "@nestjs/common": ^12.6.3
+  "@nestjs/core": ^12.6.3
+  "@nestjs/microservices": ^12.6.3
+  "@nestjs/platform-fastify": ^12.6.3
+  eventsource-parser: ^4.1.3
+  pg: ^8.23.1
+  reflect-metadata: ^0.2.2
+  rxjs: ^7.8.2
+  zod: ^4.6.7
+
+allowBuilds:
+  "@parcel/watcher": false
+  "@swc/core": false
+  cpu-features: false
+  esbuild: false
+  msgpackr-extract: false
+  node: true
+  pnpm: false
+  protobufjs: false
+  ssh2: false
+  unrs-resolver: false

@@ -1,0 +1,39 @@
+// Bundles the app in the current folder into dist/, so that it starts quickly and runs without the source tree.
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+// Nest loads these only for features and transports that Muster does not use.
+const unusedByNest = [
+  '@fastify/multipart',
+  '@fastify/static',
+  '@fastify/view',
+  '@grpc/*',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  '@nestjs/websockets/*',
+  'amqp-connection-manager',
+  'amqplib',
+  'class-transformer',
+  'class-validator',
+  'file-type',
+  'kafkajs',
+  'mqtt',
+];
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: ['src/main.ts'],
+  outdir: 'dist',
+  bundle: true,
+  // Not for the services: splitting reorders modules, and Nest needs reflect-metadata loaded first.
+  splitting: process.argv.includes('--split'),
+  platform: 'node',
+  target: 'node24',
+  format: 'esm',
+  legalComments: 'linked',
+  logLevel: 'warning',
+  // ripgrep finds its binary relative to its own package.
+  external: ['@vscode/ripgrep', 'pg-native', ...unusedByNest],
+  // Bundled CommonJS dependencies still require Node's built-in modules.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+});

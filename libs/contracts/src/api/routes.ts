@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { providerRoutes } from './providers.ts';
+import { anyone, route } from './route.ts';
+import { sessionRoutes } from './sessions.ts';
+import { turnRoutes } from './turns.ts';
+import { usageRoutes } from './usage.ts';
+import { userRoutes } from './users.ts';
+import { workspaceRoutes } from './workspaces.ts';
+
+const open = { method: 'GET', access: anyone, status: 200 } as const;
+const Ok = z.object({ status: z.literal('ok') });
+
+/** The whole HTTP API. The gateway's checks, the OpenAPI document and the client all derive from it. */
+export const routes = {
+  getHealth: route({ ...open, path: '/healthz', summary: 'The gateway is running', response: Ok }),
+  getReadiness: route({ ...open, path: '/readyz', summary: 'A turn could run now', response: Ok }),
+  getOpenApi: route({ ...open, path: '/openapi.json', summary: 'This document', response: z.looseObject({}) }),
+  ...userRoutes,
+  ...providerRoutes,
+  ...workspaceRoutes,
+  ...sessionRoutes,
+  ...turnRoutes,
+  ...usageRoutes,
+};
+export type Routes = typeof routes;
+export type RouteName = keyof Routes;

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { LoggedEvent } from '../events.ts';
+import { Id, MaxSteps, Mode, ModelName, Time } from '../values.ts';
+import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
+
+export const Visibility = z.enum(['private', 'workspace']);
+export type Visibility = z.infer<typeof Visibility>;
+
+export const Session = z
+  .object({
+    id: Id,
+    workspaceId: Id,
+    userId: Id,
+    model: z.string().nullable().meta({ description: "Null follows the workspace's default, then the team's" }),
+    mode: Mode,
+    maxSteps: z.int(),
+    visibility: Visibility,
+    lastSeq: z.int().meta({ description: 'The seq of the newest logged event' }),
+    createdAt: Time,
+  })
+  .meta({ id: 'Session' });
+export type Session = z.infer<typeof Session>;
+
+const NOT_A_SEQ = "must be an event's seq";
+export const Seq = z.coerce
+  .number(NOT_A_SEQ)
+  .int(NOT_A_SEQ)
+  .min(0, NOT_A_SEQ)
+  .max(2 ** 31 - 1, NOT_A_SEQ);
+
+export const sessionRoutes = {
+  createSession: route({
+    method: 'POST',
+    path: '/v1/sessions',
+    summary: 'Open a session in a workspace that the caller may write to',
+    access: members,
+    status: 201,
+    creates: true,
+    body: z.strictObject({
+      workspaceId: Id,
+      model: ModelName.optional(),
+      mode: Mode.default('write'),
+      maxSteps: MaxSteps.default(30),
+      visibility: Visibility.default('private'),
+    }),
+    response: Session,
+  }),
+  listSessions: route({
+    method: 'GET',
+    path: '/v1/sessions',
+    summary: 'List the sessions that the caller may see, newest first',
+    access: signedIn,
+    status: 200,
+    query: PageQuery.extend({ workspaceId: Id.optional() }),
+    response: pageOf(Session),
+  }),
+  getSession: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}',
+    summary: 'Get a session',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    response: Session,
+  }),
+  updateSession: route({
+    method: 'PATCH',
+    path: '/v1/sessions/{id}',
+    summary: "Change a session's settings. Turns already accepted keep theirs.",
+    access: { kind: 'session', right: 'manage' },
+    status: 200,
+    body: z
+      .strictObject({ model: ModelName.nullable(), mode: Mode, maxSteps: MaxSteps, visibility: Visibility })
+      .partial(),
+    response: Session,
+  }),
+  listEvents: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/events',
+    summary: 'List the logged events, or with `Accept: text/event-stream` follow the session live',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    raw: 'events',
+    query: pageQuery(Seq).extend({ after: Seq.optional() }),
+    response: pageOf(LoggedEvent),
+  }),
+  getFile: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/files/{path}',
+    summary: 'Download a file of the working copy',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    raw: 'download',
+  }),
+  putFile: route({
+    method: 'PUT',
+    path: '/v1/sessions/{id}/files/{path}',
+    summary: 'Write a file of the working copy, making its folders',
+    access: { kind: 'session', right: 'write' },
+    status: 204,
+    raw: 'upload',
+  }),
+};

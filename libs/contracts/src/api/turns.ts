@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { EndStatus, StopReason } from '../events.ts';
+import { LIMITS } from '../limits.ts';
+import { TurnError } from '../problems.ts';
+import { Id, Time, WhenBusy } from '../values.ts';
+import { PageQuery, pageOf, route } from './route.ts';
+
+export const TurnStatus = z.enum(['queued', 'running', 'waiting', ...EndStatus.options]);
+export type TurnStatus = z.infer<typeof TurnStatus>;
+
+export const Turn = z
+  .object({
+    id: Id,
+    sessionId: Id,
+    userId: Id,
+    status: TurnStatus,
+    text: z.string().meta({ description: "The model's last answer" }),
+    error: TurnError.nullable(),
+    stopReason: StopReason.nullable().meta({ description: 'Why a completed turn stopped before the model was done' }),
+    createdAt: Time,
+  })
+  .meta({ id: 'Turn' });
+export type Turn = z.infer<typeof Turn>;
+
+export const turnRoutes = {
+  createTurn: route({
+    method: 'POST',
+    path: '/v1/sessions/{id}/turns',
+    summary: 'Start a turn. A steer that joins the turn under way returns that turn.',
+    access: { kind: 'session', right: 'write' },
+    status: 202,
+    creates: true,
+    body: z.strictObject({
+      text: z.string().max(LIMITS.turnTextChars).regex(/\S/, 'must not be blank'),
+      whenBusy: WhenBusy.default('queue'),
+    }),
+    response: Turn,
+  }),
+  listTurns: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/turns',
+    summary: "List a session's turns, oldest first",
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    query: PageQuery,
+    response: pageOf(Turn),
+  }),
+  getTurn: route({
+    method: 'GET',
+    path: '/v1/turns/{id}',
+    summary: 'Get a turn',
+    access: { kind: 'turn', right: 'read' },
+    status: 200,
+    response: Turn,
+  }),
+  cancelTurn: route({
+    method: 'POST',
+    path: '/v1/turns/{id}/cancel',
+    summary: 'Cancel a turn, keeping what it has generated. A turn that has ended stays as it is.',
+    access: { kind: 'turn', right: 'write' },
+    status: 202,
+    response: Turn,
+  }),
+};

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { FilePath, Id, line, ModelName, Name, Time, WorkspaceRole } from '../values.ts';
+import { members, PageQuery, pageOf, route, signedIn } from './route.ts';
+
+const notAnOption = (text: string): boolean => !text.startsWith('-');
+
+const GitUrl = line(2000)
+  .refine(notAnOption, 'must not start with a dash')
+  .refine((text) => {
+    const url = URL.parse(text);
+    return !(url?.password || (url?.username && url.protocol.startsWith('http')));
+  }, 'must not hold a password or token, which the sandbox could read');
+
+export const Source = z
+  .discriminatedUnion('kind', [
+    z.strictObject({ kind: z.literal('empty') }),
+    z.strictObject({
+      kind: z.literal('git'),
+      url: GitUrl,
+      ref: line(255).refine(notAnOption, 'must not start with a dash').optional(),
+    }),
+    z.strictObject({
+      kind: z.literal('folder'),
+      path: FilePath.refine((path) => path.startsWith('/') && path.isWellFormed(), 'must be an absolute path'),
+    }),
+  ])
+  .meta({ id: 'Source' });
+export type Source = z.infer<typeof Source>;
+
+export const Workspace = z
+  .object({ id: Id, name: z.string(), source: Source, defaultModel: z.string().nullable(), createdAt: Time })
+  .meta({ id: 'Workspace' });
+export type Workspace = z.infer<typeof Workspace>;
+
+export const Member = z.object({ userId: Id, name: z.string(), role: WorkspaceRole }).meta({ id: 'Member' });
+export type Member = z.infer<typeof Member>;
+
+export const workspaceRoutes = {
+  createWorkspace: route({
+    method: 'POST',
+    path: '/v1/workspaces',
+    summary: 'Make a workspace, owned by the caller. Only an admin may name a folder.',
+    access: members,
+    status: 201,
+    creates: true,
+    body: z.strictObject({ name: Name, source: Source.default({ kind: 'empty' }), defaultModel: ModelName.optional() }),
+    response: Workspace,
+  }),
+  listWorkspaces: route({
+    method: 'GET',
+    path: '/v1/workspaces',
+    summary: 'List the workspaces that the caller may see',
+    access: signedIn,
+    status: 200,
+    query: PageQuery,
+    response: pageOf(Workspace),
+  }),
+  getWorkspace: route({
+    method: 'GET',
+    path: '/v1/workspaces/{id}',
+    summary: 'Get a workspace',
+    access: { kind: 'workspace', right: 'read' },
+    status: 200,
+    response: Workspace,
+  }),
+  updateWorkspace: route({
+    method: 'PATCH',
+    path: '/v1/workspaces/{id}',
+    summary: "Change a workspace's name or default model",
+    access: { kind: 'workspace', right: 'manage' },
+    status: 200,
+    body: z.strictObject({ name: Name, defaultModel: ModelName.nullable() }).partial(),
+    response: Workspace,
+  }),
+  listMembers: route({
+    method: 'GET',
+    path: '/v1/workspaces/{id}/members',
+    summary: "List a workspace's members",
+    access: { kind: 'workspace', right: 'read' },
+    status: 200,
+    query: PageQuery,
+    response: pageOf(Member),
+  }),
+  putMember: route({
+    method: 'PUT',
+    path: '/v1/workspaces/{id}/members/{userId}',
+    summary: 'Add a member, or change their role',
+    access: { kind: 'workspace', right: 'manage' },
+    status: 200,
+    body: z.strictObject({ role: WorkspaceRole.default('member') }),
+    response: Member,
+  }),
+  deleteMember: route({
+    method: 'DELETE',
+    path: '/v1/workspaces/{id}/members/{userId}',
+    summary: 'Remove a member',
+    access: { kind: 'workspace', right: 'manage' },
+    status: 204,
+  }),
+};

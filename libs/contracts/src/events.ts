@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { TurnError } from './problems.ts';
+import { Id, MaxSteps, Mode, Prices, Time, Usage, Usd, WhenBusy } from './values.ts';
+
+/** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
+export const EVENT_VERSION = 1;
+
+export const ToolCall = z.object({
+  id: Id,
+  name: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  malformed: z.string().optional().meta({ description: 'Why the arguments that the model sent could not be read' }),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const Finish = z.enum([
+  'stop',
+  'tool_calls',
+  'length',
+  'content_filter',
+  'pause',
+  'error',
+  'cancelled',
+  'other',
+  'unknown',
+]);
+export type Finish = z.infer<typeof Finish>;
+
+export const ToolStatus = z.enum(['ok', 'error', 'denied', 'cancelled', 'unknown']);
+export type ToolStatus = z.infer<typeof ToolStatus>;
+
+/** What the runner found at a path that a call means to write. */
+export const Target = z.object({
+  path: z.string(),
+  /** Relative to the working copy, with links followed; null if that leads outside it. */
+  resolved: z.string().nullable(),
+});
+export type Target = z.infer<typeof Target>;
+
+export const Verdict = z.object({ effect: z.enum(['allow', 'ask', 'deny']), rule: z.string(), reason: z.string() });
+export type Verdict = z.infer<typeof Verdict>;
+
+export const EndStatus = z.enum(['completed', 'failed', 'cancelled']);
+export const StopReason = z.enum(['max_steps', 'length', 'content_filter', 'other']);
+
+const logged = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), seq: z.int(), at: Time, turnId: Id, ...shape });
+
+const toolCallFields = { callId: Id, name: z.string(), parentId: Id.nullable() };
+
+export const LoggedEvent = z
+  .discriminatedUnion('type', [
+    logged('turn.queued', {
+      userId: Id,
+      text: z.string(),
+      whenBusy: WhenBusy,
+      model: z.string(),
+      mode: Mode,
+      maxSteps: MaxSteps,
+    }),
+    logged('turn.steered', { userId: Id, text: z.string() }),
+    logged('turn.cancel_requested', { userId: Id }),
+    logged('turn.started', {}),
+    logged('context.added', {
+      source: z.enum(['step_limit', 'before_model', 'after_model', 'before_tool', 'after_tool', 'turn_end']),
+      text: z.string(),
+    }),
+    logged('model.started', { callId: Id, model: z.string(), prices: Prices.nullable(), holdUsd: Usd.nullable() }),
+    logged('model.finished', {
+      callId: Id,
+      text: z.string(),
+      reasoning: z.string(),
+      toolCalls: z.array(ToolCall),
+      finish: Finish,
+      usage: Usage.nullable(),
+      costUsd: Usd.nullable(),
+      estimated: z.boolean(),
+      estimatedUsage: Usage.optional().meta({ description: 'What the cost rests on, where it is an estimate' }),
+      durationMs: z.int().nullable(),
+      firstTokenMs: z.int().nullable(),
+      error: TurnError.optional(),
+      retryAt: Time.optional(),
+    }),
+    logged('tool.started', { ...toolCallFields, runner: Id, targets: z.array(Target), verdict: Verdict }),
+    logged('tool.finished', { ...toolCallFields, status: ToolStatus, text: z.string(), verdict: Verdict.optional() }),
+    logged('turn.finished', { status: EndStatus, stopReason: StopReason.optional(), error: TurnError.optional() }),
+  ])
+  .meta({ id: 'LoggedEvent' });
+export type LoggedEvent = z.infer<typeof LoggedEvent>;
+
+type Unstamped<Event> = Event extends unknown ? Omit<Event, 'seq' | 'at'> : never;
+
+/** An event before the log has given it a place and a time. */
+export type EventDraft = Unstamped<LoggedEvent>;
+export type DraftOf<Type extends EventDraft['type']> = Extract<EventDraft, { type: Type }>;
+
+export const stamp = (drafts: readonly EventDraft[], afterSeq: number, at: string): LoggedEvent[] =>
+  drafts.map((draft, index) => ({ ...draft, seq: afterSeq + index + 1, at }));
+
+export const LiveEvent = z
+  .object({
+    type: z.enum(['text.delta', 'reasoning.delta', 'tool.output']),
+    turnId: z.string(),
+    callId: z.string(),
+    offset: z.int().nonnegative(),
+    text: z.string(),
+  })
+  .meta({ id: 'LiveEvent', description: 'Never stored. A client keeps `soFar.slice(0, offset) + text`.' });
+export type LiveEvent = z.infer<typeof LiveEvent>;
+
+export const SessionEvent = z.discriminatedUnion('type', [LoggedEvent, LiveEvent]).meta({ id: 'SessionEvent' });
+export type SessionEvent = z.infer<typeof SessionEvent>;

@@ -1,0 +1,17 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** The limits that more than one part of Muster must agree on. docs/api.md lists them for users. */
+export const LIMITS = {
+  jsonBodyBytes: 4 * MiB,
+  turnTextChars: 1_000_000,
+  fileBytes: 256 * MiB,
+  pathChars: 4096,
+  nameChars: 200,
+  idempotencyKeyChars: 255,
+  pageItems: 1000,
+  /** A page of events ends early once it holds this much. */
+  pageBytes: 8 * MiB,
+  /** NATS refuses messages over 1 MB, so anything larger than this crosses it as a blob. */
+  inlineMessageBytes: 256 * KiB,
+} as const;

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+
+export const PROBLEM_STATUS = {
+  invalid_request: 400,
+  invalid_source: 400,
+  model_not_found: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  session_busy: 409,
+  idempotency_conflict: 409,
+  too_large: 413,
+  internal: 500,
+  unavailable: 503,
+} as const;
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+export const Problem = z
+  .object({ title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
+  .meta({ id: 'Problem' });
+export type Problem = z.infer<typeof Problem>;
+
+/** A request that cannot be served, worded for whoever sent it. */
+export class Refusal extends Error {
+  readonly code: ProblemCode;
+
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+    super(detail, options);
+    this.code = code;
+  }
+}
+
+export const TurnError = z
+  .object({
+    code: z.enum([
+      'model_not_found',
+      'provider_auth',
+      'provider_credit',
+      'provider_rate_limit',
+      'provider_unavailable',
+      'provider_rejected',
+      'provider_bad_answer',
+      'context_overflow',
+      'forbidden',
+      'too_many_crashes',
+      'internal',
+    ]),
+    detail: z.string(),
+  })
+  .meta({ id: 'TurnError' });
+export type TurnError = z.infer<typeof TurnError>;
+
+const SHOWN_ISSUES = 5;
+
+/** One sentence that names each wrong field. */
+export function describeIssues(error: z.ZodError): string {
+  const shown = error.issues.slice(0, SHOWN_ISSUES).map(({ path, message }) => {
+    const text = message.slice(0, 300);
+    return path.length ? `${z.core.toDotPath(path)}: ${text}` : text;
+  });
+  const more = error.issues.length - shown.length;
+  return shown.join('; ') + (more ? `; and ${more} more` : '');
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `code` of a system or driver error, such as ENOENT. */
+export const codeOf = (error: unknown): string | undefined =>
+  error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.ts';
+
+export const Id = z.uuid();
+export const Time = z.iso.datetime();
+
+/** One line that Postgres can store and a terminal can show. */
+export const line = (maxChars: number): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .min(1, 'must not be empty')
+    .max(maxChars)
+    .refine((text) => text.isWellFormed() && !/\p{Cc}/u.test(text), 'must not hold control or broken characters');
+
+export const Name = line(LIMITS.nameChars);
+
+export const Usd = z.string().meta({ description: 'US dollars, as an exact decimal', example: '0.013' });
+
+const PRICE_FORM = 'must be a decimal string of US dollars per million tokens, such as "2.5"';
+export const Price = z.string(PRICE_FORM).regex(/^\d{1,9}(\.\d{1,18})?$/, PRICE_FORM);
+
+export const Prices = z
+  .strictObject({ input: Price, output: Price, cacheRead: Price.optional(), cacheWrite: Price.optional() })
+  .meta({ id: 'Prices', description: 'Per million tokens. A missing cache price means the input price.' });
+export type Prices = z.infer<typeof Prices>;
+
+const Count = z.int().nonnegative();
+export const Usage = z
+  .object({ input: Count, cacheRead: Count, cacheWrite: Count, output: Count, reasoning: Count })
+  .meta({ id: 'Usage', description: 'Five token counts that do not overlap' });
+export type Usage = z.infer<typeof Usage>;
+
+export const Role = z.enum(['admin', 'member', 'viewer']);
+export type Role = z.infer<typeof Role>;
+
+export const WorkspaceRole = z.enum(['owner', 'member', 'viewer']);
+export type WorkspaceRole = z.infer<typeof WorkspaceRole>;
+
+export const Mode = z.enum(['read_only', 'ask', 'write', 'auto']);
+export type Mode = z.infer<typeof Mode>;
+
+export const Tier = z.enum(['read', 'write', 'exec']);
+export type Tier = z.infer<typeof Tier>;
+
+export const WhenBusy = z.enum(['queue', 'steer', 'interrupt', 'reject']);
+export type WhenBusy = z.infer<typeof WhenBusy>;
+
+export const MaxSteps = z.int().min(1).max(500);
+
+export const ModelName = line(400).regex(/^[^/]+\/.+$/, 'must be provider/model');
+
+/** Splits at the first slash: a model's own id may hold more. */
+export function splitModelName(name: string): { providerId: string; modelId: string } {
+  const slash = name.indexOf('/');
+  return { providerId: name.slice(0, slash), modelId: name.slice(slash + 1) };
+}
+
+export const FilePath = z
+  .string()
+  .min(1, 'must not be empty')
+  .max(LIMITS.pathChars)
+  .refine((path) => !path.includes('\0'), 'must not hold a NUL character');
+
+export const AdminToken = z
+  .string()
+  .regex(/^[\x21-\x7e]{16,512}$/, 'must be 16 to 512 ASCII characters without spaces');
+
+export const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'] as const;
+export type ServiceName = (typeof SERVICES)[number];

@@ -1,0 +1,53 @@
+import { planModelCall } from './call-model.ts';
+import { runHooks } from './hooks.ts';
+import { type Move, next } from './next.ts';
+import type { Plan, World } from './ports.ts';
+import { planToolCalls } from './run-tools.ts';
+import type { SessionLog } from './session-log.ts';
+
+/**
+ * Runs a session until it has nothing to do now, and gives it up. Returns when it should next be woken.
+ * Nothing is committed until just before an effect, so a step costs two commits.
+ */
+export async function drive(log: SessionLog, world: World, isDraining: () => boolean): Promise<string | null> {
+  await log.readOn();
+  for (;;) {
+    log.takeInputs();
+    const now = world.clock.now().toISOString();
+    const move = next(log.state, now);
+
+    if (move.kind === 'park' || (isDraining() && (move.kind === 'call-model' || move.kind === 'run-tools'))) {
+      const wakeAt = move.kind === 'park' ? move.until : now;
+      if (await log.commit({ wakeAt })) return wakeAt;
+      continue;
+    }
+
+    const plan = await log.committingIfSlow(prepare(move, log, world));
+    if (!plan) continue;
+    log.decide(plan.events);
+    if (plan.effect && (await log.commit())) log.observe(await plan.effect());
+  }
+}
+
+/** Null if the turn was cancelled while the move waited for a provider or a runner. */
+async function prepare(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, world: World): Promise<Plan | null> {
+  if (move.kind === 'append') return { events: move.events };
+  const { turn } = move;
+  const cancel = log.cancelSignal(turn.id);
+  try {
+    switch (move.kind) {
+      case 'call-model':
+        return await planModelCall(world, log.state, turn, cancel);
+      case 'run-tools':
+        return await planToolCalls(world, turn, move.calls, cancel);
+      case 'finish': {
+        const mayGoOn = move.event.status === 'completed' && !turn.outOfSteps;
+        const { events } = await runHooks(mayGoOn ? world.hooks : [], 'turn_end', turn, undefined);
+        return { events: events.length ? events : [move.event] };
+      }
+    }
+  } catch (error) {
+    if (cancel.aborted && !turn.cancelRequested) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,111 @@
+import type { DraftOf, EventDraft } from '@muster/contracts';
+import type { ActiveTurn, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
+
+const FRESH = {
+  phase: { kind: 'ready' },
+  steps: 0,
+  failures: { total: 0, inARow: 0 },
+  crashes: 0,
+  unanswered: false,
+  outOfSteps: false,
+  cancelRequested: false,
+} as const;
+
+/** The state of a session after one more event. */
+export function apply(state: SessionState, event: EventDraft): SessionState {
+  if (state.turn?.id === event.turnId) return applyToActive(state, state.turn, event);
+  const others = state.queue.filter((turn) => turn.id !== event.turnId);
+  const queued = state.queue.find((turn) => turn.id === event.turnId);
+  switch (event.type) {
+    case 'turn.queued': {
+      const { turnId: id, userId, model, mode, maxSteps, text } = event;
+      const turn: QueuedTurn = { id, userId, model, mode, maxSteps, inputs: [text] };
+      return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
+    }
+    case 'turn.steered': {
+      const steer = (turn: QueuedTurn): QueuedTurn => ({ ...turn, inputs: [...turn.inputs, event.text] });
+      return { ...state, queue: state.queue.map((turn) => (turn === queued ? steer(turn) : turn)) };
+    }
+    case 'turn.started':
+      return queued ? { ...state, turn: { ...queued, ...FRESH }, queue: others } : state;
+    case 'turn.finished':
+      return { ...state, queue: others };
+    default:
+      return state;
+  }
+}
+
+function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft): SessionState {
+  const change = (fields: Partial<ActiveTurn>, added: readonly Message[] = []): SessionState => ({
+    ...state,
+    history: added.length ? [...state.history, ...added] : state.history,
+    turn: { ...turn, ...fields },
+  });
+  switch (event.type) {
+    case 'turn.queued':
+    case 'turn.started':
+      return state;
+    case 'turn.steered':
+      return change({ inputs: [...turn.inputs, event.text], unanswered: true });
+    case 'turn.cancel_requested':
+      return change({ cancelRequested: true });
+    case 'context.added':
+      return change({
+        inputs: [...turn.inputs, event.text],
+        unanswered: turn.unanswered || event.source === 'turn_end',
+        outOfSteps: turn.outOfSteps || event.source === 'step_limit',
+      });
+    case 'model.started': {
+      const phase: Phase = { kind: 'calling', callId: event.callId, holdUsd: event.holdUsd };
+      return change({ phase, inputs: [], unanswered: false }, takenUp(turn));
+    }
+    case 'model.finished':
+      return change(afterModel(turn, event), answerIn(event));
+    case 'tool.started':
+      return change(...afterTool(turn, event.callId, { runner: event.runner, targets: event.targets }));
+    case 'tool.finished':
+      return change(...afterTool(turn, event.callId, { result: { status: event.status, text: event.text } }));
+    case 'turn.finished':
+      return { ...change({}, takenUp(turn)), turn: null };
+  }
+}
+
+const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
+
+function answerIn({ finish, text, reasoning, toolCalls }: DraftOf<'model.finished'>): Message[] {
+  const usable = finish !== 'error' && (text !== '' || toolCalls.length > 0);
+  return usable ? [{ role: 'assistant', text, reasoning, toolCalls }] : [];
+}
+
+function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial<ActiveTurn> {
+  const { finish, error, retryAt, toolCalls } = event;
+  const { total, inARow } = turn.failures;
+  if (finish === 'unknown') return { phase: { kind: 'ready' }, crashes: turn.crashes + 1 };
+  if (error) {
+    const phase: Phase = retryAt ? { kind: 'ready', notBefore: retryAt } : { kind: 'failed', error };
+    return { phase, failures: { total: total + 1, inARow: inARow + 1 } };
+  }
+  const phase: Phase = toolCalls.length ? { kind: 'tools', calls: toolCalls, finish } : { kind: 'answered', finish };
+  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0 };
+}
+
+/** Results enter the history together and in the order of their calls, whichever ended first. */
+function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [Partial<ActiveTurn>, Message[]] {
+  if (turn.phase.kind !== 'tools') return [{}, []];
+  const { finish } = turn.phase;
+  const calls = turn.phase.calls.map((call) => (call.id === callId ? { ...call, ...news } : call));
+  const results = calls.flatMap(({ id, name, result }): Message[] =>
+    result ? [{ role: 'tool', callId: id, name, ...result }] : [],
+  );
+  if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
+  return [{ phase: mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish } }, results];
+}
+
+/** A reply that was cut short or filtered may still hold calls. They are not run. */
+export const mayUseTools = (turn: ActiveTurn, finish: string): boolean => finish === 'tool_calls' && !turn.outOfSteps;
+
+/** The history that a model call sees if it starts right after these events. */
+export function historyFor(state: SessionState, events: readonly EventDraft[]): readonly Message[] {
+  const { history, turn } = events.reduce(apply, state);
+  return turn?.inputs.length ? [...history, ...takenUp(turn)] : history;
+}

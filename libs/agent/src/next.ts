@@ -1,0 +1,62 @@
+import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
+import { modelCallLost, toolFinished, turnFailed } from './drafts.ts';
+import { mayUseTools } from './fold.ts';
+import { OUT_OF_STEPS } from './prompts.ts';
+import type { ActiveTurn, SessionState, StepCall } from './state.ts';
+
+export type Move =
+  | { kind: 'call-model'; turn: ActiveTurn }
+  | { kind: 'run-tools'; turn: ActiveTurn; calls: readonly StepCall[] }
+  | { kind: 'append'; events: readonly EventDraft[] }
+  | { kind: 'finish'; turn: ActiveTurn; event: DraftOf<'turn.finished'> }
+  | { kind: 'park'; until: string | null };
+
+const MAX_CRASHES_IN_A_ROW = 5;
+
+const append = (...events: EventDraft[]): Move => ({ kind: 'append', events });
+
+/** What to do next. Going on after a crash or a wait is no special case: the state says where the turn stands. */
+export function next({ turn, queue }: SessionState, now: string): Move {
+  if (!turn) return queue[0] ? append({ type: 'turn.started', turnId: queue[0].id }) : { kind: 'park', until: null };
+  const { phase } = turn;
+  const finish = (event: DraftOf<'turn.finished'>): Move => ({ kind: 'finish', turn, event });
+
+  // A live call is awaited by the driver, so one that is seen here has lost its worker.
+  if (phase.kind === 'calling') return append(modelCallLost(turn.id, phase.callId, phase.holdUsd));
+  if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish);
+  if (turn.cancelRequested) return finish({ type: 'turn.finished', turnId: turn.id, status: 'cancelled' });
+  if (phase.kind === 'failed') return finish(turnFailed(turn.id, phase.error));
+  if (phase.kind === 'answered' && !turn.unanswered) return finish(completed(turn, phase.finish));
+
+  if (turn.crashes >= MAX_CRASHES_IN_A_ROW) {
+    const detail = `The worker died during ${turn.crashes} model calls in a row. See the agent-worker's log.`;
+    return finish(turnFailed(turn.id, { code: 'too_many_crashes', detail }));
+  }
+  if (phase.kind === 'ready' && phase.notBefore && phase.notBefore > now)
+    return { kind: 'park', until: phase.notBefore };
+  if (turn.steps >= turn.maxSteps && !turn.outOfSteps) {
+    return append({ type: 'context.added', turnId: turn.id, source: 'step_limit', text: OUT_OF_STEPS });
+  }
+  return { kind: 'call-model', turn };
+}
+
+function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish): Move {
+  const open = calls.filter((call) => !call.result);
+  const started = open.filter((call) => call.runner);
+  if (started.length) return { kind: 'run-tools', turn, calls: started };
+  if (mayUseTools(turn, finish) && !turn.cancelRequested) return { kind: 'run-tools', turn, calls: open };
+  const text = `Not run: ${whyNotRun(turn)}.`;
+  return append(...open.map((call) => toolFinished(turn.id, call, { status: 'cancelled', text })));
+}
+
+function whyNotRun(turn: ActiveTurn): string {
+  if (turn.cancelRequested) return 'the turn was cancelled';
+  return turn.outOfSteps ? 'the step limit was reached' : 'the reply that held this call was cut short';
+}
+
+function completed(turn: ActiveTurn, finish: Finish): DraftOf<'turn.finished'> {
+  const event = { type: 'turn.finished', turnId: turn.id, status: 'completed' } as const;
+  if (turn.outOfSteps) return { ...event, stopReason: 'max_steps' };
+  const cutShort = finish === 'length' || finish === 'content_filter' || finish === 'other';
+  return cutShort ? { ...event, stopReason: finish } : event;
+}

@@ -1,0 +1,115 @@
+import type {
+  EventDraft,
+  Finish,
+  LiveEvent,
+  LoggedEvent,
+  Prices,
+  Target,
+  ToolCall,
+  ToolResult,
+  ToolSpec,
+  TurnError,
+  Usage,
+} from '@muster/contracts';
+import type { Hook } from './hooks.ts';
+import type { ActiveTurn, Message } from './state.ts';
+
+export interface Clock {
+  now(): Date;
+  /** Calls back after a while, unless the returned function is called first. */
+  after(ms: number, callback: () => void): () => void;
+}
+
+export interface Append {
+  afterSeq: number;
+  events: readonly LoggedEvent[];
+  /** Give the session up in the same write, to be woken at that time or by new input. */
+  release?: { wakeAt: string | null } | undefined;
+}
+
+/** One session's stored log, as the worker that claimed it sees it. */
+export interface Journal {
+  read(afterSeq: number): Promise<{ events: LoggedEvent[]; owned: boolean }>;
+  /** All or nothing, and only while the claim holds and the log ends at `afterSeq`. If it throws, either may be so. */
+  append(append: Append): Promise<boolean>;
+  /** Hears once of each write that is known to be stored. */
+  stored(events: readonly LoggedEvent[]): void;
+}
+
+export interface ModelRequest {
+  system: string;
+  history: readonly Message[];
+  tools: readonly ToolSpec[];
+  /** The tools stay in the request, for the cache's sake, but may not be called. */
+  answerOnly: boolean;
+}
+
+export interface ModelFailure extends TurnError {
+  retryable: boolean;
+  retryAfterMs?: number | undefined;
+  /** The provider refused the request or never got it, so there is nothing to pay. */
+  refused: boolean;
+}
+
+/** Whatever had arrived when the call ended, however it ended. */
+export interface ModelReply {
+  text: string;
+  reasoning: string;
+  toolCalls: Omit<ToolCall, 'id'>[];
+  finish: Finish;
+  usage: Usage | null;
+  failure?: ModelFailure;
+}
+
+export type DeltaKind = 'text.delta' | 'reasoning.delta';
+
+export interface Model {
+  prices: Prices | null;
+  maxOutputTokens: number | undefined;
+  /** Sends exactly one request, and never throws: a failure or an abort is a reply. */
+  call(
+    request: ModelRequest,
+    onDelta: (kind: DeltaKind, text: string) => void,
+    signal: AbortSignal,
+  ): Promise<ModelReply>;
+}
+
+export interface Models {
+  /** The turn's model once the provider has room for a call, or why it cannot be used. Throws if aborted. */
+  reserve(turn: ActiveTurn, signal: AbortSignal): Promise<Model | TurnError>;
+}
+
+export interface StartedCall extends ToolCall {
+  turnId: string;
+  runner: string;
+  targets: readonly Target[];
+}
+
+export interface Runners {
+  /** The runner that has the working copy, without asking whether it is alive. Throws if aborted. */
+  locate(signal: AbortSignal): Promise<string>;
+  /** A runner that is alive and has the copy ready, and what it finds at the paths. Throws if aborted. */
+  inspect(paths: string[], signal: AbortSignal): Promise<{ runner: string; targets: Target[] } | { problem: string }>;
+  /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
+  run(call: StartedCall, cancel: AbortSignal): Promise<ToolResult | 'lost'>;
+}
+
+/** Everything that the loop needs of the world. */
+export interface World {
+  clock: Clock;
+  newId(): string;
+  random(): number;
+  /** Whether the turn's sender may, as of now, act in the session. */
+  mayAct(turn: ActiveTurn): Promise<boolean>;
+  models: Models;
+  runners: Runners;
+  tools: readonly ToolSpec[];
+  hooks: readonly Hook[];
+  publish(delta: Omit<LiveEvent, 'offset'>): void;
+}
+
+/** A move made ready: what to log first, and what may be done once that is stored. */
+export interface Plan {
+  events: readonly EventDraft[];
+  effect?: () => Promise<readonly EventDraft[]>;
+}

@@ -1,0 +1,141 @@
+import { type EventDraft, type LoggedEvent, stamp } from '@muster/contracts';
+import { apply } from './fold.ts';
+import type { Append, Clock, Journal } from './ports.ts';
+import { EMPTY_SESSION, type SessionState } from './state.ts';
+
+const SLOW_MS = 100;
+const RETRY_MS = 250;
+const BUSY_MS = 5;
+const MAX_TRIES = 240;
+
+/** Another worker has the session, or this one is giving it up. */
+export class Dispossessed extends Error {}
+
+/**
+ * A session's state in the worker that owns it, ahead of what is stored.
+ * Two kinds of event wait for the next commit. A fact has happened, and is stored whatever else arrives.
+ * A decision rests on the log as it was seen, and is dropped if an input comes first.
+ */
+export class SessionLog {
+  state: SessionState = EMPTY_SESSION;
+  private stored = { state: EMPTY_SESSION, seq: 0 };
+  private facts: EventDraft[] = [];
+  private decisions: EventDraft[] = [];
+  /** Read from the store, and not yet part of the state. */
+  private arrived: LoggedEvent[] = [];
+  private readonly cancels = new Map<string, AbortController>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly clock: Clock,
+    private readonly halt: AbortSignal,
+  ) {}
+
+  get seenSeq(): number {
+    return Math.max(this.stored.seq, this.arrived.at(-1)?.seq ?? 0);
+  }
+
+  /** Fires as soon as a cancel of the turn is read, also in the middle of an effect. */
+  cancelSignal(turnId: string): AbortSignal {
+    return this.cancelOf(turnId).signal;
+  }
+
+  /** Reads what others have appended. Safe to call at any time. */
+  async readOn(): Promise<void> {
+    const { events, owned } = await this.journal.read(this.seenSeq);
+    if (!owned) throw new Dispossessed();
+    this.receive(events);
+  }
+
+  /** Takes what has arrived into the state. Returns whether there was anything. */
+  takeInputs(): boolean {
+    const inputs = this.arrived.filter((event) => event.seq > this.stored.seq);
+    this.arrived = [];
+    if (!inputs.length) return false;
+    this.stored = { state: inputs.reduce(apply, this.stored.state), seq: this.stored.seq + inputs.length };
+    this.decisions = [];
+    this.state = this.facts.reduce(apply, this.stored.state);
+    return true;
+  }
+
+  observe(facts: readonly EventDraft[]): void {
+    this.facts.push(...facts);
+    this.state = facts.reduce(apply, this.state);
+  }
+
+  decide(decisions: readonly EventDraft[]): void {
+    this.decisions.push(...decisions);
+    this.state = decisions.reduce(apply, this.state);
+  }
+
+  /** Stores what waits. False means that an input came first: decide again. */
+  async commit(release?: Append['release']): Promise<boolean> {
+    this.checkHalt();
+    if (this.takeInputs()) return false;
+    const events = stamp([...this.facts, ...this.decisions], this.stored.seq, this.clock.now().toISOString());
+    if (!events.length && !release) return true;
+    if (!(await this.write({ afterSeq: this.stored.seq, events, release }))) return false;
+    this.stored = { state: this.state, seq: this.stored.seq + events.length };
+    this.facts = [];
+    this.decisions = [];
+    this.journal.stored(events);
+    return true;
+  }
+
+  /** Awaits `work`, and commits meanwhile if it is slow. Null means that an input came first, so the work is stale. */
+  async committingIfSlow<Result>(work: Promise<Result>): Promise<Result | null> {
+    let committed = Promise.resolve(true);
+    const stop = this.clock.after(SLOW_MS, () => {
+      committed = this.commit();
+      committed.catch(() => {}); // Thrown below, once the work has ended.
+    });
+    try {
+      const result = await work.finally(stop);
+      return (await committed) ? result : null;
+    } finally {
+      await committed;
+    }
+  }
+
+  /** A refusal and a lost reply are settled alike: the log itself shows whether the write is in it. */
+  private async write(append: Append): Promise<boolean> {
+    for (let tries = 1; ; tries++) {
+      if (await this.journal.append(append).catch(() => false)) return true;
+      const read = await this.journal.read(append.afterSeq).catch(() => null);
+      if (read && startsWith(read.events, append.events) && (read.owned || append.release)) return true;
+      if (read && !read.owned) throw new Dispossessed();
+      if (read?.events.length) {
+        this.receive(read.events);
+        return false;
+      }
+      if (tries === MAX_TRIES) throw new Error('The session log cannot be written.');
+      await new Promise<void>((resolve) =>
+        this.clock.after(read ? Math.min(BUSY_MS * tries, RETRY_MS) : RETRY_MS, resolve),
+      );
+      this.checkHalt();
+    }
+  }
+
+  private receive(events: readonly LoggedEvent[]): void {
+    const seenSeq = this.seenSeq;
+    for (const event of events) {
+      if (event.seq <= seenSeq) continue;
+      this.arrived.push(event);
+      if (event.type === 'turn.cancel_requested') this.cancelOf(event.turnId).abort();
+      if (event.type === 'turn.finished') this.cancels.delete(event.turnId);
+    }
+  }
+
+  private cancelOf(turnId: string): AbortController {
+    const controller = this.cancels.get(turnId) ?? new AbortController();
+    this.cancels.set(turnId, controller);
+    return controller;
+  }
+
+  private checkHalt(): void {
+    if (this.halt.aborted) throw new Dispossessed();
+  }
+}
+
+const startsWith = (log: readonly LoggedEvent[], events: readonly LoggedEvent[]): boolean =>
+  events.length > 0 && events.every((event, index) => JSON.stringify(event) === JSON.stringify(log[index]));

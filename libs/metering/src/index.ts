@@ -1,0 +1,3 @@
+export * from './charge.ts';
+export * from './cost.ts';
+export { sumUsd } from './money.ts';

@@ -1,0 +1,17 @@
+// Prices have at most 18 decimals and are per million tokens, so 24 decimals hold every cost exactly.
+const DECIMALS = 24;
+
+export function toUnits(usd: string): bigint {
+  const [whole = '0', fraction = ''] = usd.split('.');
+  if (fraction.length > DECIMALS) throw new RangeError(`${usd} has more than ${DECIMALS} decimals`);
+  return BigInt(whole + fraction.padEnd(DECIMALS, '0'));
+}
+
+export function toUsd(units: bigint): string {
+  const digits = units.toString().padStart(DECIMALS + 1, '0');
+  const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
+  return digits.slice(0, -DECIMALS) + (fraction && `.${fraction}`);
+}
+
+export const sumUsd = (amounts: readonly string[]): string =>
+  toUsd(amounts.reduce((sum, amount) => sum + toUnits(amount), 0n));

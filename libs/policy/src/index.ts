@@ -1,0 +1,3 @@
+export * from './addresses.ts';
+export * from './gate.ts';
+export * from './rights.ts';

@@ -1,0 +1,32 @@
+import type { Right, Role, Visibility, WorkspaceRole } from '@muster/contracts';
+
+/** A person as one workspace sees them. */
+export interface Standing {
+  userId: string;
+  role: Role;
+  membership: WorkspaceRole | null;
+}
+
+const RIGHTS: readonly Right[] = ['read', 'write', 'manage'];
+const ROLES: readonly Role[] = ['viewer', 'member', 'admin'];
+const BY_MEMBERSHIP: Record<WorkspaceRole, Right> = { viewer: 'read', member: 'write', owner: 'manage' };
+
+export const hasRole = (role: Role, atLeast: Role): boolean => ROLES.indexOf(role) >= ROLES.indexOf(atLeast);
+
+export const covers = (held: Right | null, needed: Right): boolean =>
+  held !== null && RIGHTS.indexOf(held) >= RIGHTS.indexOf(needed);
+
+/** Null means that the person may not even learn that the workspace exists. */
+export function workspaceRight({ role, membership }: Standing): Right | null {
+  if (role === 'admin') return 'manage';
+  if (!membership) return null;
+  return role === 'viewer' ? 'read' : BY_MEMBERSHIP[membership];
+}
+
+export function sessionRight(person: Standing, session: { userId: string; visibility: Visibility }): Right | null {
+  const inWorkspace = workspaceRight(person);
+  if (person.role === 'admin') return inWorkspace;
+  if (person.userId === session.userId) return covers(inWorkspace, 'write') ? 'manage' : inWorkspace;
+  if (session.visibility === 'private') return null;
+  return inWorkspace === 'manage' ? 'write' : inWorkspace;
+}

@@ -1,0 +1,76 @@
+import { EventEmitter } from 'node:events';
+import type { ServiceName } from '@muster/contracts';
+import type { ConnectionOptions, NatsConnection } from '@nats-io/transport-node';
+import { subjects } from './subjects.ts';
+
+const ROUND_TRIP_TIMEOUT_MS = 2000;
+
+/** `url` may list several servers, with commas. The credentials are the first one's. */
+export function connectionOptions(url: string, service: ServiceName): ConnectionOptions {
+  const servers = url.split(',').map((server) => new URL(server));
+  const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) => decodeURIComponent(part ?? ''));
+  return {
+    name: service,
+    servers: servers.map((server) => server.host),
+    ...(pass ? { user, pass } : user ? { token: user } : {}),
+    ...(servers[0]?.protocol === 'tls:' && { tls: {} }),
+    inboxPrefix: subjects.inbox(service),
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 250,
+    pingInterval: 3000,
+    timeout: 5000,
+    ignoreAuthErrorAbort: true,
+    noAsyncTraces: true,
+  };
+}
+
+/** One process's connection to NATS. It reconnects for ever; what is published meanwhile is lost, and may be. */
+export class Bus extends EventEmitter<{ reconnect: []; disconnect: []; fault: [error: unknown] }> {
+  /** When the present state began, on the clock of `performance.now()`. */
+  link = { up: true, since: performance.now() };
+
+  constructor(readonly connection: NatsConnection) {
+    super();
+    void this.follow();
+  }
+
+  publish(subject: string, text = ''): void {
+    if (this.link.up && !this.connection.isClosed()) this.connection.publish(subject, text);
+  }
+
+  /** Returns how to unsubscribe. */
+  subscribe(subject: string, onMessage: (text: string) => void): () => void {
+    const subscription = this.connection.subscribe(subject, {
+      callback: (error, message) => {
+        try {
+          if (error) throw error;
+          onMessage(message.string());
+        } catch (fault) {
+          this.emit('fault', fault);
+        }
+      },
+    });
+    return () => subscription.unsubscribe();
+  }
+
+  /** Whether the server answers now. It has then also taken all that was sent before. */
+  async roundTrip(): Promise<boolean> {
+    if (!this.link.up) return false;
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    const timer = setTimeout(resolve, ROUND_TRIP_TIMEOUT_MS, false);
+    this.connection.flush().then(
+      () => resolve(true),
+      () => resolve(false),
+    );
+    return promise.finally(() => clearTimeout(timer));
+  }
+
+  private async follow(): Promise<void> {
+    for await (const status of this.connection.status()) {
+      if (status.type === 'error') this.emit('fault', status.error);
+      if (status.type !== 'disconnect' && status.type !== 'reconnect') continue;
+      this.link = { up: status.type === 'reconnect', since: performance.now() };
+      this.emit(status.type);
+    }
+  }
+}

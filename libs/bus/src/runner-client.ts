@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  anyRunnerRpc,
+  type PlacedCopy,
+  type Placement,
+  type ReplyOf,
+  type Rpc,
+  RUNNER_HOLD_MS,
+  runnerRpc,
+  type Target,
+  type WorkingCopy,
+} from '@muster/contracts';
+import type { z } from 'zod';
+import type { Bus } from './bus.ts';
+import { type Envelopes, NoReply } from './envelopes.ts';
+import { subjects } from './subjects.ts';
+
+const REPLY_MS = RUNNER_HOLD_MS + 1000;
+const RETRY_MS = 200;
+const SILENCE_MS = 10_000;
+
+export interface PlacementStore {
+  find(copyId: string): Promise<Placement | undefined>;
+  offer(copyId: string, runner: string): Promise<void>;
+  isDead(runner: string): Promise<boolean>;
+  recordDead(runner: string): Promise<void>;
+}
+
+export interface Inspection {
+  runner: string;
+  copy: PlacedCopy;
+  targets: Target[];
+}
+
+function orNoReply(error: unknown): undefined {
+  if (!(error instanceof NoReply)) throw error;
+  return undefined;
+}
+
+/** Finds the runner of a working copy, and tells a runner that is dead from one that is only slow to reach. */
+export class RunnerClient {
+  private readonly heardAt = new Map<string, number>();
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly envelopes: Envelopes,
+    readonly placements: PlacementStore,
+  ) {}
+
+  /** Asks whichever runner answers first. Undefined if none does. */
+  hello(askAbout?: string): Promise<ReplyOf<typeof anyRunnerRpc.hello> | undefined> {
+    const { hello } = anyRunnerRpc;
+    return this.envelopes.request(subjects.anyRunner(hello), hello, { askAbout }, REPLY_MS).catch(orNoReply);
+  }
+
+  /** The copy's runner. A copy without one goes to any runner that answers; this waits until one does. */
+  async place(copyId: string, signal: AbortSignal): Promise<Placement> {
+    for (;;) {
+      const placement = await this.placements.find(copyId);
+      if (placement) return placement;
+      const runner = (await this.hello())?.runner;
+      if (runner && !(await this.placements.isDead(runner))) {
+        await this.placements.offer(copyId, runner);
+        continue;
+      }
+      if (runner) this.retire(runner);
+      await sleep(RETRY_MS, undefined, { signal });
+    }
+  }
+
+  /** Waits for a live runner to have the copy ready, and asks what it finds at the paths. */
+  async inspect(workingCopy: WorkingCopy, paths: string[], signal: AbortSignal): Promise<Inspection> {
+    for (;;) {
+      const { runner, generation } = await this.place(workingCopy.id, signal);
+      const copy = { ...workingCopy, generation };
+      const targets = await this.ask(runner, runnerRpc.inspect, () => ({ copy, paths }), signal);
+      if (targets && targets !== 'dead') return { runner, copy, targets };
+    }
+  }
+
+  /** Repeats a request until the runner answers or is known to be dead. The request must be safe to repeat. */
+  async ask<Request extends z.ZodType, Reply extends z.ZodType>(
+    runner: string,
+    rpc: Rpc<Request, Reply>,
+    request: () => z.output<Request>,
+    signal: AbortSignal,
+  ): Promise<z.output<Reply> | 'dead'> {
+    // A runner that holds a request is not silent.
+    let silentMs = -RUNNER_HOLD_MS;
+    for (;;) {
+      signal.throwIfAborted();
+      const sentAt = performance.now();
+      const reply = await this.askOnce(runner, rpc, request(), REPLY_MS).catch(orNoReply);
+      if (reply !== undefined) return reply;
+      if (await this.placements.isDead(runner)) return 'dead';
+      const hasRetired = (await this.hello(runner))?.hasRetired;
+      await sleep(RETRY_MS, undefined, { signal });
+
+      // Only time in which this process ran and its own NATS worked counts against the runner.
+      const linkHeld = (await this.bus.roundTrip()) && this.bus.link.since < sentAt;
+      const heard = (this.heardAt.get(runner) ?? 0) > sentAt;
+      silentMs = linkHeld && !heard ? silentMs + Math.min(performance.now() - sentAt, 2 * REPLY_MS + RETRY_MS) : 0;
+      if (!hasRetired && silentMs < SILENCE_MS) continue;
+      await this.placements.recordDead(runner);
+      this.retire(runner);
+      return 'dead';
+    }
+  }
+
+  async askOnce<Request extends z.ZodType, Reply extends z.ZodType>(
+    runner: string,
+    rpc: Rpc<Request, Reply>,
+    request: z.output<Request>,
+    timeoutMs: number,
+  ): Promise<z.output<Reply>> {
+    const reply = await this.envelopes.request(subjects.runner(runner, rpc), rpc, request, timeoutMs);
+    this.heardAt.set(runner, performance.now());
+    return reply;
+  }
+
+  /** Sends a request whose loss does no harm. */
+  tell<Request extends z.ZodType>(runner: string, rpc: Rpc<Request>, request: z.output<Request>): void {
+    this.askOnce(runner, rpc, request, REPLY_MS).catch(() => {});
+  }
+
+  private retire(runner: string): void {
+    this.heardAt.delete(runner);
+    this.tell(runner, runnerRpc.retire, {});
+  }
+}

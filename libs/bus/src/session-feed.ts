@@ -1,0 +1,39 @@
+import { LIMITS, LiveEvent, type LoggedEvent, type SessionEvent } from '@muster/contracts';
+import { z } from 'zod';
+import type { Bus } from './bus.ts';
+import { subjects } from './subjects.ts';
+
+/** Stands for logged events that are too large for a message: read the log. */
+export interface LogGrew {
+  type: 'log.grew';
+  seq: number;
+}
+
+export type FeedItem = SessionEvent | LogGrew;
+
+// The runner is the least trusted service, so what it publishes can only ever be a command's output.
+const Output = z.array(LiveEvent.extend({ type: z.literal('tool.output') }));
+
+export function publishLogged(bus: Bus, sessionId: string, events: readonly LoggedEvent[]): void {
+  const last = events.at(-1);
+  if (!last) return;
+  const json = JSON.stringify(events);
+  const fits = Buffer.byteLength(json) <= LIMITS.inlineMessageBytes;
+  const grew: LogGrew = { type: 'log.grew', seq: last.seq };
+  bus.publish(subjects.log(sessionId), fits ? json : JSON.stringify([grew]));
+}
+
+/** Follows what happens in a session, at best effort. Returns how to stop. */
+export function followSession(
+  bus: Bus,
+  sessionId: string,
+  onItems: (items: readonly FeedItem[], size: number) => void,
+): () => void {
+  const stops = [
+    bus.subscribe(subjects.log(sessionId), (json) => onItems(JSON.parse(json), json.length)),
+    bus.subscribe(subjects.output(sessionId), (json) => onItems(Output.parse(JSON.parse(json)), json.length)),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

@@ -1,0 +1,53 @@
+import type { Rpc, ServiceName } from '@muster/contracts';
+
+export const subjects = {
+  anyRunner: (rpc: Rpc): string => `rpc.runners.${rpc.name}`,
+  runner: (runner: string, rpc: Rpc): string => `rpc.runner.${runner}.${rpc.name}`,
+  anyWorker: (rpc: Rpc): string => `rpc.workers.${rpc.name}`,
+  ledger: (rpc: Rpc): string => `rpc.ledger.${rpc.name}`,
+  /** A session's logged events and its model's deltas, on one subject so that they keep their order. */
+  log: (sessionId: string): string => `live.${sessionId}.log`,
+  output: (sessionId: string): string => `live.${sessionId}.output`,
+  /** Holds a session's id: publish the text so far of its open calls again. */
+  resend: 'signal.resend',
+  /** Holds a session's id: it has new input. */
+  input: (workerId: string): string => `signal.input.${workerId}`,
+  /** Calls have settled. */
+  usage: 'signal.usage',
+  /** Holds a user's or a session's id: its open streams may no longer be allowed. */
+  rightsLost: 'signal.rights-lost',
+  wake: 'turns.wake',
+  inbox: (service: ServiceName): string => `inbox.${service}`,
+};
+
+export function serviceAt(rpcSubject: string): ServiceName {
+  if (rpcSubject.startsWith('rpc.runner')) return 'tool-runner';
+  return rpcSubject.startsWith('rpc.workers') ? 'agent-worker' : 'ledger';
+}
+
+const inboxOf = (service: ServiceName): string => `${subjects.inbox(service)}.>`;
+
+/** What each service's NATS user may do. The scheduler needs none. */
+export const NATS_PERMISSIONS = {
+  gateway: {
+    publish: ['rpc.>', subjects.log('*'), subjects.resend, subjects.input('*'), subjects.rightsLost, subjects.wake],
+    subscribe: ['live.>', subjects.rightsLost, inboxOf('gateway')],
+  },
+  'agent-worker': {
+    publish: [
+      'rpc.runner.>',
+      'rpc.runners.>',
+      subjects.log('*'),
+      subjects.usage,
+      '$JS.API.>',
+      '$JS.ACK.>',
+      inboxOf('gateway'),
+    ],
+    subscribe: ['rpc.workers.>', subjects.resend, subjects.input('*'), inboxOf('agent-worker')],
+  },
+  'tool-runner': {
+    publish: [subjects.output('*'), inboxOf('gateway'), inboxOf('agent-worker')],
+    subscribe: ['rpc.runner.>', 'rpc.runners.>', subjects.resend],
+  },
+  ledger: { publish: [inboxOf('gateway')], subscribe: ['rpc.ledger.>', subjects.usage] },
+} satisfies Partial<Record<ServiceName, { publish: string[]; subscribe: string[] }>>;

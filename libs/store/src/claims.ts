@@ -1,0 +1,82 @@
+import type { LoggedEvent, Source, WorkingCopy } from '@muster/contracts';
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from './database.ts';
+import { decodeEvent, type EventRow } from './events.ts';
+import { copyOf } from './sessions.ts';
+
+export interface Lease {
+  workerId: string;
+  seconds: number;
+}
+
+export interface Claim {
+  sessionId: string;
+  epoch: number;
+  copy: WorkingCopy;
+}
+
+/** Renews a worker's lease, on Postgres's clock, and lists the sessions that it owns. */
+export async function heartbeat(db: Db, workerId: string): Promise<{ id: string; epoch: number; lastSeq: number }[]> {
+  const { rows } = await sql<{ id: string; epoch: number; lastSeq: number }>`
+    with beat as (
+      insert into workers (id, seen_at) values (${workerId}, now()) on conflict (id) do update set seen_at = now()
+    )
+    select id, epoch, last_seq from sessions where wake_at is not null and owner = ${workerId}`.execute(db);
+  return rows;
+}
+
+/** Claims sessions that are due and have no live owner. No worker could renew while Postgres was down. */
+async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
+  const leaseAgo = sql`now() - make_interval(secs => ${lease.seconds})`;
+  const { rows } = await sql<{ id: string; epoch: number; workspaceId: string; source: Source; trusted: boolean }>`
+    with due as materialized (
+      select id from sessions s
+      where wake_at <= now()
+        and (owner is null or (
+          owner <> ${lease.workerId}
+          and pg_postmaster_start_time() < ${leaseAgo}
+          and not exists (select from workers w where w.id = s.owner and w.seen_at > ${leaseAgo})))
+      ${which}
+    ), freed as (
+      delete from provider_slots where session_id in (select id from due)
+    )
+    update sessions s set owner = ${lease.workerId}, epoch = epoch + 1 from due, workspaces w
+    where s.id = due.id and w.id = s.workspace_id
+    returning s.id, s.epoch, s.workspace_id, w.source, w.trusted`.execute(db);
+  return rows.map((row) => ({ sessionId: row.id, epoch: row.epoch, copy: copyOf(row) }));
+}
+
+/** Waits for the row: whoever holds it may be the gateway, adding the next input. */
+export const claimSession = (db: Db, lease: Lease, sessionId: string): Promise<Claim[]> =>
+  claim(db, lease, sql`and id = ${sessionId} for no key update`);
+
+export const claimDue = (db: Db, lease: Lease, limit: number): Promise<Claim[]> =>
+  claim(db, lease, sql`order by wake_at limit ${limit} for no key update skip locked`);
+
+/** Gives a session up as it stands, still runnable, for any worker to go on with. */
+export async function abandon(db: Db, { sessionId, epoch }: Omit<Claim, 'copy'>, delaySeconds: number): Promise<void> {
+  await sql`
+    update sessions set owner = null, wake_at = now() + make_interval(secs => ${delaySeconds})
+    where id = ${sessionId} and epoch = ${epoch} and owner is not null`.execute(db);
+}
+
+/** Ends a worker's lease at once, and forgets workers that died long ago. */
+export async function endLease(db: Db, workerId: string): Promise<void> {
+  await sql`delete from workers where id = ${workerId} or seen_at < now() - interval '1 day'`.execute(db);
+}
+
+/** The events after `afterSeq`, and whether the claim still held when they were read. */
+export async function readClaimed(
+  db: Db,
+  { sessionId, epoch }: Omit<Claim, 'copy'>,
+  afterSeq: number,
+): Promise<{ events: LoggedEvent[]; owned: boolean }> {
+  const { rows } = await sql<{ owned: boolean } & (EventRow | { seq: null })>`
+    select s.epoch = ${epoch} and s.owner is not null as owned, e.seq, e.version, e.payload
+    from sessions s left join events e on e.session_id = s.id and e.seq > ${afterSeq}
+    where s.id = ${sessionId} order by e.seq`.execute(db);
+  return {
+    events: rows.flatMap((row) => (row.seq === null ? [] : [decodeEvent(row)])),
+    owned: rows[0]?.owned ?? false,
+  };
+}

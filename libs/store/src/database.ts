@@ -1,0 +1,51 @@
+import { codeOf } from '@muster/contracts';
+import { CamelCasePlugin, Kysely, PostgresDialect, sql } from 'kysely';
+import pg from 'pg';
+import type { Schema } from './schema.ts';
+
+/** The pool, or a transaction on it. The value is its token for injection. */
+export type Db = Kysely<Schema>;
+export const Db = Kysely;
+
+const { builtins, getTypeParser } = pg.types;
+const parseTime: (text: string) => Date = getTypeParser(builtins.TIMESTAMPTZ);
+
+export function openDatabase(url: string, onError: (error: Error) => void): Db {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString());
+  types.setTypeParser(builtins.DATE, (text) => text);
+  types.setTypeParser(builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    types,
+    max: 8,
+    idleTimeoutMillis: 60_000,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    // A process that is paused inside a transaction must not keep its locks.
+    idle_in_transaction_session_timeout: 5000,
+  });
+  pool.on('error', onError);
+  // A connection that breaks while it is lent out fails its query. Without a listener it would also end the process.
+  pool.on('connect', (client) => client.on('error', () => {}));
+  return new Kysely<Schema>({
+    dialect: new PostgresDialect({ pool }),
+    plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+  });
+}
+
+export async function ping(db: Db): Promise<void> {
+  await sql`select 1`.execute(db);
+}
+
+/** Joins the caller's transaction if there is one. */
+export const atomically = <Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> =>
+  db.isTransaction ? work(db) : db.transaction().execute(work);
+
+// Socket errors, and SQLSTATE classes 08 (connection), 53 (resources) and 57P (shutdown).
+const AWAY_CODE = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|08|53|57P)/;
+// The driver gives these no code.
+const AWAY_MESSAGE = /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered)/;
+
+export const isDatabaseAway = (error: unknown): boolean =>
+  error instanceof Error && (AWAY_CODE.test(codeOf(error) ?? '') || AWAY_MESSAGE.test(error.message));

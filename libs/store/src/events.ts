@@ -1,0 +1,46 @@
+import { EVENT_VERSION, LIMITS, type LoggedEvent } from '@muster/contracts';
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+
+export interface EventRow {
+  seq: number;
+  version: number;
+  payload: string;
+}
+
+/** The seq has its own column, so that the gateway can write an event before it knows where the log ends. */
+export const encodeEvent = (event: Omit<LoggedEvent, 'seq'>): string => JSON.stringify({ ...event, seq: undefined });
+
+/** A payload was typed when it was written. Checking it again would cost more than reading it. */
+export function decodeEvent({ seq, version, payload }: EventRow): LoggedEvent {
+  if (version > EVENT_VERSION) throw new Error(`Event ${seq} was written by a newer Muster (version ${version}).`);
+  const { at, ...draft } = JSON.parse(payload);
+  return { ...draft, seq, at };
+}
+
+/** A page of the log, ending early where it grows large. `more` says whether anything follows. */
+export async function readEvents(
+  db: Db,
+  sessionId: string,
+  afterSeq: number,
+  limit: number,
+): Promise<{ events: LoggedEvent[]; more: boolean }> {
+  const { rows } = await sql<Omit<EventRow, 'payload'> & { payload: string | null }>`
+    select seq, version,
+      case when sum(octet_length(payload)) over (order by seq) - octet_length(payload) < ${LIMITS.pageBytes}
+        then payload end as payload
+    from events where session_id = ${sessionId} and seq > ${afterSeq} order by seq limit ${limit + 1}`.execute(db);
+  const events = rows
+    .slice(0, limit)
+    .flatMap(({ payload, ...row }) => (payload ? [decodeEvent({ ...row, payload })] : []));
+  return { events, more: rows.length > events.length };
+}
+
+/** The events from the last model call up to `seq`: enough to tell which calls were open at that point. */
+export async function readStepUpTo(db: Db, sessionId: string, seq: number): Promise<LoggedEvent[]> {
+  const { rows } = await sql<EventRow>`
+    select seq, version, payload from events where session_id = ${sessionId} and seq <= ${seq} and seq >= (
+      select max(seq) from events where session_id = ${sessionId} and seq <= ${seq} and type = 'model.started')
+    order by seq`.execute(db);
+  return rows.map(decodeEvent);
+}

@@ -1,0 +1,71 @@
+import { type DraftOf, EVENT_VERSION, type LoggedEvent, type Turn } from '@muster/contracts';
+import { type RawBuilder, sql } from 'kysely';
+import { atomically, type Db } from './database.ts';
+import { encodeEvent } from './events.ts';
+
+export type Input = DraftOf<'turn.queued' | 'turn.steered' | 'turn.cancel_requested' | 'turn.finished'>;
+
+export interface Appended {
+  event: LoggedEvent;
+  /** The worker that had the session then, if any. */
+  owner: string | null;
+}
+
+export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status'> & { cancelRequested: boolean };
+
+/** Holds off the session's other writers until the transaction ends, and gives its open turns in running order. */
+async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
+  await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forNoKeyUpdate().execute();
+  return tx
+    .selectFrom('turns')
+    .select(['id', 'userId', 'status', 'cancelRequested'])
+    .where('sessionId', '=', sessionId)
+    .where('endSeq', 'is', null)
+    .orderBy(sql`status = 'queued'`)
+    .orderBy('position')
+    .execute();
+}
+
+/** How an input changes the table of turns. `s` is the session, with the input's seq as `last_seq`. */
+function turnChange(input: Input, at: string): RawBuilder<unknown> {
+  switch (input.type) {
+    case 'turn.queued':
+      return sql`
+        insert into turns (id, session_id, user_id, status, position, created_at)
+        select ${input.turnId}, s.id, ${input.userId}, 'queued',
+          s.last_seq * ${input.whenBusy === 'interrupt' ? -1 : 1}, ${at} from s`;
+    case 'turn.cancel_requested':
+      return sql`update turns set cancel_requested = true where id = ${input.turnId}`;
+    case 'turn.finished':
+      return sql`update turns set status = ${input.status}, end_seq = s.last_seq from s where turns.id = ${input.turnId}`;
+    case 'turn.steered':
+      return sql`select`;
+  }
+}
+
+/** Appends a person's input and makes the session runnable, in one statement. */
+export async function appendInput(db: Db, sessionId: string, input: Input): Promise<Appended> {
+  const at = new Date().toISOString();
+  const { rows } = await sql<{ lastSeq: number; owner: string | null }>`
+    with s as (
+      update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now())
+      where id = ${sessionId} returning id, last_seq, owner
+    ), event as (
+      insert into events (session_id, seq, version, type, payload)
+      select id, last_seq, ${EVENT_VERSION}, ${input.type}, ${encodeEvent({ ...input, at })} from s
+    ), turn as (${turnChange(input, at)})
+    select last_seq, owner from s`.execute(db);
+  const [session] = rows;
+  if (!session) throw new Error(`Session ${sessionId} is gone.`);
+  return { event: { ...input, seq: session.lastSeq, at }, owner: session.owner };
+}
+
+/** Appends inputs that depend on what the session is doing, which cannot change until they are in. */
+export function appendDecided(db: Db, sessionId: string, decide: (open: OpenTurn[]) => Input[]): Promise<Appended[]> {
+  return atomically(db, async (tx) => {
+    const appended: Appended[] = [];
+    for (const input of decide(await lockOpenTurns(tx, sessionId)))
+      appended.push(await appendInput(tx, sessionId, input));
+    return appended;
+  });
+}

@@ -1,0 +1,18 @@
+export type { SessionAppend } from './append.ts';
+export * from './claims.ts';
+export * from './database.ts';
+export { readEvents, readStepUpTo } from './events.ts';
+export * from './group-commit.ts';
+export * from './idempotency.ts';
+export * from './inbox.ts';
+export * from './ledger.ts';
+export * from './migrate.ts';
+export * from './placements.ts';
+export * from './provider-slots.ts';
+export * from './providers.ts';
+export * from './roles.ts';
+export * from './sealer.ts';
+export * from './sessions.ts';
+export * from './turns.ts';
+export * from './users.ts';
+export * from './workspaces.ts';

@@ -1,0 +1,26 @@
+import { codeOf } from '@muster/contracts';
+import { sql } from 'kysely';
+import { type Migration, Migrator } from 'kysely/migration';
+import type { Db } from './database.ts';
+import * as core from './migrations/0001-core.ts';
+
+const MIGRATIONS: Record<string, Migration> = { '0001-core': core };
+const UNDEFINED_TABLE = '42P01';
+
+async function isCurrent(db: Db): Promise<boolean> {
+  try {
+    const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+    return Object.keys(MIGRATIONS).every((name) => rows.some((row) => row.name === name));
+  } catch (error) {
+    if (codeOf(error) === UNDEFINED_TABLE) return false;
+    throw error;
+  }
+}
+
+/** Any number of processes may call this at once. On a current schema it needs no right but to read. */
+export async function migrate(db: Db): Promise<void> {
+  if (await isCurrent(db)) return;
+  const migrator = new Migrator({ db: db.withoutPlugins(), provider: { getMigrations: async () => MIGRATIONS } });
+  const { error } = await migrator.migrateToLatest();
+  if (error) throw error;
+}

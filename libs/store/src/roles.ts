@@ -1,0 +1,42 @@
+import type { ServiceName } from '@muster/contracts';
+import { sql } from 'kysely';
+import { atomically, type Db } from './database.ts';
+
+export type DatabaseService = Exclude<ServiceName, 'tool-runner'>;
+
+const GRANTS: Record<DatabaseService, readonly string[]> = {
+  gateway: [
+    'select, insert, update on users, providers, settings, workspaces, sessions, turns, idempotency_keys, working_copies',
+    'select, insert, update, delete on tokens, memberships',
+    'select, insert on events, dead_runners',
+  ],
+  'agent-worker': [
+    'select on users, providers, workspaces, memberships',
+    'select, update on sessions, turns',
+    'select, insert on events, dead_runners',
+    'select, insert, update on model_calls, working_copies',
+    'select, insert, update, delete on workers, provider_slots',
+  ],
+  scheduler: ['select (user_id, route, key, created_at), delete on idempotency_keys'],
+  ledger: ['select, update (rolled_up) on model_calls', 'select, insert, update on daily_usage'],
+};
+
+export const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];
+
+export const roleOf = (service: DatabaseService): string => `muster_${service.replace('-', '_')}`;
+
+/** Gives each service a role that can do its job and no more. Needs a connection that may create roles. */
+export async function provisionRoles(db: Db, passwordOf: (service: DatabaseService) => string): Promise<void> {
+  await atomically(db, async (tx) => {
+    for (const service of DATABASE_SERVICES) {
+      const role = sql.id(roleOf(service));
+      const { rows } = await sql`select from pg_roles where rolname = ${roleOf(service)}`.execute(tx);
+      const statements = [
+        sql`${rows.length ? sql`alter` : sql`create`} role ${role} login password ${sql.lit(passwordOf(service))}`,
+        sql`revoke all on all tables in schema public from ${role}`,
+        ...['select on kysely_migration', ...GRANTS[service]].map((grant) => sql`grant ${sql.raw(grant)} to ${role}`),
+      ];
+      await sql.join(statements, sql`; `).execute(tx);
+    }
+  });
+}

@@ -1,0 +1,67 @@
+import type { Dialect, Mode, Model, Role, Source, TurnStatus, Visibility, WorkspaceRole } from '@muster/contracts';
+import type { Generated, JSONColumnType } from 'kysely';
+
+type Created = { createdAt: Generated<string> };
+
+/** The tables that are reached through the query builder. The migrations have the rest. */
+export interface Schema {
+  users: { id: string; name: string; role: Role } & Created;
+  tokens: { id: string; userId: string; name: string; hash: Buffer } & Created;
+  idempotencyKeys: {
+    userId: string;
+    route: string;
+    key: string;
+    requestHash: Buffer;
+    sealedResponse: Buffer | null;
+  } & Created;
+  providers: {
+    id: string;
+    dialect: Dialect;
+    baseUrl: string;
+    sealedApiKey: Buffer | null;
+    apiKeyEnv: string | null;
+    maxConcurrency: number | null;
+    scripted: boolean;
+    models: JSONColumnType<Model[]>;
+  } & Created;
+  settings: { defaultModel: string | null };
+  workspaces: {
+    id: string;
+    name: string;
+    source: JSONColumnType<Source>;
+    trusted: boolean;
+    defaultModel: string | null;
+  } & Created;
+  memberships: { workspaceId: string; userId: string; role: WorkspaceRole };
+  workingCopies: { id: string; runner: string; generation: number };
+  deadRunners: { id: string };
+  workers: { id: string; seenAt: string };
+  sessions: {
+    id: string;
+    workspaceId: string;
+    userId: string;
+    model: string | null;
+    mode: Mode;
+    maxSteps: number;
+    visibility: Visibility;
+    lastSeq: Generated<number>;
+    epoch: Generated<number>;
+    /** The worker that has claimed it. */
+    owner: string | null;
+    /** From when it has work to do; null if it has none. */
+    wakeAt: string | null;
+  } & Created;
+  events: { sessionId: string; seq: number; version: number; type: string; payload: string };
+  turns: {
+    id: string;
+    sessionId: string;
+    userId: string;
+    status: TurnStatus;
+    /** Its place in the queue, lowest first. */
+    position: number;
+    cancelRequested: Generated<boolean>;
+    answerSeq: number | null;
+    endSeq: number | null;
+  } & Created;
+  providerSlots: { providerId: string; slot: number; sessionId: string; epoch: number };
+}

@@ -1,0 +1,28 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+
+const FORMAT = 1;
+const NONCE_END = 1 + 12;
+const TAG_END = NONCE_END + 16;
+
+/** Encrypts secrets at rest, as format byte, nonce, tag and AES-256-GCM text. A value opens only in its own context. */
+export class Sealer {
+  private readonly key: Buffer;
+
+  constructor(secret: string) {
+    this.key = Buffer.from(hkdfSync('sha256', secret, '', 'muster secrets at rest', 32));
+  }
+
+  seal(text: string, context: string): Buffer {
+    const nonce = randomBytes(NONCE_END - 1);
+    const cipher = createCipheriv('aes-256-gcm', this.key, nonce).setAAD(Buffer.from(context));
+    const body = Buffer.concat([cipher.update(text), cipher.final()]);
+    return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.getAuthTag(), body]);
+  }
+
+  /** Throws if the key or the context is not the one that sealed it. */
+  open(sealed: Buffer, context: string): string {
+    const decipher = createDecipheriv('aes-256-gcm', this.key, sealed.subarray(1, NONCE_END));
+    decipher.setAAD(Buffer.from(context)).setAuthTag(sealed.subarray(NONCE_END, TAG_END));
+    return Buffer.concat([decipher.update(sealed.subarray(TAG_END)), decipher.final()]).toString();
+  }
+}

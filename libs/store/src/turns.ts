@@ -1,0 +1,41 @@
+import type { Page, PageRequest, Turn } from '@muster/contracts';
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from './database.ts';
+import { decodeEvent, type EventRow } from './events.ts';
+import { byId, FIRST_ID, toPage } from './paging.ts';
+
+type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason'> & { answer: EventRow | null; ending: EventRow | null };
+
+/** A turn's row only points into the log, which alone holds its answer and its end. */
+async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
+  const { rows } = await sql<TurnRow>`
+    select id, session_id, user_id, status, created_at,
+      (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.answer_seq) as answer,
+      (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.end_seq) as ending
+    from turns t ${rest}`.execute(db);
+  return rows.map(({ answer, ending, ...turn }) => {
+    const [said, end] = [answer && decodeEvent(answer), ending && decodeEvent(ending)];
+    const finished = end?.type === 'turn.finished' ? end : undefined;
+    return {
+      ...turn,
+      text: said?.type === 'model.finished' ? said.text : '',
+      error: finished?.error ?? null,
+      stopReason: finished?.stopReason ?? null,
+    };
+  });
+}
+
+export async function getTurn(db: Db, id: string): Promise<Turn> {
+  const [turn] = await selectTurns(db, sql`where id = ${id}`);
+  if (!turn) throw new Error(`Turn ${id} is gone.`);
+  return turn;
+}
+
+export async function listTurns(
+  db: Db,
+  sessionId: string,
+  { limit, cursor = FIRST_ID }: PageRequest,
+): Promise<Page<Turn>> {
+  const rest = sql`where session_id = ${sessionId} and id > ${cursor} order by id limit ${limit + 1}`;
+  return toPage(await selectTurns(db, rest), limit, byId);
+}

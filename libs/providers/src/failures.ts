@@ -1,0 +1,110 @@
+import type { ModelFailure } from '@muster/agent';
+import { codeOf, messageOf } from '@muster/contracts';
+import { z } from 'zod';
+import type { Endpoint } from './dialect.ts';
+
+/** A failure before it is worded for a person. */
+export interface Fault extends Omit<ModelFailure, 'detail'> {
+  said: string;
+}
+
+/** Ends a stream: the provider sent something that cannot be used, and would again. */
+export class BadAnswer extends Error {}
+
+const Scalar = z.union([z.string(), z.number()]).optional().catch(undefined);
+const Fields = z.object({
+  message: Scalar,
+  detail: Scalar,
+  code: Scalar,
+  type: Scalar,
+  status_code: Scalar,
+  metadata: z.object({ raw: Scalar }).optional().catch(undefined),
+});
+const ErrorBody = Fields.extend({ error: z.union([z.string(), Fields]).optional().catch(undefined) });
+
+/** Bodies vary: `error` as an object or a string, `detail`, a top-level `message`, or HTML. */
+function readError(body: string): { said: string; labels: string; status: number | undefined } {
+  let parsed: z.infer<typeof ErrorBody> | undefined;
+  try {
+    parsed = ErrorBody.parse(JSON.parse(body));
+  } catch {
+    return { said: body.replace(/<[^<>]*>/g, ' '), labels: '', status: undefined };
+  }
+  const fields =
+    typeof parsed.error === 'object' ? parsed.error : { ...parsed, message: parsed.error ?? parsed.message };
+  const said = [fields.message ?? fields.detail ?? body, fields.metadata?.raw].filter(Boolean).join(': ');
+  const status = [fields.status_code, fields.code].map(Number).find((number) => number >= 400 && number < 600);
+  return { said, labels: `${fields.code} ${fields.type}`, status };
+}
+
+// Few providers have codes for these, so their words are all there is to go by.
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size|too_many_prompt_tokens|prompt (is )?too long|maximum context length|context size has been exceeded/i;
+const NO_CREDIT = /insufficient_quota|enforced_spend_limit_reached|credit balance is too low/i;
+const BAD_KEY = /invalid_api_key|authentication_error|(incorrect|invalid) api key|api key not valid/i;
+
+function kindOf(status: number, text: string): Pick<Fault, 'code' | 'retryable'> {
+  if (OVERFLOW.test(text)) return { code: 'context_overflow', retryable: false };
+  if (status === 402 || NO_CREDIT.test(text)) return { code: 'provider_credit', retryable: false };
+  if (status === 401 || status === 403 || BAD_KEY.test(text)) return { code: 'provider_auth', retryable: false };
+  if (status === 429) return { code: 'provider_rate_limit', retryable: true };
+  if (status === 408 || status === 409 || status >= 500) return { code: 'provider_unavailable', retryable: true };
+  return { code: 'provider_rejected', retryable: false };
+}
+
+type Headers = Record<string, string | string[] | undefined>;
+
+/** Azure has sent `retry-after-ms: 0` beside `retry-after: 1`, so a zero does not count. */
+function retryAfterMs(headers: Headers): number | undefined {
+  const after = String(headers['retry-after']);
+  return [Number(headers['retry-after-ms']), Number(after) * 1000, Date.parse(after) - Date.now()].find((ms) => ms > 0);
+}
+
+export function httpFault(status: number, headers: Headers, body: string): Fault {
+  const { said, labels } = readError(body);
+  const { code, retryable } = kindOf(status, `${labels} ${said}`);
+  return {
+    code,
+    retryable: retryable && headers['x-should-retry'] !== 'false',
+    retryAfterMs: retryAfterMs(headers),
+    refused: true,
+    said: `HTTP ${status}${said.trim() && `: ${said}`}`,
+  };
+}
+
+/** An error that arrived inside a response with status 200. */
+export function streamFault(body: string): Fault {
+  const { said, labels, status } = readError(body);
+  const assumedStatus = /invalid_request/.test(labels) ? 400 : 500;
+  return { ...kindOf(status ?? assumedStatus, `${labels} ${said}`), refused: false, said };
+}
+
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const BAD_TLS = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|^ERR_(SSL|TLS)_/;
+
+export function thrownFault(error: unknown): Fault {
+  const [code, said] = [codeOf(error) ?? '', messageOf(error)];
+  if (error instanceof BadAnswer) return { code: 'provider_bad_answer', retryable: false, refused: false, said };
+  const refused = NEVER_CONNECTED.test(code) || BAD_TLS.test(code);
+  return { code: 'provider_unavailable', retryable: !BAD_TLS.test(code), refused, said: said || code };
+}
+
+const ADVICE: Partial<Record<Fault['code'], string>> = {
+  provider_auth: 'refused the API key. An admin must give it a valid one.',
+  provider_credit: 'has no credit left for this key. Top the account up, or use another model.',
+  provider_rate_limit: 'is limiting the rate of requests. Try again later.',
+  provider_unavailable: 'could not be reached, or failed. Check its base URL and that it is up.',
+  provider_rejected: "rejected the request. Check its base URL and the model's id.",
+  context_overflow: "found the conversation too long for the model's window. Start a new session.",
+};
+
+const SAID_CHARS = 600;
+
+export function toFailure({ said, ...fault }: Fault, { providerId, apiKey }: Endpoint): ModelFailure {
+  // Some providers quote the key that they refuse.
+  const safe = (apiKey ? said.replaceAll(apiKey, '[key]') : said).replace(/\s+/g, ' ').trim().slice(0, SAID_CHARS);
+  return {
+    ...fault,
+    detail: `Provider ${providerId} ${ADVICE[fault.code] ?? 'sent an answer that cannot be used.'} (${safe})`,
+  };
+}

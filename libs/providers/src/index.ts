@@ -1,0 +1,2 @@
+export { ProviderClient } from './client.ts';
+export type { Endpoint } from './dialect.ts';

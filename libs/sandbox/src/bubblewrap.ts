@@ -1,0 +1,132 @@
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { ownerOf } from './account.ts';
+import type { PinnedMount } from './pinned-mounts.ts';
+
+export const WORKSPACE = '/workspace';
+export const HOME = '/home/agent';
+export const PROGRAMS = '/opt/muster/bin';
+const AGENT_ID = '1000';
+const MAX_PROCESSES = 1024;
+const SCRATCH_BYTES = String(2 * 1024 ** 3);
+
+/** The first descriptor after stdin, stdout, stderr and the script. */
+export const FIRST_MOUNT_FD = 4;
+
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
+// What programs need of /etc in order to start. The rest of it is the host's business.
+const ETC = [
+  'alternatives',
+  'ld.so.cache',
+  'ld.so.conf',
+  'ld.so.conf.d',
+  'localtime',
+  'os-release',
+  'ssl/certs',
+  'ssl/openssl.cnf',
+  'terminfo',
+  'fonts',
+  'mime.types',
+  'protocols',
+  'services',
+];
+
+/** Written for the sandbox in place of the host's. */
+export const OWN_ETC: Record<string, string> = {
+  passwd: `agent:x:${AGENT_ID}:${AGENT_ID}:Muster:${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
+  group: `agent:x:${AGENT_ID}:\nnogroup:x:65534:\n`,
+  hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+  gitconfig: '[user]\n\tname = Muster\n\temail = muster@localhost\n[init]\n\tdefaultBranch = main\n',
+};
+
+/** The host's folders that a command may see. */
+export interface Place {
+  /** A real path, with no link in it. */
+  workspace: string;
+  home: string;
+  /** The workspace is a folder that people also use on the host. */
+  sharedWithHost: boolean;
+}
+
+export interface Fixtures {
+  /** A folder that holds the files of OWN_ETC. */
+  etc: string;
+  /** Programs that Muster brings along, by name. They come last in PATH. */
+  programs: Record<string, string>;
+}
+
+function systemMounts(): string[] {
+  return [
+    ...SYSTEM.filter(existsSync).flatMap((path) =>
+      lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path],
+    ),
+    // Left to itself, bubblewrap makes the parents of a mount for their owner alone.
+    ...['/etc', '/etc/ssl', '/home', '/opt', '/opt/muster', PROGRAMS].flatMap((path) => [
+      '--perms',
+      '0755',
+      '--dir',
+      path,
+    ]),
+    ...ETC.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
+    ...['--proc', '/proc', '--dev', '/dev'],
+    ...['/tmp', '/dev/shm'].flatMap((path) => ['--perms', '1777', '--size', SCRATCH_BYTES, '--tmpfs', path]),
+  ];
+}
+
+const SYSTEM_MOUNTS = systemMounts();
+
+/**
+ * Root mounts first and drops its privileges inside, since the folders may lie where no other user can reach them.
+ * Either way the command ends up as `agent`, in a user namespace of its own, with no capability.
+ */
+function identity(workspace: string): { options: string[]; wrapper: string[] } {
+  const owner = ownerOf(workspace);
+  if (!owner || owner.uid === 0) {
+    return { options: ['--unshare-user', '--uid', AGENT_ID, '--gid', AGENT_ID, '--cap-drop', 'ALL'], wrapper: [] };
+  }
+  return {
+    options: [
+      '--cap-drop',
+      'ALL',
+      ...['CAP_SETUID', 'CAP_SETGID', 'CAP_DAC_READ_SEARCH'].flatMap((cap) => ['--cap-add', cap]),
+    ],
+    wrapper: [
+      ...['setpriv', `--reuid=${owner.uid}`, `--regid=${owner.gid}`, '--clear-groups', '--inh-caps=-all'],
+      ...['unshare', '--user', `--map-user=${AGENT_ID}`, `--map-group=${AGENT_ID}`],
+    ],
+  };
+}
+
+export function bubblewrapArguments(
+  argv: string[],
+  place: Place,
+  fixtures: Fixtures,
+  pinned: readonly PinnedMount[],
+): string[] {
+  const { options, wrapper } = identity(place.workspace);
+  return [
+    ...[
+      '--die-with-parent',
+      '--new-session',
+      '--unshare-pid',
+      '--unshare-net',
+      '--unshare-ipc',
+      '--unshare-cgroup-try',
+    ],
+    ...['--unshare-uts', '--hostname', 'sandbox'],
+    ...options,
+    ...SYSTEM_MOUNTS,
+    ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.etc}/${name}`, `/etc/${name}`]),
+    ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
+    ...['--bind', place.home, HOME],
+    ...pinned.flatMap(({ path, writable }, index) => [
+      writable ? '--bind-fd' : '--ro-bind-fd',
+      String(FIRST_MOUNT_FD + index),
+      join(WORKSPACE, path),
+    ]),
+    ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
+    ...wrapper,
+    ...['prlimit', `--nproc=${MAX_PROCESSES}`, '--core=0', '--'],
+    ...argv,
+  ];
+}

@@ -1,0 +1,4 @@
+export * from './account.ts';
+export { type Place, WORKSPACE } from './bubblewrap.ts';
+export type { Exit, Watch } from './process.ts';
+export * from './sandbox.ts';

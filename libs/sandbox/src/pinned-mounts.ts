@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+
+const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+
+/** Mounted by descriptor, since a running command could swap a path for a link to anywhere on the host. */
+export interface PinnedMount {
+  fd: number;
+  /** Relative to the workspace. */
+  path: string;
+  writable: boolean;
+}
+
+function pin(path: string): number | undefined {
+  try {
+    return fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The mounts that make up /workspace. The caller closes their descriptors. */
+export function pinWorkspace(workspace: string, guardGit: boolean): PinnedMount[] {
+  const fd = fs.openSync(workspace, O_RDONLY | O_DIRECTORY);
+  if (fs.readlinkSync(`/proc/self/fd/${fd}`) !== workspace) {
+    fs.closeSync(fd);
+    throw new Error(`${workspace} now leads to another folder.`);
+  }
+  return [{ fd, path: '.', writable: true }, ...(guardGit ? gitMounts(fd) : [])];
+}
+
+/**
+ * The owner's own git runs a folder's hooks and obeys its config on the host, so commands get both read-only.
+ * `.git` becomes a mount too, which keeps it from being moved aside.
+ */
+function gitMounts(workspaceFd: number): PinnedMount[] {
+  const git = pin(`/proc/self/fd/${workspaceFd}/.git`);
+  if (git === undefined) return [];
+  const guarded = ['hooks', 'config'].flatMap((name) => {
+    const fd = pin(`/proc/self/fd/${git}/${name}`);
+    return fd === undefined ? [] : [{ fd, path: `.git/${name}`, writable: false }];
+  });
+  // Where either is missing or is a link, a command could supply its own, so all of .git is read-only.
+  return [{ fd: git, path: '.git', writable: guarded.length === 2 }, ...guarded];
+}
+
+/** A `commondir` file would send git elsewhere for hooks and config. No ordinary `.git` folder has one. */
+export function removeGitRedirect(mounts: readonly PinnedMount[]): void {
+  const git = mounts.find((mount) => mount.path === '.git');
+  const path = `/proc/self/fd/${git?.fd}/commondir`;
+  if (git?.writable && fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) fs.unlinkSync(path);
+}

@@ -1,0 +1,36 @@
+import fs from 'node:fs/promises';
+import { join } from 'node:path';
+import { Refusal } from '@muster/contracts';
+import { WORKSPACE } from '@muster/sandbox';
+
+const MAX_LINKS = 40;
+
+/** An absolute path may name the copy as commands see it, or as the host does. Null if it names anything else. */
+function partsOf(path: string, root: string): string[] | null {
+  if (!path.startsWith('/')) return path.split('/');
+  const base = [root, WORKSPACE].find((base) => `${path}/`.startsWith(`${base}/`));
+  return base ? path.slice(base.length).split('/') : null;
+}
+
+/** Where a path leads, relative to `root` and free of links, or null if that is outside. It need not exist. */
+export async function resolveWithin(root: string, path: string): Promise<string | null> {
+  let ahead = partsOf(path, root);
+  let walked: string[] = [];
+  for (let links = 0; ahead?.length; ) {
+    const part = ahead.shift() ?? '';
+    if (part === '' || part === '.') continue;
+    if (part === '..') {
+      if (walked.pop() === undefined) return null;
+      continue;
+    }
+    const target = await fs.readlink(join(root, ...walked, part)).catch(() => null);
+    if (target === null) {
+      walked.push(part);
+      continue;
+    }
+    if (++links > MAX_LINKS) throw new Refusal('invalid_request', `${path} is a loop of links.`);
+    if (target.startsWith('/')) walked = [];
+    ahead = partsOf(target, root)?.concat(ahead) ?? null;
+  }
+  return ahead && walked.join('/');
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pullWakes, subjects } from '@muster/bus';
+import { repeat } from '@muster/service-kit';
+import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease } from '@muster/store';
+import { type RunServices, SessionRun } from './session-run.ts';
+
+const LEASE_SECONDS = 8;
+const HEARTBEAT_MS = 1000;
+const SWEEP_MS = 1000;
+
+/** Claims sessions, keeps their lease, and tells each of new input. */
+export class Worker {
+  private readonly lease: Lease = { workerId: randomUUID(), seconds: LEASE_SECONDS };
+  private readonly runs = new Map<string, SessionRun>();
+  private readonly running = new Set<Promise<void>>();
+  private readonly draining = new AbortController();
+  private stopTimers: (() => Promise<void>)[] = [];
+  private claiming = 0;
+  /** Claims that Postgres had at the last heartbeat and this worker did not. */
+  private strays = new Set<string>();
+
+  constructor(
+    private readonly services: RunServices,
+    private readonly maxSessions: number,
+  ) {}
+
+  get isDraining(): boolean {
+    return this.draining.signal.aborted;
+  }
+
+  async start(): Promise<void> {
+    const { db, bus, logger } = this.services;
+    await heartbeat(db, this.lease.workerId);
+    bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
+    this.stopTimers = [
+      repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
+      repeat(logger, 'the sweep', SWEEP_MS, () => this.take(0, (room) => claimDue(db, this.lease, room))),
+    ];
+    void pullWakes(bus, { room: () => this.room(), take: (sessionId) => this.wake(sessionId) }, this.draining.signal);
+  }
+
+  /** Lets the calls under way end, for `graceMs` at most, and hands every session on. */
+  async stop(graceMs: number): Promise<void> {
+    this.draining.abort();
+    await Promise.race([Promise.all(this.running), sleep(graceMs)]);
+    for (const run of this.runs.values()) run.halt();
+    await Promise.all([...this.running, ...this.stopTimers.map((stop) => stop())]);
+    await endLease(this.services.db, this.lease.workerId);
+  }
+
+  private room(): number {
+    return this.isDraining || !this.services.bus.link.up ? 0 : this.maxSessions - this.runs.size - this.claiming;
+  }
+
+  /** What fails here, or finds no room, is left to the sweep. */
+  private wake(sessionId: string): void {
+    this.take(1, () => claimSession(this.services.db, this.lease, sessionId)).catch(() => {});
+  }
+
+  private async take(expected: number, claim: (room: number) => Promise<Claim[]>): Promise<void> {
+    const room = this.room();
+    if (room <= 0) return;
+    this.claiming += expected;
+    try {
+      for (const claimed of await claim(room)) this.begin(claimed);
+    } finally {
+      this.claiming -= expected;
+    }
+  }
+
+  private begin(claim: Claim): void {
+    const { sessionId } = claim;
+    const run = new SessionRun(this.services, claim);
+    this.runs.set(sessionId, run);
+    const running = run
+      .run(() => this.isDraining)
+      .then((wakeAt) => {
+        this.running.delete(running);
+        if (this.runs.get(sessionId) === run) this.runs.delete(sessionId);
+        // The sweep would find it too, up to a second later.
+        if (wakeAt) setTimeout(() => this.wake(sessionId), Date.parse(wakeAt) - Date.now() + 5).unref();
+      });
+    this.running.add(running);
+  }
+
+  private async beat(): Promise<void> {
+    const { db, bus } = this.services;
+    // Without NATS it can reach no runner and no client, so another worker should have its sessions.
+    const cutOff = !bus.link.up && performance.now() - bus.link.since > LEASE_SECONDS * 1000;
+    const before = [...this.runs.values()];
+    const owned = new Map((await heartbeat(db, this.lease.workerId)).map((row) => [`${row.id} ${row.epoch}`, row]));
+
+    for (const run of before) {
+      const row = owned.get(keyOf(run.claim));
+      if (row && !cutOff) run.notice(row.lastSeq);
+      else run.halt();
+    }
+    for (const run of [...before, ...this.runs.values()]) owned.delete(keyOf(run.claim));
+    // A claim whose reply was lost. One that is seen only once may just be on its way.
+    for (const [key, { id, epoch }] of owned) if (this.strays.has(key)) await abandon(db, { sessionId: id, epoch }, 0);
+    this.strays = new Set(owned.keys());
+  }
+}
+
+const keyOf = ({ sessionId, epoch }: Claim): string => `${sessionId} ${epoch}`;

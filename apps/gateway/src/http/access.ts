@@ -1,0 +1,56 @@
+import { type Access, Refusal, type Right, type User, type Workspace } from '@muster/contracts';
+import { covers, hasRole, sessionRight, workspaceRight } from '@muster/policy';
+import { type Db, findUserByToken, findWorkspaceFor, type SessionView, viewSession } from '@muster/store';
+
+const DOING: Record<Right, string> = { read: 'see', write: 'work in', manage: 'manage' };
+
+export const notFound = (what: string): Refusal => new Refusal('not_found', `There is no such ${what}.`);
+
+export async function signIn(db: Db, authorization: string | undefined): Promise<User> {
+  const token = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
+  if (!token) throw new Refusal('unauthorized', 'Send a token in the header "Authorization: Bearer TOKEN".');
+  const user = await findUserByToken(db, token);
+  if (!user) throw new Refusal('unauthorized', 'This token is unknown, or has been revoked.');
+  return user;
+}
+
+/** Someone with no right at all gets the same answer as if the thing did not exist. */
+function demand(held: Right | null, needed: Right, what: string): void {
+  if (!held) throw notFound(what);
+  if (!covers(held, needed))
+    throw new Refusal('forbidden', `Your role does not let you ${DOING[needed]} this ${what}.`);
+}
+
+export async function reachWorkspace(db: Db, user: User, id: string, needed: Right): Promise<Workspace> {
+  const found = await findWorkspaceFor(db, id, user.id);
+  if (!found) throw notFound('workspace');
+  const { membership, ...workspace } = found;
+  demand(workspaceRight({ userId: user.id, role: user.role, membership }), needed, 'workspace');
+  return workspace;
+}
+
+/** Applies a route's access rule, and returns the resource that it had to look up. */
+export async function authorise(
+  db: Db,
+  user: User,
+  access: Exclude<Access, { kind: 'public' }>,
+  id: string,
+): Promise<{ workspace?: Workspace; view?: SessionView }> {
+  switch (access.kind) {
+    case 'role':
+      if (hasRole(user.role, access.atLeast)) return {};
+      throw new Refusal('forbidden', `This needs the role ${access.atLeast}, and yours is ${user.role}.`);
+    case 'self':
+      if (user.id === id || user.role === 'admin') return {};
+      throw new Refusal('forbidden', "Only an admin may manage another user's tokens.");
+    case 'workspace':
+      return { workspace: await reachWorkspace(db, user, id, access.right) };
+    case 'session':
+    case 'turn': {
+      const view = await viewSession(db, { kind: access.kind, id }, user.id);
+      if (!view) throw notFound(access.kind);
+      demand(sessionRight(view.standing, view.session), access.right, access.kind);
+      return { view };
+    }
+  }
+}

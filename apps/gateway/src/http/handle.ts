@@ -1,0 +1,43 @@
+import type { ResponseOf, Route } from '@muster/contracts';
+import {
+  createParamDecorator,
+  HttpCode,
+  RequestMapping,
+  RequestMethod,
+  SetMetadata,
+  type StreamableFile,
+} from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import type { Call } from './call.ts';
+
+export const ROUTE = Symbol('route');
+
+/** Filled by the guard. */
+export const calls = new WeakMap<FastifyRequest, unknown>();
+
+/** The routes that have a handler, so that the gateway can refuse to start without one. */
+export const handled = new Set<Route>();
+
+const TheCall = createParamDecorator((_, context) => calls.get(context.switchToHttp().getRequest()));
+
+type Answer<R extends Route> = R['raw'] extends 'download'
+  ? StreamableFile
+  : R['raw'] extends 'events'
+    ? ResponseOf<R> | undefined
+    : ResponseOf<R>;
+
+/** Makes a controller's method the handler of a route, with the route's own types for what goes in and out. */
+export function Handle<R extends Route>(route: R) {
+  return <Method extends (call: Call<R>) => Promise<Answer<R>>>(
+    target: object,
+    name: string,
+    descriptor: TypedPropertyDescriptor<Method>,
+  ): void => {
+    const path = route.path.replace('{path}', '*').replace(/\{(\w+)\}/g, ':$1');
+    RequestMapping({ path, method: RequestMethod[route.method] })(target, name, descriptor);
+    HttpCode(route.status)(target, name, descriptor);
+    SetMetadata(ROUTE, route)(target, name, descriptor);
+    TheCall()(target, name, 0);
+    handled.add(route);
+  };
+}

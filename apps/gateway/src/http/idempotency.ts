@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { LIMITS, line, Refusal, type Route, type User } from '@muster/contracts';
+import {
+  type Db,
+  findKey,
+  type IdempotencyKey,
+  type Remembered,
+  rememberResponse,
+  type Sealer,
+  takeKey,
+} from '@muster/store';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { check } from './input.ts';
+
+const Header = z.object({ 'Idempotency-Key': line(LIMITS.idempotencyKeyChars).optional() });
+
+interface Creating {
+  route: Route;
+  user: User;
+  params: object;
+  body: unknown;
+  request: FastifyRequest;
+}
+
+export class Idempotency {
+  constructor(
+    private readonly db: Db,
+    private readonly sealer: Sealer,
+  ) {}
+
+  /** Runs `create` unless the call's key has been used; the key and what it made are stored in one transaction. */
+  async once<Result>(call: Creating, create: (db: Db) => Promise<Result>): Promise<Result> {
+    const { route, user, params, body, request } = call;
+    const given = check(Header, { 'Idempotency-Key': request.headers['idempotency-key'] })['Idempotency-Key'];
+    if (!given) return create(this.db);
+
+    const key = { userId: user.id, route: [route.path, ...Object.values(params)].join(' '), key: given };
+    const requestHash = createHash('sha256').update(JSON.stringify(body)).digest();
+    return this.db.transaction().execute(async (tx) => {
+      if (!(await takeKey(tx, key, requestHash))) return this.replay(key, await findKey(tx, key), requestHash);
+      const result = await create(tx);
+      // Sealed, because the answer may be a new token.
+      await rememberResponse(tx, key, this.sealer.seal(JSON.stringify(result), JSON.stringify(key)));
+      return result;
+    });
+  }
+
+  private replay<Result>(key: IdempotencyKey, earlier: Remembered | undefined, requestHash: Buffer): Result {
+    if (!earlier?.sealedResponse) throw new Refusal('unavailable', 'This Idempotency-Key has just expired. Try again.');
+    if (!earlier.requestHash.equals(requestHash)) {
+      throw new Refusal('idempotency_conflict', 'This Idempotency-Key was already used with another body.');
+    }
+    return JSON.parse(this.sealer.open(earlier.sealedResponse, JSON.stringify(key)));
+  }
+}

@@ -1,0 +1,40 @@
+import { STATUS_CODES } from 'node:http';
+import { NoReply } from '@muster/bus';
+import { PROBLEM_STATUS, type Problem, Refusal } from '@muster/contracts';
+import type { Logger } from '@muster/service-kit';
+import { isDatabaseAway } from '@muster/store';
+import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+
+function asRefusal(error: unknown): Refusal | undefined {
+  if (error instanceof Refusal) return error;
+  if (isDatabaseAway(error)) return new Refusal('unavailable', 'The database is away. Try again shortly.');
+  if (error instanceof NoReply)
+    return new Refusal('unavailable', `The ${error.from} does not answer. Try again shortly.`);
+  if (!(error instanceof Error)) return undefined;
+  // What Nest and Fastify refuse before a route is reached.
+  const status = error instanceof HttpException ? error.getStatus() : 'statusCode' in error && Number(error.statusCode);
+  if (status === 404) return new Refusal('not_found', 'There is no such route. /openapi.json lists them.');
+  return status && status < 500 ? new Refusal('invalid_request', error.message) : undefined;
+}
+
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly logger: Logger) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    this.send(error, host.switchToHttp().getResponse());
+  }
+
+  send(error: unknown, reply: FastifyReply): void {
+    const refusal = asRefusal(error);
+    if (!refusal)
+      this.logger.error({ err: error, method: reply.request.method, url: reply.request.url }, 'a request failed');
+    const code = refusal?.code ?? 'internal';
+    const status = PROBLEM_STATUS[code];
+    const detail = refusal?.message ?? "Something went wrong in the server. The gateway's log says what.";
+    const problem: Problem = { title: STATUS_CODES[status] ?? 'Error', status, code, detail };
+    if (status === 401) reply.header('www-authenticate', 'Bearer');
+    if (status === 503) reply.header('retry-after', '1');
+    void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
+  }
+}

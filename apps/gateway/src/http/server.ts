@@ -1,0 +1,40 @@
+import type { Server } from 'node:http';
+import { routes } from '@muster/contracts';
+import { type Logger, nestLogger } from '@muster/service-kit';
+import type { Provider, Type } from '@nestjs/common';
+import { APP_GUARD, NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
+import { handled } from './handle.ts';
+import { ProblemFilter } from './problems.ts';
+import { RouteGuard } from './route.guard.ts';
+
+const REQUEST_TIMEOUT_MS = 15 * 60_000;
+
+export async function createServer(controllers: Type[], providers: Provider[], logger: Logger): Promise<Server> {
+  const unhandled = Object.entries(routes).filter(([, route]) => !handled.has(route));
+  if (unhandled.length) throw new Error(`No handler for ${unhandled.map(([name]) => name).join(', ')}.`);
+
+  const problems = new ProblemFilter(logger);
+  const adapter = new FastifyAdapter({
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    return503OnClosing: false,
+    frameworkErrors: (error: Error, _: unknown, reply: FastifyReply) => problems.send(error, reply),
+  });
+  // No body is read until the guard knows who sends it.
+  adapter.getInstance().removeAllContentTypeParsers();
+  adapter.getInstance().addContentTypeParser('*', (_request, _body, done) => done(null));
+
+  const module = {
+    module: class GatewayModule {},
+    controllers,
+    providers: [...providers, { provide: APP_GUARD, useClass: RouteGuard }],
+  };
+  const app = await NestFactory.create<NestFastifyApplication>(module, adapter, {
+    logger: nestLogger(logger),
+    bodyParser: false,
+  });
+  await app.useGlobalFilters(problems).init();
+  await adapter.getInstance().ready();
+  return app.getHttpServer();
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { RunnerClient, TransitBlobs } from '@muster/bus';
+import { AdminToken } from '@muster/contracts';
+import { connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
+import { connectDatabase } from '@muster/service-kit/database';
+import { Placements, Sealer, setFirstAdminToken } from '@muster/store';
+import { z } from 'zod';
+import { Idempotency } from './http/idempotency.ts';
+import { createServer } from './http/server.ts';
+import { FilesController } from './routes/files.controller.ts';
+import { HealthController } from './routes/health.controller.ts';
+import { ProvidersController } from './routes/providers.controller.ts';
+import { SessionsController } from './routes/sessions.controller.ts';
+import { TurnsController } from './routes/turns.controller.ts';
+import { UsageController } from './routes/usage.controller.ts';
+import { UsersController } from './routes/users.controller.ts';
+import { WorkspacesController } from './routes/workspaces.controller.ts';
+import { Streams } from './streams/streams.ts';
+
+const TICK_MS = 2000;
+const CLOSE_GRACE_MS = 3000;
+
+const CONTROLLERS = [
+  HealthController,
+  UsersController,
+  ProvidersController,
+  WorkspacesController,
+  SessionsController,
+  TurnsController,
+  FilesController,
+  UsageController,
+];
+
+const Settings = z.object({
+  ...SETTINGS.database,
+  ...SETTINGS.nats,
+  ...SETTINGS.secretKey,
+  ...SETTINGS.dataDir,
+  MUSTER_HOST: z.string().default('127.0.0.1'),
+  MUSTER_PORT: count(7420, 65_535),
+  MUSTER_SHARE_PORT: z.stringbool().default(false),
+  MUSTER_ADMIN_TOKEN: AdminToken.optional(),
+});
+
+await runService('gateway', Settings, async (context) => {
+  const { settings, logger } = context;
+  const db = await connectDatabase(context);
+  if (settings.MUSTER_ADMIN_TOKEN) await setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', settings.MUSTER_ADMIN_TOKEN);
+  const blobs = new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'));
+  const { bus, envelopes } = await connectNats(context, blobs);
+
+  const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
+  const streams = new Streams(db, bus);
+  const runners = new RunnerClient(bus, envelopes, new Placements(db));
+  const providers = instances(db, bus, envelopes, blobs, sealer, streams, runners, new Idempotency(db, sealer));
+  const server = await createServer(CONTROLLERS, [...providers, { provide: LOGGER, useValue: logger }], logger);
+  server.listen({
+    host: settings.MUSTER_HOST,
+    port: settings.MUSTER_PORT,
+    reusePort: settings.MUSTER_SHARE_PORT,
+    backlog: 4096,
+  });
+  await once(server, 'listening');
+  context.onStop(repeat(logger, 'checking streams', TICK_MS, () => streams.tick()));
+  context.onStop(async () => {
+    const closed = once(server.close(), 'close');
+    streams.dropWhere(() => true);
+    setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+    await closed;
+  });
+});

@@ -1,0 +1,28 @@
+import { type DraftOf, Refusal } from '@muster/contracts';
+import type { Input, OpenTurn } from '@muster/store';
+
+/** A turn that has not started has nothing for a worker to stop, so it ends here and now. */
+export function toCancel(turn: OpenTurn | undefined, userId: string): Input[] {
+  if (!turn || turn.cancelRequested) return [];
+  if (turn.status === 'queued') return [{ type: 'turn.finished', turnId: turn.id, status: 'cancelled' }];
+  return [{ type: 'turn.cancel_requested', turnId: turn.id, userId }];
+}
+
+/** What a new message appends, given the session's open turns in running order. The last input names its turn. */
+export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]): Input[] {
+  const { userId, text } = queued;
+  const current = open.find((turn) => !turn.cancelRequested);
+  switch (queued.whenBusy) {
+    case 'queue':
+      return [queued];
+    case 'reject':
+      if (open[0])
+        throw new Refusal('session_busy', `The session is busy with turn ${open[0].id}, and whenBusy is "reject".`);
+      return [queued];
+    case 'interrupt':
+      return [...toCancel(open[0], userId), queued];
+    case 'steer':
+      // A turn acts as its sender, so nobody else's words may join it.
+      return current?.userId === userId ? [{ type: 'turn.steered', turnId: current.id, userId, text }] : [queued];
+  }
+}

@@ -1,0 +1,90 @@
+import { randomUUIDv7 } from 'node:crypto';
+import { Bus, publishLogged, wake } from '@muster/bus';
+import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
+import { LOGGER, type Logger } from '@muster/service-kit';
+import { type Appended, appendDecided, appendInput, Db, getTurn, listTurns } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { toCancel, toSend } from './inputs.ts';
+import { modelForTurn } from './models.ts';
+
+@Controller()
+export class TurnsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+    @Inject(LOGGER) private readonly logger: Logger,
+  ) {}
+
+  @Handle(routes.createTurn)
+  async create(call: Call<Routes['createTurn']>): Promise<Turn> {
+    const { id: sessionId, mode, maxSteps } = call.view.session;
+    const model = await modelForTurn(this.db, call.view);
+    const [id, userId] = [randomUUIDv7(), call.user.id];
+    const queued: DraftOf<'turn.queued'> = {
+      type: 'turn.queued',
+      turnId: id,
+      userId,
+      ...call.body,
+      model,
+      mode,
+      maxSteps,
+    };
+
+    let appended: Appended[] = [];
+    const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
+      // Only the other ways depend on what the session is doing, and need its lock.
+      if (queued.whenBusy !== 'queue') {
+        appended = await appendDecided(db, sessionId, (open) => toSend(queued, open));
+        return getTurn(db, appended.at(-1)?.event.turnId ?? id);
+      }
+      const one = await appendInput(db, sessionId, queued);
+      appended = [one];
+      return {
+        id,
+        sessionId,
+        userId,
+        status: 'queued',
+        text: '',
+        error: null,
+        stopReason: null,
+        createdAt: one.event.at,
+      };
+    });
+    this.announce(sessionId, appended);
+    return turn;
+  }
+
+  @Handle(routes.listTurns)
+  list({ view, query }: Call<Routes['listTurns']>): Promise<Page<Turn>> {
+    return listTurns(this.db, view.session.id, query);
+  }
+
+  @Handle(routes.getTurn)
+  get({ params }: Call<Routes['getTurn']>): Promise<Turn> {
+    return getTurn(this.db, params.id);
+  }
+
+  @Handle(routes.cancelTurn)
+  async cancel({ user, view, params }: Call<Routes['cancelTurn']>): Promise<Turn> {
+    const appended = await appendDecided(this.db, view.session.id, (open) =>
+      toCancel(
+        open.find((turn) => turn.id === params.id),
+        user.id,
+      ),
+    );
+    this.announce(view.session.id, appended);
+    return getTurn(this.db, params.id);
+  }
+
+  private announce(sessionId: string, appended: readonly Appended[]): void {
+    if (!appended[0]) return;
+    const events = appended.map(({ event }) => event);
+    publishLogged(this.bus, sessionId, events);
+    wake(this.bus, sessionId, appended[0].owner);
+    for (const { type, turnId } of events) this.logger.info({ sessionId, turnId, type }, 'input accepted');
+  }
+}

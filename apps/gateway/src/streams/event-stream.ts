@@ -1,0 +1,150 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { type Bus, type FeedItem, followSession, subjects } from '@muster/bus';
+import { type Db, readEvents, readStepUpTo } from '@muster/store';
+import { Position } from './position.ts';
+
+const PAGE_EVENTS = 200;
+const SLICE_BYTES = 64 * 1024;
+/** A client that is this far behind the live feed is dropped. It loses nothing: it can resume. */
+const MAX_BACKLOG = 2 * 1024 * 1024;
+const MAX_STALL_MS = 30_000;
+const HEARTBEAT_MS = 4000;
+const RESEND_PAUSE_MS = 250;
+
+export interface Subscriber {
+  sessionId: string;
+  userId: string;
+  afterSeq: number;
+}
+
+/** One client's view of one session: the log without a gap, then the live feed, and the log again if that has one. */
+export class EventStream {
+  private readonly position: Position;
+  private readonly closed = new AbortController();
+  /** While the log is being read, the live feed waits here. */
+  private held: { items: FeedItem[]; size: number } | undefined;
+  private textMissing = false;
+  private askedAt = Number.NEGATIVE_INFINITY;
+  private wroteAt = performance.now();
+
+  constructor(
+    private readonly services: { db: Db; bus: Bus },
+    readonly subscriber: Subscriber,
+    private readonly response: ServerResponse,
+  ) {
+    this.position = new Position(subscriber.afterSeq);
+  }
+
+  start(): void {
+    const { db, bus } = this.services;
+    const { sessionId, afterSeq } = this.subscriber;
+    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(items, size));
+    this.response.once('close', () => {
+      unfollow();
+      this.closed.abort();
+    });
+    this.response.writeHead(200, {
+      'content-type': 'text/event-stream; charset=utf-8',
+      'cache-control': 'no-cache, no-transform',
+      'x-accel-buffering': 'no',
+    });
+    this.write(': connected\n\n');
+    void this.catchUp(async () => {
+      // Once the server has the subscription, whatever the read misses is in the feed.
+      await bus.roundTrip();
+      if (afterSeq) for (const event of await readStepUpTo(db, sessionId, afterSeq)) this.position.track(event);
+    });
+  }
+
+  /** Called every few seconds, since the feed can lose messages without a trace. */
+  tick(lastSeq: number | undefined): void {
+    if (this.held) return;
+    if (performance.now() - this.wroteAt > HEARTBEAT_MS) this.write(': heartbeat\n\n');
+    if (lastSeq !== undefined && lastSeq > this.position.seq) void this.catchUp();
+    else if (this.textMissing) this.askForText();
+  }
+
+  /** The client is expected to come back. */
+  drop(): void {
+    this.response.destroy();
+  }
+
+  async catchUp(first?: () => Promise<void>): Promise<void> {
+    if (this.held) return;
+    const held = { items: [], size: 0 };
+    this.held = held;
+    try {
+      await first?.();
+      for (let more = true; more && !this.closed.signal.aborted; ) more = await this.sendPage();
+    } catch {
+      // Without the first step the stream cannot be right. Otherwise the next tick tries again.
+      if (first) this.drop();
+      return;
+    } finally {
+      this.held = undefined;
+    }
+    this.onFeed(held.items, 0);
+    if (this.position.hasOpenCalls) this.askForText();
+  }
+
+  private async sendPage(): Promise<boolean> {
+    const { events, more } = await readEvents(
+      this.services.db,
+      this.subscriber.sessionId,
+      this.position.seq,
+      PAGE_EVENTS,
+    );
+    const steps = events.map((event) => this.position.advance(event));
+    const bytes = Buffer.from(steps.map((step) => (step.kind === 'send' ? step.frame : '')).join(''));
+    // In slices, so that a client that reads slowly is not taken for one that has stopped.
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+      if (this.write(bytes.subarray(at, at + SLICE_BYTES))) continue;
+      const stalled = setTimeout(() => this.drop(), MAX_STALL_MS);
+      await once(this.response, 'drain', { signal: this.closed.signal }).finally(() => clearTimeout(stalled));
+    }
+    return more;
+  }
+
+  private onFeed(items: readonly FeedItem[], size: number): void {
+    if (this.held) {
+      this.held.items.push(...items);
+      this.held.size += size;
+      if (this.held.size > MAX_BACKLOG) this.onOverflow(this.held);
+      return;
+    }
+    if (this.response.writableLength > MAX_BACKLOG) return this.drop();
+
+    let frames = '';
+    for (const [index, item] of items.entries()) {
+      const step = this.position.advance(item);
+      if (step.kind === 'send') frames += step.frame;
+      if (step.kind === 'text-gap') this.askForText();
+      if (step.kind === 'log-gap') {
+        if (frames) this.write(frames);
+        void this.catchUp();
+        return this.onFeed(items.slice(index + 1), 0);
+      }
+    }
+    if (frames) this.write(frames);
+  }
+
+  /** If the client is not what holds the read up, the feed is let go: its gaps are mended like any other. */
+  private onOverflow(held: { items: FeedItem[]; size: number }): void {
+    if (this.response.writableNeedDrain) return this.drop();
+    held.items.length = 0;
+    held.size = 0;
+  }
+
+  private askForText(): void {
+    this.textMissing = performance.now() - this.askedAt < RESEND_PAUSE_MS;
+    if (this.textMissing) return;
+    this.askedAt = performance.now();
+    this.services.bus.publish(subjects.resend, this.subscriber.sessionId);
+  }
+
+  private write(data: string | Buffer): boolean {
+    this.wroteAt = performance.now();
+    return this.response.write(data);
+  }
+}

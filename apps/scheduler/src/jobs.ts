@@ -1,0 +1,29 @@
+import type { TransitBlobs } from '@muster/bus';
+import { type Db, expireKeys } from '@muster/store';
+
+const HOUR_MS = 60 * 60_000;
+const KEY_HOURS = 24;
+const BATCH = 5000;
+
+/** A job reads what is due from Postgres or the data folder, so running it late or twice does no harm. */
+export interface Job {
+  name: string;
+  everyMs: number;
+  /** Returns how many things it dealt with. */
+  run(): Promise<number>;
+}
+
+export const JOBS = Symbol('jobs');
+
+export const jobsFor = (db: Db, blobs: TransitBlobs): Job[] => [
+  {
+    name: 'expire-idempotency-keys',
+    everyMs: HOUR_MS / 6,
+    async run() {
+      let total = 0;
+      for (let removed = BATCH; removed === BATCH; total += removed) removed = await expireKeys(db, KEY_HOURS, BATCH);
+      return total;
+    },
+  },
+  { name: 'remove-stray-blobs', everyMs: HOUR_MS, run: () => blobs.removeOlderThan(HOUR_MS) },
+];

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { TransitBlobs } from '@muster/bus';
+import { messageOf } from '@muster/contracts';
+import { LOGGER, nestLogger, runService, SETTINGS, waitFor } from '@muster/service-kit';
+import { connectDatabase } from '@muster/service-kit/database';
+import { NestFactory } from '@nestjs/core';
+import { Redis } from 'ioredis';
+import { z } from 'zod';
+import { JobRunner } from './job-runner.ts';
+import { JOBS, jobsFor } from './jobs.ts';
+
+const Settings = z.object({ ...SETTINGS.database, ...SETTINGS.redis, ...SETTINGS.dataDir });
+
+/** A connection of its own, since the lasting one would wait for ever and hide the cause. */
+async function checkRedis(url: string): Promise<void> {
+  const redis = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
+  const failure = new Promise<never>((_, reject) => redis.on('error', reject));
+  await Promise.race([failure, redis.ping()]).finally(() => redis.disconnect());
+}
+
+await runService('scheduler', Settings, async (context) => {
+  const { settings, logger } = context;
+  const db = await connectDatabase(context);
+  const isTransient = (error: unknown): boolean => !/NOAUTH|WRONGPASS/.test(messageOf(error));
+  await waitFor(logger, 'Redis', () => checkRedis(settings.MUSTER_REDIS_URL), isTransient);
+  const redis = new Redis(settings.MUSTER_REDIS_URL, { maxRetriesPerRequest: null });
+  redis.on('error', (error) => logger.debug(`Redis: ${error.message}`));
+
+  const providers = [
+    JobRunner,
+    { provide: LOGGER, useValue: logger },
+    { provide: Redis, useValue: redis },
+    { provide: JOBS, useValue: jobsFor(db, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'))) },
+  ];
+  const module = { module: class SchedulerModule {}, providers };
+  const app = await NestFactory.createApplicationContext(module, { logger: nestLogger(logger) });
+  context.onStop(() => app.close());
+});

@@ -1,0 +1,74 @@
+import type { CallRef, RunReply, RunRequest, ToolResult } from '@muster/contracts';
+import { hold } from './hold.ts';
+
+const KEEP_MS = 60 * 60_000;
+
+const NEVER_STARTED: ToolResult = { status: 'cancelled', text: 'Not run: the turn was cancelled.' };
+const FORGOTTEN: ToolResult = { status: 'unknown', text: 'This call has run, but its result is no longer known.' };
+
+interface Call {
+  result: Promise<ToolResult>;
+  cancel?: AbortController;
+  endedAt?: number;
+  confirmed?: true;
+}
+
+/** The runner's memory of calls, which is what lets a worker send one any number of times and have it run once. */
+export class Calls {
+  private readonly calls = new Map<string, Call>();
+  private readonly epochs = new Map<string, number>();
+
+  /** `execute` must not reject. */
+  constructor(
+    private readonly incarnation: string,
+    private readonly execute: (request: RunRequest, cancel: AbortSignal) => Promise<ToolResult>,
+  ) {}
+
+  async runOrAttach(request: RunRequest): Promise<RunReply> {
+    if (!this.admits(request)) return { kind: 'fenced' };
+    const call = this.calls.get(request.callId) ?? this.start(request);
+    if (request.cancel) call.cancel?.abort();
+    const result = await hold(call.result);
+    return result ? { kind: 'finished', result } : { kind: 'running' };
+  }
+
+  /** The result is stored. A tombstone stays, in case a late copy of the request is still on its way. */
+  confirm(ref: CallRef): void {
+    if (!this.admits(ref)) return;
+    this.calls.set(ref.callId, { result: Promise.resolve(FORGOTTEN), endedAt: Date.now(), confirmed: true });
+  }
+
+  /** Frees what has long ended. A call that was never confirmed keeps its tombstone for good. */
+  prune(now: number): void {
+    for (const [id, call] of this.calls) {
+      if (call.endedAt === undefined || call.endedAt > now - KEEP_MS) continue;
+      if (call.confirmed) this.calls.delete(id);
+      else this.calls.set(id, { result: Promise.resolve(FORGOTTEN) });
+    }
+  }
+
+  async stopAll(): Promise<void> {
+    const calls = [...this.calls.values()];
+    for (const call of calls) call.cancel?.abort();
+    await Promise.all(calls.map((call) => call.result));
+  }
+
+  private admits({ runner, sessionId, epoch }: CallRef): boolean {
+    if (runner !== this.incarnation || epoch < (this.epochs.get(sessionId) ?? 0)) return false;
+    this.epochs.set(sessionId, epoch);
+    return true;
+  }
+
+  private start(request: RunRequest): Call {
+    const cancel = new AbortController();
+    const outcome = request.cancel ? Promise.resolve(NEVER_STARTED) : this.execute(request, cancel.signal);
+    const call: Call = {
+      cancel,
+      result: outcome.finally(() => {
+        call.endedAt = Date.now();
+      }),
+    };
+    this.calls.set(request.callId, call);
+    return call;
+  }
+}

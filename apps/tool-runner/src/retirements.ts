@@ -1,0 +1,21 @@
+import fs from 'node:fs/promises';
+import { join } from 'node:path';
+
+/** A runner that stops in order leaves word for the others, so that nobody has to wait out its silence. */
+export class Retirements {
+  private readonly folder: string;
+
+  constructor(dataDir: string) {
+    this.folder = join(dataDir, 'copies', 'retired-runners');
+  }
+
+  /** Only for a runner that takes no more requests and has nothing running. */
+  async record(runner: string): Promise<void> {
+    await fs.mkdir(this.folder, { recursive: true });
+    await fs.writeFile(join(this.folder, runner), '');
+  }
+
+  async has(runner: string): Promise<boolean> {
+    return (await fs.stat(join(this.folder, runner)).catch(() => null)) !== null;
+  }
+}

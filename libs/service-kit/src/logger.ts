@@ -1,0 +1,26 @@
+import type { ServiceName } from '@muster/contracts';
+import type { LoggerService } from '@nestjs/common';
+import { type Logger, pino } from 'pino';
+
+export type { Logger };
+export const LOGGER = Symbol('logger');
+
+export function createLogger(service: ServiceName, level: string): Logger {
+  return pino({
+    level,
+    base: { service, pid: process.pid },
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (label) => ({ level: label }) },
+    // Drivers hang whole clients and failed rows on their errors.
+    serializers: {
+      err: (error) => (error instanceof Error ? { message: error.message, stack: error.stack } : String(error)),
+    },
+  });
+}
+
+/** Nest's account of its own start is noise, and what it says of the NATS connection the bus says already. */
+export const nestLogger = (logger: Logger): LoggerService => ({
+  log: (message) => logger.debug(String(message)),
+  warn: (message) => logger.warn(String(message)),
+  error: (message) => logger[String(message).startsWith('NatsError') ? 'debug' : 'error'](String(message)),
+});

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Client, follow, isTransient } from '@muster/client';
+import { type LoggedEvent, Mode, routes, type Turn, WhenBusy } from '@muster/contracts';
+import { type Command, Option } from 'commander';
+import { type ConnectOptions, connect } from '../connect.ts';
+import { openSession, type SessionOptions } from '../exec/session.ts';
+import { describeSpend, summarise } from '../exec/summary.ts';
+import { Transcript } from '../exec/transcript.ts';
+import { clientCommand, wholeNumber } from '../options.ts';
+import { readStdin, styled } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+const SEND_TRIES = 5;
+const CANCEL_WAIT_MS = 10_000;
+const EXIT_CODES = { completed: 0, failed: 1, cancelled: 130 };
+
+interface ExecOptions extends ConnectOptions, SessionOptions {
+  whenBusy: WhenBusy;
+  json?: true;
+}
+
+export function addExec(program: Command): void {
+  clientCommand(program, 'exec')
+    .description('run one turn, and show it as it happens')
+    .argument('<prompt...>', 'what to do, or - to read that from standard input')
+    .option('--workspace <name>', 'by name or id (default: this folder, on a local server)')
+    .addOption(new Option('--session <id>', 'go on with a session').conflicts('workspace'))
+    .option('--model <provider/model>', "(default: the workspace's, else the team's)")
+    .addOption(
+      new Option('--mode <mode>', 'what the agent may do; only auto runs commands (default: write)').choices(
+        Mode.options,
+      ),
+    )
+    .option('--max-steps <n>', 'model calls before it must answer (default: 30)', wholeNumber(500))
+    .addOption(
+      new Option('--when-busy <how>', 'if the session has a turn under way').choices(WhenBusy.options).default('queue'),
+    )
+    .option('--json', 'print each event as a line of JSON, and a summary last')
+    .action(exec);
+}
+
+async function exec(words: string[], options: ExecOptions): Promise<void> {
+  const text = words.join(' ') === '-' ? await readStdin() : words.join(' ');
+  if (!text.trim()) throw new UserError('The prompt is empty.');
+  const { client, isLocal } = connect(options);
+  const session = await openSession(client, isLocal, options);
+  const turn = await send(client, session.id, text, options.whenBusy);
+  cancelOnSignal(client, turn);
+
+  const transcript = new Transcript();
+  const logged: LoggedEvent[] = [];
+  for await (const event of follow(client, session.id, { after: session.lastSeq })) {
+    if (event.turnId !== turn.id) continue;
+    if ('seq' in event) logged.push(event);
+    if (options.json) console.log(JSON.stringify(event));
+    else transcript.show(event);
+    if (event.type !== 'turn.finished') continue;
+
+    const summary = summarise(session.id, logged, event);
+    if (options.json) console.log(JSON.stringify(summary));
+    else transcript.note(styled('dim', `\nsession ${session.id}\n${event.status} · ${describeSpend(summary)}`));
+    process.exitCode = EXIT_CODES[event.status];
+    return;
+  }
+}
+
+/** With its key, the turn is accepted once however often it is sent. */
+async function send(client: Client, id: string, text: string, whenBusy: WhenBusy): Promise<Turn> {
+  const input = { params: { id }, body: { text, whenBusy }, idempotencyKey: randomUUID() };
+  for (let tries = 1; ; tries++) {
+    try {
+      return await client.call(routes.createTurn, input);
+    } catch (error) {
+      if (!isTransient(error) || tries === SEND_TRIES) throw error;
+      await sleep(1000);
+    }
+  }
+}
+
+/** Leaving does not stop a turn, so Ctrl-C has to ask for that. */
+function cancelOnSignal(client: Client, turn: Turn): void {
+  const giveUp = (): never => {
+    console.error(`\nTurn ${turn.id} may still be running.`);
+    process.exit(EXIT_CODES.cancelled);
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      setTimeout(giveUp, CANCEL_WAIT_MS).unref();
+      client.call(routes.cancelTurn, { params: { id: turn.id } }).catch(giveUp);
+    });
+  }
+}

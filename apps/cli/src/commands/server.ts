@@ -1,0 +1,59 @@
+import { messageOf, SERVICES, type ServiceName } from '@muster/contracts';
+import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { serviceEntry } from '../launcher/service-entry.ts';
+import type { UpOptions } from '../launcher/up.ts';
+import { dataDirOption, wholeNumber } from '../options.ts';
+import { UserError } from '../user-error.ts';
+
+const MAX_REPLICAS = 16;
+
+function addScale(text: string, earlier: UpOptions['scale'] = {}): UpOptions['scale'] {
+  const [name, count = ''] = text.split('=');
+  const service = SERVICES.find((known) => known === name);
+  if (!service) throw new InvalidArgumentError(`Give SERVICE=N, where SERVICE is one of ${SERVICES.join(', ')}.`);
+  return { ...earlier, [service]: wholeNumber(MAX_REPLICAS)(count) };
+}
+
+function parsePublicUrl(text: string): string {
+  if (!URL.parse(text)?.protocol.startsWith('http'))
+    throw new InvalidArgumentError('Give a URL such as https://muster.example.com.');
+  return text.replace(/\/+$/, '');
+}
+
+// The launcher is loaded only when it is used, which keeps the other commands quick to start.
+export function addServerCommands(program: Command): void {
+  program
+    .command('up')
+    .description('run Muster: its servers and its five services, until Ctrl-C')
+    .option('--port <n>', 'where the gateway listens', wholeNumber(65_535), 7420)
+    .option('--host <address>', "0.0.0.0 puts it on the team's network", '127.0.0.1')
+    .option('--public-url <url>', 'the address that people use, if a name or a proxy is in front', parsePublicUrl)
+    .addOption(dataDirOption('where everything is kept'))
+    .option('--scale <service=n>', 'run more than one of a service; may be repeated', addScale)
+    .option('--demo', 'add a sample workspace and a scripted model, to try Muster without a key')
+    .action(async (options: UpOptions) => (await import('../launcher/up.ts')).up(options));
+
+  program
+    .command('serve')
+    .description('run one service, with its settings from the environment')
+    .addArgument(new Argument('<service>').choices(SERVICES))
+    .option('--settings <file>', 'a file of NAME=value lines; the environment wins over it')
+    .action(async (service: ServiceName, { settings }: { settings?: string }) => {
+      try {
+        if (settings) process.loadEnvFile(settings);
+      } catch (error) {
+        throw new UserError(`Cannot read the settings: ${messageOf(error)}`);
+      }
+      await import(serviceEntry(service).href);
+    });
+
+  const compose = program.command('compose', { hidden: true }).description('the set-up steps of docker-compose.yml');
+  compose
+    .command('secrets <dir>')
+    .description("write each container's credentials into its own folder")
+    .action(async (dir: string) => (await import('../launcher/compose.ts')).writeSecrets(dir));
+  compose
+    .command('migrate <dir>')
+    .description("migrate the database, and make each service's role")
+    .action(async (dir: string) => (await import('../launcher/compose.ts')).prepare(dir));
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { allPages } from '@muster/client';
+import { routes, type Source, WorkspaceRole } from '@muster/contracts';
+import { type Command, Option } from 'commander';
+import { type ConnectOptions, connect } from '../connect.ts';
+import { allWorkspaces, everyPage, pick } from '../lookup.ts';
+import { clientCommand } from '../options.ts';
+import { printTable } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+interface AddOptions extends ConnectOptions {
+  git?: string;
+  ref?: string;
+  folder?: string;
+  model?: string;
+}
+
+export function addWorkspace(program: Command): void {
+  const workspace = program.command('workspace').description('manage workspaces');
+  clientCommand(workspace, 'add')
+    .description('make a workspace: empty, from git, or on a folder of the server')
+    .argument('<name>')
+    .option('--git <url>', 'each session gets its own clone and branch')
+    .option('--ref <ref>', 'the branch, tag or commit to start from')
+    .addOption(new Option('--folder <path>', 'sessions work in this folder itself').conflicts('git'))
+    .option('--model <provider/model>', "the workspace's default model")
+    .action(add);
+  clientCommand(workspace, 'list').description('list the workspaces that you may see').action(list);
+  clientCommand(workspace, 'share')
+    .description('make a user a member of a workspace')
+    .argument('<workspace>')
+    .argument('<user>')
+    .addOption(new Option('--role <role>').choices(WorkspaceRole.options).default('member'))
+    .action(share);
+}
+
+function sourceFrom({ git, ref, folder }: AddOptions): Source {
+  if (git) return { kind: 'git', url: existsSync(git) ? resolve(git) : git, ref };
+  if (ref) throw new UserError('--ref needs --git.');
+  return folder ? { kind: 'folder', path: resolve(folder) } : { kind: 'empty' };
+}
+
+async function add(name: string, options: AddOptions): Promise<void> {
+  const body = { name, source: sourceFrom(options), defaultModel: options.model };
+  const { id } = await connect(options).client.call(routes.createWorkspace, { body });
+  console.log(`Made workspace ${name} (${id}).`);
+}
+
+function describe(source: Source): string {
+  if (source.kind === 'git') return `git ${source.url} ${source.ref ?? ''}`;
+  return source.kind === 'folder' ? `folder ${source.path}` : 'empty';
+}
+
+async function list(options: ConnectOptions): Promise<void> {
+  const rows = (await allWorkspaces(connect(options).client)).map(({ name, id, source }) => [
+    name,
+    id,
+    describe(source),
+  ]);
+  printTable(['NAME', 'ID', 'SOURCE'], rows, 'No workspace yet. Make one with `muster workspace add`.');
+}
+
+async function share(
+  workspaceName: string,
+  userName: string,
+  options: ConnectOptions & { role: WorkspaceRole },
+): Promise<void> {
+  const { client } = connect(options);
+  const workspace = pick(await allWorkspaces(client), workspaceName, 'workspace');
+  const user = pick(await allPages((cursor) => client.call(routes.listUsers, everyPage(cursor))), userName, 'user');
+  await client.call(routes.putMember, { params: { id: workspace.id, userId: user.id }, body: { role: options.role } });
+  console.log(`${user.name} now has the role ${options.role} in ${workspace.name}.`);
+}

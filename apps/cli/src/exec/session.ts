@@ -1,0 +1,45 @@
+import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import { ApiError, type Client } from '@muster/client';
+import { type Mode, routes, type Session, type Workspace } from '@muster/contracts';
+import { allWorkspaces, pick } from '../lookup.ts';
+import { UserError } from '../user-error.ts';
+
+export interface SessionOptions {
+  workspace?: string;
+  session?: string;
+  model?: string;
+  mode?: Mode;
+  maxSteps?: number;
+}
+
+const NAME_ONE = 'Name a workspace with --workspace; `muster workspace list` shows them.';
+
+async function workspaceForThisFolder(client: Client): Promise<Workspace> {
+  const path = realpathSync(process.cwd());
+  const known = (await allWorkspaces(client)).find(({ source }) => source.kind === 'folder' && source.path === path);
+  if (known) return known;
+  return client
+    .call(routes.createWorkspace, { body: { name: basename(path) || path, source: { kind: 'folder', path } } })
+    .catch((error) => {
+      throw error instanceof ApiError
+        ? new UserError(`This folder cannot be a workspace (${error.message}) ${NAME_ONE}`)
+        : error;
+    });
+}
+
+/** The session that was named, with any new settings, or else a new one. */
+export async function openSession(client: Client, isLocal: boolean, options: SessionOptions): Promise<Session> {
+  const { model, mode, maxSteps } = options;
+  if (options.session) {
+    const params = { id: options.session };
+    const session = await client.call(routes.getSession, { params });
+    const changes = (model ?? session.model) !== session.model || (mode ?? session.mode) !== session.mode || maxSteps;
+    return changes ? client.call(routes.updateSession, { params, body: { model, mode, maxSteps } }) : session;
+  }
+  if (!options.workspace && !isLocal) throw new UserError(`A server elsewhere cannot reach this folder. ${NAME_ONE}`);
+  const workspace = options.workspace
+    ? pick(await allWorkspaces(client), options.workspace, 'workspace')
+    : await workspaceForThisFolder(client);
+  return client.call(routes.createSession, { body: { workspaceId: workspace.id, model, mode, maxSteps } });
+}

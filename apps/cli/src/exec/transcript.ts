@@ -1,0 +1,98 @@
+import type { DraftOf, LiveEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import { plain, styled } from '../terminal.ts';
+
+const ARGUMENT_CHARS = 160;
+
+const STOP_REASONS = {
+  max_steps: 'The turn used all of its steps; --max-steps allows more.',
+  length: "The answer was cut off at the model's output limit.",
+  content_filter: 'The provider filtered the answer.',
+  other: 'The model stopped for a reason that Muster does not know.',
+};
+
+/** Shows a turn as it runs: what the model says on stdout, and all else on stderr. */
+export class Transcript {
+  private readonly calls = new Map<string, ToolCall>();
+  /** How much of each text is on the screen. A reconnect sends it again from the start. */
+  private readonly shown = new Map<string, number>();
+  /** The text whose last line is not yet ended. */
+  private midLine: { key: string; stream: NodeJS.WriteStream } | undefined;
+
+  show(event: SessionEvent): void {
+    switch (event.type) {
+      case 'text.delta':
+      case 'reasoning.delta':
+      case 'tool.output':
+        return this.addText(event);
+      case 'model.finished':
+        return this.modelFinished(event);
+      case 'tool.started':
+        return this.heading(event.callId);
+      case 'tool.finished':
+        return this.toolFinished(event);
+      case 'turn.finished':
+        if (event.stopReason) this.note(styled('yellow', STOP_REASONS[event.stopReason]));
+        if (event.error) this.note(styled('red', plain(event.error.detail)));
+        return this.endLine();
+      default:
+        return;
+    }
+  }
+
+  note(line: string): void {
+    this.endLine();
+    process.stderr.write(`${line}\n`);
+  }
+
+  private modelFinished({ turnId, callId, text, toolCalls, finish, error, retryAt }: DraftOf<'model.finished'>): void {
+    this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
+    for (const call of toolCalls) this.calls.set(call.id, call);
+    if (error && retryAt) this.note(styled('yellow', `${plain(error.detail)} Trying again.`));
+    if (finish === 'unknown') this.note(styled('yellow', 'The worker stopped during that answer. Asking again.'));
+  }
+
+  private toolFinished({ turnId, callId, name, status, text, verdict }: DraftOf<'tool.finished'>): void {
+    this.heading(callId);
+    const wasLive = this.shown.has(`tool.output ${callId}`);
+    if (name === 'bash' && status === 'ok' && !wasLive)
+      this.addText({ type: 'tool.output', turnId, callId, offset: 0, text });
+    if (status === 'ok') return;
+    this.note(
+      styled('red', `  ${plain(wasLive && status !== 'unknown' ? text.slice(text.lastIndexOf('\n') + 1) : text)}`),
+    );
+    if (verdict?.effect === 'ask') this.note(styled('yellow', '  To allow it, run with --mode auto.'));
+  }
+
+  /** Once for each call: when it starts, or when it is refused. */
+  private heading(callId: string): void {
+    const call = this.calls.get(callId);
+    if (!call) return;
+    this.calls.delete(callId);
+    const { command, pattern, path } = call.arguments;
+    const subject = [command, pattern, path]
+      .filter((value) => typeof value === 'string')
+      .join(' ')
+      .replace(/\s+/g, ' ');
+    const cut = subject.length > ARGUMENT_CHARS ? `${subject.slice(0, ARGUMENT_CHARS)}…` : subject;
+    this.note(`${styled('cyan', `→ ${plain(call.name)}`)} ${plain(cut)}`.trimEnd());
+  }
+
+  private addText({ type, callId, offset, text }: LiveEvent): void {
+    const key = `${type} ${callId}`;
+    const fresh = text.slice(Math.max((this.shown.get(key) ?? 0) - offset, 0));
+    if (!fresh) return;
+    this.shown.set(key, offset + text.length);
+    if (this.midLine?.key !== key) this.endLine();
+
+    const stream = type === 'text.delta' ? process.stdout : process.stderr;
+    const clean = plain(fresh);
+    const indented = `${this.midLine ? '' : '  '}${clean.replace(/\n(?!$)/g, '\n  ')}`;
+    stream.write(type === 'text.delta' ? clean : styled('dim', indented));
+    this.midLine = clean.endsWith('\n') ? undefined : { key, stream };
+  }
+
+  private endLine(): void {
+    this.midLine?.stream.write('\n');
+    this.midLine = undefined;
+  }
+}

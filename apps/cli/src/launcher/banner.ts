@@ -1,0 +1,42 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { styleText } from 'node:util';
+import { DataDir, defaultDataDir } from '../data-dir.ts';
+
+export interface Started {
+  url: string;
+  data: DataDir;
+  demo: boolean;
+  logFile: string | undefined;
+  warnings: string[];
+}
+
+const quoted = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+export function printBanner({ url, data, demo, logFile, warnings }: Started): void {
+  const bin = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
+  const isDefault = !process.env.MUSTER_DATA_DIR && relative(data.root, new DataDir(defaultDataDir()).root) === '';
+  const tryIt = demo
+    ? ['muster exec --workspace demo --mode auto "Fix the failing test"']
+    : [
+        'muster provider add NAME --base-url URL --model ID',
+        'cd your-repository && muster exec --mode auto "What you want done"',
+      ];
+  const lines = [
+    '',
+    `${styleText('bold', 'Muster is ready')} at ${url}`,
+    '',
+    'In another terminal (on this machine, muster signs in as the admin by itself):',
+    `  alias muster=${quoted(quoted(bin))}`,
+    ...(isDefault ? [] : [`  export MUSTER_DATA_DIR=${quoted(data.root)}`]),
+    ...tryIt.map((command) => `  ${command}`),
+    '',
+    'To sign in from elsewhere, or to the API, use the admin token:',
+    `  curl -H "Authorization: Bearer $(cat ${quoted(data.adminTokenFile)})" ${quoted(`${url}/v1/me`)}`,
+    '',
+    `Data is in ${data.root}${logFile ? `, and the log in ${relative(data.root, logFile)} there` : ''}. Ctrl-C stops Muster.`,
+    ...warnings.map((warning) => styleText('yellow', `\nWarning: ${warning}`)),
+    '',
+  ];
+  console.log(lines.join('\n'));
+}

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { SERVICES } from '@muster/contracts';
+import { credentialsFor, DATABASE_OWNER, natsConfig, ownServers, redisConfig } from './credentials.ts';
+import { prepareDatabase } from './database.ts';
+import { Secrets, writeAtomically } from './secrets.ts';
+
+const ADDRESSES = { postgres: 'postgres:5432', redis: 'redis:6379', nats: 'nats:4222' };
+
+/** Each folder under `dir` is a volume that only one container mounts, whichever user that runs as. */
+export function writeSecrets(dir: string): void {
+  fs.mkdirSync(join(dir, 'setup'), { recursive: true });
+  const secrets = new Secrets(join(dir, 'setup'));
+  const write = (container: string, name: string, text: string): void => {
+    fs.mkdirSync(join(dir, container), { recursive: true });
+    writeAtomically(join(dir, container, name), text, 0o644);
+  };
+
+  write('postgres', 'password', secrets.password('postgres', DATABASE_OWNER));
+  write('redis', 'redis.conf', redisConfig(secrets, '0.0.0.0', 6379));
+  write(
+    'nats',
+    'nats.conf',
+    natsConfig(secrets, { listen: '0.0.0.0:4222', http: '127.0.0.1:8222', storeDir: '/tmp/nats' }),
+  );
+  write('gateway', 'admin-token', `${secrets.adminToken}\n`);
+  for (const service of SERVICES) {
+    const settings = Object.entries(credentialsFor(service, ownServers(secrets, ADDRESSES), secrets));
+    write(service, 'settings', settings.map(([name, value]) => `${name}=${value}\n`).join(''));
+  }
+}
+
+export function prepare(dir: string): Promise<void> {
+  const secrets = new Secrets(join(dir, 'setup'));
+  return prepareDatabase(ownServers(secrets, ADDRESSES).database(), secrets, 'own');
+}

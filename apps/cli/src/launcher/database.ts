@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@muster/contracts';
+import { isDatabaseAway, migrate, openDatabase, provisionRoles, roleOf, setFirstAdminToken } from '@muster/store';
+import { UserError } from '../user-error.ts';
+import type { Secrets } from './secrets.ts';
+
+// Muster's own Postgres may first have to recover from a crash.
+const PATIENCE_MS = { own: 120_000, named: 5000 };
+
+/** Migrates, and makes the first admin. On Muster's own Postgres it also makes each service's role. */
+export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own' | 'named'): Promise<void> {
+  const db = openDatabase(url, () => {});
+  const deadline = Date.now() + PATIENCE_MS[kind];
+  try {
+    for (;;) {
+      const error = await migrate(db).then(
+        () => null,
+        (failure: unknown) => failure,
+      );
+      if (!error) break;
+      if (!isDatabaseAway(error) || Date.now() > deadline) throw error;
+      await sleep(50);
+    }
+    if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));
+    await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken);
+  } catch (error) {
+    throw new UserError(
+      `Cannot prepare the database${kind === 'named' ? ' at MUSTER_DATABASE_URL' : ''}: ${messageOf(error)}`,
+    );
+  } finally {
+    await db.destroy();
+  }
+}

@@ -1,0 +1,52 @@
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { codeOf, messageOf } from '@muster/contracts';
+import { UserError } from '../user-error.ts';
+
+export const LOOPBACK = '127.0.0.1';
+
+async function tryListen(host: string, port: number): Promise<void> {
+  const server = createServer().listen(port, host);
+  await once(server, 'listening');
+  await once(server.close(), 'close');
+}
+
+export async function checkPort(host: string, port: number): Promise<void> {
+  try {
+    await tryListen(host, port);
+  } catch (error) {
+    if (codeOf(error) === 'EADDRINUSE')
+      throw new UserError(`Port ${port} is already in use. Stop what has it, or choose another with --port.`);
+    throw new UserError(`Cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and --port.`);
+  }
+}
+
+const handedOut = new Set<number>();
+
+/** From below the range of outgoing connections, so that none takes the port while its server restarts. */
+export async function freePort(): Promise<number> {
+  for (let tries = 0; tries < 100; tries++) {
+    const port = randomInt(20_000, 32_000);
+    if (handedOut.has(port)) continue;
+    handedOut.add(port);
+    if (
+      await tryListen(LOOPBACK, port).then(
+        () => true,
+        () => false,
+      )
+    )
+      return port;
+  }
+  throw new UserError(`Cannot listen on ${LOOPBACK}. Is the loopback interface up?`);
+}
+
+export async function accepts(port: number): Promise<boolean> {
+  const socket = connect(port, LOOPBACK);
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}

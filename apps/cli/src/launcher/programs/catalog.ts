@@ -1,0 +1,47 @@
+export interface Wanted {
+  title: string;
+  /** Its executable's names, in order of preference. */
+  names: string[];
+  oldest: [major: number, minor: number];
+  /** Only this major version will do. */
+  major?: number;
+  conda: string;
+  debian: string;
+  homebrew?: string;
+}
+
+export const POSTGRES: Wanted = {
+  title: 'Postgres',
+  names: ['postgres'],
+  oldest: [15, 0],
+  conda: 'postgresql',
+  debian: 'postgresql',
+  homebrew: 'postgresql@18',
+};
+
+export const REDIS: Wanted = {
+  title: 'Redis',
+  names: ['redis-server', 'valkey-server'],
+  oldest: [7, 0],
+  conda: 'valkey-server',
+  debian: 'redis-server',
+  homebrew: 'valkey',
+};
+
+export const NATS: Wanted = {
+  title: 'NATS',
+  names: ['nats-server'],
+  oldest: [2, 9],
+  conda: 'nats-server',
+  debian: 'nats-server',
+  homebrew: 'nats-server',
+};
+
+// Distributions have carried --bind-fd back to older versions, so the probe of the sandbox has the last word.
+export const BUBBLEWRAP: Wanted = {
+  title: 'bubblewrap',
+  names: ['bwrap'],
+  oldest: [0, 6],
+  conda: 'bubblewrap',
+  debian: 'bubblewrap',
+};

@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Account } from '@muster/sandbox';
+import type { Wanted } from './catalog.ts';
+
+/** Where programs lie under a prefix, beyond what is usually on PATH. */
+const BIN_FOLDERS = [
+  'bin',
+  'usr/bin',
+  'usr/sbin',
+  'usr/lib/postgresql/*/bin',
+  'usr/pgsql-*/bin',
+  'opt/homebrew/opt/postgresql*/bin',
+];
+
+export interface Program {
+  path: string;
+  /** What it needs in order to find its libraries. */
+  env: Record<string, string>;
+}
+
+const pathFolders = (): string[] =>
+  (process.env.PATH ?? '').split(delimiter).filter((folder) => folder.startsWith('/'));
+
+const foldersUnder = (prefix: string, patterns: string[]): string[] =>
+  patterns
+    .flatMap((pattern) => fs.globSync(pattern, { cwd: prefix }).sort().reverse())
+    .map((folder) => join(prefix, folder));
+
+export const onPath = (name: string): string | undefined =>
+  pathFolders()
+    .map((folder) => join(folder, name))
+    .find((path) => fs.existsSync(path));
+
+/** It has to run for the account that will use it: root's own programs may lie where nobody else can reach them. */
+async function serves(program: Program, wanted: Wanted, account: Account | undefined): Promise<boolean> {
+  try {
+    const { stdout } = await promisify(execFile)(program.path, ['--version'], {
+      cwd: '/',
+      env: program.env,
+      timeout: 20_000,
+      ...account,
+    });
+    const [major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(stdout)?.slice(1).map(Number) ?? [];
+    const [oldestMajor, oldestMinor] = wanted.oldest;
+    return wanted.major
+      ? major === wanted.major
+      : major > oldestMajor || (major === oldestMajor && minor >= oldestMinor);
+  } catch {
+    return false;
+  }
+}
+
+async function firstThatServes(
+  folders: string[],
+  env: Program['env'],
+  wanted: Wanted,
+  account?: Account,
+): Promise<Program | undefined> {
+  for (const path of folders.flatMap((folder) => wanted.names.map((name) => join(folder, name)))) {
+    if (fs.existsSync(path) && (await serves({ path, env }, wanted, account))) return { path, env };
+  }
+  return undefined;
+}
+
+export const findInstalled = (wanted: Wanted, account?: Account): Promise<Program | undefined> =>
+  firstThatServes([...pathFolders(), ...foldersUnder('/', BIN_FOLDERS)], {}, wanted, account);
+
+export function findUnder(prefix: string, wanted: Wanted, account?: Account): Promise<Program | undefined> {
+  const libraries = foldersUnder(prefix, ['usr/lib/*-linux-*', 'lib/*-linux-*']);
+  const env: Program['env'] = libraries.length ? { LD_LIBRARY_PATH: libraries.join(delimiter) } : {};
+  return firstThatServes(foldersUnder(prefix, BIN_FOLDERS), env, wanted, account);
+}

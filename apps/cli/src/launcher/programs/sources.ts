@@ -1,0 +1,76 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Wanted } from './catalog.ts';
+
+const TIMEOUT_MS = 15 * 60_000;
+
+/** A place to get a program from, without root and without changing the system. */
+export interface PackageSource {
+  name: string;
+  /** The tool that must be on PATH. */
+  tool: string;
+  install(wanted: Wanted, prefix: string, cache: string): Promise<void>;
+}
+
+async function run(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv = {}): Promise<string> {
+  const options = {
+    cwd,
+    env: { ...process.env, LC_ALL: 'C', ...env },
+    timeout: TIMEOUT_MS,
+    maxBuffer: 64 * 1024 * 1024,
+  };
+  return (await promisify(execFile)(program, args, options)).stdout;
+}
+
+const condaForge: PackageSource = {
+  name: 'conda-forge',
+  tool: 'micromamba',
+  async install({ conda, major, oldest }, prefix, cache) {
+    const spec = major ? `${conda}=${major}` : `${conda}>=${oldest.join('.')}`;
+    const args = [
+      'create',
+      '--yes',
+      '--quiet',
+      '--override-channels',
+      '--channel',
+      'conda-forge',
+      '--prefix',
+      prefix,
+      spec,
+    ];
+    await run('micromamba', args, cache, { MAMBA_ROOT_PREFIX: join(cache, 'micromamba') });
+  },
+};
+
+// Of all that apt would install: the program and its libraries, less Postgres's JIT compiler and Debian's Perl wrappers.
+const NEEDED = /^(lib(?!llvm|z3|.*perl)|postgresql-\d|redis-)/;
+
+const distribution: PackageSource = {
+  name: "the distribution's packages",
+  tool: 'apt-get',
+  async install({ debian, major }, prefix, cache) {
+    const state = join(cache, 'apt');
+    await fs.mkdir(join(state, 'lists/partial'), { recursive: true });
+    const downloads = await fs.mkdtemp(join(state, 'downloads-'));
+    const settings = [`Dir::State::Lists=${state}/lists`, `Dir::Cache=${state}`, 'Debug::NoLocking=1'];
+    const apt = (...args: string[]): Promise<string> =>
+      run('apt-get', [...settings.flatMap((s) => ['-o', s]), ...args], downloads);
+    try {
+      // One broken source among the system's fails the update, and the others may still have the package.
+      await apt('update').catch(() => {});
+      const name = major ? `${debian}-${major}` : debian;
+      const plan = await apt('install', '--simulate', '--no-install-recommends', name);
+      const missing = [...plan.matchAll(/^Inst (\S+)/gm)]
+        .map((match) => match[1] ?? '')
+        .filter((found) => NEEDED.test(found));
+      await apt('download', ...new Set([name, ...missing]));
+      for (const file of await fs.readdir(downloads)) await run('dpkg', ['-x', file, prefix], downloads);
+    } finally {
+      await fs.rm(downloads, { recursive: true, force: true });
+    }
+  },
+};
+
+export const PACKAGE_SOURCES: readonly PackageSource[] = [condaForge, distribution];

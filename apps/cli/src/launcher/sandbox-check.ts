@@ -1,0 +1,30 @@
+import { messageOf } from '@muster/contracts';
+import { Sandbox } from '@muster/sandbox';
+import { BUBBLEWRAP } from './programs/catalog.ts';
+import { obtain } from './programs/obtain.ts';
+
+export interface SandboxCheck {
+  bubblewrap?: string;
+  warning?: string;
+}
+
+const REFUSED = 'Until then the agent can read and edit files, and its commands are refused.';
+
+/** Gets bubblewrap and tries it. Muster starts either way. */
+export async function checkSandbox(): Promise<SandboxCheck> {
+  if (process.env.MUSTER_SANDBOX === 'none') {
+    return {
+      warning:
+        "MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can, Muster's secrets included.",
+    };
+  }
+  try {
+    const bubblewrap =
+      process.env.MUSTER_BWRAP || (process.platform === 'linux' ? (await obtain(BUBBLEWRAP)).path : 'bwrap');
+    using sandbox = new Sandbox({ bubblewrap, programs: {} });
+    const problem = await sandbox.probe();
+    return { bubblewrap, ...(problem && { warning: `${problem}\n${REFUSED}` }) };
+  } catch (error) {
+    return { warning: `There is no sandbox. ${messageOf(error)}\n${REFUSED}` };
+  }
+}

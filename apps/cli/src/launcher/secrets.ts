@@ -1,0 +1,34 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+
+/** Readers see the old file or the new one, also after a power cut. */
+export function writeAtomically(path: string, text: string, mode = 0o600): void {
+  fs.writeFileSync(`${path}.new`, text, { mode, flush: true });
+  fs.renameSync(`${path}.new`, path);
+}
+
+/** The generated secrets of one installation. Each is made on first use, and then kept. */
+export class Secrets {
+  constructor(private readonly folder: string) {}
+
+  /** Encrypts provider keys at rest. */
+  get secretKey(): string {
+    return process.env.MUSTER_SECRET_KEY || this.kept('secret-key');
+  }
+
+  get adminToken(): string {
+    return this.kept('admin-token', 'muster_');
+  }
+
+  /** The password of one user of one server. It starts with a letter, since NATS would read a number. */
+  password(server: string, user: string): string {
+    return `p${createHmac('sha256', this.kept('password-seed')).update(`${server} ${user}`).digest('hex').slice(0, 40)}`;
+  }
+
+  private kept(name: string, prefix = ''): string {
+    const path = join(this.folder, name);
+    if (!fs.existsSync(path)) writeAtomically(path, `${prefix}${randomBytes(32).toString('hex')}\n`);
+    return fs.readFileSync(path, 'utf8').trim();
+  }
+}

@@ -1,0 +1,26 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { natsConfig } from '../credentials.ts';
+import { LOOPBACK } from '../ports.ts';
+import { NATS } from '../programs/catalog.ts';
+import { obtain } from '../programs/obtain.ts';
+import { writeAtomically } from '../secrets.ts';
+import type { ProcessSpec } from '../supervisor.ts';
+import { type ServerContext, serverFolder, serverSpec } from './server.ts';
+
+export async function natsSpec(context: ServerContext): Promise<ProcessSpec> {
+  const cwd = serverFolder(context.data, 'nats');
+  // It holds only wake-ups, which the sweep makes up for, and an empty store cannot be a damaged one.
+  rmSync(join(cwd, 'store'), { recursive: true, force: true });
+  writeAtomically(
+    join(cwd, 'nats.conf'),
+    natsConfig(context.secrets, { listen: `${LOOPBACK}:${context.port}`, storeDir: 'store' }),
+  );
+  return serverSpec(context, {
+    name: 'nats',
+    program: await obtain(NATS),
+    args: ['-c', 'nats.conf'],
+    cwd,
+    stopSignal: 'SIGINT',
+  });
+}

@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import type { Account } from '@muster/sandbox';
+import type { DataDir } from '../../data-dir.ts';
+import { openLogFile } from '../log-file.ts';
+import { accepts } from '../ports.ts';
+import { onPath, type Program } from '../programs/find.ts';
+import type { Secrets } from '../secrets.ts';
+import type { ProcessSpec } from '../supervisor.ts';
+
+// The server of a launcher that was killed may still be on its way out.
+const TRIES_TO_START = 6;
+
+export interface ServerContext {
+  data: DataDir;
+  secrets: Secrets;
+  port: number;
+}
+
+interface Server {
+  name: string;
+  program: Program;
+  args: string[];
+  cwd: string;
+  stopSignal: 'SIGINT' | 'SIGTERM';
+  account?: Account;
+  /** Passed on as descriptor 3. */
+  fd?: number;
+}
+
+export function serverFolder(data: DataDir, name: string): string {
+  const folder = data.at('servers', name);
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+export function serverSpec({ data, port }: ServerContext, server: Server): ProcessSpec {
+  const { name, program, args, cwd, stopSignal, account, fd } = server;
+  const log = openLogFile(data.at('logs', `${name}.log`));
+  // With setpriv, the kernel stops the server even if the launcher is killed.
+  const setpriv = onPath('setpriv');
+  return {
+    name,
+    program: setpriv ?? program.path,
+    args: setpriv ? ['--pdeathsig', stopSignal.slice(3), program.path, ...args] : args,
+    options: { cwd, env: program.env, stdio: ['ignore', log.fd, log.fd, fd ?? 'ignore'], ...account },
+    triesToStart: TRIES_TO_START,
+    stopSignal,
+    isReady: () => accepts(port),
+    lastWords: log.lastWords,
+  };
+}

@@ -1,0 +1,33 @@
+import type { DataDir } from '../../data-dir.ts';
+import { ownServers, type ServerUrls } from '../credentials.ts';
+import { prepareDatabase } from '../database.ts';
+import { freePort, LOOPBACK } from '../ports.ts';
+import type { Secrets } from '../secrets.ts';
+import type { ProcessSpec, Supervisor } from '../supervisor.ts';
+import { natsSpec } from './nats.ts';
+import { postgresSpec } from './postgres.ts';
+import { redisSpec } from './redis.ts';
+
+/** Starts each server that no MUSTER_*_URL replaces, and makes the database ready. */
+export async function startServers(supervisor: Supervisor, data: DataDir, secrets: Secrets): Promise<ServerUrls> {
+  const { MUSTER_DATABASE_URL, MUSTER_REDIS_URL, MUSTER_NATS_URL } = process.env;
+  const [postgres, redis, nats] = [await freePort(), await freePort(), await freePort()];
+  const own = ownServers(secrets, {
+    postgres: `${LOOPBACK}:${postgres}`,
+    redis: `${LOOPBACK}:${redis}`,
+    nats: `${LOOPBACK}:${nats}`,
+  });
+  const urls: ServerUrls = {
+    database: (service) => MUSTER_DATABASE_URL || own.database(service),
+    redis: () => MUSTER_REDIS_URL || own.redis(),
+    nats: (service) => MUSTER_NATS_URL || own.nats(service),
+  };
+
+  const specs: ProcessSpec[] = [];
+  if (!MUSTER_DATABASE_URL) specs.push(await postgresSpec({ data, secrets, port: postgres }));
+  if (!MUSTER_REDIS_URL) specs.push(await redisSpec({ data, secrets, port: redis }));
+  if (!MUSTER_NATS_URL) specs.push(await natsSpec({ data, secrets, port: nats }));
+  await Promise.all(specs.map((spec) => supervisor.start(spec)));
+  await prepareDatabase(urls.database(), secrets, MUSTER_DATABASE_URL ? 'named' : 'own');
+  return urls;
+}

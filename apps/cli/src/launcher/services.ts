@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import type { ServiceName } from '@muster/contracts';
+import type { LogFile } from './log-file.ts';
+import { serviceEntry } from './service-entry.ts';
+import type { ProcessSpec } from './supervisor.ts';
+
+const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_OPTIONS|NODE_EXTRA_CA_CERTS|MUSTER_LOG_LEVEL)$/;
+
+/** Which of the launcher's own variables each service also gets. */
+const INHERITED: Partial<Record<ServiceName, RegExp>> = {
+  gateway: /^MUSTER_ADMIN_TOKEN$/,
+  // A provider's apiKeyEnv may name any variable but Muster's own.
+  'agent-worker': /^(?!MUSTER_)|^MUSTER_(WORKER_SESSIONS|DRAIN_SECONDS)$/,
+  // Beside its settings, what git needs to fetch an admin's sources.
+  'tool-runner':
+    /^(MUSTER_(SANDBOX|ALLOWED_PRIVATE_HOSTS)|HOME|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|(https?|no)_proxy)$/i,
+};
+
+/** Without `log`, the service writes to the launcher's own output. */
+export function serviceSpec(
+  service: ServiceName,
+  settings: Record<string, string | undefined>,
+  log: LogFile | undefined,
+): ProcessSpec {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => FOR_ALL.test(name) || INHERITED[service]?.test(name),
+  );
+  return {
+    name: service,
+    program: process.execPath,
+    args: [fileURLToPath(serviceEntry(service))],
+    // The channel carries its "ready", and closes if the launcher dies, which stops the service.
+    options: {
+      cwd: '/',
+      env: { ...Object.fromEntries(inherited), ...settings },
+      stdio: ['ignore', log?.fd ?? 'inherit', 'inherit', 'ipc'],
+    },
+    triesToStart: 1,
+    stopWithinMs: (Number(process.env.MUSTER_DRAIN_SECONDS || 10) + 10) * 1000,
+    isReady: (child) => once(child, 'message').then(() => true),
+    lastWords: () => '',
+  };
+}

@@ -1,0 +1,131 @@
+import fs from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
+import { Client } from '@muster/client';
+import { messageOf, SERVICES, type ServiceName } from '@muster/contracts';
+import { DataDir } from '../data-dir.ts';
+import { startDemo } from '../demo/start.ts';
+import { UserError } from '../user-error.ts';
+import { printBanner } from './banner.ts';
+import { credentialsFor } from './credentials.ts';
+import { tryLock } from './lock.ts';
+import { openLogFile } from './log-file.ts';
+import { checkPort, LOOPBACK } from './ports.ts';
+import { checkSandbox } from './sandbox-check.ts';
+import { Secrets, writeAtomically } from './secrets.ts';
+import { startServers } from './servers/start.ts';
+import { serviceSpec } from './services.ts';
+import { Supervisor } from './supervisor.ts';
+
+export interface UpOptions {
+  port: number;
+  host: string;
+  publicUrl?: string;
+  dataDir: string;
+  scale?: Partial<Record<ServiceName, number>>;
+  demo?: true;
+}
+
+// Workers go first: the calls that they finish need a runner, and their clients a gateway.
+const STOP_ORDER = [['agent-worker'], ['gateway', 'tool-runner', 'scheduler', 'ledger'], ['postgres', 'redis', 'nats']];
+
+function claimDataDir(data: DataDir): () => void {
+  try {
+    for (const name of ['servers', 'secrets', 'copies', 'blobs', 'logs'])
+      fs.mkdirSync(data.at(name), { recursive: true, mode: 0o700 });
+    const lock = tryLock(data.at('launcher.lock'));
+    if ('release' in lock) return lock.release;
+    throw new UserError(
+      `The data folder ${data.root} is in use by another Muster (process ${lock.heldBy}). Stop that one, or choose another folder with --data-dir.`,
+    );
+  } catch (error) {
+    throw error instanceof UserError
+      ? error
+      : new UserError(`Cannot use the data folder ${data.root}: ${messageOf(error)}`);
+  }
+}
+
+/** `url` is for people, and `localUrl` for programs on this machine. */
+function urlsOf({ host, port, publicUrl }: UpOptions): { url: string; localUrl: string } {
+  const everywhere = host === '0.0.0.0' || host === '::';
+  const at = (name: string): string => `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
+  return { url: publicUrl ?? at(everywhere ? hostname() : host), localUrl: at(everywhere ? LOOPBACK : host) };
+}
+
+/** Runs Muster until a signal stops it. */
+export async function up(options: UpOptions): Promise<void> {
+  // Private files get their modes by name. Fetched programs must be readable by the account that runs Postgres.
+  process.umask(0o022);
+  const data = new DataDir(options.dataDir);
+  const release = claimDataDir(data);
+  const run = { ...urlsOf(options), pid: process.pid, databaseUrl: '' };
+  const supervisor: Supervisor = new Supervisor(() => {
+    try {
+      writeAtomically(data.runFile, `${JSON.stringify({ ...run, processes: supervisor.processes }, null, 2)}\n`);
+    } catch (error) {
+      console.error(`Cannot write ${data.runFile}: ${messageOf(error)}`);
+    }
+  });
+
+  const signalled = new Promise<void>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  });
+  try {
+    await Promise.race([start(options, data, supervisor, run), signalled]);
+    await signalled;
+    console.error('Stopping…');
+  } finally {
+    await supervisor.stop(STOP_ORDER);
+    fs.rmSync(data.runFile, { force: true });
+    release();
+  }
+  process.exit(0);
+}
+
+async function start(
+  options: UpOptions,
+  data: DataDir,
+  supervisor: Supervisor,
+  run: { url: string; localUrl: string; databaseUrl: string },
+): Promise<void> {
+  const { host, port, scale = {}, demo = false } = options;
+  await checkPort(host, port);
+  const secrets = new Secrets(data.at('secrets'));
+  const sandbox = await checkSandbox();
+  const urls = await startServers(supervisor, data, secrets);
+  run.databaseUrl = urls.database();
+
+  // A terminal is for people. Whatever else reads the output, such as systemd, gets the services' logs.
+  const logFile = process.stdout.isTTY ? data.at('logs', 'services.log') : undefined;
+  const log = logFile ? openLogFile(logFile) : undefined;
+  const own: Partial<Record<ServiceName, Record<string, string | undefined>>> = {
+    gateway: { MUSTER_HOST: host, MUSTER_PORT: String(port), MUSTER_SHARE_PORT: String((scale.gateway ?? 1) > 1) },
+    'tool-runner': { MUSTER_BWRAP: sandbox.bubblewrap },
+  };
+  async function startService(service: ServiceName): Promise<void> {
+    const spec = serviceSpec(
+      service,
+      { MUSTER_DATA_DIR: data.root, ...credentialsFor(service, urls, secrets), ...own[service] },
+      log,
+    );
+    await Promise.all(Array.from({ length: scale[service] ?? 1 }, () => supervisor.start(spec)));
+  }
+
+  // /readyz waits for a worker. Starting those last means that whoever sees it pass finds everything else there too.
+  await Promise.all(SERVICES.filter((service) => service !== 'agent-worker').map(startService));
+  if (demo) await startDemo(new Client(run.localUrl, secrets.adminToken), data);
+  await startService('agent-worker');
+
+  const inClear = !/^(127\.|localhost$|::1$)/.test(host) && !run.url.startsWith('https:');
+  const warnings = [
+    sandbox.warning,
+    inClear && 'Tokens cross the network unencrypted. Put a TLS proxy in front, and name it with --public-url.',
+  ];
+  printBanner({
+    url: run.url,
+    data,
+    demo,
+    logFile,
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  });
+}

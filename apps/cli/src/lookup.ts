@@ -1,0 +1,18 @@
+import { allPages, type Client } from '@muster/client';
+import { LIMITS, routes, type Workspace } from '@muster/contracts';
+import { UserError } from './user-error.ts';
+
+export const everyPage = (cursor: string | undefined) => ({ query: { cursor, limit: LIMITS.pageItems } });
+
+export const allWorkspaces = (client: Client): Promise<Workspace[]> =>
+  allPages((cursor) => client.call(routes.listWorkspaces, everyPage(cursor)));
+
+/** The one item with that id or name. */
+export function pick<Item extends { id: string; name: string }>(items: Item[], wanted: string, kind: string): Item {
+  const [found, another] = items.filter(({ id, name }) => id === wanted || name === wanted);
+  if (found && !another) return found;
+  if (found && another)
+    throw new UserError(`More than one ${kind} is named ${wanted}. Use an id: ${found.id}, ${another.id}.`);
+  const known = items.slice(0, 20).map((item) => item.name);
+  throw new UserError(`There is no ${kind} ${wanted}.${known.length ? ` There is: ${known.join(', ')}.` : ''}`);
+}

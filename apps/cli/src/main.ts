@@ -1,0 +1,29 @@
+import { ApiError, Unreachable } from '@muster/client';
+import { codeOf } from '@muster/contracts';
+import { Command } from 'commander';
+import { addExec } from './commands/exec.ts';
+import { addProvider } from './commands/provider.ts';
+import { addServerCommands } from './commands/server.ts';
+import { addUsage } from './commands/usage.ts';
+import { addUser } from './commands/user.ts';
+import { addWorkspace } from './commands/workspace.ts';
+import { plain } from './terminal.ts';
+import { UserError } from './user-error.ts';
+
+const program = new Command('muster').description('The agent server that a team hosts for itself.');
+for (const add of [addServerCommands, addExec, addProvider, addWorkspace, addUser, addUsage]) add(program);
+
+// A reader that has gone, as after `| head` or a closed terminal, is no fault.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (!['EPIPE', 'EIO'].includes(codeOf(error) ?? '')) throw error;
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof UserError || error instanceof ApiError || error instanceof Unreachable)) throw error;
+  console.error(`muster: ${plain(error.message)}`);
+  process.exit(1);
+}

@@ -1,0 +1,21 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { defaultDataDir } from './data-dir.ts';
+
+export const wholeNumber =
+  (max: number) =>
+  (text: string): number => {
+    const value = Number(text);
+    if (!Number.isInteger(value) || value < 1 || value > max)
+      throw new InvalidArgumentError(`It must be from 1 to ${max}.`);
+    return value;
+  };
+
+export const dataDirOption = (description: string): Option =>
+  new Option('--data-dir <dir>', description).default(defaultDataDir(), '$MUSTER_DATA_DIR, or ~/.local/share/muster');
+
+/** A command that talks to a server. */
+export const clientCommand = (parent: Command, name: string): Command =>
+  parent
+    .command(name)
+    .addOption(new Option('--url <url>', 'the server, with your token in MUSTER_TOKEN').env('MUSTER_URL'))
+    .addOption(dataDirOption('without --url, use the server that runs from this folder, as its admin'));

@@ -1,0 +1,30 @@
+import { stripVTControlCharacters, styleText } from 'node:util';
+
+/** What a model, a command or another user wrote must not be able to drive the terminal. */
+export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+
+export const styled = (style: Parameters<typeof styleText>[0], text: string): string =>
+  styleText(style, text, { stream: process.stderr });
+
+export const grouped = (count: number): string => count.toLocaleString('en-US');
+
+export function printTable(header: string[], rows: string[][], ifEmpty: string): void {
+  if (!rows.length) return console.error(ifEmpty);
+  const lines = [header, ...rows.map((row) => row.map(plain))];
+  const widths = header.map((_, column) =>
+    lines.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
+  );
+  for (const line of lines)
+    console.log(
+      line
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    );
+}
+
+/** All of standard input. Windows PowerShell pipes UTF-16 or adds a byte order mark. */
+export async function readStdin(): Promise<string> {
+  const bytes = Buffer.concat(await process.stdin.toArray());
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+}

@@ -1,0 +1,86 @@
+import { codeOf, messageOf, type ParamsOf, Problem, type ResponseOf, type Route } from '@muster/contracts';
+import { z } from 'zod';
+
+/** The server refused the request. */
+export class ApiError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.detail);
+  }
+}
+
+/** The server could not be reached, or the connection broke. The request may or may not have arrived. */
+export class Unreachable extends Error {}
+
+/** Trying again later could help. */
+export const isTransient = (error: unknown): boolean =>
+  error instanceof Unreachable || (error instanceof ApiError && error.problem.status >= 502);
+
+export type Input<R extends Route> = (keyof ParamsOf<R> extends never ? unknown : { params: ParamsOf<R> }) &
+  (R extends { body: z.ZodType } ? { body: z.input<R['body']> } : unknown) &
+  (R extends { raw: 'upload' } ? { body: Uint8Array } : unknown) &
+  (R extends { query: z.ZodType } ? { query?: Partial<z.output<R['query']>> } : unknown) &
+  Options;
+
+interface Options {
+  idempotencyKey?: string;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+type AnyInput = Options & { params?: Record<string, string>; query?: object; body?: unknown };
+
+export class Client {
+  constructor(
+    readonly url: string,
+    private readonly token: string,
+  ) {}
+
+  /** Calls one of `routes`, and checks the answer against its schema. */
+  call<R extends Route>(route: R, input: Input<R>): Promise<ResponseOf<R>>;
+  async call(route: Route, input: AnyInput): Promise<unknown> {
+    const text = await (await this.send(route, input)).text().catch((cause) => this.fail(cause));
+    return route.response && z.parse(route.response, JSON.parse(text));
+  }
+
+  /** Like `call`, for an answer that is a file or a stream. */
+  open<R extends Route>(route: R, input: Input<R>): Promise<Response>;
+  open(route: Route, input: AnyInput): Promise<Response> {
+    return this.send(route, input);
+  }
+
+  private async send(
+    route: Route,
+    { params = {}, query = {}, body, idempotencyKey, headers, signal }: AnyInput,
+  ): Promise<Response> {
+    const path = route.path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(params[name] ?? ''));
+    const search = new URLSearchParams(
+      Object.entries(query).flatMap(([name, value]): [string, string][] =>
+        value == null ? [] : [[name, String(value)]],
+      ),
+    );
+    const isBytes = body instanceof Uint8Array;
+    const response = await fetch(`${this.url.replace(/\/+$/, '')}${path}${search.size ? `?${search}` : ''}`, {
+      method: route.method,
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        ...(body !== undefined && { 'content-type': isBytes ? 'application/octet-stream' : 'application/json' }),
+        ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+        ...headers,
+      },
+      body: isBytes ? body : JSON.stringify(body),
+      signal,
+    }).catch((cause) => this.fail(signal?.aborted ? signal.reason : cause));
+    if (response.ok) return response;
+
+    const { status, statusText: title } = response;
+    const problem = Problem.safeParse(await response.json().catch(() => null)).data;
+    throw new ApiError(
+      problem ?? { status, title, code: 'http_error', detail: `${this.url} answered ${status} ${title}.` },
+    );
+  }
+
+  private fail(error: unknown): never {
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    throw new Unreachable(`Cannot reach Muster at ${this.url} (${codeOf(cause) ?? messageOf(cause)}).`, { cause });
+  }
+}

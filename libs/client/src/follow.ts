@@ -1,0 +1,50 @@
+import { routes, SessionEvent } from '@muster/contracts';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { type Client, isTransient } from './client.ts';
+
+const RECONNECT_MS = 500;
+
+export interface FollowOptions {
+  /** Begin after this seq. */
+  after?: number;
+  /** How long the server may be away before this gives up. */
+  patienceMs?: number;
+  signal?: AbortSignal;
+}
+
+/**
+ * A session's events, for as long as they are read. It reconnects by itself, and gives each logged event once.
+ * After a reconnect the text of an open call starts again at offset 0.
+ */
+export async function* follow(
+  client: Client,
+  sessionId: string,
+  options: FollowOptions = {},
+): AsyncGenerator<SessionEvent> {
+  const { patienceMs = 120_000, signal } = options;
+  let { after = 0 } = options;
+  for (let heardAt = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS))) {
+    signal?.throwIfAborted();
+    const input = { params: { id: sessionId }, query: { after }, headers: { accept: 'text/event-stream' }, signal };
+    const response = await client.open(routes.listEvents, input).catch((error) => {
+      if (!isTransient(error) || Date.now() - heardAt > patienceMs) throw error;
+    });
+    if (!response?.body) continue;
+    for await (const data of untilBroken(response.body)) {
+      // A newer server may send kinds of event that this client does not know.
+      const event = SessionEvent.safeParse(JSON.parse(data)).data;
+      if (event && 'seq' in event) after = event.seq;
+      if (event) yield event;
+    }
+    heardAt = Date.now();
+  }
+}
+
+async function* untilBroken(body: NonNullable<Response['body']>): AsyncGenerator<string> {
+  try {
+    for await (const { data } of body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()))
+      yield data;
+  } catch {
+    // The caller reconnects, as it does when the stream ends.
+  }
+}

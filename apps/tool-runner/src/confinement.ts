@@ -1,5 +1,5 @@
 import { Refusal } from '@muster/contracts';
-import { type Command, type Exit, type Place, Sandbox, type Watch } from '@muster/sandbox';
+import { type Command, closeInheritedDescriptors, type Exit, type Place, Sandbox, type Watch } from '@muster/sandbox';
 import type { Logger } from '@muster/service-kit';
 import { rgPath } from '@vscode/ripgrep';
 
@@ -12,6 +12,7 @@ const PROGRAMS = { node: process.execPath, rg: rgPath };
 
 /** Probes the sandbox. `bubblewrap` is null only if the operator has switched it off. */
 export async function confine(bubblewrap: string | null, logger: Logger): Promise<Confinement> {
+  closeInheritedDescriptors();
   const sandbox = new Sandbox({ bubblewrap, programs: PROGRAMS });
   if (!bubblewrap) {
     logger.warn('MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can');

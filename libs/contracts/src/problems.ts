@@ -44,7 +44,6 @@ export const TurnError = z
       'context_overflow',
       'forbidden',
       'too_many_crashes',
-      'internal',
     ]),
     detail: z.string(),
   })
@@ -67,4 +66,4 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** The `code` of a system or driver error, such as ENOENT. */
 export const codeOf = (error: unknown): string | undefined =>
-  error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+  typeof error === 'object' && error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

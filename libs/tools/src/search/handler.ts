@@ -32,7 +32,7 @@ async function ripgrep(context: ToolContext, options: string[], path = '.'): Pro
   const exit = await context.run({ program: 'rg', args }, { timeoutMs: TIMEOUT_MS, onOutput });
   if (exit.kind === 'stopped') return { status: 'cancelled', text: 'Cancelled.' };
 
-  const output = Buffer.concat(parts).toString('utf8', 0, MAX_BYTES);
+  const output = Buffer.concat(parts).toString('utf8', 0, MAX_BYTES).replaceAll('\r\n', '\n');
   const lines = output.slice(0, output.lastIndexOf('\n') + 1).replace(/^(rg: )?\.\//gm, '$1');
   if (exit.kind === 'timed-out')
     return failure(`${lines}[The search was stopped after ${TIMEOUT_MS / 1000} s. Narrow it.]`);

@@ -231,9 +231,6 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.11
         version: 2.6.11
-      '@jest/globals':
-        specifier: ^30.5.2
-        version: 30.5.2(supports-color@8.1.1)
       '@swc/core':
         specifier: ^1.16.32
         version: 1.16.32
@@ -588,6 +585,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@muster/testkit':
+        specifier: workspace:*
+        version: link:../testkit
 
   libs/sandbox: {}
 
@@ -654,6 +655,9 @@ importers:
       testcontainers:
         specifier: ^12.2.2
         version: 12.2.2(bare-buffer@3.7.4)(supports-color@8.1.1)
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   libs/tools:
     dependencies:
@@ -668,7 +672,7 @@ importers:
         version: 4.6.7
 
   test:
-    dependencies:
+    devDependencies:
       '@muster/bus':
         specifier: workspace:*
         version: link:../libs/bus
@@ -684,6 +688,9 @@ importers:
       '@muster/testkit':
         specifier: workspace:*
         version: link:../libs/testkit
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
       pg:
         specifier: 'catalog:'
         version: 8.23.1

@@ -21,7 +21,7 @@ function faultOf({ name, folder, file, specifier }) {
   if (specifier.startsWith('@muster/')) {
     const target = specifier.split('/')[1];
     if (target === 'testkit') return 'is for tests only';
-    if (name === 'tool-runner' && ['store', 'providers'].includes(target)) return 'is not for the tool-runner';
+    if (name === 'tool-runner' && /store|providers|database/.test(specifier)) return 'is not for the tool-runner';
     return layerOf(target) >= layerOf(name) && !WITHIN_A_LAYER[name]?.includes(target) && 'does not point downwards';
   }
   if (specifier.startsWith('@nestjs/')) {

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Calls } from '../src/calls.ts';
+import { Copies } from '../src/copies.ts';
+
+const request = (fields) => ({ runner: 'me', sessionId: 's', epoch: 1, callId: 'c', cancel: false, ...fields });
+const DONE = { status: 'ok', text: 'done' };
+
+describe("a runner's memory of calls", () => {
+  let runs;
+  let calls;
+  beforeEach(() => {
+    runs = 0;
+    calls = new Calls('me', async () => {
+      runs++;
+      return DONE;
+    });
+  });
+
+  test('gives a new worker the call that the old one began, and then refuses the old one', async () => {
+    const replies = await Promise.all([calls.runOrAttach(request()), calls.runOrAttach(request({ epoch: 2 }))]);
+    expect(replies).toEqual(Array(2).fill({ kind: 'finished', result: DONE }));
+    expect([await calls.runOrAttach(request({ callId: 'other' })), runs]).toEqual([{ kind: 'fenced' }, 1]);
+  });
+
+  test('refuses a call that was meant for another incarnation', async () => {
+    expect([await calls.runOrAttach(request({ runner: 'before' })), runs]).toEqual([{ kind: 'fenced' }, 0]);
+  });
+
+  test('does not start a call whose cancel or confirmation came first', async () => {
+    await calls.runOrAttach(request({ cancel: true }));
+    calls.confirm(request({ callId: 'confirmed' }));
+    const late = [await calls.runOrAttach(request()), await calls.runOrAttach(request({ callId: 'confirmed' }))];
+    expect([late.map(({ result }) => result.status), runs]).toEqual([['cancelled', 'unknown'], 0]);
+  });
+
+  test('may forget a result that was never fetched, but not that the call ran', async () => {
+    await calls.runOrAttach(request());
+    calls.prune(Number.POSITIVE_INFINITY);
+    calls.prune(Number.POSITIVE_INFINITY);
+    expect([(await calls.runOrAttach(request({ epoch: 2 }))).result.status, runs]).toEqual(['unknown', 1]);
+  });
+});
+
+test('a change is refused once the copy has moved, or a target leads elsewhere than the gate saw', async () => {
+  const dataDir = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-copies-')));
+  const copy = { id: 'c', source: { kind: 'empty' }, trusted: false, generation: 1 };
+  const copies = new Copies(dataDir);
+  const { files, place } = await copies.open(copy);
+  const target = await files.inspect('d/config');
+  await copies.checkBeforeChange(copy, files, [target]);
+
+  fs.symlinkSync('.git', join(place.workspace, 'd'));
+  await expect(copies.checkBeforeChange(copy, files, [target])).rejects.toThrow(/leads elsewhere/);
+  await new Copies(dataDir).open({ ...copy, generation: 2 });
+  await expect(copies.checkBeforeChange(copy, files, [])).rejects.toThrow(/another runner/);
+  fs.rmSync(dataDir, { recursive: true });
+});

@@ -1,0 +1,155 @@
+import { stamp } from '@muster/contracts';
+import { z } from 'zod';
+import { Dispossessed, drive, SessionLog } from '../src/index.ts';
+
+const tool = (name, tier) => ({ name, description: '', arguments: z.object({}), tier, repeatable: tier === 'read' });
+const TOOLS = [tool('look', 'read'), tool('act', 'exec')];
+
+export const answer = (text, ...names) => ({
+  text,
+  reasoning: '',
+  toolCalls: names.map((name) => ({ name, arguments: {} })),
+  finish: names.length ? 'tool_calls' : 'stop',
+  usage: null,
+});
+
+/**
+ * One session, with its store, provider and runner in memory. `trouble` is asked at each point where the loop
+ * touches the world, and may answer 'crash', 'lose-reply', 'runner-dies', 'steer', 'queue' or 'cancel'.
+ */
+export class Simulation {
+  log = [];
+  requests = [];
+  /** How often each call was really run. */
+  runs = new Map();
+  commits = 0;
+  #time = 0;
+  #ids = 0;
+  #epoch = 0;
+  #runner = { id: 'runner-0', results: new Map() };
+
+  constructor({ reply, trouble = () => undefined, hooks = [], mode = 'auto' }) {
+    Object.assign(this, { reply, trouble, hooks, mode });
+  }
+
+  of(type) {
+    return this.log.filter((event) => event.type === type);
+  }
+
+  queue() {
+    const text = this.#newId();
+    this.#input({
+      type: 'turn.queued',
+      turnId: text,
+      userId: 'u',
+      text,
+      whenBusy: 'queue',
+      model: 'p/m',
+      mode: this.mode,
+      maxSteps: 3,
+    });
+  }
+
+  /** Starts one worker after another until the session has nothing left to do. */
+  async settle() {
+    for (let workers = 0; workers < 1000; workers++) {
+      const wakeAt = await this.#work().catch((error) => {
+        if (!(error instanceof Dispossessed)) throw error;
+        return 'at once';
+      });
+      if (!wakeAt) return;
+      this.#time += 60_000;
+    }
+    throw new Error('The session never settled.');
+  }
+
+  #newId() {
+    return `id-${++this.#ids}`;
+  }
+
+  #input(draft) {
+    this.log.push(...stamp([draft], this.log.length, 'some time'));
+  }
+
+  async #work() {
+    const epoch = ++this.#epoch;
+    const halt = new AbortController();
+    const clock = {
+      now: () => new Date(this.#time),
+      after(_, callback) {
+        const timer = setImmediate(callback);
+        return () => clearImmediate(timer);
+      },
+    };
+
+    const point = async () => {
+      const trouble = halt.signal.aborted ? 'crash' : this.trouble();
+      const open = this.of('turn.started').find(
+        ({ turnId }) => !this.of('turn.finished').some((e) => e.turnId === turnId),
+      );
+      if (trouble === 'crash') {
+        halt.abort();
+        throw new Dispossessed();
+      }
+      if (trouble === 'runner-dies') this.#runner = { id: this.#newId(), results: new Map() };
+      if (trouble === 'queue') this.queue();
+      if (trouble === 'steer' && open)
+        this.#input({ type: 'turn.steered', turnId: open.turnId, userId: 'u', text: this.#newId() });
+      if (trouble === 'cancel' && open)
+        this.#input({ type: 'turn.cancel_requested', turnId: open.turnId, userId: 'u' });
+      if (trouble === 'cancel') await log.readOn();
+      if (trouble === 'slow') await new Promise((resolve) => setImmediate(resolve));
+      return trouble;
+    };
+
+    let owned = true;
+    const journal = {
+      read: async (afterSeq) => ({ events: this.log.slice(afterSeq), owned: owned && epoch === this.#epoch }),
+      append: async ({ afterSeq, events, release }) => {
+        await point();
+        if (!owned || epoch !== this.#epoch || afterSeq !== this.log.length) return false;
+        this.log.push(...events);
+        this.commits++;
+        owned = !release;
+        // Once it is released, an input would wake another worker, which `settle` does not model.
+        if (owned && (await point()) === 'lose-reply') throw new Error('lost');
+        return true;
+      },
+      stored() {},
+    };
+    const log = new SessionLog(journal, clock, halt.signal);
+
+    const call = async (request) => {
+      await point();
+      this.requests.push({ ...request, callId: this.of('model.started').at(-1).callId });
+      await point();
+      return this.reply(request, this.requests.length - 1);
+    };
+    const locate = async () => {
+      await point();
+      return this.#runner.id;
+    };
+    const run = async ({ id, runner }) => {
+      await point();
+      if (runner !== this.#runner.id) return 'lost';
+      const { results } = this.#runner;
+      if (!results.has(id)) this.runs.set(id, (this.runs.get(id) ?? 0) + 1);
+      results.set(id, { status: 'ok', text: 'done' });
+      await point();
+      return runner === this.#runner.id ? results.get(id) : 'lost';
+    };
+
+    const world = {
+      clock,
+      newId: () => this.#newId(),
+      random: () => 0,
+      mayAct: async () => true,
+      models: { reserve: async () => ({ prices: null, maxOutputTokens: undefined, call }) },
+      runners: { locate, inspect: async () => ({ runner: await locate(), targets: [] }), run },
+      tools: TOOLS,
+      hooks: this.hooks,
+      publish() {},
+    };
+    return drive(log, world, () => false);
+  }
+}

@@ -1,0 +1,44 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+
+const BIN = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
+
+// Nothing else of the environment, so that no test can use a key or a server that belongs to the machine.
+const INHERITED =
+  /^(PATH|HOME|TMPDIR|XDG_CACHE_HOME|MUSTER_CACHE_DIR|SSL_CERT_(FILE|DIR)|CURL_CA_BUNDLE|(https?|no)_proxy)$/i;
+
+export interface CliOptions {
+  env?: Record<string, string>;
+  cwd?: string;
+  input?: string | Buffer;
+}
+
+/** A `muster` process. Its output grows as it runs. */
+export class CliRun {
+  stdout = '';
+  stderr = '';
+  readonly child: ChildProcess;
+  readonly exited: Promise<number | null>;
+
+  constructor(args: string[], { env, cwd, input }: CliOptions = {}) {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+    const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...inherited, ...env } });
+    child.stdin.end(input);
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].setEncoding('utf8').on('data', (text) => {
+        this[name] += text;
+      });
+    }
+    this.child = child;
+    this.exited = once(child, 'close').then(([code]) => code);
+  }
+}
+
+export async function muster(
+  args: string[],
+  options?: CliOptions,
+): Promise<{ code: number | null; stdout: string; stderr: string }> {
+  const run = new CliRun(args, options);
+  return { code: await run.exited, stdout: run.stdout, stderr: run.stderr };
+}

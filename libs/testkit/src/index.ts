@@ -1,0 +1,5 @@
+export * from './cli.ts';
+export * from './scripted-model.ts';
+export * from './stack.ts';
+export * from './test-session.ts';
+export * from './until.ts';

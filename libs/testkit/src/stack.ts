@@ -1,0 +1,130 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Client } from '@muster/client';
+import { type Role, routes } from '@muster/contracts';
+import { z } from 'zod';
+import { CliRun } from './cli.ts';
+import { type Containers, dockerAnswers, startContainers } from './containers.ts';
+import { ScriptedModel } from './scripted-model.ts';
+import { until } from './until.ts';
+
+/** A first start may have to fetch the servers. */
+export const START_MS = 10 * 60_000;
+
+const RunFile = z.object({
+  url: z.string(),
+  pid: z.number(),
+  databaseUrl: z.string(),
+  processes: z.array(z.object({ name: z.string(), pid: z.number() })),
+});
+
+export interface StackOptions {
+  args?: string[];
+  env?: Record<string, string>;
+  /** Use the launcher's servers even where Docker answers, for tests that are about them or kill them. */
+  ownServers?: boolean;
+}
+
+/** Below the ports of outgoing connections, and apart from those that launchers choose for their servers. */
+export async function freePort(): Promise<number> {
+  const port = randomInt(10_000, 20_000);
+  const server = createServer().listen(port, '127.0.0.1');
+  const isFree = await once(server, 'listening').then(
+    () => true,
+    () => false,
+  );
+  await new Promise((closed) => server.close(closed));
+  return isFree ? port : freePort();
+}
+
+/** A whole Muster on a scratch folder, started as a user starts it. */
+export class Stack {
+  /** Closed to other users, as a home folder is. */
+  readonly scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-test-')));
+  readonly dataDir = join(this.scratch, 'data folder');
+  readonly token = `test-${randomUUID()}`;
+  readonly model = new ScriptedModel();
+  port = 0;
+  launcher: CliRun | undefined;
+  private containers: Containers | undefined;
+
+  constructor(readonly options: StackOptions = {}) {}
+
+  get url(): string {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
+  get admin(): Client {
+    return new Client(this.url, this.token);
+  }
+
+  get run(): z.infer<typeof RunFile> {
+    return RunFile.parse(JSON.parse(fs.readFileSync(join(this.dataDir, 'run.json'), 'utf8')));
+  }
+
+  async start(): Promise<void> {
+    if (!this.port) {
+      this.port = await freePort();
+      await this.model.start();
+      if (!this.options.ownServers && dockerAnswers()) this.containers = await startContainers();
+    }
+    const args = ['up', '--port', String(this.port), '--data-dir', this.dataDir, ...(this.options.args ?? [])];
+    const launcher = new CliRun(args, {
+      env: { MUSTER_ADMIN_TOKEN: this.token, ...this.containers?.env, ...this.options.env },
+    });
+    this.launcher = launcher;
+    const isReady = (): boolean => {
+      if (launcher.child.exitCode !== null) throw new Error(`Muster did not start:\n${launcher.stderr}`);
+      return launcher.stdout.includes('Muster is ready');
+    };
+    await until('Muster to start', isReady, START_MS / 1000);
+  }
+
+  async stop(): Promise<void> {
+    this.launcher?.child.kill('SIGTERM');
+    await this.launcher?.exited;
+  }
+
+  async close(): Promise<void> {
+    this.model.close();
+    await this.stop();
+    await this.containers?.stop();
+    fs.rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  async ready(): Promise<void> {
+    await until('/readyz', () => this.admin.call(routes.getReadiness, {}).catch(() => false));
+  }
+
+  pids(name: string): number[] {
+    return this.run.processes.filter((entry) => entry.name === name).map(({ pid }) => pid);
+  }
+
+  /** Signals this stack's own processes of that name, and returns their ids. */
+  signal(name: string, signal: NodeJS.Signals): number[] {
+    const pids = this.pids(name);
+    if (!pids.length) throw new Error(`No ${name} is running.`);
+    for (const pid of pids) process.kill(pid, signal);
+    return pids;
+  }
+
+  async addUser(role: Role): Promise<{ id: string; token: string; client: Client }> {
+    const { id } = await this.admin.call(routes.createUser, { body: { name: `a ${role}`, role } });
+    const { token } = await this.admin.call(routes.createToken, { params: { id }, body: { name: 'test' } });
+    return { id, token, client: new Client(this.url, token) };
+  }
+
+  /** A new folder with these files in it. */
+  folder(files: Record<string, string> = {}): string {
+    const folder = fs.mkdtempSync(join(this.scratch, 'folder-'));
+    for (const [path, text] of Object.entries(files)) {
+      fs.mkdirSync(join(folder, path, '..'), { recursive: true });
+      fs.writeFileSync(join(folder, path), text);
+    }
+    return folder;
+  }
+}

@@ -1,0 +1,176 @@
+import { routes } from '@muster/contracts';
+import { call, latch, liveText, openSession, say, until } from '@muster/testkit';
+import { isAlive, problem, query, useStack, WAITING_COMMAND } from '../support.ts';
+
+const stack = useStack({ ownServers: true });
+beforeEach(() => stack.ready());
+
+async function restart(name, signal = 'SIGKILL') {
+  const old = stack.signal(name, signal);
+  await until(`a new ${name}`, () => stack.pids(name).some((pid) => !old.includes(pid)));
+  await stack.ready();
+}
+
+/** Runs `fault` in the middle of a command, checks that the command ran once, and returns its one result. */
+async function duringCommand(fault) {
+  const s = await openSession(stack, [call('bash', { command: WAITING_COMMAND }), say('Over.')]);
+  const watch = s.watch();
+  const turn = await s.send();
+  await until('the command', () => s.file('began'));
+  await fault(s);
+  await until('the file to be written', () =>
+    s.put('go', '').then(
+      () => true,
+      () => false,
+    ),
+  );
+  expect(await s.ended(turn)).toMatchObject({ status: 'completed', text: 'Over.' });
+  await until('the client to catch up', () => watch.seen.at(-1).type === 'turn.finished');
+  watch.stop();
+  expect(watch.seen.filter((event) => event.seq)).toEqual(await s.events());
+  expect(await s.file('began')).toBe('x\n');
+  const results = await s.events('tool.finished');
+  expect(results).toHaveLength(1);
+  return results[0];
+}
+
+test.each(['agent-worker', 'gateway', 'nats', 'postgres'])(
+  '%s dies during a command: its real result is kept',
+  async (name) => {
+    expect(await duringCommand(() => restart(name))).toMatchObject({ status: 'ok', text: 'finished\n[exit code 0]' });
+  },
+);
+
+test.each(['SIGKILL', 'SIGTERM'])(
+  'the runner gets %s during a command: the outcome is unknown, and it is not run again',
+  async (signal) => {
+    expect(await duringCommand(() => restart('tool-runner', signal))).toMatchObject({
+      status: 'unknown',
+      text: expect.stringMatching(/Check its effects/),
+    });
+  },
+);
+
+test('a runner that died between two calls costs neither of them', async () => {
+  const hold = latch();
+  const read = { call: 'read_file', args: { path: 'a' } };
+  const s = await openSession(stack, [say(read), say(hold, read, { call: 'bash', args: { command: 'cat a' } })]);
+  await s.put('a', 'x');
+  const turn = await s.send();
+  await until('the second step', () => s.requests.length === 2);
+  await restart('tool-runner');
+  hold.open();
+  await s.ended(turn);
+  expect((await s.events('tool.finished')).map((result) => result.status)).toEqual(['ok', 'ok', 'ok']);
+});
+
+test('a runner that was silent for too long is dead for good, and leaves when it wakes', async () => {
+  let paused;
+  const result = await duringCommand(async (s) => {
+    [paused] = stack.signal('tool-runner', 'SIGSTOP');
+    await until('the call to be given up', async () => (await s.events('tool.finished')).length);
+    process.kill(paused, 'SIGCONT');
+    await until('the runner to leave', () => !isAlive(paused));
+  });
+  expect(result.status).toBe('unknown');
+});
+
+test('a worker dies mid-answer: the model is asked again, and the lost call counts at its hold', async () => {
+  const modelFields = { prices: { input: '0', output: '10' }, maxOutputTokens: 1000 };
+  const s = await openSession(stack, (_, n) => (n ? say('Whole.') : say('Half', latch())), {
+    modelFields,
+    provider: { maxConcurrency: 1 },
+  });
+  const turn = await s.send();
+  await until('the request', () => s.requests.length);
+  await restart('agent-worker');
+  expect((await s.ended(turn)).text).toBe('Whole.');
+  expect(await s.ledger()).toMatchObject([
+    { outcome: 'unknown', usage: null, estimated: true, costUsd: '0.01' },
+    { outcome: 'ok', costUsd: '0.0001' },
+  ]);
+});
+
+test('a worker that is told to stop lets its call end, and another goes on', async () => {
+  const hold = latch();
+  const s = await openSession(stack, [say(hold, { call: 'find_files', args: {} }), say('Over.')]);
+  const turn = await s.send();
+  await until('the request', () => s.requests.length);
+  stack.signal('agent-worker', 'SIGTERM');
+  await until('it to drain', () =>
+    stack.admin.call(routes.getReadiness, {}).then(
+      () => false,
+      () => true,
+    ),
+  );
+  hold.open();
+  expect((await s.ended(turn)).text).toBe('Over.');
+  expect((await s.ledger()).map((row) => row.outcome)).toEqual(['ok', 'ok']);
+});
+
+test('while Postgres is away nothing is accepted, and an answer that arrives meanwhile is kept', async () => {
+  const hold = latch();
+  const s = await openSession(stack, [say(hold, 'Kept.')]);
+  const turn = await s.send();
+  await until('the request', () => s.requests.length);
+  // A paused launcher cannot start it again.
+  process.kill(stack.run.pid, 'SIGSTOP');
+  try {
+    const [postgres] = stack.signal('postgres', 'SIGINT');
+    await until('Postgres to stop', () => !isAlive(postgres));
+    await expect(s.send()).rejects.toMatchObject(problem(503, /database/));
+    hold.open();
+    await until('the answer to be sent', () => s.requests[0].closed);
+  } finally {
+    process.kill(stack.run.pid, 'SIGCONT');
+  }
+  expect([(await s.ended(turn)).text, s.requests.length]).toEqual(['Kept.', 1]);
+});
+
+test('while NATS is away a cancel still arrives, and a turn that was accepted runs afterwards', async () => {
+  const [running, waiting] = [await openSession(stack, [say('Begun', latch())]), await openSession(stack, [])];
+  const watch = running.watch();
+  const turn = await running.send();
+  await until('text', () => liveText(watch.seen));
+  watch.stop();
+  let accepted;
+  stack.signal('nats', 'SIGSTOP');
+  try {
+    accepted = await waiting.send();
+    await running.cancel(turn);
+    expect(await running.ended(turn)).toMatchObject({ status: 'cancelled', text: 'Begun' });
+  } finally {
+    await restart('nats');
+  }
+  expect((await waiting.ended(accepted)).status).toBe('completed');
+});
+
+describe('with two workers', () => {
+  const pair = useStack({ args: ['--scale', 'agent-worker=2'] });
+
+  test('one that is paused past its lease wakes to find that it can do nothing', async () => {
+    const hold = latch();
+    const append = (line) => ({ call: 'bash', args: { command: `echo ${line} >> n` } });
+    const replies = [say(hold, append('stale')), say(append('fresh')), say('Over.')];
+    const s = await openSession(pair, (_, n) => replies[n]);
+    const turn = await s.send();
+    const logged = await until('its owner', () =>
+      pair.launcher.stdout.split('\n').find((line) => line.includes(turn.id) && line.includes('turn started')),
+    );
+    await until('the request', () => s.requests.length);
+    const { pid } = JSON.parse(logged);
+    process.kill(pid, 'SIGSTOP');
+    try {
+      hold.open();
+      await s.ended(turn);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+    const before = await s.events();
+    // Once it has stopped, it has done all that it was going to.
+    process.kill(pid, 'SIGTERM');
+    await until('it to stop', () => !isAlive(pid));
+    expect([await s.file('n'), await s.events(), s.requests.length]).toEqual(['fresh\n', before, 3]);
+    expect(await query(pair.run.databaseUrl, 'select from model_calls where outcome is null')).toEqual([]);
+  });
+});

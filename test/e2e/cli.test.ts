@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { routes } from '@muster/contracts';
+import { addScriptedProvider, CliRun, call, latch, muster, refuse, say, until } from '@muster/testkit';
+import { repository, userTexts, useStack } from '../support.ts';
+
+const stack = useStack({ args: ['--demo'] });
+
+const local = (options = {}) => ({
+  cwd: stack.folder(),
+  ...options,
+  env: { MUSTER_DATA_DIR: stack.dataDir, ...options.env },
+});
+const cli = (args, options) => muster(args, local(options));
+const sessionIn = (stderr) => /^session (\S+)/m.exec(stderr)[1];
+
+test('the demo fixes its failing test with the real tools, and the ledger has the cost', async () => {
+  const { code, stdout, stderr } = await cli(['exec', '--workspace', 'demo', '--mode', 'auto', 'Fix the failing test']);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/scripted model.*Both tests pass/s)]);
+  expect(stderr).toMatch(
+    /fail 1.*→ edit_file src\/split.js.*pass 2.*completed · [\d,]+ tokens in, \d+ out · cost \$0\.\d+\n$/s,
+  );
+  expect((await cli(['usage'])).stdout).toContain(/cost (\$[\d.]+)/.exec(stderr)[1]);
+  expect((await cli(['provider', 'list'])).stdout).toMatch(/demo\/scripted .*not a real model/);
+
+  const again = await cli(['exec', '--session', sessionIn(stderr), 'Again']);
+  expect(again.stdout).toMatch(/already pass/);
+});
+
+test('in the default mode the demo is refused its command, and the hint names the flag', async () => {
+  const { stdout, stderr } = await cli(['exec', '--workspace', 'demo', 'Fix it']);
+  expect(stderr).toMatch(/Refused.*--mode auto/s);
+  expect(stdout).not.toMatch(/tests pass/);
+});
+
+test('a provider is added, and exec works on the folder that it is run in', async () => {
+  const { baseUrl, requests } = stack.model.add([call('bash', { command: 'echo two >> a.txt' }), say('Added.')]);
+  const add = [
+    'provider',
+    'add',
+    'mine',
+    '--base-url',
+    `${baseUrl}/`,
+    '--model',
+    'org/m',
+    '--input-price',
+    '$2.50',
+    '--output-price',
+    '10',
+  ];
+  const added = await cli([...add, '--api-key', '-'], { input: Buffer.from('\ufeffsk-piped\r\n', 'utf16le') });
+  expect(added.stdout).toMatch(/default model is mine\/org\/m/);
+  expect((await cli(add)).stderr).toMatch(/--update/);
+  expect((await cli([...add, '--update'])).code).toBe(0);
+
+  const cwd = repository(stack, { 'a.txt': 'one\n' });
+  for (const _ of [1, 2]) {
+    const { code, stdout, stderr } = await cli(['exec', '--mode', 'auto', 'Add', 'a', 'line'], { cwd });
+    expect([code, stdout, stderr]).toEqual([
+      0,
+      'Added.\n',
+      expect.stringContaining('200 tokens in, 20 out · cost $0.0007'),
+    ]);
+  }
+  expect(fs.readFileSync(join(cwd, 'a.txt'), 'utf8')).toBe('one\ntwo\ntwo\n');
+  expect([requests[0].headers.authorization, requests[0].body.model, userTexts(requests[0])]).toEqual([
+    'Bearer sk-piped',
+    'org/m',
+    ['Add a line'],
+  ]);
+  expect((await cli(['workspace', 'list'])).stdout.split(cwd)).toHaveLength(2);
+});
+
+test('--json gives one event a line, and a summary last', async () => {
+  const { model, requests } = await addScriptedProvider(stack, [say('Hi.')]);
+  const { stdout } = await cli(['exec', '--json', '--model', model, '-'], { input: 'From\nstdin' });
+  const lines = stdout.trim().split('\n').map(JSON.parse);
+  expect(lines[0].type).toBe('turn.queued');
+  expect(lines.at(-1)).toMatchObject({
+    type: 'summary',
+    status: 'completed',
+    text: 'Hi.',
+    costUsd: null,
+    usage: { input: 100 },
+  });
+  expect(userTexts(requests[0])).toEqual(['From\nstdin']);
+});
+
+test('a turn that fails says why, and exits with 1', async () => {
+  const { model } = await addScriptedProvider(stack, () => refuse(401, 'no'));
+  expect(await cli(['exec', '--model', model, 'Hi'])).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/refused the API key/),
+  });
+});
+
+test('Ctrl-C cancels the turn', async () => {
+  const { model, requests } = await addScriptedProvider(stack, [say('Begun', latch())]);
+  const run = new CliRun(['exec', '--model', model, 'Hi'], local());
+  await until('text', () => run.stdout);
+  run.child.kill('SIGINT');
+  expect([await run.exited, run.stderr]).toEqual([130, expect.stringMatching(/cancelled · /)]);
+  await until('the request to close', () => requests[0].closed);
+});
+
+test('what a model says cannot drive the terminal', async () => {
+  const { model } = await addScriptedProvider(stack, [say('a\u001b[2Jb\u0007\u009b1mc')]);
+  expect((await cli(['exec', '--model', model, 'Hi'])).stdout).toBe('abc\n');
+});
+
+test('a colleague is added, is given a workspace, and works in it with their own token', async () => {
+  const token = (await cli(['user', 'add', 'colleague'])).stdout.trim();
+  const { model } = await addScriptedProvider(stack, [call('read_file', { path: 'a' }), say('Read.')]);
+  await cli(['workspace', 'add', 'shared', '--git', repository(stack, { a: 'x' }), '--model', model]);
+  const asColleague = () =>
+    muster(['exec', '--workspace', 'shared', 'Hi'], { env: { MUSTER_URL: stack.url, MUSTER_TOKEN: token } });
+  expect((await asColleague()).stderr).toMatch(/no workspace shared/);
+  await cli(['workspace', 'share', 'shared', 'colleague']);
+  const { stdout, stderr } = await asColleague();
+  expect(stdout).toBe('Read.\n');
+  const { userId } = await stack.admin.call(routes.getSession, { params: { id: sessionIn(stderr) } });
+  expect(userId).not.toBe((await stack.admin.call(routes.getMe, {})).id);
+});
+
+test.each([
+  [['exec', 'Hi', '--data-dir', '/nonexistent'], /No Muster runs from \/nonexistent/],
+  [['exec', 'Hi', '--url', 'http://127.0.0.1:1'], /Set MUSTER_TOKEN/],
+  [['exec', 'Hi', '--model', 'demo/other'], /has no model other. It has: scripted/],
+  [['exec', 'Hi', '--mode', 'wild'], /read_only, ask, write, auto/],
+  [['exec', ' '], /prompt is empty/],
+  [['serve', 'gateway'], /MUSTER_DATABASE_URL: must be set/],
+  [['up', '--scale', 'worker=2'], /agent-worker/],
+])('muster %j is refused with the cause', async (args, cause) => {
+  const { code, stderr } = await cli(args);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(cause)]);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});

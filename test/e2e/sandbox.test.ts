@@ -1,0 +1,157 @@
+import fs from 'node:fs';
+import { call, openSession, say, until } from '@muster/testkit';
+import { useStack, WAITING_COMMAND } from '../support.ts';
+
+const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment' } });
+
+async function run(command, args = {}) {
+  return (await (await openSession(stack, [call('bash', { command, ...args })])).results())[0];
+}
+
+/** The host's processes whose command line holds the text. */
+const processesWith = (text) =>
+  fs.readdirSync('/proc').filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(text);
+    } catch {
+      return false;
+    }
+  });
+
+describe('a command', () => {
+  test('has no privilege, inside or on the host', async () => {
+    const s = await openSession(stack, [
+      call('bash', {
+        command: `id -un; grep -E 'CapEff|NoNewPrivs' /proc/self/status; (exec -a marker-${stack.port} sleep 600) & ${WAITING_COMMAND}`,
+      }),
+    ]);
+    const turn = await s.send();
+    const pid = await until('the command', () => processesWith(`marker-${stack.port}`)[0]);
+    expect(fs.readFileSync(`/proc/${pid}/status`, 'utf8')).not.toMatch(/^Uid:.*\b0\b/m);
+    await s.put('go', '');
+    await s.ended(turn);
+    expect((await s.events('tool.finished'))[0].text).toMatch(/^agent\nCapEff:\s+0+\nNoNewPrivs:\s+1\nfinished/);
+    await until('what it left running to end', () => !processesWith(`marker-${stack.port}`).length);
+  });
+
+  test('sees none of the host: no file, variable, process or port', async () => {
+    const { text } = await run(`
+      ls '${stack.scratch}' /root /var /run /etc/shadow 2>&1 | grep -vc 'No such file'
+      cat /proc/[0-9]*/environ 2>/dev/null | grep -acE 'MUSTER|TEAM_KEY'
+      cat /proc/[0-9]*/comm | grep -cE 'node|MainThread|postgres'
+      (exec 3<>/dev/tcp/127.0.0.1/${stack.port}) 2>&1 | grep -m1 -o refused
+      ls /proc/self/fd | xargs`);
+    expect(text).toBe('0\n0\n0\nrefused\n0 1 2 3\n[exit code 0]');
+  });
+
+  test('can write to the workspace, its home and /tmp, and nowhere else', async () => {
+    const { text } = await run(
+      'for d in . ~ /tmp /dev/shm / /usr /etc /opt/muster/bin; do touch $d/probe 2>/dev/null && echo $d; done; true',
+    );
+    expect(text).toBe('.\n/home/agent\n/tmp\n/dev/shm\n[exit code 0]');
+  });
+
+  test('can reach a server of its own on loopback, with the Node that Muster brings', async () => {
+    const script =
+      "http.createServer((_, r) => r.end('hello')).listen(80_80, async () => { console.log(await (await fetch('http://localhost:8080')).text()); process.exit() })";
+    expect((await run(`/opt/muster/bin/node -e "${script}"`)).text).toBe('hello\n[exit code 0]');
+  });
+
+  test('has no input, and its exit code and colourless output are reported', async () => {
+    expect(await run("cat; printf '\\033[31mred\\033[0m\\n'; exit 3")).toMatchObject({
+      status: 'error',
+      text: 'red\n[exit code 3]',
+    });
+  });
+
+  test('may be longer than an argument can be', async () => {
+    expect((await run(`wc -c <<'END'\n${'x'.repeat(300_000)}\nEND`)).text).toBe('300001\n[exit code 0]');
+  });
+
+  test('is stopped at its timeout', async () => {
+    expect(await run('sleep 600', { timeout_ms: 200 })).toMatchObject({
+      status: 'error',
+      text: expect.stringMatching(/Timed out after 200 ms/),
+    });
+  });
+
+  test('with much output gives the model its start and its end, in whole lines', async () => {
+    const { text } = await run('seq 1000000');
+    expect(text.length).toBeLessThan(33_000);
+    expect(text).toMatch(/^1\n2\n[\d\n]+\[\d+ bytes are left out.*]\n\d{6}\n[\d\n]+1000000\n\[exit code 0]$/);
+  });
+});
+
+describe('searching', () => {
+  const files = {
+    '.gitignore': 'dist\n*.gen.ts\n',
+    '.github/ci.yml': 'needle',
+    'src/a.ts': 'one\r\nNeedle(x)\r\n',
+    'src/deep/b.ts': '-needle',
+    'src/c.gen.ts': 'needle',
+    'dist/a.ts': 'needle',
+    'node_modules/p/a.ts': 'needle',
+  };
+  let workspaceId;
+
+  beforeAll(async () => {
+    const outside = stack.folder({ secret: 'needle' });
+    const s = await openSession(stack, [call('bash', { command: `ln -s '${outside}' out` })]);
+    for (const [path, text] of Object.entries(files)) await s.put(path, text);
+    await s.run();
+    ({ workspaceId } = s);
+  });
+
+  test.each([
+    ['grep', { pattern: 'needle' }, 'ok', '.github/ci.yml:1:needle\nsrc/deep/b.ts:1:-needle'],
+    ['grep', { pattern: '-needle', path: '/workspace/src' }, 'ok', 'src/deep/b.ts:1:-needle'],
+    ['grep', { pattern: 'needle(', literal: true, ignore_case: true, glob: '*.ts' }, 'ok', 'src/a.ts:2:Needle(x)'],
+    ['grep', { pattern: 'one$' }, 'ok', 'src/a.ts:1:one'],
+    ['grep', { pattern: 'needle', path: 'node_modules/p' }, 'ok', 'node_modules/p/a.ts:1:needle'],
+    ['grep', { pattern: 'nothing' }, 'ok', 'Nothing matches.'],
+    ['grep', { pattern: '(' }, 'error', expect.stringMatching(/unclosed group/)],
+    ['grep', { pattern: 'needle', path: 'out' }, 'error', 'out is outside the workspace.'],
+    ['grep', { pattern: 'needle', path: 'gone' }, 'error', expect.stringMatching(/gone.*No such file/)],
+    ['find_files', { pattern: '**/*.ts' }, 'ok', 'src/a.ts\nsrc/deep/b.ts'],
+    ['find_files', { pattern: 'src/deep/*' }, 'ok', 'src/deep/b.ts'],
+    ['find_files', {}, 'ok', '.github/ci.yml\n.gitignore\nsrc/a.ts\nsrc/deep/b.ts'],
+  ])('%s %j', async (name, args, status, text) => {
+    expect(await (await openSession(stack, [call(name, args)], { workspaceId })).results()).toMatchObject([
+      { status, text },
+    ]);
+  });
+
+  test('that finds too much says so', async () => {
+    const s = await openSession(stack, [call('bash', { command: 'seq 200000 > n' }), call('grep', { pattern: '1' })]);
+    const { text } = (await s.results())[1];
+    expect(text.length).toBeLessThan(41_000);
+    expect(text).toMatch(/n:(\d+):\1\n\[There is more/);
+  });
+});
+
+describe('where the sandbox does not work', () => {
+  const broken = useStack({ env: { MUSTER_BWRAP: '/nonexistent/bwrap' } });
+
+  test('the start and each command give the remedy, and the file tools still work', async () => {
+    expect(broken.launcher.stdout).toMatch(/Warning: The sandbox does not work.*apt-get install bubblewrap/);
+    const s = await openSession(broken, [
+      say({ call: 'bash', args: { command: 'touch ran' } }, { call: 'grep', args: { pattern: 'x' } }),
+    ]);
+    await s.put('a', 'x');
+    expect(await s.results()).toMatchObject([
+      { status: 'error', text: expect.stringMatching(/was not run.*apt-get install bubblewrap/) },
+      { status: 'ok', text: 'a:1:x' },
+    ]);
+    expect(await s.file('ran')).toBeNull();
+  });
+});
+
+describe('with MUSTER_SANDBOX=none', () => {
+  const unconfined = useStack({ env: { MUSTER_SANDBOX: 'none', MUSTER_BWRAP: '/nonexistent/bwrap' } });
+
+  test('commands run, with a warning', async () => {
+    expect(unconfined.launcher.stdout).toMatch(/Warning: MUSTER_SANDBOX=none/);
+    const s = await openSession(unconfined, [call('bash', { command: 'echo x > ran; sleep 600 &' })]);
+    expect([(await s.results())[0].status, await s.file('ran')]).toEqual(['ok', 'x\n']);
+  });
+});

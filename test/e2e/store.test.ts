@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { stamp } from '@muster/contracts';
+import * as store from '@muster/store';
+import { query, useStack } from '../support.ts';
+
+const stack = useStack();
+let url;
+let db;
+let commits;
+
+beforeAll(async () => {
+  await query(stack.run.databaseUrl, 'create database bare');
+  url = stack.run.databaseUrl.replace(/postgres$/, 'bare');
+  db = store.openDatabase(url, () => {});
+  commits = new store.GroupCommit(db);
+});
+afterAll(() => db.destroy());
+
+const lease = (seconds = 3600) => ({ workerId: randomUUID(), seconds });
+
+async function claimedSession(owner = lease()) {
+  const { id: userId } = await store.createUser(db, { name: 'u', role: 'member' });
+  const workspace = await store.createWorkspace(db, userId, {
+    name: 'w',
+    source: { kind: 'empty' },
+    trusted: false,
+    defaultModel: null,
+  });
+  const { id } = await store.createSession(db, {
+    workspaceId: workspace.id,
+    userId,
+    model: null,
+    mode: 'auto',
+    maxSteps: 1,
+    visibility: 'private',
+  });
+  const turnId = randomUUID();
+  await store.appendInput(db, id, {
+    type: 'turn.queued',
+    turnId,
+    userId,
+    text: 'x',
+    whenBusy: 'queue',
+    model: 'p/m',
+    mode: 'auto',
+    maxSteps: 1,
+  });
+  await store.heartbeat(db, owner.workerId);
+  const [{ epoch }] = await store.claimSession(db, owner, id);
+  const append = (drafts, more) =>
+    commits.append({
+      sessionId: id,
+      epoch,
+      afterSeq: 1,
+      events: stamp(
+        drafts.map((draft) => ({ ...draft, turnId })),
+        1,
+        new Date().toISOString(),
+      ),
+      ...more,
+    });
+  return { id, turnId, userId, append };
+}
+
+const started = { type: 'turn.started' };
+const calling = () => ({ type: 'model.started', callId: randomUUID(), model: 'p/m', prices: null, holdUsd: null });
+
+test('replicas that start together migrate once', async () => {
+  const replicas = Array.from({ length: 6 }, () => store.openDatabase(url, () => {}));
+  await Promise.all(replicas.map((replica) => store.migrate(replica).finally(() => replica.destroy())));
+  expect(await query(url, 'select count(*)::int from settings')).toEqual([{ count: 1 }]);
+});
+
+test('a session with a live owner cannot be claimed', async () => {
+  const { id } = await claimedSession();
+  expect(await store.claimSession(db, lease(), id)).toEqual([]);
+});
+
+test('no session is taken over within a lease of the start of Postgres', async () => {
+  const owner = lease();
+  const { id } = await claimedSession(owner);
+  await store.endLease(db, owner.workerId);
+  expect(await store.claimSession(db, lease(1e9), id)).toEqual([]);
+  expect(await store.claimSession(db, lease(0.001), id)).toMatchObject([{ epoch: 2 }]);
+});
+
+test('a worker whose session was taken over can write nothing, anywhere', async () => {
+  const { id, turnId, append } = await claimedSession();
+  await store.claimSession(db, lease(0), id);
+  expect(await append([started, calling()])).toBe(false);
+  expect((await store.getTurn(db, turnId)).status).toBe('queued');
+  expect(await query(url, 'select from model_calls where session_id = $1', [id])).toEqual([]);
+  expect(await store.readClaimed(db, { sessionId: id, epoch: 1 }, 1)).toEqual({ events: [], owned: false });
+});
+
+test('no input slips past a worker that is parking', async () => {
+  const { id, turnId, userId, append } = await claimedSession();
+  await store.appendInput(db, id, { type: 'turn.steered', turnId, userId, text: 'wait' });
+  expect(await append([], { release: { wakeAt: null } })).toBe(false);
+  expect((await store.readClaimed(db, { sessionId: id, epoch: 1 }, 1)).owned).toBe(true);
+});
+
+test('of appends that go out together, a locked or a faulty one does not hold up the rest', async () => {
+  const [first, locked, faulty, fine] = await Promise.all(Array.from({ length: 4 }, () => claimedSession()));
+  await db.transaction().execute(async (tx) => {
+    await store.appendDecided(tx, locked.id, () => []);
+    const outcomes = await Promise.allSettled([
+      first.append([started]),
+      locked.append([started]),
+      faulty.append([{ ...calling(), holdUsd: 'not a number' }]),
+      fine.append([started]),
+    ]);
+    expect(outcomes.map(({ status, value }) => value ?? status)).toEqual([true, false, 'rejected', true]);
+  });
+  expect(await locked.append([started])).toBe(true);
+});

@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { START_MS, Stack } from '@muster/testkit';
+import pg from 'pg';
+
+/** A Muster that lasts as long as the test file. */
+export function useStack(options) {
+  const stack = new Stack(options);
+  beforeAll(() => stack.start(), START_MS);
+  afterAll(() => stack.close());
+  return stack;
+}
+
+export async function query(url, text, values) {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export const git = (cwd, ...args) =>
+  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@localhost', '-c', 'init.defaultBranch=main', ...args], {
+    cwd,
+    env: { PATH: process.env.PATH },
+    encoding: 'utf8',
+  }).trim();
+
+export function repository(stack, files) {
+  const folder = stack.folder(files);
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    ['commit', '-qm', 'first'],
+  ])
+    git(folder, ...args);
+  return folder;
+}
+
+export const problem = (status, detail = /./) => ({ problem: { status, detail: expect.stringMatching(detail) } });
+
+export const userTexts = ({ body }) => body.messages.filter((m) => m.role === 'user').map((m) => m.content);
+
+export function isAlive(pid) {
+  try {
+    return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+export const environmentOf = (pid) =>
+  Object.fromEntries(
+    fs
+      .readFileSync(`/proc/${pid}/environ`, 'utf8')
+      .split('\0')
+      .map((entry) => entry.split(/=(.*)/s, 2)),
+  );
+
+/** A command that notes that it began, and ends when the test makes the file `go`. */
+export const WAITING_COMMAND = "echo x >> began; until [ -e go ]; do sleep 0.05; done; echo fin''ished";

@@ -1,0 +1,20 @@
+FROM node:24-bookworm-slim AS build
+WORKDIR /src
+COPY . .
+# The apps are bundles. Only ripgrep, which is a binary, has to come along from node_modules.
+RUN npm run build \
+  && mkdir -p /opt/muster/node_modules/@vscode \
+  && cp -r --parents bin package.json LICENSE apps/*/dist /opt/muster \
+  && cp -rL node_modules/.pnpm/@vscode+ripgrep@*/node_modules/@vscode/* /opt/muster/node_modules/@vscode
+
+FROM node:24-bookworm-slim
+# Whatever else the agent's commands need (compilers, Python) goes here too.
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \
+  && rm -rf /var/lib/apt/lists/* \
+  && install -d -o node -g node -m 700 /data /data/copies /data/blobs \
+  && ln -s /opt/muster/bin/muster.js /usr/local/bin/muster
+COPY --from=build /opt/muster /opt/muster
+ENV MUSTER_DATA_DIR=/data MUSTER_HEALTH_PORT=7421
+USER node
+ENTRYPOINT ["muster"]

@@ -270,6 +270,12 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
+      '@muster/metering':
+        specifier: workspace:*
+        version: link:../../libs/metering
+      '@muster/models':
+        specifier: workspace:*
+        version: link:../../libs/models
       '@muster/policy':
         specifier: workspace:*
         version: link:../../libs/policy
@@ -342,9 +348,15 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
+      '@muster/models':
+        specifier: workspace:*
+        version: link:../../libs/models
       '@muster/policy':
         specifier: workspace:*
         version: link:../../libs/policy
+      '@muster/providers':
+        specifier: workspace:*
+        version: link:../../libs/providers
       '@muster/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
@@ -426,6 +438,12 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
+      '@muster/models':
+        specifier: workspace:*
+        version: link:../../libs/models
+      '@muster/providers':
+        specifier: workspace:*
+        version: link:../../libs/providers
       '@muster/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
@@ -559,6 +577,15 @@ importers:
         specifier: workspace:*
         version: link:../contracts
 
+  libs/models:
+    dependencies:
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   libs/policy:
     dependencies:
       '@muster/contracts':
@@ -576,6 +603,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@muster/models':
+        specifier: workspace:*
+        version: link:../models
       eventsource-parser:
         specifier: 'catalog:'
         version: 4.1.3
@@ -585,10 +615,6 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
-    devDependencies:
-      '@muster/testkit':
-        specifier: workspace:*
-        version: link:../testkit
 
   libs/sandbox: {}
 
@@ -633,6 +659,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@muster/models':
+        specifier: workspace:*
+        version: link:../models
       kysely:
         specifier: ^0.29.10
         version: 0.29.10
@@ -694,6 +723,9 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
+      ws:
+        specifier: ^8.18.0
+        version: 8.23.4
 
 packages:
 
@@ -3520,6 +3552,18 @@ packages:
   write-file-atomic@5.0.1:
     resolution: {integrity: sha512-+QU2zd6OTD8XWIJCbffaiQeH9U73qIqafo1x6V1snCWYGJf6cVE0cDR4D8xRzcEnfI21IFrUPzPGtcPf8AC+Rw==}
     engines: {node: ^14.17.0 || ^16.13.0 || >=18.0.0}
+
+  ws@8.23.4:
+    resolution: {integrity: sha512-fCvBW950sCPQdxt9hnxMvBNfEuoVX+yoX47AfFV1lrNkH2UVa51ek9M44MbNYqJ8yL6akB3JNdzSYGjeDv3DMw==}
+    engines: {node: '>=10.0.0'}
+    peerDependencies:
+      bufferutil: ^4.0.1
+      utf-8-validate: '>=5.0.2'
+    peerDependenciesMeta:
+      bufferutil:
+        optional: true
+      utf-8-validate:
+        optional: true
 
   xtend@4.0.2:
     resolution: {integrity: sha512-LKYU1iAXJXUgAXn9URjiu+MWhyUXHsvfp7mcuYm9dSUKK0/CjtrUwFAxD82/mCWbtLsGjFIad0wIsod4zrTAEQ==}
@@ -6446,6 +6490,8 @@ snapshots:
     dependencies:
       imurmurhash: 0.1.4
       signal-exit: 4.1.0
+
+  ws@8.23.4: {}
 
   xtend@4.0.2: {}
 

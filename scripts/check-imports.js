@@ -4,7 +4,7 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
 
 const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'];
-const DECISIONS = ['agent', 'policy', 'metering'];
+const DECISIONS = ['agent', 'policy', 'metering', 'models'];
 const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client'];
 const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli']];
 const WITHIN_A_LAYER = { agent: ['policy', 'metering'], tools: ['sandbox'] };

@@ -51,6 +51,11 @@ test.each(['SIGKILL', 'SIGTERM'])(
   },
 );
 
+test('the worker and the runner die together: the turn still ends, and the command is not run again', async () => {
+  const result = await duringCommand(() => Promise.all([restart('agent-worker'), restart('tool-runner')]));
+  expect(result.status).toBe('unknown');
+});
+
 test('a runner that died between two calls costs neither of them', async () => {
   const hold = latch();
   const read = { call: 'read_file', args: { path: 'a' } };

@@ -52,7 +52,7 @@ describe('every route', () => {
       path
         .replace('{id}', ids[access.kind])
         .replace('{path}', 'a')
-        .replace(/\{\w+\}/, randomUUID());
+        .replace(/\{\w+\}/g, randomUUID());
   });
 
   test.each(guarded)('%s holds to its access rule', async (_, route) => {
@@ -119,7 +119,7 @@ describe('bad input', () => {
     ['/v1/sessions', { workspaceId: randomUUID(), maxSteps: 501 }, 400, /^maxSteps/],
     ['/v1/providers', { ...provider, baseUrl: 'localhost:8080' }, 400, /^baseUrl/],
     ['/v1/providers', { ...provider, apiKeyEnv: 'MUSTER_SECRET_KEY' }, 400, /^apiKeyEnv/],
-    ['/v1/providers', { ...provider, apiKey: 'k', apiKeyEnv: 'K' }, 400, /not both/],
+    ['/v1/providers', { ...provider, apiKey: 'k', apiKeyEnv: 'K' }, 400, /only one of/],
     [
       '/v1/providers',
       { ...provider, models: [{ id: 'm', prices: { input: 1, output: '1' } }] },

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
-import { addScriptedProvider, CliRun, call, latch, muster, refuse, say, until } from '@muster/testkit';
+import { addScriptedProvider, CliRun, call, latch, muster, openSession, refuse, say, until } from '@muster/testkit';
 import { repository, userTexts, useStack } from '../support.ts';
 
 const stack = useStack({ args: ['--demo'] });
@@ -21,7 +21,7 @@ test('the demo fixes its failing test with the real tools, and the ledger has th
     /fail 1.*→ edit_file src\/split.js.*pass 2.*completed · [\d,]+ tokens in, \d+ out · cost \$0\.\d+\n$/s,
   );
   expect((await cli(['usage'])).stdout).toContain(/cost (\$[\d.]+)/.exec(stderr)[1]);
-  expect((await cli(['provider', 'list'])).stdout).toMatch(/demo\/scripted .*not a real model/);
+  expect((await cli(['provider', 'list'])).stdout).toMatch(/demo .*not a real model/);
 
   const again = await cli(['exec', '--session', sessionIn(stderr), 'Again']);
   expect(again.stdout).toMatch(/already pass/);
@@ -50,8 +50,8 @@ test('a provider is added, and exec works on the folder that it is run in', asyn
   ];
   const added = await cli([...add, '--api-key', '-'], { input: Buffer.from('\ufeffsk-piped\r\n', 'utf16le') });
   expect(added.stdout).toMatch(/default model is mine\/org\/m/);
-  expect((await cli(add)).stderr).toMatch(/--update/);
-  expect((await cli([...add, '--update'])).code).toBe(0);
+  expect((await cli(add)).stderr).toMatch(/muster provider set/);
+  expect((await cli(['model', 'add', 'mine/org/m', '--context-window', '9000'])).code).toBe(0);
 
   const cwd = repository(stack, { 'a.txt': 'one\n' });
   for (const _ of [1, 2]) {
@@ -102,6 +102,18 @@ test('Ctrl-C cancels the turn', async () => {
   run.child.kill('SIGINT');
   expect([await run.exited, run.stderr]).toEqual([130, expect.stringMatching(/cancelled · /)]);
   await until('the request to close', () => requests[0].closed);
+});
+
+test('a steer reports the cost of the whole turn that it joined', async () => {
+  const hold = latch();
+  const s = await openSession(stack, [call('find_files', {}), say(hold, 'One.'), say('Two.')]);
+  await s.send();
+  await until('the second step', () => s.requests.length === 2);
+  const run = new CliRun(['exec', '--session', s.id, '--when-busy', 'steer', 'Also'], local());
+  await until('the steer', async () => (await s.events('turn.steered')).length);
+  hold.open();
+  await run.exited;
+  expect(run.stderr).toContain('300 tokens in');
 });
 
 test('what a model says cannot drive the terminal', async () => {

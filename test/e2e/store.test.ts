@@ -24,12 +24,13 @@ async function claimedSession(owner = lease()) {
     name: 'w',
     source: { kind: 'empty' },
     trusted: false,
-    defaultModel: null,
+    models: {},
   });
   const { id } = await store.createSession(db, {
     workspaceId: workspace.id,
     userId,
     model: null,
+    fast: 'inherit',
     mode: 'auto',
     maxSteps: 1,
     visibility: 'private',
@@ -45,7 +46,7 @@ async function claimedSession(owner = lease()) {
     mode: 'auto',
     maxSteps: 1,
   });
-  await store.heartbeat(db, owner.workerId);
+  await store.heartbeat(db, owner);
   const [{ epoch }] = await store.claimSession(db, owner, id);
   const append = (drafts, more) =>
     commits.append({
@@ -62,8 +63,17 @@ async function claimedSession(owner = lease()) {
   return { id, turnId, userId, append };
 }
 
+/** A worker that has long been heard from, and will count as just heard from. */
+async function steadyWorker(seconds) {
+  const worker = lease(seconds);
+  await query(url, "insert into workers values ($1, now() + interval '1 day', now() - interval '1 day')", [
+    worker.workerId,
+  ]);
+  return worker;
+}
+
 const started = { type: 'turn.started' };
-const calling = () => ({ type: 'model.started', callId: randomUUID(), model: 'p/m', prices: null, holdUsd: null });
+const calling = () => ({ type: 'model.started', callId: randomUUID(), model: 'p/m', holdUsd: null });
 
 test('replicas that start together migrate once', async () => {
   const replicas = Array.from({ length: 6 }, () => store.openDatabase(url, () => {}));
@@ -73,20 +83,27 @@ test('replicas that start together migrate once', async () => {
 
 test('a session with a live owner cannot be claimed', async () => {
   const { id } = await claimedSession();
-  expect(await store.claimSession(db, lease(), id)).toEqual([]);
+  await query(url, "update workers set seen_at = now() + interval '1 day'");
+  expect(await store.claimSession(db, await steadyWorker(0.001), id)).toEqual([]);
 });
 
-test('no session is taken over within a lease of the start of Postgres', async () => {
-  const owner = lease();
-  const { id } = await claimedSession(owner);
-  await store.endLease(db, owner.workerId);
-  expect(await store.claimSession(db, lease(1e9), id)).toEqual([]);
-  expect(await store.claimSession(db, lease(0.001), id)).toMatchObject([{ epoch: 2 }]);
+test('a worker takes over only if Postgres has been up, and has heard from it, for a whole lease', async () => {
+  const { id } = await claimedSession();
+  await query(url, "update workers set seen_at = now() - interval '1 day'");
+  const [{ up }] = await query(url, 'select extract(epoch from now() - pg_postmaster_start_time())::float as up');
+  const [longer, shorter] = [await steadyWorker(up + 3600), await steadyWorker(up)];
+  expect(await store.claimSession(db, longer, id)).toEqual([]);
+
+  await query(url, "update workers set seen_at = now() - interval '1 day'");
+  await store.heartbeat(db, shorter);
+  expect(await store.claimSession(db, shorter, id)).toEqual([]);
+  expect(await store.claimSession(db, await steadyWorker(up), id)).toMatchObject([{ epoch: 2 }]);
 });
 
 test('a worker whose session was taken over can write nothing, anywhere', async () => {
   const { id, turnId, append } = await claimedSession();
-  await store.claimSession(db, lease(0), id);
+  await store.abandon(db, { sessionId: id, epoch: 1 }, 0);
+  await store.claimSession(db, lease(), id);
   expect(await append([started, calling()])).toBe(false);
   expect((await store.getTurn(db, turnId)).status).toBe('queued');
   expect(await query(url, 'select from model_calls where session_id = $1', [id])).toEqual([]);

@@ -187,6 +187,19 @@ describe('while a turn runs', () => {
     expect(userTexts(s.requests[2])).toEqual(['A', 'C', 'B']);
   });
 
+  test('of two interrupts in a row the later one wins, even while the turn is still stopping', async () => {
+    const { s } = await busy();
+    // Paused, no worker can end the first turn between the two.
+    stack.signal('agent-worker', 'SIGSTOP');
+    const sending = s.send('B', 'interrupt').then(async (b) => [b, await s.send('C', 'interrupt')]);
+    const turns = await sending.finally(() => stack.signal('agent-worker', 'SIGCONT'));
+    expect((await Promise.all(turns.map((turn) => s.ended(turn)))).map((turn) => turn.status)).toEqual([
+      'cancelled',
+      'completed',
+    ]);
+    expect(userTexts(s.requests.at(-1))).toEqual(['A', 'C']);
+  });
+
   test('"reject" is refused and leaves no trace', async () => {
     const { s, first, hold } = await busy();
     await expect(s.send('B', 'reject')).rejects.toMatchObject({ problem: { status: 409, code: 'session_busy' } });

@@ -90,16 +90,18 @@ describe('a folder workspace', () => {
 
   test("lets commands commit, but not change what the owner's git would run", async () => {
     const path = repository(stack, { a: 'x' });
+    fs.mkdirSync(join(path, '.git/modules/sub'), { recursive: true });
     const config = fs.readFileSync(join(path, '.git/config'), 'utf8');
     const commands = [
       'git commit -q --allow-empty -m second',
       'touch .git/hooks/pre-commit',
       'git config core.pager x',
       'mv .git aside',
+      'touch .git/modules/sub/config',
       'echo x > .git/commondir',
     ];
     const s = await openSession(stack, commands.map(bash), { source: { kind: 'folder', path } });
-    expect((await s.results()).map((r) => r.status)).toEqual(['ok', 'error', 'error', 'error', 'ok']);
+    expect((await s.results()).map((r) => r.status)).toEqual(['ok', 'error', 'error', 'error', 'error', 'ok']);
     expect([git(path, 'log', '--format=%s'), fs.readFileSync(join(path, '.git/config'), 'utf8')]).toEqual([
       'second\nfirst',
       config,

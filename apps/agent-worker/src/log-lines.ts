@@ -7,6 +7,8 @@ export function logEvent(logger: Logger, event: LoggedEvent): void {
   switch (event.type) {
     case 'turn.started':
       return logger.info({ turnId }, 'turn started');
+    case 'notice':
+      return logger.info({ turnId, code: event.code, model: event.model }, 'notice');
     case 'model.finished': {
       const { callId, finish, usage, costUsd, durationMs, error, retryAt } = event;
       return logger[error ? 'warn' : 'info'](

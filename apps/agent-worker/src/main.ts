@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { LiveText, RunnerClient, subjects, TransitBlobs } from '@muster/bus';
-import { ProviderClient } from '@muster/providers';
+import { Http } from '@muster/providers';
 import { connectNats, count, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Sealer } from '@muster/store';
 import { z } from 'zod';
-import { SlotQueue } from './slot-queue.ts';
+import { ProviderGate } from './models/provider-gate.ts';
 import { WorkerController } from './worker.controller.ts';
 import { Worker } from './worker.ts';
 
@@ -22,16 +22,16 @@ await runService('agent-worker', Settings, async (context) => {
   const { settings, logger } = context;
   const db = await connectDatabase(context);
   const { bus, envelopes } = await connectNats(context, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs')));
-  const providers = new ProviderClient();
-  context.onStop(() => providers.close());
+  const http = new Http();
+  context.onStop(() => http.close());
 
   const services = {
     db,
     bus,
     logger,
-    providers,
+    http,
     sealer: new Sealer(settings.MUSTER_SECRET_KEY),
-    slots: new SlotQueue(db),
+    gate: new ProviderGate(db, bus),
     commits: new GroupCommit(db),
     live: new LiveText(bus, subjects.log),
     runners: new RunnerClient(bus, envelopes, new Placements(db)),
@@ -39,5 +39,10 @@ await runService('agent-worker', Settings, async (context) => {
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);
   await worker.start();
   context.onStop(() => worker.stop(settings.MUSTER_DRAIN_SECONDS * 1000));
-  await serveRpc(context, bus, WorkerController, instances(envelopes, worker));
+  await serveRpc(
+    context,
+    bus,
+    WorkerController,
+    instances(envelopes, worker, db, http, services.sealer, services.gate),
+  );
 });

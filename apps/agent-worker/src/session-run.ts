@@ -8,8 +8,8 @@ import type { Logger } from '@muster/service-kit';
 import { abandon, type Claim, type GroupCommit, readClaimed, viewSession } from '@muster/store';
 import { TOOL_SPECS } from '@muster/tools/specs';
 import { logEvent } from './log-lines.ts';
+import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
-import { type ModelServices, SessionModels } from './session-models.ts';
 import { SessionRunners } from './session-runners.ts';
 
 const RIGHTS_FRESH_MS = 1000;
@@ -36,7 +36,7 @@ export class SessionRun {
   private readonly halting = new AbortController();
   private readonly logger: Logger;
   private readonly log: SessionLog;
-  private readonly models: SessionModels;
+  private readonly models: ModelUser;
   private readonly runners: SessionRunners;
   private allowed: { turnId: string; until: number } | undefined;
 
@@ -48,7 +48,7 @@ export class SessionRun {
     setMaxListeners(0, halt);
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.log = new SessionLog(this.journal(), clock, halt);
-    this.models = new SessionModels(services, claim, halt);
+    this.models = new ModelUser(services, { id: claim.sessionId, epoch: claim.epoch }, halt);
     this.runners = new SessionRunners(services.runners, claim, halt);
   }
 
@@ -65,7 +65,7 @@ export class SessionRun {
     } finally {
       this.halt();
       this.services.live.end(this.claim.sessionId);
-      await this.models.freeSlot();
+      await this.models.close();
     }
   }
 

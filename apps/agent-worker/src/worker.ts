@@ -31,7 +31,7 @@ export class Worker {
 
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
-    await heartbeat(db, this.lease.workerId);
+    await heartbeat(db, this.lease);
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
     this.stopTimers = [
       repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
@@ -89,7 +89,7 @@ export class Worker {
     // Without NATS it can reach no runner and no client, so another worker should have its sessions.
     const cutOff = !bus.link.up && performance.now() - bus.link.since > LEASE_SECONDS * 1000;
     const before = [...this.runs.values()];
-    const owned = new Map((await heartbeat(db, this.lease.workerId)).map((row) => [`${row.id} ${row.epoch}`, row]));
+    const owned = new Map((await heartbeat(db, this.lease)).map((row) => [`${row.id} ${row.epoch}`, row]));
 
     for (const run of before) {
       const row = owned.get(keyOf(run.claim));

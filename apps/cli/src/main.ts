@@ -1,7 +1,9 @@
 import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
+import { addCatalog } from './commands/catalog.ts';
 import { addExec } from './commands/exec.ts';
+import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addUsage } from './commands/usage.ts';
@@ -11,7 +13,8 @@ import { plain } from './terminal.ts';
 import { UserError } from './user-error.ts';
 
 const program = new Command('muster').description('The agent server that a team hosts for itself.');
-for (const add of [addServerCommands, addExec, addProvider, addWorkspace, addUser, addUsage]) add(program);
+for (const add of [addServerCommands, addExec, addProvider, addModel, addCatalog, addWorkspace, addUser, addUsage])
+  add(program);
 
 // A reader that has gone, as after `| head` or a closed terminal, is no fault.
 for (const stream of [process.stdout, process.stderr]) {

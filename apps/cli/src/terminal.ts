@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters, styleText } from 'node:util';
+import { messageOf } from '@muster/contracts';
+import { UserError } from './user-error.ts';
 
 /** What a model, a command or another user wrote must not be able to drive the terminal. */
 export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
@@ -23,8 +26,16 @@ export function printTable(header: string[], rows: string[][], ifEmpty: string):
     );
 }
 
-/** All of standard input. Windows PowerShell pipes UTF-16 or adds a byte order mark. */
-export async function readStdin(): Promise<string> {
-  const bytes = Buffer.concat(await process.stdin.toArray());
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+/** Windows PowerShell pipes and saves UTF-16, or adds a byte order mark. */
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+
+export const readStdin = async (): Promise<string> => decodeText(Buffer.concat(await process.stdin.toArray()));
+
+export function readFile(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
 }

@@ -8,9 +8,13 @@ import { Placements, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
+import { CatalogController } from './models/catalog.controller.ts';
+import { ProviderChecksController } from './models/provider-checks.controller.ts';
+import { ProviderModelsController } from './models/provider-models.controller.ts';
+import { ProvidersController } from './models/providers.controller.ts';
+import { SettingsController } from './models/settings.controller.ts';
 import { FilesController } from './routes/files.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
-import { ProvidersController } from './routes/providers.controller.ts';
 import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
 import { UsageController } from './routes/usage.controller.ts';
@@ -25,6 +29,10 @@ const CONTROLLERS = [
   HealthController,
   UsersController,
   ProvidersController,
+  ProviderModelsController,
+  ProviderChecksController,
+  CatalogController,
+  SettingsController,
   WorkspacesController,
   SessionsController,
   TurnsController,

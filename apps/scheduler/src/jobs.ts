@@ -1,5 +1,7 @@
 import type { TransitBlobs } from '@muster/bus';
-import { type Db, expireKeys } from '@muster/store';
+import { readCatalog } from '@muster/models';
+import { downloadCatalog } from '@muster/providers/catalog';
+import { catalogStatus, type Db, expireKeys, getSettings, settleLostLoneCalls, syncCatalog } from '@muster/store';
 
 const HOUR_MS = 60 * 60_000;
 const KEY_HOURS = 24;
@@ -23,6 +25,16 @@ export const jobsFor = (db: Db, blobs: TransitBlobs): Job[] => [
       let total = 0;
       for (let removed = BATCH; removed === BATCH; total += removed) removed = await expireKeys(db, KEY_HOURS, BATCH);
       return total;
+    },
+  },
+  { name: 'settle-lost-calls', everyMs: HOUR_MS / 6, run: () => settleLostLoneCalls(db, 300) },
+  {
+    name: 'sync-catalog',
+    everyMs: HOUR_MS,
+    async run() {
+      const [{ catalogDaily, catalogUrl }, { syncedAt }] = [await getSettings(db), await catalogStatus(db)];
+      if (!catalogDaily || (syncedAt && Date.parse(syncedAt) > Date.now() - 23.5 * HOUR_MS)) return 0;
+      return (await syncCatalog(db, readCatalog(await downloadCatalog(catalogUrl)))).changed;
     },
   },
   { name: 'remove-stray-blobs', everyMs: HOUR_MS, run: () => blobs.removeOlderThan(HOUR_MS) },

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LiveText, subjects, TransitBlobs } from '@muster/bus';
+import { LiveText, RUNNER_BEAT_MS, subjects, TransitBlobs } from '@muster/bus';
 import { connectNats, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { z } from 'zod';
 import { Calls } from './calls.ts';
@@ -26,8 +26,7 @@ const Settings = z.object({
 await runService('tool-runner', Settings, async (context) => {
   const { settings, logger } = context;
   const dataDir = await realpath(settings.MUSTER_DATA_DIR);
-  const confinement = await confine(settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP, logger);
-  context.onStop(() => confinement[Symbol.dispose]());
+  const confinement = await confine(settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP, dataDir, logger);
 
   // Registered before the connection, so it runs once that is closed: a call that this stops is never answered
   // as cancelled, and its outcome is unknown, as after a crash.
@@ -44,5 +43,8 @@ await runService('tool-runner', Settings, async (context) => {
   const retirements = new Retirements(dataDir);
 
   context.onStop(repeat(logger, 'pruning calls', 10 * 60_000, async () => calls.prune(Date.now())));
+  context.onStop(
+    repeat(logger, 'the heartbeat', RUNNER_BEAT_MS, async () => bus.publish(subjects.runnerAlive, INCARNATION)),
+  );
   await serveRpc(context, bus, RunnerController, instances(envelopes, calls, copies, blobs, retirements));
 });

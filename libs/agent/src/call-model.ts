@@ -1,13 +1,13 @@
 import type { DraftOf } from '@muster/contracts';
-import { chargeFor, holdOf } from '@muster/metering';
+import { chargeOf, estimateInputTokens, holdFor } from './billing.ts';
 import { turnFailed } from './drafts.ts';
 import { historyFor } from './fold.ts';
 import { runHooks } from './hooks.ts';
 import type { DeltaKind, Model, ModelFailure, ModelRequest, Plan, World } from './ports.ts';
 import { SYSTEM_PROMPT } from './prompts.ts';
-import { estimateInputTokens } from './request-size.ts';
 import { retryDelayMs } from './retry.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
+import { wayOut } from './way-out.ts';
 
 interface Attempt {
   turn: ActiveTurn;
@@ -28,30 +28,41 @@ export async function planModelCall(
     return { events: [turnFailed(turn.id, { code: 'forbidden', detail })] };
   }
   const model = await world.models.reserve(turn, cancel);
-  if ('code' in model) return { events: [turnFailed(turn.id, model)] };
+  if ('code' in model) return { events: [wayOut(state, turn, model) ?? turnFailed(turn.id, model)] };
+
+  if (model.textMode && !state.inTextMode.includes(turn.model)) {
+    const text = `${turn.model} has no tools of its own, so it is asked to write its calls in its reply.`;
+    return { events: [{ type: 'notice', turnId: turn.id, code: 'text_mode', model: turn.model, text }] };
+  }
 
   const before = await runHooks(world.hooks, 'before_model', turn, undefined);
   const history = historyFor(state, before.events);
-  const request: ModelRequest = { system: SYSTEM_PROMPT, history, tools: world.tools, answerOnly: turn.outOfSteps };
+  const request: ModelRequest = {
+    system: SYSTEM_PROMPT,
+    history,
+    tools: world.tools,
+    answerOnly: turn.outOfSteps,
+    textMode: state.inTextMode.includes(turn.model),
+  };
   const attempt: Attempt = { turn, callId: world.newId(), model, request, inputTokens: estimateInputTokens(request) };
   const started: DraftOf<'model.started'> = {
     type: 'model.started',
     turnId: turn.id,
     callId: attempt.callId,
     model: turn.model,
-    prices: model.prices,
-    holdUsd: holdOf(attempt.inputTokens, model.maxOutputTokens, model.prices),
+    tuning: model.tuning,
+    holdUsd: holdFor(model, attempt.inputTokens),
   };
   return {
     events: [...before.events, started],
     async effect() {
-      const finished = await send(world, attempt, cancel);
+      const finished = await send(world, attempt);
       return [finished, ...(await runHooks(world.hooks, 'after_model', turn, finished)).events];
     },
   };
 }
 
-async function send(world: World, attempt: Attempt, cancel: AbortSignal): Promise<DraftOf<'model.finished'>> {
+async function send(world: World, attempt: Attempt): Promise<DraftOf<'model.finished'>> {
   const { turn, callId, model, request, inputTokens } = attempt;
   const sentAt = world.clock.now().getTime();
   const elapsedMs = (): number => world.clock.now().getTime() - sentAt;
@@ -61,8 +72,8 @@ async function send(world: World, attempt: Attempt, cancel: AbortSignal): Promis
     if (text) world.publish({ type, turnId: turn.id, callId, text });
   };
 
-  const { text, reasoning, toolCalls, finish, usage, failure } = await model.call(request, onDelta, cancel);
-  const output = usage ? '' : text + toolCalls.map((call) => call.name + JSON.stringify(call.arguments)).join('');
+  const reply = await model.call(request, onDelta);
+  const { text, reasoning, toolCalls, native, finish, usage, failure } = reply;
   return {
     type: 'model.finished',
     turnId: turn.id,
@@ -71,9 +82,10 @@ async function send(world: World, attempt: Attempt, cancel: AbortSignal): Promis
     reasoning,
     // Providers reuse their ids, within a session and even within a reply.
     toolCalls: toolCalls.map((call) => ({ id: world.newId(), ...call })),
+    native,
     finish,
     usage,
-    ...chargeFor({ usage, refused: failure?.refused ?? false, inputTokens, output, reasoning }, model.prices),
+    ...chargeOf(model, reply, inputTokens),
     durationMs: elapsedMs(),
     firstTokenMs,
     ...(failure && failureFields(world, turn, failure)),

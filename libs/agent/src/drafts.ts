@@ -26,6 +26,7 @@ export const modelCallLost = (turnId: string, callId: string, holdUsd: string | 
   toolCalls: [],
   finish: 'unknown',
   usage: null,
+  rates: null,
   costUsd: holdUsd,
   estimated: true,
   durationMs: null,

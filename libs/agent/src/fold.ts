@@ -1,4 +1,4 @@
-import type { DraftOf, EventDraft } from '@muster/contracts';
+import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import type { ActiveTurn, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
 
 const FRESH = {
@@ -6,6 +6,7 @@ const FRESH = {
   steps: 0,
   failures: { total: 0, inARow: 0 },
   crashes: 0,
+  pauses: 0,
   unanswered: false,
   outOfSteps: false,
   cancelRequested: false,
@@ -18,8 +19,8 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const { turnId: id, userId, model, mode, maxSteps, text } = event;
-      const turn: QueuedTurn = { id, userId, model, mode, maxSteps, inputs: [text] };
+      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, text } = event;
+      const turn: QueuedTurn = { id, userId, model, fallbacks, tuning, priority, mode, maxSteps, inputs: [text] };
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
     case 'turn.steered': {
@@ -49,6 +50,12 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return change({ inputs: [...turn.inputs, event.text], unanswered: true });
     case 'turn.cancel_requested':
       return change({ cancelRequested: true });
+    case 'notice': {
+      const { code, model } = event;
+      const fallbacks = turn.fallbacks.filter((other) => other !== model);
+      const changed = change({ model, fallbacks, phase: { kind: 'ready' }, failures: { ...turn.failures, inARow: 0 } });
+      return code === 'text_mode' ? { ...changed, inTextMode: [...state.inTextMode, model] } : changed;
+    }
     case 'context.added':
       return change({
         inputs: [...turn.inputs, event.text],
@@ -60,7 +67,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return change({ phase, inputs: [], unanswered: false }, takenUp(turn));
     }
     case 'model.finished':
-      return change(afterModel(turn, event), answerIn(event));
+      return change(afterModel(turn, event), answerIn(event, turn.model));
     case 'tool.started':
       return change(...afterTool(turn, event.callId, { runner: event.runner, targets: event.targets }));
     case 'tool.finished':
@@ -72,9 +79,9 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
 
 const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
 
-function answerIn({ finish, text, reasoning, toolCalls }: DraftOf<'model.finished'>): Message[] {
-  const usable = finish !== 'error' && (text !== '' || toolCalls.length > 0);
-  return usable ? [{ role: 'assistant', text, reasoning, toolCalls }] : [];
+function answerIn({ finish, text, reasoning, toolCalls, native }: DraftOf<'model.finished'>, model: string): Message[] {
+  const usable = finish !== 'error' && (text !== '' || toolCalls.length > 0 || native);
+  return usable ? [{ role: 'assistant', text, reasoning, toolCalls, model, native }] : [];
 }
 
 function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial<ActiveTurn> {
@@ -86,7 +93,8 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
     return { phase, failures: { total: total + 1, inARow: inARow + 1 } };
   }
   const phase: Phase = toolCalls.length ? { kind: 'tools', calls: toolCalls, finish } : { kind: 'answered', finish };
-  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0 };
+  const pauses = finish === 'pause' && !toolCalls.length ? turn.pauses + 1 : 0;
+  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0, pauses };
 }
 
 /** Results enter the history together and in the order of their calls, whichever ended first. */
@@ -102,7 +110,8 @@ function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [
 }
 
 /** A reply that was cut short or filtered may still hold calls. They are not run. */
-export const mayUseTools = (turn: ActiveTurn, finish: string): boolean => finish === 'tool_calls' && !turn.outOfSteps;
+export const mayUseTools = (turn: ActiveTurn, finish: Finish): boolean =>
+  (finish === 'tool_calls' || finish === 'pause') && !turn.outOfSteps;
 
 /** The history that a model call sees if it starts right after these events. */
 export function historyFor(state: SessionState, events: readonly EventDraft[]): readonly Message[] {

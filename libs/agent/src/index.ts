@@ -1,3 +1,4 @@
+export * from './billing.ts';
 export { drive } from './drive.ts';
 export type { Hook } from './hooks.ts';
 export type * from './ports.ts';

@@ -3,6 +3,7 @@ import { modelCallLost, toolFinished, turnFailed } from './drafts.ts';
 import { mayUseTools } from './fold.ts';
 import { OUT_OF_STEPS } from './prompts.ts';
 import type { ActiveTurn, SessionState, StepCall } from './state.ts';
+import { wayOut } from './way-out.ts';
 
 export type Move =
   | { kind: 'call-model'; turn: ActiveTurn }
@@ -12,11 +13,13 @@ export type Move =
   | { kind: 'park'; until: string | null };
 
 const MAX_CRASHES_IN_A_ROW = 5;
+const MAX_PAUSES_IN_A_ROW = 8;
 
 const append = (...events: EventDraft[]): Move => ({ kind: 'append', events });
 
 /** What to do next. Going on after a crash or a wait is no special case: the state says where the turn stands. */
-export function next({ turn, queue }: SessionState, now: string): Move {
+export function next(state: SessionState, now: string): Move {
+  const { turn, queue } = state;
   if (!turn) return queue[0] ? append({ type: 'turn.started', turnId: queue[0].id }) : { kind: 'park', until: null };
   const { phase } = turn;
   const finish = (event: DraftOf<'turn.finished'>): Move => ({ kind: 'finish', turn, event });
@@ -25,8 +28,12 @@ export function next({ turn, queue }: SessionState, now: string): Move {
   if (phase.kind === 'calling') return append(modelCallLost(turn.id, phase.callId, phase.holdUsd));
   if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish);
   if (turn.cancelRequested) return finish({ type: 'turn.finished', turnId: turn.id, status: 'cancelled' });
-  if (phase.kind === 'failed') return finish(turnFailed(turn.id, phase.error));
-  if (phase.kind === 'answered' && !turn.unanswered) return finish(completed(turn, phase.finish));
+  if (phase.kind === 'failed') {
+    const notice = wayOut(state, turn, phase.error);
+    return notice ? append(notice) : finish(turnFailed(turn.id, phase.error));
+  }
+  if (phase.kind === 'answered' && !turn.unanswered && !goesOn(turn, phase.finish))
+    return finish(completed(turn, phase.finish));
 
   if (turn.crashes >= MAX_CRASHES_IN_A_ROW) {
     const detail = `The worker died during ${turn.crashes} model calls in a row. See the agent-worker's log.`;
@@ -39,6 +46,9 @@ export function next({ turn, queue }: SessionState, now: string): Move {
   }
   return { kind: 'call-model', turn };
 }
+
+const goesOn = (turn: ActiveTurn, finish: Finish): boolean =>
+  finish === 'pause' && turn.pauses <= MAX_PAUSES_IN_A_ROW && !turn.outOfSteps;
 
 function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish): Move {
   const open = calls.filter((call) => !call.result);
@@ -57,6 +67,7 @@ function whyNotRun(turn: ActiveTurn): string {
 function completed(turn: ActiveTurn, finish: Finish): DraftOf<'turn.finished'> {
   const event = { type: 'turn.finished', turnId: turn.id, status: 'completed' } as const;
   if (turn.outOfSteps) return { ...event, stopReason: 'max_steps' };
+  if (finish === 'pause') return { ...event, stopReason: 'max_pauses' };
   const cutShort = finish === 'length' || finish === 'content_filter' || finish === 'other';
   return cutShort ? { ...event, stopReason: finish } : event;
 }

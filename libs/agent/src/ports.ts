@@ -3,14 +3,15 @@ import type {
   Finish,
   LiveEvent,
   LoggedEvent,
-  Prices,
+  NativeReply,
   Target,
   ToolCall,
   ToolResult,
   ToolSpec,
+  Tuning,
   TurnError,
-  Usage,
 } from '@muster/contracts';
+import type { Metered, Tariff } from '@muster/metering';
 import type { Hook } from './hooks.ts';
 import type { ActiveTurn, Message } from './state.ts';
 
@@ -42,6 +43,10 @@ export interface ModelRequest {
   tools: readonly ToolSpec[];
   /** The tools stay in the request, for the cache's sake, but may not be called. */
   answerOnly: boolean;
+  /** The tool that the reply must call, where the model lets itself be told. */
+  forcedTool?: string;
+  /** The server has refused tools, so calls go in the text. */
+  textMode: boolean;
 }
 
 export interface ModelFailure extends TurnError {
@@ -52,26 +57,26 @@ export interface ModelFailure extends TurnError {
 }
 
 /** Whatever had arrived when the call ended, however it ended. */
-export interface ModelReply {
+export interface ModelReply extends Metered {
   text: string;
   reasoning: string;
   toolCalls: Omit<ToolCall, 'id'>[];
   finish: Finish;
-  usage: Usage | null;
+  native?: NativeReply | undefined;
   failure?: ModelFailure;
 }
 
 export type DeltaKind = 'text.delta' | 'reasoning.delta';
 
 export interface Model {
-  prices: Prices | null;
+  tariff: Tariff;
+  /** As it will be sent. */
+  tuning: Tuning;
   maxOutputTokens: number | undefined;
-  /** Sends exactly one request, and never throws: a failure or an abort is a reply. */
-  call(
-    request: ModelRequest,
-    onDelta: (kind: DeltaKind, text: string) => void,
-    signal: AbortSignal,
-  ): Promise<ModelReply>;
+  /** It is marked as writing its calls in its reply. */
+  textMode: boolean;
+  /** Sends exactly one request, and never throws: a failure is a reply, as is an abort of the signal that reserved it. */
+  call(request: ModelRequest, onDelta: (kind: DeltaKind, text: string) => void): Promise<ModelReply>;
 }
 
 export interface Models {

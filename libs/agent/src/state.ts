@@ -1,15 +1,36 @@
-import type { Finish, Mode, Target, ToolCall, ToolResult, TurnError } from '@muster/contracts';
+import type {
+  Finish,
+  Mode,
+  NativeReply,
+  Priority,
+  Target,
+  ToolCall,
+  ToolResult,
+  Tuning,
+  TurnError,
+} from '@muster/contracts';
 
 /** History in a form that belongs to no provider. Every call is followed by exactly one result, in order. */
 export type Message =
   | { role: 'user'; text: string }
-  | { role: 'assistant'; text: string; reasoning: string; toolCalls: readonly ToolCall[] }
+  | {
+      role: 'assistant';
+      text: string;
+      reasoning: string;
+      toolCalls: readonly ToolCall[];
+      model: string;
+      native?: NativeReply | undefined;
+    }
   | ({ role: 'tool'; callId: string; name: string } & ToolResult);
 
 export interface QueuedTurn {
   id: string;
   userId: string;
   model: string;
+  /** The models that are left to fall back on. */
+  fallbacks: readonly string[];
+  tuning: Tuning;
+  priority: Priority;
   mode: Mode;
   maxSteps: number;
   /** Text that enters the history with the next model call. */
@@ -37,6 +58,8 @@ export interface ActiveTurn extends QueuedTurn {
   failures: { total: number; inARow: number };
   /** Model calls lost in a crash since the last good one. */
   crashes: number;
+  /** Replies since the last tool run in which the model stopped only to go on. */
+  pauses: number;
   /** Something came after the last model call began, and must be answered. */
   unanswered: boolean;
   /** The step limit is reached: the model may only answer. */
@@ -48,6 +71,8 @@ export interface SessionState {
   history: readonly Message[];
   turn: ActiveTurn | null;
   queue: readonly QueuedTurn[];
+  /** The models that write their tool calls in their replies. */
+  inTextMode: readonly string[];
 }
 
-export const EMPTY_SESSION: SessionState = { history: [], turn: null, queue: [] };
+export const EMPTY_SESSION: SessionState = { history: [], turn: null, queue: [], inTextMode: [] };

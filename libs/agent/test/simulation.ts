@@ -45,6 +45,7 @@ export class Simulation {
       text,
       whenBusy: 'queue',
       model: 'p/m',
+      fallbacks: ['p/spare'],
       mode: this.mode,
       maxSteps: 3,
     });
@@ -144,7 +145,7 @@ export class Simulation {
       newId: () => this.#newId(),
       random: () => 0,
       mayAct: async () => true,
-      models: { reserve: async () => ({ prices: null, maxOutputTokens: undefined, call }) },
+      models: { reserve: async () => ({ tariff: { prices: null }, tuning: {}, call }) },
       runners: { locate, inspect: async () => ({ runner: await locate(), targets: [] }), run },
       tools: TOOLS,
       hooks: this.hooks,

@@ -13,6 +13,7 @@ import {
 import type { z } from 'zod';
 import type { Bus } from './bus.ts';
 import { type Envelopes, NoReply } from './envelopes.ts';
+import { RunnerWatch } from './runner-watch.ts';
 import { subjects } from './subjects.ts';
 
 const REPLY_MS = RUNNER_HOLD_MS + 1000;
@@ -39,13 +40,15 @@ function orNoReply(error: unknown): undefined {
 
 /** Finds the runner of a working copy, and tells a runner that is dead from one that is only slow to reach. */
 export class RunnerClient {
-  private readonly heardAt = new Map<string, number>();
+  private readonly watch: RunnerWatch;
 
   constructor(
-    private readonly bus: Bus,
+    bus: Bus,
     private readonly envelopes: Envelopes,
     readonly placements: PlacementStore,
-  ) {}
+  ) {
+    this.watch = new RunnerWatch(bus);
+  }
 
   /** Asks whichever runner answers first. Undefined if none does. */
   hello(askAbout?: string): Promise<ReplyOf<typeof anyRunnerRpc.hello> | undefined> {
@@ -85,37 +88,28 @@ export class RunnerClient {
     request: () => z.output<Request>,
     signal: AbortSignal,
   ): Promise<z.output<Reply> | 'dead'> {
-    // A runner that holds a request is not silent.
-    let silentMs = -RUNNER_HOLD_MS;
     for (;;) {
       signal.throwIfAborted();
-      const sentAt = performance.now();
       const reply = await this.askOnce(runner, rpc, request(), REPLY_MS).catch(orNoReply);
       if (reply !== undefined) return reply;
       if (await this.placements.isDead(runner)) return 'dead';
-      const hasRetired = (await this.hello(runner))?.hasRetired;
-      await sleep(RETRY_MS, undefined, { signal });
-
-      // Only time in which this process ran and its own NATS worked counts against the runner.
-      const linkHeld = (await this.bus.roundTrip()) && this.bus.link.since < sentAt;
-      const heard = (this.heardAt.get(runner) ?? 0) > sentAt;
-      silentMs = linkHeld && !heard ? silentMs + Math.min(performance.now() - sentAt, 2 * REPLY_MS + RETRY_MS) : 0;
-      if (!hasRetired && silentMs < SILENCE_MS) continue;
+      if (this.watch.silenceMs(runner) < SILENCE_MS && !(await this.hello(runner))?.hasRetired) {
+        await sleep(RETRY_MS, undefined, { signal });
+        continue;
+      }
       await this.placements.recordDead(runner);
       this.retire(runner);
       return 'dead';
     }
   }
 
-  async askOnce<Request extends z.ZodType, Reply extends z.ZodType>(
+  askOnce<Request extends z.ZodType, Reply extends z.ZodType>(
     runner: string,
     rpc: Rpc<Request, Reply>,
     request: z.output<Request>,
     timeoutMs: number,
   ): Promise<z.output<Reply>> {
-    const reply = await this.envelopes.request(subjects.runner(runner, rpc), rpc, request, timeoutMs);
-    this.heardAt.set(runner, performance.now());
-    return reply;
+    return this.envelopes.request(subjects.runner(runner, rpc), rpc, request, timeoutMs);
   }
 
   /** Sends a request whose loss does no harm. */
@@ -124,7 +118,6 @@ export class RunnerClient {
   }
 
   private retire(runner: string): void {
-    this.heardAt.delete(runner);
     this.tell(runner, runnerRpc.retire, {});
   }
 }

@@ -12,6 +12,10 @@ export const subjects = {
   resend: 'signal.resend',
   /** Holds a session's id: it has new input. */
   input: (workerId: string): string => `signal.input.${workerId}`,
+  /** Holds a runner's id, once a second. */
+  runnerAlive: 'signal.runner-alive',
+  /** A provider has answered 429. */
+  slowDown: 'signal.slow-down',
   /** Calls have settled. */
   usage: 'signal.usage',
   /** Holds a user's or a session's id: its open streams may no longer be allowed. */
@@ -31,7 +35,7 @@ const inboxOf = (service: ServiceName): string => `${subjects.inbox(service)}.>`
 export const NATS_PERMISSIONS = {
   gateway: {
     publish: ['rpc.>', subjects.log('*'), subjects.resend, subjects.input('*'), subjects.rightsLost, subjects.wake],
-    subscribe: ['live.>', subjects.rightsLost, inboxOf('gateway')],
+    subscribe: ['live.>', subjects.runnerAlive, subjects.rightsLost, inboxOf('gateway')],
   },
   'agent-worker': {
     publish: [
@@ -39,14 +43,22 @@ export const NATS_PERMISSIONS = {
       'rpc.runners.>',
       subjects.log('*'),
       subjects.usage,
+      subjects.slowDown,
       '$JS.API.>',
       '$JS.ACK.>',
       inboxOf('gateway'),
     ],
-    subscribe: ['rpc.workers.>', subjects.resend, subjects.input('*'), inboxOf('agent-worker')],
+    subscribe: [
+      'rpc.workers.>',
+      subjects.runnerAlive,
+      subjects.resend,
+      subjects.slowDown,
+      subjects.input('*'),
+      inboxOf('agent-worker'),
+    ],
   },
   'tool-runner': {
-    publish: [subjects.output('*'), inboxOf('gateway'), inboxOf('agent-worker')],
+    publish: [subjects.output('*'), subjects.runnerAlive, inboxOf('gateway'), inboxOf('agent-worker')],
     subscribe: ['rpc.runner.>', 'rpc.runners.>', subjects.resend],
   },
   ledger: { publish: [inboxOf('gateway')], subscribe: ['rpc.ledger.>', subjects.usage] },

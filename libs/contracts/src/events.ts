@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Rates } from './prices.ts';
 import { TurnError } from './problems.ts';
-import { Id, MaxSteps, Mode, Prices, Time, Usage, Usd, WhenBusy } from './values.ts';
+import { Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -12,6 +13,19 @@ export const ToolCall = z.object({
   malformed: z.string().optional().meta({ description: 'Why the arguments that the model sent could not be read' }),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
+
+const Fields = z.record(z.string(), z.unknown());
+
+export const NativeReply = z
+  .object({
+    madeBy: z.string(),
+    /** The provider's id of the reply, if Muster kept all of it. */
+    id: z.string().optional(),
+    /** In the order in which they came. `call` counts into the reply's tool calls, and `callId` is the provider's own. */
+    parts: z.array(z.object({ call: z.int().optional(), callId: z.string().optional(), fields: Fields })),
+  })
+  .meta({ description: 'What only the model that made a reply can take back, such as signed reasoning' });
+export type NativeReply = z.infer<typeof NativeReply>;
 
 export const Finish = z.enum([
   'stop',
@@ -41,7 +55,7 @@ export const Verdict = z.object({ effect: z.enum(['allow', 'ask', 'deny']), rule
 export type Verdict = z.infer<typeof Verdict>;
 
 export const EndStatus = z.enum(['completed', 'failed', 'cancelled']);
-export const StopReason = z.enum(['max_steps', 'length', 'content_filter', 'other']);
+export const StopReason = z.enum(['max_steps', 'max_pauses', 'length', 'content_filter', 'other']);
 
 const logged = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), seq: z.int(), at: Time, turnId: Id, ...shape });
@@ -55,24 +69,39 @@ export const LoggedEvent = z
       text: z.string(),
       whenBusy: WhenBusy,
       model: z.string(),
+      fallbacks: z.array(z.string()),
+      tuning: Tuning,
+      priority: Priority,
       mode: Mode,
       maxSteps: MaxSteps,
     }),
     logged('turn.steered', { userId: Id, text: z.string() }),
     logged('turn.cancel_requested', { userId: Id }),
     logged('turn.started', {}),
+    logged('notice', {
+      code: z.enum(['model_replaced', 'fallback', 'text_mode']),
+      model: z.string().meta({ description: 'The model that the turn goes on with' }),
+      text: z.string(),
+    }),
     logged('context.added', {
       source: z.enum(['step_limit', 'before_model', 'after_model', 'before_tool', 'after_tool', 'turn_end']),
       text: z.string(),
     }),
-    logged('model.started', { callId: Id, model: z.string(), prices: Prices.nullable(), holdUsd: Usd.nullable() }),
+    logged('model.started', {
+      callId: Id,
+      model: z.string(),
+      tuning: Tuning.meta({ description: 'As it is sent' }),
+      holdUsd: Usd.nullable(),
+    }),
     logged('model.finished', {
       callId: Id,
       text: z.string(),
       reasoning: z.string(),
       toolCalls: z.array(ToolCall),
+      native: NativeReply.optional(),
       finish: Finish,
       usage: Usage.nullable(),
+      rates: Rates.nullable(),
       costUsd: Usd.nullable(),
       estimated: z.boolean(),
       estimatedUsage: Usage.optional().meta({ description: 'What the cost rests on, where it is an estimate' }),

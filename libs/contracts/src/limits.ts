@@ -6,6 +6,7 @@ export const LIMITS = {
   jsonBodyBytes: 4 * MiB,
   turnTextChars: 1_000_000,
   fileBytes: 256 * MiB,
+  catalogBytes: 64 * MiB,
   pathChars: 4096,
   nameChars: 200,
   idempotencyKeyChars: 255,

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { ConnectionTest } from './api/providers.ts';
 import { pageOf } from './api/route.ts';
 import { DailyUsage, DailyUsageQuery, ModelCall, ModelCallQuery } from './api/usage.ts';
 import { Source } from './api/workspaces.ts';
 import { Target, ToolStatus } from './events.ts';
+import { Connection, Model } from './provider-config.ts';
 import { FilePath, Id } from './values.ts';
 
 /** A request and its reply, between services. */
@@ -90,7 +92,23 @@ export const runnerRpc = {
   retire: rpc('retire', Nothing, Nothing),
 };
 
-export const workerRpc = { ping: rpc('ping', Nothing, Nothing) };
+/** Only workers talk to providers. */
+export const workerRpc = {
+  ping: rpc('ping', Nothing, Nothing),
+  testModel: rpc('test-model', z.object({ model: z.string(), userId: Id }), ConnectionTest),
+  /** The provider comes with the request, since it may not be stored yet. */
+  listModels: rpc(
+    'list-models',
+    z.object({ id: z.string(), config: Connection, sealedSecrets: z.base64() }),
+    z.array(Model),
+  ),
+  /** The answer is stored with the provider. */
+  refreshBalance: rpc(
+    'refresh-balance',
+    z.object({ providerId: z.string() }),
+    z.object({ problem: z.string().nullable() }),
+  ),
+};
 
 export const ledgerRpc = {
   modelCalls: rpc('model-calls', ModelCallQuery, pageOf(ModelCall)),

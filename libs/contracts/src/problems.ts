@@ -4,10 +4,13 @@ export const PROBLEM_STATUS = {
   invalid_request: 400,
   invalid_source: 400,
   model_not_found: 400,
+  invalid_catalog: 400,
   unauthorized: 401,
   forbidden: 403,
+  model_not_allowed: 403,
   not_found: 404,
   conflict: 409,
+  replacement_needed: 409,
   session_busy: 409,
   idempotency_conflict: 409,
   too_large: 413,
@@ -35,6 +38,8 @@ export const TurnError = z
   .object({
     code: z.enum([
       'model_not_found',
+      'model_unsuitable',
+      'tools_unsupported',
       'provider_auth',
       'provider_credit',
       'provider_rate_limit',

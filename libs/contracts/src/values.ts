@@ -17,14 +17,6 @@ export const Name = line(LIMITS.nameChars);
 
 export const Usd = z.string().meta({ description: 'US dollars, as an exact decimal', example: '0.013' });
 
-const PRICE_FORM = 'must be a decimal string of US dollars per million tokens, such as "2.5"';
-export const Price = z.string(PRICE_FORM).regex(/^\d{1,9}(\.\d{1,18})?$/, PRICE_FORM);
-
-export const Prices = z
-  .strictObject({ input: Price, output: Price, cacheRead: Price.optional(), cacheWrite: Price.optional() })
-  .meta({ id: 'Prices', description: 'Per million tokens. A missing cache price means the input price.' });
-export type Prices = z.infer<typeof Prices>;
-
 const Count = z.int().nonnegative();
 export const Usage = z
   .object({ input: Count, cacheRead: Count, cacheWrite: Count, output: Count, reasoning: Count })
@@ -48,7 +40,35 @@ export type WhenBusy = z.infer<typeof WhenBusy>;
 
 export const MaxSteps = z.int().min(1).max(500);
 
-export const ModelName = line(400).regex(/^[^/]+\/.+$/, 'must be provider/model');
+export const ModelName = line(400).meta({
+  description: '`provider/model`, an alias or a role. With `-fast` after the id, the model in its fast mode.',
+});
+
+export const Effort = z.enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']);
+export type Effort = z.infer<typeof Effort>;
+
+export const Fast = z.enum(['inherit', 'on', 'off']);
+
+export const Tuning = z
+  .object({ effort: Effort, fast: Fast, temperature: z.number().min(0).max(2), topP: z.number().gt(0).max(1) })
+  .partial()
+  .meta({ id: 'Tuning', description: 'How a model is asked to answer' });
+export type Tuning = z.infer<typeof Tuning>;
+
+/** Tuning as a session or a workspace has it. Null inherits. */
+export const TUNING_FIELDS = {
+  effort: Effort.nullable(),
+  fast: Fast,
+  temperature: Tuning.shape.temperature.unwrap().nullable(),
+  topP: Tuning.shape.topP.unwrap().nullable(),
+};
+export const TuningFields = z.object(TUNING_FIELDS);
+export type TuningFields = z.infer<typeof TuningFields>;
+export const UNTUNED: TuningFields = { effort: null, fast: 'inherit', temperature: null, topP: null };
+
+/** A background turn lets others go first where a provider has no room. */
+export const Priority = z.enum(['normal', 'background']);
+export type Priority = z.infer<typeof Priority>;
 
 /** Splits at the first slash: a model's own id may hold more. */
 export function splitModelName(name: string): { providerId: string; modelId: string } {

@@ -1,5 +1,6 @@
-import type { DraftOf, Prices, Usage } from '@muster/contracts';
+import type { DraftOf, Usage } from '@muster/contracts';
 import { costOf, NO_USAGE } from './cost.ts';
+import { ratesFor, type Tariff } from './rates.ts';
 
 const ASSUMED_OUTPUT_TOKENS = 8192;
 const encoder = new TextEncoder();
@@ -9,15 +10,25 @@ export const estimateTokens = (text: string): number => Math.ceil(encoder.encode
 
 /** What a call counts as until it settles, and for good if it never does: its input and a full answer. */
 export const holdOf = (
-  inputTokens: number,
+  tariff: Tariff,
+  input: number,
   maxOutputTokens: number | undefined,
-  prices: Prices | null,
+  fast: boolean,
 ): string | null =>
-  costOf({ ...NO_USAGE, input: inputTokens, output: maxOutputTokens ?? ASSUMED_OUTPUT_TOKENS }, prices);
+  costOf({ ...NO_USAGE, input, output: maxOutputTokens ?? ASSUMED_OUTPUT_TOKENS }, ratesFor(tariff, input, fast));
 
-export interface Evidence {
-  /** What the provider reported. */
+/** What the provider said of a call's size and kind. */
+export interface Metered {
   usage: Usage | null;
+  /** The stream broke off, so the count of output may be an early one. */
+  incomplete?: boolean;
+  /** How many of the cache writes are kept for an hour. */
+  cacheWrite1h?: number | undefined;
+  /** It was served in fast mode. */
+  fast: boolean;
+}
+
+export interface Evidence extends Metered {
   /** The provider refused the request or never got it, so it did no work. */
   refused: boolean;
   inputTokens: number;
@@ -25,17 +36,23 @@ export interface Evidence {
   reasoning: string;
 }
 
-export type Charge = Pick<DraftOf<'model.finished'>, 'costUsd' | 'estimated' | 'estimatedUsage'>;
+export type Charge = Pick<DraftOf<'model.finished'>, 'rates' | 'costUsd' | 'estimated' | 'estimatedUsage'>;
+
+function estimate({ usage, inputTokens, output, reasoning }: Evidence): Usage {
+  const seen = { output: estimateTokens(output), reasoning: estimateTokens(reasoning) };
+  if (!usage) return { ...NO_USAGE, input: inputTokens, ...seen };
+  return usage.output + usage.reasoning >= seen.output + seen.reasoning ? usage : { ...usage, ...seen };
+}
 
 /** The provider's own count where there is one; else an estimate that says so, since unknown is not zero. */
-export function chargeFor(evidence: Evidence, prices: Prices | null): Charge {
-  if (evidence.usage) return { costUsd: costOf(evidence.usage, prices), estimated: false };
-  if (evidence.refused) return { costUsd: costOf(NO_USAGE, prices), estimated: false };
-  const estimatedUsage: Usage = {
-    ...NO_USAGE,
-    input: evidence.inputTokens,
-    output: estimateTokens(evidence.output),
-    reasoning: estimateTokens(evidence.reasoning),
+export function chargeFor(evidence: Evidence, tariff: Tariff): Charge {
+  const estimated = evidence.usage ? (evidence.incomplete ?? false) : !evidence.refused;
+  const usage = estimated ? estimate(evidence) : (evidence.usage ?? NO_USAGE);
+  const rates = ratesFor(tariff, usage.input + usage.cacheRead + usage.cacheWrite, evidence.fast);
+  return {
+    rates,
+    costUsd: costOf(usage, rates, evidence.cacheWrite1h),
+    estimated,
+    ...(estimated && { estimatedUsage: usage }),
   };
-  return { costUsd: costOf(estimatedUsage, prices), estimated: true, estimatedUsage };
 }

@@ -1,5 +1,6 @@
-import type { Prices, Usage } from '@muster/contracts';
+import type { Rates, Usage } from '@muster/contracts';
 import { toUnits, toUsd } from './money.ts';
+import { rateOf } from './rates.ts';
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 };
 
@@ -11,13 +12,15 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   reasoning: a.reasoning + b.reasoning,
 });
 
-/** The exact cost in US dollars, or null for a model without prices. Reasoning is billed as output. */
-export function costOf(usage: Usage, prices: Prices | null): string | null {
-  if (!prices) return null;
+/** The exact cost in US dollars, or null without rates. Reasoning is billed as output. */
+export function costOf(usage: Usage, rates: Rates | null, cacheWrite1h = 0): string | null {
+  if (!rates) return null;
+  const keptAnHour = Math.min(cacheWrite1h, usage.cacheWrite);
   const perMillion =
-    BigInt(usage.input) * toUnits(prices.input) +
-    BigInt(usage.cacheRead) * toUnits(prices.cacheRead ?? prices.input) +
-    BigInt(usage.cacheWrite) * toUnits(prices.cacheWrite ?? prices.input) +
-    BigInt(usage.output + usage.reasoning) * toUnits(prices.output);
+    BigInt(usage.input) * toUnits(rates.input) +
+    BigInt(usage.cacheRead) * toUnits(rateOf(rates, 'cacheRead')) +
+    BigInt(usage.cacheWrite - keptAnHour) * toUnits(rateOf(rates, 'cacheWrite')) +
+    BigInt(keptAnHour) * toUnits(rateOf(rates, 'cacheWrite1h')) +
+    BigInt(usage.output + usage.reasoning) * toUnits(rates.output);
   return toUsd(perMillion / 1_000_000n);
 }

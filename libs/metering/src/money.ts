@@ -1,5 +1,6 @@
 // Prices have at most 18 decimals and are per million tokens, so 24 decimals hold every cost exactly.
 const DECIMALS = 24;
+const PRICE_STEP = 1_000_000n;
 
 export function toUnits(usd: string): bigint {
   const [whole = '0', fraction = ''] = usd.split('.');
@@ -15,3 +16,9 @@ export function toUsd(units: bigint): string {
 
 export const sumUsd = (amounts: readonly string[]): string =>
   toUsd(amounts.reduce((sum, amount) => sum + toUnits(amount), 0n));
+
+/** `price` times `by` over `per`, rounded to the decimals that a price may have. */
+export function scalePrice(price: string, by: string, per = '1'): string {
+  const units = (toUnits(price) * toUnits(by)) / toUnits(per);
+  return toUsd(((units + PRICE_STEP / 2n) / PRICE_STEP) * PRICE_STEP);
+}

@@ -1,27 +1,22 @@
-import type { ModelRequest } from '@muster/agent';
-import type { Dialect as DialectName } from '@muster/contracts';
+import type { Profile } from '@muster/models';
+import type { Access } from './access.ts';
+import type { Prompt } from './prompt.ts';
 import type { ReplyBuilder } from './reply-builder.ts';
 
-/** One model at one provider. */
-export interface Endpoint {
-  providerId: string;
-  dialect: DialectName;
-  baseUrl: string;
-  apiKey: string | undefined;
-  modelId: string;
-  maxOutputTokens: number | undefined;
+/** One model at one provider, for one session. */
+export interface Endpoint extends Access {
+  profile: Profile;
+  sessionId?: string;
 }
 
-export interface WireRequest {
+export type Fields = Record<string, unknown>;
+
+/** A wire protocol. Transport, limits, errors, ids and text mode are common to all of them. */
+export interface Dialect {
   /** Relative to the base URL. */
   path: string;
-  headers: Record<string, string>;
-  body: string;
-}
-
-/** A wire protocol. Transport, limits and errors are common to all of them. */
-export interface Dialect {
-  encode(endpoint: Endpoint, request: ModelRequest): WireRequest;
-  /** Returns a function that takes the response's text, split anywhere, and tells `reply` what it says. */
-  decoder(reply: ReplyBuilder): (text: string) => void;
+  framing: 'sse' | 'ndjson';
+  encode(endpoint: Endpoint, prompt: Prompt): { body: Fields; headers?: Record<string, string> };
+  /** Returns a function that takes the response's events one by one, and tells `reply` what they say. */
+  decoder(reply: ReplyBuilder): (event: string) => void;
 }

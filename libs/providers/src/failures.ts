@@ -1,7 +1,7 @@
 import type { ModelFailure } from '@muster/agent';
 import { codeOf, messageOf } from '@muster/contracts';
 import { z } from 'zod';
-import type { Endpoint } from './dialect.ts';
+import { type Access, secretsIn } from './access.ts';
 
 /** A failure before it is worded for a person. */
 export interface Fault extends Omit<ModelFailure, 'detail'> {
@@ -39,20 +39,27 @@ function readError(body: string): { said: string; labels: string; status: number
 
 // Few providers have codes for these, so their words are all there is to go by.
 const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|too_many_prompt_tokens|prompt (is )?too long|maximum context length|context size has been exceeded/i;
+  /context_length_exceeded|exceeds? the (context window|maximum number of tokens)|maximum prompt length|exceed_context_size|too_many_prompt_tokens|prompt (is )?too long|maximum context length|context size has been exceeded/i;
 const NO_CREDIT = /insufficient_quota|enforced_spend_limit_reached|credit balance is too low/i;
 const BAD_KEY = /invalid_api_key|authentication_error|(incorrect|invalid) api key|api key not valid/i;
+
+const NO_TOOLS =
+  /(not|n't) support (tool(?!.choice)|function)|(tools?|tool (use|calling)|function calling)\W{0,2} (is|are) (not |un)supported|--enable-auto-tool-choice|requires --jinja|that support tool use|(unsupported|unknown|unrecognized)[\w ]{0,30}: \W?tools\b/i;
+const NO_MODEL = /model_not_found|model (not exist|\S+ (not found|does not exist))|invalid model|not a valid model/i;
 
 function kindOf(status: number, text: string): Pick<Fault, 'code' | 'retryable'> {
   if (OVERFLOW.test(text)) return { code: 'context_overflow', retryable: false };
   if (status === 402 || NO_CREDIT.test(text)) return { code: 'provider_credit', retryable: false };
   if (status === 401 || status === 403 || BAD_KEY.test(text)) return { code: 'provider_auth', retryable: false };
+  if (NO_TOOLS.test(text)) return { code: 'tools_unsupported', retryable: false };
+  if (status < 500 && (NO_MODEL.test(text) || (status === 404 && /\bmodel\b/i.test(text))))
+    return { code: 'model_not_found', retryable: false };
   if (status === 429) return { code: 'provider_rate_limit', retryable: true };
   if (status === 408 || status === 409 || status >= 500) return { code: 'provider_unavailable', retryable: true };
   return { code: 'provider_rejected', retryable: false };
 }
 
-type Headers = Record<string, string | string[] | undefined>;
+export type Headers = Record<string, string | string[] | undefined>;
 
 /** Azure has sent `retry-after-ms: 0` beside `retry-after: 1`, so a zero does not count. */
 function retryAfterMs(headers: Headers): number | undefined {
@@ -62,7 +69,7 @@ function retryAfterMs(headers: Headers): number | undefined {
 
 export function httpFault(status: number, headers: Headers, body: string): Fault {
   const { said, labels } = readError(body);
-  const { code, retryable } = kindOf(status, `${labels} ${said}`);
+  const { code, retryable } = kindOf(status, `${labels} ${said} ${NO_CREDIT.exec(body)?.[0] ?? ''}`);
   return {
     code,
     retryable: retryable && headers['x-should-retry'] !== 'false',
@@ -72,10 +79,17 @@ export function httpFault(status: number, headers: Headers, body: string): Fault
   };
 }
 
+const STATUS_BY_LABEL: readonly [RegExp, number][] = [
+  [/rate_limit/, 429],
+  [/permission_error/, 403],
+  [/billing_error/, 402],
+  [/invalid_|not_found|too_large/, 400],
+];
+
 /** An error that arrived inside a response with status 200. */
 export function streamFault(body: string): Fault {
   const { said, labels, status } = readError(body);
-  const assumedStatus = /invalid_request/.test(labels) ? 400 : 500;
+  const assumedStatus = STATUS_BY_LABEL.find(([pattern]) => pattern.test(labels))?.[1] ?? 500;
   return { ...kindOf(status ?? assumedStatus, `${labels} ${said}`), refused: false, said };
 }
 
@@ -94,15 +108,22 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
   provider_credit: 'has no credit left for this key. Top the account up, or use another model.',
   provider_rate_limit: 'is limiting the rate of requests. Try again later.',
   provider_unavailable: 'could not be reached, or failed. Check its base URL and that it is up.',
-  provider_rejected: "rejected the request. Check its base URL and the model's id.",
+  provider_rejected: 'rejected the request. Check its base URL, its dialect and what it says.',
+  model_not_found: "does not have this model. Check the model's id.",
+  tools_unsupported: 'refuses tools for this model. An admin can give the model textMode.',
   context_overflow: "found the conversation too long for the model's window. Start a new session.",
 };
 
 const SAID_CHARS = 600;
 
-export function toFailure({ said, ...fault }: Fault, { providerId, apiKey }: Endpoint): ModelFailure {
+export function toFailure({ said, ...fault }: Fault, access: Access): ModelFailure {
+  const { providerId } = access;
   // Some providers quote the key that they refuse.
-  const safe = (apiKey ? said.replaceAll(apiKey, '[key]') : said).replace(/\s+/g, ' ').trim().slice(0, SAID_CHARS);
+  const safe = secretsIn(access)
+    .reduce((text, secret) => text.replaceAll(secret, '[key]'), said)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, SAID_CHARS);
   return {
     ...fault,
     detail: `Provider ${providerId} ${ADVICE[fault.code] ?? 'sent an answer that cannot be used.'} (${safe})`,

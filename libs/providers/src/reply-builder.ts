@@ -1,93 +1,121 @@
 import type { DeltaKind, ModelReply } from '@muster/agent';
-import { type Finish, messageOf, type ToolCall, type Usage } from '@muster/contracts';
+import type { Finish, NativeReply, Usage } from '@muster/contracts';
+import type { Fields } from './dialect.ts';
 import { BadAnswer, type Fault } from './failures.ts';
+import { isShallow } from './json.ts';
+import { PartialCall } from './partial-call.ts';
 
 const MAX_ANSWER_CHARS = 16 * 1024 * 1024;
 const MAX_CALLS = 256;
-const MAX_NAME_CHARS = 200;
-const MAX_NESTING = 64;
-
-export interface PartialCall {
-  name: string;
-  json: string;
-}
+const MAX_PARTS = 4096;
 
 /** Collects one reply from what a dialect decodes, within limits. */
 export class ReplyBuilder {
   usage: Usage | null = null;
+  cacheWrite1h: number | undefined;
   /** What the provider gave as its reason to stop. */
   finish: Finish | undefined;
   /** The protocol's own mark of the end has arrived. */
   ended = false;
   fault: Fault | undefined;
+  responseId: string | undefined;
+  /** Text and calls alone would not be enough to give this reply back to its model. */
+  needsParts = false;
   private text = '';
   private reasoning = '';
   private readonly calls: PartialCall[] = [];
+  /** A function gives its part at the end, or nothing if that stayed incomplete. */
+  private readonly parts: (PartialCall | (() => Fields | undefined))[] = [];
   private chars = 0;
 
-  constructor(private readonly onDelta: (kind: DeltaKind, text: string) => void) {}
+  /** `fast` is what was asked for, until the provider says how it served the call. */
+  constructor(
+    private readonly onDelta: (kind: DeltaKind, text: string) => void,
+    private readonly madeBy = '',
+    public fast = false,
+  ) {}
 
-  addText(text: string): void {
+  addText(text: string | null | undefined): void {
     if (!text) return;
-    this.text += this.counted(text);
+    this.count(text.length);
+    this.text += text;
     this.onDelta('text.delta', text);
   }
 
-  addReasoning(text: string): void {
+  addReasoning(text: string | null | undefined): void {
     if (!text) return;
-    this.reasoning += this.counted(text);
+    this.count(text.length);
+    this.reasoning += text;
     this.onDelta('reasoning.delta', text);
   }
 
-  startCall(): PartialCall {
+  startCall(isText = false): PartialCall {
     if (this.calls.length === MAX_CALLS) throw new BadAnswer(`it holds more than ${MAX_CALLS} tool calls`);
-    const call = { name: '', json: '' };
+    const call = new PartialCall((chars) => this.count(chars), isText);
     this.calls.push(call);
+    this.parts.push(call);
     // Nothing to show, but it is the first token of a reply that only calls tools.
     this.onDelta('text.delta', '');
     return call;
   }
 
-  addArguments(call: PartialCall, json: string): void {
-    call.json += this.counted(json);
+  addPart(part: () => Fields | undefined): void {
+    if (this.parts.push(part) > MAX_PARTS) throw new BadAnswer(`it has more than ${MAX_PARTS} parts`);
+  }
+
+  /** Counts what a dialect keeps for its parts against the limit of the answer. */
+  count(chars: number): void {
+    this.chars += chars;
+    if (this.chars > MAX_ANSWER_CHARS) throw new BadAnswer(`it is longer than ${MAX_ANSWER_CHARS} characters`);
   }
 
   /** The reply of a stream that ran to its end. */
   whole(): ModelReply {
-    const cutShort = this.finish === 'length';
-    const toolCalls = this.calls
-      .filter((call) => call.name && !(cutShort && !call.json.trim()))
-      .map(parseCall)
-      .filter((call) => !(cutShort && call.malformed));
-    // Gemini and others say "stop" after calls, and some gateways say nothing.
-    const ordinary = !this.finish || this.finish === 'stop' || this.finish === 'tool_calls';
-    const finish = ordinary ? (toolCalls.length ? 'tool_calls' : 'stop') : (this.finish ?? 'other');
-    return { ...this.partial(finish), toolCalls };
+    const { finish: said = 'stop' } = this;
+    const cutShort = !['stop', 'tool_calls', 'pause'].includes(said);
+    const kept = this.calls
+      .filter((call) => call.name && !(cutShort && call.isEmpty && call === this.calls.at(-1)))
+      .map((call) => ({ call, parsed: call.parse() }))
+      .filter(({ parsed }) => !(cutShort && parsed.malformed));
+    // Gemini and Ollama say "stop" after calls, and some gateways say nothing.
+    const ordinary = said === 'stop' || said === 'tool_calls';
+    const finish = ordinary ? (kept.length ? 'tool_calls' : 'stop') : said;
+    const intact = !cutShort && kept.length === this.calls.length;
+    const native = this.needsParts
+      ? this.native(
+          kept.map(({ call }) => call),
+          intact,
+        )
+      : undefined;
+    return { ...this.partial(finish), toolCalls: kept.map(({ parsed }) => parsed), native, incomplete: false };
   }
 
-  /** What had arrived of a stream that broke off. Its calls may be incomplete, so they are left out. */
+  /** What had arrived of a stream that broke off. Its calls and signed parts may be incomplete, so they are left out. */
   partial(finish: Finish): ModelReply {
-    return { text: this.text, reasoning: this.reasoning, toolCalls: [], finish, usage: this.usage };
+    const { text, reasoning, usage, cacheWrite1h, fast } = this;
+    return {
+      text,
+      reasoning,
+      toolCalls: [],
+      finish,
+      usage,
+      cacheWrite1h,
+      fast,
+      incomplete: !this.finish && !this.ended,
+    };
   }
 
-  private counted(text: string): string {
-    this.chars += text.length;
-    if (this.chars > MAX_ANSWER_CHARS) throw new BadAnswer(`it is longer than ${MAX_ANSWER_CHARS} characters`);
-    return text;
-  }
-}
-
-const nestsWithin = (value: unknown, levels: number): boolean =>
-  !(value instanceof Object) || (levels > 0 && Object.values(value).every((inner) => nestsWithin(inner, levels - 1)));
-
-function parseCall(call: PartialCall): Omit<ToolCall, 'id'> {
-  const name = call.name.slice(0, MAX_NAME_CHARS);
-  const malformed = (why: string): Omit<ToolCall, 'id'> => ({ name, arguments: {}, malformed: why });
-  try {
-    const value = JSON.parse(call.json.trim() || '{}') ?? {};
-    if (typeof value !== 'object' || Array.isArray(value)) return malformed('were not a JSON object');
-    return nestsWithin(value, MAX_NESTING) ? { name, arguments: value } : malformed('were nested too deeply');
-  } catch (error) {
-    return malformed(`were not valid JSON (${messageOf(error)})`);
+  private native(calls: readonly PartialCall[], intact: boolean): NativeReply {
+    const parts = this.parts.flatMap((part): NativeReply['parts'] => {
+      if (part instanceof PartialCall)
+        return calls.includes(part) ? [{ call: calls.indexOf(part), callId: part.id, fields: part.fields }] : [];
+      const fields = part();
+      return fields ? [{ fields }] : [];
+    });
+    return {
+      madeBy: this.madeBy,
+      id: intact ? this.responseId : undefined,
+      parts: parts.filter((part) => isShallow(part)),
+    };
   }
 }

@@ -2,6 +2,10 @@ import fs from 'node:fs';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
+const ALWAYS_GUARDED = ['hooks', 'config'];
+// These hold the hooks and config of submodules and of other worktrees.
+const GUARDED_IF_THERE = ['modules', 'worktrees', 'config.worktree'];
+
 /** Mounted by descriptor, since a running command could swap a path for a link to anywhere on the host. */
 export interface PinnedMount {
   fd: number;
@@ -35,12 +39,19 @@ export function pinWorkspace(workspace: string, guardGit: boolean): PinnedMount[
 function gitMounts(workspaceFd: number): PinnedMount[] {
   const git = pin(`/proc/self/fd/${workspaceFd}/.git`);
   if (git === undefined) return [];
-  const guarded = ['hooks', 'config'].flatMap((name) => {
+  const guarded = [...ALWAYS_GUARDED, ...GUARDED_IF_THERE].flatMap((name) => {
     const fd = pin(`/proc/self/fd/${git}/${name}`);
     return fd === undefined ? [] : [{ fd, path: `.git/${name}`, writable: false }];
   });
-  // Where either is missing or is a link, a command could supply its own, so all of .git is read-only.
-  return [{ fd: git, path: '.git', writable: guarded.length === 2 }, ...guarded];
+  // Where hooks or config is missing or is a link, a command could supply its own, so all of .git is read-only.
+  return [
+    {
+      fd: git,
+      path: '.git',
+      writable: ALWAYS_GUARDED.every((name) => guarded.some(({ path }) => path === `.git/${name}`)),
+    },
+    ...guarded,
+  ];
 }
 
 /** A `commondir` file would send git elsewhere for hooks and config. No ordinary `.git` folder has one. */

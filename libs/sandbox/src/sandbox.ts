@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isRoot, ownerOf, UNPRIVILEGED } from './account.ts';
 import { bubblewrapArguments, type Fixtures, HOME, OWN_ETC, type Place, PROGRAMS } from './bubblewrap.ts';
@@ -21,18 +20,25 @@ const SHELL = [
 export interface SandboxOptions {
   /** bubblewrap's path, or null to run commands with no confinement at all. */
   bubblewrap: string | null;
+  dataDir: string;
   programs: Fixtures['programs'];
 }
 
 export type Command = { script: string } | { program: string; args: string[] };
 
-export class Sandbox implements Disposable {
-  private readonly scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-sandbox-')));
+export class Sandbox {
+  /** Not in /tmp, which many systems clean under a running program. */
+  private readonly scratch: string;
 
   constructor(private readonly options: SandboxOptions) {
+    const folder = join(options.dataDir, 'copies', 'sandbox');
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.scratch = fs.realpathSync(folder);
     for (const [name, text] of Object.entries(OWN_ETC)) {
-      fs.writeFileSync(join(this.scratch, name), text);
-      fs.chmodSync(join(this.scratch, name), 0o644);
+      // Other runners' commands may be using it, so it is written only if it differs.
+      const path = join(this.scratch, name);
+      if (!fs.existsSync(path) || fs.readFileSync(path, 'utf8') !== text) fs.writeFileSync(path, text);
+      fs.chmodSync(path, 0o644);
     }
   }
 
@@ -82,10 +88,6 @@ export class Sandbox implements Disposable {
     } catch (error) {
       return remedyFor(String(error));
     }
-  }
-
-  [Symbol.dispose](): void {
-    fs.rmSync(this.scratch, { recursive: true, force: true });
   }
 
   private openScript(script: string): number {

@@ -2,7 +2,7 @@ import { EVENT_VERSION, type LoggedEvent } from '@muster/contracts';
 import { CompiledQuery } from 'kysely';
 import type { Db } from './database.ts';
 import { encodeEvent } from './events.ts';
-import { Projection } from './projection.ts';
+import { Projection, settleStatement } from './projection.ts';
 
 export interface SessionAppend {
   sessionId: string;
@@ -38,16 +38,12 @@ const STATEMENT = `
     from json_to_recordset($3) as c(session_id uuid, id uuid, status text, answer_seq int, end_seq int)
     where t.id = c.id and c.session_id in (select id from accepted)
   ), calls_opened as (
-    insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, prices, hold_usd)
+    insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd)
     select c.id, c.session_id, c.turn_id, (select user_id from turns where id = c.turn_id), a.workspace_id,
-      c.provider, c.model, c.prices, c.hold_usd
+      c.provider, c.model, c.hold_usd
     from json_populate_recordset(null::model_calls, $4) c join accepted a on a.id = c.session_id
   ), calls_settled as (
-    update model_calls m set outcome = c.outcome, input = c.input, cache_read = c.cache_read,
-      cache_write = c.cache_write, output = c.output, reasoning = c.reasoning, estimated = c.estimated,
-      cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms
-    from json_populate_recordset(null::model_calls, $5) c
-    where m.id = c.id and m.outcome is null and c.session_id in (select id from accepted)
+    ${settleStatement('$5')} and c.session_id in (select id from accepted)
   )
   select id from accepted`;
 

@@ -15,19 +15,29 @@ export interface Claim {
   copy: WorkingCopy;
 }
 
+const secondsAgo = (seconds: number): RawBuilder<unknown> => sql`now() - make_interval(secs => ${seconds})`;
+
 /** Renews a worker's lease, on Postgres's clock, and lists the sessions that it owns. */
-export async function heartbeat(db: Db, workerId: string): Promise<{ id: string; epoch: number; lastSeq: number }[]> {
+export async function heartbeat(
+  db: Db,
+  { workerId, seconds }: Lease,
+): Promise<{ id: string; epoch: number; lastSeq: number }[]> {
   const { rows } = await sql<{ id: string; epoch: number; lastSeq: number }>`
     with beat as (
-      insert into workers (id, seen_at) values (${workerId}, now()) on conflict (id) do update set seen_at = now()
+      insert into workers as w (id, seen_at, steady_since) values (${workerId}, now(), now())
+      on conflict (id) do update set seen_at = now(),
+        steady_since = case when w.seen_at > ${secondsAgo(seconds / 2)} then w.steady_since else now() end
     )
     select id, epoch, last_seq from sessions where wake_at is not null and owner = ${workerId}`.execute(db);
   return rows;
 }
 
-/** Claims sessions that are due and have no live owner. No worker could renew while Postgres was down. */
+/**
+ * Claims sessions that are due and have no live owner. While Postgres was down or stalled no worker could renew,
+ * so only one whose own heartbeats have been unbroken for a lease may take over.
+ */
 async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
-  const leaseAgo = sql`now() - make_interval(secs => ${lease.seconds})`;
+  const leaseAgo = secondsAgo(lease.seconds);
   const { rows } = await sql<{ id: string; epoch: number; workspaceId: string; source: Source; trusted: boolean }>`
     with due as materialized (
       select id from sessions s
@@ -35,10 +45,12 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
         and (owner is null or (
           owner <> ${lease.workerId}
           and pg_postmaster_start_time() < ${leaseAgo}
+          and exists (select from workers me where me.id = ${lease.workerId}
+            and me.steady_since < ${leaseAgo} and me.seen_at > ${secondsAgo(lease.seconds / 2)})
           and not exists (select from workers w where w.id = s.owner and w.seen_at > ${leaseAgo})))
       ${which}
     ), freed as (
-      delete from provider_slots where session_id in (select id from due)
+      delete from provider_slots where holder in (select id from due)
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1 from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id

@@ -34,8 +34,14 @@ export function openDatabase(url: string, onError: (error: Error) => void): Db {
   });
 }
 
-export async function ping(db: Db): Promise<void> {
-  await sql`select 1`.execute(db);
+/** A Postgres that has stalled is as much away as one that is down. */
+export async function ping(db: Db, timeoutMs: number): Promise<void> {
+  const { promise: late, reject } = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    () => reject(Object.assign(new Error('Postgres does not answer.'), { code: 'ETIMEDOUT' })),
+    timeoutMs,
+  );
+  await Promise.race([sql`select 1`.execute(db), late]).finally(() => clearTimeout(timer));
 }
 
 /** Joins the caller's transaction if there is one. */

@@ -3,7 +3,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { encodeEvent } from './events.ts';
 
-export type Input = DraftOf<'turn.queued' | 'turn.steered' | 'turn.cancel_requested' | 'turn.finished'>;
+export type Input = DraftOf<'turn.queued' | 'turn.steered' | 'turn.cancel_requested' | 'turn.finished' | 'notice'>;
 
 export interface Appended {
   event: LoggedEvent;
@@ -11,14 +11,14 @@ export interface Appended {
   owner: string | null;
 }
 
-export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status'> & { cancelRequested: boolean };
+export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status'> & { cancelRequested: boolean; isInterrupt: boolean };
 
 /** Holds off the session's other writers until the transaction ends, and gives its open turns in running order. */
 async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
   await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forNoKeyUpdate().execute();
   return tx
     .selectFrom('turns')
-    .select(['id', 'userId', 'status', 'cancelRequested'])
+    .select(['id', 'userId', 'status', 'cancelRequested', sql<boolean>`position < 0`.as('isInterrupt')])
     .where('sessionId', '=', sessionId)
     .where('endSeq', 'is', null)
     .orderBy(sql`status = 'queued'`)
@@ -39,6 +39,7 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
     case 'turn.finished':
       return sql`update turns set status = ${input.status}, end_seq = s.last_seq from s where turns.id = ${input.turnId}`;
     case 'turn.steered':
+    case 'notice':
       return sql`select`;
   }
 }

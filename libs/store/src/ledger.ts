@@ -36,7 +36,7 @@ export async function listModelCalls(db: Db, query: ModelCallQuery): Promise<Pag
   const { rows } = await sql<ModelCall>`
     select id, session_id, turn_id, user_id, workspace_id, provider, model, outcome,
       case when input is not null then ${USAGE} end as usage,
-      estimated, cost_usd, duration_ms, first_token_ms, started_at
+      estimated, rates, cost_usd, duration_ms, first_token_ms, started_at
     from model_calls
     where outcome is not null and id > ${cursor}
       and ${matching({ user_id: userId, workspace_id: workspaceId, session_id: sessionId, turn_id: turnId })}

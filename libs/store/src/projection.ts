@@ -1,8 +1,9 @@
 import {
   type CallOutcome,
+  type DraftOf,
   type Finish,
   type LoggedEvent,
-  type Prices,
+  type Rates,
   splitModelName,
   type TurnStatus,
 } from '@muster/contracts';
@@ -22,12 +23,11 @@ interface CallOpening {
   turn_id: string;
   provider: string;
   model: string;
-  prices: Prices | null;
   hold_usd: string | null;
 }
 
 interface CallSettlement {
-  session_id: string;
+  session_id: string | null;
   id: string;
   outcome: CallOutcome;
   input: number | undefined;
@@ -36,6 +36,7 @@ interface CallSettlement {
   output: number | undefined;
   reasoning: number | undefined;
   estimated: boolean;
+  rates: Rates | null;
   cost_usd: string | null;
   duration_ms: number | null;
   first_token_ms: number | null;
@@ -43,6 +44,35 @@ interface CallSettlement {
 
 const outcomeOf = (finish: Finish): CallOutcome =>
   finish === 'error' || finish === 'cancelled' || finish === 'unknown' ? finish : 'ok';
+
+export type Settled = Omit<DraftOf<'model.finished'>, 'type' | 'turnId' | 'text' | 'reasoning' | 'toolCalls'>;
+
+export function settlementOf(session_id: string | null, call: Settled): CallSettlement {
+  const usage = call.estimatedUsage ?? call.usage;
+  return {
+    session_id,
+    id: call.callId,
+    outcome: outcomeOf(call.finish),
+    input: usage?.input,
+    cache_read: usage?.cacheRead,
+    cache_write: usage?.cacheWrite,
+    output: usage?.output,
+    reasoning: usage?.reasoning,
+    estimated: call.estimated,
+    rates: call.rates,
+    cost_usd: call.costUsd,
+    duration_ms: call.durationMs,
+    first_token_ms: call.firstTokenMs,
+  };
+}
+
+/** Settles the open rows `m` of model_calls from a JSON list of settlements `c`, given as that parameter. */
+export const settleStatement = (parameter: string): string => `
+  update model_calls m set outcome = c.outcome, input = c.input, cache_read = c.cache_read,
+    cache_write = c.cache_write, output = c.output, reasoning = c.reasoning, estimated = c.estimated,
+    rates = c.rates, cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms
+  from json_populate_recordset(null::model_calls, ${parameter}) c
+  where m.id = c.id and m.outcome is null`;
 
 /** What a worker's events change in the tables beside the log. */
 export class Projection {
@@ -62,27 +92,14 @@ export class Projection {
         return changeTurn({ status: event.status, end_seq: event.seq });
       case 'model.started': {
         const { providerId: provider, modelId: model } = splitModelName(event.model);
-        const { callId: id, turnId: turn_id, prices, holdUsd: hold_usd } = event;
-        this.opened.push({ session_id, id, turn_id, provider, model, prices, hold_usd });
+        const { callId: id, turnId: turn_id, holdUsd: hold_usd } = event;
+        this.opened.push({ session_id, id, turn_id, provider, model, hold_usd });
         return;
       }
       case 'model.finished': {
-        const outcome = outcomeOf(event.finish);
-        const usage = event.estimatedUsage ?? event.usage;
-        this.settled.push({
-          session_id,
-          id: event.callId,
-          outcome,
-          input: usage?.input,
-          cache_read: usage?.cacheRead,
-          cache_write: usage?.cacheWrite,
-          output: usage?.output,
-          reasoning: usage?.reasoning,
-          estimated: event.estimated,
-          cost_usd: event.costUsd,
-          duration_ms: event.durationMs,
-          first_token_ms: event.firstTokenMs,
-        });
+        const settlement = settlementOf(session_id, event);
+        this.settled.push(settlement);
+        const { outcome } = settlement;
         if (outcome === 'ok' || (outcome === 'cancelled' && event.text)) changeTurn({ answer_seq: event.seq });
         return;
       }

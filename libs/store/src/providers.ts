@@ -1,49 +1,119 @@
-import type { Page, PageRequest, Settings } from '@muster/contracts';
-import type { Selectable } from 'kysely';
+import { type Balance, type Page, type PageRequest, ProviderSecrets, splitModelName } from '@muster/contracts';
+import { type FoundModel, findModel, idsBehind, type ProviderRecord } from '@muster/models';
+import { sql } from 'kysely';
+import { listingsOf } from './catalog.ts';
 import type { Db } from './database.ts';
 import { byId, toPage } from './paging.ts';
-import type { Schema } from './schema.ts';
+import type { Sealer } from './sealer.ts';
 
-export type ProviderRow = Selectable<Schema['providers']>;
-type ProviderFields = Omit<ProviderRow, 'createdAt'>;
+export interface StoredProvider extends ProviderRecord {
+  sealedSecrets: Buffer;
+}
 
-/** A key is sealed to its address, so changing the row cannot send it elsewhere. */
-export const keyContext = ({ id, baseUrl }: Pick<ProviderRow, 'id' | 'baseUrl'>): string => `provider ${id} ${baseUrl}`;
+export interface ProviderRow extends StoredProvider {
+  createdAt: string;
+  /** How much longer it is to be left alone after a 429. */
+  pausedMs: number;
+}
+
+const COLUMNS = [
+  ...(['id', 'config', 'sealedSecrets', 'entered', 'removed', 'catalogId', 'createdAt'] as const),
+  sql<number>`greatest(extract(epoch from paused_until - now()) * 1000, 0)::int`.as('pausedMs'),
+];
+
+type Addressed = { id: string; config: { baseUrl: string } };
+
+/** Secrets are sealed to their address, so changing the row cannot send them elsewhere. */
+const contextOf = ({ id, config }: Addressed): string => `provider ${id} ${config.baseUrl}`;
+
+export const sealSecrets = (sealer: Sealer, provider: Addressed, secrets: ProviderSecrets): Buffer =>
+  sealer.seal(JSON.stringify(secrets), contextOf(provider));
+
+/** Undefined if they were sealed under another key. */
+export function openSecrets(
+  sealer: Sealer,
+  provider: Addressed & { sealedSecrets: Buffer },
+): ProviderSecrets | undefined {
+  try {
+    return ProviderSecrets.parse(JSON.parse(sealer.open(provider.sealedSecrets, contextOf(provider))));
+  } catch {
+    return undefined;
+  }
+}
+
+const toColumns = ({ id, config, sealedSecrets, entered, removed, catalogId }: StoredProvider) => ({
+  ...{ id, sealedSecrets, catalogId },
+  config: JSON.stringify(config),
+  entered: JSON.stringify(entered),
+  removed: JSON.stringify(removed),
+});
 
 /** Undefined if the id is taken. */
-export const createProvider = (db: Db, provider: ProviderFields): Promise<ProviderRow | undefined> =>
+export const createProvider = (db: Db, provider: StoredProvider): Promise<ProviderRow | undefined> =>
   db
     .insertInto('providers')
-    .values({ ...provider, models: JSON.stringify(provider.models) })
+    .values(toColumns(provider))
     .onConflict((conflict) => conflict.doNothing())
-    .returningAll()
+    .returning(COLUMNS)
     .executeTakeFirst();
 
-export const saveProvider = (db: Db, provider: ProviderFields): Promise<ProviderRow> =>
+export const saveProvider = (db: Db, provider: StoredProvider): Promise<ProviderRow> =>
   db
     .updateTable('providers')
-    .set({ ...provider, models: JSON.stringify(provider.models) })
+    .set(toColumns(provider))
     .where('id', '=', provider.id)
-    .returningAll()
+    .returning(COLUMNS)
     .executeTakeFirstOrThrow();
 
-export const findProvider = (db: Db, id: string): Promise<ProviderRow | undefined> =>
-  db.selectFrom('providers').selectAll().where('id', '=', id).executeTakeFirst();
+export async function deleteProvider(db: Db, id: string): Promise<void> {
+  await db.deleteFrom('providers').where('id', '=', id).execute();
+}
 
-export const lockProvider = (tx: Db, id: string): Promise<ProviderRow | undefined> =>
-  tx.selectFrom('providers').selectAll().where('id', '=', id).forUpdate().executeTakeFirst();
+export const findProvider = (db: Db, id: string): Promise<ProviderRow | undefined> =>
+  db.selectFrom('providers').select(COLUMNS).where('id', '=', id).executeTakeFirst();
 
 export async function listProviders(db: Db, { limit, cursor = '' }: PageRequest): Promise<Page<ProviderRow>> {
-  const query = db.selectFrom('providers').selectAll().where('id', '>', cursor).orderBy('id');
+  const query = db.selectFrom('providers').select(COLUMNS).where('id', '>', cursor).orderBy('id');
   return toPage(await query.limit(limit + 1).execute(), limit, byId);
 }
 
-export const getSettings = (db: Db): Promise<Settings> =>
-  db.selectFrom('settings').select('defaultModel').executeTakeFirstOrThrow();
-
-export const saveSettings = (db: Db, settings: Settings): Promise<Settings> =>
-  db.updateTable('settings').set(settings).returning('defaultModel').executeTakeFirstOrThrow();
-
-export async function offerDefaultModel(db: Db, defaultModel: string): Promise<void> {
-  await db.updateTable('settings').set({ defaultModel }).where('defaultModel', 'is', null).execute();
+export interface ModelAt {
+  provider: ProviderRow;
+  found: FoundModel;
 }
+
+/** The model that `provider/id` names, with what the catalog knows of it. */
+export async function findModelAt(db: Db, name: string): Promise<ModelAt | undefined> {
+  const { providerId, modelId } = splitModelName(name);
+  const provider = await findProvider(db, providerId);
+  const found = provider && findModel(provider, await listingsOf(db, provider, idsBehind(provider, modelId)), modelId);
+  return found && { provider, found };
+}
+
+export async function pauseProvider(db: Db, id: string, ms: number): Promise<void> {
+  await sql`update providers set paused_until = greatest(paused_until, now() + ${ms} * interval '1 ms') where id = ${id}`.execute(
+    db,
+  );
+}
+
+/** Null makes the balance unknown. */
+export async function saveBalance(db: Db, id: string, amounts: Balance['amounts']): Promise<void> {
+  const values = amounts
+    ? { balance: JSON.stringify(amounts), balanceAt: sql<string>`now()` }
+    : { balance: null, balanceAt: null };
+  await db.updateTable('providers').set(values).where('id', '=', id).execute();
+}
+
+export const findBalance = (
+  db: Db,
+  id: string,
+): Promise<Pick<Balance, 'amounts' | 'checkedAt' | 'ageSeconds'> | undefined> =>
+  db
+    .selectFrom('providers')
+    .select([
+      'balance as amounts',
+      'balanceAt as checkedAt',
+      sql<number | null>`floor(extract(epoch from now() - balance_at))::int`.as('ageSeconds'),
+    ])
+    .where('id', '=', id)
+    .executeTakeFirst();

@@ -6,18 +6,26 @@ export type DatabaseService = Exclude<ServiceName, 'tool-runner'>;
 
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
-    'select, insert, update on users, providers, settings, workspaces, sessions, turns, idempotency_keys, working_copies',
-    'select, insert, update, delete on tokens, memberships',
+    'select, insert, update on users, settings, workspaces, sessions, turns, idempotency_keys, working_copies',
+    'select, insert, update on catalog_providers, catalog_models',
+    'select, insert, update, delete on tokens, memberships, providers',
     'select, insert on events, dead_runners',
   ],
   'agent-worker': [
-    'select on users, providers, workspaces, memberships',
+    'select on users, workspaces, memberships, catalog_models',
+    'select, update (paused_until, people_waiting_until, balance, balance_at) on providers',
     'select, update on sessions, turns',
     'select, insert on events, dead_runners',
     'select, insert, update on model_calls, working_copies',
     'select, insert, update, delete on workers, provider_slots',
   ],
-  scheduler: ['select (user_id, route, key, created_at), delete on idempotency_keys'],
+  scheduler: [
+    'select (user_id, route, key, created_at), delete on idempotency_keys',
+    'select, insert, update on catalog_providers, catalog_models',
+    'select, update (catalog_synced_at) on settings',
+    'select (id, config, catalog_id), update (catalog_id) on providers',
+    'select, update (outcome, estimated, cost_usd) on model_calls',
+  ],
   ledger: ['select, update (rolled_up) on model_calls', 'select, insert, update on daily_usage'],
 };
 

@@ -1,4 +1,18 @@
-import type { Dialect, Mode, Model, Role, Source, TurnStatus, Visibility, WorkspaceRole } from '@muster/contracts';
+import type {
+  Balance,
+  CatalogProvider,
+  Mode,
+  Model,
+  ProviderConfig,
+  Role,
+  Settings,
+  Source,
+  TuningFields,
+  TurnStatus,
+  Visibility,
+  WorkspaceModels,
+  WorkspaceRole,
+} from '@muster/contracts';
 import type { Generated, JSONColumnType } from 'kysely';
 
 type Created = { createdAt: Generated<string> };
@@ -16,26 +30,28 @@ export interface Schema {
   } & Created;
   providers: {
     id: string;
-    dialect: Dialect;
-    baseUrl: string;
-    sealedApiKey: Buffer | null;
-    apiKeyEnv: string | null;
-    maxConcurrency: number | null;
-    scripted: boolean;
-    models: JSONColumnType<Model[]>;
+    config: JSONColumnType<ProviderConfig>;
+    sealedSecrets: Buffer;
+    entered: JSONColumnType<Model[]>;
+    removed: JSONColumnType<string[]>;
+    catalogId: string | null;
+    pausedUntil: string | null;
+    balance: JSONColumnType<Balance['amounts'], string | null, string | null>;
+    balanceAt: string | null;
   } & Created;
-  settings: { defaultModel: string | null };
+  catalogProviders: CatalogProvider;
+  catalogModels: { providerId: string; id: string; facts: JSONColumnType<Model>; offered: boolean; released: string };
+  settings: { team: JSONColumnType<Partial<Settings>>; catalogSyncedAt: string | null };
   workspaces: {
     id: string;
     name: string;
     source: JSONColumnType<Source>;
     trusted: boolean;
-    defaultModel: string | null;
+    models: JSONColumnType<WorkspaceModels>;
   } & Created;
   memberships: { workspaceId: string; userId: string; role: WorkspaceRole };
   workingCopies: { id: string; runner: string; generation: number };
   deadRunners: { id: string };
-  workers: { id: string; seenAt: string };
   sessions: {
     id: string;
     workspaceId: string;
@@ -50,7 +66,8 @@ export interface Schema {
     owner: string | null;
     /** From when it has work to do; null if it has none. */
     wakeAt: string | null;
-  } & Created;
+  } & TuningFields &
+    Created;
   events: { sessionId: string; seq: number; version: number; type: string; payload: string };
   turns: {
     id: string;
@@ -63,5 +80,5 @@ export interface Schema {
     answerSeq: number | null;
     endSeq: number | null;
   } & Created;
-  providerSlots: { providerId: string; slot: number; sessionId: string; epoch: number };
+  providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

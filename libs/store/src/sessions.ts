@@ -1,5 +1,16 @@
 import { randomUUIDv7 } from 'node:crypto';
-import type { Page, PageRequest, Role, Session, Source, User, WorkingCopy, WorkspaceRole } from '@muster/contracts';
+import type {
+  Page,
+  PageRequest,
+  Role,
+  Session,
+  Source,
+  TuningFields,
+  User,
+  WorkingCopy,
+  WorkspaceModels,
+  WorkspaceRole,
+} from '@muster/contracts';
 import type { Db } from './database.ts';
 import { byId, LAST_ID, toPage } from './paging.ts';
 
@@ -8,6 +19,10 @@ const COLUMNS = [
   'sessions.workspaceId',
   'sessions.userId',
   'sessions.model',
+  'sessions.effort',
+  'sessions.fast',
+  'sessions.temperature',
+  'sessions.topP',
   'sessions.mode',
   'sessions.maxSteps',
   'sessions.visibility',
@@ -15,12 +30,12 @@ const COLUMNS = [
   'sessions.createdAt',
 ] as const;
 
-type SessionSettings = Pick<Session, 'model' | 'mode' | 'maxSteps' | 'visibility'>;
+type SessionSettings = Pick<Session, 'model' | 'mode' | 'maxSteps' | 'visibility'> & TuningFields;
 
 export interface SessionView {
   session: Session;
   copy: WorkingCopy;
-  workspaceDefaultModel: string | null;
+  workspaceModels: WorkspaceModels;
   standing: { userId: string; role: Role; membership: WorkspaceRole | null };
 }
 
@@ -61,12 +76,12 @@ export async function viewSession(
     .innerJoin('workspaces as w', 'w.id', 'sessions.workspaceId')
     .innerJoin('users as u', (join) => join.on('u.id', '=', userId))
     .leftJoin('memberships as m', (join) => join.onRef('m.workspaceId', '=', 'w.id').onRef('m.userId', '=', 'u.id'))
-    .select([...COLUMNS, 'w.source', 'w.trusted', 'w.defaultModel', 'u.role', 'm.role as membership'])
+    .select([...COLUMNS, 'w.source', 'w.trusted', 'w.models', 'u.role', 'm.role as membership'])
     .where('sessions.id', '=', sessionId)
     .executeTakeFirst();
   if (!row) return undefined;
-  const { source: _source, trusted: _trusted, defaultModel, role, membership, ...session } = row;
-  return { session, copy: copyOf(row), workspaceDefaultModel: defaultModel, standing: { userId, role, membership } };
+  const { source: _source, trusted: _trusted, models, role, membership, ...session } = row;
+  return { session, copy: copyOf(row), workspaceModels: models, standing: { userId, role, membership } };
 }
 
 export async function listSessions(

@@ -1,26 +1,46 @@
 import { randomUUIDv7 } from 'node:crypto';
-import type { Member, Page, PageRequest, Source, User, Workspace, WorkspaceRole } from '@muster/contracts';
+import type {
+  Member,
+  Page,
+  PageRequest,
+  Source,
+  User,
+  Workspace,
+  WorkspaceModels,
+  WorkspaceRole,
+} from '@muster/contracts';
+import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 
-const COLUMNS = ['id', 'name', 'source', 'defaultModel', 'createdAt'] as const;
+const COLUMNS = ['id', 'name', 'source', 'models', 'createdAt'] as const;
+
+const toWorkspace = <Row extends { models: WorkspaceModels }>({
+  models,
+  ...row
+}: Row): Omit<Row, 'models'> & WorkspaceModels => ({ ...row, ...models });
 
 interface NewWorkspace {
   name: string;
   source: Source;
   trusted: boolean;
-  defaultModel: string | null;
+  models: WorkspaceModels;
 }
 
 export function createWorkspace(db: Db, ownerId: string, fields: NewWorkspace): Promise<Workspace> {
   return atomically(db, async (tx) => {
     const workspace = await tx
       .insertInto('workspaces')
-      .values({ ...fields, id: randomUUIDv7(), source: JSON.stringify(fields.source) })
+      .values({
+        ...fields,
+        id: randomUUIDv7(),
+        source: JSON.stringify(fields.source),
+        models: JSON.stringify(fields.models),
+      })
       .returning(COLUMNS)
       .executeTakeFirstOrThrow();
     await putMember(tx, workspace.id, ownerId, 'owner');
-    return workspace;
+    return toWorkspace(workspace);
   });
 }
 
@@ -35,7 +55,8 @@ export const findWorkspaceFor = (
     .leftJoin('memberships', (join) => join.onRef('workspaceId', '=', 'id').on('userId', '=', userId))
     .select([...COLUMNS, 'role as membership'])
     .where('id', '=', id)
-    .executeTakeFirst();
+    .executeTakeFirst()
+    .then((row) => row && toWorkspace(row));
 
 export async function listWorkspaces(
   db: Db,
@@ -52,20 +73,36 @@ export async function listWorkspaces(
     .orderBy('id')
     .limit(limit + 1)
     .execute();
-  return toPage(rows, limit, byId);
+  return toPage(rows.map(toWorkspace), limit, byId);
 }
 
 export const updateWorkspace = (
   db: Db,
   id: string,
-  changes: Partial<Pick<Workspace, 'name' | 'defaultModel'>>,
+  name: string | undefined,
+  models: Partial<WorkspaceModels>,
 ): Promise<Workspace> =>
   db
     .updateTable('workspaces')
-    .set({ ...changes, id })
+    .set({ name, models: sql`models || ${JSON.stringify(models)}` })
     .where('id', '=', id)
     .returning(COLUMNS)
-    .executeTakeFirstOrThrow();
+    .executeTakeFirstOrThrow()
+    .then(toWorkspace);
+
+/** Empties the workspaces' roles that name a model which is gone, so that they inherit again. */
+export async function forgetModels(tx: Db, isGone: (name: string) => boolean): Promise<void> {
+  for (const { id, models } of await tx.selectFrom('workspaces').select(['id', 'models']).execute()) {
+    const changes = {
+      ...(isGone(models.defaultModel ?? '') && { defaultModel: null }),
+      ...(isGone(models.summaryModel ?? '') && { summaryModel: null }),
+      ...(models.fallbackModels?.some(isGone) && {
+        fallbackModels: models.fallbackModels.filter((name) => !isGone(name)),
+      }),
+    };
+    if (Object.keys(changes).length) await updateWorkspace(tx, id, undefined, changes);
+  }
+}
 
 export async function putMember(db: Db, workspaceId: string, userId: string, role: WorkspaceRole): Promise<void> {
   await db

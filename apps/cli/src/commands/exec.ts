@@ -7,6 +7,7 @@ import { type ConnectOptions, connect } from '../connect.ts';
 import { openSession, type SessionOptions } from '../exec/session.ts';
 import { describeSpend, summarise } from '../exec/summary.ts';
 import { Transcript } from '../exec/transcript.ts';
+import { withTuningOptions } from '../model-options.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
 import { readStdin, styled } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
@@ -17,16 +18,17 @@ const EXIT_CODES = { completed: 0, failed: 1, cancelled: 130 };
 
 interface ExecOptions extends ConnectOptions, SessionOptions {
   whenBusy: WhenBusy;
+  background?: true;
   json?: true;
 }
 
 export function addExec(program: Command): void {
-  clientCommand(program, 'exec')
+  withTuningOptions(clientCommand(program, 'exec'))
     .description('run one turn, and show it as it happens')
     .argument('<prompt...>', 'what to do, or - to read that from standard input')
     .option('--workspace <name>', 'by name or id (default: this folder, on a local server)')
     .addOption(new Option('--session <id>', 'go on with a session').conflicts('workspace'))
-    .option('--model <provider/model>', "(default: the workspace's, else the team's)")
+    .option('--model <model>', "provider/model or an alias (default: the workspace's, else the team's)")
     .addOption(
       new Option('--mode <mode>', 'what the agent may do; only auto runs commands (default: write)').choices(
         Mode.options,
@@ -36,6 +38,7 @@ export function addExec(program: Command): void {
     .addOption(
       new Option('--when-busy <how>', 'if the session has a turn under way').choices(WhenBusy.options).default('queue'),
     )
+    .option('--background', 'let others go first where the provider has no room')
     .option('--json', 'print each event as a line of JSON, and a summary last')
     .action(exec);
 }
@@ -45,12 +48,14 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
   if (!text.trim()) throw new UserError('The prompt is empty.');
   const { client, isLocal } = connect(options);
   const session = await openSession(client, isLocal, options);
-  const turn = await send(client, session.id, text, options.whenBusy);
+  const turn = await send(client, session.id, text, options);
   cancelOnSignal(client, turn);
 
   const transcript = new Transcript();
   const logged: LoggedEvent[] = [];
-  for await (const event of follow(client, session.id, { after: session.lastSeq })) {
+  // A steer joins a turn that began earlier, whose cost belongs in the summary too.
+  const after = options.whenBusy === 'steer' ? 0 : session.lastSeq;
+  for await (const event of follow(client, session.id, { after })) {
     if (event.turnId !== turn.id) continue;
     if ('seq' in event) logged.push(event);
     if (options.json) console.log(JSON.stringify(event));
@@ -66,8 +71,12 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
 }
 
 /** With its key, the turn is accepted once however often it is sent. */
-async function send(client: Client, id: string, text: string, whenBusy: WhenBusy): Promise<Turn> {
-  const input = { params: { id }, body: { text, whenBusy }, idempotencyKey: randomUUID() };
+async function send(client: Client, id: string, text: string, { whenBusy, background }: ExecOptions): Promise<Turn> {
+  const input = {
+    params: { id },
+    body: { text, whenBusy, priority: background && ('background' as const) },
+    idempotencyKey: randomUUID(),
+  };
   for (let tries = 1; ; tries++) {
     try {
       return await client.call(routes.createTurn, input);

@@ -1,124 +1,143 @@
-import { createInterface } from 'node:readline/promises';
-import { Writable } from 'node:stream';
-import { ApiError, allPages } from '@muster/client';
-import { Dialect, type Model, type Prices, routes } from '@muster/contracts';
-import { type Command, Option } from 'commander';
+import { ApiError, allPages, type Client } from '@muster/client';
+import { type Provider, routes } from '@muster/contracts';
+import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
+import { askForKey, type ConnectionOptions, providerChanges, withConnectionOptions } from '../connection-options.ts';
 import { everyPage } from '../lookup.ts';
-import { clientCommand, wholeNumber } from '../options.ts';
-import { printTable, readStdin } from '../terminal.ts';
+import { type ModelOptions, modelFields, withModelOptions } from '../model-options.ts';
+import { clientCommand } from '../options.ts';
+import { plain, printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
-interface AddOptions extends ConnectOptions {
-  baseUrl: string;
-  model: string[];
-  dialect: Dialect;
-  apiKey?: string;
-  apiKeyEnv?: string;
-  inputPrice?: string;
-  outputPrice?: string;
-  cacheReadPrice?: string;
-  cacheWritePrice?: string;
-  contextWindow?: number;
-  maxOutputTokens?: number;
-  maxConcurrency?: number;
+interface AddOptions extends ConnectOptions, ConnectionOptions, ModelOptions {
+  model?: string[];
   default?: true;
-  update?: true;
 }
 
 export function addProvider(program: Command): void {
-  const provider = program.command('provider').description('connect models');
-  clientCommand(provider, 'add')
-    .description('connect a provider; in a terminal it asks for the key')
-    .argument('<id>', 'your name for it; its models are then <id>/<model>')
-    .requiredOption('--base-url <url>', 'such as https://api.openai.com/v1')
-    .requiredOption('--model <id...>', "the provider's own id of each model")
-    .addOption(new Option('--dialect <dialect>', 'its wire protocol').choices(Dialect.options).default('openai-chat'))
-    .option('--api-key <key>', 'the key, or - to read it from standard input; it is stored encrypted')
-    .addOption(
-      new Option('--api-key-env <name>', 'a variable that holds the key where the server was started').conflicts(
-        'apiKey',
-      ),
-    )
-    .option('--input-price <usd>', 'per million tokens')
-    .option('--output-price <usd>', 'per million tokens')
-    .option('--cache-read-price <usd>', '(default: the input price)')
-    .option('--cache-write-price <usd>', '(default: the input price)')
-    .option('--context-window <tokens>', "the model's window", wholeNumber(1e9))
-    .option('--max-output-tokens <tokens>', 'the longest answer to ask for', wholeNumber(1e9))
-    .option('--max-concurrency <n>', 'calls at once, over all workers', wholeNumber(10_000))
-    .option('--default', "make the first model the team's default (the first ever added is that anyway)")
-    .option('--update', 'change a provider that exists; its other models, and its key if none is given, stay')
-    .action(add);
-  clientCommand(provider, 'list').description('list the models').action(list);
-}
+  const provider = program.command('provider').description('connect model providers');
+  const one = (name: string, description: string): Command =>
+    clientCommand(provider, name).description(description).argument('<id>');
 
-async function askForKey(): Promise<string | undefined> {
-  process.stderr.write('API key (not shown; Enter for none): ');
-  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true });
-  prompt.on('SIGINT', () => process.exit(130));
-  const key = await prompt.question('').finally(() => prompt.close());
-  process.stderr.write('\n');
-  return key.trim() || undefined;
-}
-
-async function keyFrom({ apiKey, apiKeyEnv }: AddOptions): Promise<string | undefined> {
-  if (apiKey === '-') return readStdin();
-  return apiKey === undefined && !apiKeyEnv && process.stdin.isTTY ? askForKey() : apiKey;
-}
-
-function pricesFrom(options: AddOptions): Prices | undefined {
-  const given = [options.inputPrice, options.outputPrice, options.cacheReadPrice, options.cacheWritePrice];
-  // As they stand on a price list: $2.50, .5
-  const [input, output, cacheRead, cacheWrite] = given.map((price) =>
-    price?.trim().replace(/^\$/, '').replace(/^\./, '0.'),
+  const adding = one(
+    'add',
+    'connect a provider, such as openai, anthropic, deepseek or ollama; in a terminal it asks for the key',
+  )
+    .option('--model <id...>', "only these models (default: all of the catalog's, else all that its server lists)")
+    .option('--default', "make its first model the team's default (the first provider's is that anyway)");
+  withModelOptions(withConnectionOptions(adding)).action(add);
+  withConnectionOptions(one('set', 'change a provider; what is not given stays')).action(set);
+  clientCommand(provider, 'list').description('list the providers').action(list);
+  one('test', 'ask a model for one small tool call').option('--model <id>').action(test);
+  one('balance', 'show what is left on a DeepSeek or OpenRouter account')
+    .option('--refresh', 'ask now')
+    .action(balance);
+  one('discover', 'add the models that its server lists').action(
+    async (providerId: string, options: ConnectOptions) => {
+      console.log(summary(await connect(options).client.call(routes.discoverModels, { params: { providerId } })));
+    },
   );
-  if (input && output) return { input, output, cacheRead, cacheWrite };
-  if (given.some((price) => price !== undefined))
-    throw new UserError('Prices need both --input-price and --output-price.');
-  return undefined;
+  one('remove', 'remove a provider; its sessions move to the default model')
+    .option('--replacement <model>', "the team's new default, if this takes the present one away")
+    .action(async (providerId: string, options: ConnectOptions & { replacement?: string }) => {
+      await connect(options).client.call(routes.deleteProvider, {
+        params: { providerId },
+        query: { replacement: options.replacement },
+      });
+      console.log(`Removed ${providerId}.`);
+    });
+}
+
+function summary({ id, dialect, models }: Provider): string {
+  const unpriced = models.filter((model) => !model.prices).length;
+  const count = models.length === 1 ? `the model ${plain(models[0]?.id ?? '')}` : `${models.length} models`;
+  const note = unpriced
+    ? `\n${unpriced} without prices: calls are counted, and their cost is unknown. See \`muster model add --help\`.`
+    : '';
+  return `${id} (${dialect}) has ${count}.${note}`;
+}
+
+/** A provider that is given by its name alone needs the catalog, so the first such one fetches it. */
+async function ensureCatalog(client: Client): Promise<void> {
+  if ((await client.call(routes.getCatalog, {})).syncedAt) return;
+  console.error(
+    `Fetching the catalog of models and prices from ${(await client.call(routes.getSettings, {})).catalogUrl}…`,
+  );
+  await client.call(routes.syncCatalog, {}).catch((error) => {
+    if (!(error instanceof ApiError) || error.problem.status === 403) throw error;
+    console.error(`${error.message} See \`muster catalog sync --help\`.`);
+  });
 }
 
 async function add(id: string, options: AddOptions): Promise<void> {
   const { client } = connect(options);
-  const { baseUrl, dialect, apiKeyEnv, maxConcurrency, contextWindow, maxOutputTokens } = options;
-  const prices = pricesFrom(options);
-  const models = options.model.map((modelId): Model => ({ id: modelId, contextWindow, maxOutputTokens, prices }));
-  const fields = { baseUrl, apiKey: await keyFrom(options), apiKeyEnv, maxConcurrency };
+  const fields = modelFields(options);
+  if (!options.model && Object.values(fields).some((value) => value !== undefined))
+    throw new UserError('Say with --model which models those settings are for.');
+  const changes = await providerChanges(options);
+  if (!changes.apiKey && !changes.apiKeyEnv && !changes.bearerToken && process.stdin.isTTY)
+    changes.apiKey = await askForKey();
+  if (!options.baseUrl && id !== 'ollama' && options.catalog !== false) await ensureCatalog(client);
 
-  if (options.update) {
-    const params = { providerId: id };
-    const others = (await client.call(routes.getProvider, { params })).models.filter(
-      (old) => !options.model.includes(old.id),
-    );
-    await client.call(routes.updateProvider, { params, body: { ...fields, models: [...others, ...models] } });
-  } else {
-    await client.call(routes.createProvider, { body: { id, dialect, ...fields, models } }).catch((error) => {
-      const exists = error instanceof ApiError && error.problem.code === 'conflict';
-      throw exists ? new UserError(`There is already a provider ${id}. Add --update to change it.`) : error;
-    });
-  }
-
-  const names = models.map((model) => `${id}/${model.id}`);
-  const { defaultModel } = await (options.default
-    ? client.call(routes.updateSettings, { body: { defaultModel: names[0] ?? '' } })
+  const models = options.model?.map((modelId) => ({ id: modelId, ...fields }));
+  const provider = await client.call(routes.createProvider, { body: { id, ...changes, models } }).catch((error) => {
+    const exists = error instanceof ApiError && error.problem.code === 'conflict';
+    throw exists
+      ? new UserError(
+          `There is already a provider ${id}. Change it with \`muster provider set\` or \`muster model add\`.`,
+        )
+      : error;
+  });
+  const [first] = provider.models;
+  const { defaultModel } = await (options.default && first
+    ? client.call(routes.updateSettings, { body: { defaultModel: `${id}/${first.id}` } })
     : client.call(routes.getSettings, {}));
-  console.log(`Connected ${names.join(', ')}. The team's default model is ${defaultModel}.`);
-  if (!prices)
-    console.log('Without --input-price and --output-price, its calls are counted but their cost is unknown.');
+  console.log(summary(provider));
+  if (defaultModel)
+    console.log(`The team's default model is ${plain(defaultModel)}. \`muster model use\` changes that.`);
+}
+
+async function set(providerId: string, options: ConnectOptions & ConnectionOptions): Promise<void> {
+  const { client } = connect(options);
+  console.log(
+    summary(await client.call(routes.updateProvider, { params: { providerId }, body: await providerChanges(options) })),
+  );
 }
 
 async function list(options: ConnectOptions): Promise<void> {
   const { client } = connect(options);
   const providers = await allPages((cursor) => client.call(routes.listProviders, everyPage(cursor)));
-  const { defaultModel } = await client.call(routes.getSettings, {});
-  const rows = providers.flatMap(({ id, baseUrl, scripted, models }) =>
-    models.map(({ id: modelId, prices }) => [
-      `${id}/${modelId}${`${id}/${modelId}` === defaultModel ? ' (default)' : ''}`,
-      prices ? `$${prices.input} in, $${prices.output} out` : 'unpriced',
-      scripted ? 'scripted, not a real model' : baseUrl,
-    ]),
+  const rows = providers.map(({ id, dialect, models, catalogId, baseUrl, scripted }) => [
+    ...[id, dialect, String(models.length), catalogId ?? '-'],
+    scripted ? 'scripted, not a real model' : baseUrl,
+  ]);
+  printTable(
+    ['PROVIDER', 'DIALECT', 'MODELS', 'CATALOG', 'AT'],
+    rows,
+    'No provider yet. Connect one with `muster provider add`.',
   );
-  printTable(['MODEL', 'PER MILLION TOKENS', 'AT'], rows, 'No model yet. Connect one with `muster provider add`.');
+}
+
+async function test(providerId: string, options: ConnectOptions & { model?: string }): Promise<void> {
+  const result = await connect(options).client.call(routes.testProvider, {
+    params: { providerId },
+    body: { model: options.model },
+  });
+  const cost = result.costUsd === null ? 'cost unknown' : `$${result.costUsd}`;
+  console.log(
+    plain(`${result.ok ? 'ok' : 'failed'}: ${result.model} (${result.durationMs} ms, ${cost})\n${result.detail}`),
+  );
+  if (!result.ok) process.exitCode = 1;
+}
+
+async function balance(providerId: string, options: ConnectOptions & { refresh?: true }): Promise<void> {
+  const input = { params: { providerId }, query: { refresh: options.refresh } };
+  const { status, amounts, ageSeconds, problem } = await connect(options).client.call(routes.getBalance, input);
+  if (problem) console.error(plain(problem));
+  if (status === 'unsupported') console.log('Only DeepSeek and OpenRouter tell their balance.');
+  else if (!amounts) console.log('The balance is unknown.');
+  else
+    console.log(
+      `${amounts.map(({ amount, currency }) => `${amount} ${currency}`).join(', ')} (${ageSeconds} s ago${status === 'stale' ? ', stale' : ''})`,
+    );
 }

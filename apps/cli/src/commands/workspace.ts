@@ -5,8 +5,9 @@ import { routes, type Source, WorkspaceRole } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allWorkspaces, everyPage, pick } from '../lookup.ts';
+import { type TuningOptions, tuningFields, withTuningOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
-import { printTable } from '../terminal.ts';
+import { plain, printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 interface AddOptions extends ConnectOptions {
@@ -26,6 +27,14 @@ export function addWorkspace(program: Command): void {
     .addOption(new Option('--folder <path>', 'sessions work in this folder itself').conflicts('git'))
     .option('--model <provider/model>', "the workspace's default model")
     .action(add);
+  withTuningOptions(clientCommand(workspace, 'set'))
+    .description('set what a workspace says about models; "inherit" as a value leaves it to the team')
+    .argument('<workspace>')
+    .option('--model <model>', 'its default model')
+    .option('--summary-model <model>')
+    .option('--fallback <model...>', 'tried in order when a provider fails; "none" for no fallback')
+    .option('--allow <model...>', 'the only models that it may use, as provider/model or provider/*')
+    .action(set);
   clientCommand(workspace, 'list').description('list the workspaces that you may see').action(list);
   clientCommand(workspace, 'share')
     .description('make a user a member of a workspace')
@@ -45,6 +54,31 @@ async function add(name: string, options: AddOptions): Promise<void> {
   const body = { name, source: sourceFrom(options), defaultModel: options.model };
   const { id } = await connect(options).client.call(routes.createWorkspace, { body });
   console.log(`Made workspace ${name} (${id}).`);
+}
+
+interface SetOptions extends ConnectOptions, TuningOptions {
+  model?: string;
+  summaryModel?: string;
+  fallback?: string[];
+  allow?: string[];
+}
+
+async function set(name: string, options: SetOptions): Promise<void> {
+  const { client } = connect(options);
+  const params = { id: pick(await allWorkspaces(client), name, 'workspace').id };
+  const own = <Value extends string | string[]>(given: Value | undefined): Value | null | undefined =>
+    String(given) === 'inherit' ? null : given;
+  const body = {
+    defaultModel: own(options.model),
+    summaryModel: own(options.summaryModel),
+    fallbackModels: String(options.fallback) === 'none' ? [] : own(options.fallback),
+    allowedModels: own(options.allow),
+    ...tuningFields(options),
+  };
+  await client.call(routes.updateWorkspace, { params, body });
+  const models = await client.call(routes.getWorkspaceModels, { params });
+  for (const [role, model] of Object.entries(models))
+    console.log(plain(`${role}: ${[model ?? []].flat().join(', ') || 'none'}`));
 }
 
 function describe(source: Source): string {

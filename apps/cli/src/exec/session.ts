@@ -1,11 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { ApiError, type Client } from '@muster/client';
 import { type Mode, routes, type Session, type Workspace } from '@muster/contracts';
 import { allWorkspaces, pick } from '../lookup.ts';
+import { type TuningOptions, tuningFields } from '../model-options.ts';
 import { UserError } from '../user-error.ts';
 
-export interface SessionOptions {
+export interface SessionOptions extends TuningOptions {
   workspace?: string;
   session?: string;
   model?: string;
@@ -19,6 +21,9 @@ async function workspaceForThisFolder(client: Client): Promise<Workspace> {
   const path = realpathSync(process.cwd());
   const known = (await allWorkspaces(client)).find(({ source }) => source.kind === 'folder' && source.path === path);
   if (known) return known;
+  const gitDir = spawnSync('git', ['rev-parse', '--absolute-git-dir'], { encoding: 'utf8' }).stdout?.trim();
+  if (gitDir && !gitDir.startsWith(`${path}/`))
+    console.error(`The repository (${gitDir}) is outside this folder, so git will not work for the agent.`);
   return client
     .call(routes.createWorkspace, { body: { name: basename(path) || path, source: { kind: 'folder', path } } })
     .catch((error) => {
@@ -30,16 +35,15 @@ async function workspaceForThisFolder(client: Client): Promise<Workspace> {
 
 /** The session that was named, with any new settings, or else a new one. */
 export async function openSession(client: Client, isLocal: boolean, options: SessionOptions): Promise<Session> {
-  const { model, mode, maxSteps } = options;
+  const body = { model: options.model, mode: options.mode, maxSteps: options.maxSteps, ...tuningFields(options) };
   if (options.session) {
     const params = { id: options.session };
-    const session = await client.call(routes.getSession, { params });
-    const changes = (model ?? session.model) !== session.model || (mode ?? session.mode) !== session.mode || maxSteps;
-    return changes ? client.call(routes.updateSession, { params, body: { model, mode, maxSteps } }) : session;
+    const changes = Object.values(body).some((value) => value !== undefined);
+    return changes ? client.call(routes.updateSession, { params, body }) : client.call(routes.getSession, { params });
   }
   if (!options.workspace && !isLocal) throw new UserError(`A server elsewhere cannot reach this folder. ${NAME_ONE}`);
   const workspace = options.workspace
     ? pick(await allWorkspaces(client), options.workspace, 'workspace')
     : await workspaceForThisFolder(client);
-  return client.call(routes.createSession, { body: { workspaceId: workspace.id, model, mode, maxSteps } });
+  return client.call(routes.createSession, { body: { workspaceId: workspace.id, ...body } });
 }

@@ -5,6 +5,7 @@ const ARGUMENT_CHARS = 160;
 
 const STOP_REASONS = {
   max_steps: 'The turn used all of its steps; --max-steps allows more.',
+  max_pauses: 'The model kept pausing without using a tool, so the turn was ended.',
   length: "The answer was cut off at the model's output limit.",
   content_filter: 'The provider filtered the answer.',
   other: 'The model stopped for a reason that Muster does not know.',
@@ -26,6 +27,8 @@ export class Transcript {
         return this.addText(event);
       case 'model.finished':
         return this.modelFinished(event);
+      case 'notice':
+        return this.note(styled('yellow', plain(event.text)));
       case 'tool.started':
         return this.heading(event.callId);
       case 'tool.finished':

@@ -1,5 +1,6 @@
 import { messageOf } from '@muster/contracts';
 import { Sandbox } from '@muster/sandbox';
+import type { DataDir } from '../data-dir.ts';
 import { BUBBLEWRAP } from './programs/catalog.ts';
 import { obtain } from './programs/obtain.ts';
 
@@ -11,7 +12,7 @@ export interface SandboxCheck {
 const REFUSED = 'Until then the agent can read and edit files, and its commands are refused.';
 
 /** Gets bubblewrap and tries it. Muster starts either way. */
-export async function checkSandbox(): Promise<SandboxCheck> {
+export async function checkSandbox(data: DataDir): Promise<SandboxCheck> {
   if (process.env.MUSTER_SANDBOX === 'none') {
     return {
       warning:
@@ -21,7 +22,7 @@ export async function checkSandbox(): Promise<SandboxCheck> {
   try {
     const bubblewrap =
       process.env.MUSTER_BWRAP || (process.platform === 'linux' ? (await obtain(BUBBLEWRAP)).path : 'bwrap');
-    using sandbox = new Sandbox({ bubblewrap, programs: {} });
+    const sandbox = new Sandbox({ bubblewrap, dataDir: data.root, programs: {} });
     const problem = await sandbox.probe();
     return { bubblewrap, ...(problem && { warning: `${problem}\n${REFUSED}` }) };
   } catch (error) {

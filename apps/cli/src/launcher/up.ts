@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@muster/client';
 import { messageOf, SERVICES, type ServiceName } from '@muster/contracts';
 import { DataDir } from '../data-dir.ts';
@@ -71,7 +72,9 @@ export async function up(options: UpOptions): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
   });
   try {
-    await Promise.race([start(options, data, supervisor, run), signalled]);
+    // Ctrl-C also ends a set-up step that is under way. That is no failure, so the signal gets time to be seen.
+    const started = start(options, data, supervisor, run).catch((error) => sleep(50).then(() => Promise.reject(error)));
+    await Promise.race([started, signalled]);
     await signalled;
     console.error('Stopping…');
   } finally {
@@ -91,7 +94,7 @@ async function start(
   const { host, port, scale = {}, demo = false } = options;
   await checkPort(host, port);
   const secrets = new Secrets(data.at('secrets'));
-  const sandbox = await checkSandbox();
+  const sandbox = await checkSandbox(data);
   const urls = await startServers(supervisor, data, secrets);
   run.databaseUrl = urls.database();
 

@@ -33,7 +33,8 @@ export function Handle<R extends Route>(route: R) {
     name: string,
     descriptor: TypedPropertyDescriptor<Method>,
   ): void => {
-    const path = route.path.replace('{path}', '*').replace(/\{(\w+)\}/g, ':$1');
+    // These two may hold slashes.
+    const path = route.path.replace(/\{(path|modelId)\}$/, '*').replace(/\{(\w+)\}/g, ':$1');
     RequestMapping({ path, method: RequestMethod[route.method] })(target, name, descriptor);
     HttpCode(route.status)(target, name, descriptor);
     SetMetadata(ROUTE, route)(target, name, descriptor);

@@ -4,6 +4,7 @@ import {
   FilePath,
   Id,
   LIMITS,
+  ModelId,
   messageOf,
   ProviderId,
   paramNames,
@@ -25,6 +26,7 @@ export function readParams(route: Route, raw: unknown): Record<string, string> {
   const given = RawParams.parse(raw);
   const entries = paramNames(route).map((name) => {
     if (name === 'path') return [name, check(z.object({ path: FilePath }), { path: given['*'] }).path];
+    if (name === 'modelId') return [name, check(z.object({ modelId: ModelId }), { modelId: given['*'] }).modelId];
     const value = given[name] ?? '';
     if (!(name === 'providerId' ? ProviderId : Id).safeParse(value).success)
       throw notFound(`resource (${name} is malformed)`);

@@ -26,7 +26,7 @@ export class HealthController {
   @Handle(routes.getReadiness)
   async readiness(_: Call<Routes['getReadiness']>): Promise<{ status: 'ok' }> {
     const worker = this.envelopes.request(subjects.anyWorker(workerRpc.ping), workerRpc.ping, {}, PING_MS);
-    const [runner] = await Promise.all([this.runners.hello(), worker, ping(this.db)]);
+    const [runner] = await Promise.all([this.runners.hello(), worker, ping(this.db, PING_MS)]);
     if (!runner) throw new Refusal('unavailable', 'No tool-runner answers.');
     return { status: 'ok' };
   }

@@ -20,9 +20,18 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
         throw new Refusal('session_busy', `The session is busy with turn ${open[0].id}, and whenBusy is "reject".`);
       return [queued];
     case 'interrupt':
-      return [...toCancel(open[0], userId), queued];
+      // While the turn under way is still stopping, an earlier interrupt is the one that this supersedes.
+      return [...toCancel(current?.isInterrupt ? current : open[0], userId), queued];
     case 'steer':
       // A turn acts as its sender, so nobody else's words may join it.
       return current?.userId === userId ? [{ type: 'turn.steered', turnId: current.id, userId, text }] : [queued];
   }
+}
+
+/** Says so if a new turn runs on the default because the session's own model is gone. */
+export function withNotice(inputs: Input[], replaced: string | undefined): Input[] {
+  const turn = inputs.at(-1);
+  if (!replaced || turn?.type !== 'turn.queued') return inputs;
+  const text = `There is no longer a model ${replaced}, so this session goes on with the default, ${turn.model}.`;
+  return [...inputs, { type: 'notice', turnId: turn.turnId, code: 'model_replaced', model: turn.model, text }];
 }

@@ -1,5 +1,5 @@
 import { Bus, subjects } from '@muster/bus';
-import { type LoggedEvent, type Page, type Routes, routes, Seq, type Session } from '@muster/contracts';
+import { type LoggedEvent, type Page, type Routes, routes, Seq, type Session, UNTUNED } from '@muster/contracts';
 import { createSession, Db, listSessions, readEvents, updateSession } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
@@ -8,8 +8,8 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
+import { choiceIn, ownName } from '../models/naming.ts';
 import { Streams } from '../streams/streams.ts';
-import { checkModel } from './models.ts';
 
 const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
 
@@ -25,10 +25,10 @@ export class SessionsController {
   @Handle(routes.createSession)
   async create(call: Call<Routes['createSession']>): Promise<Session> {
     const { user, body } = call;
-    await reachWorkspace(this.db, user, body.workspaceId, 'write');
-    await checkModel(this.db, 'model', body.model);
+    const workspace = await reachWorkspace(this.db, user, body.workspaceId, 'write');
+    if (body.model) await ownName(this.db, await choiceIn(this.db, workspace), 'model', body.model);
     return this.idempotency.once(call, (db) =>
-      createSession(db, { ...body, model: body.model ?? null, userId: user.id }),
+      createSession(db, { ...UNTUNED, model: null, ...body, userId: user.id }),
     );
   }
 
@@ -44,7 +44,7 @@ export class SessionsController {
 
   @Handle(routes.updateSession)
   async update({ view, body }: Call<Routes['updateSession']>): Promise<Session> {
-    await checkModel(this.db, 'model', body.model);
+    if (body.model) await ownName(this.db, await choiceIn(this.db, view.workspaceModels), 'model', body.model);
     const session = await updateSession(this.db, view.session.id, body);
     if (session.visibility !== view.session.visibility) this.bus.publish(subjects.rightsLost, session.id);
     return session;

@@ -2,13 +2,13 @@ import { randomUUIDv7 } from 'node:crypto';
 import { Bus, publishLogged, wake } from '@muster/bus';
 import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
 import { LOGGER, type Logger } from '@muster/service-kit';
-import { type Appended, appendDecided, appendInput, Db, getTurn, listTurns } from '@muster/store';
+import { type Appended, appendDecided, appendInput, Db, getTurn, listTurns, updateSession } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
-import { toCancel, toSend } from './inputs.ts';
-import { modelForTurn } from './models.ts';
+import { modelsForTurn } from '../models/naming.ts';
+import { toCancel, toSend, withNotice } from './inputs.ts';
 
 @Controller()
 export class TurnsController {
@@ -22,14 +22,14 @@ export class TurnsController {
   @Handle(routes.createTurn)
   async create(call: Call<Routes['createTurn']>): Promise<Turn> {
     const { id: sessionId, mode, maxSteps } = call.view.session;
-    const model = await modelForTurn(this.db, call.view);
+    const { replaced, ...models } = await modelsForTurn(this.db, call.view);
     const [id, userId] = [randomUUIDv7(), call.user.id];
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',
       turnId: id,
       userId,
       ...call.body,
-      model,
+      ...models,
       mode,
       maxSteps,
     };
@@ -37,8 +37,9 @@ export class TurnsController {
     let appended: Appended[] = [];
     const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
       // Only the other ways depend on what the session is doing, and need its lock.
-      if (queued.whenBusy !== 'queue') {
-        appended = await appendDecided(db, sessionId, (open) => toSend(queued, open));
+      if (queued.whenBusy !== 'queue' || replaced) {
+        appended = await appendDecided(db, sessionId, (open) => withNotice(toSend(queued, open), replaced));
+        if (appended.some(({ event }) => event.type === 'notice')) await updateSession(db, sessionId, { model: null });
         return getTurn(db, appended.at(-1)?.event.turnId ?? id);
       }
       const one = await appendInput(db, sessionId, queued);

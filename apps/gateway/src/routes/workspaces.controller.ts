@@ -1,13 +1,17 @@
 import { Bus, Envelopes, subjects } from '@muster/bus';
 import {
+  AS_THE_TEAM,
   anyRunnerRpc,
   type Member,
+  MODEL_ROLES,
   type Page,
   Refusal,
+  type ResponseOf,
   type Routes,
   routes,
   type Source,
   type Workspace,
+  type WorkspaceModels,
 } from '@muster/contracts';
 import {
   createWorkspace,
@@ -24,7 +28,7 @@ import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
-import { checkModel } from './models.ts';
+import { choiceIn, ownNames } from '../models/naming.ts';
 
 const CHECK_SOURCE_MS = 30_000;
 
@@ -39,13 +43,11 @@ export class WorkspacesController {
 
   @Handle(routes.createWorkspace)
   async create(call: Call<Routes['createWorkspace']>): Promise<Workspace> {
-    const { name, defaultModel = null } = call.body;
+    const { name, source: given, ...asked } = call.body;
     const trusted = call.user.role === 'admin';
-    const source = await this.checkSource(call.body.source, trusted);
-    await checkModel(this.db, 'defaultModel', defaultModel);
-    return this.idempotency.once(call, (db) =>
-      createWorkspace(db, call.user.id, { name, source, trusted, defaultModel }),
-    );
+    const source = await this.checkSource(given, trusted);
+    const models = { ...AS_THE_TEAM, ...(await this.checkModels(AS_THE_TEAM, asked)) };
+    return this.idempotency.once(call, (db) => createWorkspace(db, call.user.id, { name, source, trusted, models }));
   }
 
   @Handle(routes.listWorkspaces)
@@ -60,8 +62,17 @@ export class WorkspacesController {
 
   @Handle(routes.updateWorkspace)
   async update({ workspace, body }: Call<Routes['updateWorkspace']>): Promise<Workspace> {
-    await checkModel(this.db, 'defaultModel', body.defaultModel);
-    return updateWorkspace(this.db, workspace.id, body);
+    const { name, ...asked } = body;
+    return updateWorkspace(this.db, workspace.id, name, await this.checkModels(workspace, asked));
+  }
+
+  @Handle(routes.getWorkspaceModels)
+  async models({ workspace }: Call<Routes['getWorkspaceModels']>): Promise<ResponseOf<Routes['getWorkspaceModels']>> {
+    const choice = await choiceIn(this.db, workspace);
+    const [usual = null, summary = null, embedding = null] = (
+      await Promise.all(MODEL_ROLES.map((role) => choice.role(role)))
+    ).map((chosen) => (chosen.kind === 'usable' ? chosen.name : null));
+    return { default: usual, summary, embedding, fallbacks: await choice.fallbacks() };
   }
 
   @Handle(routes.listMembers)
@@ -81,6 +92,14 @@ export class WorkspacesController {
   async deleteMember({ workspace, params }: Call<Routes['deleteMember']>): Promise<undefined> {
     if (!(await deleteMember(this.db, workspace.id, params.userId))) throw notFound('member');
     this.bus.publish(subjects.rightsLost, params.userId);
+  }
+
+  /** The names must be models that the workspace, as it will be, allows. */
+  private async checkModels(
+    before: WorkspaceModels,
+    asked: Partial<WorkspaceModels>,
+  ): Promise<Partial<WorkspaceModels>> {
+    return { ...asked, ...(await ownNames(this.db, { ...before, ...asked }, asked)) };
   }
 
   /** A runner tries the source now, so that a mistake is not first found in the middle of a turn. */

@@ -1,89 +1,91 @@
 import { z } from 'zod';
-import { line, ModelName, Prices, Time } from '../values.ts';
+import { PeakHours } from '../prices.ts';
+import { TurnError } from '../problems.ts';
+import { MAX_MODELS, Model, ModelId, ProviderConfig, ProviderId, ProviderSecrets } from '../provider-config.ts';
+import { ModelName, Time, Usd } from '../values.ts';
 import { admins, pageOf, pageQuery, route, signedIn } from './route.ts';
-
-export const Dialect = z.enum(['openai-chat']);
-export type Dialect = z.infer<typeof Dialect>;
-
-export const ProviderId = z
-  .string()
-  .regex(/^[A-Za-z0-9][\w.-]{0,63}$/, 'must be 1 to 64 letters, digits, dots, dashes or underscores');
-
-const BaseUrl = line(2000).refine((text) => {
-  const url = URL.parse(text);
-  return url !== null && ['http:', 'https:'].includes(url.protocol) && !url.username && !url.password;
-}, 'must be an http or https URL without a user or password, such as https://api.example.com/v1');
-
-const ApiKey = line(8192).regex(/^[\x20-\x7e]+$/, 'must be plain ASCII; check what was pasted');
-
-const ApiKeyEnv = z
-  .string()
-  .regex(/^[A-Za-z_]\w{0,127}$/, 'must be the name of an environment variable')
-  .refine((name) => !/^MUSTER_/i.test(name), "must not name one of Muster's own MUSTER_ settings");
-
-const Tokens = z.int().min(1).max(1e9);
-
-export const Model = z
-  .strictObject({
-    id: line(300),
-    contextWindow: Tokens.optional(),
-    maxOutputTokens: Tokens.optional(),
-    prices: Prices.optional(),
-  })
-  .meta({ id: 'Model' });
-export type Model = z.infer<typeof Model>;
-
-const Models = z
-  .array(Model)
-  .min(1)
-  .max(2000)
-  .refine((models) => new Set(models.map((model) => model.id)).size === models.length, 'must not repeat an id');
-
-const MaxConcurrency = z.int().min(1).max(10_000);
 
 export const Provider = z
   .object({
     id: z.string(),
-    dialect: Dialect,
-    baseUrl: z.string(),
+    ...ProviderConfig.shape,
+    caCert: z.string().nullable(),
+    peakHours: PeakHours.nullable(),
+    catalogId: z.string().nullable().meta({ description: 'The entry of the catalog that it matches' }),
     hasApiKey: z.boolean(),
-    apiKeyEnv: z.string().nullable(),
-    maxConcurrency: z.int().nullable(),
-    scripted: z.boolean().meta({ description: 'It plays a fixed script, and is no real model' }),
-    models: z.array(Model),
+    hasBearerToken: z.boolean(),
+    headerNames: z.array(z.string()),
+    proxy: z.string().nullable().meta({ description: 'Without its user and password' }),
+    models: z.array(
+      Model.extend({ entered: z.array(z.string()).meta({ description: 'The fields that a person gave' }) }),
+    ),
+    removedModels: z.array(z.string()),
     createdAt: Time,
   })
   .meta({ id: 'Provider' });
 export type Provider = z.infer<typeof Provider>;
 
-const oneCredential = z.refine<{ apiKey?: string | null | undefined; apiKeyEnv?: string | null | undefined }>(
-  ({ apiKey, apiKeyEnv }) => !(apiKey && apiKeyEnv),
-  { path: ['apiKeyEnv'], error: 'give apiKey or apiKeyEnv, not both' },
+export const ConnectionTest = z
+  .object({
+    model: z.string(),
+    ok: z.boolean().meta({ description: 'The model answered with the tool call that it was asked for' }),
+    textMode: z.boolean(),
+    detail: z.string(),
+    error: TurnError.nullable(),
+    durationMs: z.int(),
+    costUsd: Usd.nullable(),
+  })
+  .meta({ id: 'ConnectionTest' });
+export type ConnectionTest = z.infer<typeof ConnectionTest>;
+
+export const Balance = z
+  .object({
+    status: z.enum(['fresh', 'stale', 'unknown', 'unsupported']),
+    amounts: z.array(z.object({ currency: z.string(), amount: z.string() })).nullable(),
+    checkedAt: Time.nullable(),
+    ageSeconds: z.int().nullable(),
+    problem: z.string().nullable().meta({ description: 'Why it could not be refreshed just now' }),
+  })
+  .meta({ id: 'Balance' });
+export type Balance = z.infer<typeof Balance>;
+
+const Models = z
+  .array(Model)
+  .max(MAX_MODELS)
+  .refine((models) => new Set(models.map((model) => model.id)).size === models.length, 'must not repeat an id');
+
+const { apiKey, bearerToken, headers, proxy } = ProviderSecrets.shape;
+
+/** Null takes a secret away. */
+const Changes = z.strictObject({
+  ...ProviderConfig.partial().shape,
+  apiKey: apiKey.nullable(),
+  bearerToken: bearerToken.nullable(),
+  headers: headers.nullable(),
+  proxy: proxy.nullable(),
+});
+export type ProviderChanges = z.infer<typeof Changes>;
+
+const oneCredential = z.refine<ProviderChanges>(
+  (given) => [given.apiKey, given.apiKeyEnv, given.bearerToken].filter(Boolean).length <= 1,
+  { path: ['apiKey'], error: 'give only one of apiKey, apiKeyEnv and bearerToken' },
 );
 
-export const Settings = z.object({ defaultModel: z.string().nullable() }).meta({ id: 'Settings' });
-export type Settings = z.infer<typeof Settings>;
+const Replacement = z.object({
+  replacement: ModelName.optional().meta({
+    description: "The team's new default model, if this takes the present one away",
+  }),
+});
 
 export const providerRoutes = {
   createProvider: route({
     method: 'POST',
     path: '/v1/providers',
-    summary: "Add a provider. If the team has no default model, the provider's first becomes it.",
+    summary: "Add a provider. Without models it has the catalog's, or else those that its server lists.",
     access: admins,
     status: 201,
     creates: true,
-    body: z
-      .strictObject({
-        id: ProviderId,
-        dialect: Dialect,
-        baseUrl: BaseUrl,
-        apiKey: ApiKey.optional(),
-        apiKeyEnv: ApiKeyEnv.optional(),
-        maxConcurrency: MaxConcurrency.optional(),
-        scripted: z.boolean().default(false),
-        models: Models,
-      })
-      .check(oneCredential),
+    body: Changes.extend({ id: ProviderId, models: Models.optional() }).check(oneCredential),
     response: Provider,
   }),
   listProviders: route({
@@ -106,36 +108,67 @@ export const providerRoutes = {
   updateProvider: route({
     method: 'PATCH',
     path: '/v1/providers/{providerId}',
-    summary: 'Change a provider. A new baseUrl needs the key again.',
+    summary: 'Change a provider. A new baseUrl, proxy or caCert needs its credential and headers again.',
     access: admins,
     status: 200,
-    body: z
-      .strictObject({
-        baseUrl: BaseUrl,
-        apiKey: ApiKey.nullable(),
-        apiKeyEnv: ApiKeyEnv.nullable(),
-        maxConcurrency: MaxConcurrency.nullable(),
-        models: Models,
-      })
-      .partial()
-      .check(oneCredential),
+    body: Changes.check(oneCredential),
     response: Provider,
   }),
-  getSettings: route({
-    method: 'GET',
-    path: '/v1/settings',
-    summary: "Get the team's settings",
-    access: signedIn,
-    status: 200,
-    response: Settings,
+  deleteProvider: route({
+    method: 'DELETE',
+    path: '/v1/providers/{providerId}',
+    summary: 'Remove a provider. Its aliases go, its roles inherit again, and its sessions move to the default.',
+    access: admins,
+    status: 204,
+    query: Replacement,
   }),
-  updateSettings: route({
-    method: 'PATCH',
-    path: '/v1/settings',
-    summary: "Change the team's settings",
+  addModel: route({
+    method: 'POST',
+    path: '/v1/providers/{providerId}/models',
+    summary: 'Add or restore a model by its id. Given fields are set; those in `forget` come from the catalog again.',
     access: admins,
     status: 200,
-    body: z.strictObject({ defaultModel: ModelName }),
-    response: Settings,
+    body: Model.extend({
+      forget: z
+        .array(Model.omit({ id: true }).keyof())
+        .max(20)
+        .optional(),
+    }),
+    response: Provider,
+  }),
+  removeModel: route({
+    method: 'DELETE',
+    path: '/v1/providers/{providerId}/models/{modelId}',
+    summary: 'Remove a model. No sync brings it back; adding it again does, with what was entered for it.',
+    access: admins,
+    status: 200,
+    query: Replacement,
+    response: Provider,
+  }),
+  discoverModels: route({
+    method: 'POST',
+    path: '/v1/providers/{providerId}/discover',
+    summary: "Add the models that the provider's server lists, except removed ones",
+    access: admins,
+    status: 200,
+    response: Provider,
+  }),
+  testProvider: route({
+    method: 'POST',
+    path: '/v1/providers/{providerId}/test',
+    summary: 'Ask a model for one small tool call. It is billed like any other call.',
+    access: admins,
+    status: 200,
+    body: z.strictObject({ model: ModelId.optional() }),
+    response: ConnectionTest,
+  }),
+  getBalance: route({
+    method: 'GET',
+    path: '/v1/providers/{providerId}/balance',
+    summary: 'What is left on a DeepSeek or OpenRouter account. It is asked for if it is over 5 minutes old.',
+    access: admins,
+    status: 200,
+    query: z.object({ refresh: z.stringbool().optional() }),
+    response: Balance,
   }),
 };

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { catalogRoutes } from './catalog.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
 import { sessionRoutes } from './sessions.ts';
+import { settingsRoutes } from './settings.ts';
 import { turnRoutes } from './turns.ts';
 import { usageRoutes } from './usage.ts';
 import { userRoutes } from './users.ts';
@@ -17,6 +19,8 @@ export const routes = {
   getOpenApi: route({ ...open, path: '/openapi.json', summary: 'This document', response: z.looseObject({}) }),
   ...userRoutes,
   ...providerRoutes,
+  ...catalogRoutes,
+  ...settingsRoutes,
   ...workspaceRoutes,
   ...sessionRoutes,
   ...turnRoutes,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LoggedEvent } from '../events.ts';
-import { Id, MaxSteps, Mode, ModelName, Time } from '../values.ts';
+import { Id, MaxSteps, Mode, ModelName, Time, TUNING_FIELDS, TuningFields } from '../values.ts';
 import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
 
 export const Visibility = z.enum(['private', 'workspace']);
@@ -12,6 +12,7 @@ export const Session = z
     workspaceId: Id,
     userId: Id,
     model: z.string().nullable().meta({ description: "Null follows the workspace's default, then the team's" }),
+    ...TUNING_FIELDS,
     mode: Mode,
     maxSteps: z.int(),
     visibility: Visibility,
@@ -39,6 +40,7 @@ export const sessionRoutes = {
     body: z.strictObject({
       workspaceId: Id,
       model: ModelName.optional(),
+      ...TuningFields.partial().shape,
       mode: Mode.default('write'),
       maxSteps: MaxSteps.default(30),
       visibility: Visibility.default('private'),
@@ -69,7 +71,13 @@ export const sessionRoutes = {
     access: { kind: 'session', right: 'manage' },
     status: 200,
     body: z
-      .strictObject({ model: ModelName.nullable(), mode: Mode, maxSteps: MaxSteps, visibility: Visibility })
+      .strictObject({
+        model: ModelName.nullable(),
+        ...TUNING_FIELDS,
+        mode: Mode,
+        maxSteps: MaxSteps,
+        visibility: Visibility,
+      })
       .partial(),
     response: Session,
   }),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { EndStatus, StopReason } from '../events.ts';
 import { LIMITS } from '../limits.ts';
 import { TurnError } from '../problems.ts';
-import { Id, Time, WhenBusy } from '../values.ts';
+import { Id, Priority, Time, WhenBusy } from '../values.ts';
 import { PageQuery, pageOf, route } from './route.ts';
 
 export const TurnStatus = z.enum(['queued', 'running', 'waiting', ...EndStatus.options]);
@@ -33,6 +33,7 @@ export const turnRoutes = {
     body: z.strictObject({
       text: z.string().max(LIMITS.turnTextChars).regex(/\S/, 'must not be blank'),
       whenBusy: WhenBusy.default('queue'),
+      priority: Priority.default('normal'),
     }),
     response: Turn,
   }),

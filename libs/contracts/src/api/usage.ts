@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Rates } from '../prices.ts';
 import { Id, Time, Usage, Usd } from '../values.ts';
 import { PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
 
@@ -8,15 +9,16 @@ export type CallOutcome = z.infer<typeof CallOutcome>;
 export const ModelCall = z
   .object({
     id: Id,
-    sessionId: Id,
-    turnId: Id,
+    sessionId: Id.nullable().meta({ description: 'Null for a test of the connection' }),
+    turnId: Id.nullable(),
     userId: Id,
-    workspaceId: Id,
+    workspaceId: Id.nullable(),
     provider: z.string(),
     model: z.string(),
     outcome: CallOutcome,
     usage: Usage.nullable(),
     estimated: z.boolean(),
+    rates: Rates.nullable(),
     costUsd: Usd.nullable(),
     durationMs: z.int().nullable(),
     firstTokenMs: z.int().nullable(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { FilePath, Id, line, ModelName, Name, Time, WorkspaceRole } from '../values.ts';
+import { FilePath, Id, line, ModelName, Name, Time, TUNING_FIELDS, UNTUNED, WorkspaceRole } from '../values.ts';
 import { members, PageQuery, pageOf, route, signedIn } from './route.ts';
+import { FallbackModels } from './settings.ts';
 
 const notAnOption = (text: string): boolean => !text.startsWith('-');
 
@@ -27,8 +28,28 @@ export const Source = z
   .meta({ id: 'Source' });
 export type Source = z.infer<typeof Source>;
 
+const AllowedModel = line(400).regex(/^[^/]+\/.+$/, 'must be provider/model or provider/*');
+
+/** What a workspace says about models. Null inherits from the team, or sets no limit. */
+export const WorkspaceModels = z.object({
+  defaultModel: ModelName.nullable(),
+  summaryModel: ModelName.nullable(),
+  fallbackModels: FallbackModels.nullable(),
+  allowedModels: z.array(AllowedModel).min(1).max(200).nullable(),
+  ...TUNING_FIELDS,
+});
+export type WorkspaceModels = z.infer<typeof WorkspaceModels>;
+
+export const AS_THE_TEAM: WorkspaceModels = {
+  defaultModel: null,
+  summaryModel: null,
+  fallbackModels: null,
+  allowedModels: null,
+  ...UNTUNED,
+};
+
 export const Workspace = z
-  .object({ id: Id, name: z.string(), source: Source, defaultModel: z.string().nullable(), createdAt: Time })
+  .object({ id: Id, name: z.string(), source: Source, ...WorkspaceModels.shape, createdAt: Time })
   .meta({ id: 'Workspace' });
 export type Workspace = z.infer<typeof Workspace>;
 
@@ -43,7 +64,7 @@ export const workspaceRoutes = {
     access: members,
     status: 201,
     creates: true,
-    body: z.strictObject({ name: Name, source: Source.default({ kind: 'empty' }), defaultModel: ModelName.optional() }),
+    body: z.strictObject({ name: Name, source: Source.default({ kind: 'empty' }), ...WorkspaceModels.partial().shape }),
     response: Workspace,
   }),
   listWorkspaces: route({
@@ -66,11 +87,24 @@ export const workspaceRoutes = {
   updateWorkspace: route({
     method: 'PATCH',
     path: '/v1/workspaces/{id}',
-    summary: "Change a workspace's name or default model",
+    summary: "Change a workspace's name, or what it says about models",
     access: { kind: 'workspace', right: 'manage' },
     status: 200,
-    body: z.strictObject({ name: Name, defaultModel: ModelName.nullable() }).partial(),
+    body: z.strictObject({ name: Name, ...WorkspaceModels.shape }).partial(),
     response: Workspace,
+  }),
+  getWorkspaceModels: route({
+    method: 'GET',
+    path: '/v1/workspaces/{id}/models',
+    summary: 'The models that the roles and fallbacks come to in a workspace, within its limit',
+    access: { kind: 'workspace', right: 'read' },
+    status: 200,
+    response: z.object({
+      default: z.string().nullable(),
+      summary: z.string().nullable(),
+      embedding: z.string().nullable(),
+      fallbacks: z.array(z.string()),
+    }),
   }),
   listMembers: route({
     method: 'GET',

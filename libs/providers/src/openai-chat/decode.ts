@@ -1,12 +1,12 @@
-import { describeIssues, type Finish } from '@muster/contracts';
+import type { Finish } from '@muster/contracts';
 import { z } from 'zod';
-import { BadAnswer, streamFault } from '../failures.ts';
-import type { PartialCall, ReplyBuilder } from '../reply-builder.ts';
-import { parseEvent, sseReader } from '../sse.ts';
-import { readUsage } from './usage.ts';
-
-const Text = z.string().nullish();
-const Anything = z.unknown().optional();
+import type { Dialect, Fields } from '../dialect.ts';
+import { streamFault } from '../failures.ts';
+import { AnyFields, Anything, parseEvent, Text } from '../json.ts';
+import type { PartialCall } from '../partial-call.ts';
+import type { ReplyBuilder } from '../reply-builder.ts';
+import { addDetail } from './signed-reasoning.ts';
+import { readUsage, servedFast } from './usage.ts';
 
 const Part = z.object({ text: Text, thinking: z.union([z.string(), z.array(z.object({ text: Text }))]).nullish() });
 
@@ -14,6 +14,7 @@ const CallDelta = z.object({
   index: z.number().nullish(),
   id: Text,
   function: z.object({ name: Text, arguments: Anything }).nullish(),
+  extra_content: Anything,
 });
 type CallDelta = z.infer<typeof CallDelta>;
 
@@ -22,6 +23,8 @@ const Delta = z.object({
   refusal: Text,
   reasoning_content: Text,
   reasoning: Text,
+  reasoning_details: z.array(AnyFields).nullish().catch(undefined),
+  extra_content: Anything,
   tool_calls: z.array(CallDelta).nullish(),
 });
 
@@ -30,12 +33,15 @@ const Chunk = z.object({
     .array(z.object({ delta: Delta.nullish(), finish_reason: Text, usage: Anything, error: Anything }))
     .nullish(),
   usage: Anything,
+  service_tier: Anything,
   x_groq: z.object({ usage: Anything }).nullish(),
   error: Anything,
 });
 
 const FINISHES = new Map<string, Finish>([
   ['stop', 'stop'],
+  ['eos', 'stop'],
+  ['end_turn', 'stop'],
   ['tool_calls', 'tool_calls'],
   ['function_call', 'tool_calls'],
   ['length', 'length'],
@@ -46,8 +52,13 @@ const FINISHES = new Map<string, Finish>([
 class ChatDecoder {
   private readonly calls: { index: CallDelta['index']; id: CallDelta['id']; call: PartialCall }[] = [];
   private refused = false;
+  private readonly details: Fields[] = [];
+  /** What the message must carry when it goes back. `echo` means that its reasoning came as `reasoning_content`. */
+  private readonly carried: Fields = {};
 
-  constructor(private readonly reply: ReplyBuilder) {}
+  constructor(private readonly reply: ReplyBuilder) {
+    reply.addPart(() => this.carried);
+  }
 
   read(data: string): void {
     const { reply } = this;
@@ -56,15 +67,14 @@ class ChatDecoder {
       reply.ended = true;
       return;
     }
-    const parsed = Chunk.safeParse(parseEvent(data));
-    if (!parsed.success) throw new BadAnswer(describeIssues(parsed.error));
-    const chunk = parsed.data;
+    const chunk = parseEvent(Chunk, data);
     const choice = chunk.choices?.[0];
 
     if (choice?.delta) this.readDelta(choice.delta);
     if (choice?.finish_reason) reply.finish = FINISHES.get(choice.finish_reason) ?? 'other';
     // OpenAI ends a refusal with an ordinary "stop".
     if (this.refused && reply.finish === 'stop') reply.finish = 'content_filter';
+    reply.fast = servedFast(chunk.service_tier, reply.fast);
     // Counts may repeat, each time as a total so far.
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
     if (usage) reply.usage = readUsage(usage) ?? reply.usage;
@@ -75,25 +85,41 @@ class ChatDecoder {
 
   private readDelta(delta: z.infer<typeof Delta>): void {
     const { reply } = this;
-    reply.addReasoning(delta.reasoning_content || delta.reasoning || '');
+    reply.addReasoning(delta.reasoning_content || delta.reasoning);
+    this.carry(delta);
     if (typeof delta.content === 'string') reply.addText(delta.content);
     else {
       for (const { text, thinking } of delta.content ?? []) {
         reply.addReasoning(
           Array.isArray(thinking) ? thinking.map((part) => part.text ?? '').join('') : (thinking ?? ''),
         );
-        reply.addText(text ?? '');
+        reply.addText(text);
       }
     }
     if (delta.refusal) this.refused = true;
-    reply.addText(delta.refusal ?? '');
+    reply.addText(delta.refusal);
 
     for (const piece of delta.tool_calls ?? []) {
       const call = this.callOf(piece);
-      const args = piece.function?.arguments ?? '';
       call.name ||= piece.function?.name ?? '';
-      reply.addArguments(call, typeof args === 'string' ? args : JSON.stringify(args));
+      call.id ||= piece.id ?? undefined;
+      call.add(piece.function?.arguments);
+      // Gemini's signature, which must come back on this same call.
+      if (piece.extra_content) call.fields = { extra_content: piece.extra_content };
+      // A server that gives its reasoning apart wants it back while the model is using tools.
+      reply.needsParts ||= Boolean(piece.extra_content || this.carried.echo);
     }
+  }
+
+  private carry({ reasoning_content, reasoning_details, extra_content }: z.infer<typeof Delta>): void {
+    if (typeof reasoning_content === 'string') this.carried.echo = true;
+    if (extra_content) this.carried.extra_content = extra_content;
+    for (const fragment of reasoning_details ?? []) {
+      this.reply.count(JSON.stringify(fragment).length);
+      addDetail(this.details, fragment);
+      this.carried.reasoning_details = this.details;
+    }
+    this.reply.needsParts ||= Boolean(extra_content || reasoning_details?.length);
   }
 
   /** Pieces belong together by index. Where servers give none, or 0 to every call, a new id with a name starts one. */
@@ -110,7 +136,7 @@ class ChatDecoder {
   }
 }
 
-export function decoder(reply: ReplyBuilder): (text: string) => void {
+export const decoder: Dialect['decoder'] = (reply) => {
   const chat = new ChatDecoder(reply);
-  return sseReader((data) => chat.read(data));
-}
+  return (event) => chat.read(event);
+};

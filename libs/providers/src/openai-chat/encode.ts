@@ -1,51 +1,70 @@
-import type { Message, ModelRequest } from '@muster/agent';
-import type { Endpoint, WireRequest } from '../dialect.ts';
-import { type Quirks, quirksOf } from '../quirks.ts';
-import { parametersOf, wellFormedJson } from '../wire-json.ts';
+import type { Profile } from '@muster/models';
+import type { Dialect, Fields } from '../dialect.ts';
+import { wellFormedJson } from '../json.ts';
+import type { WireAnswer, WireMessage, WireTool } from '../prompt.ts';
 
-/** A model may have called a tool by a name that its own API would refuse to take back. */
-const wireName = (name: string): string => name.replace(/[^\w-]/g, '_').slice(0, 64);
+export const functionTool = ({ name, description, parameters }: WireTool): Fields => ({
+  type: 'function',
+  function: { name, description, parameters },
+});
 
-function encodeMessage(message: Message, quirks: Quirks): object {
-  switch (message.role) {
-    case 'user':
-      return { role: 'user', content: message.text };
-    case 'tool':
-      return { role: 'tool', tool_call_id: message.callId, content: message.text };
-    case 'assistant': {
-      const calls = message.toolCalls.map(({ id, name, arguments: args }) => ({
-        id,
-        type: 'function',
-        function: { name: wireName(name), arguments: wellFormedJson(args) },
-      }));
-      return {
-        role: 'assistant',
-        content: message.text || null,
-        ...(quirks.echoesReasoning && { reasoning_content: message.reasoning }),
-        ...(calls.length > 0 && { tool_calls: calls }),
-      };
-    }
-  }
+/** Without a tier, OpenAI uses the project's own, so "off" has to be said. */
+export const serviceTier = ({ tuning }: Profile): string | undefined =>
+  tuning.fast && (tuning.fast === 'on' ? 'priority' : 'default');
+
+export const effortWord = ({ tuning, quirks }: Profile): string | undefined =>
+  tuning.effort === 'none' ? (quirks.noneAs ?? 'none') : tuning.effort;
+
+function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profile: Profile): Fields[] {
+  if (!text && !calls.length) return [];
+  const { echo, ...signed } = parts.find((part) => !part.call)?.fields ?? {};
+  const tool_calls = calls.map((call) => ({
+    id: call.id,
+    type: 'function',
+    function: { name: call.name, arguments: wellFormedJson(call.arguments) },
+    ...parts.find((part) => part.call === call)?.fields,
+    ...(!parts.length && call === calls[0] && profile.quirks.foreignCallFields),
+  }));
+  return [
+    {
+      role: 'assistant',
+      content: text || null,
+      ...((profile.echoReasoning || echo === true) && { reasoning_content: reasoning }),
+      ...signed,
+      ...(calls.length > 0 && { tool_calls }),
+    },
+  ];
 }
 
-export function encode(endpoint: Endpoint, request: ModelRequest): WireRequest {
-  const quirks = quirksOf(endpoint.baseUrl);
-  const tools = request.tools.map((tool) => ({
-    type: 'function',
-    function: { name: tool.name, description: tool.description, parameters: parametersOf(tool) },
-  }));
-  const body = {
-    model: endpoint.modelId,
+function encodeMessage(message: WireMessage, profile: Profile): Fields[] {
+  if (message.role === 'assistant') return encodeAnswer(message, profile);
+  return [
+    { role: message.role, ...(message.role === 'tool' && { tool_call_id: message.call.id }), content: message.text },
+  ];
+}
+
+function thinkingFields(profile: Profile): Fields {
+  const { effort } = profile.tuning;
+  if (!effort) return {};
+  const isOff = effort === 'none';
+  const level = profile.thinking === 'switch' && !isOff ? undefined : effortWord(profile);
+  if (!profile.quirks.thinkingField) return { reasoning_effort: level };
+  return { thinking: { type: isOff ? 'disabled' : 'enabled' }, reasoning_effort: isOff ? undefined : level };
+}
+
+export const encode: Dialect['encode'] = ({ profile, sessionId }, { system, messages, tools, toolChoice }) => ({
+  body: {
+    model: profile.id,
     stream: true,
     stream_options: { include_usage: true },
-    [quirks.outputLimitField]: endpoint.maxOutputTokens,
-    ...(tools.length > 0 && { tools }),
-    messages: [{ role: 'system', content: request.system }, ...request.history.map((m) => encodeMessage(m, quirks))],
-    ...(tools.length > 0 && request.answerOnly && { tool_choice: 'none' }),
-  };
-  return {
-    path: 'chat/completions',
-    headers: endpoint.apiKey ? { authorization: `Bearer ${endpoint.apiKey}` } : {},
-    body: wellFormedJson(body),
-  };
-}
+    [profile.quirks.maxCompletionTokens ? 'max_completion_tokens' : 'max_tokens']: profile.outputLimit,
+    ...thinkingFields(profile),
+    temperature: profile.tuning.temperature,
+    top_p: profile.tuning.topP,
+    service_tier: serviceTier(profile),
+    prompt_cache_key: profile.quirks.cacheKey && sessionId,
+    tools: tools.length ? tools.map(functionTool) : undefined,
+    messages: [{ role: 'system', content: system }, ...messages.flatMap((message) => encodeMessage(message, profile))],
+    tool_choice: typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
+  },
+});

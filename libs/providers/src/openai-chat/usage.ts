@@ -1,25 +1,33 @@
 import type { Usage } from '@muster/contracts';
 import { z } from 'zod';
+import { Count, counts } from '../json.ts';
 
-const Count = z.int().min(0).max(1e12).optional().catch(undefined);
-const details = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).optional().catch(undefined);
+const InputDetails = counts({ cached_tokens: Count, cache_write_tokens: Count });
+const OutputDetails = counts({ reasoning_tokens: Count });
 
-const ChatUsage = z.object({
+// Responses has the same counts under other names.
+const OpenAiUsage = z.object({
   prompt_tokens: Count,
+  input_tokens: Count,
   completion_tokens: Count,
+  output_tokens: Count,
   total_tokens: Count,
   cached_tokens: Count,
   prompt_cache_hit_tokens: Count,
-  prompt_tokens_details: details({ cached_tokens: Count, cache_write_tokens: Count }),
-  completion_tokens_details: details({ reasoning_tokens: Count }),
+  prompt_tokens_details: InputDetails,
+  input_tokens_details: InputDetails,
+  completion_tokens_details: OutputDetails,
+  output_tokens_details: OutputDetails,
 });
 
-/** Turns Chat's overlapping counts into five that do not overlap. Null if they are missing. */
+/** Turns OpenAI's overlapping counts into five that do not overlap. Null if they are missing. */
 export function readUsage(reported: unknown): Usage | null {
-  const usage = ChatUsage.safeParse(reported).data;
-  if (usage?.prompt_tokens === undefined || usage.completion_tokens === undefined) return null;
-  const { prompt_tokens: prompt, completion_tokens: completion, prompt_tokens_details: parts } = usage;
+  const usage = OpenAiUsage.safeParse(reported).data;
+  const prompt = usage?.prompt_tokens ?? usage?.input_tokens;
+  const completion = usage?.completion_tokens ?? usage?.output_tokens;
+  if (!usage || prompt === undefined || completion === undefined) return null;
 
+  const parts = usage.prompt_tokens_details ?? usage.input_tokens_details;
   const cacheRead = Math.min(parts?.cached_tokens ?? usage.cached_tokens ?? usage.prompt_cache_hit_tokens ?? 0, prompt);
   const cacheWrite = Math.min(parts?.cache_write_tokens ?? 0, prompt - cacheRead);
   const inputs = { input: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite };
@@ -27,6 +35,13 @@ export function readUsage(reported: unknown): Usage | null {
   // xAI and Gemini count reasoning outside the completion, which only the total shows.
   const outside = (usage.total_tokens ?? 0) - prompt - completion;
   if (outside > 0) return { ...inputs, output: completion, reasoning: outside };
-  const reasoning = Math.min(usage.completion_tokens_details?.reasoning_tokens ?? 0, completion);
+  const reasoning = Math.min(
+    (usage.completion_tokens_details ?? usage.output_tokens_details)?.reasoning_tokens ?? 0,
+    completion,
+  );
   return { ...inputs, output: completion - reasoning, reasoning };
 }
+
+/** Whether a call that asked for the fast tier got it. Under load OpenAI serves, and bills, the usual one. */
+export const servedFast = (tier: unknown, asked: boolean): boolean =>
+  typeof tier === 'string' && tier !== 'auto' ? tier === 'priority' || tier === 'fast' : asked;

@@ -31,19 +31,39 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     create table providers (
       id text primary key,
-      dialect text not null,
-      base_url text not null,
-      sealed_api_key bytea,
-      api_key_env text,
-      max_concurrency int,
-      scripted boolean not null,
-      models jsonb not null,
+      config jsonb not null,
+      sealed_secrets bytea not null,
+      entered jsonb not null,
+      removed jsonb not null,
+      catalog_id text,
+      paused_until timestamptz,
+      people_waiting_until timestamptz,
+      balance jsonb,
+      balance_at timestamptz,
       created_at timestamptz not null default now()
+    );
+
+    create table catalog_providers (
+      id text primary key,
+      name text not null,
+      base_url text,
+      dialect text not null
+    );
+
+    -- A row is never deleted: a model that leaves the catalog keeps what was known of it.
+    create table catalog_models (
+      provider_id text not null,
+      id text not null,
+      facts jsonb not null,
+      offered boolean not null,
+      released text not null,
+      primary key (provider_id, id)
     );
 
     create table settings (
       only_row boolean primary key default true check (only_row),
-      default_model text
+      team jsonb not null default '{}',
+      catalog_synced_at timestamptz
     );
     insert into settings default values;
 
@@ -52,7 +72,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       name text not null,
       source jsonb not null,
       trusted boolean not null,
-      default_model text,
+      models jsonb not null,
       created_at timestamptz not null default now()
     );
 
@@ -77,7 +97,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     create table workers (
       id uuid primary key,
-      seen_at timestamptz not null
+      seen_at timestamptz not null,
+      steady_since timestamptz not null
     );
 
     -- Each commit rewrites its session's row; spare room in the page keeps that off the indexes.
@@ -86,6 +107,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       workspace_id uuid not null references workspaces,
       user_id uuid not null references users,
       model text,
+      effort text,
+      fast text not null,
+      temperature float8,
+      top_p float8,
       mode text not null,
       max_steps int not null,
       visibility text not null,
@@ -125,21 +150,22 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table provider_slots (
       provider_id text not null,
       slot int not null,
-      session_id uuid not null unique,
+      holder uuid not null unique,
       epoch int not null,
+      expires_at timestamptz,
       primary key (provider_id, slot)
     );
 
     -- No foreign keys: what was spent outlives what it was spent on.
     create table model_calls (
       id uuid primary key,
-      session_id uuid not null,
-      turn_id uuid not null,
+      session_id uuid,
+      turn_id uuid,
       user_id uuid not null,
-      workspace_id uuid not null,
+      workspace_id uuid,
       provider text not null,
       model text not null,
-      prices jsonb,
+      rates jsonb,
       hold_usd numeric,
       started_at timestamptz not null default now(),
       outcome text,
@@ -161,7 +187,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table daily_usage (
       day date not null,
       user_id uuid not null,
-      workspace_id uuid not null,
+      workspace_id uuid,
       provider text not null,
       model text not null,
       calls bigint not null,
@@ -173,7 +199,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       output numeric not null,
       reasoning numeric not null,
       cost_usd numeric not null,
-      primary key (day, user_id, workspace_id, provider, model)
+      unique nulls not distinct (day, user_id, workspace_id, provider, model)
     );
   `.execute(db);
 }

@@ -1,5 +1,5 @@
-import { estimateTokens } from '@muster/metering';
-import type { ModelRequest } from './ports.ts';
+import { type Charge, chargeFor, estimateTokens, holdOf } from '@muster/metering';
+import type { Model, ModelReply, ModelRequest } from './ports.ts';
 import type { Message } from './state.ts';
 
 const TOKENS_PER_MESSAGE = 4;
@@ -20,3 +20,11 @@ function tokensIn(message: Message): number {
 
 export const estimateInputTokens = ({ system, tools, history }: ModelRequest): number =>
   history.reduce((sum, message) => sum + tokensIn(message), estimateTokens(system) + tools.length * TOKENS_PER_TOOL);
+
+export const holdFor = ({ tariff, maxOutputTokens, tuning }: Model, inputTokens: number): string | null =>
+  holdOf(tariff, inputTokens, maxOutputTokens, tuning.fast === 'on');
+
+export function chargeOf(model: Model, reply: ModelReply, inputTokens: number): Charge {
+  const output = reply.text + reply.toolCalls.map((call) => call.name + JSON.stringify(call.arguments)).join('');
+  return chargeFor({ ...reply, refused: reply.failure?.refused ?? false, inputTokens, output }, model.tariff);
+}

@@ -1,0 +1,119 @@
+import type { Model, ModelFailure, ModelReply } from '@muster/agent';
+import type { Priority, Tuning, TurnError } from '@muster/contracts';
+import { peakFactor } from '@muster/metering';
+import { profileOf } from '@muster/models';
+import { callModel, type Http, ResponsesSocket } from '@muster/providers';
+import {
+  type Db,
+  findModelAt,
+  type ModelAt,
+  type ProviderRow,
+  type Sealer,
+  type SlotHolder,
+  saveBalance,
+} from '@muster/store';
+import { persist } from '../persist.ts';
+import { accessTo } from './access.ts';
+import type { ProviderGate } from './provider-gate.ts';
+
+export interface ModelServices {
+  db: Db;
+  sealer: Sealer;
+  http: Http;
+  gate: ProviderGate;
+}
+
+export interface Wanted {
+  /** While this and the model stay the same, the provider's settings are not read again. */
+  id: string;
+  model: string;
+  tuning: Tuning;
+  priority: Priority;
+}
+
+/** The models as one session, or one lone call, uses them. It holds a slot and a WebSocket at most. */
+export class ModelUser {
+  private known: { key: string; at: ModelAt | undefined } | undefined;
+  private slotAt: string | undefined;
+  private readonly socket = new ResponsesSocket();
+
+  constructor(
+    private readonly services: ModelServices,
+    private readonly holder: SlotHolder,
+    private readonly halt: AbortSignal,
+  ) {}
+
+  async reserve(wanted: Wanted, cancel: AbortSignal): Promise<Model | TurnError> {
+    const at = await this.find(wanted);
+    if (!at) return { code: 'model_not_found', detail: `There is no longer a model ${wanted.model}.` };
+    const { provider } = at;
+    const profile = profileOf(provider, at.found, wanted.tuning);
+    if ('code' in profile) return profile;
+    const access = accessTo(provider, this.services.sealer);
+    if ('code' in access) return access;
+
+    const signal = AbortSignal.any([cancel, this.halt]);
+    await this.waitForRoom(provider, wanted.priority, signal);
+    const endpoint = { ...access, profile, sessionId: this.holder.id };
+    return {
+      tariff: { prices: profile.prices, factor: peakFactor(profile.peakHours, new Date()) },
+      tuning: profile.tuning,
+      maxOutputTokens: profile.maxOutputTokens,
+      textMode: profile.textMode,
+      call: async (request, onDelta): Promise<ModelReply> => {
+        const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket: this.socket });
+        const failure = reply.failure && (await this.heed(provider, reply.failure));
+        await this.freeSlot();
+        return { ...reply, failure };
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.socket.close();
+    await this.freeSlot();
+  }
+
+  private async find({ id, model }: Wanted): Promise<ModelAt | undefined> {
+    const key = `${id} ${model}`;
+    if (this.known?.key !== key) {
+      const at = await persist(this.halt, () => findModelAt(this.services.db, model));
+      if (at) this.services.gate.notePause(at.provider.id, at.provider.pausedMs);
+      this.known = { key, at };
+    }
+    return this.known.at;
+  }
+
+  private async waitForRoom(
+    { id: providerId, config }: ProviderRow,
+    priority: Priority,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { gate } = this.services;
+    if (this.slotAt !== providerId) await this.freeSlot();
+    if (config.maxConcurrency && !this.slotAt) {
+      await gate.takeSlot({ holder: this.holder, providerId, count: config.maxConcurrency, priority }, signal);
+      this.slotAt = providerId;
+    }
+    await gate.waitOutPause(providerId, signal);
+  }
+
+  /** Draws what follows from a failure for everyone else. The turn's own fate does not hang on that being stored. */
+  private async heed({ id, config }: ProviderRow, failure: ModelFailure): Promise<ModelFailure> {
+    const { db, gate } = this.services;
+    if (failure.code === 'provider_rate_limit') await gate.slowDown(id, failure.retryAfterMs).catch(() => {});
+    if (failure.code === 'provider_auth') await saveBalance(db, id, null).catch(() => {});
+    if (!config.scripted || failure.code !== 'provider_unavailable' || !failure.refused) return failure;
+    return {
+      ...failure,
+      retryable: false,
+      detail: `Provider ${id} is scripted, and is served only while Muster runs with --demo.`,
+    };
+  }
+
+  private async freeSlot(): Promise<void> {
+    if (!this.slotAt) return;
+    this.slotAt = undefined;
+    await this.services.gate.freeSlot(this.holder);
+  }
+}

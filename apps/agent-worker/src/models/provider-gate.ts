@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Bus, subjects } from '@muster/bus';
+import { type Db, freeSlot, pauseProvider, type SlotHolder, type SlotRequest, takeSlot } from '@muster/store';
+import { z } from 'zod';
+import { persist } from '../persist.ts';
+
+const POLL_MS = 50;
+const SHORTEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 60_000;
+const SPREAD_MS = 250;
+
+const Pause = z.object({ providerId: z.string(), ms: z.number() });
+
+/** Holds calls back from a provider that has answered 429 to any worker, or that has no room. */
+export class ProviderGate {
+  /** Only the first in each line asks Postgres. */
+  private readonly lines = new Map<string, Promise<unknown>>();
+  private readonly pausedUntil = new Map<string, number>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+  ) {
+    bus.subscribe(subjects.slowDown, (json) => {
+      const { providerId, ms } = Pause.parse(JSON.parse(json));
+      this.notePause(providerId, ms);
+    });
+  }
+
+  notePause(providerId: string, ms: number): void {
+    this.pausedUntil.set(providerId, Math.max(this.pausedUntil.get(providerId) ?? 0, performance.now() + ms));
+  }
+
+  /** NATS tells the turns that are running, and Postgres those that start later. */
+  async slowDown(providerId: string, askedMs = 0): Promise<void> {
+    const ms = Math.ceil(Math.min(Math.max(askedMs, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+    this.notePause(providerId, ms);
+    this.bus.publish(subjects.slowDown, JSON.stringify({ providerId, ms }));
+    await pauseProvider(this.db, providerId, ms);
+  }
+
+  async waitOutPause(providerId: string, signal: AbortSignal): Promise<void> {
+    for (let left = this.pauseLeft(providerId); left > 0; left = this.pauseLeft(providerId)) {
+      // Spread out, so that those who waited do not all arrive at once.
+      await sleep(left + Math.random() * SPREAD_MS, undefined, { signal });
+    }
+  }
+
+  async takeSlot(request: SlotRequest, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const line = `${request.priority} ${request.providerId}`;
+    const taken = Promise.resolve(this.lines.get(line)).then(() => this.poll(request, signal));
+    this.lines.set(
+      line,
+      taken.catch(() => {}),
+    );
+    const { promise: aborted, reject } = Promise.withResolvers<never>();
+    const onAbort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', onAbort);
+    await Promise.race([taken, aborted]).finally(() => signal.removeEventListener('abort', onAbort));
+  }
+
+  /** If Postgres stays away, the slot is freed when its session is next claimed, or when it expires. */
+  async freeSlot(holder: SlotHolder): Promise<void> {
+    await persist(AbortSignal.timeout(60_000), () => freeSlot(this.db, holder)).catch(() => {});
+  }
+
+  private pauseLeft(providerId: string): number {
+    return (this.pausedUntil.get(providerId) ?? 0) - performance.now();
+  }
+
+  private async poll(request: SlotRequest, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      if (await persist(signal, () => takeSlot(this.db, request))) {
+        if (!signal.aborted) return;
+        await this.freeSlot(request.holder);
+      }
+      await sleep(POLL_MS);
+    }
+    throw signal.reason;
+  }
+}

@@ -1,0 +1,98 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { Dialect, type ProviderChanges } from '@muster/contracts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
+import { wholeNumber } from './options.ts';
+import { decodeText, readFile, readStdin } from './terminal.ts';
+
+export interface ConnectionOptions
+  extends Pick<
+    ProviderChanges,
+    'baseUrl' | 'dialect' | 'apiKeyEnv' | 'proxy' | 'maxConcurrency' | 'free' | 'websocket' | 'cacheTtl'
+  > {
+  apiKey?: string;
+  bearerToken?: string;
+  header?: Record<string, string>;
+  body?: Record<string, unknown>;
+  caFile?: string;
+  gzipUrl?: string[];
+  catalog?: string | false;
+  holiday?: string[];
+  peakHours?: boolean;
+}
+
+function addHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^\s*([\w-]+)\s*[:=](.*)$/s.exec(text) ?? [];
+  if (!name || !value) throw new InvalidArgumentError('Give "Name: value".');
+  return { ...earlier, [name]: value };
+}
+
+function parseBody(text: string): Record<string, unknown> {
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
+  } catch {
+    throw new InvalidArgumentError('Give a JSON object, such as \'{"top_k": 20}\'.');
+  }
+}
+
+export const withConnectionOptions = (command: Command): Command =>
+  command
+    .optionsGroup('How to reach it:')
+    .option('--base-url <url>', 'not needed for a provider that the catalog knows by this name')
+    .addOption(
+      new Option('--dialect <dialect>', "(default: the vendor's own, else openai-chat)").choices(Dialect.options),
+    )
+    .option('--api-key <key>', 'the key, or - to read it from standard input; it is stored encrypted')
+    .option('--api-key-env <name>', 'a variable that holds the key where the server was started')
+    .option('--bearer-token <token>', 'in place of a key, sent as Authorization: Bearer; or - likewise')
+    .option('--header <header>', 'an extra "Name: value", stored encrypted; may be repeated', addHeader)
+    .option('--body <json>', 'extra fields for every request', parseBody)
+    .option('--ca-file <pem>', 'a private certificate authority to trust for it')
+    .option('--proxy <url>', 'an outbound HTTP proxy')
+    .option('--max-concurrency <n>', 'calls at once, over all workers', wholeNumber(10_000))
+    .option('--websocket', 'use Responses over WebSocket')
+    .option('--no-websocket', 'use HTTP')
+    .option('--gzip-url <url...>', 'compress large requests to exactly these URLs')
+    .addOption(
+      new Option('--cache-ttl <ttl>', "for Anthropic's prompt cache (default: 5m)").choices(['5m', '1h', 'off']),
+    )
+    .optionsGroup('Its prices:')
+    .option('--catalog <id>', "whose entry in the catalog applies (default: by the base URL, then the provider's name)")
+    .option('--no-catalog', 'take nothing from the catalog')
+    .option('--free', 'its models cost $0, as on your own GPUs')
+    .option('--no-free', 'they do not')
+    .option('--holiday <date...>', "days without the vendor's peak hours")
+    .option('--peak-hours', "use the vendor's peak hours")
+    .option('--no-peak-hours', 'use none');
+
+export async function askForKey(): Promise<string | undefined> {
+  process.stderr.write('API key (not shown; Enter for none): ');
+  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const prompt = createInterface({ input: process.stdin, output: unseen, terminal: true });
+  prompt.on('SIGINT', () => process.exit(130));
+  const key = await prompt.question('').finally(() => prompt.close());
+  process.stderr.write('\n');
+  return key.trim() || undefined;
+}
+
+function peakHoursFrom({ holiday, peakHours }: ConnectionOptions): ProviderChanges['peakHours'] {
+  if (peakHours === false) return false;
+  return holiday ? { holidays: holiday } : peakHours && null;
+}
+
+export async function providerChanges(options: ConnectionOptions): Promise<ProviderChanges> {
+  const { baseUrl, dialect, apiKeyEnv, proxy, maxConcurrency, free, websocket, cacheTtl, catalog, caFile } = options;
+  const secret = async (given: string | undefined): Promise<string | undefined> =>
+    given === '-' ? readStdin() : given;
+  return {
+    ...{ baseUrl, dialect, apiKeyEnv, proxy, maxConcurrency, free, websocket, cacheTtl, catalog },
+    apiKey: await secret(options.apiKey),
+    bearerToken: await secret(options.bearerToken),
+    headers: options.header,
+    extraBody: options.body,
+    caCert: caFile && decodeText(readFile(caFile)),
+    gzipUrls: options.gzipUrl,
+    peakHours: peakHoursFrom(options),
+  };
+}

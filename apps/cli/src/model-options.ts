@@ -1,0 +1,65 @@
+import { Effort, Fast, type Model, type Prices } from '@muster/contracts';
+import { type Command, Option } from 'commander';
+import { wholeNumber } from './options.ts';
+import { UserError } from './user-error.ts';
+
+export interface ModelOptions
+  extends Pick<Model, 'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'defaultEffort'> {
+  inputPrice?: string;
+  outputPrice?: string;
+  cacheReadPrice?: string;
+  cacheWritePrice?: string;
+}
+
+/** What a person can say of a model. Whatever they leave out comes from the catalog. */
+export const withModelOptions = (command: Command): Command =>
+  command
+    .optionsGroup('What the catalog does not know of a model, or has wrong:')
+    .option('--input-price <usd>', 'per million tokens')
+    .option('--output-price <usd>', 'per million tokens')
+    .option('--cache-read-price <usd>', '(default: the input price)')
+    .option('--cache-write-price <usd>', '(default: the input price)')
+    .option('--context-window <tokens>', "the model's window", wholeNumber(1e9))
+    .option('--max-output-tokens <tokens>', 'the longest answer to ask for', wholeNumber(1e9))
+    .addOption(
+      new Option('--default-effort <effort>', 'unless a session or workspace says otherwise').choices(Effort.options),
+    )
+    .option('--text-mode', 'it has no tools of its own, and writes calls in its reply')
+    .option('--fast-mode', 'it has a fast mode');
+
+function pricesFrom(options: ModelOptions): Prices | undefined {
+  const given = [options.inputPrice, options.outputPrice, options.cacheReadPrice, options.cacheWritePrice];
+  // As they stand on a price list: $2.50, .5
+  const [input, output, cacheRead, cacheWrite] = given.map((price) =>
+    price?.trim().replace(/^\$/, '').replace(/^\./, '0.'),
+  );
+  if (input && output) return { input, output, cacheRead, cacheWrite };
+  if (given.some((price) => price !== undefined))
+    throw new UserError('Prices need both --input-price and --output-price.');
+  return undefined;
+}
+
+export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
+  const { contextWindow, maxOutputTokens, textMode, fastMode, defaultEffort } = options;
+  return { contextWindow, maxOutputTokens, textMode, fastMode, defaultEffort, prices: pricesFrom(options) };
+}
+
+export interface TuningOptions {
+  effort?: Effort | 'inherit';
+  fast?: 'inherit' | 'on' | 'off';
+}
+
+export const withTuningOptions = (command: Command): Command =>
+  command
+    .addOption(
+      new Option('--effort <effort>', 'how hard the model thinks; it gets the nearest that it has').choices([
+        ...Effort.options,
+        'inherit',
+      ]),
+    )
+    .addOption(new Option('--fast <fast>', 'fast mode, where the model has one').choices(Fast.options));
+
+export const tuningFields = ({ effort, fast }: TuningOptions) => ({
+  effort: effort === 'inherit' ? null : effort,
+  fast,
+});

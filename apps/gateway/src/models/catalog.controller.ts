@@ -1,0 +1,67 @@
+import {
+  type CatalogProvider,
+  type CatalogStatus,
+  type CatalogSync,
+  LIMITS,
+  type Page,
+  type Routes,
+  routes,
+} from '@muster/contracts';
+import { readCatalog } from '@muster/models';
+import { downloadCatalog } from '@muster/providers/catalog';
+import {
+  catalogStatus,
+  changeModels,
+  Db,
+  getSettings,
+  listCatalogProviders,
+  listProviders,
+  Sealer,
+  syncCatalog,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { bodyWithin } from '../http/input.ts';
+import { offerDefault } from './defaults.ts';
+import { shown } from './provider-view.ts';
+
+@Controller()
+export class CatalogController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Sealer) private readonly sealer: Sealer,
+  ) {}
+
+  @Handle(routes.getCatalog)
+  status(_: Call<Routes['getCatalog']>): Promise<CatalogStatus> {
+    return catalogStatus(this.db);
+  }
+
+  @Handle(routes.listCatalogProviders)
+  providers({ query }: Call<Routes['listCatalogProviders']>): Promise<Page<CatalogProvider>> {
+    return listCatalogProviders(this.db, query);
+  }
+
+  @Handle(routes.importCatalog)
+  async import({ request }: Call<Routes['importCatalog']>): Promise<CatalogSync> {
+    return this.take(Buffer.concat(await Array.fromAsync(bodyWithin(request.raw, LIMITS.catalogBytes))));
+  }
+
+  @Handle(routes.syncCatalog)
+  async sync(_: Call<Routes['syncCatalog']>): Promise<CatalogSync> {
+    return this.take(await downloadCatalog((await getSettings(this.db)).catalogUrl));
+  }
+
+  private async take(bytes: Uint8Array): Promise<CatalogSync> {
+    const result = await syncCatalog(this.db, readCatalog(bytes));
+    // A provider that was added by its name alone may only now have models.
+    await changeModels(this.db, async (tx, settings) => {
+      const waiting = (await listProviders(tx, { limit: LIMITS.pageItems })).items.find(
+        ({ config, catalogId }) => config.followCatalog && catalogId,
+      );
+      if (waiting && !settings.defaultModel) await offerDefault(tx, settings, await shown(tx, this.sealer, waiting));
+    });
+    return result;
+  }
+}

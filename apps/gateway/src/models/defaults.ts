@@ -1,0 +1,31 @@
+import { AS_THE_TEAM, type Provider, Refusal, type Settings } from '@muster/contracts';
+import { settingsWithout } from '@muster/models';
+import { type Db, forgetModels, saveSettings } from '@muster/store';
+import { choiceIn, ownName } from './naming.ts';
+
+/** The first real model that the team has becomes its default. */
+export async function offerDefault(tx: Db, settings: Settings, provider: Provider): Promise<void> {
+  const first = provider.models.find((model) => !model.textMode) ?? provider.models[0];
+  if (first && !provider.scripted && !settings.defaultModel)
+    await saveSettings(tx, { ...settings, defaultModel: `${provider.id}/${first.id}` });
+}
+
+/** Takes models that have just gone out of the team's and the workspaces' settings. The default needs a replacement. */
+export async function forgetGone(
+  tx: Db,
+  settings: Settings,
+  isGone: (name: string) => boolean,
+  replacement: string | undefined,
+): Promise<void> {
+  const left = settingsWithout(settings, isGone);
+  if (settings.defaultModel && !left.defaultModel) {
+    if (!replacement)
+      throw new Refusal(
+        'replacement_needed',
+        `replacement: ${settings.defaultModel} is the team's default model, so name another.`,
+      );
+    left.defaultModel = await ownName(tx, await choiceIn(tx, AS_THE_TEAM), 'replacement', replacement);
+  }
+  await saveSettings(tx, left);
+  await forgetModels(tx, isGone);
+}

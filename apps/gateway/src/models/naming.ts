@@ -1,0 +1,75 @@
+import { type DraftOf, Refusal, splitModelName, type WorkspaceModels } from '@muster/contracts';
+import { ModelChoice, modelsOf, tuningOf } from '@muster/models';
+import { type Db, findModelAt, findProvider, getSettings, listingsOf, type SessionView } from '@muster/store';
+
+const LISTED_MODELS = 12;
+
+export async function choiceIn(db: Db, workspace: WorkspaceModels): Promise<ModelChoice> {
+  return new ModelChoice(await getSettings(db), workspace, async (name) => {
+    const at = await findModelAt(db, name);
+    return at && `${at.provider.id}/${at.found.model.id}`;
+  });
+}
+
+async function whyMissing(db: Db, name: string): Promise<string> {
+  if (name === 'default') return 'there is no default model. An admin connects one with `muster provider add`.';
+  if (!name.includes('/')) return `${name} is neither provider/model, an alias, nor a role that has a model.`;
+  const { providerId, modelId } = splitModelName(name);
+  const provider = await findProvider(db, providerId);
+  if (!provider) return `there is no provider ${providerId}.`;
+  if (provider.removed.includes(modelId)) return `${name} was removed. An admin can restore it.`;
+  const ids = modelsOf(provider, await listingsOf(db, provider)).map((model) => model.id);
+  const more = ids.length > LISTED_MODELS ? `, and ${ids.length - LISTED_MODELS} more` : '';
+  return `provider ${providerId} has no model ${modelId}. It has: ${ids.slice(0, LISTED_MODELS).join(', ') || 'none'}${more}.`;
+}
+
+/** The `provider/model` that a name comes to. Anything else is refused on behalf of the field that holds it. */
+export async function ownName(db: Db, choice: ModelChoice, field: string, name: string): Promise<string> {
+  const chosen = await choice.resolve(name);
+  if (chosen.kind === 'usable') return chosen.name;
+  if (chosen.kind === 'missing') throw new Refusal('model_not_found', `${field}: ${await whyMissing(db, name)}`);
+  throw new Refusal(
+    'model_not_allowed',
+    `${field}: this workspace does not allow ${chosen.name}. Choose one of its allowedModels.`,
+  );
+}
+
+interface Roles {
+  defaultModel?: string | null | undefined;
+  summaryModel?: string | null | undefined;
+  embeddingModel?: string | null | undefined;
+  fallbackModels?: string[] | null | undefined;
+}
+
+type Named = { [Field in keyof Roles]?: NonNullable<Roles[Field]> };
+
+/** The roles and fallbacks that name a model, each as `provider/model`, so that none depends on an alias. */
+export async function ownNames(db: Db, workspace: WorkspaceModels, roles: Roles): Promise<Named> {
+  const named: Named = {};
+  const choice = await choiceIn(db, workspace);
+  for (const field of ['defaultModel', 'summaryModel', 'embeddingModel'] as const) {
+    if (roles[field]) named[field] = await ownName(db, choice, field, roles[field]);
+  }
+  for (const [index, name] of (roles.fallbackModels ?? []).entries()) {
+    named.fallbackModels = [
+      ...(named.fallbackModels ?? []),
+      await ownName(db, choice, `fallbackModels[${index}]`, name),
+    ];
+  }
+  return named;
+}
+
+type TurnModels = Pick<DraftOf<'turn.queued'>, 'model' | 'fallbacks' | 'tuning'>;
+
+/** What a new turn runs on. `replaced` is the session's own model, if that is gone and the default takes its place. */
+export async function modelsForTurn(
+  db: Db,
+  { session, workspaceModels }: SessionView,
+): Promise<TurnModels & { replaced: string | undefined }> {
+  const choice = await choiceIn(db, workspaceModels);
+  const own = session.model ? await choice.resolve(session.model) : undefined;
+  const replaced = own?.kind === 'missing' ? (session.model ?? undefined) : undefined;
+  const model =
+    own?.kind === 'usable' ? own.name : await ownName(db, choice, 'model', (!replaced && session.model) || 'default');
+  return { model, fallbacks: await choice.fallbacks(model), tuning: tuningOf(session, workspaceModels), replaced };
+}

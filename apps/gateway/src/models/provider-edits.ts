@@ -1,0 +1,51 @@
+import {
+  type CatalogProvider,
+  type ProviderChanges,
+  type ProviderConfig,
+  type ProviderSecrets,
+  Refusal,
+} from '@muster/contracts';
+import { matchCatalog, type ProviderRecord, peakHoursOf } from '@muster/models';
+
+export interface Editable extends ProviderRecord {
+  secrets: ProviderSecrets;
+}
+
+const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
+
+const keep = <Value>(given: Value | null | undefined, old: Value | undefined): Value | undefined =>
+  given === undefined ? old : (given ?? undefined);
+
+/** A provider with changes made. A new credential takes the place of whichever it had. */
+export function edited(old: Editable, changes: ProviderChanges, entries: readonly CatalogProvider[]): Editable {
+  const { apiKey, bearerToken, headers, proxy, ...settings } = changes;
+  const isNewCredential = Boolean(apiKey || bearerToken || settings.apiKeyEnv);
+  const kept = isNewCredential ? {} : old.secrets;
+  const config: ProviderConfig = { ...old.config, ...(isNewCredential && { apiKeyEnv: null }), ...settings };
+  const secrets: ProviderSecrets = {
+    apiKey: keep(apiKey, kept.apiKey),
+    bearerToken: keep(bearerToken, kept.bearerToken),
+    headers: keep(headers, old.secrets.headers),
+    proxy: keep(proxy, old.secrets.proxy),
+  };
+  const provider = { ...old, config, secrets, catalogId: matchCatalog(old.id, config, entries) };
+
+  // A secret follows no change of where it goes, or making that change would be a way to read it.
+  const moved =
+    config.baseUrl !== old.config.baseUrl ||
+    (proxy && proxy !== old.secrets.proxy) ||
+    (config.caCert && config.caCert !== old.config.caCert);
+  if (moved && !isNewCredential && (secrets.apiKey || secrets.bearerToken || config.apiKeyEnv)) {
+    throw invalid('apiKey: a new baseUrl, proxy or caCert needs apiKey, apiKeyEnv or bearerToken again.');
+  }
+  if (moved && headers === undefined && secrets.headers)
+    throw invalid('headers: a new baseUrl, proxy or caCert needs them again.');
+
+  if (config.websocket && config.dialect !== 'openai-responses')
+    throw invalid('websocket: only the dialect openai-responses has one.');
+  if (changes.catalog && entries.length && !entries.some(({ id }) => id === changes.catalog))
+    throw invalid(`catalog: it has no provider ${changes.catalog}.`);
+  if (config.peakHours && !peakHoursOf(provider))
+    throw invalid('peakHours: this vendor has none of its own, so give timeZone, days, hours and factor.');
+  return provider;
+}

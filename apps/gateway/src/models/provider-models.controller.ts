@@ -1,0 +1,69 @@
+import { Envelopes } from '@muster/bus';
+import { MAX_MODELS, type Model, type Provider, Refusal, type Routes, routes } from '@muster/contracts';
+import { findModel, modelsOf, type ProviderRecord } from '@muster/models';
+import { changeModels, Db, listingsOf, Sealer, saveProvider } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { forgetGone, offerDefault } from './defaults.ts';
+import { askServerForModels, existingProvider, shown } from './provider-view.ts';
+
+type Lists = Pick<ProviderRecord, 'entered' | 'removed'>;
+
+@Controller()
+export class ProviderModelsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
+  ) {}
+
+  @Handle(routes.addModel)
+  add({ params, body }: Call<Routes['addModel']>): Promise<Provider> {
+    const { forget = [], ...given } = body;
+    return this.change(params.providerId, ({ entered, removed }) => {
+      const old = entered.find(({ id }) => id === given.id);
+      const model: Model = { ...old, ...Object.fromEntries(forget.map((field) => [field, undefined])), ...given };
+      return {
+        entered: old ? entered.map((other) => (other === old ? model : other)) : [...entered, model],
+        removed: removed.filter((id) => id !== given.id),
+      };
+    });
+  }
+
+  @Handle(routes.discoverModels)
+  async discover({ params }: Call<Routes['discoverModels']>): Promise<Provider> {
+    const listed = await askServerForModels(this.envelopes, await existingProvider(this.db, params.providerId));
+    return this.change(params.providerId, ({ entered, removed }) => ({
+      entered: [...entered, ...listed.filter((model) => !entered.some(({ id }) => id === model.id))],
+      removed,
+    }));
+  }
+
+  @Handle(routes.removeModel)
+  remove({ params: { providerId, modelId }, query }: Call<Routes['removeModel']>): Promise<Provider> {
+    return changeModels(this.db, async (tx, settings) => {
+      const old = await existingProvider(tx, providerId);
+      const listings = await listingsOf(tx, old);
+      if (!modelsOf(old, listings).some(({ id }) => id === modelId)) throw notFound('model');
+      const saved = await saveProvider(tx, { ...old, removed: [...old.removed, modelId] });
+      const isGone = (name: string): boolean =>
+        name.startsWith(`${providerId}/`) && !findModel(saved, listings, name.slice(providerId.length + 1));
+      await forgetGone(tx, settings, isGone, query.replacement);
+      return shown(tx, this.sealer, saved);
+    });
+  }
+
+  private change(providerId: string, change: (lists: Lists) => Lists): Promise<Provider> {
+    return changeModels(this.db, async (tx, settings) => {
+      const old = await existingProvider(tx, providerId);
+      const lists = change(old);
+      if (lists.entered.length > MAX_MODELS)
+        throw new Refusal('too_large', `A provider can have ${MAX_MODELS} models entered at most.`);
+      const view = await shown(tx, this.sealer, await saveProvider(tx, { ...old, ...lists }));
+      await offerDefault(tx, settings, view);
+      return view;
+    });
+  }
+}

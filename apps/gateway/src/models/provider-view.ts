@@ -1,0 +1,51 @@
+import { type Envelopes, subjects } from '@muster/bus';
+import { type Model, type Provider, workerRpc } from '@muster/contracts';
+import { modelsOf, peakHoursOf } from '@muster/models';
+import {
+  type Db,
+  findProvider,
+  listingsOf,
+  openSecrets,
+  type ProviderRow,
+  type Sealer,
+  type StoredProvider,
+} from '@muster/store';
+import { notFound } from '../http/access.ts';
+
+const LIST_MODELS_MS = 20_000;
+
+export async function existingProvider(db: Db, id: string): Promise<ProviderRow> {
+  const provider = await findProvider(db, id);
+  if (!provider) throw notFound('provider');
+  return provider;
+}
+
+/** A provider as people see it: with its models, and with nothing of its secrets but that they are there. */
+export async function shown(db: Db, sealer: Sealer, provider: ProviderRow): Promise<Provider> {
+  const { id, config, catalogId, removed, createdAt } = provider;
+  const { apiKey, bearerToken, headers = {}, proxy } = openSecrets(sealer, provider) ?? {};
+  return {
+    ...{ id, ...config, catalogId },
+    peakHours: peakHoursOf(provider),
+    hasApiKey: Boolean(apiKey),
+    hasBearerToken: Boolean(bearerToken),
+    headerNames: Object.keys(headers),
+    proxy: proxy ? new URL(proxy).origin : null,
+    models: modelsOf(provider, await listingsOf(db, provider)),
+    removedModels: removed,
+    createdAt,
+  };
+}
+
+export function askServerForModels(
+  envelopes: Envelopes,
+  { id, config, sealedSecrets }: StoredProvider,
+): Promise<Model[]> {
+  const rpc = workerRpc.listModels;
+  return envelopes.request(
+    subjects.anyWorker(rpc),
+    rpc,
+    { id, config, sealedSecrets: sealedSecrets.toString('base64') },
+    LIST_MODELS_MS,
+  );
+}

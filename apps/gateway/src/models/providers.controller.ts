@@ -1,0 +1,112 @@
+import { Envelopes } from '@muster/bus';
+import { type Page, type Provider, Refusal, type Routes, routes } from '@muster/contracts';
+import { newConfig } from '@muster/models';
+import {
+  allCatalogProviders,
+  changeModels,
+  createProvider,
+  Db,
+  deleteProvider,
+  findModelAt,
+  listProviders,
+  openSecrets,
+  Sealer,
+  type StoredProvider,
+  saveBalance,
+  saveProvider,
+  sealSecrets,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { forgetGone, offerDefault } from './defaults.ts';
+import { type Editable, edited } from './provider-edits.ts';
+import { askServerForModels, existingProvider, shown } from './provider-view.ts';
+
+@Controller()
+export class ProvidersController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+  ) {}
+
+  @Handle(routes.createProvider)
+  async create(call: Call<Routes['createProvider']>): Promise<Provider> {
+    const { id, models, ...changes } = call.body;
+    const entries = await allCatalogProviders(this.db);
+    const blank = {
+      id,
+      config: newConfig(id, changes, entries),
+      secrets: {},
+      entered: models ?? [],
+      removed: [],
+      catalogId: null,
+    };
+    const provider = this.sealed(edited(blank, changes, entries));
+    if (!models) {
+      // A provider that was added by its name alone gets its models with the first sync, if there has been none.
+      provider.config.followCatalog =
+        changes.followCatalog ??
+        (provider.catalogId !== null || (!entries.length && !changes.baseUrl && provider.config.dialect !== 'ollama'));
+      if (!provider.config.followCatalog) provider.entered = await askServerForModels(this.envelopes, provider);
+    }
+    return this.idempotency.once(call, (db) =>
+      changeModels(db, async (tx, settings) => {
+        const created = await createProvider(tx, provider);
+        if (!created) throw new Refusal('conflict', `id: there is already a provider ${id}.`);
+        const view = await shown(tx, this.sealer, created);
+        await offerDefault(tx, settings, view);
+        return view;
+      }),
+    );
+  }
+
+  @Handle(routes.listProviders)
+  async list({ query }: Call<Routes['listProviders']>): Promise<Page<Provider>> {
+    const page = await listProviders(this.db, query);
+    return { ...page, items: await Promise.all(page.items.map((provider) => shown(this.db, this.sealer, provider))) };
+  }
+
+  @Handle(routes.getProvider)
+  async get({ params }: Call<Routes['getProvider']>): Promise<Provider> {
+    return shown(this.db, this.sealer, await existingProvider(this.db, params.providerId));
+  }
+
+  @Handle(routes.updateProvider)
+  update({ params, body }: Call<Routes['updateProvider']>): Promise<Provider> {
+    return changeModels(this.db, async (tx, { defaultModel }) => {
+      const old = await existingProvider(tx, params.providerId);
+      const hadDefault = defaultModel && (await findModelAt(tx, defaultModel));
+      const changed = edited(
+        { ...old, secrets: openSecrets(this.sealer, old) ?? {} },
+        body,
+        await allCatalogProviders(tx),
+      );
+      const saved = await saveProvider(tx, this.sealed(changed));
+      if (hadDefault && !(await findModelAt(tx, defaultModel))) {
+        throw new Refusal(
+          'replacement_needed',
+          `This would take away ${defaultModel}, the team's default model. Choose another first.`,
+        );
+      }
+      if (['apiKey', 'apiKeyEnv', 'bearerToken'].some((field) => field in body)) await saveBalance(tx, old.id, null);
+      return shown(tx, this.sealer, saved);
+    });
+  }
+
+  @Handle(routes.deleteProvider)
+  async delete({ params, query }: Call<Routes['deleteProvider']>): Promise<undefined> {
+    await changeModels(this.db, async (tx, settings) => {
+      const { id } = await existingProvider(tx, params.providerId);
+      await deleteProvider(tx, id);
+      await forgetGone(tx, settings, (name) => name.startsWith(`${id}/`), query.replacement);
+    });
+  }
+
+  private sealed({ secrets, ...provider }: Editable): StoredProvider {
+    return { ...provider, sealedSecrets: sealSecrets(this.sealer, provider, secrets) };
+  }
+}

@@ -1,0 +1,32 @@
+import type { DraftOf, TurnError } from '@muster/contracts';
+import type { ActiveTurn, SessionState } from './state.ts';
+
+/** What is wrong with one provider or model, and says nothing against the request. */
+const FALLS_BACK: readonly TurnError['code'][] = [
+  'provider_unavailable',
+  'provider_rate_limit',
+  'provider_credit',
+  'provider_auth',
+  'model_not_found',
+];
+
+/** Another way to go on after a model has failed for good, as the notice that takes it. */
+export function wayOut(state: SessionState, turn: ActiveTurn, error: TurnError): DraftOf<'notice'> | undefined {
+  const { id: turnId, model } = turn;
+  if (error.code === 'tools_unsupported' && !state.inTextMode.includes(model) && !hasUsedTools(state, model)) {
+    const text = `The server of ${model} refuses tools, so the model is asked to write its calls in its reply.`;
+    return { type: 'notice', turnId, code: 'text_mode', model, text };
+  }
+  const [fallback] = turn.fallbacks;
+  if (!fallback || !FALLS_BACK.includes(error.code)) return undefined;
+  return {
+    type: 'notice',
+    turnId,
+    code: 'fallback',
+    model: fallback,
+    text: `${error.detail} This turn goes on with ${fallback}.`,
+  };
+}
+
+const hasUsedTools = ({ history }: SessionState, model: string): boolean =>
+  history.some((message) => message.role === 'assistant' && message.model === model && message.toolCalls.length > 0);

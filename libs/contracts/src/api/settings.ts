@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { HttpUrl } from '../provider-config.ts';
+import { ModelName } from '../values.ts';
+import { admins, route, signedIn } from './route.ts';
+
+export const MODEL_ROLES = ['default', 'summary', 'embedding'] as const;
+export type ModelRole = (typeof MODEL_ROLES)[number];
+
+export const MAX_ALIASES = 200;
+
+export const FallbackModels = z
+  .array(ModelName)
+  .max(5)
+  .meta({ description: 'Tried in order when a provider fails for good' });
+
+const isAlias = (name: string): boolean =>
+  /^[A-Za-z0-9][\w.-]{0,63}$/.test(name) && !MODEL_ROLES.some((role) => role === name);
+
+export const Settings = z
+  .object({
+    defaultModel: z.string().nullable(),
+    summaryModel: z.string().nullable().meta({ description: 'Null means the default model' }),
+    embeddingModel: z.string().nullable(),
+    fallbackModels: z.array(z.string()),
+    aliases: z.record(z.string(), z.string()),
+    catalogUrl: z.string(),
+    catalogDaily: z.boolean().meta({ description: 'Sync the catalog once a day' }),
+  })
+  .meta({ id: 'Settings' });
+export type Settings = z.infer<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  defaultModel: null,
+  summaryModel: null,
+  embeddingModel: null,
+  fallbackModels: [],
+  aliases: {},
+  catalogUrl: 'https://models.dev/api.json',
+  catalogDaily: false,
+};
+
+export const settingsRoutes = {
+  getSettings: route({
+    method: 'GET',
+    path: '/v1/settings',
+    summary: "Get the team's roles, aliases, fallbacks and catalog settings",
+    access: signedIn,
+    status: 200,
+    response: Settings,
+  }),
+  updateSettings: route({
+    method: 'PATCH',
+    path: '/v1/settings',
+    summary: "Change the team's settings. Aliases that are not named stay, and null removes one.",
+    access: admins,
+    status: 200,
+    body: z
+      .strictObject({
+        defaultModel: ModelName,
+        summaryModel: ModelName.nullable(),
+        embeddingModel: ModelName.nullable(),
+        fallbackModels: FallbackModels,
+        aliases: z
+          .record(z.string(), ModelName.nullable())
+          .refine((aliases) => Object.keys(aliases).length <= MAX_ALIASES, `must be at most ${MAX_ALIASES}`)
+          .refine(
+            (aliases) => Object.keys(aliases).every(isAlias),
+            'must be named with letters, digits, dots and dashes, and not as a role',
+          ),
+        catalogUrl: HttpUrl,
+        catalogDaily: z.boolean(),
+      })
+      .partial(),
+    response: Settings,
+  }),
+};

@@ -1,0 +1,51 @@
+import type { PeakHours, Prices, Rates } from '@muster/contracts';
+import { scalePrice, toUnits } from './money.ts';
+
+/** A model's prices, and what a call pays on top for the time at which it starts. */
+export interface Tariff {
+  prices: Prices | null;
+  factor: string;
+}
+
+const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWrite1h'] as const;
+type Kind = (typeof KINDS)[number];
+
+/** Anthropic, the only vendor with a cache of an hour, bills its writes at twice the input. */
+export const rateOf = (rates: Rates, kind: Kind): string =>
+  rates[kind] ?? (kind === 'cacheWrite1h' ? scalePrice(rates.input, '2') : rates.input);
+
+function mapRates(rates: Rates, map: (price: string, kind: Kind) => string): Rates {
+  const mapped: Rates = { input: '', output: '' };
+  for (const kind of KINDS) if (rates[kind]) mapped[kind] = map(rates[kind], kind);
+  return mapped;
+}
+
+/** The rates of one call. Null if they are not known, as in fast mode without fast prices. */
+export function ratesFor({ prices, factor }: Tariff, inputTokens: number, fast: boolean): Rates | null {
+  const usual = fast ? prices?.fast : prices;
+  if (!prices || !usual) return null;
+  const tier = prices.tiers?.filter(({ above }) => inputTokens > above).sort((a, b) => b.above - a.above)[0];
+  // Price lists give fast rates for short contexts only. A tier raises them as it raises the others.
+  const inTier = (price: string, kind: Kind): string => {
+    const base = rateOf(prices, kind);
+    return tier && toUnits(base) ? scalePrice(price, rateOf(tier, kind), base) : price;
+  };
+  return mapRates(fast ? mapRates(usual, inTier) : (tier ?? usual), (price) => scalePrice(price, factor));
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** The date and time on the wall there, as `2026-01-31 09:00`, which is how Sweden writes them. */
+function wallClock(at: Date, timeZone: string): string {
+  const format =
+    formats.get(timeZone) ?? new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  formats.set(timeZone, format);
+  return format.format(at);
+}
+
+export function peakFactor(peak: PeakHours | null, at: Date): string {
+  if (!peak) return '1';
+  const [day = '', time = ''] = wallClock(at, peak.timeZone).split(' ');
+  const isWorkday = peak.days.includes(new Date(day).getUTCDay() || 7) && !peak.holidays.includes(day);
+  return isWorkday && peak.hours.some(({ from, to }) => from <= time && time < to) ? peak.factor : '1';
+}

@@ -1,0 +1,90 @@
+import { Effort, type Model, type PeakHours, type Prices, type Tuning, type TurnError } from '@muster/contracts';
+import type { FoundModel } from './find-model.ts';
+import { type ProviderRecord, peakHoursOf, vendorOf } from './provider.ts';
+import { type Quirks, quirksOf } from './rules.ts';
+
+/** Everything that is decided about a request before a dialect words it. */
+export interface Profile {
+  id: string;
+  /** Only what the model takes. */
+  tuning: Tuning;
+  thinking: NonNullable<Model['thinking']>;
+  /** Whether it can think at all, where that is known. */
+  reasons: boolean | undefined;
+  textMode: boolean;
+  mayForceTool: boolean;
+  customTools: boolean;
+  echoReasoning: boolean;
+  quirks: Quirks;
+  contextWindow: number | undefined;
+  maxOutputTokens: number | undefined;
+  /** A limit that a person set. The catalog's is often the whole window, and sending that would be refused. */
+  outputLimit: number | undefined;
+  prices: Prices | null;
+  peakHours: PeakHours | null;
+}
+
+const rank = (effort: Effort): number => Effort.options.indexOf(effort);
+
+/** Of two that are equally near, the higher. Whoever asks for some thinking is not given none. */
+function nearest(wanted: Effort, offered: readonly Effort[]): Effort | undefined {
+  const distance = (effort: Effort): number => Math.abs(rank(effort) - rank(wanted));
+  const candidates = offered.filter((effort) => effort !== 'none' || wanted === 'none');
+  return candidates.sort((a, b) => distance(a) - distance(b) || rank(b) - rank(a))[0];
+}
+
+function effortFor(asked: Effort | undefined, model: Model, quirks: Quirks): Effort | undefined {
+  const wanted = asked ?? model.defaultEffort ?? quirks.defaultEffort;
+  if (!wanted || model.reasons === false) return undefined;
+  const possible = wanted === 'none' && quirks.alwaysThinks ? 'low' : wanted;
+  return model.efforts ? nearest(possible, model.efforts) : possible;
+}
+
+function chatProblem(id: string, { chatTools }: Quirks, effort: Effort | undefined): TurnError | undefined {
+  if (!chatTools || (chatTools === 'without-thinking' && effort === 'none')) return undefined;
+  const [unless, or] = chatTools === 'never' ? ['', ''] : [' except at effort none', ', or set that effort'];
+  return {
+    code: 'model_unsuitable',
+    detail: `${id} has no tools in Chat Completions${unless}. Give its provider the dialect openai-responses${or}.`,
+  };
+}
+
+/** Fits what was asked for to what the model takes, or says why it cannot work. */
+export function profileOf(
+  provider: ProviderRecord,
+  { model, fast: namedFast }: FoundModel,
+  asked: Tuning,
+): Profile | TurnError {
+  const quirks = quirksOf(vendorOf(provider), model.id);
+  const isEntered = (field: keyof Model): boolean => model.entered.includes(field);
+  const effort = effortFor(asked.effort, model, quirks);
+  const textMode = model.textMode ?? false;
+  const problem = provider.config.dialect === 'openai-chat' && !textMode && chatProblem(model.id, quirks, effort);
+  if (problem) return problem;
+
+  const thinks = effort ? effort !== 'none' : (model.reasons ?? false) && provider.config.dialect !== 'anthropic';
+  const ruleAllows = quirks.sampling === undefined || (quirks.sampling === 'without-thinking' && !thinks);
+  const samples = isEntered('sampling') ? model.sampling : model.sampling !== false && ruleAllows;
+  const fast = namedFast ? 'on' : asked.fast;
+  return {
+    id: model.id,
+    tuning: {
+      effort,
+      ...(model.fastMode && fast !== 'inherit' && { fast }),
+      ...(samples && { temperature: asked.temperature, topP: asked.topP }),
+    },
+    thinking: (isEntered('thinking') ? model.thinking : (quirks.thinking ?? model.thinking)) ?? 'effort',
+    reasons: model.reasons,
+    textMode,
+    mayForceTool: !(quirks.noForcedTool && thinks),
+    customTools: model.customTools ?? quirks.customTools ?? false,
+    echoReasoning: model.echoReasoning ?? quirks.echoReasoning ?? false,
+    quirks,
+    contextWindow: model.contextWindow,
+    maxOutputTokens: model.maxOutputTokens,
+    outputLimit: isEntered('maxOutputTokens') ? model.maxOutputTokens : undefined,
+    prices: model.prices ?? null,
+    // A vendor's peak is a multiple of its own list. A price that a person entered is taken as it stands.
+    peakHours: isEntered('prices') && provider.config.peakHours === null ? null : peakHoursOf(provider),
+  };
+}

@@ -1,0 +1,116 @@
+import {
+  type CatalogProvider,
+  type Dialect,
+  type Model,
+  PeakHours,
+  type ProviderChanges,
+  type ProviderConfig,
+  Refusal,
+} from '@muster/contracts';
+import { endpointOf, VENDORS, vendorAt } from './vendors.ts';
+
+/** A provider as it is stored. What people entered is kept apart from the catalog, so no sync can overwrite it. */
+export interface ProviderRecord {
+  id: string;
+  config: ProviderConfig;
+  entered: Model[];
+  removed: string[];
+  catalogId: string | null;
+}
+
+/** A model of the provider's entry in the catalog. */
+export interface Listing {
+  facts: Model;
+  offered: boolean;
+}
+
+export interface KnownModel extends Model {
+  /** The fields that a person gave. */
+  entered: string[];
+}
+
+type Naming = Pick<ProviderConfig, 'baseUrl' | 'catalog'>;
+
+/** By endpoint or by the provider's name, and never by a model's id: resellers reuse those at other prices. */
+export function matchCatalog(
+  id: string,
+  { baseUrl, catalog }: Naming,
+  entries: readonly CatalogProvider[],
+): string | null {
+  if (catalog !== null) return catalog || null;
+  const endpoint = endpointOf(baseUrl);
+  const atEndpoint = entries
+    .filter((entry) => entry.baseUrl && endpointOf(entry.baseUrl) === endpoint)
+    .map((entry) => entry.id);
+  const byName = entries.find((entry) => entry.id === id.toLowerCase())?.id;
+  if (byName && atEndpoint.includes(byName)) return byName;
+  // A vendor's subscription plans share its endpoint, under longer names.
+  const atHost = entries.find((entry) => entry.id === vendorAt(baseUrl))?.id;
+  return atEndpoint.sort((a, b) => a.length - b.length)[0] ?? atHost ?? byName ?? null;
+}
+
+/** Whose rules apply to a provider, with or without a catalog. */
+export const vendorOf = ({ id, config, catalogId }: ProviderRecord): string =>
+  vendorAt(config.baseUrl) ?? catalogId ?? (config.catalog === false ? '' : id.toLowerCase());
+
+function usualDialect(name: string, baseUrl: string, entries: readonly CatalogProvider[]): Dialect {
+  const endpoint = endpointOf(baseUrl);
+  const official = [...VENDORS.values(), ...entries].find(
+    (known) => known.baseUrl && endpointOf(known.baseUrl) === endpoint,
+  );
+  const dialect = (official ?? VENDORS.get(name))?.dialect ?? 'openai-chat';
+  // Not every proxy for OpenAI has Responses, and Ollama's /v1 is its imitation of Chat.
+  const doubtful = dialect === 'openai-responses' ? !official : dialect === 'ollama' && /\/v1\/?$/.test(baseUrl);
+  return doubtful ? 'openai-chat' : dialect;
+}
+
+/** A new provider's settings. For one that is known, its name is enough. */
+export function newConfig(id: string, given: ProviderChanges, entries: readonly CatalogProvider[]): ProviderConfig {
+  const name = given.catalog || id.toLowerCase();
+  const baseUrl = given.baseUrl ?? entries.find((entry) => entry.id === name)?.baseUrl ?? VENDORS.get(name)?.baseUrl;
+  if (!baseUrl) {
+    const why = entries.length
+      ? `the catalog has no address for ${name}`
+      : `${name} is not built in and the catalog has not been synced`;
+    throw new Refusal('invalid_request', `baseUrl: must be given, since ${why}.`);
+  }
+  return {
+    dialect: usualDialect(name, baseUrl, entries),
+    baseUrl,
+    apiKeyEnv: null,
+    extraBody: {},
+    caCert: null,
+    websocket: false,
+    gzipUrls: [],
+    cacheTtl: '5m',
+    maxConcurrency: null,
+    catalog: null,
+    followCatalog: false,
+    free: false,
+    peakHours: null,
+    scripted: false,
+  };
+}
+
+export function peakHoursOf(provider: ProviderRecord): PeakHours | null {
+  const { peakHours } = provider.config;
+  if (peakHours === false) return null;
+  const usual = VENDORS.get(vendorOf(provider))?.peakHours;
+  return peakHours ? (PeakHours.safeParse({ holidays: [], ...usual, ...peakHours }).data ?? null) : (usual ?? null);
+}
+
+/** The provider's models: what people entered, over what the catalog says, less what was removed. */
+export function modelsOf({ config, entered, removed }: ProviderRecord, listings: readonly Listing[]): KnownModel[] {
+  const facts = new Map(listings.map((listing) => [listing.facts.id, listing.facts]));
+  const own = new Map(entered.map((model) => [model.id, model]));
+  const followed = config.followCatalog
+    ? listings.filter(({ offered }) => offered).map((listing) => listing.facts.id)
+    : [];
+  const free = config.free && { prices: { input: '0', output: '0', fast: { input: '0', output: '0' } } };
+  return [...new Set([...own.keys(), ...followed])]
+    .filter((id) => !removed.includes(id))
+    .map((id) => {
+      const { id: _, ...given } = own.get(id) ?? { id };
+      return { id, ...facts.get(id), ...free, ...given, entered: Object.keys(given) };
+    });
+}

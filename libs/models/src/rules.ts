@@ -1,0 +1,82 @@
+import type { Effort, Model } from '@muster/contracts';
+
+/** How a vendor or a model differs from the usual, beyond what the catalog says. */
+export interface Quirks {
+  /** Another id that the vendor has for it, which is sent and priced. */
+  sameAs?: string;
+  /** With Chat Completions it has no tools, or has them only at effort `none`. */
+  chatTools?: 'never' | 'without-thinking';
+  defaultEffort?: Effort;
+  /** Effort `none` becomes `low`. */
+  alwaysThinks?: true;
+  thinking?: Model['thinking'];
+  /** Its own word for effort `none`. */
+  noneAs?: string;
+  /** In Chat, thinking is switched by a field `thinking`. */
+  thinkingField?: true;
+  /** While it thinks, it refuses to be told which tool to call. */
+  noForcedTool?: true;
+  sampling?: 'never' | 'without-thinking';
+  echoReasoning?: true;
+  /** It refuses `const` in a schema. */
+  reducedSchemas?: true;
+  /** What a tool call that another model made must carry in Chat. */
+  foreignCallFields?: object;
+  customTools?: true;
+  /** OpenAI's reasoning models refuse `max_tokens`; many compatible servers know nothing else. */
+  maxCompletionTokens?: true;
+  /** Requests that name their session reach the same cache. */
+  cacheKey?: true;
+}
+
+interface Rule extends Quirks {
+  vendor?: RegExp;
+  model?: RegExp;
+}
+
+/** Later rules win. A pattern that begins with ^ misses resellers' `vendor/model` ids, whose gateways translate. */
+const RULES: readonly Rule[] = [
+  { vendor: /^(openai|azure)/, maxCompletionTokens: true, cacheKey: true },
+  { model: /^(gpt-([5-9]|\d\d)|o\d)/, maxCompletionTokens: true, sampling: 'without-thinking' },
+  { model: /(^|\/)gpt-([5-9]|\d\d)(?!-turbo)/, customTools: true },
+  { model: /gpt-6/, defaultEffort: 'medium' },
+  { model: /^gpt-6-(sol|luna)/, chatTools: 'without-thinking' },
+  { model: /^gpt-6\.1-sol/, chatTools: 'never', alwaysThinks: true },
+
+  { model: /claude/, sampling: 'without-thinking', noForcedTool: true },
+  { model: /claude-(3|\w+-4[-.]([015]|2025))/, thinking: 'budget' },
+  { model: /claude-opus-[5-9]/, defaultEffort: 'medium' },
+  { model: /claude-fable/, defaultEffort: 'high' },
+  { model: /claude-(opus-5[-.]5|fable-5[-.][1-9])/, alwaysThinks: true, thinking: 'effort', sampling: 'never' },
+
+  { model: /deepseek-(flash|v[4-9])/, defaultEffort: 'high', noForcedTool: true },
+  { model: /^deepseek-/, echoReasoning: true },
+  { vendor: /^deepseek$/, defaultEffort: 'high', noForcedTool: true, echoReasoning: true, thinkingField: true },
+  { vendor: /^deepseek$/, model: /^deepseek-v4-flash$/, sameAs: 'deepseek-flash' },
+
+  { model: /kimi-k3/, defaultEffort: 'max' },
+  { vendor: /^moonshotai/, defaultEffort: 'max' },
+  { model: /^(k3|kimi-for-coding)/, defaultEffort: 'high' },
+  { vendor: /^kimi-/, defaultEffort: 'high' },
+  { model: /(^|kimi-)k3\.1/, alwaysThinks: true },
+
+  { model: /minimax-m3/, defaultEffort: 'max' },
+  { model: /minimax-m3\.1/, alwaysThinks: true },
+
+  { model: /(^|\/)hy4/, defaultEffort: 'high' },
+  { model: /^hy4/, noneAs: 'no_think' },
+
+  { model: /gemini/, reducedSchemas: true },
+  // Gemini refuses a call without a signature, and documents this one for calls that it did not make.
+  {
+    vendor: /^google/,
+    model: /gemini/,
+    foreignCallFields: { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } },
+  },
+];
+
+export function quirksOf(vendorId: string, modelId: string): Quirks {
+  const applies = ({ vendor, model }: Rule): boolean =>
+    (vendor?.test(vendorId) ?? true) && (model?.test(modelId.toLowerCase()) ?? true);
+  return Object.assign({}, ...RULES.filter(applies).map(({ vendor: _vendor, model: _model, ...quirks }) => quirks));
+}

@@ -1,0 +1,40 @@
+import { createParser } from 'eventsource-parser';
+import type { Dialect } from './dialect.ts';
+import { BadAnswer } from './failures.ts';
+
+const MAX_EVENT_CHARS = 16 * 1024 * 1024;
+
+type Reader = (onEvent: (event: string) => void) => (text: string) => void;
+
+const READERS: Record<Dialect['framing'], Reader> = {
+  sse(onEvent) {
+    const parser = createParser({ onEvent: ({ data }) => onEvent(data) });
+    return (text) => parser.feed(text);
+  },
+  ndjson(onEvent) {
+    let open = '';
+    return (text) => {
+      const [first = '', ...rest] = text.split('\n');
+      open += first;
+      for (const line of rest) {
+        const whole = open;
+        open = line;
+        onEvent(whole);
+      }
+    };
+  },
+};
+
+/** Returns a function that takes a response's text, split anywhere, and passes each whole event on. */
+export function eventReader(framing: Dialect['framing'], onEvent: (event: string) => void): (text: string) => void {
+  let charsSinceEvent = 0;
+  const feed = READERS[framing]((event) => {
+    charsSinceEvent = 0;
+    if (event.trim()) onEvent(event);
+  });
+  return (text) => {
+    charsSinceEvent += text.length;
+    if (charsSinceEvent > MAX_EVENT_CHARS) throw new BadAnswer(`an event is longer than ${MAX_EVENT_CHARS} characters`);
+    feed(text);
+  };
+}

@@ -1,0 +1,56 @@
+import { describeIssues } from '@muster/contracts';
+import { z } from 'zod';
+import type { Fields } from './dialect.ts';
+import { BadAnswer } from './failures.ts';
+
+const MAX_NESTING = 64;
+
+export const Text = z.string().nullish();
+export const Anything = z.unknown().optional();
+export const AnyFields = z.record(z.string(), z.unknown());
+
+/** A count or a group of counts that cannot be read is missing, and does not spoil the answer. */
+export const Count = z.int().min(0).max(1e12).optional().catch(undefined);
+export const counts = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).optional().catch(undefined);
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isShallow = (value: unknown, levels = MAX_NESTING): boolean =>
+  typeof value !== 'object' ||
+  !value ||
+  (levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1)));
+
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseEvent<Schema extends z.ZodType>(schema: Schema, event: string): z.output<Schema> {
+  const value = tryJson(event);
+  if (value === undefined) throw new BadAnswer(`an event is not JSON, so check the dialect: ${event.slice(0, 200)}`);
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new BadAnswer(`check the dialect: ${describeIssues(parsed.error)}`);
+  return parsed.data;
+}
+
+/** The log keeps half an emoji as it came, but providers refuse a request that holds one. */
+export function wellFormedJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  // JSON.stringify writes such a half, and nothing else, as \ud800 to \udfff.
+  return /\\ud[89a-f]/.test(json)
+    ? JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? inner.toWellFormed() : inner))
+    : json;
+}
+
+/** Objects merge field by field, and null takes a field out. */
+export function withExtras(body: Fields, extras: Fields): Fields {
+  const merged = Object.entries(extras).map(([name, extra]) => {
+    const own = body[name];
+    return [name, isFields(own) && isFields(extra) ? withExtras(own, extra) : (extra ?? undefined)];
+  });
+  return { ...body, ...Object.fromEntries(merged) };
+}

@@ -1,0 +1,18 @@
+import type { Fields } from '../dialect.ts';
+
+const GROWING = ['text', 'summary', 'signature'];
+
+/** OpenRouter streams each of its `reasoning_details` in fragments, and wants it back whole. */
+export function addDetail(details: Fields[], fragment: Fields): void {
+  const last = details.at(-1);
+  const continues =
+    last && last.type === fragment.type && last.index === fragment.index && !last.signature && !('data' in fragment);
+  if (!continues) {
+    details.push({ ...fragment });
+    return;
+  }
+  for (const [name, value] of Object.entries(fragment)) {
+    const soFar = last[name];
+    last[name] = GROWING.includes(name) && typeof soFar === 'string' ? soFar + (value ?? '') : (soFar ?? value);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Profile } from '@muster/models';
+import type { Dialect, Fields } from '../dialect.ts';
+import { wellFormedJson } from '../json.ts';
+import { effortWord, serviceTier } from '../openai-chat/encode.ts';
+import type { WireAnswer, WireCall, WireMessage, WireTool } from '../prompt.ts';
+
+const SMALLEST_OUTPUT_LIMIT = 16;
+
+const isReasoning = ({ type }: Fields): boolean => type === 'reasoning';
+
+const callItem = ({ id: call_id, name, arguments: args, custom }: WireCall): Fields =>
+  custom
+    ? { type: 'custom_tool_call', call_id, name, input: args.input }
+    : { type: 'function_call', call_id, name, arguments: wellFormedJson(args) };
+
+/** Nothing is stored at the provider, so reasoning that is only an id cannot be found again. */
+const hasSubstance = ({ encrypted_content, content }: Fields): boolean =>
+  Boolean(encrypted_content) || (Array.isArray(content) && content.length > 0);
+
+function answerItems({ text, calls, parts }: WireAnswer): Fields[] {
+  if (!parts) return [...(text ? [{ role: 'assistant', content: text }] : []), ...calls.map(callItem)];
+  const items = parts.map(({ call, fields }) => (call ? { ...fields, ...callItem(call) } : fields));
+  // Reasoning is refused without the item that followed it.
+  const followed = items.slice(0, items.findLastIndex((item) => !isReasoning(item)) + 1);
+  if (followed.filter(isReasoning).every(hasSubstance)) return followed;
+  // An item's id ties it to the reasoning before it.
+  return followed.filter((item) => !isReasoning(item)).map(({ id: _, ...item }) => item);
+}
+
+export const itemsOf = (messages: readonly WireMessage[]): Fields[] =>
+  messages.flatMap((message) => {
+    if (message.role === 'assistant') return answerItems(message);
+    if (message.role === 'user') return [{ role: 'user', content: message.text }];
+    const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';
+    return [{ type, call_id: message.call.id, output: message.text }];
+  });
+
+// Strict, which is the default here, would make every optional argument a required one.
+const toolOf = ({ name, description, parameters, custom }: WireTool): Fields =>
+  custom
+    ? { type: 'custom', name, description, format: { type: 'text' } }
+    : { type: 'function', name, description, parameters, strict: false };
+
+function reasoningOf(profile: Profile): Fields | undefined {
+  const effort = effortWord(profile);
+  if (profile.tuning.effort === 'none') return { effort };
+  return effort || profile.reasons ? { effort, summary: 'auto' } : undefined;
+}
+
+export const encode: Dialect['encode'] = ({ profile, sessionId }, { system, messages, tools, toolChoice }) => ({
+  body: {
+    model: profile.id,
+    stream: true,
+    store: false,
+    include: profile.reasons === false ? undefined : ['reasoning.encrypted_content'],
+    max_output_tokens: profile.outputLimit && Math.max(profile.outputLimit, SMALLEST_OUTPUT_LIMIT),
+    reasoning: reasoningOf(profile),
+    temperature: profile.tuning.temperature,
+    top_p: profile.tuning.topP,
+    service_tier: serviceTier(profile),
+    prompt_cache_key: profile.quirks.cacheKey && sessionId,
+    tools: tools.length ? tools.map(toolOf) : undefined,
+    instructions: system,
+    input: itemsOf(messages),
+    tool_choice: typeof toolChoice === 'object' ? { type: 'function', ...toolChoice } : toolChoice,
+  },
+});

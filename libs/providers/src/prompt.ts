@@ -1,0 +1,123 @@
+import { hash } from 'node:crypto';
+import type { Message, ModelRequest } from '@muster/agent';
+import type { Endpoint, Fields } from './dialect.ts';
+import { parametersOf, reduceSchema } from './schemas.ts';
+
+export interface WireCall {
+  id: string;
+  name: string;
+  arguments: Fields;
+  /** It goes as a custom text tool's call. */
+  custom: boolean;
+}
+
+export interface WireAnswer {
+  role: 'assistant';
+  text: string;
+  /** Empty unless this very model wrote it. */
+  reasoning: string;
+  calls: WireCall[];
+  /** The reply as it came, for the model that made it and no other. */
+  parts: { call: WireCall | undefined; fields: Fields }[] | undefined;
+  /** The provider's id of the reply, if what it remembers under that id is just this. */
+  responseId: string | undefined;
+}
+
+export type WireMessage =
+  { role: 'user'; text: string } | WireAnswer | { role: 'tool'; call: WireCall; text: string; failed: boolean };
+
+export interface WireTool {
+  name: string;
+  description: string;
+  parameters: unknown;
+  custom: boolean;
+}
+
+/** A request made fit for one model, and not yet worded in its dialect. */
+export interface Prompt {
+  system: string;
+  messages: WireMessage[];
+  tools: WireTool[];
+  /** Undefined leaves it to the model. */
+  toolChoice: 'none' | { name: string } | undefined;
+}
+
+export const madeBy = ({ connection, providerId, profile }: Endpoint): string =>
+  `${connection.dialect} ${providerId}/${profile.id}`;
+
+/** Nine letters and digits: the one form of id that every vendor takes, since Mistral takes no other. */
+const wireId = (id: string): string => hash('sha256', id, 'base64').replace(/\W/g, '').slice(0, 9);
+
+/** A name that providers would refuse gets one that is stable and stays distinct. */
+export const wireName = (name: string): string =>
+  /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 54)}_${wireId(name)}`;
+
+class Conversion {
+  private readonly usedIds = new Set<string>();
+  private readonly calls = new Map<string, WireCall>();
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly tools: readonly WireTool[],
+  ) {}
+
+  convert(message: Message): WireMessage[] {
+    if (message.role === 'user') return [message];
+    if (message.role === 'assistant') return [this.answer(message)];
+    const call = this.calls.get(message.callId);
+    return call ? [{ role: 'tool', call, text: message.text, failed: message.status !== 'ok' }] : [];
+  }
+
+  private answer(message: Extract<Message, { role: 'assistant' }>): WireAnswer {
+    const { providerId, profile } = this.endpoint;
+    const native = message.native?.madeBy === madeBy(this.endpoint) ? message.native : undefined;
+    const isOwn =
+      native !== undefined ||
+      message.model.replace(/-fast$/, '') === `${providerId}/${profile.id}`.replace(/-fast$/, '');
+    let idsKept = true;
+    const calls = message.toolCalls.map(({ id, name, arguments: args }, index) => {
+      const part = native?.parts.find(({ call }) => call === index);
+      // Signatures may refer to the provider's own id, so it stays, unless the provider has used it before.
+      const ownId = part?.callId && !this.usedIds.has(part.callId) ? part.callId : undefined;
+      idsKept &&= ownId !== undefined;
+      const offeredAsText =
+        this.tools.some((tool) => tool.custom && tool.name === wireName(name)) && typeof args.input === 'string';
+      const custom = part ? part.fields.type === 'custom_tool_call' : offeredAsText;
+      const call = { id: ownId ?? wireId(id), name: wireName(name), arguments: args, custom };
+      this.usedIds.add(call.id);
+      this.calls.set(id, call);
+      return call;
+    });
+    return {
+      role: 'assistant',
+      text: message.text,
+      reasoning: isOwn ? message.reasoning : '',
+      calls,
+      parts: native?.parts.map(({ call, fields }) => ({ call: call === undefined ? undefined : calls[call], fields })),
+      responseId: idsKept ? native?.id : undefined,
+    };
+  }
+}
+
+/** Converts the neutral history. The same history always gives the same prompt, which keeps providers' caches warm. */
+export function toPrompt(endpoint: Endpoint, request: ModelRequest): Prompt {
+  const { profile, connection } = endpoint;
+  const tools = request.tools.map((tool) => ({
+    name: wireName(tool.name),
+    description: tool.description,
+    parameters: profile.quirks.reducedSchemas ? reduceSchema(parametersOf(tool)) : parametersOf(tool),
+    custom: tool.takesText === true && profile.customTools && connection.dialect === 'openai-responses',
+  }));
+  const conversion = new Conversion(endpoint, tools);
+  const messages = request.history.flatMap((message) => conversion.convert(message));
+  const forced = request.forcedTool && tools.length ? request.forcedTool : undefined;
+  if (forced && !profile.mayForceTool)
+    messages.push({ role: 'user', text: `Answer by calling the tool ${wireName(forced)}.` });
+  const toolChoice = forced && profile.mayForceTool ? { name: wireName(forced) } : undefined;
+  return {
+    system: request.system,
+    messages,
+    tools,
+    toolChoice: request.answerOnly && tools.length ? 'none' : toolChoice,
+  };
+}

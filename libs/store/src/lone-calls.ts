@@ -1,0 +1,28 @@
+import { splitModelName } from '@muster/contracts';
+import { CompiledQuery, sql } from 'kysely';
+import type { Db } from './database.ts';
+import { type Settled, settlementOf, settleStatement } from './projection.ts';
+
+/** The row of a model call that belongs to no session. As for any other, it comes before the request. */
+export async function openLoneCall(
+  db: Db,
+  call: { id: string; userId: string; model: string; holdUsd: string | null },
+): Promise<void> {
+  const { providerId, modelId } = splitModelName(call.model);
+  await sql`
+    insert into model_calls (id, user_id, provider, model, hold_usd)
+    values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.holdUsd})`.execute(db);
+}
+
+export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
+  await db.executeQuery(CompiledQuery.raw(settleStatement('$1'), [JSON.stringify([settlementOf(null, call)])]));
+}
+
+/** Such a call has no log from which another worker would find that it was lost. */
+export async function settleLostLoneCalls(db: Db, olderThanSeconds: number): Promise<number> {
+  const { numAffectedRows } = await sql`
+    update model_calls set outcome = 'unknown', estimated = true, cost_usd = hold_usd
+    where not rolled_up and outcome is null and session_id is null
+      and started_at < now() - make_interval(secs => ${olderThanSeconds})`.execute(db);
+  return Number(numAffectedRows);
+}

@@ -1,0 +1,246 @@
+import { routes } from '@muster/contracts';
+import { latch, until } from '@muster/testkit';
+import { useStack } from '../support.ts';
+import { addVendor, refusal, sessionOn } from './vendor.ts';
+
+const stack = useStack({ args: ['--scale', 'agent-worker=2'] });
+
+const MODELS = [
+  ['openai-chat', 'mistral-large'],
+  ['openai-chat', 'gemini-3-pro'],
+  ['openai-chat', 'deepseek-flash'],
+  ['openai-responses', 'gpt-6-sol'],
+  ['anthropic', 'claude-opus-5-5'],
+  ['ollama', 'qwen3'],
+];
+
+const twoSteps = (secret) => [
+  {
+    thinking: `${secret} first`,
+    text: 'Writing.',
+    calls: [
+      ['write_file', { path: 'a', content: '42' }],
+      ['no such.tool', {}],
+    ],
+  },
+  { thinking: '', calls: [['read_file', { path: 'a' }]] },
+  { thinking: `${secret} last`, text: 'It is 42.' },
+];
+
+test.each(MODELS)("a two-step tool turn keeps %s's history rules for %s", async (dialect, id) => {
+  const vendor = await addVendor(stack, dialect, twoSteps('thought'), { models: [{ id }] });
+  const s = await sessionOn(stack, { model: vendor.model });
+  expect(await s.run()).toMatchObject({ status: 'completed', text: 'It is 42.', error: null });
+  expect(JSON.stringify(vendor.requests[2].body)).toContain('1|42');
+  expect((await s.events('model.finished')).map((event) => event.reasoning)).toEqual([
+    'thought first',
+    '',
+    'thought last',
+  ]);
+  expect((await s.ledger()).map((row) => row.usage.input)).toEqual([100, 100, 100]);
+  expect((await s.run()).text).toBe('Done.');
+});
+
+test('a session changes model at every turn, and reasoning goes back only to the model that made it', async () => {
+  const models = MODELS.filter(([, id]) => !id.startsWith('gemini'));
+  const vendors = await Promise.all(
+    models.map(([dialect, id]) =>
+      addVendor(stack, dialect, twoSteps(`secret-of-${id}`), { models: [{ id }, { id: 'other' }] }),
+    ),
+  );
+  const s = await sessionOn(stack, {});
+  for (const name of [...vendors, ...vendors]
+    .map(({ model }) => model)
+    .concat(vendors.map(({ id }) => `${id}/other`))) {
+    await s.change({ model: name });
+    expect(await s.run()).toMatchObject({ status: 'completed', error: null });
+  }
+  const secretsIn = ({ body }) => [...new Set(JSON.stringify(body).match(/(?<=secret-of-)[\w-]+/g))];
+  expect(vendors.map(({ requests }) => secretsIn(requests[3]))).toEqual([
+    [],
+    ['deepseek-flash'],
+    ['gpt-6-sol'],
+    ['claude-opus-5-5'],
+    ['qwen3'],
+  ]);
+  expect(vendors.flatMap(({ requests }) => secretsIn(requests[4]))).toEqual([]);
+});
+
+describe('a turn', () => {
+  const PAUSES = [
+    ['anthropic', 'pause_turn'],
+    ['openai-responses', { end_turn: false }],
+  ];
+
+  test.each(PAUSES)('goes on after a pause in %s, eight times in a row at most', async (dialect, stop) => {
+    const script = (_, n) => (n === 5 ? { calls: [['find_files', {}]] } : { text: `Part ${n}. `, stop });
+    const vendor = await addVendor(stack, dialect, script);
+    expect(await (await sessionOn(stack, { model: vendor.model })).run()).toMatchObject({
+      status: 'completed',
+      stopReason: 'max_pauses',
+    });
+    expect(vendor.requests).toHaveLength(6 + 9);
+    expect(JSON.stringify(vendor.requests[1].body)).toContain('Part 0.');
+  });
+
+  test.each([
+    ['anthropic', undefined, null],
+    ['anthropic', 'max_tokens', 'length'],
+    ['anthropic', 'refusal', 'content_filter'],
+    ['anthropic', 'something_new', 'other'],
+    [
+      'openai-responses',
+      { status: 'incomplete', end_turn: false, incomplete_details: { reason: 'max_output_tokens' } },
+      'length',
+    ],
+    ['openai-chat', undefined, null],
+    ['ollama', 'length', 'length'],
+  ])('ends at once when %s stops with %j and no text, and the next one works', async (dialect, stop, stopReason) => {
+    const vendor = await addVendor(stack, dialect, [{ thinking: 'Hm.', stop }]);
+    const s = await sessionOn(stack, { model: vendor.model });
+    expect([await s.run(), vendor.requests.length]).toMatchObject([{ status: 'completed', text: '', stopReason }, 1]);
+    expect((await s.run()).text).toBe('Done.');
+  });
+});
+
+describe('text mode', () => {
+  const noTools = refusal(400, 'registry.ollama.ai/library/m does not support tools');
+  const written = [
+    { text: 'First.\n```tool_call\n{"name": "write_file", "arguments": {"path": "a", "content": "```\\n"}}\n```' },
+    { text: '<tool_call>{"name": "bash", "arguments": {"command": "cat a a > b"}}</tool_call>' },
+    { text: '{"name": "read_file", "arguments": {"path": "b"}}' },
+    { text: 'Done: {"name": "not a call"}' },
+  ];
+
+  test.each(['openai-chat', 'ollama'])(
+    'begins when a server of %s refuses tools, is shown, and lasts',
+    async (dialect) => {
+      const replies = [...written];
+      const vendor = await addVendor(stack, dialect, (body) =>
+        body.tools ? noTools : (replies.shift() ?? { text: 'More.' }),
+      );
+      const s = await sessionOn(stack, { model: vendor.model });
+      expect([(await s.run()).text, await s.file('b')]).toEqual([written[3].text, '```\n```\n']);
+      await s.run();
+      expect(await s.events('notice')).toMatchObject([
+        { code: 'text_mode', text: expect.stringMatching(/refuses tools/) },
+      ]);
+      expect((await s.ledger()).map((row) => row.outcome)).toEqual(['error', 'ok', 'ok', 'ok', 'ok', 'ok']);
+      const { messages } = vendor.requests.at(-1).body;
+      expect(messages[0].content).toMatch(/## edit_file/);
+      expect(
+        messages
+          .slice(1)
+          .map((m) => m.role[0])
+          .join(''),
+      ).toBe('uauauauau');
+    },
+  );
+
+  test('is used from the start for a model that is marked so', async () => {
+    const vendor = await addVendor(stack, 'openai-chat', written, { models: [{ id: 'm', textMode: true }] });
+    const s = await sessionOn(stack, { model: vendor.model });
+    expect([(await s.results()).length, vendor.requests[0].body.tools]).toEqual([3, undefined]);
+    expect(await s.events('notice')).toMatchObject([{ code: 'text_mode' }]);
+  });
+
+  test('does not begin once a tool has run', async () => {
+    const vendor = await addVendor(stack, 'openai-chat', [{ calls: [['find_files', {}]] }, noTools]);
+    expect((await (await sessionOn(stack, { model: vendor.model })).run()).error.code).toBe('tools_unsupported');
+  });
+});
+
+describe('failure', () => {
+  test('endless whitespace in arguments ends the call, with no retry and no fallback', async () => {
+    const chunk = {
+      choices: [
+        { delta: { tool_calls: [{ index: 0, function: { name: 'bash', arguments: `{"a":${' \n'.repeat(8193)}` } }] } },
+      ],
+    };
+    const [vendor, spare] = [
+      await addVendor(stack, 'openai-chat', () => ({ body: `data: ${JSON.stringify(chunk)}\n\n` })),
+      await addVendor(stack, 'ollama', []),
+    ];
+    const { error } = await (await sessionOn(stack, { model: vendor.model }, { fallbackModels: [spare.model] })).run();
+    expect([error.detail, vendor.requests.length, spare.requests.length]).toEqual([
+      expect.stringMatching(/whitespace/),
+      1,
+      0,
+    ]);
+  });
+
+  test('a turn falls back in order, in the middle of its tools, and the next one starts over', async () => {
+    const first = await addVendor(stack, 'openai-responses', [
+      { thinking: 'x', calls: [['find_files', {}]] },
+      refusal(402, 'no credit'),
+    ]);
+    const second = await addVendor(stack, 'ollama', () => refusal(503, 'down', { 'retry-after': '3600' }));
+    const third = await addVendor(stack, 'anthropic', [{ text: 'From the third.' }]);
+    const s = await sessionOn(
+      stack,
+      { model: first.model },
+      { fallbackModels: [first.model, second.model, third.model] },
+    );
+    expect((await s.run()).text).toBe('From the third.');
+    expect(await s.events('notice')).toMatchObject([
+      { code: 'fallback', model: second.model, text: expect.stringMatching(/no credit/) },
+      { code: 'fallback', model: third.model },
+    ]);
+    await s.run();
+    expect((await s.ledger()).map((row) => row.provider)).toEqual(
+      [first, first, second, third, first].map(({ id }) => id),
+    );
+  });
+
+  test('a 429 holds back the other sessions of that provider, on every worker', async () => {
+    const vendor = await addVendor(stack, 'openai-chat', [refusal(429, 'slow down', { 'retry-after': '2' })]);
+    const [first, ...others] = await Promise.all(
+      Array.from({ length: 7 }, () => sessionOn(stack, { model: vendor.model })),
+    );
+    const turn = await first.send();
+    await until('the 429', async () => (await first.events('model.finished')).length);
+    await Promise.all([first.ended(turn), ...others.map((s) => s.run())]);
+    const waits = vendor.requests.slice(1).map(({ at }) => at - vendor.requests[0].at);
+    expect([waits.length, waits.filter((ms) => ms < 1990)]).toEqual([7, []]);
+  });
+
+  test('where a provider has no room, people go ahead of background turns that waited longer', async () => {
+    const hold = latch();
+    const vendor = await addVendor(
+      stack,
+      'openai-chat',
+      (_, n) => (n ? { text: 'ok' } : hold.opened.then(() => ({ text: 'ok' }))),
+      { maxConcurrency: 1 },
+    );
+    const turns = [];
+    for (const [text, priority] of [
+      ['first', 'normal'],
+      ['background', 'background'],
+      ['background', 'background'],
+      ['person', 'normal'],
+    ]) {
+      const s = await sessionOn(stack, { model: vendor.model });
+      turns.push([s, await stack.admin.call(routes.createTurn, { params: { id: s.id }, body: { text, priority } })]);
+      await until('it to wait', async () => vendor.requests.length && (await s.events('turn.started')).length);
+    }
+    hold.open();
+    await Promise.all(turns.map(([s, turn]) => s.ended(turn)));
+    expect(vendor.requests.map(({ body }) => body.messages[1].content)).toEqual([
+      'first',
+      'person',
+      'background',
+      'background',
+    ]);
+  });
+
+  test('a model that has no tools in this dialect is not sent a request', async () => {
+    const vendor = await addVendor(stack, 'openai-chat', [], { models: [{ id: 'gpt-6-luna' }] });
+    const s = await sessionOn(stack, { model: vendor.model });
+    expect([(await s.run()).error, vendor.requests.length]).toMatchObject([
+      { code: 'model_unsuitable', detail: expect.stringMatching(/openai-responses/) },
+      0,
+    ]);
+    await s.change({ effort: 'none' });
+    expect([(await s.run()).status, vendor.requests[0].body.reasoning_effort]).toEqual(['completed', 'none']);
+  });
+});

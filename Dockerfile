@@ -1,4 +1,4 @@
-FROM node:24-bookworm-slim AS build
+FROM node:24.21-bookworm-slim AS build
 WORKDIR /src
 COPY . .
 # The apps are bundles. Only ripgrep, which is a binary, has to come along from node_modules.
@@ -7,7 +7,7 @@ RUN npm run build \
   && cp -r --parents bin package.json LICENSE apps/*/dist /opt/muster \
   && cp -rL node_modules/.pnpm/@vscode+ripgrep@*/node_modules/@vscode/* /opt/muster/node_modules/@vscode
 
-FROM node:24-bookworm-slim
+FROM node:24.21-bookworm-slim
 # Whatever else the agent's commands need (compilers, Python) goes here too.
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \

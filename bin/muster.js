@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Runs the CLI on Node 24, whichever Node (20 or later) started it. In a clone it first installs and builds.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,9 +18,22 @@ if (existsSync(setup)) {
   }
 }
 
-if (process.versions.node.startsWith('24.')) {
+/** The Node that the package depends on. The container image has none, since it runs on that version itself. */
+function ownNode() {
+  try {
+    return realpathSync(join(dirname(createRequire(import.meta.url).resolve('node/package.json')), 'bin/node'));
+  } catch {
+    return process.execPath;
+  }
+}
+
+if (ownNode() !== process.execPath) {
+  handOver(ownNode(), [fileURLToPath(cli), ...process.argv.slice(2)]);
+} else if (Number.parseInt(process.versions.node, 10) >= 24) {
   await import(cli);
 } else {
-  const node = join(dirname(createRequire(import.meta.url).resolve('node/package.json')), 'bin/node');
-  handOver(node, [fileURLToPath(cli), ...process.argv.slice(2)]);
+  console.error(
+    'Muster needs Node 24, which its dependency "node" brings. Install again, and let that run its script.',
+  );
+  process.exit(1);
 }

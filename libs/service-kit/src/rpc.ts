@@ -38,6 +38,9 @@ class ServerOnBus extends ServerNats {
   override async createNatsClient(): Promise<NatsConnection> {
     return this.bus.connection;
   }
+
+  /** The bus reports on its own connection. Nest would call an orderly close a fault. */
+  override async handleStatusUpdates(): Promise<void> {}
 }
 
 /** Serves a controller over NATS. The replicas of a service share its requests. */

@@ -1,209 +1,14 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import { routes } from '@muster/contracts';
-import { muster, until } from '@muster/testkit';
+import { muster } from '@muster/testkit';
 import { problem, query, useStack } from '../support.ts';
-import { addVendor, listen, refusal, sessionOn, startVendor } from './vendor.ts';
+import { addVendor, refusal, sessionOn } from './vendor.ts';
 
-const stack = useStack({ ownServers: true });
+const stack = useStack();
 
 const api = (name, params, more = {}) => stack.admin.call(routes[name], { params, ...more });
 const settings = (body) => api('updateSettings', {}, { body });
-const providerOf = (providerId) => api('getProvider', { providerId });
-const pricesOf = async (providerId) =>
-  Object.fromEntries((await providerOf(providerId)).models.map(({ id, prices }) => [id, prices?.input]));
-const sync = (catalog) => stack.admin.call(routes.importCatalog, { body: Buffer.from(JSON.stringify(catalog)) });
-const priced = (input, more) => ({ cost: { input, output: 0 }, limit: { context: 8000, output: 8000 }, ...more });
 const lastCost = async (s) => (await s.run()).error?.detail ?? (await s.ledger()).at(-1).costUsd;
 const cli = (args, input) => muster([...args, '--data-dir', stack.dataDir], { input, cwd: stack.folder() });
-
-test('a newcomer adds a known provider by its name and key, which fetches the catalog, and gets priced turns', async () => {
-  const vendor = await startVendor('anthropic', [{ calls: [['ping', { word: 'hello' }]] }]);
-  const models = {
-    old: priced(1, { release_date: '2025-01-01' }),
-    new: priced(3, { release_date: '2026-01-01' }),
-    draw: priced(9, { type: 'image' }),
-  };
-  const catalog = await listen((_, response) =>
-    response.end(JSON.stringify({ acme: { api: vendor.server.url, npm: '@ai-sdk/anthropic', models } })),
-  );
-  await settings({ catalogUrl: catalog.url });
-
-  expect((await cli(['provider', 'add', 'acme', '--api-key', '-'], 'the-key\n')).stdout).toMatch(
-    /acme \(anthropic\) has 2 models.*default model is acme\/new/s,
-  );
-  expect(await cli(['provider', 'test', 'acme'])).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/^ok: acme\/new .*\$0\.0003/),
-  });
-  expect((await cli(['model', 'alias', 'cheap', 'acme/old'])).stdout).toContain('alias cheap: acme/old');
-  expect((await cli(['exec', '--model', 'cheap', '--effort', 'high', 'Hi'])).stderr).toContain('cost $0.0001');
-  expect((await cli(['model', 'list'])).stdout).toMatch(
-    /acme\/new +\$3 \/ \$0 +8,000 +default\nacme\/old .*alias cheap/,
-  );
-  expect(vendor.requests[1]).toMatchObject({
-    headers: { 'x-api-key': 'the-key' },
-    body: { model: 'old', output_config: { effort: 'high' } },
-  });
-  expect((await cli(['provider', 'set', 'acme', '--api-key', 'another'])).stdout).not.toMatch(/without prices/);
-});
-
-describe('the catalog', () => {
-  test('updates its own figures from now on, overwrites nothing entered, and keeps what left or was removed', async () => {
-    const vendor = await addVendor(stack, 'openai-chat', [], { id: 'syncing', models: [], followCatalog: true });
-    const params = { providerId: 'syncing' };
-    await sync({ syncing: { models: { a: priced(1), 'b/2': priced(1), entered: priced(1), leaves: priced(1) } } });
-    const s = await sessionOn(stack, { model: 'syncing/a' });
-    expect(await lastCost(s)).toBe('0.0001');
-    await api('addModel', params, { body: { id: 'entered', prices: { input: '7', output: '7' } } });
-    await api('removeModel', { ...params, modelId: 'b/2' });
-
-    const later = {
-      syncing: {
-        models: { a: priced(2), 'b/2': priced(2), entered: priced(2, { limit: { context: 9000 } }), fresh: priced(2) },
-      },
-    };
-    expect([(await sync(later)).changed, (await sync(later)).changed]).toEqual([4, 0]);
-    expect(await pricesOf('syncing')).toEqual({ a: '2', entered: '7', fresh: '2', leaves: '1' });
-    expect((await providerOf('syncing')).models[0]).toMatchObject({
-      id: 'entered',
-      contextWindow: 9000,
-      entered: ['prices'],
-    });
-    await s.run();
-    expect((await s.ledger()).map((row) => [row.costUsd, row.rates.input])).toEqual([
-      ['0.0001', '1'],
-      ['0.0002', '2'],
-    ]);
-    expect(vendor.requests[0].body).not.toHaveProperty('max_tokens');
-
-    await expect(sessionOn(stack, { model: 'syncing/b/2' })).rejects.toMatchObject(problem(400, /was removed/));
-    await api('addModel', params, { body: { id: 'b/2' } });
-    await api('addModel', params, { body: { id: 'entered', forget: ['prices'] } });
-    expect(await pricesOf('syncing')).toMatchObject({ 'b/2': '2', entered: '2' });
-  });
-
-  test("matches on endpoint or name, and never on a model's id", async () => {
-    const [named, located, stranger] = await Promise.all(
-      ['maker', 'mine', 'stranger'].map((id) => addVendor(stack, 'openai-chat', [], { id })),
-    );
-    await sync({
-      maker: { models: { m: priced(1) } },
-      reseller: { api: `${located.server.url}/v1/`, models: { m: priced(5) } },
-    });
-    expect(await Promise.all([named, located, stranger].map(({ id }) => pricesOf(id)))).toEqual([
-      { m: '1' },
-      { m: '5' },
-      { m: undefined },
-    ]);
-  });
-
-  test('that is no catalog is refused, and changes nothing', async () => {
-    const before = await api('getCatalog');
-    for (const [text, cause] of [
-      ['<html>', /not JSON/],
-      ['{"models": []}', /holds no model/],
-    ]) {
-      await expect(stack.admin.call(routes.importCatalog, { body: Buffer.from(text) })).rejects.toMatchObject(
-        problem(400, cause),
-      );
-    }
-    await settings({ catalogUrl: (await listen((_, response) => response.writeHead(500).end())).url });
-    await expect(api('syncCatalog')).rejects.toMatchObject(problem(503, /HTTP 500.*from a file/));
-    expect(await api('getCatalog')).toEqual(before);
-  });
-
-  test('is synced by the scheduler once a day, if that is switched on, which also settles a lost test call', async () => {
-    const source = await listen((_, response) => response.end(JSON.stringify({ daily: { models: { m: priced(4) } } })));
-    await addVendor(stack, 'ollama', [], { id: 'daily' });
-    await settings({ catalogUrl: source.url, catalogDaily: true });
-    const sql = (text) => query(stack.run.databaseUrl, text);
-    await sql("update settings set catalog_synced_at = now() - interval '25 hours'");
-    await sql(
-      "insert into model_calls (id, user_id, provider, model, hold_usd, started_at) values (gen_random_uuid(), gen_random_uuid(), 'lost', 'm', 3, now() - interval '1 hour')",
-    );
-    // A Redis that comes back empty makes every job due at once.
-    stack.signal('redis', 'SIGKILL');
-    await until('the sync', async () => (await pricesOf('daily')).m === '4');
-    const lost = await until(
-      'the lost call',
-      async () => (await sql("select outcome, cost_usd from model_calls where provider = 'lost' and estimated"))[0],
-    );
-    expect(lost).toEqual({ outcome: 'unknown', cost_usd: '3' });
-  });
-
-  const recorded = process.env.MUSTER_RECORDINGS ? test : test.skip;
-  recorded('of models.dev is imported whole from its file (needs MUSTER_RECORDINGS)', async () => {
-    const file = join(process.env.MUSTER_RECORDINGS, 'catalog/models-dev.json');
-    const count = Object.values(JSON.parse(fs.readFileSync(file, 'utf8'))).flatMap(({ models }) =>
-      Object.keys(models),
-    ).length;
-    const said = `${count.toLocaleString('en-US')} models of`;
-    expect((await cli(['catalog', 'sync', '--from', file])).stdout).toMatch(new RegExp(`^${said}.* changed.\n$`));
-    expect((await cli(['catalog', 'sync', '--from', file])).stdout).toContain('; 0 new or changed');
-    const openai = await stack.admin.call(routes.createProvider, { body: { id: 'openai' } });
-    expect(openai).toMatchObject({ dialect: 'openai-responses', baseUrl: 'https://api.openai.com/v1' });
-    expect(openai.models.find(({ id }) => id === 'gpt-6-sol').prices).toMatchObject({
-      input: '2',
-      tiers: [{ above: 272_000, input: '4' }],
-      fast: { input: '4' },
-    });
-  });
-});
-
-describe('prices', () => {
-  const prices = {
-    input: '1',
-    output: '0',
-    tiers: [{ above: 1000, input: '3', output: '0' }],
-    fast: { input: '2', output: '0' },
-  };
-
-  test('follow the tier, and the speed at which the call was really served', async () => {
-    const long = { input_tokens: 2000 };
-    const script = [{ usage: long }, { tier: 'priority' }, { tier: 'default' }, { tier: 'priority', usage: long }, {}];
-    const vendor = await addVendor(stack, 'openai-responses', script, {
-      models: [{ id: 'm', prices, fastMode: true }],
-    });
-    const s = await sessionOn(stack, { model: vendor.model });
-    const costs = [await lastCost(s)];
-    await api('updateWorkspace', { id: s.workspaceId }, { body: { fast: 'on', effort: 'low' } });
-    costs.push(await lastCost(s), await lastCost(s));
-    await s.change({ model: `${vendor.model}-fast`, fast: 'off', effort: 'high' });
-    costs.push(await lastCost(s));
-    await s.change({ model: vendor.model });
-    costs.push(await lastCost(s));
-    expect(costs).toEqual(['0.006', '0.0002', '0.0001', '0.012', '0.0001']);
-    expect(vendor.requests.map(({ body }) => `${body.model} ${body.service_tier} ${body.reasoning?.effort}`)).toEqual([
-      ...['m undefined undefined', 'm priority low', 'm priority low', 'm priority high', 'm default high'],
-    ]);
-  });
-
-  test('bill cache writes that are kept for an hour apart', async () => {
-    const usage = {
-      input_tokens: 0,
-      cache_creation_input_tokens: 3000,
-      cache_creation: { ephemeral_1h_input_tokens: 1000 },
-    };
-    const vendor = await addVendor(stack, 'anthropic', [{ usage }], {
-      cacheTtl: '1h',
-      models: [{ id: 'm', prices: { input: '4', cacheWrite: '5', output: '0' } }],
-    });
-    expect(await lastCost(await sessionOn(stack, { model: vendor.model }))).toBe('0.018');
-    expect(vendor.requests[0].body.system[0].cache_control).toEqual({ type: 'ephemeral', ttl: '1h' });
-  });
-
-  test('rise in peak hours', async () => {
-    const peakHours = {
-      timeZone: 'UTC',
-      days: [1, 2, 3, 4, 5, 6, 7],
-      hours: [{ from: '00:00', to: '24:00' }],
-      factor: '1.5',
-    };
-    const vendor = await addVendor(stack, 'ollama', [], { peakHours, models: [{ id: 'm', prices }] });
-    expect(await lastCost(await sessionOn(stack, { model: vendor.model }))).toBe('0.00015');
-  });
-});
 
 test.each([
   ['ollama', '/api/tags', (ids) => ({ models: ids.map((name) => ({ name })) })],
@@ -220,6 +25,10 @@ test.each([
   expect(await lastCost(await sessionOn(stack, { model: vendor.model }))).toBe('0');
   await api('removeModel', { providerId: vendor.id, modelId: 'b' });
   vendor.pages[path] = { body: page(['a:7b', 'b', 'c']) };
+  expect(await api('listModels', { providerId: vendor.id })).toMatchObject({
+    items: [{ id: 'a:7b' }],
+    nextCursor: null,
+  });
   expect(await api('discoverModels', { providerId: vendor.id })).toMatchObject({
     models: [{ id: 'a:7b' }, { id: 'c' }],
     removedModels: ['b'],

@@ -1,10 +1,11 @@
-import { type KnownModel, type Listing, modelsOf, type ProviderRecord, vendorOf } from './provider.ts';
+import type { ProviderModel } from '@muster/contracts';
+import { type Listing, modelsOf, type ProviderRecord, vendorOf } from './provider.ts';
 import { quirksOf } from './rules.ts';
 
 const FAST = '-fast';
 
 export interface FoundModel {
-  model: KnownModel;
+  model: ProviderModel;
   /** It was named with `-fast`. */
   fast: boolean;
 }
@@ -19,7 +20,7 @@ export function idsBehind(provider: ProviderRecord, id: string): string[] {
 
 /** The model that an id means. A model that is really called `…-fast` goes before the fast mode of another. */
 export function findModel(provider: ProviderRecord, listings: readonly Listing[], id: string): FoundModel | undefined {
-  const find = (wanted: string): KnownModel | undefined => {
+  const find = (wanted: string): ProviderModel | undefined => {
     if (provider.removed.includes(wanted)) return undefined;
     const real = quirksOf(vendorOf(provider), wanted).sameAs ?? wanted;
     // What was entered under the old id holds for the new one, unless that has an entry of its own.

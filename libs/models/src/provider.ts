@@ -5,6 +5,7 @@ import {
   PeakHours,
   type ProviderChanges,
   type ProviderConfig,
+  type ProviderModel,
   Refusal,
 } from '@muster/contracts';
 import { endpointOf, VENDORS, vendorAt } from './vendors.ts';
@@ -22,11 +23,6 @@ export interface ProviderRecord {
 export interface Listing {
   facts: Model;
   offered: boolean;
-}
-
-export interface KnownModel extends Model {
-  /** The fields that a person gave. */
-  entered: string[];
 }
 
 type Naming = Pick<ProviderConfig, 'baseUrl' | 'catalog'>;
@@ -100,7 +96,7 @@ export function peakHoursOf(provider: ProviderRecord): PeakHours | null {
 }
 
 /** The provider's models: what people entered, over what the catalog says, less what was removed. */
-export function modelsOf({ config, entered, removed }: ProviderRecord, listings: readonly Listing[]): KnownModel[] {
+export function modelsOf({ config, entered, removed }: ProviderRecord, listings: readonly Listing[]): ProviderModel[] {
   const facts = new Map(listings.map((listing) => [listing.facts.id, listing.facts]));
   const own = new Map(entered.map((model) => [model.id, model]));
   const followed = config.followCatalog

@@ -65,10 +65,7 @@ async function change(options: ConnectOptions, body: object): Promise<void> {
 async function add(name: string, options: ConnectOptions & ModelOptions & { catalogPrices?: true }): Promise<void> {
   const { providerId, modelId: id } = split(name);
   const body = { id, ...modelFields(options), forget: options.catalogPrices && ['prices' as const] };
-  const { prices } =
-    (await connect(options).client.call(routes.addModel, { params: { providerId }, body })).models.find(
-      (model) => model.id === id,
-    ) ?? {};
+  const { prices } = await connect(options).client.call(routes.addModel, { params: { providerId }, body });
   console.log(
     `${name} is ready, ${prices ? `at $${prices.input} in and $${prices.output} out per million tokens` : 'with no prices'}.`,
   );

@@ -1,7 +1,16 @@
 import { Envelopes } from '@muster/bus';
-import { MAX_MODELS, type Model, type Provider, Refusal, type Routes, routes } from '@muster/contracts';
+import {
+  MAX_MODELS,
+  type Model,
+  type Page,
+  type Provider,
+  type ProviderModel,
+  Refusal,
+  type Routes,
+  routes,
+} from '@muster/contracts';
 import { findModel, modelsOf, type ProviderRecord } from '@muster/models';
-import { changeModels, Db, listingsOf, Sealer, saveProvider } from '@muster/store';
+import { changeModels, Db, listingsOf, Sealer, saveProvider, toPage } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
@@ -19,10 +28,21 @@ export class ProviderModelsController {
     @Inject(Envelopes) private readonly envelopes: Envelopes,
   ) {}
 
+  @Handle(routes.listModels)
+  async list({ params, query: { limit, cursor = '' } }: Call<Routes['listModels']>): Promise<Page<ProviderModel>> {
+    const provider = await existingProvider(this.db, params.providerId);
+    const later = modelsOf(provider, await listingsOf(this.db, provider)).filter(({ id }) => id > cursor);
+    return toPage(
+      later.sort((a, b) => (a.id < b.id ? -1 : 1)),
+      limit,
+      ({ id }) => id,
+    );
+  }
+
   @Handle(routes.addModel)
-  add({ params, body }: Call<Routes['addModel']>): Promise<Provider> {
+  async add({ params, body }: Call<Routes['addModel']>): Promise<ProviderModel> {
     const { forget = [], ...given } = body;
-    return this.change(params.providerId, ({ entered, removed }) => {
+    const { models } = await this.change(params.providerId, ({ entered, removed }) => {
       const old = entered.find(({ id }) => id === given.id);
       const model: Model = { ...old, ...Object.fromEntries(forget.map((field) => [field, undefined])), ...given };
       return {
@@ -30,6 +50,9 @@ export class ProviderModelsController {
         removed: removed.filter((id) => id !== given.id),
       };
     });
+    const added = models.find(({ id }) => id === given.id);
+    if (!added) throw notFound('model');
+    return added;
   }
 
   @Handle(routes.discoverModels)

@@ -5,6 +5,11 @@ import { MAX_MODELS, Model, ModelId, ProviderConfig, ProviderId, ProviderSecrets
 import { ModelName, Time, Usd } from '../values.ts';
 import { admins, pageOf, pageQuery, route, signedIn } from './route.ts';
 
+export const ProviderModel = Model.extend({
+  entered: z.array(z.string()).meta({ description: 'The fields that a person gave' }),
+}).meta({ id: 'ProviderModel' });
+export type ProviderModel = z.infer<typeof ProviderModel>;
+
 export const Provider = z
   .object({
     id: z.string(),
@@ -16,9 +21,7 @@ export const Provider = z
     hasBearerToken: z.boolean(),
     headerNames: z.array(z.string()),
     proxy: z.string().nullable().meta({ description: 'Without its user and password' }),
-    models: z.array(
-      Model.extend({ entered: z.array(z.string()).meta({ description: 'The fields that a person gave' }) }),
-    ),
+    models: z.array(ProviderModel),
     removedModels: z.array(z.string()),
     createdAt: Time,
   })
@@ -122,6 +125,15 @@ export const providerRoutes = {
     status: 204,
     query: Replacement,
   }),
+  listModels: route({
+    method: 'GET',
+    path: '/v1/providers/{providerId}/models',
+    summary: "List a provider's models, by id",
+    access: signedIn,
+    status: 200,
+    query: pageQuery(ModelId),
+    response: pageOf(ProviderModel),
+  }),
   addModel: route({
     method: 'POST',
     path: '/v1/providers/{providerId}/models',
@@ -134,7 +146,7 @@ export const providerRoutes = {
         .max(20)
         .optional(),
     }),
-    response: Provider,
+    response: ProviderModel,
   }),
   removeModel: route({
     method: 'DELETE',

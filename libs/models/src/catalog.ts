@@ -31,9 +31,8 @@ const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().
 
 // The catalog's prices are floats, some with noise in the last place (0.07500000000000001).
 const Amount = z
-  .number()
-  .min(0)
-  .lt(1e9)
+  .union([z.number(), z.string().regex(/^\d+(\.\d+)?$/)])
+  .pipe(z.coerce.number<string | number>().min(0).lt(1e9))
   .transform((amount) => amount.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 12 }));
 
 const Cost = z.object({ input: Amount, output: Amount, cache_read: lenient(Amount), cache_write: lenient(Amount) });
@@ -57,6 +56,8 @@ const Entry = z.object({
   experimental: lenient(z.object({ modes: z.object({ fast: z.object({ cost: lenient(Cost) }) }) })),
 });
 type Entry = z.infer<typeof Entry>;
+
+const HasCost = z.object({ cost: z.object({}) });
 
 const ProviderEntry = z.object({
   name: lenient(line(300)),
@@ -134,8 +135,8 @@ export function readCatalog(bytes: Uint8Array): Catalog {
     catalog.providers.push({ id, name: provider.name ?? id, baseUrl: provider.api ?? known?.baseUrl ?? null, dialect });
     for (const [modelId, model] of Object.entries(provider.models)) {
       const entry = ModelId.safeParse(modelId).data === modelId ? Entry.safeParse(model).data : undefined;
-      if (!entry) catalog.skipped++;
-      else
+      if (!entry || (HasCost.safeParse(model).success && !entry.cost)) catalog.skipped++;
+      if (entry)
         catalog.models.push({
           providerId: id,
           facts: factsOf(modelId, entry),

@@ -125,7 +125,7 @@ describe('reading the catalog', () => {
     input: 0.07500000000000001,
     output: 1e-7,
     context_over_200k: { input: 9, output: 9 },
-    tiers: [{ input: 2, output: 3, tier: { size: 272_000 } }],
+    tiers: [{ input: '2', output: 3, tier: { size: 272_000 } }],
   };
   const catalog = {
     v: {
@@ -138,7 +138,7 @@ describe('reading the catalog', () => {
   test('gives exact prices with their tiers, and skips only what cannot be read', () => {
     const { providers, models, skipped } = JSON.parse(JSON.stringify(readCatalog(bytesOf(catalog))));
     expect([providers[0].baseUrl, skipped, ...models.map((model) => model.facts)]).toEqual([
-      ...[null, 2],
+      ...[null, 3],
       {
         id: 'a',
         prices: { input: '0.075', output: '0.0000001', tiers: [{ above: 272_000, input: '2', output: '3' }] },

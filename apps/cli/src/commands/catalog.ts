@@ -26,7 +26,7 @@ async function sync(options: ConnectOptions & { from?: string; daily?: 'on' | 'o
   const { providers, models, changed, skipped } = await (file
     ? client.call(routes.importCatalog, { body: file })
     : client.call(routes.syncCatalog, {}));
-  const unread = skipped ? ` ${grouped(skipped)} entries could not be read.` : '';
+  const unread = skipped ? ` ${grouped(skipped)} providers, models or prices could not be read.` : '';
   console.log(
     `${grouped(models)} models of ${grouped(providers)} providers; ${grouped(changed)} new or changed.${unread}`,
   );

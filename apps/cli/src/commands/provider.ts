@@ -93,8 +93,10 @@ async function add(id: string, options: AddOptions): Promise<void> {
     ? client.call(routes.updateSettings, { body: { defaultModel: `${id}/${first.id}` } })
     : client.call(routes.getSettings, {}));
   console.log(summary(provider));
+  const prices = provider.models.find((model) => `${id}/${model.id}` === defaultModel)?.prices;
+  const at = prices ? `, at $${prices.input} in and $${prices.output} out per million tokens` : '';
   if (defaultModel)
-    console.log(`The team's default model is ${plain(defaultModel)}. \`muster model use\` changes that.`);
+    console.log(`The team's default model is ${plain(defaultModel)}${at}. \`muster model use\` changes that.`);
 }
 
 async function set(providerId: string, options: ConnectOptions & ConnectionOptions): Promise<void> {

@@ -13,7 +13,7 @@ export const CatalogSync = z
     providers: z.int(),
     models: z.int(),
     changed: z.int().meta({ description: 'Models that are new, or differ from the copy' }),
-    skipped: z.int().meta({ description: 'Entries that could not be read' }),
+    skipped: z.int().meta({ description: 'Providers, models and prices that could not be read' }),
   })
   .meta({ id: 'CatalogSync' });
 export type CatalogSync = z.infer<typeof CatalogSync>;

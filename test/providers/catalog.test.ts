@@ -98,6 +98,14 @@ describe('the catalog', () => {
     ]);
   });
 
+  test('keeps a match when another entry appears at the same endpoint', async () => {
+    const { id, server } = await addVendor(stack, 'openai-chat', []);
+    await sync({ longer: { api: server.url, models: { m: priced(1) } } });
+    await sync({ short: { api: server.url, models: { m: priced(5) } } });
+    await api('updateProvider', { providerId: id }, { body: { maxConcurrency: 1 } });
+    expect(await pricesOf(id)).toEqual({ m: '1' });
+  });
+
   test('that is no catalog is refused, and changes nothing', async () => {
     const before = await api('getCatalog');
     for (const [text, cause] of [

@@ -1,5 +1,5 @@
 import { routes } from '@muster/contracts';
-import { muster } from '@muster/testkit';
+import { latch, muster, until } from '@muster/testkit';
 import { problem, query, useStack } from '../support.ts';
 import { addVendor, refusal, sessionOn } from './vendor.ts';
 
@@ -78,6 +78,57 @@ test('removing the default needs a replacement; then aliases go, roles inherit, 
     expect(await s.events('notice')).toMatchObject([{ code: 'model_replaced', model: staying.model }]);
   }
   expect((await sessions[0].ledger()).map((row) => row.provider)).toEqual([going.id, staying.id, staying.id]);
+});
+
+test('a turn that was queued before its provider was removed moves to the default too', async () => {
+  const hold = latch();
+  const [going, staying] = [
+    await addVendor(stack, 'ollama', () => hold.opened.then(() => ({ text: 'Last.' }))),
+    await addVendor(stack, 'ollama', []),
+  ];
+  await settings({ defaultModel: staying.model });
+  const s = await sessionOn(stack, { model: going.model });
+  const [, queued] = [await s.send(), await s.send()];
+  await until('the first request', () => going.requests.length);
+  await api('deleteProvider', { providerId: going.id });
+  hold.open();
+  expect([(await s.ended(queued)).text, await s.events('notice')]).toMatchObject([
+    'Done.',
+    [{ code: 'model_replaced', turnId: queued.id }],
+  ]);
+});
+
+test('the CLI removes and restores a model, and takes settings away again', async () => {
+  const { id } = await addVendor(stack, 'ollama', [], {
+    models: [{ id: 'm' }, { id: 'org/n' }],
+    apiKey: 'key',
+    maxConcurrency: 2,
+  });
+  expect((await cli(['model', 'restore', `${id}/org/n`])).stderr).toMatch(/has not been removed/);
+  await cli(['model', 'remove', `${id}/org/n`]);
+  expect((await cli(['model', 'restore', `${id}/org/n`])).stdout).toMatch(/is ready/);
+  await cli(['provider', 'set', id, '--unset', 'key', 'max-concurrency']);
+  expect(await api('getProvider', { providerId: id })).toMatchObject({
+    hasApiKey: false,
+    maxConcurrency: null,
+    removedModels: [],
+  });
+});
+
+test('secrets that were stored under another key are not lost by an edit', async () => {
+  const { id } = await addVendor(stack, 'ollama', [], { apiKey: 'key' });
+  const flip = () =>
+    query(
+      stack.run.databaseUrl,
+      'update providers set sealed_secrets = set_bit(sealed_secrets, 20, 1 - get_bit(sealed_secrets, 20)) where id = $1',
+      [id],
+    );
+  await flip();
+  await expect(api('updateProvider', { providerId: id }, { body: { free: true } })).rejects.toMatchObject(
+    problem(409, /MUSTER_SECRET_KEY/),
+  );
+  await flip();
+  expect((await api('getProvider', { providerId: id })).hasApiKey).toBe(true);
 });
 
 test('a workspace limits its models, fallbacks and summaries included', async () => {

@@ -40,6 +40,21 @@ test('a new credential replaces the old one, and no secret is quoted in an error
   expect(vendor.requests[0].headers['x-api-key']).toBeUndefined();
 });
 
+test('a running turn takes up a renewed token, and headers that are not named stay', async () => {
+  const wait = { calls: [['bash', { command: 'sleep 0.1' }]] };
+  const script = () =>
+    vendor.requests.at(-1).headers.authorization === 'Bearer renewed' ? { text: 'Renewed.' } : wait;
+  const vendor = await addVendor(stack, 'openai-chat', script, { bearerToken: 'first', headers: { A: '1', B: '2' } });
+  const s = await sessionOn(stack, { model: vendor.model, maxSteps: 500 });
+  const turn = await s.send();
+  await until('a request', () => vendor.requests.length);
+  expect((await update(vendor, { bearerToken: 'renewed', headers: { b: null, C: '3' } })).headerNames).toEqual([
+    'a',
+    'c',
+  ]);
+  expect((await s.ended(turn)).text).toBe('Renewed.');
+});
+
 test("extra body fields are merged into the request, and the base URL's query stays", async () => {
   const vendor = await addVendor(stack, 'openai-chat', [], {
     extraBody: { top_k: 20, stream_options: { extra: true } },

@@ -23,6 +23,8 @@ const chat = {
     let awaited = [];
     for (const message of messages) {
       assert.equal(message.tool_call_id, awaited.shift(), 'each call needs its result right after it');
+      const before = messages[messages.indexOf(message) - 1];
+      if (/mistral/.test(model)) assert.notEqual(`${before?.role} ${message.role}`, 'tool user');
       if (message.role === 'tool') continue;
       const calls = message.tool_calls ?? [];
       assert.ok(message.content || calls.length, 'a message is empty');

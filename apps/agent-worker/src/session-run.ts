@@ -5,7 +5,7 @@ import { type Bus, type LiveText, publishLogged, type RunnerClient, subjects } f
 import type { LoggedEvent } from '@muster/contracts';
 import { covers, sessionRight } from '@muster/policy';
 import type { Logger } from '@muster/service-kit';
-import { abandon, type Claim, type GroupCommit, readClaimed, viewSession } from '@muster/store';
+import { abandon, type Claim, choiceIn, type GroupCommit, readClaimed, viewSession } from '@muster/store';
 import { TOOL_SPECS } from '@muster/tools/specs';
 import { logEvent } from './log-lines.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
@@ -111,12 +111,24 @@ export class SessionRun {
       newId: randomUUIDv7,
       random: Math.random,
       mayAct: (turn) => this.mayAct(turn),
-      models: this.models,
+      models: {
+        reserve: (turn, cancel) => this.models.reserve(turn, cancel),
+        defaultFor: (turn) => this.defaultModel(turn),
+      },
       runners: this.runners,
       tools: TOOL_SPECS,
       hooks: [],
       publish: (delta) => this.services.live.add(this.claim.sessionId, delta),
     };
+  }
+
+  private defaultModel({ userId }: ActiveTurn): Promise<string | undefined> {
+    const { db } = this.services;
+    return persist(this.halting.signal, async () => {
+      const view = await viewSession(db, { kind: 'session', id: this.claim.sessionId }, userId);
+      const chosen = view && (await (await choiceIn(db, view.workspaceModels)).role('default'));
+      return chosen?.kind === 'usable' ? chosen.name : undefined;
+    });
   }
 
   private async mayAct({ id: turnId, userId }: ActiveTurn): Promise<boolean> {

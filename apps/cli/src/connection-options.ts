@@ -13,7 +13,8 @@ export interface ConnectionOptions
   > {
   apiKey?: string;
   bearerToken?: string;
-  header?: Record<string, string>;
+  header?: Record<string, string | null>;
+  unset?: (keyof typeof UNSET)[];
   body?: Record<string, unknown>;
   caFile?: string;
   gzipUrl?: string[];
@@ -22,10 +23,24 @@ export interface ConnectionOptions
   peakHours?: boolean;
 }
 
-function addHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+const UNSET = {
+  key: { apiKey: null, apiKeyEnv: null, bearerToken: null },
+  headers: { headers: null },
+  body: { extraBody: {} },
+  ca: { caCert: null },
+  proxy: { proxy: null },
+  'max-concurrency': { maxConcurrency: null },
+  gzip: { gzipUrls: [] },
+  catalog: { catalog: null },
+} satisfies Record<string, ProviderChanges>;
+
+export const unsetOption = (): Option =>
+  new Option('--unset <what...>', 'take settings away').choices(Object.keys(UNSET));
+
+function addHeader(text: string, earlier: ConnectionOptions['header']): ConnectionOptions['header'] {
   const [, name, value] = /^\s*([\w-]+)\s*[:=](.*)$/s.exec(text) ?? [];
-  if (!name || !value) throw new InvalidArgumentError('Give "Name: value".');
-  return { ...earlier, [name]: value };
+  if (!name) throw new InvalidArgumentError('Give "Name: value".');
+  return { ...earlier, [name]: value?.trim() || null };
 }
 
 function parseBody(text: string): Record<string, unknown> {
@@ -46,7 +61,11 @@ export const withConnectionOptions = (command: Command): Command =>
     .option('--api-key <key>', 'the key, or - to read it from standard input; it is stored encrypted')
     .option('--api-key-env <name>', 'a variable that holds the key where the server was started')
     .option('--bearer-token <token>', 'in place of a key, sent as Authorization: Bearer; or - likewise')
-    .option('--header <header>', 'an extra "Name: value", stored encrypted; may be repeated', addHeader)
+    .option(
+      '--header <header>',
+      'an extra "Name: value", stored encrypted; may be repeated; "Name:" removes one',
+      addHeader,
+    )
     .option('--body <json>', 'extra fields for every request', parseBody)
     .option('--ca-file <pem>', 'a private certificate authority to trust for it')
     .option('--proxy <url>', 'an outbound HTTP proxy')
@@ -62,7 +81,7 @@ export const withConnectionOptions = (command: Command): Command =>
     .option('--no-catalog', 'take nothing from the catalog')
     .option('--free', 'its models cost $0, as on your own GPUs')
     .option('--no-free', 'they do not')
-    .option('--holiday <date...>', "days without the vendor's peak hours")
+    .option('--holiday <date...>', "the whole list of days without the vendor's peak hours")
     .option('--peak-hours', "use the vendor's peak hours")
     .option('--no-peak-hours', 'use none');
 
@@ -94,5 +113,6 @@ export async function providerChanges(options: ConnectionOptions): Promise<Provi
     caCert: caFile && decodeText(readFile(caFile)),
     gzipUrls: options.gzipUrl,
     peakHours: peakHoursFrom(options),
+    ...Object.assign({}, ...(options.unset ?? []).map((what) => UNSET[what])),
   };
 }

@@ -4,7 +4,7 @@ import { wholeNumber } from './options.ts';
 import { UserError } from './user-error.ts';
 
 export interface ModelOptions
-  extends Pick<Model, 'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'defaultEffort'> {
+  extends Pick<Model, 'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'reasons' | 'defaultEffort'> {
   inputPrice?: string;
   outputPrice?: string;
   cacheReadPrice?: string;
@@ -25,7 +25,11 @@ export const withModelOptions = (command: Command): Command =>
       new Option('--default-effort <effort>', 'unless a session or workspace says otherwise').choices(Effort.options),
     )
     .option('--text-mode', 'it has no tools of its own, and writes calls in its reply')
-    .option('--fast-mode', 'it has a fast mode');
+    .option('--no-text-mode', 'it has tools')
+    .option('--fast-mode', 'it has a fast mode')
+    .option('--no-fast-mode', 'it has none')
+    .option('--reasons', 'it can think before it answers')
+    .option('--no-reasons', 'it cannot, and is sent no effort');
 
 function pricesFrom(options: ModelOptions): Prices | undefined {
   const given = [options.inputPrice, options.outputPrice, options.cacheReadPrice, options.cacheWritePrice];
@@ -40,8 +44,8 @@ function pricesFrom(options: ModelOptions): Prices | undefined {
 }
 
 export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
-  const { contextWindow, maxOutputTokens, textMode, fastMode, defaultEffort } = options;
-  return { contextWindow, maxOutputTokens, textMode, fastMode, defaultEffort, prices: pricesFrom(options) };
+  const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, defaultEffort } = options;
+  return { contextWindow, maxOutputTokens, textMode, fastMode, reasons, defaultEffort, prices: pricesFrom(options) };
 }
 
 export interface TuningOptions {

@@ -1,4 +1,4 @@
-import type { DraftOf } from '@muster/contracts';
+import { type DraftOf, modelReplaced } from '@muster/contracts';
 import { chargeOf, estimateInputTokens, holdFor } from './billing.ts';
 import { turnFailed } from './drafts.ts';
 import { historyFor } from './fold.ts';
@@ -28,7 +28,11 @@ export async function planModelCall(
     return { events: [turnFailed(turn.id, { code: 'forbidden', detail })] };
   }
   const model = await world.models.reserve(turn, cancel);
-  if ('code' in model) return { events: [wayOut(state, turn, model) ?? turnFailed(turn.id, model)] };
+  if ('code' in model) {
+    const usual = model.code === 'model_not_found' ? await world.models.defaultFor(turn) : undefined;
+    if (usual && usual !== turn.model) return { events: [modelReplaced(turn.id, turn.model, usual)] };
+    return { events: [wayOut(state, turn, model) ?? turnFailed(turn.id, model)] };
+  }
 
   if (model.textMode && !state.inTextMode.includes(turn.model)) {
     const text = `${turn.model} has no tools of its own, so it is asked to write its calls in its reply.`;

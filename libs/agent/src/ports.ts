@@ -82,6 +82,8 @@ export interface Model {
 export interface Models {
   /** The turn's model once the provider has room for a call, or why it cannot be used. Throws if aborted. */
   reserve(turn: ActiveTurn, signal: AbortSignal): Promise<Model | TurnError>;
+  /** The default model of the turn's workspace, if it has one that can be used. */
+  defaultFor(turn: ActiveTurn): Promise<string | undefined>;
 }
 
 export interface StartedCall extends ToolCall {

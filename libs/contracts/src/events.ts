@@ -126,6 +126,14 @@ export type DraftOf<Type extends EventDraft['type']> = Extract<EventDraft, { typ
 export const stamp = (drafts: readonly EventDraft[], afterSeq: number, at: string): LoggedEvent[] =>
   drafts.map((draft, index) => ({ ...draft, seq: afterSeq + index + 1, at }));
 
+export const modelReplaced = (turnId: string, gone: string, model: string): DraftOf<'notice'> => ({
+  type: 'notice',
+  turnId,
+  code: 'model_replaced',
+  model,
+  text: `There is no longer a model ${gone}, so this session goes on with the default, ${model}.`,
+});
+
 export const LiveEvent = z
   .object({
     type: z.enum(['text.delta', 'reasoning.delta', 'tool.output']),

@@ -31,6 +31,7 @@ export const Model = z
     thinking: z.enum(['effort', 'budget', 'switch']).optional().meta({ description: 'How its thinking is controlled' }),
     sampling: z.boolean().optional().meta({ description: 'It takes temperature and topP' }),
     fastMode: z.boolean().optional().meta({ description: 'It has a fast mode' }),
+    fastField: z.enum(['service_tier', 'speed']).optional().meta({ description: 'How the catalog says to ask for it' }),
     textMode: z.boolean().optional().meta({ description: 'It writes tool calls in its reply' }),
     customTools: z.boolean().optional().meta({ description: "It takes Responses' custom text tools" }),
     echoReasoning: z.boolean().optional().meta({ description: 'It wants reasoning_content back, even when empty' }),
@@ -125,21 +126,25 @@ const HeaderValue = line(8192).regex(/^[\x20-\x7e]+$/, 'must be plain ASCII; che
 const OWN_HEADERS =
   /^((proxy-)?authorization|x-api-key|host|connection|keep-alive|upgrade|expect|(accept|transfer)-encoding|content-.*|sec-websocket-.*)$/i;
 
+export const MAX_HEADERS = 30;
+
+export const HeaderChanges = z
+  .record(z.string(), HeaderValue.nullable())
+  .refine(
+    (headers) => Object.keys(headers).every((name) => /^[\w-]{1,100}$/.test(name)),
+    'must have names of letters, digits and dashes',
+  )
+  .refine(
+    (headers) => !Object.keys(headers).some((name) => OWN_HEADERS.test(name)),
+    'must not set what Muster sets itself. Give a credential as apiKey or bearerToken.',
+  )
+  .meta({ description: 'Those that are not named stay, and null takes one away' });
+
 export const ProviderSecrets = z
   .object({
     apiKey: HeaderValue,
     bearerToken: HeaderValue.meta({ description: 'Sent as Authorization: Bearer, whatever the dialect' }),
-    headers: z
-      .record(z.string(), HeaderValue)
-      .refine((headers) => Object.keys(headers).length <= 30, 'must be at most 30')
-      .refine(
-        (headers) => Object.keys(headers).every((name) => /^[\w-]{1,100}$/.test(name)),
-        'must have names of letters, digits and dashes',
-      )
-      .refine(
-        (headers) => !Object.keys(headers).some((name) => OWN_HEADERS.test(name)),
-        'must not set what Muster sets itself. Give a credential as apiKey or bearerToken.',
-      ),
+    headers: z.record(z.string(), HeaderValue),
     proxy: line(2000).refine(
       (text) => /^https?:$/.test(URL.parse(text)?.protocol ?? ''),
       'must be an http or https URL',

@@ -53,7 +53,13 @@ const Entry = z.object({
   limit: lenient(z.object({ context: Size, output: Size })),
   // Without its tiers a price would be wrong, so it stands or falls with them. `context_over_200k` is a stale copy.
   cost: lenient(Cost.extend({ tiers: z.array(Tier).max(10).optional() })),
-  experimental: lenient(z.object({ modes: z.object({ fast: z.object({ cost: lenient(Cost) }) }) })),
+  experimental: lenient(
+    z.object({
+      modes: z.object({
+        fast: z.object({ cost: lenient(Cost), provider: lenient(z.object({ body: z.looseObject({}) })) }),
+      }),
+    }),
+  ),
 });
 type Entry = z.infer<typeof Entry>;
 
@@ -105,6 +111,7 @@ function factsOf(id: string, entry: Entry): Model {
     ...thinkingOf(entry),
     sampling: entry.temperature,
     fastMode: fast && true,
+    fastField: (['speed', 'service_tier'] as const).find((field) => fast?.provider?.body[field]),
     textMode: entry.tool_call === false || undefined,
     echoReasoning: entry.interleaved?.field === 'reasoning_content' || undefined,
   };

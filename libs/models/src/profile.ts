@@ -78,7 +78,8 @@ export function profileOf(
     textMode,
     mayForceTool: !(quirks.noForcedTool && thinks),
     customTools: model.customTools ?? quirks.customTools ?? false,
-    echoReasoning: model.echoReasoning ?? quirks.echoReasoning ?? false,
+    echoReasoning:
+      (isEntered('echoReasoning') ? model.echoReasoning : (quirks.echoReasoning ?? model.echoReasoning)) ?? false,
     quirks,
     contextWindow: model.contextWindow,
     maxOutputTokens: model.maxOutputTokens,

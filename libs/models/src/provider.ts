@@ -8,7 +8,7 @@ import {
   type ProviderModel,
   Refusal,
 } from '@muster/contracts';
-import { endpointOf, VENDORS, vendorAt } from './vendors.ts';
+import { endpointOf, isUsualLocalPort, VENDORS, vendorAt } from './vendors.ts';
 
 /** A provider as it is stored. What people entered is kept apart from the catalog, so no sync can overwrite it. */
 export interface ProviderRecord {
@@ -25,6 +25,12 @@ export interface Listing {
   offered: boolean;
 }
 
+const FAST_FIELDS: Partial<Record<Dialect, Model['fastField']>> = {
+  'openai-chat': 'service_tier',
+  'openai-responses': 'service_tier',
+  anthropic: 'speed',
+};
+
 type Naming = Pick<ProviderConfig, 'baseUrl' | 'catalog'>;
 
 /** By endpoint or by the provider's name, and never by a model's id: resellers reuse those at other prices. */
@@ -34,7 +40,7 @@ export function matchCatalog(
   entries: readonly CatalogProvider[],
 ): string | null {
   if (catalog !== null) return catalog || null;
-  const endpoint = endpointOf(baseUrl);
+  const endpoint = isUsualLocalPort(baseUrl) ? undefined : endpointOf(baseUrl);
   const atEndpoint = entries
     .filter((entry) => entry.baseUrl && endpointOf(entry.baseUrl) === endpoint)
     .map((entry) => entry.id);
@@ -58,6 +64,18 @@ function usualDialect(name: string, baseUrl: string, entries: readonly CatalogPr
   // Not every proxy for OpenAI has Responses, and Ollama's /v1 is its imitation of Chat.
   const doubtful = dialect === 'openai-responses' ? !official : dialect === 'ollama' && /\/v1\/?$/.test(baseUrl);
   return doubtful ? 'openai-chat' : dialect;
+}
+
+/** Whether a provider that is added without models should have the catalog's. If not, its server is asked for them. */
+export function followsCatalog(
+  { config, catalogId }: ProviderRecord,
+  byNameAlone: boolean,
+  entries: readonly CatalogProvider[],
+): boolean {
+  const listedAt = entries.find(({ id }) => id === catalogId)?.baseUrl;
+  const isSelfHosted = config.free || [config.baseUrl, listedAt].some((url) => url && isUsualLocalPort(url));
+  // One that is added before the first sync gets its models with that.
+  return !isSelfHosted && (catalogId !== null || (byNameAlone && !entries.length));
 }
 
 /** A new provider's settings. For one that is known, its name is enough. */
@@ -107,6 +125,9 @@ export function modelsOf({ config, entered, removed }: ProviderRecord, listings:
     .filter((id) => !removed.includes(id))
     .map((id) => {
       const { id: _, ...given } = own.get(id) ?? { id };
-      return { id, ...facts.get(id), ...free, ...given, entered: Object.keys(given) };
+      const known = facts.get(id);
+      // A reseller may want fast mode asked for in a way that this dialect does not have.
+      const unaskable = known?.fastField && known.fastField !== FAST_FIELDS[config.dialect] && { fastMode: false };
+      return { id, ...known, ...unaskable, ...free, ...given, entered: Object.keys(given) };
     });
 }

@@ -17,7 +17,9 @@ export interface Quirks {
   /** While it thinks, it refuses to be told which tool to call. */
   noForcedTool?: true;
   sampling?: 'never' | 'without-thinking';
-  echoReasoning?: true;
+  echoReasoning?: boolean;
+  /** It refuses a person's message right after a tool's result, as follows a cancel or a steer. */
+  answerAfterResult?: true;
   /** It refuses `const` in a schema. */
   reducedSchemas?: true;
   /** What a tool call that another model made must carry in Chat. */
@@ -53,6 +55,11 @@ const RULES: readonly Rule[] = [
   { model: /^deepseek-/, echoReasoning: true },
   { vendor: /^deepseek$/, defaultEffort: 'high', noForcedTool: true, echoReasoning: true, thinkingField: true },
   { vendor: /^deepseek$/, model: /^deepseek-v4-flash$/, sameAs: 'deepseek-flash' },
+
+  // They sell others' models too, and refuse any field that they do not know.
+  { vendor: /^(mistral|groq|cerebras)$/, echoReasoning: false },
+  { vendor: /^mistral$/, answerAfterResult: true },
+  { model: /(mi[sx]|minis|devs|magis|codes|pix)tral/, answerAfterResult: true },
 
   { model: /kimi-k3/, defaultEffort: 'max' },
   { vendor: /^moonshotai/, defaultEffort: 'max' },

@@ -55,3 +55,7 @@ export function vendorAt(baseUrl: string): string | undefined {
   const { host } = new URL(baseUrl);
   return [...VENDORS].find(([, vendor]) => new URL(vendor.baseUrl).host === host)?.[0];
 }
+
+/** Many programs listen on the likes of localhost:8080, so such an address says nothing of whose server it is. */
+export const isUsualLocalPort = (baseUrl: string): boolean =>
+  /^(localhost|127\.0\.0\.1|\[::1])(:\d{1,4})?$/.test(new URL(baseUrl).host);

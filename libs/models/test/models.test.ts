@@ -44,6 +44,12 @@ test.each([
   expect(profile(vendor, id, entry, { effort }).tuning.effort).toBe(sent);
 });
 
+test('fast mode is offered only in a dialect that can ask for it as the catalog says', () => {
+  const entry = { experimental: { modes: { fast: { provider: { body: { speed: 'fast' } } } } } };
+  const sent = (dialect) => profile('x', 'm', entry, { fast: 'on' }, { dialect }).tuning.fast;
+  expect([sent('anthropic'), sent('openai-chat')]).toEqual(['on', undefined]);
+});
+
 test('sampling settings go only to a model that takes them', () => {
   const sent = (temperature) => profile('x', 'm', { temperature }, { temperature: 0 }).tuning.temperature;
   expect([sent(true), sent(false)]).toEqual([0, undefined]);
@@ -94,11 +100,13 @@ test.each([
   ['mine', 'https://proxy.example', null, null],
   ['mine', 'https://proxy.example', 'reseller', 'reseller'],
   ['vendor', 'https://v.example', false, null],
+  ['mine', 'http://localhost:8080/v1', null, null],
 ])('a provider %s at %s with catalog %p matches %p', (id, baseUrl, catalog, match) => {
   const entries = [
     ['vendor-plan', 'https://v.example/v1'],
     ['vendor', 'https://v.example/v1'],
     ['reseller', 'https://r.example/api/v1'],
+    ['tunnel', 'http://localhost:8080/v1'],
   ];
   expect(
     matchCatalog(

@@ -2,6 +2,7 @@ import type { ModelFailure } from '@muster/agent';
 import { codeOf, messageOf } from '@muster/contracts';
 import { z } from 'zod';
 import { type Access, secretsIn } from './access.ts';
+import { kindOf, NO_CREDIT } from './error-kinds.ts';
 
 /** A failure before it is worded for a person. */
 export interface Fault extends Omit<ModelFailure, 'detail'> {
@@ -35,28 +36,6 @@ function readError(body: string): { said: string; labels: string; status: number
   const said = [fields.message ?? fields.detail ?? body, fields.metadata?.raw].filter(Boolean).join(': ');
   const status = [fields.status_code, fields.code].map(Number).find((number) => number >= 400 && number < 600);
   return { said, labels: `${fields.code} ${fields.type}`, status };
-}
-
-// Few providers have codes for these, so their words are all there is to go by.
-const OVERFLOW =
-  /context_length_exceeded|exceeds? the (context window|maximum number of tokens)|maximum prompt length|exceed_context_size|too_many_prompt_tokens|prompt (is )?too long|maximum context length|context size has been exceeded/i;
-const NO_CREDIT = /insufficient_quota|enforced_spend_limit_reached|credit balance is too low/i;
-const BAD_KEY = /invalid_api_key|authentication_error|(incorrect|invalid) api key|api key not valid/i;
-
-const NO_TOOLS =
-  /(not|n't) support (tool(?!.choice)|function)|(tools?|tool (use|calling)|function calling)\W{0,2} (is|are) (not |un)supported|--enable-auto-tool-choice|requires --jinja|that support tool use|(unsupported|unknown|unrecognized)[\w ]{0,30}: \W?tools\b/i;
-const NO_MODEL = /model_not_found|model (not exist|\S+ (not found|does not exist))|invalid model|not a valid model/i;
-
-function kindOf(status: number, text: string): Pick<Fault, 'code' | 'retryable'> {
-  if (OVERFLOW.test(text)) return { code: 'context_overflow', retryable: false };
-  if (status === 402 || NO_CREDIT.test(text)) return { code: 'provider_credit', retryable: false };
-  if (status === 401 || status === 403 || BAD_KEY.test(text)) return { code: 'provider_auth', retryable: false };
-  if (NO_TOOLS.test(text)) return { code: 'tools_unsupported', retryable: false };
-  if (status < 500 && (NO_MODEL.test(text) || (status === 404 && /\bmodel\b/i.test(text))))
-    return { code: 'model_not_found', retryable: false };
-  if (status === 429) return { code: 'provider_rate_limit', retryable: true };
-  if (status === 408 || status === 409 || status >= 500) return { code: 'provider_unavailable', retryable: true };
-  return { code: 'provider_rejected', retryable: false };
 }
 
 export type Headers = Record<string, string | string[] | undefined>;
@@ -110,6 +89,8 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
   provider_unavailable: 'could not be reached, or failed. Check its base URL and that it is up.',
   provider_rejected: 'rejected the request. Check its base URL, its dialect and what it says.',
   model_not_found: "does not have this model. Check the model's id.",
+  model_unsuitable:
+    'cannot make this model think. Set no effort, or have an admin mark it with `muster model add --no-reasons`.',
   tools_unsupported: 'refuses tools for this model. An admin can give the model textMode.',
   context_overflow: "found the conversation too long for the model's window. Start a new session.",
 };

@@ -1,14 +1,23 @@
 import { createParser } from 'eventsource-parser';
 import type { Dialect } from './dialect.ts';
 import { BadAnswer } from './failures.ts';
+import { isFields, tryJson } from './json.ts';
 
 const MAX_EVENT_CHARS = 16 * 1024 * 1024;
 
 type Reader = (onEvent: (event: string) => void) => (text: string) => void;
 
+/** Some servers say only in the event's name that it is an error. */
+function asError(data: string): string {
+  const value = tryJson(data);
+  return isFields(value) && value.error
+    ? data
+    : JSON.stringify({ error: isFields(value) ? value : data || 'no reason' });
+}
+
 const READERS: Record<Dialect['framing'], Reader> = {
   sse(onEvent) {
-    const parser = createParser({ onEvent: ({ data }) => onEvent(data) });
+    const parser = createParser({ onEvent: ({ event, data }) => onEvent(event === 'error' ? asError(data) : data) });
     return (text) => parser.feed(text);
   },
   ndjson(onEvent) {

@@ -43,6 +43,8 @@ export class PartialCall {
       return;
     }
     if (!this.isText) this.watchWhitespace(text);
+    // Some servers announce a call with empty arguments, and then send the real ones.
+    if (!this.isText && this.text === '{}' && text.trim()) this.text = '';
     this.text += text;
   }
 

@@ -42,8 +42,9 @@ export interface Prompt {
   toolChoice: 'none' | { name: string } | undefined;
 }
 
+/** Another host could not read what this one encrypted. */
 export const madeBy = ({ connection, providerId, profile }: Endpoint): string =>
-  `${connection.dialect} ${providerId}/${profile.id}`;
+  `${connection.dialect} ${new URL(connection.baseUrl).hostname} ${providerId}/${profile.id}`;
 
 /** Nine letters and digits: the one form of id that every vendor takes, since Mistral takes no other. */
 const wireId = (id: string): string => hash('sha256', id, 'base64').replace(/\W/g, '').slice(0, 9);

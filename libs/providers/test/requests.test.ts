@@ -71,6 +71,21 @@ test("Anthropic's breakpoints mark the system prompt, this request's end and the
   ).toEqual([1, 0, 0, 1, 0, 1]);
 });
 
+test("another model's calls get what Mistral, DeepSeek and Gemini each insist on", () => {
+  const history = [
+    ...historyAfter({ text: '', toolCalls: [{ name: 'f', arguments: {} }] }),
+    { role: 'user', text: 'Stop.' },
+  ];
+  const sent = (dialect, providerId, id) => encoded(dialect, { providerId, model: { id } }, { history }).body;
+  const { messages } = sent('openai-chat', 'mistral', 'deepseek-v4');
+  expect([messages.map(({ role }) => role[0]).join(''), messages[2].reasoning_content]).toEqual(['suatau', undefined]);
+  expect(sent('openai-chat', 'deepseek', 'deepseek-flash').messages[2].reasoning_content).toBe('');
+  expect(sent('openai-responses', 'deepseek', 'deepseek-flash').input[1].type).toBe('reasoning');
+  expect(sent('openai-chat', 'google', 'gemini-3').messages[2].tool_calls[0].extra_content.google).toHaveProperty(
+    'thought_signature',
+  );
+});
+
 test('a name that providers would refuse is remapped, both ways', async () => {
   const tools = [tool('a.b'), tool('a/b'), tool('x'.repeat(100))];
   const names = encoded('openai-chat', {}, { tools }).body.tools.map((one) => one.function.name);
@@ -209,6 +224,7 @@ describe('in text mode', () => {
     '```json\n{"name": "my-package", "version": "1"}\n```',
     '{"name": "f", "version": "1"}',
     `<think>\n${F}\n</think>No.`,
+    `Perhaps\n${F}\n</think>\nNo.`,
     `You could write ${F} there.`,
     '{"\n'.repeat(100_000),
   ])('answer %# is no call', (text) => {

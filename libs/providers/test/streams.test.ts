@@ -172,6 +172,15 @@ test.each([
 
 test.each([
   ['openai-chat', delta({ content: 'a' }, 'stop') + sse({ error: { message: 'boom' } }), 'provider_unavailable', true],
+  ['openai-chat', sse({ object: 'error', message: 'boom', code: 500 }) + DONE, 'provider_unavailable', true],
+  ['openai-chat', `event: error\n${sse({ code: 429, message: 'slow' })}${DONE}`, 'provider_rate_limit', true],
+  ['openai-chat', sse({ x_groq: { error: 'over capacity' } }) + DONE, 'provider_unavailable', true],
+  [
+    'openai-responses',
+    sse({ type: 'response.failed', response: { error: { code: 'cyber_policy' } } }),
+    'provider_rejected',
+    false,
+  ],
   ['openai-chat', '<html>Welcome</html>', 'provider_bad_answer', false],
   ['openai-chat', '{"error": {"code": 402, "message": "pay"}}', 'provider_credit', false],
   [
@@ -196,6 +205,19 @@ test.each([
   ['ollama', '{"message":{"content":"a"}}\n{"error":"the runner stopped"}\n', 'provider_unavailable', true],
 ])('%#: an error inside a 200 of %s is a failure', async (dialect, body, code, retryable) => {
   expect(await replyTo(dialect, body)).toMatchObject({ finish: 'error', failure: { code, retryable } });
+});
+
+test.each([
+  [
+    delta({ reasoning_details: [{ type: 'reasoning.text', text: '想' }] }),
+    delta({ content: 'a😀', function_call: { name: 'f', arguments: '{"a":1}' } }),
+  ],
+  [
+    delta({ content: [{ type: 'reasoning', summary: [{ text: '想' }] }, { text: 'a😀' }] }),
+    piece({ index: 0 }, 'f', '{}') + piece({ index: 0 }, '', '{"a":1}'),
+  ],
+])('%#: rarer shapes of Chat give the same reply', async (first, second) => {
+  expect(await chat(first + second + DONE)).toMatchObject(WHOLE);
 });
 
 test('a server that sends only the final response is understood', async () => {

@@ -60,8 +60,8 @@ export function syncCatalog(db: Db, { providers, models, skipped }: Catalog): Pr
       .selectFrom('providers')
       .select(['id', 'config', 'catalogId'])
       .execute()) {
-      // An entry that has moved to another address is still this provider's.
-      const catalogId = matchCatalog(id, config, entries) ?? before;
+      // A match stays: another entry would bring other models and prices under the same names.
+      const catalogId = before ?? matchCatalog(id, config, entries);
       if (catalogId !== before) await tx.updateTable('providers').set({ catalogId }).where('id', '=', id).execute();
     }
     await tx.updateTable('settings').set({ catalogSyncedAt: sql`now()` }).execute();

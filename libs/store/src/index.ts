@@ -9,6 +9,7 @@ export * from './inbox.ts';
 export * from './ledger.ts';
 export * from './lone-calls.ts';
 export * from './migrate.ts';
+export * from './model-choice.ts';
 export { toPage } from './paging.ts';
 export * from './placements.ts';
 export * from './provider-slots.ts';

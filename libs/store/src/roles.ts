@@ -12,7 +12,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert on events, dead_runners',
   ],
   'agent-worker': [
-    'select on users, workspaces, memberships, catalog_models',
+    'select on users, workspaces, memberships, settings, catalog_models',
     'select, update (paused_until, people_waiting_until, balance, balance_at) on providers',
     'select, update on sessions, turns',
     'select, insert on events, dead_runners',

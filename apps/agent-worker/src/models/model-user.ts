@@ -16,6 +16,9 @@ import { persist } from '../persist.ts';
 import { accessTo } from './access.ts';
 import type { ProviderGate } from './provider-gate.ts';
 
+// Steps can follow each other within milliseconds, and a key may be renewed in the middle of a long turn.
+const FRESH_MS = 1000;
+
 export interface ModelServices {
   db: Db;
   sealer: Sealer;
@@ -24,7 +27,6 @@ export interface ModelServices {
 }
 
 export interface Wanted {
-  /** While this and the model stay the same, the provider's settings are not read again. */
   id: string;
   model: string;
   tuning: Tuning;
@@ -33,7 +35,7 @@ export interface Wanted {
 
 /** The models as one session, or one lone call, uses them. It holds a slot and a WebSocket at most. */
 export class ModelUser {
-  private known: { key: string; at: ModelAt | undefined } | undefined;
+  private known: { key: string; until: number; at: ModelAt | undefined } | undefined;
   private slotAt: string | undefined;
   private readonly socket = new ResponsesSocket();
 
@@ -76,10 +78,10 @@ export class ModelUser {
 
   private async find({ id, model }: Wanted): Promise<ModelAt | undefined> {
     const key = `${id} ${model}`;
-    if (this.known?.key !== key) {
+    if (this.known?.key !== key || this.known.until < performance.now()) {
       const at = await persist(this.halt, () => findModelAt(this.services.db, model));
       if (at) this.services.gate.notePause(at.provider.id, at.provider.pausedMs);
-      this.known = { key, at };
+      this.known = { key, until: performance.now() + FRESH_MS, at };
     }
     return this.known.at;
   }

@@ -13,8 +13,7 @@ export function addModel(program: Command): void {
   const command = (name: string, description: string): Command => clientCommand(model, name).description(description);
 
   command('list', 'list the models, with their prices, roles and aliases').argument('[provider]').action(list);
-  const adding = command('add', 'add a model by its id, change what was entered for it, or restore it')
-    .alias('restore')
+  const adding = command('add', 'add a model by its id, or change what was entered for it')
     .argument('<provider/model>')
     .option('--catalog-prices', "forget the prices that were entered, and use the catalog's");
   withModelOptions(adding).action(add);
@@ -27,6 +26,15 @@ export function addModel(program: Command): void {
         query: { replacement: options.replacement },
       });
       console.log(`Removed ${name}. \`muster model restore\` brings it back.`);
+    });
+  command('restore', 'bring a removed model back, with what was entered for it')
+    .argument('<provider/model>')
+    .action(async (name: string, options: ConnectOptions) => {
+      const { providerId, modelId } = split(name);
+      const { removedModels } = await connect(options).client.call(routes.getProvider, { params: { providerId } });
+      if (!removedModels.includes(modelId))
+        throw new UserError(`${name} has not been removed. \`muster model list ${providerId}\` shows what has.`);
+      await add(name, options);
     });
   command('use', 'give a model a role in the team')
     .argument('<model>', 'or "inherit", for the summary and embedding roles')

@@ -2,7 +2,13 @@ import { ApiError, allPages, type Client } from '@muster/client';
 import { type Provider, routes } from '@muster/contracts';
 import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
-import { askForKey, type ConnectionOptions, providerChanges, withConnectionOptions } from '../connection-options.ts';
+import {
+  askForKey,
+  type ConnectionOptions,
+  providerChanges,
+  unsetOption,
+  withConnectionOptions,
+} from '../connection-options.ts';
 import { everyPage } from '../lookup.ts';
 import { type ModelOptions, modelFields, withModelOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
@@ -26,7 +32,7 @@ export function addProvider(program: Command): void {
     .option('--model <id...>', "only these models (default: all of the catalog's, else all that its server lists)")
     .option('--default', "make its first model the team's default (the first provider's is that anyway)");
   withModelOptions(withConnectionOptions(adding)).action(add);
-  withConnectionOptions(one('set', 'change a provider; what is not given stays')).action(set);
+  withConnectionOptions(one('set', 'change a provider; what is not given stays').addOption(unsetOption())).action(set);
   clientCommand(provider, 'list').description('list the providers').action(list);
   one('test', 'ask a model for one small tool call').option('--model <id>').action(test);
   one('balance', 'show what is left on a DeepSeek or OpenRouter account')
@@ -57,7 +63,7 @@ function summary({ id, dialect, models }: Provider): string {
   return `${id} (${dialect}) has ${count}.${note}`;
 }
 
-/** A provider that is given by its name alone needs the catalog, so the first such one fetches it. */
+/** A provider that is given by its name alone, or with --catalog, needs the catalog, so the first such one fetches it. */
 async function ensureCatalog(client: Client): Promise<void> {
   if ((await client.call(routes.getCatalog, {})).syncedAt) return;
   console.error(
@@ -77,7 +83,7 @@ async function add(id: string, options: AddOptions): Promise<void> {
   const changes = await providerChanges(options);
   if (!changes.apiKey && !changes.apiKeyEnv && !changes.bearerToken && process.stdin.isTTY)
     changes.apiKey = await askForKey();
-  if (!options.baseUrl && id !== 'ollama' && options.catalog !== false) await ensureCatalog(client);
+  if (options.catalog ?? (!options.baseUrl && id !== 'ollama')) await ensureCatalog(client);
 
   const models = options.model?.map((modelId) => ({ id: modelId, ...fields }));
   const provider = await client.call(routes.createProvider, { body: { id, ...changes, models } }).catch((error) => {

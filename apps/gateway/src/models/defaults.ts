@@ -1,11 +1,15 @@
 import { AS_THE_TEAM, type Provider, Refusal, type Settings } from '@muster/contracts';
 import { settingsWithout } from '@muster/models';
-import { type Db, forgetModels, saveSettings } from '@muster/store';
-import { choiceIn, ownName } from './naming.ts';
+import { choiceIn, type Db, forgetModels, saveSettings } from '@muster/store';
+import { ownName } from './naming.ts';
+
+// A server's own list does not say what a model is for.
+const NOT_FOR_CHAT = /embed|rerank|whisper|tts/i;
 
 /** The first real model that the team has becomes its default. */
 export async function offerDefault(tx: Db, settings: Settings, provider: Provider): Promise<void> {
-  const first = provider.models.find((model) => !model.textMode) ?? provider.models[0];
+  const chatting = provider.models.filter(({ id }) => !NOT_FOR_CHAT.test(id));
+  const first = chatting.find((model) => !model.textMode) ?? chatting[0];
   if (first && !provider.scripted && !settings.defaultModel)
     await saveSettings(tx, { ...settings, defaultModel: `${provider.id}/${first.id}` });
 }

@@ -1,15 +1,8 @@
 import { type DraftOf, Refusal, splitModelName, type WorkspaceModels } from '@muster/contracts';
-import { ModelChoice, modelsOf, tuningOf } from '@muster/models';
-import { type Db, findModelAt, findProvider, getSettings, listingsOf, type SessionView } from '@muster/store';
+import { type ModelChoice, modelsOf, tuningOf } from '@muster/models';
+import { choiceIn, type Db, findProvider, listingsOf, type SessionView } from '@muster/store';
 
 const LISTED_MODELS = 12;
-
-export async function choiceIn(db: Db, workspace: WorkspaceModels): Promise<ModelChoice> {
-  return new ModelChoice(await getSettings(db), workspace, async (name) => {
-    const at = await findModelAt(db, name);
-    return at && `${at.provider.id}/${at.found.model.id}`;
-  });
-}
 
 async function whyMissing(db: Db, name: string): Promise<string> {
   if (name === 'default') return 'there is no default model. An admin connects one with `muster provider add`.';

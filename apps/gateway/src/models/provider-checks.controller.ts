@@ -10,11 +10,11 @@ import {
   workerRpc,
 } from '@muster/contracts';
 import { modelsOf, VENDORS, vendorOf } from '@muster/models';
-import { Db, findBalance, getSettings, listingsOf, type ProviderRow } from '@muster/store';
+import { choiceIn, Db, findBalance, getSettings, listingsOf, type ProviderRow } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
-import { choiceIn, ownName } from './naming.ts';
+import { ownName } from './naming.ts';
 import { existingProvider } from './provider-view.ts';
 
 const TEST_MS = 70_000;

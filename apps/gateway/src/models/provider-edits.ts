@@ -1,5 +1,6 @@
 import {
   type CatalogProvider,
+  MAX_HEADERS,
   type ProviderChanges,
   type ProviderConfig,
   type ProviderSecrets,
@@ -16,6 +17,19 @@ const invalid = (detail: string): Refusal => new Refusal('invalid_request', deta
 const keep = <Value>(given: Value | null | undefined, old: Value | undefined): Value | undefined =>
   given === undefined ? old : (given ?? undefined);
 
+/** Headers cannot be read back, so those that are not named stay. Null takes one away. */
+function mergeHeaders(
+  old: ProviderSecrets['headers'] = {},
+  given: Record<string, string | null> = {},
+): ProviderSecrets['headers'] {
+  const merged = new Map(
+    [...Object.entries(old), ...Object.entries(given)].map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  const left = [...merged].flatMap(([name, value]): [string, string][] => (value ? [[name, value]] : []));
+  if (left.length > MAX_HEADERS) throw invalid(`headers: must be at most ${MAX_HEADERS}`);
+  return left.length ? Object.fromEntries(left) : undefined;
+}
+
 /** A provider with changes made. A new credential takes the place of whichever it had. */
 export function edited(old: Editable, changes: ProviderChanges, entries: readonly CatalogProvider[]): Editable {
   const { apiKey, bearerToken, headers, proxy, ...settings } = changes;
@@ -25,10 +39,11 @@ export function edited(old: Editable, changes: ProviderChanges, entries: readonl
   const secrets: ProviderSecrets = {
     apiKey: keep(apiKey, kept.apiKey),
     bearerToken: keep(bearerToken, kept.bearerToken),
-    headers: keep(headers, old.secrets.headers),
     proxy: keep(proxy, old.secrets.proxy),
   };
-  const provider = { ...old, config, secrets, catalogId: matchCatalog(old.id, config, entries) };
+  const matchStays = config.baseUrl === old.config.baseUrl && changes.catalog === undefined;
+  const catalogId = (matchStays ? old.catalogId : null) ?? matchCatalog(old.id, config, entries);
+  const provider = { ...old, config, secrets, catalogId };
 
   // A secret follows no change of where it goes, or making that change would be a way to read it.
   const moved =
@@ -38,8 +53,9 @@ export function edited(old: Editable, changes: ProviderChanges, entries: readonl
   if (moved && !isNewCredential && (secrets.apiKey || secrets.bearerToken || config.apiKeyEnv)) {
     throw invalid('apiKey: a new baseUrl, proxy or caCert needs apiKey, apiKeyEnv or bearerToken again.');
   }
-  if (moved && headers === undefined && secrets.headers)
+  if (moved && headers === undefined && old.secrets.headers)
     throw invalid('headers: a new baseUrl, proxy or caCert needs them again.');
+  secrets.headers = headers === null ? undefined : mergeHeaders(moved ? {} : old.secrets.headers, headers);
 
   if (config.websocket && config.dialect !== 'openai-responses')
     throw invalid('websocket: only the dialect openai-responses has one.');

@@ -1,6 +1,6 @@
 import { Envelopes } from '@muster/bus';
 import { type Page, type Provider, Refusal, type Routes, routes } from '@muster/contracts';
-import { newConfig } from '@muster/models';
+import { followsCatalog, newConfig } from '@muster/models';
 import {
   allCatalogProviders,
   changeModels,
@@ -47,10 +47,7 @@ export class ProvidersController {
     };
     const provider = this.sealed(edited(blank, changes, entries));
     if (!models) {
-      // A provider that was added by its name alone gets its models with the first sync, if there has been none.
-      provider.config.followCatalog =
-        changes.followCatalog ??
-        (provider.catalogId !== null || (!entries.length && !changes.baseUrl && provider.config.dialect !== 'ollama'));
+      provider.config.followCatalog = changes.followCatalog ?? followsCatalog(provider, !changes.baseUrl, entries);
       if (!provider.config.followCatalog) provider.entered = await askServerForModels(this.envelopes, provider);
     }
     return this.idempotency.once(call, (db) =>
@@ -80,11 +77,15 @@ export class ProvidersController {
     return changeModels(this.db, async (tx, { defaultModel }) => {
       const old = await existingProvider(tx, params.providerId);
       const hadDefault = defaultModel && (await findModelAt(tx, defaultModel));
-      const changed = edited(
-        { ...old, secrets: openSecrets(this.sealer, old) ?? {} },
-        body,
-        await allCatalogProviders(tx),
-      );
+      const secrets = openSecrets(this.sealer, old);
+      const newCredential = ['apiKey', 'apiKeyEnv', 'bearerToken'].some((field) => field in body);
+      if (!secrets && !newCredential) {
+        throw new Refusal(
+          'conflict',
+          'apiKey: its secrets were stored under another MUSTER_SECRET_KEY. Restore that, or give them again.',
+        );
+      }
+      const changed = edited({ ...old, secrets: secrets ?? {} }, body, await allCatalogProviders(tx));
       const saved = await saveProvider(tx, this.sealed(changed));
       if (hadDefault && !(await findModelAt(tx, defaultModel))) {
         throw new Refusal(
@@ -92,7 +93,7 @@ export class ProvidersController {
           `This would take away ${defaultModel}, the team's default model. Choose another first.`,
         );
       }
-      if (['apiKey', 'apiKeyEnv', 'bearerToken'].some((field) => field in body)) await saveBalance(tx, old.id, null);
+      if (newCredential) await saveBalance(tx, old.id, null);
       return shown(tx, this.sealer, saved);
     });
   }

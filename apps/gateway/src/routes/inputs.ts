@@ -1,4 +1,4 @@
-import { type DraftOf, Refusal } from '@muster/contracts';
+import { type DraftOf, modelReplaced, Refusal } from '@muster/contracts';
 import type { Input, OpenTurn } from '@muster/store';
 
 /** A turn that has not started has nothing for a worker to stop, so it ends here and now. */
@@ -32,6 +32,5 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
 export function withNotice(inputs: Input[], replaced: string | undefined): Input[] {
   const turn = inputs.at(-1);
   if (!replaced || turn?.type !== 'turn.queued') return inputs;
-  const text = `There is no longer a model ${replaced}, so this session goes on with the default, ${turn.model}.`;
-  return [...inputs, { type: 'notice', turnId: turn.turnId, code: 'model_replaced', model: turn.model, text }];
+  return [...inputs, modelReplaced(turn.turnId, replaced, turn.model)];
 }

@@ -1,6 +1,6 @@
 import { Bus, subjects } from '@muster/bus';
 import { type LoggedEvent, type Page, type Routes, routes, Seq, type Session, UNTUNED } from '@muster/contracts';
-import { createSession, Db, listSessions, readEvents, updateSession } from '@muster/store';
+import { choiceIn, createSession, Db, listSessions, readEvents, updateSession } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { z } from 'zod';
 import { reachWorkspace } from '../http/access.ts';
@@ -8,7 +8,7 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
-import { choiceIn, ownName } from '../models/naming.ts';
+import { ownName } from '../models/naming.ts';
 import { Streams } from '../streams/streams.ts';
 
 const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });

@@ -14,6 +14,7 @@ import {
   type WorkspaceModels,
 } from '@muster/contracts';
 import {
+  choiceIn,
   createWorkspace,
   Db,
   deleteMember,
@@ -28,7 +29,7 @@ import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
-import { choiceIn, ownNames } from '../models/naming.ts';
+import { ownNames } from '../models/naming.ts';
 
 const CHECK_SOURCE_MS = 30_000;
 

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { PeakHours } from '../prices.ts';
 import { TurnError } from '../problems.ts';
-import { MAX_MODELS, Model, ModelId, ProviderConfig, ProviderId, ProviderSecrets } from '../provider-config.ts';
+import {
+  HeaderChanges,
+  MAX_MODELS,
+  Model,
+  ModelId,
+  ProviderConfig,
+  ProviderId,
+  ProviderSecrets,
+} from '../provider-config.ts';
 import { ModelName, Time, Usd } from '../values.ts';
 import { admins, pageOf, pageQuery, route, signedIn } from './route.ts';
 
@@ -57,14 +65,14 @@ const Models = z
   .max(MAX_MODELS)
   .refine((models) => new Set(models.map((model) => model.id)).size === models.length, 'must not repeat an id');
 
-const { apiKey, bearerToken, headers, proxy } = ProviderSecrets.shape;
+const { apiKey, bearerToken, proxy } = ProviderSecrets.shape;
 
 /** Null takes a secret away. */
 const Changes = z.strictObject({
   ...ProviderConfig.partial().shape,
   apiKey: apiKey.nullable(),
   bearerToken: bearerToken.nullable(),
-  headers: headers.nullable(),
+  headers: HeaderChanges.nullable().optional(),
   proxy: proxy.nullable(),
 });
 export type ProviderChanges = z.infer<typeof Changes>;

@@ -5,10 +5,16 @@ import { streamFault } from '../failures.ts';
 import { AnyFields, Anything, parseEvent, Text } from '../json.ts';
 import type { PartialCall } from '../partial-call.ts';
 import type { ReplyBuilder } from '../reply-builder.ts';
-import { addDetail } from './signed-reasoning.ts';
+import { addDetail, wordsIn } from './signed-reasoning.ts';
 import { readUsage, servedFast } from './usage.ts';
 
-const Part = z.object({ text: Text, thinking: z.union([z.string(), z.array(z.object({ text: Text }))]).nullish() });
+const Thought = z
+  .union([
+    z.string(),
+    z.array(z.object({ text: Text })).transform((parts) => parts.map(({ text }) => text ?? '').join('')),
+  ])
+  .nullish();
+const Part = z.object({ type: Text, text: Text, thinking: Thought, summary: Thought });
 
 const CallDelta = z.object({
   index: z.number().nullish(),
@@ -26,6 +32,8 @@ const Delta = z.object({
   reasoning_details: z.array(AnyFields).nullish().catch(undefined),
   extra_content: Anything,
   tool_calls: z.array(CallDelta).nullish(),
+  /** What older servers send in place of tool_calls. */
+  function_call: CallDelta.shape.function,
 });
 
 const Chunk = z.object({
@@ -34,7 +42,8 @@ const Chunk = z.object({
     .nullish(),
   usage: Anything,
   service_tier: Anything,
-  x_groq: z.object({ usage: Anything }).nullish(),
+  object: Anything,
+  x_groq: z.object({ usage: Anything, error: Anything }).nullish(),
   error: Anything,
 });
 
@@ -79,27 +88,33 @@ class ChatDecoder {
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
     if (usage) reply.usage = readUsage(usage) ?? reply.usage;
 
-    const error = chunk.error ?? choice?.error ?? (choice?.finish_reason === 'error' && 'it stopped with an error');
+    const error =
+      chunk.error ??
+      choice?.error ??
+      chunk.x_groq?.error ??
+      (choice?.finish_reason === 'error' && 'it stopped with an error');
+    if (chunk.object === 'error') reply.fault ??= streamFault(data);
     if (error) reply.fault ??= streamFault(JSON.stringify({ error }));
   }
 
   private readDelta(delta: z.infer<typeof Delta>): void {
     const { reply } = this;
-    reply.addReasoning(delta.reasoning_content || delta.reasoning);
+    // OpenRouter says it twice, and its imitators may say it only in the details.
+    reply.addReasoning(delta.reasoning_content || delta.reasoning || delta.reasoning_details?.map(wordsIn).join(''));
     this.carry(delta);
     if (typeof delta.content === 'string') reply.addText(delta.content);
     else {
-      for (const { text, thinking } of delta.content ?? []) {
-        reply.addReasoning(
-          Array.isArray(thinking) ? thinking.map((part) => part.text ?? '').join('') : (thinking ?? ''),
-        );
-        reply.addText(text);
+      for (const { type, text, thinking, summary } of delta.content ?? []) {
+        const isThought = type === 'reasoning' || type === 'thinking';
+        reply.addReasoning(thinking ?? summary ?? (isThought ? text : ''));
+        if (!isThought) reply.addText(text);
       }
     }
     if (delta.refusal) this.refused = true;
     reply.addText(delta.refusal);
 
-    for (const piece of delta.tool_calls ?? []) {
+    const legacy: CallDelta[] = delta.function_call ? [{ index: 0, function: delta.function_call }] : [];
+    for (const piece of delta.tool_calls?.length ? delta.tool_calls : legacy) {
       const call = this.callOf(piece);
       call.name ||= piece.function?.name ?? '';
       call.id ||= piece.id ?? undefined;

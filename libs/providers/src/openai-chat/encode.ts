@@ -16,7 +16,7 @@ export const effortWord = ({ tuning, quirks }: Profile): string | undefined =>
   tuning.effort === 'none' ? (quirks.noneAs ?? 'none') : tuning.effort;
 
 function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profile: Profile): Fields[] {
-  if (!text && !calls.length) return [];
+  if (!text && !calls.length) return profile.quirks.answerAfterResult ? [{ role: 'assistant', content: 'Noted.' }] : [];
   const { echo, ...signed } = parts.find((part) => !part.call)?.fields ?? {};
   const tool_calls = calls.map((call) => ({
     id: call.id,
@@ -36,7 +36,10 @@ function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profil
   ];
 }
 
-function encodeMessage(message: WireMessage, profile: Profile): Fields[] {
+function encodeMessage(message: WireMessage, before: WireMessage | undefined, profile: Profile): Fields[] {
+  if (profile.quirks.answerAfterResult && message.role === 'user' && before?.role === 'tool') {
+    return [{ role: 'assistant', content: 'Noted.' }, ...encodeMessage(message, undefined, profile)];
+  }
   if (message.role === 'assistant') return encodeAnswer(message, profile);
   return [
     { role: message.role, ...(message.role === 'tool' && { tool_call_id: message.call.id }), content: message.text },
@@ -64,7 +67,10 @@ export const encode: Dialect['encode'] = ({ profile, sessionId }, { system, mess
     service_tier: serviceTier(profile),
     prompt_cache_key: profile.quirks.cacheKey && sessionId,
     tools: tools.length ? tools.map(functionTool) : undefined,
-    messages: [{ role: 'system', content: system }, ...messages.flatMap((message) => encodeMessage(message, profile))],
+    messages: [
+      { role: 'system', content: system },
+      ...messages.flatMap((message, at) => encodeMessage(message, messages[at - 1], profile)),
+    ],
     tool_choice: typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
   },
 });

@@ -16,3 +16,6 @@ export function addDetail(details: Fields[], fragment: Fields): void {
     last[name] = GROWING.includes(name) && typeof soFar === 'string' ? soFar + (value ?? '') : (soFar ?? value);
   }
 }
+
+export const wordsIn = ({ text, summary }: Fields): string =>
+  [text, summary].find((words) => typeof words === 'string') ?? '';

@@ -27,9 +27,17 @@ function answerItems({ text, calls, parts }: WireAnswer): Fields[] {
   return followed.filter((item) => !isReasoning(item)).map(({ id: _, ...item }) => item);
 }
 
-export const itemsOf = (messages: readonly WireMessage[]): Fields[] =>
+const BLANK_REASONING: Fields = { type: 'reasoning', summary: [], content: [{ type: 'reasoning_text', text: ' ' }] };
+
+/** DeepSeek refuses calls that come without reasoning, as another model's do. */
+const withReasoning = (items: Fields[]): Fields[] => (items.some(isReasoning) ? items : [BLANK_REASONING, ...items]);
+
+export const itemsOf = (messages: readonly WireMessage[], { echoReasoning, tuning }: Profile): Fields[] =>
   messages.flatMap((message) => {
-    if (message.role === 'assistant') return answerItems(message);
+    if (message.role === 'assistant') {
+      const items = answerItems(message);
+      return echoReasoning && tuning.effort !== 'none' && message.calls.length ? withReasoning(items) : items;
+    }
     if (message.role === 'user') return [{ role: 'user', content: message.text }];
     const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';
     return [{ type, call_id: message.call.id, output: message.text }];
@@ -61,7 +69,7 @@ export const encode: Dialect['encode'] = ({ profile, sessionId }, { system, mess
     prompt_cache_key: profile.quirks.cacheKey && sessionId,
     tools: tools.length ? tools.map(toolOf) : undefined,
     instructions: system,
-    input: itemsOf(messages),
+    input: itemsOf(messages, profile),
     tool_choice: typeof toolChoice === 'object' ? { type: 'function', ...toolChoice } : toolChoice,
   },
 });

@@ -38,7 +38,11 @@ export class ResponsesSocket {
     const socket = await this.connect(endpoint, dispatcher, signal);
     if (!socket) return false;
     const { stream: _stream, background: _background, input, ...settings } = body;
-    const message = { type: 'response.create', ...settings, ...(this.continuation(settings, prompt) ?? { input }) };
+    const message = {
+      type: 'response.create',
+      ...settings,
+      ...(this.continuation(settings, prompt, endpoint) ?? { input }),
+    };
     this.last = undefined;
     // The next step names this reply, and pairs its results by the provider's own ids.
     reply.needsParts = true;
@@ -59,12 +63,12 @@ export class ResponsesSocket {
   }
 
   /** Only if all up to the last reply is just what this connection was sent and answered. */
-  private continuation(settings: Fields, { messages }: Prompt): Fields | undefined {
+  private continuation(settings: Fields, { messages }: Prompt, { profile }: Endpoint): Fields | undefined {
     const at = messages.findLastIndex(({ role }) => role === 'assistant');
     const answer = messages[at];
     if (!this.last || answer?.role !== 'assistant' || answer.responseId !== this.last.responseId) return undefined;
-    if (fingerprint([settings, itemsOf(messages.slice(0, at))]) !== this.last.request) return undefined;
-    return { previous_response_id: this.last.responseId, input: itemsOf(messages.slice(at + 1)) };
+    if (fingerprint([settings, itemsOf(messages.slice(0, at), profile)]) !== this.last.request) return undefined;
+    return { previous_response_id: this.last.responseId, input: itemsOf(messages.slice(at + 1), profile) };
   }
 
   private async connect(

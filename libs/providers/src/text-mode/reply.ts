@@ -9,6 +9,8 @@ const MAX_CANDIDATES = 256;
 const OPENING =
   /<think>|(?:(<tool_call>)\s{0,99}(?:```\w*\s{0,99})?|```([\w-]*)\s{0,99}|^[ \t]{0,99})(?=[{[]\s{0,99}[{"'])/gm;
 const CLOSING = /(\s*```)?(\s*<\/tool_call>)?/y;
+// None of these endings can stand inside a JSON string as a model would write it.
+const END_OF_THINKING = /<\/think>\s*(\n|$|<tool_call>)/;
 const CALL_FENCE = /^(tool|function)/;
 
 /** Where the bracket at `start` closes. Brackets and fences inside strings do not count. */
@@ -53,6 +55,8 @@ export function fromTextMode(reply: ModelReply, toolNames: readonly string[]): M
   if (reply.finish !== 'stop') return reply;
   const { text } = reply;
   const [opening, closing] = [new RegExp(OPENING), new RegExp(CLOSING)];
+  // Some templates write the opening tag themselves, so the thinking shows only by its end.
+  opening.lastIndex = Math.max(text.search(END_OF_THINKING), 0);
   const toolCalls: Call[] = [];
   let prose = '';
   let taken = 0;

@@ -1,0 +1,50 @@
+import type { ModelFailure } from '@muster/agent';
+
+type Kind = Pick<ModelFailure, 'code' | 'retryable'>;
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+
+// Few providers have codes for these, and their statuses disagree, so their words are all there is to go by.
+const OVERFLOW = anyOf(
+  /context_length_exceeded|exceed_context_size|too_many_prompt_tokens/,
+  /(prompt|input) (is )?too long|maximum (context|prompt) length|range of input length/,
+  /exceed(s|ed)? (the )?(context (window|limit)|maximum number of tokens|model token limit)/,
+  /context (size has been exceeded|window exceeds)/,
+);
+
+export const NO_CREDIT = anyOf(
+  /insufficient[_ ](quota|balance|credits)|exceeded_current_quota|enforced_spend_limit_reached/,
+  /credit balance is too low|used all available credits/,
+);
+
+const BAD_KEY = /invalid_api_key|authentication_error|(incorrect|invalid) api key|api key not valid/i;
+
+const BY_POLICY = /_policy\b|content_filter|\bflagged\b/i;
+
+const NO_TOOLS = anyOf(
+  /(not|n't) support (tool(?!.choice)|function)|that support tool use/,
+  /(tools?|tool (use|calling)|function calling)\W{0,2} (is|are) (not |un)supported/,
+  /(unsupported|unknown|unrecognized)[\w ]{0,30}: \W?tools\b/,
+  /--enable-auto-tool-choice|requires --jinja/,
+);
+
+const NO_THINKING = /does not support thinking/i;
+
+const NO_MODEL = /model_not_found|model (not exist|\S+ (not found|does not exist))|invalid model|not a valid model/i;
+
+const final = (code: Kind['code']): Kind => ({ code, retryable: false });
+
+/** Sorts an error by what can be done about it. */
+export function kindOf(status: number, text: string): Kind {
+  if (OVERFLOW.test(text)) return final('context_overflow');
+  if (status === 402 || NO_CREDIT.test(text)) return final('provider_credit');
+  if (status !== 401 && status !== 429 && BY_POLICY.test(text)) return final('provider_rejected');
+  if (status === 401 || status === 403 || BAD_KEY.test(text)) return final('provider_auth');
+  if (NO_TOOLS.test(text)) return final('tools_unsupported');
+  if (NO_THINKING.test(text)) return final('model_unsuitable');
+  if (status === 429) return { code: 'provider_rate_limit', retryable: true };
+  if (status === 408 || status === 409 || status >= 500) return { code: 'provider_unavailable', retryable: true };
+  return final(
+    NO_MODEL.test(text) || (status === 404 && /\bmodel\b/i.test(text)) ? 'model_not_found' : 'provider_rejected',
+  );
+}

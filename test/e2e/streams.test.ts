@@ -113,6 +113,9 @@ test('a client that stops reading is dropped, holds nobody up, and loses nothing
   );
   const stalled = await rawStream(s);
   expect((await s.run()).text).toBe('End.');
+  await until('the drop', () =>
+    stack.launcher.stdout.split('\n').some((line) => line.includes(s.id) && line.includes('not reading')),
+  );
   stalled.read();
   await until('the stalled client to find itself dropped', () => stalled.closed);
 

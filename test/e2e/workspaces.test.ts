@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import { join } from 'node:path';
-import { routes } from '@muster/contracts';
+import { LIMITS, routes } from '@muster/contracts';
 import { call, openSession, say, until } from '@muster/testkit';
 import { git, problem, repository, useStack } from '../support.ts';
 
@@ -136,6 +138,16 @@ describe('the file routes', () => {
     const headers = { authorization: `Bearer ${stack.token}`, 'content-type': 'application/json' };
     await fetch(`${stack.url}/v1/sessions/${s.id}/files/a/b.json`, { method: 'PUT', headers, body: '{ not json' });
     expect(await s.file('a/b.json')).toBe('{ not json');
+  });
+
+  test('refuse a file that is too large before it is sent', async () => {
+    const s = await openSession(stack, []);
+    const headers = { authorization: `Bearer ${stack.token}`, 'content-length': LIMITS.fileBytes + 1 };
+    const request = http.request(`${stack.url}/v1/sessions/${s.id}/files/big`, { method: 'PUT', headers });
+    request.on('error', () => {}).flushHeaders();
+    const [{ statusCode }] = await once(request, 'response');
+    request.destroy();
+    expect([statusCode, await s.file('big')]).toEqual([413, null]);
   });
 
   test('say what is wrong with a path, and follow no link out', async () => {

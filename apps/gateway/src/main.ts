@@ -59,7 +59,7 @@ await runService('gateway', Settings, async (context) => {
   const { bus, envelopes } = await connectNats(context, blobs);
 
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
-  const streams = new Streams(db, bus);
+  const streams = new Streams(db, bus, logger);
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
   const providers = instances(db, bus, envelopes, blobs, sealer, streams, runners, new Idempotency(db, sealer));
   const server = await createServer(CONTROLLERS, [...providers, { provide: LOGGER, useValue: logger }], logger);

@@ -231,6 +231,17 @@ test('a server that sends only the final response is understood', async () => {
   );
 });
 
+test.each([
+  ['arguments', piece({ index: 0 }, 'f', 'x'.repeat(1024 * 1024)).repeat(9), /arguments are longer/],
+  ['an answer', delta({ content: 'x'.repeat(1024 * 1024) }).repeat(17), /it is longer/],
+  ['calls', Array.from({ length: 257 }, (_, index) => piece({ index }, 'f')).join(''), /more than 256/],
+])('%s past the limit end the call, with no retry', async (_, stream, detail) => {
+  expect((await chat(stream + DONE)).failure).toMatchObject({
+    retryable: false,
+    detail: expect.stringMatching(detail),
+  });
+});
+
 test('a stream that broke off keeps the counts that it had, marked as incomplete', async () => {
   expect(await replyTo('anthropic', STREAMS.anthropic.slice(0, 400))).toMatchObject({
     usage: { input: 50 },

@@ -1,13 +1,16 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { type Bus, type FeedItem, followSession, subjects } from '@muster/bus';
+import type { Logger } from '@muster/service-kit';
 import { type Db, readEvents, readStepUpTo } from '@muster/store';
 import { Position } from './position.ts';
 
 const PAGE_EVENTS = 200;
 const SLICE_BYTES = 64 * 1024;
-/** A client that is this far behind the live feed is dropped. It loses nothing: it can resume. */
+/** A client that stays this far behind the live feed is dropped. It loses nothing: it can resume. */
 const MAX_BACKLOG = 2 * 1024 * 1024;
+/** One burst can put a client that reads well that far behind, for a moment. */
+const BURST = { ms: 500, bytes: 32 * 1024 * 1024 };
 const MAX_STALL_MS = 30_000;
 const HEARTBEAT_MS = 4000;
 const RESEND_PAUSE_MS = 250;
@@ -24,12 +27,13 @@ export class EventStream {
   private readonly closed = new AbortController();
   /** While the log is being read, the live feed waits here. */
   private held: { items: FeedItem[]; size: number } | undefined;
+  private burstEnds: NodeJS.Timeout | undefined;
   private textMissing = false;
   private askedAt = Number.NEGATIVE_INFINITY;
   private wroteAt = performance.now();
 
   constructor(
-    private readonly services: { db: Db; bus: Bus },
+    private readonly services: { db: Db; bus: Bus; logger: Logger },
     readonly subscriber: Subscriber,
     private readonly response: ServerResponse,
   ) {
@@ -100,7 +104,7 @@ export class EventStream {
     // In slices, so that a client that reads slowly is not taken for one that has stopped.
     for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
       if (this.write(bytes.subarray(at, at + SLICE_BYTES))) continue;
-      const stalled = setTimeout(() => this.drop(), MAX_STALL_MS);
+      const stalled = setTimeout(() => this.dropAsSlow(), MAX_STALL_MS);
       await once(this.response, 'drain', { signal: this.closed.signal }).finally(() => clearTimeout(stalled));
     }
     return more;
@@ -113,7 +117,6 @@ export class EventStream {
       if (this.held.size > MAX_BACKLOG) this.onOverflow(this.held);
       return;
     }
-    if (this.response.writableLength > MAX_BACKLOG) return this.drop();
 
     let frames = '';
     for (const [index, item] of items.entries()) {
@@ -127,13 +130,31 @@ export class EventStream {
       }
     }
     if (frames) this.write(frames);
+    this.watchBacklog();
   }
 
-  /** If the client is not what holds the read up, the feed is let go: its gaps are mended like any other. */
+  private watchBacklog(): void {
+    const backlog = this.response.writableLength;
+    if (backlog > BURST.bytes) return this.dropAsSlow();
+    if (backlog <= MAX_BACKLOG || this.burstEnds) return;
+    this.burstEnds = setTimeout(() => {
+      this.burstEnds = undefined;
+      if (this.response.writableLength > MAX_BACKLOG) this.dropAsSlow();
+    }, BURST.ms);
+  }
+
+  private dropAsSlow(): void {
+    if (this.response.destroyed) return;
+    this.services.logger.info(this.subscriber, 'dropped a client that is not reading');
+    this.drop();
+  }
+
+  /** The feed is let go, and its gaps are mended like any other. A client that takes nothing meanwhile is dropped. */
   private onOverflow(held: { items: FeedItem[]; size: number }): void {
-    if (this.response.writableNeedDrain) return this.drop();
     held.items.length = 0;
     held.size = 0;
+    const { wroteAt } = this;
+    setTimeout(() => this.response.writableNeedDrain && this.wroteAt === wroteAt && this.dropAsSlow(), BURST.ms);
   }
 
   private askForText(): void {

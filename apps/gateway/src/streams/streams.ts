@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { type Bus, subjects } from '@muster/bus';
+import type { Logger } from '@muster/service-kit';
 import { type Db, lastSeqsOf } from '@muster/store';
 import { EventStream, type Subscriber } from './event-stream.ts';
 
@@ -10,6 +11,7 @@ export class Streams {
   constructor(
     private readonly db: Db,
     private readonly bus: Bus,
+    private readonly logger: Logger,
   ) {
     bus.on('reconnect', () => {
       for (const stream of this.streams) void stream.catchUp();
@@ -23,7 +25,7 @@ export class Streams {
   open(subscriber: Subscriber, response: ServerResponse): void {
     // The client may have left while its request was being checked.
     if (response.destroyed) return;
-    const stream = new EventStream({ db: this.db, bus: this.bus }, subscriber, response);
+    const stream = new EventStream({ db: this.db, bus: this.bus, logger: this.logger }, subscriber, response);
     this.streams.add(stream);
     response.once('close', () => this.streams.delete(stream));
     stream.start();

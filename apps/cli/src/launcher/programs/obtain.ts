@@ -49,7 +49,8 @@ async function fetchFrom(source: PackageSource, wanted: Wanted, account: Account
 
 function installCommand({ conda, debian, homebrew, major }: Wanted): string {
   if (process.platform === 'darwin') return `brew install ${major ? `postgresql@${major}` : homebrew}`;
-  if (fs.existsSync('/etc/debian_version')) return `sudo apt-get install ${major ? `${debian}-${major}` : debian}`;
+  if (fs.existsSync('/etc/debian_version'))
+    return `sudo apt-get update && sudo apt-get install ${major ? `${debian}-${major}` : debian}`;
   return `micromamba install -c conda-forge ${major ? `${conda}=${major}` : conda}`;
 }
 

@@ -51,6 +51,18 @@ describe('a command', () => {
     expect(text).toBe('.\n/home/agent\n/tmp\n/dev/shm\n[exit code 0]');
   });
 
+  test("in a folder of Muster's own user, even if that is root, owns none of the host's devices", async () => {
+    const command =
+      'echo x > /dev/null && head -c 1 /dev/urandom | wc -c; stat -c %d:%i:%u /dev/null; test -w /proc/sysrq-trigger';
+    const s = await openSession(stack, [call('bash', { command })], {
+      source: { kind: 'folder', path: stack.folder() },
+    });
+    const [bytes, device, end] = (await s.results())[0].text.split('\n');
+    const host = fs.statSync('/dev/null');
+    expect([bytes, end]).toEqual(['1', '[exit code 1]']);
+    expect(device).not.toBe(`${host.dev}:${host.ino}:1000`);
+  });
+
   test('can reach a server of its own on loopback, with the Node that Muster brings', async () => {
     const script =
       "http.createServer((_, r) => r.end('hello')).listen(80_80, async () => { console.log(await (await fetch('http://localhost:8080')).text()); process.exit() })";

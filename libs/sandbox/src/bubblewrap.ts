@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ownerOf } from './account.ts';
+import { mountsForRoot } from './own-devices.ts';
 import type { PinnedMount } from './pinned-mounts.ts';
 
 export const WORKSPACE = '/workspace';
@@ -13,6 +14,7 @@ const SCRATCH_BYTES = String(2 * 1024 ** 3);
 /** The first descriptor after stdin, stdout, stderr and the script. */
 export const FIRST_MOUNT_FD = 4;
 
+const NAMESPACES = ['pid', 'net', 'ipc', 'uts', 'cgroup-try'];
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
 // What programs need of /etc in order to start. The rest of it is the host's business.
 const ETC = [
@@ -49,8 +51,8 @@ export interface Place {
 }
 
 export interface Fixtures {
-  /** A folder that holds the files of OWN_ETC. */
-  etc: string;
+  /** The sandbox's own folder, which holds the files of OWN_ETC. */
+  scratch: string;
   /** Programs that Muster brings along, by name. They come last in PATH. */
   programs: Record<string, string>;
 }
@@ -81,20 +83,18 @@ const SYSTEM_MOUNTS = systemMounts();
  */
 function identity(workspace: string): { options: string[]; wrapper: string[] } {
   const owner = ownerOf(workspace);
+  const noCapabilities = ['--cap-drop', 'ALL'];
   if (!owner || owner.uid === 0) {
-    return { options: ['--unshare-user', '--uid', AGENT_ID, '--gid', AGENT_ID, '--cap-drop', 'ALL'], wrapper: [] };
+    const guards = owner ? mountsForRoot() : [];
+    return {
+      options: ['--unshare-user', '--uid', AGENT_ID, '--gid', AGENT_ID, ...noCapabilities, ...guards],
+      wrapper: [],
+    };
   }
-  return {
-    options: [
-      '--cap-drop',
-      'ALL',
-      ...['CAP_SETUID', 'CAP_SETGID', 'CAP_DAC_READ_SEARCH'].flatMap((cap) => ['--cap-add', cap]),
-    ],
-    wrapper: [
-      ...['setpriv', `--reuid=${owner.uid}`, `--regid=${owner.gid}`, '--clear-groups', '--inh-caps=-all'],
-      ...['unshare', '--user', `--map-user=${AGENT_ID}`, `--map-group=${AGENT_ID}`],
-    ],
-  };
+  const toDrop = ['CAP_SETUID', 'CAP_SETGID', 'CAP_DAC_READ_SEARCH'].flatMap((capability) => ['--cap-add', capability]);
+  const asOwner = ['setpriv', `--reuid=${owner.uid}`, `--regid=${owner.gid}`, '--clear-groups', '--inh-caps=-all'];
+  const asAgent = ['unshare', '--user', `--map-user=${AGENT_ID}`, `--map-group=${AGENT_ID}`];
+  return { options: [...noCapabilities, ...toDrop], wrapper: [...asOwner, ...asAgent] };
 }
 
 export function bubblewrapArguments(
@@ -105,18 +105,11 @@ export function bubblewrapArguments(
 ): string[] {
   const { options, wrapper } = identity(place.workspace);
   return [
-    ...[
-      '--die-with-parent',
-      '--new-session',
-      '--unshare-pid',
-      '--unshare-net',
-      '--unshare-ipc',
-      '--unshare-cgroup-try',
-    ],
-    ...['--unshare-uts', '--hostname', 'sandbox'],
-    ...options,
+    ...['--die-with-parent', '--new-session', '--hostname', 'sandbox'],
+    ...NAMESPACES.map((namespace) => `--unshare-${namespace}`),
     ...SYSTEM_MOUNTS,
-    ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.etc}/${name}`, `/etc/${name}`]),
+    ...options,
+    ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.scratch}/${name}`, `/etc/${name}`]),
     ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
     ...['--bind', place.home, HOME],
     ...pinned.flatMap(({ path, writable }, index) => [

@@ -53,7 +53,7 @@ export class Sandbox {
     try {
       if (bubblewrap) {
         const argv = argvWith((name) => `${PROGRAMS}/${name}`);
-        const args = bubblewrapArguments(argv, place, { etc: this.scratch, programs }, pinned);
+        const args = bubblewrapArguments(argv, place, { scratch: this.scratch, programs }, pinned);
         const env = { ...ENVIRONMENT, HOME, USER: 'agent', PATH: `${SYSTEM_PATH}:${PROGRAMS}` };
         return await runProcess({ program: bubblewrap, args, cwd: '/', env, fds }, watch);
       }

@@ -110,7 +110,7 @@ services:
   scheduler:
     <<: *service
     command: [serve, scheduler, --settings, /run/muster/settings]
-    networks: [data]
+    networks: [default, data]
     volumes: [scheduler-secrets:/run/muster:ro, blobs:/data/blobs]
 
   ledger:

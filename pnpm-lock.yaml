@@ -291,18 +291,9 @@ importers:
       '@muster/tools':
         specifier: workspace:*
         version: link:../../libs/tools
-      '@nats-io/transport-node':
-        specifier: 'catalog:'
-        version: 3.4.0
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1)
-      '@nestjs/core':
-        specifier: 'catalog:'
-        version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@nestjs/microservices':
-        specifier: 'catalog:'
-        version: 12.6.3(@grpc/grpc-js@1.14.7)(@nats-io/transport-node@3.4.0)(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@8.1.1))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -408,18 +399,9 @@ importers:
       '@muster/store':
         specifier: workspace:*
         version: link:../../libs/store
-      '@nats-io/transport-node':
-        specifier: 'catalog:'
-        version: 3.4.0
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1)
-      '@nestjs/core':
-        specifier: 'catalog:'
-        version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@nestjs/microservices':
-        specifier: 'catalog:'
-        version: 12.6.3(@grpc/grpc-js@1.14.7)(@nats-io/transport-node@3.4.0)(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@8.1.1))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -498,18 +480,9 @@ importers:
       '@muster/tools':
         specifier: workspace:*
         version: link:../../libs/tools
-      '@nats-io/transport-node':
-        specifier: 'catalog:'
-        version: 3.4.0
       '@nestjs/common':
         specifier: 'catalog:'
         version: 12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1)
-      '@nestjs/core':
-        specifier: 'catalog:'
-        version: 12.7.0(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/microservices@12.6.3)(reflect-metadata@0.2.2)(rxjs@7.8.2)
-      '@nestjs/microservices':
-        specifier: 'catalog:'
-        version: 12.6.3(@grpc/grpc-js@1.14.7)(@nats-io/transport-node@3.4.0)(@nestjs/common@12.7.2(reflect-metadata@0.2.2)(rxjs@7.8.2)(supports-color@8.1.1))(@nestjs/core@12.7.0)(ioredis@6.2.0(supports-color@8.1.1))(reflect-metadata@0.2.2)(rxjs@7.8.2)
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
@@ -534,6 +507,7 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../policy
+    devDependencies:
       zod:
         specifier: 'catalog:'
         version: 4.6.7

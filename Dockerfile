@@ -1,11 +1,12 @@
 FROM node:24.21-bookworm-slim AS build
 WORKDIR /src
 COPY . .
-# The apps are bundles. Only ripgrep, which is a binary, has to come along from node_modules.
+# The apps are bundles. Only ripgrep, sharp and TypeScript, which hold binaries, have to come along from node_modules.
 RUN npm run build \
-  && mkdir -p /opt/muster/node_modules/@vscode \
+  && mkdir -p /opt/muster/node_modules \
   && cp -r --parents bin package.json LICENSE apps/*/dist /opt/muster \
-  && cp -rL node_modules/.pnpm/@vscode+ripgrep@*/node_modules/@vscode/* /opt/muster/node_modules/@vscode
+  && for name in @vscode+ripgrep sharp typescript; do cp -rL node_modules/.pnpm/$name@*/node_modules/* /opt/muster/node_modules; done \
+  && cp -rL node_modules/.pnpm/@img+sharp-linux-*/node_modules/* /opt/muster/node_modules
 
 FROM node:24.21-bookworm-slim
 # Whatever else the agent's commands need (compilers, Python) goes here too.

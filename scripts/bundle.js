@@ -32,8 +32,8 @@ await build({
   format: 'esm',
   legalComments: 'linked',
   logLevel: 'warning',
-  // ripgrep finds its binary relative to its own package.
-  external: ['@vscode/ripgrep', 'pg-native', ...unusedByNest],
+  // These two find their binaries relative to their own packages.
+  external: ['@vscode/ripgrep', 'sharp', 'pg-native', ...unusedByNest],
   // Bundled CommonJS dependencies still require Node's built-in modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });

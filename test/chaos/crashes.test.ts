@@ -41,6 +41,35 @@ test.each(['agent-worker', 'gateway', 'nats', 'postgres'])(
   },
 );
 
+test('a turn that waits for a person has no worker, and survives a restart of everything', async () => {
+  const s = await openSession(stack, [call('ask_user', { question: 'Which?' })]);
+  const turn = await s.send();
+  await s.asked();
+  expect(await query(stack.run.databaseUrl, 'select owner from sessions where id = $1', [s.id])).toEqual([
+    { owner: null },
+  ]);
+  await stack.stop();
+  await stack.start();
+  await s.decide('allow', 'That one.');
+  expect([(await s.ended(turn)).status, (await s.events('tool.finished'))[0].text]).toEqual(['completed', 'That one.']);
+});
+
+test("what a command changed before its runner was killed can be undone, and the session hears of its process's end", async () => {
+  const script = [
+    call('bash', { command: 'sleep 600', run_in_background: true }),
+    call('bash', { command: `echo new > a; ${WAITING_COMMAND}` }),
+  ];
+  const s = await openSession(stack, script);
+  await s.put('a', 'old');
+  const turn = await s.send();
+  await until('the command', () => s.file('began'));
+  await restart('tool-runner');
+  expect((await s.ended(turn)).changes.files.map(({ path }) => path)).toEqual(['a', 'began']);
+  await s.client.call(routes.undoTurn, { params: turn, body: {} });
+  expect([await s.file('a'), await s.file('began')]).toEqual(['old', null]);
+  await until('the news', () => JSON.stringify(s.requests.at(-1).body).includes('The runner that had it stopped'));
+});
+
 test.each(['SIGKILL', 'SIGTERM'])(
   'the runner gets %s during a command: the outcome is unknown, and it is not run again',
   async (signal) => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { allPages } from '@muster/client';
 import { LIMITS, routes } from '@muster/contracts';
-import { addScriptedProvider, openSession, refuse, say } from '@muster/testkit';
+import { addScriptedProvider, call, openSession, refuse, say } from '@muster/testkit';
 import { problem, query, useStack } from '../support.ts';
 
 const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment', OPENAI_API_KEY: 'never-asked-for' } });
@@ -39,18 +39,23 @@ describe('every route', () => {
   let people;
 
   beforeAll(async () => {
-    const s = await openSession(stack, [], { visibility: 'workspace' });
-    const turn = await s.run();
+    const script = [call('present_artifact', { path: 'a' }), call('ask_user', { question: 'Well?' })];
+    const s = await openSession(stack, script, { visibility: 'workspace' });
+    await s.put('a', 'x');
+    const turn = await s.send();
+    const approval = await s.decide('deny');
+    await s.ended(turn);
+    const saved = (await s.events('tool.finished'))[0].structuredContent.ref.replace('/session', 'saved');
     people = { outsider: await stack.addUser('member'), viewer: await stack.addUser('viewer') };
     await stack.admin.call(routes.putMember, {
       params: { id: s.workspaceId, userId: people.viewer.id },
       body: { role: 'owner' },
     });
-    await s.put('a', 'x');
-    const ids = { workspace: s.workspaceId, session: s.id, turn: turn.id, self: turn.userId };
+    const ids = { approval: approval.id, workspace: s.workspaceId, session: s.id, turn: turn.id, self: turn.userId };
     pathOf = ({ path, access }) =>
       path
         .replace('{id}', ids[access.kind])
+        .replace('saved/{path}', saved)
         .replace('{path}', 'a')
         .replace(/\{\w+\}/g, randomUUID());
   });
@@ -152,8 +157,10 @@ describe('bad input', () => {
 
 describe('an Idempotency-Key', () => {
   test('makes one thing on every route that creates, however many requests race', async () => {
-    const s = await openSession(stack, []);
+    const [s, ended] = [await openSession(stack, []), await openSession(stack, [])];
+    await ended.run();
     const inputs = {
+      forkSession: { params: { id: ended.id }, body: {} },
       createUser: { body: { name: 'n', role: 'member' } },
       createToken: { params: await stack.admin.call(routes.getMe, {}), body: { name: 'n' } },
       createProvider: {

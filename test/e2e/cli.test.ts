@@ -27,10 +27,38 @@ test('the demo fixes its failing test with the real tools, and the ledger has th
   expect(again.stdout).toMatch(/already pass/);
 });
 
-test('in the default mode the demo is refused its command, and the hint names the flag', async () => {
-  const { stdout, stderr } = await cli(['exec', '--workspace', 'demo', 'Fix it']);
-  expect(stderr).toMatch(/Refused.*--mode auto/s);
-  expect(stdout).not.toMatch(/tests pass/);
+test('with no terminal, exec says what is waiting, and goes on when that is decided', async () => {
+  const run = new CliRun(['exec', '--workspace', 'demo', 'Fix it'], local());
+  const [, id] = await until('the request', () =>
+    /command: node --test.*muster approval allow (\S+)/s.exec(run.stderr),
+  );
+  expect((await cli(['approval', 'list'])).stdout).toMatch(new RegExp(`${id} .* bash +node --test`));
+  expect((await cli(['approval', 'deny', id, 'Not', 'now'])).stdout).toBe('It is denied.\n');
+  expect([await run.exited, run.stdout]).toEqual([0, expect.stringMatching(/denied it. They say: Not now/)]);
+  expect(await cli(['approval', 'allow', id])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/already denied/),
+  });
+});
+
+test("a turn's changes are listed, shown, undone, redone, downloaded and forked", async () => {
+  const { stderr } = await cli(['exec', '--workspace', 'demo', '--mode', 'auto', 'Fix it']);
+  expect(stderr).toMatch(/1 file changed, \+\d+ -\d+\n {2}modified src\/split.js/);
+  const session = sessionIn(stderr);
+  const out = async (...args) => (await cli(args)).stdout;
+  const [diff, fixed] = [await out('diff', session), await out('session', 'get', session, 'src/split.js')];
+  expect(diff).toMatch(/^diff --git a\/src\/split.js.*\n\+/s);
+  expect(await out('session', 'patch', session)).toContain(diff.match(/^\+ .*/m)[0]);
+  expect(await out('undo', session)).toBe('restored src/split.js\n');
+  expect(await out('session', 'patch', session)).toBe('');
+  expect(await out('session', 'get', (await out('session', 'fork', session)).trim(), 'src/split.js')).toBe(fixed);
+
+  await stack.admin.call(routes.putFile, { params: { id: session, path: 'src/split.js' }, body: Buffer.from('mine') });
+  expect(await cli(['redo', session])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/changed since.*--confirm/),
+  });
+  expect(await out('redo', session, 'src/split.js', '--confirm')).toBe('restored src/split.js\n');
 });
 
 test('a provider is added, and exec works on the folder that it is run in', async () => {

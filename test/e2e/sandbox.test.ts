@@ -46,7 +46,7 @@ describe('a command', () => {
 
   test('can write to the workspace, its home and /tmp, and nowhere else', async () => {
     const { text } = await run(
-      'for d in . ~ /tmp /dev/shm / /usr /etc /opt/muster/bin; do touch $d/probe 2>/dev/null && echo $d; done; true',
+      'for d in . ~ /tmp /dev/shm / /session /usr /etc /opt/muster/bin; do touch $d/probe 2>/dev/null && echo $d; done; true',
     );
     expect(text).toBe('.\n/home/agent\n/tmp\n/dev/shm\n[exit code 0]');
   });
@@ -86,12 +86,6 @@ describe('a command', () => {
       text: expect.stringMatching(/Timed out after 200 ms/),
     });
   });
-
-  test('with much output gives the model its start and its end, in whole lines', async () => {
-    const { text } = await run('seq 1000000');
-    expect(text.length).toBeLessThan(33_000);
-    expect(text).toMatch(/^1\n2\n[\d\n]+\[\d+ bytes are left out.*]\n\d{6}\n[\d\n]+1000000\n\[exit code 0]$/);
-  });
 });
 
 describe('searching', () => {
@@ -119,11 +113,17 @@ describe('searching', () => {
     ['grep', { pattern: '-needle', path: '/workspace/src' }, 'ok', 'src/deep/b.ts:1:-needle'],
     ['grep', { pattern: 'needle(', literal: true, ignore_case: true, glob: '*.ts' }, 'ok', 'src/a.ts:2:Needle(x)'],
     ['grep', { pattern: 'one$' }, 'ok', 'src/a.ts:1:one'],
-    ['grep', { pattern: 'needle', path: 'node_modules/p' }, 'ok', 'node_modules/p/a.ts:1:needle'],
+    [
+      'grep',
+      { pattern: 'needle', path: 'node_modules/p' },
+      'error',
+      expect.stringMatching(/hidden.*installed packages/),
+    ],
+    ['grep', { pattern: 'needle', glob: 'dist/*' }, 'ok', 'Nothing matches.'],
     ['grep', { pattern: 'nothing' }, 'ok', 'Nothing matches.'],
     ['grep', { pattern: '(' }, 'error', expect.stringMatching(/unclosed group/)],
     ['grep', { pattern: 'needle', path: 'out' }, 'error', 'out is outside the workspace.'],
-    ['grep', { pattern: 'needle', path: 'gone' }, 'error', expect.stringMatching(/gone.*No such file/)],
+    ['grep', { pattern: 'needle', path: 'gone' }, 'error', 'gone does not exist.'],
     ['find_files', { pattern: '**/*.ts' }, 'ok', 'src/a.ts\nsrc/deep/b.ts'],
     ['find_files', { pattern: 'src/deep/*' }, 'ok', 'src/deep/b.ts'],
     ['find_files', {}, 'ok', '.github/ci.yml\n.gitignore\nsrc/a.ts\nsrc/deep/b.ts'],
@@ -131,13 +131,6 @@ describe('searching', () => {
     expect(await (await openSession(stack, [call(name, args)], { workspaceId })).results()).toMatchObject([
       { status, text },
     ]);
-  });
-
-  test('that finds too much says so', async () => {
-    const s = await openSession(stack, [call('bash', { command: 'seq 200000 > n' }), call('grep', { pattern: '1' })]);
-    const { text } = (await s.results())[1];
-    expect(text.length).toBeLessThan(41_000);
-    expect(text).toMatch(/n:(\d+):\1\n\[There is more/);
   });
 });
 

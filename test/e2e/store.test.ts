@@ -24,7 +24,9 @@ async function claimedSession(owner = lease()) {
     name: 'w',
     source: { kind: 'empty' },
     trusted: false,
+    id: randomUUID(),
     models: {},
+    settings: {},
   });
   const { id } = await store.createSession(db, {
     workspaceId: workspace.id,

@@ -110,20 +110,21 @@ describe('a turn', () => {
 
 describe('the gate', () => {
   test.each([
-    ['read_only', ['ok', 'denied', 'denied'], /read_only refuses commands/],
-    ['ask', ['ok', 'denied', 'denied'], /needs approval/],
-    ['write', ['ok', 'ok', 'denied'], /needs approval for commands.*auto/],
-  ])('in mode %s', async (mode, statuses, reason) => {
+    ['read_only', ['ok', 'denied', 'denied'], []],
+    ['ask', ['ok', 'ok', 'ok'], ['write_file', 'bash']],
+    ['write', ['ok', 'ok', 'ok'], ['bash']],
+  ])('in mode %s', async (mode, statuses, asked) => {
     const script = [
       call('find_files', {}),
       call('write_file', { path: 'w', content: 'x' }),
       call('bash', { command: 'touch b' }),
     ];
     const s = await openSession(stack, script, { mode });
-    const results = await s.results();
-    expect(results.map((r) => r.status)).toEqual(statuses);
-    expect(results[2].text).toMatch(reason);
-    expect([await s.file('w'), await s.file('b')]).toEqual([mode === 'write' ? 'x' : null, null]);
+    const turn = await s.send();
+    for (const tool of asked) expect(await s.decide('allow')).toMatchObject({ tool, status: 'allowed' });
+    await s.ended(turn);
+    expect((await s.events('tool.finished')).map((r) => r.status)).toEqual(statuses);
+    expect([await s.file('w'), await s.file('b')]).toEqual(mode === 'read_only' ? [null, null] : ['x', '']);
   });
 
   test('refuses writes outside the workspace and inside .git, also through links', async () => {

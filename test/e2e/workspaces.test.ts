@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { join } from 'node:path';
 import { LIMITS, routes } from '@muster/contracts';
-import { call, openSession, say, until } from '@muster/testkit';
+import { call, openSession, until } from '@muster/testkit';
 import { git, problem, repository, useStack } from '../support.ts';
 
 const stack = useStack({ args: ['--scale', 'tool-runner=2'] });
@@ -50,14 +50,15 @@ describe('a git workspace', () => {
     await expect(create({ kind: 'git', url, ref: 'nope' })).rejects.toMatchObject(problem(400, /source.ref.*nope/));
   });
 
-  test('whose source has gone tells the model why, and works once it is back', async () => {
+  test('whose source has gone fails the turn before it costs anything, and works once it is back', async () => {
     const url = repository(stack, { a: 'x' });
-    const read = call('read_file', { path: 'a' });
-    const s = await openSession(stack, [bash('true'), read, say('No.'), read], { source: { kind: 'git', url } });
+    const s = await openSession(stack, [call('read_file', { path: 'a' })], { source: { kind: 'git', url } });
     fs.renameSync(url, `${url}.away`);
-    expect(await s.results()).toMatchObject(
-      Array(2).fill({ status: 'error', text: expect.stringMatching(/git could not read/) }),
-    );
+    expect((await s.run()).error).toEqual({
+      code: 'workspace_unavailable',
+      detail: expect.stringMatching(/git could not read/),
+    });
+    expect(s.requests).toEqual([]);
     fs.renameSync(`${url}.away`, url);
     expect(await s.results()).toMatchObject([{ status: 'ok', text: '1|x' }]);
   });

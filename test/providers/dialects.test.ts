@@ -1,5 +1,6 @@
 import { routes } from '@muster/contracts';
 import { latch, until } from '@muster/testkit';
+import sharp from 'sharp';
 import { useStack } from '../support.ts';
 import { addVendor, refusal, sessionOn } from './vendor.ts';
 
@@ -39,6 +40,38 @@ test.each(MODELS)("a two-step tool turn keeps %s's history rules for %s", async 
   ]);
   expect((await s.ledger()).map((row) => row.usage.input)).toEqual([100, 100, 100]);
   expect((await s.run()).text).toBe('Done.');
+});
+
+test.each([
+  ['openai-chat', ({ messages }) => messages.at(-1).content[1].image_url.url.split('data:image/png;base64,')[1]],
+  ['openai-responses', ({ input }) => input.at(-1).content[1].image_url.split('data:image/png;base64,')[1]],
+  ['anthropic', ({ messages }) => messages.at(-1).content.at(-1).source.data],
+  ['ollama', ({ messages }) => messages.at(-1).images[0]],
+])('in %s, an image goes to a model that sees, and a notice to one that does not', async (dialect, imageIn) => {
+  const script = [
+    {
+      calls: [
+        ['read_file', { path: 'dot.txt' }],
+        ['get_now', {}],
+      ],
+    },
+  ];
+  const vendor = await addVendor(stack, dialect, script, { models: [{ id: 'sees', vision: true }, { id: 'blind' }] });
+  const s = await sessionOn(stack, { model: `${vendor.id}/sees` });
+  await s.put(
+    'dot.txt',
+    await sharp({ create: { width: 3, height: 2, channels: 3, background: 'red' } })
+      .gif()
+      .toBuffer(),
+  );
+  expect((await s.run()).status).toBe('completed');
+  const image = imageIn(vendor.requests[1].body);
+  expect(await sharp(Buffer.from(image, 'base64')).metadata()).toMatchObject({ format: 'png', width: 3, height: 2 });
+
+  await s.change({ model: `${vendor.id}/blind` });
+  expect((await s.run()).status).toBe('completed');
+  expect(JSON.stringify(vendor.requests[2].body)).toMatch(/GIF image of 3×2 pixels.*does not take images/);
+  expect(JSON.stringify(vendor.requests[2].body)).not.toContain(image);
 });
 
 test('a session changes model at every turn, and reasoning goes back only to the model that made it', async () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { LiveText, RunnerClient, subjects, TransitBlobs } from '@muster/bus';
+import { LiveText, RunnerClient, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
 import { Http } from '@muster/providers';
 import { connectNats, count, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
@@ -32,6 +32,7 @@ await runService('agent-worker', Settings, async (context) => {
     http,
     sealer: new Sealer(settings.MUSTER_SECRET_KEY),
     gate: new ProviderGate(db, bus),
+    saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),
     live: new LiveText(bus, subjects.log),
     runners: new RunnerClient(bus, envelopes, new Placements(db)),
@@ -42,7 +43,7 @@ await runService('agent-worker', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    WorkerController,
-    instances(envelopes, worker, db, http, services.sealer, services.gate),
+    [WorkerController],
+    instances(envelopes, worker, db, http, services.sealer, services.gate, services.saved),
   );
 });

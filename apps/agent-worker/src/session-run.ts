@@ -49,7 +49,7 @@ export class SessionRun {
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.log = new SessionLog(this.journal(), clock, halt);
     this.models = new ModelUser(services, { id: claim.sessionId, epoch: claim.epoch }, halt);
-    this.runners = new SessionRunners(services.runners, claim, halt);
+    this.runners = new SessionRunners(services.runners, claim, services.sealer, halt);
   }
 
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
@@ -111,6 +111,7 @@ export class SessionRun {
       newId: randomUUIDv7,
       random: Math.random,
       mayAct: (turn) => this.mayAct(turn),
+      settings: this.claim.copy.settings,
       models: {
         reserve: (turn, cancel) => this.models.reserve(turn, cancel),
         defaultFor: (turn) => this.defaultModel(turn),

@@ -1,43 +1,92 @@
-import { Dispossessed, type Runners, type StartedCall } from '@muster/agent';
-import type { RunnerClient } from '@muster/bus';
-import { type Placement, Refusal, type RunRequest, runnerRpc, type Target, type ToolResult } from '@muster/contracts';
-import type { Claim } from '@muster/store';
+import { Dispossessed, type Inspected, type Problem, type Runners, type StartedCall } from '@muster/agent';
+import type { Answered, RunnerClient } from '@muster/bus';
+import {
+  type ChangeSummary,
+  type Instructions,
+  type Outcome,
+  type PlacedCopy,
+  type Placement,
+  Refusal,
+  type Rpc,
+  type RunRequest,
+  runnerRpc,
+  type ToolCall,
+  type WorkingCopy,
+} from '@muster/contracts';
+import { type Claim, type Sealer, unsealed } from '@muster/store';
+import type { z } from 'zod';
 import { persist } from './persist.ts';
+
+// Long enough for a dead runner to be replaced. A turn must end even if none comes.
+const CLOSE_MS = 60_000;
 
 /** The runners as one claimed session uses them. */
 export class SessionRunners implements Runners {
   private placement: Placement | undefined;
+  private isBlank: boolean;
   /** The runner of each call whose result has come and is not yet stored. */
   private readonly unconfirmed = new Map<string, string>();
 
   constructor(
     private readonly client: RunnerClient,
     private readonly claim: Claim,
+    private readonly sealer: Sealer,
     private readonly halt: AbortSignal,
-  ) {}
+  ) {
+    this.isBlank = claim.isBlank;
+  }
 
   async locate(cancel: AbortSignal): Promise<string> {
     return (await this.place(AbortSignal.any([cancel, this.halt]))).runner;
   }
 
-  async inspect(
-    paths: string[],
-    cancel: AbortSignal,
-  ): Promise<{ runner: string; targets: Target[] } | { problem: string }> {
-    const signal = AbortSignal.any([cancel, this.halt]);
-    try {
-      const { runner, copy, targets } = await persist(signal, () =>
-        this.client.inspect(this.claim.copy, paths, signal),
-      );
-      this.placement = { runner, generation: copy.generation };
-      return { runner, targets };
-    } catch (error) {
-      if (error instanceof Refusal) return { problem: error.message };
-      throw error;
-    }
+  async inspect(paths: string[], cancel: AbortSignal): Promise<Inspected> {
+    const answer = await this.ask(runnerRpc.inspect, (copy) => ({ copy, paths }), cancel);
+    return 'problem' in answer ? answer : { runner: answer.runner, targets: answer.reply };
   }
 
-  async run(call: StartedCall, cancel: AbortSignal): Promise<ToolResult | 'lost'> {
+  async findTargets(
+    { id: callId, name, arguments: args }: ToolCall,
+    turnId: string,
+    cancel: AbortSignal,
+  ): Promise<Inspected> {
+    const { sessionId } = this.claim;
+    const answer = await this.ask(
+      runnerRpc.findTargets,
+      (copy) => ({ copy, sessionId, turnId, callId, name, arguments: args }),
+      cancel,
+    );
+    return 'problem' in answer ? answer : { runner: answer.runner, targets: answer.reply };
+  }
+
+  /** This is the first request of a turn, so it is the one that may have to clone. Plain chat needs no runner at all. */
+  async rootInstructions(cancel: AbortSignal): Promise<Instructions[] | Problem> {
+    const { isBlank } = this;
+    this.isBlank = false;
+    if (isBlank) return [];
+    const withCredential = (): WorkingCopy => unsealed(this.claim, this.sealer);
+    const answer = await this.ask(runnerRpc.rootInstructions, (copy) => ({ copy }), cancel, withCredential);
+    return 'problem' in answer ? { problem: `The working copy could not be opened. ${answer.problem}` } : answer.reply;
+  }
+
+  async closeTurn(turnId: string): Promise<ChangeSummary> {
+    const { sessionId } = this.claim;
+    const late = AbortSignal.timeout(CLOSE_MS);
+    const answer = await this.ask(runnerRpc.closeTurn, (copy) => ({ copy, sessionId, turnId }), late).catch((error) => {
+      if (!late.aborted) throw error;
+      return { problem: 'No tool-runner answered.' };
+    });
+    if (!('problem' in answer)) return answer.reply;
+    return {
+      files: [],
+      fileCount: 0,
+      linesAdded: 0,
+      linesRemoved: 0,
+      incomplete: `The changes could not be listed when the turn ended. ${answer.problem}`,
+    };
+  }
+
+  async run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'> {
     const { sessionId, epoch, copy } = this.claim;
     const { runner, turnId, id: callId, name } = call;
     // A copy leaves a runner only when that is recorded as dead.
@@ -64,10 +113,11 @@ export class SessionRunners implements Runners {
         if (reply.kind === 'fenced') throw new Dispossessed();
         if (reply.kind === 'running') continue;
         this.unconfirmed.set(callId, runner);
-        return reply.result;
+        return reply;
       }
     } catch (error) {
-      if (error instanceof Refusal) return { status: 'unknown', text: `The outcome is unknown. ${error.message}` };
+      if (error instanceof Refusal)
+        return { result: { status: 'unknown', text: `The outcome is unknown. ${error.message}` } };
       throw error;
     } finally {
       cancel.removeEventListener('abort', sendCancel);
@@ -85,6 +135,23 @@ export class SessionRunners implements Runners {
       runner,
       callId,
     });
+  }
+
+  private async ask<Request extends z.ZodType, Reply extends z.ZodType>(
+    rpc: Rpc<Request, Reply>,
+    request: (copy: PlacedCopy) => z.output<Request>,
+    cancel: AbortSignal,
+    copy = (): WorkingCopy => this.claim.copy,
+  ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
+    const signal = AbortSignal.any([cancel, this.halt]);
+    try {
+      const answer = await persist(signal, () => this.client.askAbout(copy(), rpc, request, signal));
+      this.placement = { runner: answer.runner, generation: answer.copy.generation };
+      return answer;
+    } catch (error) {
+      if (error instanceof Refusal) return { problem: error.message };
+      throw error;
+    }
   }
 
   private async find(): Promise<Placement | undefined> {

@@ -1,4 +1,4 @@
-import { Envelopes, subjects } from '@muster/bus';
+import { Envelopes, SavedFolders, subjects } from '@muster/bus';
 import { type ConnectionTest, type Model, Refusal, type RequestOf, workerRpc } from '@muster/contracts';
 import { VENDORS, vendorOf } from '@muster/models';
 import { askBalance, Http, listModels } from '@muster/providers';
@@ -19,6 +19,7 @@ export class WorkerController {
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Http) private readonly http: Http,
     @Inject(ProviderGate) private readonly gate: ProviderGate,
+    @Inject(SavedFolders) private readonly saved: SavedFolders,
   ) {}
 
   @Serve(subjects.anyWorker, workerRpc.ping)
@@ -29,7 +30,10 @@ export class WorkerController {
 
   @Serve(subjects.anyWorker, workerRpc.testModel)
   testModel(request: RequestOf<typeof workerRpc.testModel>): Promise<ConnectionTest> {
-    return testConnection({ db: this.db, sealer: this.sealer, http: this.http, gate: this.gate }, request);
+    return testConnection(
+      { db: this.db, sealer: this.sealer, http: this.http, gate: this.gate, saved: this.saved },
+      request,
+    );
   }
 
   @Serve(subjects.anyWorker, workerRpc.listModels)

@@ -3,11 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pullWakes, subjects } from '@muster/bus';
 import { repeat } from '@muster/service-kit';
 import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease } from '@muster/store';
+import { noticeEndedProcesses } from './process-ends.ts';
 import { type RunServices, SessionRun } from './session-run.ts';
 
 const LEASE_SECONDS = 8;
 const HEARTBEAT_MS = 1000;
 const SWEEP_MS = 1000;
+const SOON_MS = 60_000;
 
 /** Claims sessions, keeps their lease, and tells each of new input. */
 export class Worker {
@@ -36,6 +38,9 @@ export class Worker {
     this.stopTimers = [
       repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
       repeat(logger, 'the sweep', SWEEP_MS, () => this.take(0, (room) => claimDue(db, this.lease, room))),
+      repeat(logger, 'looking at background processes', SWEEP_MS, () =>
+        noticeEndedProcesses(this.services, this.draining.signal),
+      ),
     ];
     void pullWakes(bus, { room: () => this.room(), take: (sessionId) => this.wake(sessionId) }, this.draining.signal);
   }
@@ -79,7 +84,8 @@ export class Worker {
         this.running.delete(running);
         if (this.runs.get(sessionId) === run) this.runs.delete(sessionId);
         // The sweep would find it too, up to a second later.
-        if (wakeAt) setTimeout(() => this.wake(sessionId), Date.parse(wakeAt) - Date.now() + 5).unref();
+        const waitMs = Date.parse(wakeAt ?? '') - Date.now();
+        if (waitMs < SOON_MS) setTimeout(() => this.wake(sessionId), waitMs + 5).unref();
       });
     this.running.add(running);
   }

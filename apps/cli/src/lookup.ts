@@ -1,5 +1,5 @@
-import { allPages, type Client } from '@muster/client';
-import { LIMITS, routes, type Workspace } from '@muster/contracts';
+import { ApiError, allPages, type Client } from '@muster/client';
+import { LIMITS, routes, type Turn, type Workspace } from '@muster/contracts';
 import { UserError } from './user-error.ts';
 
 export const everyPage = (cursor: string | undefined) => ({ query: { cursor, limit: LIMITS.pageItems } });
@@ -15,4 +15,28 @@ export function pick<Item extends { id: string; name: string }>(items: Item[], w
     throw new UserError(`More than one ${kind} is named ${wanted}. Use an id: ${found.id}, ${another.id}.`);
   const known = items.slice(0, 20).map((item) => item.name);
   throw new UserError(`There is no ${kind} ${wanted}.${known.length ? ` There is: ${known.join(', ')}.` : ''}`);
+}
+
+/** The turn with that id, or else the last that `fits` of the session with that id. */
+export async function findTurn(
+  client: Client,
+  id: string,
+  fits: (turn: Turn) => boolean,
+  fitting: string,
+): Promise<Turn> {
+  const unlessMissing = (error: unknown): undefined => {
+    if (!(error instanceof ApiError && error.problem.status === 404)) throw error;
+  };
+  const named = await client.call(routes.getTurn, { params: { id } }).catch(unlessMissing);
+  if (named) return named;
+  const turns = await allPages((cursor) =>
+    client.call(routes.listTurns, { params: { id }, ...everyPage(cursor) }),
+  ).catch(unlessMissing);
+  const last = turns?.findLast(fits);
+  if (last) return last;
+  throw new UserError(
+    turns
+      ? `No turn of that session ${fitting}.`
+      : `There is no turn or session ${id}. \`muster session list\` shows the sessions.`,
+  );
 }

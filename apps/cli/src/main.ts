@@ -1,11 +1,14 @@
 import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
+import { addApproval } from './commands/approval.ts';
 import { addCatalog } from './commands/catalog.ts';
+import { addChanges } from './commands/changes.ts';
 import { addExec } from './commands/exec.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addServerCommands } from './commands/server.ts';
+import { addSession } from './commands/session.ts';
 import { addUsage } from './commands/usage.ts';
 import { addUser } from './commands/user.ts';
 import { addWorkspace } from './commands/workspace.ts';
@@ -13,7 +16,19 @@ import { plain } from './terminal.ts';
 import { UserError } from './user-error.ts';
 
 const program = new Command('muster').description('The agent server that a team hosts for itself.');
-for (const add of [addServerCommands, addExec, addProvider, addModel, addCatalog, addWorkspace, addUser, addUsage])
+for (const add of [
+  addServerCommands,
+  addExec,
+  addApproval,
+  addChanges,
+  addSession,
+  addProvider,
+  addModel,
+  addCatalog,
+  addWorkspace,
+  addUser,
+  addUsage,
+])
   add(program);
 
 // A reader that has gone, as after `| head` or a closed terminal, is no fault.

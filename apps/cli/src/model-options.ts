@@ -4,7 +4,10 @@ import { wholeNumber } from './options.ts';
 import { UserError } from './user-error.ts';
 
 export interface ModelOptions
-  extends Pick<Model, 'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'reasons' | 'defaultEffort'> {
+  extends Pick<
+    Model,
+    'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'reasons' | 'vision' | 'defaultEffort'
+  > {
   inputPrice?: string;
   outputPrice?: string;
   cacheReadPrice?: string;
@@ -28,6 +31,8 @@ export const withModelOptions = (command: Command): Command =>
     .option('--no-text-mode', 'it has tools')
     .option('--fast-mode', 'it has a fast mode')
     .option('--no-fast-mode', 'it has none')
+    .option('--vision', 'it takes images')
+    .option('--no-vision', 'it does not, and gets a notice in their place')
     .option('--reasons', 'it can think before it answers')
     .option('--no-reasons', 'it cannot, and is sent no effort');
 
@@ -44,8 +49,17 @@ function pricesFrom(options: ModelOptions): Prices | undefined {
 }
 
 export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
-  const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, defaultEffort } = options;
-  return { contextWindow, maxOutputTokens, textMode, fastMode, reasons, defaultEffort, prices: pricesFrom(options) };
+  const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort } = options;
+  return {
+    contextWindow,
+    maxOutputTokens,
+    textMode,
+    fastMode,
+    reasons,
+    vision,
+    defaultEffort,
+    prices: pricesFrom(options),
+  };
 }
 
 export interface TuningOptions {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { RunnerClient, TransitBlobs } from '@muster/bus';
+import { RunnerClient, SavedFolders, TransitBlobs } from '@muster/bus';
 import { AdminToken } from '@muster/contracts';
 import { connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
@@ -13,12 +13,17 @@ import { ProviderChecksController } from './models/provider-checks.controller.ts
 import { ProviderModelsController } from './models/provider-models.controller.ts';
 import { ProvidersController } from './models/providers.controller.ts';
 import { SettingsController } from './models/settings.controller.ts';
+import { ApprovalsController } from './routes/approvals.controller.ts';
+import { ChangesController } from './routes/changes.controller.ts';
+import { CommandsController } from './routes/commands.controller.ts';
 import { FilesController } from './routes/files.controller.ts';
+import { ForksController } from './routes/forks.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
 import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
 import { UsageController } from './routes/usage.controller.ts';
 import { UsersController } from './routes/users.controller.ts';
+import { WorkingCopies } from './routes/working-copies.ts';
 import { WorkspacesController } from './routes/workspaces.controller.ts';
 import { Streams } from './streams/streams.ts';
 
@@ -36,7 +41,11 @@ const CONTROLLERS = [
   WorkspacesController,
   SessionsController,
   TurnsController,
+  ApprovalsController,
   FilesController,
+  ChangesController,
+  CommandsController,
+  ForksController,
   UsageController,
 ];
 
@@ -61,7 +70,20 @@ await runService('gateway', Settings, async (context) => {
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
   const streams = new Streams(db, bus, logger);
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
-  const providers = instances(db, bus, envelopes, blobs, sealer, streams, runners, new Idempotency(db, sealer));
+  const copies = new WorkingCopies(db, runners, envelopes, sealer, blobs);
+  const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
+  const providers = instances(
+    db,
+    bus,
+    envelopes,
+    blobs,
+    saved,
+    sealer,
+    streams,
+    runners,
+    copies,
+    new Idempotency(db, sealer),
+  );
   const server = await createServer(CONTROLLERS, [...providers, { provide: LOGGER, useValue: logger }], logger);
   server.listen({
     host: settings.MUSTER_HOST,

@@ -25,5 +25,5 @@ await runService('ledger', z.object({ ...SETTINGS.database, ...SETTINGS.nats }),
   }
   context.onStop(repeat(context.logger, 'the roll-up', LOOK_MS, rollUpIfDue));
 
-  await serveRpc(context, bus, LedgerController, instances(envelopes, db));
+  await serveRpc(context, bus, [LedgerController], instances(envelopes, db));
 });

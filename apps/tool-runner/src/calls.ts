@@ -1,13 +1,15 @@
-import type { CallRef, RunReply, RunRequest, ToolResult } from '@muster/contracts';
+import type { CallRef, Outcome, RunReply, RunRequest } from '@muster/contracts';
 import { hold } from './hold.ts';
 
 const KEEP_MS = 60 * 60_000;
 
-const NEVER_STARTED: ToolResult = { status: 'cancelled', text: 'Not run: the turn was cancelled.' };
-const FORGOTTEN: ToolResult = { status: 'unknown', text: 'This call has run, but its result is no longer known.' };
+const NEVER_STARTED: Outcome = { result: { status: 'cancelled', text: 'Not run: the turn was cancelled.' } };
+const FORGOTTEN: Outcome = {
+  result: { status: 'unknown', text: 'This call has run, but its result is no longer known.' },
+};
 
 interface Call {
-  result: Promise<ToolResult>;
+  result: Promise<Outcome>;
   cancel?: AbortController;
   endedAt?: number;
   confirmed?: true;
@@ -21,15 +23,15 @@ export class Calls {
   /** `execute` must not reject. */
   constructor(
     private readonly incarnation: string,
-    private readonly execute: (request: RunRequest, cancel: AbortSignal) => Promise<ToolResult>,
+    private readonly execute: (request: RunRequest, cancel: AbortSignal) => Promise<Outcome>,
   ) {}
 
   async runOrAttach(request: RunRequest): Promise<RunReply> {
     if (!this.admits(request)) return { kind: 'fenced' };
     const call = this.calls.get(request.callId) ?? this.start(request);
     if (request.cancel) call.cancel?.abort();
-    const result = await hold(call.result);
-    return result ? { kind: 'finished', result } : { kind: 'running' };
+    const outcome = await hold(call.result);
+    return outcome ? { kind: 'finished', ...outcome } : { kind: 'running' };
   }
 
   /** The result is stored. A tombstone stays, in case a late copy of the request is still on its way. */

@@ -3,42 +3,48 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { type PlacedCopy, Refusal, type Source, type Target, type WorkingCopy } from '@muster/contracts';
+import { type PlacedCopy, Refusal, type Source, type SourceAccess, type Target } from '@muster/contracts';
 import { isRoot, ownerOf, type Place, UNPRIVILEGED } from '@muster/sandbox';
-import { CopyFiles } from '@muster/tools';
+import { CopyFiles, Tracker } from '@muster/tools';
+import { DiskUse } from './disk-use.ts';
 import { checkFolder } from './folder-source.ts';
-import type { GitSources } from './git-source.ts';
+import type { GitSources } from './git/sources.ts';
 
 export interface OpenCopy {
   files: CopyFiles;
   place: Place;
+  disk: DiskUse;
+  tracker(): Promise<Tracker>;
 }
 
-/** The working copies on disk: `copies/<id>/` holds `files` (unless they are a host folder), `home` and `generation`. */
+/** Fills the folder of a new copy, and returns the commit that its changes are counted from. */
+type Fill = (folder: string) => Promise<string | undefined>;
+
+/**
+ * The working copies on disk. `copies/<id>/` holds `files` (unless they are a host folder), `home`, `history`,
+ * `generation`, and for a clone `base`.
+ */
 export class Copies {
   private readonly opened = new Map<string, Promise<OpenCopy>>();
+  private readonly trackers = new Map<string, Promise<Tracker>>();
 
   /** `dataDir` is a real path. */
   constructor(
     private readonly dataDir: string,
     private readonly git: GitSources,
+    readonly limitBytes: number,
   ) {}
 
   /** The source as it is to be stored, if it can be used. */
-  async checkSource({ source, trusted }: Omit<WorkingCopy, 'id'>): Promise<Source> {
-    if (source.kind === 'git') await this.git.check(source, trusted);
+  async checkSource(access: SourceAccess): Promise<Source> {
+    const { source } = access;
+    if (source.kind === 'git') await this.git.check(source, access);
     return source.kind === 'folder' ? { ...source, path: await checkFolder(source.path, this.dataDir) } : source;
   }
 
-  /** Makes the copy on its first use. A failure is kept until `forget`, so that a caller who polls sees it. */
+  /** Makes the copy on its first use. If that fails, the next use tries again. */
   open(copy: PlacedCopy): Promise<OpenCopy> {
-    const opening = this.opened.get(copy.id) ?? this.make(copy);
-    this.opened.set(copy.id, opening);
-    return opening;
-  }
-
-  forget(copy: PlacedCopy): void {
-    this.opened.delete(copy.id);
+    return remembered(this.opened, copy.id, () => this.make(copy));
   }
 
   /** Refuses a change if the copy has gone to another runner, or if a path no longer leads where the gate saw. */
@@ -46,31 +52,61 @@ export class Copies {
     if ((await this.generationOf(copy)) > copy.generation) {
       throw new Refusal('unavailable', 'Nothing was done: the working copy has moved to another runner. Try again.');
     }
-    for (const { path, resolved } of targets) {
-      if ((await files.inspect(path)).resolved === resolved) continue;
+    for (const { path, resolved, asEntry } of targets) {
+      if ((await (asEntry ? files.inspectEntry(path) : files.inspect(path))).resolved === resolved) continue;
       throw new Refusal('conflict', `Nothing was done: ${path} leads elsewhere than when it was checked. Try again.`);
     }
   }
 
-  private at(copy: PlacedCopy, name: string): string {
-    return join(this.dataDir, 'copies', copy.id, name);
+  async baseOf(copyId: string): Promise<string | undefined> {
+    return (await fs.readFile(this.at(copyId, 'base'), 'utf8').catch(() => '')) || undefined;
+  }
+
+  /** The files are made under another name, so a crash never leaves half a copy. */
+  async create(copyId: string, fill: Fill): Promise<void> {
+    const draft = this.at(copyId, `draft-${randomUUID()}`);
+    try {
+      await fs.mkdir(draft, { recursive: true });
+      const base = await fill(draft);
+      if (base) await fs.writeFile(this.at(copyId, 'base'), base);
+      if (isRoot) await promisify(execFile)('chown', ['-hR', `${UNPRIVILEGED.uid}:${UNPRIVILEGED.gid}`, draft]);
+      await fs.rename(draft, this.at(copyId, 'files'));
+    } finally {
+      await fs.rm(draft, { recursive: true, force: true });
+    }
+  }
+
+  async collectGarbage(): Promise<void> {
+    for (const tracker of this.trackers.values()) await (await tracker).collectGarbage();
+  }
+
+  private at(copyId: string, name: string): string {
+    return join(this.dataDir, 'copies', copyId, name);
   }
 
   private async generationOf(copy: PlacedCopy): Promise<number> {
-    return Number(await fs.readFile(this.at(copy, 'generation'), 'utf8').catch(() => '0'));
+    return Number(await fs.readFile(this.at(copy.id, 'generation'), 'utf8').catch(() => '0'));
   }
 
   private async make(copy: PlacedCopy): Promise<OpenCopy> {
-    const { source } = copy;
-    const home = this.at(copy, 'home');
+    const { id, source } = copy;
+    const home = this.at(id, 'home');
     await fs.mkdir(home, { recursive: true, mode: 0o700 });
     if ((await this.generationOf(copy)) < copy.generation)
-      await fs.writeFile(this.at(copy, 'generation'), String(copy.generation));
+      await fs.writeFile(this.at(id, 'generation'), String(copy.generation));
 
-    const workspace = source.kind === 'folder' ? await this.hostFolder(source.path) : await this.ownFolder(copy);
+    const sharedWithHost = source.kind === 'folder';
+    const workspace = sharedWithHost ? await this.hostFolder(source.path) : await this.ownFolder(copy);
     const owner = ownerOf(workspace);
     if (owner) await fs.chown(home, owner.uid, owner.gid);
-    return { files: new CopyFiles(workspace), place: { workspace, home, sharedWithHost: source.kind === 'folder' } };
+    // How large a folder of the host may be is its owner's business.
+    const disk = new DiskUse(sharedWithHost ? [home] : [workspace, home], this.limitBytes);
+    const files = new CopyFiles(workspace, sharedWithHost ? undefined : (bytes) => disk.admit(bytes));
+    const tracker = (): Promise<Tracker> =>
+      remembered(this.trackers, id, () => Tracker.open(files, this.at(id, 'history'), sharedWithHost));
+    // What a dead runner left half recorded is settled before anything else can change the files.
+    if (await fs.stat(this.at(id, 'history')).catch(() => null)) await tracker();
+    return { files, disk, tracker, place: { workspace, home, sharedWithHost } };
   }
 
   private async hostFolder(path: string): Promise<string> {
@@ -78,20 +114,22 @@ export class Copies {
     throw new Refusal('invalid_source', `${path} has become a link to another folder.`);
   }
 
-  /** It is made under another name, so a crash never leaves half a copy. */
   private async ownFolder(copy: PlacedCopy): Promise<string> {
-    const folder = this.at(copy, 'files');
-    if (await fs.stat(folder).catch(() => null)) return folder;
-    const draft = this.at(copy, `draft-${randomUUID()}`);
-    try {
-      await fs.mkdir(draft);
-      if (copy.source.kind === 'git')
-        await this.git.clone(copy.source, copy.trusted, draft, `muster/${copy.id.slice(-8)}`);
-      if (isRoot) await promisify(execFile)('chown', ['-hR', `${UNPRIVILEGED.uid}:${UNPRIVILEGED.gid}`, draft]);
-      await fs.rename(draft, folder);
-      return folder;
-    } finally {
-      await fs.rm(draft, { recursive: true, force: true });
-    }
+    const { id, source } = copy;
+    const folder = this.at(id, 'files');
+    const fill: Fill = async (draft) => (source.kind === 'git' ? this.git.clone(source, copy, draft) : undefined);
+    if (!(await fs.stat(folder).catch(() => null))) await this.create(id, fill);
+    return folder;
   }
+}
+
+function remembered<Value>(
+  known: Map<string, Promise<Value>>,
+  key: string,
+  make: () => Promise<Value>,
+): Promise<Value> {
+  const value = known.get(key) ?? make();
+  if (!known.has(key)) value.catch(() => known.delete(key));
+  known.set(key, value);
+  return value;
 }

@@ -1,50 +1,109 @@
-import type { LiveText } from '@muster/bus';
-import { messageOf, Refusal, type RunRequest, type ToolResult } from '@muster/contracts';
+import type { LiveText, SavedFolders } from '@muster/bus';
+import {
+  type CallInCopy,
+  messageOf,
+  type Outcome,
+  Refusal,
+  type RunRequest,
+  type Target,
+  toResult,
+} from '@muster/contracts';
 import type { Logger } from '@muster/service-kit';
-import { HANDLERS } from '@muster/tools';
-import type { Confinement } from './confinement.ts';
-import type { Copies } from './copies.ts';
+import {
+  folderInstructions,
+  HANDLERS,
+  type Handler,
+  HiddenPaths,
+  type LanguageServers,
+  perform,
+  SavedFiles,
+  type ToolContext,
+} from '@muster/tools';
+import type { Commands } from './commands.ts';
+import type { Copies, OpenCopy } from './copies.ts';
+import type { Shells } from './shells.ts';
 
-/** Performs one tool call. Whatever goes wrong becomes its result. */
+export interface ExecutorServices {
+  copies: Copies;
+  shells: Shells;
+  commands: Commands;
+  languages: LanguageServers;
+  live: LiveText;
+  logger: Logger;
+  saved: SavedFolders;
+}
+
+function handlerOf({ name }: CallInCopy): Handler {
+  const handler = HANDLERS.find(({ spec }) => spec.name === name);
+  if (handler) return handler;
+  throw new Refusal('not_found', `This runner has no tool named ${name}.`);
+}
+
+/** Performs tool calls. */
 export class Executor {
-  constructor(
-    private readonly copies: Copies,
-    private readonly confinement: Confinement,
-    private readonly live: LiveText,
-    private readonly logger: Logger,
-  ) {}
+  constructor(private readonly services: ExecutorServices) {}
 
-  async execute(request: RunRequest, cancel: AbortSignal): Promise<ToolResult> {
-    const { sessionId, turnId, callId, name } = request;
-    const startedAt = performance.now();
-    const result = await this.handle(request, cancel).catch((err): ToolResult => {
-      if (!(err instanceof Refusal)) this.logger.error({ sessionId, turnId, callId, err }, 'a tool failed');
-      return { status: 'error', text: messageOf(err) };
-    });
-    this.live.end(sessionId, callId);
-    const durationMs = Math.round(performance.now() - startedAt);
-    this.logger.info({ sessionId, turnId, callId, tool: name, status: result.status, durationMs }, 'tool ran');
-    return result;
+  savedFiles(sessionId: string): SavedFiles {
+    return new SavedFiles(this.services.saved.of(sessionId));
   }
 
-  private async handle(request: RunRequest, signal: AbortSignal): Promise<ToolResult> {
-    const { sessionId, turnId, callId, copy, targets } = request;
-    const handler = HANDLERS.find(({ spec }) => spec.name === request.name);
-    if (!handler) return { status: 'error', text: `This runner has no tool named ${request.name}.` };
+  /** Whatever goes wrong becomes the call's result. */
+  async execute(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
+    const { live, logger } = this.services;
+    const { sessionId, turnId, callId, name } = request;
+    const startedAt = performance.now();
+    const outcome = await this.handle(request, cancel).catch((err): Outcome => {
+      if (!(err instanceof Refusal)) logger.error({ sessionId, turnId, callId, err }, 'a tool failed');
+      return {
+        result: {
+          status: cancel.aborted ? 'cancelled' : 'error',
+          text: messageOf(err).slice(0, 10_000).toWellFormed(),
+        },
+      };
+    });
+    live.end(sessionId, callId);
+    const durationMs = Math.round(performance.now() - startedAt);
+    logger.info({ sessionId, turnId, callId, tool: name, status: outcome.result.status, durationMs }, 'tool ran');
+    return outcome;
+  }
 
-    const cancelled = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
-    const opened = await Promise.race([this.copies.open(copy), cancelled]).catch((error) => {
-      this.copies.forget(copy);
-      throw error;
-    });
-    if (!opened) return { status: 'cancelled', text: 'Not run: the turn was cancelled.' };
-    const { files, place } = opened;
-    if (handler.spec.tier !== 'read') await this.copies.checkBeforeChange(copy, files, targets);
-    return handler.handle(request.arguments, {
-      files,
-      targets,
-      run: (command, watch) => this.confinement.run(command, place, { ...watch, signal }),
-      show: (text) => this.live.add(sessionId, { type: 'tool.output', turnId, callId, text }),
-    });
+  async findTargets(call: CallInCopy): Promise<Target[]> {
+    const context = this.contextFor(call, await this.services.copies.open(call.copy), [], new AbortController().signal);
+    return handlerOf(call).findTargets(call.arguments, context);
+  }
+
+  private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
+    const { copies, commands } = this.services;
+    const handler = handlerOf(request);
+    using listed = handler.spec.tier === 'exec' ? commands.enter(request) : undefined;
+    const signal = listed ? AbortSignal.any([cancel, listed.signal]) : cancel;
+
+    const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
+    const copy = await Promise.race([copies.open(request.copy), stopped]);
+    if (!copy) return { result: { status: 'cancelled', text: 'Not run: it was cancelled.' } };
+    if (handler.spec.tier !== 'read') await copies.checkBeforeChange(request.copy, copy.files, request.targets);
+
+    const context = this.contextFor(request, copy, request.targets, signal);
+    const result = toResult(handler.spec, await perform(handler, request.arguments, context));
+    const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
+    return { result, processId, instructions: await folderInstructions(context, context.visited) };
+  }
+
+  private contextFor(call: CallInCopy, copy: OpenCopy, targets: readonly Target[], signal: AbortSignal): ToolContext {
+    const { shells, commands, languages, live } = this.services;
+    const { sessionId, turnId, callId } = call;
+    const { files, tracker } = copy;
+    const { settings } = call.copy;
+    const saved = this.savedFiles(sessionId);
+    const shell = shells.of({ copy, sessionId, saved, signal });
+    return {
+      ...{ callId, files, tracker, saved, shell, targets, signal },
+      turn: { sessionId, turnId },
+      hidden: new HiddenPaths(files, settings),
+      processes: commands.processesOf(sessionId),
+      languages: languages.of(files, shell, settings.languageServers),
+      visited: new Set(),
+      show: (text) => live.add(sessionId, { type: 'tool.output', turnId, callId, text }),
+    };
   }
 }

@@ -1,22 +1,31 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LiveText, RUNNER_BEAT_MS, subjects, TransitBlobs } from '@muster/bus';
-import { connectNats, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import { LiveText, RUNNER_BEAT_MS, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
+import { connectNats, count, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import { LanguageServers } from '@muster/tools';
 import { z } from 'zod';
 import { Calls } from './calls.ts';
+import { Commands } from './commands.ts';
 import { confine } from './confinement.ts';
 import { Copies } from './copies.ts';
 import { Executor } from './executor.ts';
-import { GitSources } from './git-source.ts';
+import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
+import { typescriptFolder } from './programs.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
+import { Shells } from './shells.ts';
+import { WorkController } from './work.controller.ts';
 
 const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.dataDir,
   MUSTER_SANDBOX: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
   MUSTER_BWRAP: z.string().default('/usr/bin/bwrap'),
+  MUSTER_COPY_MIB: count(10_240, 100_000_000),
+  MUSTER_RUNNER_COMMANDS: count(200, 10_000),
+  MUSTER_RUNNER_PROCESSES: count(100, 10_000),
+  MUSTER_LANGUAGE_IDLE_SECONDS: count(300, 86_400),
   MUSTER_ALLOWED_PRIVATE_HOSTS: z
     .string()
     .default('')
@@ -31,20 +40,48 @@ await runService('tool-runner', Settings, async (context) => {
   // Registered before the connection, so it runs once that is closed: a call that this stops is never answered
   // as cancelled, and its outcome is unknown, as after a crash.
   context.onStop(async () => {
-    await calls.stopAll();
+    languages.stopAll();
+    await Promise.all([calls.stopAll(), commands.stopBackground()]);
     await retirements.record(INCARNATION);
   });
 
   const blobs = new TransitBlobs(join(dataDir, 'blobs'));
   const { bus, envelopes } = await connectNats(context, blobs);
-  const copies = new Copies(dataDir, new GitSources(settings.MUSTER_ALLOWED_PRIVATE_HOSTS));
-  const executor = new Executor(copies, confinement, new LiveText(bus, subjects.output), logger);
+  const git = new GitSources(join(dataDir, 'copies', 'mirrors'), settings.MUSTER_ALLOWED_PRIVATE_HOSTS);
+  const copies = new Copies(dataDir, git, settings.MUSTER_COPY_MIB * 2 ** 20);
+  const shells = new Shells(confinement, {
+    commands: settings.MUSTER_RUNNER_COMMANDS,
+    processes: settings.MUSTER_RUNNER_PROCESSES,
+  });
+  const commands = new Commands();
+  const languages = new LanguageServers(typescriptFolder(), settings.MUSTER_LANGUAGE_IDLE_SECONDS * 1000);
+  const live = new LiveText(bus, subjects.output);
+  const executor = new Executor({
+    copies,
+    shells,
+    commands,
+    languages,
+    live,
+    logger,
+    saved: new SavedFolders(dataDir),
+  });
   const calls = new Calls(INCARNATION, (request, cancel) => executor.execute(request, cancel));
   const retirements = new Retirements(dataDir);
 
-  context.onStop(repeat(logger, 'pruning calls', 10 * 60_000, async () => calls.prune(Date.now())));
+  context.onStop(
+    repeat(logger, 'clearing up', 10 * 60_000, async () => {
+      calls.prune(Date.now());
+      commands.prune(Date.now());
+      await copies.collectGarbage();
+    }),
+  );
   context.onStop(
     repeat(logger, 'the heartbeat', RUNNER_BEAT_MS, async () => bus.publish(subjects.runnerAlive, INCARNATION)),
   );
-  await serveRpc(context, bus, RunnerController, instances(envelopes, calls, copies, blobs, retirements));
+  await serveRpc(
+    context,
+    bus,
+    [RunnerController, WorkController],
+    instances(envelopes, calls, copies, shells, commands, executor, blobs, retirements),
+  );
 });

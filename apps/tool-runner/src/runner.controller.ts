@@ -1,36 +1,44 @@
-import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
+import { Envelopes, subjects } from '@muster/bus';
 import {
   anyRunnerRpc,
+  type CallInCopy,
   type CallRef,
-  type Content,
-  LIMITS,
-  Refusal,
+  type ChangeSummary,
+  type EndedProcess,
+  type Instructions,
   type ReplyOf,
   type RequestOf,
-  type Rpc,
   type RunReply,
   type RunRequest,
   runnerRpc,
   type Source,
+  type SourceAccess,
   type Target,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
+import { HiddenPaths, rootInstructions, summarise } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Calls } from './calls.ts';
-import { Copies } from './copies.ts';
-import { hold } from './hold.ts';
-import { INCARNATION } from './incarnation.ts';
+import { Commands } from './commands.ts';
+import { Copies, type OpenCopy } from './copies.ts';
+import { Executor } from './executor.ts';
+import { Polled } from './hold.ts';
+import { INCARNATION, thisRunner } from './incarnation.ts';
 import { Retirements } from './retirements.ts';
 
-const thisRunner = (rpc: Rpc): string => subjects.runner(INCARNATION, rpc);
-
+/** What workers ask of a runner. */
 @Controller()
 export class RunnerController {
+  private readonly opening = new Polled<OpenCopy>();
+  private readonly finding = new Polled<Target[]>();
+  private readonly closing = new Polled<ChangeSummary>();
+
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Calls) private readonly calls: Calls,
     @Inject(Copies) private readonly copies: Copies,
-    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(Executor) private readonly executor: Executor,
+    @Inject(Commands) private readonly commands: Commands,
     @Inject(Retirements) private readonly retirements: Retirements,
   ) {}
 
@@ -40,17 +48,25 @@ export class RunnerController {
   }
 
   @Serve(subjects.anyRunner, anyRunnerRpc.checkSource)
-  checkSource(request: RequestOf<typeof anyRunnerRpc.checkSource>): Promise<Source> {
+  checkSource(request: SourceAccess): Promise<Source> {
     return this.copies.checkSource(request);
   }
 
   @Serve(thisRunner, runnerRpc.inspect)
   async inspect({ copy, paths }: RequestOf<typeof runnerRpc.inspect>): Promise<Target[] | null> {
-    const opened = await hold(this.copies.open(copy)).catch((error) => {
-      this.copies.forget(copy);
-      throw error;
-    });
+    const opened = await this.opening.ask(copy.id, () => this.copies.open(copy));
     return opened && Promise.all(paths.map((path) => opened.files.inspect(path)));
+  }
+
+  @Serve(thisRunner, runnerRpc.findTargets)
+  findTargets(call: CallInCopy): Promise<Target[] | null> {
+    return this.finding.ask(call.callId, () => this.executor.findTargets(call));
+  }
+
+  @Serve(thisRunner, runnerRpc.rootInstructions)
+  async rootInstructions({ copy }: RequestOf<typeof runnerRpc.rootInstructions>): Promise<Instructions[] | null> {
+    const files = (await this.opening.ask(copy.id, () => this.copies.open(copy)))?.files;
+    return files ? rootInstructions({ files, hidden: new HiddenPaths(files, copy.settings) }) : null;
   }
 
   @Serve(thisRunner, runnerRpc.run)
@@ -64,22 +80,16 @@ export class RunnerController {
     return {};
   }
 
-  @Serve(thisRunner, runnerRpc.getFile)
-  async getFile({ copy, target }: RequestOf<typeof runnerRpc.getFile>): Promise<Content> {
-    const file = await (await this.copies.open(copy)).files.open(target);
-    await using handle = file.handle;
-    if (file.size > LIMITS.fileBytes)
-      throw new Refusal('too_large', `${target.path} has more than ${LIMITS.fileBytes} bytes.`);
-    // A command may still be adding to it.
-    return await this.blobs.toContent(handle.createReadStream({ end: Math.max(file.size - 1, 0) }));
+  @Serve(thisRunner, runnerRpc.closeTurn)
+  closeTurn(turn: RequestOf<typeof runnerRpc.closeTurn>): Promise<ChangeSummary | null> {
+    return this.closing.ask(turn.turnId, async () =>
+      summarise(await (await this.copies.open(turn.copy)).tracker(), turn),
+    );
   }
 
-  @Serve(thisRunner, runnerRpc.putFile)
-  async putFile({ copy, target, content }: RequestOf<typeof runnerRpc.putFile>): Promise<Record<string, never>> {
-    const { files } = await this.copies.open(copy);
-    await this.copies.checkBeforeChange(copy, files, [target]);
-    await files.exclusively(() => files.write(target, this.blobs.open(content)));
-    return {};
+  @Serve(thisRunner, runnerRpc.endedProcesses)
+  async endedProcesses({ calls }: RequestOf<typeof runnerRpc.endedProcesses>): Promise<EndedProcess[]> {
+    return this.commands.ended(calls);
   }
 
   /** This runner has been recorded as dead, and its copies are elsewhere. */

@@ -14,7 +14,7 @@ describe("a runner's memory of calls", () => {
     runs = 0;
     calls = new Calls('me', async () => {
       runs++;
-      return DONE;
+      return { result: DONE };
     });
   });
 

@@ -4,6 +4,8 @@ import type { Message } from './state.ts';
 
 const TOKENS_PER_MESSAGE = 4;
 const TOKENS_PER_TOOL = 200;
+// Anthropic's rate. Most others count fewer.
+const PIXELS_PER_TOKEN = 750;
 
 // Messages never change, and a long turn would otherwise measure its whole history at every step.
 const measured = new WeakMap<Message, number>();
@@ -12,7 +14,9 @@ function tokensIn(message: Message): number {
   let tokens = measured.get(message);
   if (tokens === undefined) {
     const calls = message.role === 'assistant' ? JSON.stringify(message.toolCalls) : '';
-    tokens = TOKENS_PER_MESSAGE + estimateTokens(message.text + calls);
+    const pixels =
+      message.role === 'tool' ? (message.images ?? []).reduce((sum, image) => sum + image.width * image.height, 0) : 0;
+    tokens = TOKENS_PER_MESSAGE + estimateTokens(message.text + calls) + Math.ceil(pixels / PIXELS_PER_TOKEN);
     measured.set(message, tokens);
   }
   return tokens;

@@ -3,6 +3,7 @@ import { chargeOf, estimateInputTokens, holdFor } from './billing.ts';
 import { turnFailed } from './drafts.ts';
 import { historyFor } from './fold.ts';
 import { runHooks } from './hooks.ts';
+import { briefingFor } from './instructions.ts';
 import type { DeltaKind, Model, ModelFailure, ModelRequest, Plan, World } from './ports.ts';
 import { SYSTEM_PROMPT } from './prompts.ts';
 import { retryDelayMs } from './retry.ts';
@@ -27,6 +28,9 @@ export async function planModelCall(
     const detail = 'The sender of this turn may no longer work in this session.';
     return { events: [turnFailed(turn.id, { code: 'forbidden', detail })] };
   }
+  const briefing = await briefingFor(world, state, turn, cancel);
+  if ('problem' in briefing)
+    return { events: [turnFailed(turn.id, { code: 'workspace_unavailable', detail: briefing.problem })] };
   const model = await world.models.reserve(turn, cancel);
   if ('code' in model) {
     const usual = model.code === 'model_not_found' ? await world.models.defaultFor(turn) : undefined;
@@ -39,8 +43,8 @@ export async function planModelCall(
     return { events: [{ type: 'notice', turnId: turn.id, code: 'text_mode', model: turn.model, text }] };
   }
 
-  const before = await runHooks(world.hooks, 'before_model', turn, undefined);
-  const history = historyFor(state, before.events);
+  const before = [...briefing, ...(await runHooks(world.hooks, 'before_model', turn, undefined)).events];
+  const history = historyFor(state, before);
   const request: ModelRequest = {
     system: SYSTEM_PROMPT,
     history,
@@ -58,7 +62,7 @@ export async function planModelCall(
     holdUsd: holdFor(model, attempt.inputTokens),
   };
   return {
-    events: [...before.events, started],
+    events: [...before, started],
     async effect() {
       const finished = await send(world, attempt);
       return [finished, ...(await runHooks(world.hooks, 'after_model', turn, finished)).events];

@@ -1,5 +1,5 @@
 import { planModelCall } from './call-model.ts';
-import { runHooks } from './hooks.ts';
+import { concluded, planFinish } from './finish.ts';
 import { type Move, next } from './next.ts';
 import type { Plan, World } from './ports.ts';
 import { planToolCalls } from './run-tools.ts';
@@ -37,14 +37,11 @@ async function prepare(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, w
   try {
     switch (move.kind) {
       case 'call-model':
-        return await planModelCall(world, log.state, turn, cancel);
+        return await concluded(world, turn, await planModelCall(world, log.state, turn, cancel));
       case 'run-tools':
-        return await planToolCalls(world, turn, move.calls, cancel);
-      case 'finish': {
-        const mayGoOn = move.event.status === 'completed' && !turn.outOfSteps;
-        const { events } = await runHooks(mayGoOn ? world.hooks : [], 'turn_end', turn, undefined);
-        return { events: events.length ? events : [move.event] };
-      }
+        return await planToolCalls(world, log.state, turn, move.calls, cancel);
+      case 'finish':
+        return await concluded(world, turn, await planFinish(world, turn, move.event));
     }
   } catch (error) {
     if (cancel.aborted && !turn.cancelRequested) return null;

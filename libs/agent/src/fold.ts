@@ -1,5 +1,6 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
-import type { ActiveTurn, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
+import { changesRestored } from './prompts.ts';
+import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
 
 const FRESH = {
   phase: { kind: 'ready' },
@@ -10,30 +11,83 @@ const FRESH = {
   unanswered: false,
   outOfSteps: false,
   cancelRequested: false,
+  mayHaveChanged: false,
+  followed: [],
 } as const;
 
 /** The state of a session after one more event. */
 export function apply(state: SessionState, event: EventDraft): SessionState {
+  // These belong to a turn that may have ended long ago.
+  if (event.type === 'process.ended') return event.text ? withNews(state, event.text, true) : state;
+  if (event.type === 'changes.restored') return withNews(state, changesRestored(event), false);
   if (state.turn?.id === event.turnId) return applyToActive(state, state.turn, event);
   const others = state.queue.filter((turn) => turn.id !== event.turnId);
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, text } = event;
-      const turn: QueuedTurn = { id, userId, model, fallbacks, tuning, priority, mode, maxSteps, inputs: [text] };
+      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, editorContext, text } = event;
+      const turn: QueuedTurn = {
+        id,
+        userId,
+        model,
+        fallbacks,
+        tuning,
+        priority,
+        mode,
+        maxSteps,
+        editorContext,
+        inputs: [text],
+      };
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
     case 'turn.steered': {
-      const steer = (turn: QueuedTurn): QueuedTurn => ({ ...turn, inputs: [...turn.inputs, event.text] });
+      const steer = (turn: QueuedTurn): QueuedTurn => ({ ...turn, ...steered(turn, event) });
       return { ...state, queue: state.queue.map((turn) => (turn === queued ? steer(turn) : turn)) };
     }
     case 'turn.started':
-      return queued ? { ...state, turn: { ...queued, ...FRESH }, queue: others } : state;
+      return queued
+        ? {
+            ...state,
+            turn: { ...queued, ...FRESH, inputs: [...state.news, ...queued.inputs] },
+            queue: others,
+            news: [],
+          }
+        : state;
     case 'turn.finished':
       return { ...state, queue: others };
     default:
       return state;
   }
+}
+
+const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
+  inputs: [...turn.inputs, event.text],
+  editorContext: event.editorContext ?? turn.editorContext,
+});
+
+function withNews(state: SessionState, text: string, needsAnswer: boolean): SessionState {
+  const { turn } = state;
+  if (!turn) return { ...state, news: [...state.news, text] };
+  return { ...state, turn: { ...turn, inputs: [...turn.inputs, text], unanswered: turn.unanswered || needsAnswer } };
+}
+
+function withInstructions(
+  state: SessionState,
+  turn: ActiveTurn,
+  event: DraftOf<'instructions.followed'>,
+): SessionState {
+  const { folder, path, digest, text } = event;
+  const replacing = (files: readonly FollowedFile[]): FollowedFile[] => [
+    ...files.filter((file) => file.folder !== folder),
+    ...(path ? [{ folder, path, digest }] : []),
+  ];
+  // They go before the person's words, so that those come last.
+  const inputs = text === undefined ? turn.inputs : folder ? [...turn.inputs, text] : [text, ...turn.inputs];
+  return {
+    ...state,
+    instructions: replacing(state.instructions),
+    turn: { ...turn, inputs, followed: replacing(turn.followed) },
+  };
 }
 
 function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft): SessionState {
@@ -45,9 +99,14 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
   switch (event.type) {
     case 'turn.queued':
     case 'turn.started':
+    case 'process.started':
+    case 'process.ended':
+    case 'changes.restored':
       return state;
     case 'turn.steered':
-      return change({ inputs: [...turn.inputs, event.text], unanswered: true });
+      return change({ ...steered(turn, event), unanswered: true });
+    case 'instructions.followed':
+      return withInstructions(state, turn, event);
     case 'turn.cancel_requested':
       return change({ cancelRequested: true });
     case 'notice': {
@@ -68,10 +127,21 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     }
     case 'model.finished':
       return change(afterModel(turn, event), answerIn(event, turn.model));
-    case 'tool.started':
-      return change(...afterTool(turn, event.callId, { runner: event.runner, targets: event.targets }));
-    case 'tool.finished':
-      return change(...afterTool(turn, event.callId, { result: { status: event.status, text: event.text } }));
+    case 'approval.requested':
+      return change(...afterTool(turn, event.callId, { asked: event, decided: undefined }));
+    case 'approval.decided': {
+      const call =
+        turn.phase.kind === 'tools' && turn.phase.calls.find(({ asked }) => asked?.approvalId === event.approvalId);
+      return call ? change(...afterTool(turn, call.id, { decided: event })) : state;
+    }
+    case 'tool.started': {
+      const [fields] = afterTool(turn, event.callId, { runner: event.runner, targets: event.targets });
+      return change({ ...fields, mayHaveChanged: turn.mayHaveChanged || event.tier !== 'read' });
+    }
+    case 'tool.finished': {
+      const { status, text, images } = event;
+      return change(...afterTool(turn, event.callId, { result: { status, text, ...(images && { images }) } }));
+    }
     case 'turn.finished':
       return { ...change({}, takenUp(turn)), turn: null };
   }

@@ -3,4 +3,4 @@ export { drive } from './drive.ts';
 export type { Hook } from './hooks.ts';
 export type * from './ports.ts';
 export { Dispossessed, SessionLog } from './session-log.ts';
-export type { ActiveTurn, Message } from './state.ts';
+export type { ActiveTurn, LoadedImage, Message } from './state.ts';

@@ -26,7 +26,7 @@ export function next(state: SessionState, now: string): Move {
 
   // A live call is awaited by the driver, so one that is seen here has lost its worker.
   if (phase.kind === 'calling') return append(modelCallLost(turn.id, phase.callId, phase.holdUsd));
-  if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish);
+  if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish, now);
   if (turn.cancelRequested) return finish({ type: 'turn.finished', turnId: turn.id, status: 'cancelled' });
   if (phase.kind === 'failed') {
     const notice = wayOut(state, turn, phase.error);
@@ -50,10 +50,22 @@ export function next(state: SessionState, now: string): Move {
 const goesOn = (turn: ActiveTurn, finish: Finish): boolean =>
   finish === 'pause' && turn.pauses <= MAX_PAUSES_IN_A_ROW && !turn.outOfSteps;
 
-function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish): Move {
+function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish, now: string): Move {
   const open = calls.filter((call) => !call.result);
   const started = open.filter((call) => call.runner);
   if (started.length) return { kind: 'run-tools', turn, calls: started };
+  const waiting = open.find((call) => call.asked && !call.decided)?.asked;
+  if (waiting) {
+    if (!turn.cancelRequested && waiting.expiresAt > now) return { kind: 'park', until: waiting.expiresAt };
+    const decision = turn.cancelRequested ? 'cancelled' : 'expired';
+    return append({
+      type: 'approval.decided',
+      turnId: turn.id,
+      approvalId: waiting.approvalId,
+      decision,
+      userId: null,
+    });
+  }
   if (mayUseTools(turn, finish) && !turn.cancelRequested) return { kind: 'run-tools', turn, calls: open };
   const text = `Not run: ${whyNotRun(turn)}.`;
   return append(...open.map((call) => toolFinished(turn.id, call, { status: 'cancelled', text })));

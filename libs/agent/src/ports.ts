@@ -1,15 +1,18 @@
 import type {
+  ChangeSummary,
   EventDraft,
   Finish,
+  Instructions,
   LiveEvent,
   LoggedEvent,
   NativeReply,
+  Outcome,
   Target,
   ToolCall,
-  ToolResult,
   ToolSpec,
   Tuning,
   TurnError,
+  WorkspaceSettings,
 } from '@muster/contracts';
 import type { Metered, Tariff } from '@muster/metering';
 import type { Hook } from './hooks.ts';
@@ -92,13 +95,22 @@ export interface StartedCall extends ToolCall {
   targets: readonly Target[];
 }
 
+export type Problem = { problem: string };
+export type Inspected = { runner: string; targets: Target[] } | Problem;
+
+/** Those that wait for a runner throw if they are aborted. */
 export interface Runners {
-  /** The runner that has the working copy, without asking whether it is alive. Throws if aborted. */
+  /** The runner that has the working copy, without asking whether it is alive. */
   locate(signal: AbortSignal): Promise<string>;
-  /** A runner that is alive and has the copy ready, and what it finds at the paths. Throws if aborted. */
-  inspect(paths: string[], signal: AbortSignal): Promise<{ runner: string; targets: Target[] } | { problem: string }>;
+  /** A runner that is alive and has the copy ready, and what it finds at the paths. */
+  inspect(paths: string[], signal: AbortSignal): Promise<Inspected>;
+  /** The same, for a call whose handler knows its paths. */
+  findTargets(call: ToolCall, turnId: string, signal: AbortSignal): Promise<Inspected>;
+  rootInstructions(signal: AbortSignal): Promise<Instructions[] | Problem>;
   /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
-  run(call: StartedCall, cancel: AbortSignal): Promise<ToolResult | 'lost'>;
+  run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
+  /** What the turn has changed. If no runner can say, the summary says that. */
+  closeTurn(turnId: string): Promise<ChangeSummary>;
 }
 
 /** Everything that the loop needs of the world. */
@@ -108,6 +120,7 @@ export interface World {
   random(): number;
   /** Whether the turn's sender may, as of now, act in the session. */
   mayAct(turn: ActiveTurn): Promise<boolean>;
+  settings: WorkspaceSettings;
   models: Models;
   runners: Runners;
   tools: readonly ToolSpec[];

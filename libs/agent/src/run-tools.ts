@@ -1,13 +1,20 @@
-import type { DraftOf, EventDraft, ToolCall, ToolResult, ToolSpec } from '@muster/contracts';
-import { admit } from './admit.ts';
+import type { DraftOf, EventDraft, Instructions, Outcome, ToolCall, ToolResult, ToolSpec } from '@muster/contracts';
+import { type Admission, admit } from './admit.ts';
 import { toolFinished } from './drafts.ts';
 import { runHooks } from './hooks.ts';
+import { toFollow } from './instructions.ts';
 import type { Plan, StartedCall, World } from './ports.ts';
 import { OUTCOME_UNKNOWN } from './prompts.ts';
-import type { ActiveTurn, StepCall } from './state.ts';
+import type { ActiveTurn, SessionState, StepCall } from './state.ts';
 
 const PARALLEL_READS = 16;
 const MAX_REPEATS = 2;
+
+interface CallPlan {
+  events: readonly EventDraft[];
+  /** A call that waits for a person has none. */
+  effect?: () => Promise<{ events: readonly EventDraft[]; instructions?: Instructions[] | undefined }>;
+}
 
 const specOf = (world: World, call: ToolCall): ToolSpec | undefined =>
   world.tools.find((tool) => tool.name === call.name);
@@ -20,56 +27,99 @@ function firstBatch(world: World, calls: readonly StepCall[]): readonly StepCall
 
 export async function planToolCalls(
   world: World,
+  state: SessionState,
   turn: ActiveTurn,
   calls: readonly StepCall[],
   cancel: AbortSignal,
 ): Promise<Plan> {
-  const plans = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, turn, call, cancel)));
+  const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, turn, call, cancel)));
+  // A person is asked one thing at a time, once the calls before it have ended.
+  const firstAsking = all.findIndex((plan) => !plan.effect);
+  if (firstAsking === 0) return { events: all[0]?.events ?? [] };
+  const plans = firstAsking < 0 ? all : all.slice(0, firstAsking);
   return {
     events: plans.flatMap((plan) => plan.events),
-    effect: async () => (await Promise.all(plans.map((plan) => plan.effect()))).flat(),
+    async effect() {
+      const done = await Promise.all(plans.flatMap((plan) => plan.effect?.() ?? []));
+      const instructions = done.flatMap((one) => one.instructions ?? []);
+      return [...done.flatMap((one) => one.events), ...toFollow(state, turn, instructions)];
+    },
   };
 }
 
-async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: AbortSignal): Promise<Required<Plan>> {
-  const perform = async (started: StartedCall): Promise<EventDraft[]> => {
-    const finished = toolFinished(turn.id, call, await runAtMostOnce(world, started, cancel));
+const toolStarted = (
+  turnId: string,
+  call: ToolCall,
+  admission: Admission & { kind: 'run' | 'done' },
+): DraftOf<'tool.started'> => ({
+  type: 'tool.started',
+  turnId,
+  callId: call.id,
+  name: call.name,
+  parentId: null,
+  tier: admission.tier,
+  runner: admission.kind === 'run' ? admission.runner : null,
+  targets: admission.targets,
+  verdict: admission.verdict,
+});
+
+async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: AbortSignal): Promise<CallPlan> {
+  const ended = async (result: ToolResult): Promise<EventDraft[]> => {
+    const finished = toolFinished(turn.id, call, result);
     return [finished, ...(await runHooks(world.hooks, 'after_tool', turn, finished)).events];
   };
-  if (call.runner) {
-    const { runner, targets = [] } = call;
-    return { events: [], effect: () => perform({ ...call, turnId: turn.id, runner, targets }) };
-  }
+  const performing =
+    (runner: string, targets: StartedCall['targets']): CallPlan['effect'] =>
+    async () => {
+      const { result, instructions, processId } = await runAtMostOnce(
+        world,
+        { ...call, turnId: turn.id, runner, targets },
+        cancel,
+      );
+      const process: EventDraft[] = processId
+        ? [{ type: 'process.started', turnId: turn.id, callId: call.id, processId, runner }]
+        : [];
+      return { events: [...process, ...(await ended(result))], instructions };
+    };
+  if (call.runner) return { events: [], effect: performing(call.runner, call.targets ?? []) };
 
   const admission = await admit(world, turn, call, cancel);
-  if (admission.kind === 'refuse') {
-    const { result, verdict, context } = admission;
-    // Given with the batch's other results, so that the log has them in the order of the calls.
-    return { events: [], effect: async () => [{ ...toolFinished(turn.id, call, result), verdict }, ...context] };
+  const { context } = admission;
+  // What needs no runner is given with the batch's other results, so that the log has them in the order of the calls.
+  switch (admission.kind) {
+    case 'ask':
+      return { events: [admission.request] };
+    case 'refuse':
+      return {
+        events: [],
+        effect: async () => ({
+          events: [{ ...toolFinished(turn.id, call, admission.result), verdict: admission.verdict }, ...context],
+        }),
+      };
+    case 'done':
+      return {
+        events: [],
+        effect: async () => ({
+          events: [...context, toolStarted(turn.id, call, admission), ...(await ended(admission.result))],
+        }),
+      };
+    case 'run':
+      return {
+        events: [...context, toolStarted(turn.id, call, admission)],
+        effect: performing(admission.runner, admission.targets),
+      };
   }
-  const { runner, targets, verdict, context } = admission;
-  const started: DraftOf<'tool.started'> = {
-    type: 'tool.started',
-    turnId: turn.id,
-    callId: call.id,
-    name: call.name,
-    parentId: null,
-    runner,
-    targets,
-    verdict,
-  };
-  return { events: [...context, started], effect: () => perform({ ...call, turnId: turn.id, runner, targets }) };
 }
 
 /** Only the runner that the log names may run a call. If it died, a repeatable call moves and any other is unknown. */
-async function runAtMostOnce(world: World, call: StartedCall, cancel: AbortSignal): Promise<ToolResult> {
-  let result = await world.runners.run(call, cancel);
-  for (let repeats = 0; result === 'lost' && specOf(world, call)?.repeatable && repeats < MAX_REPEATS; repeats++) {
+async function runAtMostOnce(world: World, call: StartedCall, cancel: AbortSignal): Promise<Outcome> {
+  let outcome = await world.runners.run(call, cancel);
+  for (let repeats = 0; outcome === 'lost' && specOf(world, call)?.repeatable && repeats < MAX_REPEATS; repeats++) {
     const runner = await world.runners.locate(cancel).catch((error) => {
       if (!cancel.aborted) throw error;
     });
-    if (!runner) return { status: 'cancelled', text: 'Cancelled.' };
-    result = await world.runners.run({ ...call, runner }, cancel);
+    if (!runner) return { result: { status: 'cancelled', text: 'Cancelled.' } };
+    outcome = await world.runners.run({ ...call, runner }, cancel);
   }
-  return result === 'lost' ? { status: 'unknown', text: OUTCOME_UNKNOWN } : result;
+  return outcome === 'lost' ? { result: { status: 'unknown', text: OUTCOME_UNKNOWN } } : outcome;
 }

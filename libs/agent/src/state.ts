@@ -1,4 +1,6 @@
 import type {
+  DraftOf,
+  EditorContext,
   Finish,
   Mode,
   NativeReply,
@@ -10,9 +12,14 @@ import type {
   TurnError,
 } from '@muster/contracts';
 
+export interface LoadedImage {
+  mediaType: string;
+  base64: string;
+}
+
 /** History in a form that belongs to no provider. Every call is followed by exactly one result, in order. */
 export type Message =
-  | { role: 'user'; text: string }
+  | { role: 'user'; text: string; images?: readonly LoadedImage[] }
   | {
       role: 'assistant';
       text: string;
@@ -33,16 +40,22 @@ export interface QueuedTurn {
   priority: Priority;
   mode: Mode;
   maxSteps: number;
+  editorContext: EditorContext | undefined;
   /** Text that enters the history with the next model call. */
   inputs: readonly string[];
 }
 
 export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
-  runner?: string;
+  runner?: string | null;
   targets?: readonly Target[];
+  /** The last time that a person was asked about it. */
+  asked?: DraftOf<'approval.requested'>;
+  decided?: DraftOf<'approval.decided'> | undefined;
   result?: ToolResult;
 }
+
+export type FollowedFile = Pick<DraftOf<'instructions.followed'>, 'folder' | 'path' | 'digest'>;
 
 export type Phase =
   | { kind: 'ready'; notBefore?: string | undefined }
@@ -65,6 +78,10 @@ export interface ActiveTurn extends QueuedTurn {
   /** The step limit is reached: the model may only answer. */
   outOfSteps: boolean;
   cancelRequested: boolean;
+  /** It has begun a call that writes or runs something. */
+  mayHaveChanged: boolean;
+  /** The files of instructions that it follows, by folder. */
+  followed: readonly FollowedFile[];
 }
 
 export interface SessionState {
@@ -73,6 +90,17 @@ export interface SessionState {
   queue: readonly QueuedTurn[];
   /** The models that write their tool calls in their replies. */
   inTextMode: readonly string[];
+  /** The instructions that the history holds, the latest for each folder. */
+  instructions: readonly FollowedFile[];
+  /** What happened between turns, for the next one to hear. */
+  news: readonly string[];
 }
 
-export const EMPTY_SESSION: SessionState = { history: [], turn: null, queue: [], inTextMode: [] };
+export const EMPTY_SESSION: SessionState = {
+  history: [],
+  turn: null,
+  queue: [],
+  inTextMode: [],
+  instructions: [],
+  news: [],
+};

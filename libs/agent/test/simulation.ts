@@ -135,7 +135,7 @@ export class Simulation {
       if (runner !== this.#runner.id) return 'lost';
       const { results } = this.#runner;
       if (!results.has(id)) this.runs.set(id, (this.runs.get(id) ?? 0) + 1);
-      results.set(id, { status: 'ok', text: 'done' });
+      results.set(id, { result: { status: 'ok', text: 'done' } });
       await point();
       return runner === this.#runner.id ? results.get(id) : 'lost';
     };
@@ -146,7 +146,14 @@ export class Simulation {
       random: () => 0,
       mayAct: async () => true,
       models: { reserve: async () => ({ tariff: { prices: null }, tuning: {}, call }) },
-      runners: { locate, inspect: async () => ({ runner: await locate(), targets: [] }), run },
+      runners: {
+        locate,
+        inspect: async () => ({ runner: await locate(), targets: [] }),
+        run,
+        rootInstructions: async () => [],
+        closeTurn: async () => ({ fileCount: 0 }),
+      },
+      settings: { approvalSeconds: 100 },
       tools: TOOLS,
       hooks: this.hooks,
       publish() {},

@@ -4,6 +4,7 @@ export * from './envelopes.ts';
 export * from './live-text.ts';
 export * from './runner-client.ts';
 export { RUNNER_BEAT_MS } from './runner-watch.ts';
+export * from './saved-folders.ts';
 export * from './session-feed.ts';
 export * from './subjects.ts';
 export * from './turn-queue.ts';

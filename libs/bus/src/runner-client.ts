@@ -7,7 +7,6 @@ import {
   type Rpc,
   RUNNER_HOLD_MS,
   runnerRpc,
-  type Target,
   type WorkingCopy,
 } from '@muster/contracts';
 import type { z } from 'zod';
@@ -27,10 +26,10 @@ export interface PlacementStore {
   recordDead(runner: string): Promise<void>;
 }
 
-export interface Inspection {
+export interface Answered<Reply> {
   runner: string;
   copy: PlacedCopy;
-  targets: Target[];
+  reply: Reply;
 }
 
 function orNoReply(error: unknown): undefined {
@@ -71,13 +70,18 @@ export class RunnerClient {
     }
   }
 
-  /** Waits for a live runner to have the copy ready, and asks what it finds at the paths. */
-  async inspect(workingCopy: WorkingCopy, paths: string[], signal: AbortSignal): Promise<Inspection> {
+  /** Asks whichever runner has the copy, until a live one has the answer. The request must be safe to repeat. */
+  async askAbout<Request extends z.ZodType, Reply extends z.ZodType>(
+    workingCopy: WorkingCopy,
+    rpc: Rpc<Request, Reply>,
+    request: (copy: PlacedCopy) => z.output<Request>,
+    signal: AbortSignal,
+  ): Promise<Answered<NonNullable<z.output<Reply>>>> {
     for (;;) {
       const { runner, generation } = await this.place(workingCopy.id, signal);
       const copy = { ...workingCopy, generation };
-      const targets = await this.ask(runner, runnerRpc.inspect, () => ({ copy, paths }), signal);
-      if (targets && targets !== 'dead') return { runner, copy, targets };
+      const reply = await this.ask(runner, rpc, () => request(copy), signal);
+      if (reply && reply !== 'dead') return { runner, copy: { ...copy, credential: undefined }, reply };
     }
   }
 

@@ -2,6 +2,7 @@ import { LIMITS, LiveEvent, type LoggedEvent, type SessionEvent } from '@muster/
 import { z } from 'zod';
 import type { Bus } from './bus.ts';
 import { subjects } from './subjects.ts';
+import { wake } from './turn-queue.ts';
 
 /** Stands for logged events that are too large for a message: read the log. */
 export interface LogGrew {
@@ -36,4 +37,19 @@ export function followSession(
   return () => {
     for (const stop of stops) stop();
   };
+}
+
+/** Tells clients and a worker of inputs that are now stored. `owner` is the worker that had the session then. */
+export function announceInputs(
+  bus: Bus,
+  sessionId: string,
+  appended: readonly { event: LoggedEvent; owner: string | null }[],
+): void {
+  if (!appended[0]) return;
+  publishLogged(
+    bus,
+    sessionId,
+    appended.map(({ event }) => event),
+  );
+  wake(bus, sessionId, appended[0].owner);
 }

@@ -43,6 +43,8 @@ export const NATS_PERMISSIONS = {
       'rpc.runners.>',
       subjects.log('*'),
       subjects.usage,
+      subjects.input('*'),
+      subjects.wake,
       subjects.slowDown,
       '$JS.API.>',
       '$JS.ACK.>',

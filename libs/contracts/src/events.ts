@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { ChangeSummary, Direction } from './changes.ts';
 import { Rates } from './prices.ts';
 import { TurnError } from './problems.ts';
-import { Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import { EditorContext, Question, ToolResult } from './tool-values.ts';
+import { Id, MaxSteps, Mode, Priority, Tier, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -40,19 +42,21 @@ export const Finish = z.enum([
 ]);
 export type Finish = z.infer<typeof Finish>;
 
-export const ToolStatus = z.enum(['ok', 'error', 'denied', 'cancelled', 'unknown']);
-export type ToolStatus = z.infer<typeof ToolStatus>;
-
 /** What the runner found at a path that a call means to write. */
 export const Target = z.object({
   path: z.string(),
   /** Relative to the working copy, with links followed; null if that leads outside it. */
   resolved: z.string().nullable(),
+  /** The call acts on a link itself, so the path's last part was not followed. */
+  asEntry: z.literal(true).optional(),
 });
 export type Target = z.infer<typeof Target>;
 
 export const Verdict = z.object({ effect: z.enum(['allow', 'ask', 'deny']), rule: z.string(), reason: z.string() });
 export type Verdict = z.infer<typeof Verdict>;
+
+export const Decision = z.enum(['allow', 'deny', 'expired', 'cancelled']);
+export type Decision = z.infer<typeof Decision>;
 
 export const EndStatus = z.enum(['completed', 'failed', 'cancelled']);
 export const StopReason = z.enum(['max_steps', 'max_pauses', 'length', 'content_filter', 'other']);
@@ -74,8 +78,13 @@ export const LoggedEvent = z
       priority: Priority,
       mode: Mode,
       maxSteps: MaxSteps,
+      editorContext: EditorContext.optional(),
+      wakes: z
+        .int()
+        .optional()
+        .meta({ description: 'Set if the end of a process began it: how many such turns in a row' }),
     }),
-    logged('turn.steered', { userId: Id, text: z.string() }),
+    logged('turn.steered', { userId: Id, text: z.string(), editorContext: EditorContext.optional() }),
     logged('turn.cancel_requested', { userId: Id }),
     logged('turn.started', {}),
     logged('notice', {
@@ -86,6 +95,12 @@ export const LoggedEvent = z
     logged('context.added', {
       source: z.enum(['step_limit', 'before_model', 'after_model', 'before_tool', 'after_tool', 'turn_end']),
       text: z.string(),
+    }),
+    logged('instructions.followed', {
+      folder: z.string().meta({ description: 'Where they hold. Empty is the whole workspace.' }),
+      path: z.string().nullable().meta({ description: 'Null if those that the model had been given are gone' }),
+      digest: z.string(),
+      text: z.string().optional().meta({ description: 'What the model is told, unless it has them already' }),
     }),
     logged('model.started', {
       callId: Id,
@@ -110,9 +125,45 @@ export const LoggedEvent = z
       error: TurnError.optional(),
       retryAt: Time.optional(),
     }),
-    logged('tool.started', { ...toolCallFields, runner: Id, targets: z.array(Target), verdict: Verdict }),
-    logged('tool.finished', { ...toolCallFields, status: ToolStatus, text: z.string(), verdict: Verdict.optional() }),
-    logged('turn.finished', { status: EndStatus, stopReason: StopReason.optional(), error: TurnError.optional() }),
+    logged('tool.started', {
+      ...toolCallFields,
+      tier: Tier,
+      runner: Id.nullable(),
+      targets: z.array(Target),
+      verdict: Verdict,
+    }),
+    logged('tool.finished', { ...toolCallFields, ...ToolResult.shape, verdict: Verdict.optional() }),
+    logged('approval.requested', {
+      approvalId: Id,
+      callId: Id,
+      name: z.string(),
+      arguments: Fields,
+      targets: z.array(Target),
+      verdict: Verdict,
+      question: Question.optional(),
+      expiresAt: Time,
+    }),
+    logged('approval.decided', {
+      approvalId: Id,
+      decision: Decision,
+      userId: Id.nullable(),
+      note: z.string().optional(),
+    }),
+    logged('process.started', { callId: Id, processId: z.int(), runner: Id }),
+    logged('process.ended', {
+      callId: Id,
+      processId: z.int(),
+      exitCode: z.int().nullable(),
+      text: z.string().optional().meta({ description: 'What the model is told, unless a new turn says it' }),
+    }),
+    logged('changes.restored', { userId: Id, direction: Direction, paths: z.array(z.string()) }),
+    logged('turn.finished', {
+      status: EndStatus,
+      stopReason: StopReason.optional(),
+      error: TurnError.optional(),
+      changes: ChangeSummary.optional(),
+      instructions: z.array(z.string()).optional(),
+    }),
   ])
   .meta({ id: 'LoggedEvent' });
 export type LoggedEvent = z.infer<typeof LoggedEvent>;

@@ -32,6 +32,7 @@ export const Model = z
     sampling: z.boolean().optional().meta({ description: 'It takes temperature and topP' }),
     fastMode: z.boolean().optional().meta({ description: 'It has a fast mode' }),
     fastField: z.enum(['service_tier', 'speed']).optional().meta({ description: 'How the catalog says to ask for it' }),
+    vision: z.boolean().optional().meta({ description: 'It takes images' }),
     textMode: z.boolean().optional().meta({ description: 'It writes tool calls in its reply' }),
     customTools: z.boolean().optional().meta({ description: "It takes Responses' custom text tools" }),
     echoReasoning: z.boolean().optional().meta({ description: 'It wants reasoning_content back, even when empty' }),

@@ -1,16 +1,67 @@
 import type { z } from 'zod';
+import type { EditorContext, Image, Question, ToolResult, ToolStatus } from './tool-values.ts';
 import type { Tier } from './values.ts';
 
-/** What the worker and the model know of a tool. Its handler lives with the runner. */
+export type ContentBlock = { type: 'text'; text: string } | ({ type: 'image' } & Image);
+
+/** What every tool gives. Programs get the first two, and a model that called it directly gets the last. */
+export interface ToolOutput {
+  status: ToolStatus;
+  content: ContentBlock[];
+  structured_content: Record<string, unknown> | null;
+  model_text: string;
+}
+
+export interface TurnFacts {
+  now: Date;
+  editorContext: EditorContext | undefined;
+}
+
+export type ToolPlace<Arguments> =
+  /** It needs nothing but what the worker knows. */
+  | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput }
+  /** The turn parks until a person answers. */
+  | { kind: 'person'; question(args: Arguments): Question };
+
+/** What the worker and the model know of a tool. */
 export interface ToolSpec<Arguments = unknown> {
   name: string;
   description: string;
   arguments: z.ZodType<Arguments>;
+  /** The most that a call may be. */
   tier: Tier;
+  /** The tier of one call, where that depends on its arguments. */
+  tierOf?(args: Arguments): Tier;
   /** Running it twice does no harm, so it runs again if a crash hides its outcome. */
   repeatable: boolean;
+  /** Without one, it has a handler in the runner. */
+  place?: ToolPlace<Arguments>;
   /** Its only argument is `input`, a text, which models that can may write as it is and not inside JSON. */
   takesText?: true;
   /** The paths that the call would write, for the gate to judge. */
   writes?(args: Arguments): string[];
+  /** Only its handler can tell which paths a call would write. */
+  findsTargets?: true;
+  /** The fields of `structured_content` that `model_text` also shows. The log leaves them out. */
+  bulk?: readonly string[];
+}
+
+export const tierOf = <Arguments>(spec: ToolSpec<Arguments>, args: Arguments): Tier => spec.tierOf?.(args) ?? spec.tier;
+
+export const toolOutput = (
+  status: ToolStatus,
+  text: string,
+  structured_content: ToolOutput['structured_content'] = null,
+): ToolOutput => ({ status, content: [{ type: 'text', text }], structured_content, model_text: text });
+
+/** An output as the log keeps it, with each fact once. */
+export function toResult({ bulk = [] }: Pick<ToolSpec, 'bulk'>, output: ToolOutput): ToolResult {
+  const fields = Object.entries(output.structured_content ?? {}).filter(([name]) => !bulk.includes(name));
+  const images = output.content.filter((block) => block.type === 'image').map(({ type: _, ...image }) => image);
+  return {
+    status: output.status,
+    text: output.model_text,
+    ...(fields.length > 0 && { structuredContent: Object.fromEntries(fields) }),
+    ...(images.length > 0 && { images }),
+  };
 }

@@ -49,7 +49,7 @@ const Entry = z.object({
   tool_call: lenient(z.boolean()),
   temperature: lenient(z.boolean()),
   interleaved: lenient(z.object({ field: z.string() })),
-  modalities: lenient(z.object({ output: z.array(z.string()) })),
+  modalities: lenient(z.object({ input: lenient(z.array(z.string())), output: z.array(z.string()) })),
   limit: lenient(z.object({ context: Size, output: Size })),
   // Without its tiers a price would be wrong, so it stands or falls with them. `context_over_200k` is a stale copy.
   cost: lenient(Cost.extend({ tiers: z.array(Tier).max(10).optional() })),
@@ -112,6 +112,7 @@ function factsOf(id: string, entry: Entry): Model {
     sampling: entry.temperature,
     fastMode: fast && true,
     fastField: (['speed', 'service_tier'] as const).find((field) => fast?.provider?.body[field]),
+    vision: entry.modalities?.input?.includes('image'),
     textMode: entry.tool_call === false || undefined,
     echoReasoning: entry.interleaved?.field === 'reasoning_content' || undefined,
   };

@@ -11,6 +11,8 @@ export interface Profile {
   thinking: NonNullable<Model['thinking']>;
   /** Whether it can think at all, where that is known. */
   reasons: boolean | undefined;
+  /** It is known to take images. */
+  vision: boolean;
   textMode: boolean;
   mayForceTool: boolean;
   customTools: boolean;
@@ -75,6 +77,7 @@ export function profileOf(
     },
     thinking: (isEntered('thinking') ? model.thinking : (quirks.thinking ?? model.thinking)) ?? 'effort',
     reasons: model.reasons,
+    vision: model.vision ?? false,
     textMode,
     mayForceTool: !(quirks.noForcedTool && thinks),
     customTools: model.customTools ?? quirks.customTools ?? false,

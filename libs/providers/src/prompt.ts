@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Message, ModelRequest } from '@muster/agent';
+import type { LoadedImage, Message, ModelRequest } from '@muster/agent';
 import type { Endpoint, Fields } from './dialect.ts';
 import { parametersOf, reduceSchema } from './schemas.ts';
 
@@ -24,7 +24,7 @@ export interface WireAnswer {
 }
 
 export type WireMessage =
-  { role: 'user'; text: string } | WireAnswer | { role: 'tool'; call: WireCall; text: string; failed: boolean };
+  Extract<Message, { role: 'user' }> | WireAnswer | { role: 'tool'; call: WireCall; text: string; failed: boolean };
 
 export interface WireTool {
   name: string;
@@ -41,6 +41,8 @@ export interface Prompt {
   /** Undefined leaves it to the model. */
   toolChoice: 'none' | { name: string } | undefined;
 }
+
+export const dataUrl = ({ mediaType, base64 }: LoadedImage): string => `data:${mediaType};base64,${base64}`;
 
 /** Another host could not read what this one encrypted. */
 export const madeBy = ({ connection, providerId, profile }: Endpoint): string =>

@@ -1,6 +1,8 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { SESSION_FOLDER } from '@muster/contracts';
 import { ownerOf } from './account.ts';
+import type { Loopback } from './loopback.ts';
 import { mountsForRoot } from './own-devices.ts';
 import type { PinnedMount } from './pinned-mounts.ts';
 
@@ -14,7 +16,7 @@ const SCRATCH_BYTES = String(2 * 1024 ** 3);
 /** The first descriptor after stdin, stdout, stderr and the script. */
 export const FIRST_MOUNT_FD = 4;
 
-const NAMESPACES = ['pid', 'net', 'ipc', 'uts', 'cgroup-try'];
+const NAMESPACES = ['pid', 'ipc', 'uts', 'cgroup-try'];
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
 // What programs need of /etc in order to start. The rest of it is the host's business.
 const ETC = [
@@ -38,7 +40,9 @@ export const OWN_ETC: Record<string, string> = {
   passwd: `agent:x:${AGENT_ID}:${AGENT_ID}:Muster:${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
   group: `agent:x:${AGENT_ID}:\nnogroup:x:65534:\n`,
   hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
-  gitconfig: '[user]\n\tname = Muster\n\temail = muster@localhost\n[init]\n\tdefaultBranch = main\n',
+  // Owners and inodes look different in here, and git would otherwise read every file again.
+  gitconfig:
+    '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n[user]\n\tname = Muster\n\temail = muster@localhost\n[init]\n\tdefaultBranch = main\n',
 };
 
 /** The host's folders that a command may see. */
@@ -48,6 +52,19 @@ export interface Place {
   home: string;
   /** The workspace is a folder that people also use on the host. */
   sharedWithHost: boolean;
+  /** A session's saved files, which commands may read. */
+  saved?: string | undefined;
+  /** Without one, a command has a loopback of its own. */
+  loopback?: Loopback | undefined;
+  maxFileBytes?: number | undefined;
+}
+
+/** One more folder of the host. A command finds it by the variable, which also holds where there is no sandbox. */
+export interface Mount {
+  host: string;
+  at: string;
+  variable: string;
+  writable?: true;
 }
 
 export interface Fixtures {
@@ -102,16 +119,20 @@ export function bubblewrapArguments(
   place: Place,
   fixtures: Fixtures,
   pinned: readonly PinnedMount[],
+  mounts: readonly Mount[],
 ): string[] {
   const { options, wrapper } = identity(place.workspace);
   return [
     ...['--die-with-parent', '--new-session', '--hostname', 'sandbox'],
     ...NAMESPACES.map((namespace) => `--unshare-${namespace}`),
+    ...(place.loopback ? [] : ['--unshare-net']),
     ...SYSTEM_MOUNTS,
     ...options,
     ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.scratch}/${name}`, `/etc/${name}`]),
     ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
     ...['--bind', place.home, HOME],
+    ...(place.saved ? ['--ro-bind', place.saved, SESSION_FOLDER] : []),
+    ...mounts.flatMap(({ host, at, writable }) => [writable ? '--bind' : '--ro-bind', host, at]),
     ...pinned.flatMap(({ path, writable }, index) => [
       writable ? '--bind-fd' : '--ro-bind-fd',
       String(FIRST_MOUNT_FD + index),
@@ -119,7 +140,9 @@ export function bubblewrapArguments(
     ]),
     ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
     ...wrapper,
-    ...['prlimit', `--nproc=${MAX_PROCESSES}`, '--core=0', '--'],
+    ...['prlimit', `--nproc=${MAX_PROCESSES}`, '--core=0'],
+    ...(place.maxFileBytes ? [`--fsize=${place.maxFileBytes}`] : []),
+    '--',
     ...argv,
   ];
 }

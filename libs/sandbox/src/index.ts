@@ -1,5 +1,6 @@
 export * from './account.ts';
-export { type Place, WORKSPACE } from './bubblewrap.ts';
+export { type Mount, type Place, WORKSPACE } from './bubblewrap.ts';
 export * from './descriptors.ts';
-export type { Exit, Watch } from './process.ts';
+export type { Loopback } from './loopback.ts';
+export { type Exit, type Stream, stoppedBy, type Watch } from './process.ts';
 export * from './sandbox.ts';

@@ -1,21 +1,24 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isRoot, ownerOf, UNPRIVILEGED } from './account.ts';
-import { bubblewrapArguments, type Fixtures, HOME, OWN_ETC, type Place, PROGRAMS } from './bubblewrap.ts';
-import { pinWorkspace, removeGitRedirect } from './pinned-mounts.ts';
-import { type Exit, runProcess, type Watch } from './process.ts';
+import {
+  bubblewrapArguments,
+  type Fixtures,
+  HOME,
+  type Mount,
+  OWN_ETC,
+  type Place,
+  PROGRAMS,
+  WORKSPACE,
+} from './bubblewrap.ts';
+import { Loopback } from './loopback.ts';
+import { type PinnedMount, pinWorkspace, removeGitRedirect } from './pinned-mounts.ts';
+import { type Exit, type Launch, runProcess, type Watch } from './process.ts';
 import { remedyFor } from './remedy.ts';
+import { PLAIN_SHELL, REPORTING_SHELL, ScriptFile } from './script.ts';
 
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 const ENVIRONMENT = { LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
-// The script arrives on descriptor 3: an argument may not exceed 128 KiB, and the host's `ps` would show it.
-const SHELL = [
-  'bash',
-  '-c',
-  'IFS= read -r -d "" MUSTER_SCRIPT <&3; exec 3<&-; eval "unset MUSTER_SCRIPT; $MUSTER_SCRIPT"',
-  'bash',
-];
 
 export interface SandboxOptions {
   /** bubblewrap's path, or null to run commands with no confinement at all. */
@@ -24,7 +27,13 @@ export interface SandboxOptions {
   programs: Fixtures['programs'];
 }
 
-export type Command = { script: string } | { program: string; args: string[] };
+/** A bash script, or a program: one of the sandbox's own, or else from PATH. */
+export type Command = ({ script: string } | { program: string; args: string[] }) & {
+  /** It cannot change the workspace. */
+  readOnly?: true;
+  env?: Record<string, string>;
+  mounts?: Mount[];
+};
 
 export class Sandbox {
   /** Not in /tmp, which many systems clean under a running program. */
@@ -42,29 +51,28 @@ export class Sandbox {
     }
   }
 
-  /** Runs a bash script, or one of the sandbox's own programs. Whatever it leaves running ends with it. */
+  /** The workspace's path as commands see it. */
+  rootOf(place: Place): string {
+    return this.options.bubblewrap ? WORKSPACE : place.workspace;
+  }
+
+  /** Undefined without a sandbox, where all commands have the host's. */
+  async openLoopback(): Promise<Loopback | undefined> {
+    return this.options.bubblewrap ? Loopback.open(this.options.bubblewrap) : undefined;
+  }
+
+  /** Whatever the command leaves running ends with it. */
   async run(command: Command, place: Place, watch: Watch): Promise<Exit> {
-    const { bubblewrap, programs } = this.options;
-    const pinned = bubblewrap ? pinWorkspace(place.workspace, place.sharedWithHost) : [];
-    const script = this.openScript('script' in command ? command.script : '');
-    const fds = [script, ...pinned.map((mount) => mount.fd)];
-    const argvWith = (pathOf: (name: string) => string): string[] =>
-      'script' in command ? SHELL : [pathOf(command.program), ...command.args];
+    const { bubblewrap } = this.options;
+    using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '');
+    if (!bubblewrap) return await runProcess(this.unconfined(command, place, script), watch);
+    const pinned = pinWorkspace(place.workspace, place.sharedWithHost);
     try {
-      if (bubblewrap) {
-        const argv = argvWith((name) => `${PROGRAMS}/${name}`);
-        const args = bubblewrapArguments(argv, place, { scratch: this.scratch, programs }, pinned);
-        const env = { ...ENVIRONMENT, HOME, USER: 'agent', PATH: `${SYSTEM_PATH}:${PROGRAMS}` };
-        return await runProcess({ program: bubblewrap, args, cwd: '/', env, fds }, watch);
-      }
-      const [program = '', ...args] = argvWith((name) => programs[name] ?? name);
-      const PATH = [process.env.PATH ?? SYSTEM_PATH, ...Object.values(programs).map((path) => dirname(path))].join(':');
-      const env = { ...ENVIRONMENT, HOME: place.home, PATH };
-      const account = 'script' in command ? ownerOf(place.workspace) : undefined;
-      return await runProcess({ program, args, cwd: place.workspace, env, fds, ...account }, watch);
+      const exit = await runProcess(this.confined(bubblewrap, command, place, script, pinned), watch);
+      return exit.kind === 'exited' ? { ...exit, leftRunning: script.leftRunning() } : exit;
     } finally {
       removeGitRedirect(pinned);
-      for (const fd of fds) fs.closeSync(fd);
+      for (const { fd } of pinned) fs.closeSync(fd);
     }
   }
 
@@ -90,11 +98,46 @@ export class Sandbox {
     }
   }
 
-  private openScript(script: string): number {
-    const path = join(this.scratch, randomUUID());
-    fs.writeFileSync(path, script, { mode: 0o600 });
-    const fd = fs.openSync(path, 'r');
-    fs.unlinkSync(path);
-    return fd;
+  private confined(
+    bubblewrap: string,
+    command: Command,
+    place: Place,
+    script: ScriptFile,
+    pinned: PinnedMount[],
+  ): Launch {
+    const { programs } = this.options;
+    const { mounts = [], readOnly } = command;
+    const pathOf = (name: string): string => (Object.hasOwn(programs, name) ? `${PROGRAMS}/${name}` : name);
+    const argv = 'script' in command ? REPORTING_SHELL : [pathOf(command.program), ...command.args];
+    const workspace = pinned.map((mount) => ({ ...mount, writable: mount.writable && !readOnly }));
+    const [program = '', ...args] = [
+      ...(place.loopback?.enter ?? []),
+      bubblewrap,
+      ...bubblewrapArguments(argv, place, { scratch: this.scratch, programs }, workspace, mounts),
+    ];
+    const env = {
+      ...ENVIRONMENT,
+      ...{ HOME, USER: 'agent', AGENT_NODE: `${PROGRAMS}/node`, PATH: `${SYSTEM_PATH}:${PROGRAMS}` },
+      ...Object.fromEntries(mounts.map(({ variable, at }) => [variable, at])),
+      ...command.env,
+    };
+    return { program, args, cwd: '/', env, fds: [script.fd, ...pinned.map(({ fd }) => fd)] };
+  }
+
+  private unconfined(command: Command, place: Place, script: ScriptFile): Launch {
+    const { programs } = this.options;
+    const [program = '', ...args] =
+      'script' in command ? PLAIN_SHELL : [programs[command.program] ?? command.program, ...command.args];
+    const env = {
+      ...ENVIRONMENT,
+      HOME: place.home,
+      AGENT_NODE: programs.node ?? 'node',
+      PATH: [process.env.PATH ?? SYSTEM_PATH, ...Object.values(programs).map((path) => dirname(path))].join(':'),
+      ...Object.fromEntries((command.mounts ?? []).map(({ variable, host }) => [variable, host])),
+      ...command.env,
+    };
+    // A search only reads, and its program may lie where the owner cannot reach it.
+    const account = 'program' in command && command.program === 'rg' ? undefined : ownerOf(place.workspace);
+    return { program, args, cwd: place.workspace, env, fds: [script.fd], ...account };
   }
 }

@@ -43,14 +43,14 @@ class ServerOnBus extends ServerNats {
   override async handleStatusUpdates(): Promise<void> {}
 }
 
-/** Serves a controller over NATS. The replicas of a service share its requests. */
+/** Serves controllers over NATS. The replicas of a service share its requests. */
 export async function serveRpc(
   context: ServiceContext,
   bus: Bus,
-  controller: Type,
+  controllers: Type[],
   providers: Provider[],
 ): Promise<void> {
-  const module = { module: class ServiceModule {}, controllers: [controller], providers };
+  const module = { module: class ServiceModule {}, controllers, providers };
   const strategy = new ServerOnBus(bus, context.service);
   const app = await NestFactory.createMicroservice(module, { strategy, logger: nestLogger(context.logger) });
   await app.listen();

@@ -42,13 +42,22 @@ const STATEMENT = `
     select c.id, c.session_id, c.turn_id, (select user_id from turns where id = c.turn_id), a.workspace_id,
       c.provider, c.model, c.hold_usd
     from json_populate_recordset(null::model_calls, $4) c join accepted a on a.id = c.session_id
+  ), approvals_opened as (
+    insert into approvals select * from json_populate_recordset(null::approvals, $6)
+    where session_id in (select id from accepted)
+  ), approvals_ended as (
+    update approvals a set status = c.status, decision_seq = c.decision_seq
+    from json_populate_recordset(null::approvals, $7) c where a.id = c.id and c.session_id in (select id from accepted)
+  ), processes_started as (
+    insert into processes select * from json_populate_recordset(null::processes, $8)
+    where session_id in (select id from accepted)
   ), calls_settled as (
     ${settleStatement('$5')} and c.session_id in (select id from accepted)
   )
   select id from accepted`;
 
 /**
- * Appends to many sessions in one statement, with their turns and ledger rows, and returns those that it accepted.
+ * Appends to many sessions in one statement, with the tables that follow the log, and returns those that it accepted.
  * Each is conditional on its epoch and on the end of its log, so a worker that was paused can write nothing.
  */
 export async function appendAll(db: Db, appends: readonly SessionAppend[]): Promise<Set<string>> {
@@ -67,7 +76,16 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
     release: release !== undefined,
     wake_at: release?.wakeAt,
   }));
-  const lists = [sessions, events, [...projection.turns.values()], projection.opened, projection.settled];
+  const lists = [
+    sessions,
+    events,
+    [...projection.turns.values()],
+    projection.opened,
+    projection.settled,
+    projection.asked,
+    projection.unanswered,
+    projection.processes,
+  ];
   const query = CompiledQuery.raw(
     STATEMENT,
     lists.map((list) => JSON.stringify(list)),

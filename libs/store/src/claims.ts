@@ -1,18 +1,19 @@
-import type { LoggedEvent, Source, WorkingCopy } from '@muster/contracts';
+import type { LoggedEvent } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
+import { type CopyRow, copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
-import { copyOf } from './sessions.ts';
 
 export interface Lease {
   workerId: string;
   seconds: number;
 }
 
-export interface Claim {
+export interface Claim extends StoredCopy {
   sessionId: string;
   epoch: number;
-  copy: WorkingCopy;
+  /** Its workspace began empty, and no file has ever been near it. */
+  isBlank: boolean;
 }
 
 const secondsAgo = (seconds: number): RawBuilder<unknown> => sql`now() - make_interval(secs => ${seconds})`;
@@ -28,7 +29,7 @@ export async function heartbeat(
       on conflict (id) do update set seen_at = now(),
         steady_since = case when w.seen_at > ${secondsAgo(seconds / 2)} then w.steady_since else now() end
     )
-    select id, epoch, last_seq from sessions where wake_at is not null and owner = ${workerId}`.execute(db);
+    select id, epoch, last_seq from sessions where wake_at <= now() and owner = ${workerId}`.execute(db);
   return rows;
 }
 
@@ -38,7 +39,7 @@ export async function heartbeat(
  */
 async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
   const leaseAgo = secondsAgo(lease.seconds);
-  const { rows } = await sql<{ id: string; epoch: number; workspaceId: string; source: Source; trusted: boolean }>`
+  const { rows } = await sql<CopyRow & { epoch: number; isBlank: boolean }>`
     with due as materialized (
       select id from sessions s
       where wake_at <= now()
@@ -54,8 +55,9 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1 from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
-    returning s.id, s.epoch, s.workspace_id, w.source, w.trusted`.execute(db);
-  return rows.map((row) => ({ sessionId: row.id, epoch: row.epoch, copy: copyOf(row) }));
+    returning s.id, s.epoch, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
+      w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank`.execute(db);
+  return rows.map((row) => ({ sessionId: row.id, epoch: row.epoch, ...copyOf(row), isBlank: row.isBlank }));
 }
 
 /** Waits for the row: whoever holds it may be the gateway, adding the next input. */
@@ -66,7 +68,11 @@ export const claimDue = (db: Db, lease: Lease, limit: number): Promise<Claim[]> 
   claim(db, lease, sql`order by wake_at limit ${limit} for no key update skip locked`);
 
 /** Gives a session up as it stands, still runnable, for any worker to go on with. */
-export async function abandon(db: Db, { sessionId, epoch }: Omit<Claim, 'copy'>, delaySeconds: number): Promise<void> {
+export async function abandon(
+  db: Db,
+  { sessionId, epoch }: Pick<Claim, 'sessionId' | 'epoch'>,
+  delaySeconds: number,
+): Promise<void> {
   await sql`
     update sessions set owner = null, wake_at = now() + make_interval(secs => ${delaySeconds})
     where id = ${sessionId} and epoch = ${epoch} and owner is not null`.execute(db);
@@ -80,7 +86,7 @@ export async function endLease(db: Db, workerId: string): Promise<void> {
 /** The events after `afterSeq`, and whether the claim still held when they were read. */
 export async function readClaimed(
   db: Db,
-  { sessionId, epoch }: Omit<Claim, 'copy'>,
+  { sessionId, epoch }: Pick<Claim, 'sessionId' | 'epoch'>,
   afterSeq: number,
 ): Promise<{ events: LoggedEvent[]; owned: boolean }> {
   const { rows } = await sql<{ owned: boolean } & (EventRow | { seq: null })>`

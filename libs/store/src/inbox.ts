@@ -3,7 +3,16 @@ import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { encodeEvent } from './events.ts';
 
-export type Input = DraftOf<'turn.queued' | 'turn.steered' | 'turn.cancel_requested' | 'turn.finished' | 'notice'>;
+export type Input = DraftOf<
+  | 'turn.queued'
+  | 'turn.steered'
+  | 'turn.cancel_requested'
+  | 'turn.finished'
+  | 'notice'
+  | 'approval.decided'
+  | 'process.ended'
+  | 'changes.restored'
+>;
 
 export interface Appended {
   event: LoggedEvent;
@@ -38,8 +47,12 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
       return sql`update turns set cancel_requested = true where id = ${input.turnId}`;
     case 'turn.finished':
       return sql`update turns set status = ${input.status}, end_seq = s.last_seq from s where turns.id = ${input.turnId}`;
+    case 'approval.decided':
+      return sql`update turns set status = 'running' where id = ${input.turnId}`;
     case 'turn.steered':
     case 'notice':
+    case 'process.ended':
+    case 'changes.restored':
       return sql`select`;
   }
 }
@@ -62,10 +75,14 @@ export async function appendInput(db: Db, sessionId: string, input: Input): Prom
 }
 
 /** Appends inputs that depend on what the session is doing, which cannot change until they are in. */
-export function appendDecided(db: Db, sessionId: string, decide: (open: OpenTurn[]) => Input[]): Promise<Appended[]> {
+export function appendDecided(
+  db: Db,
+  sessionId: string,
+  decide: (open: OpenTurn[], tx: Db) => Input[] | Promise<Input[]>,
+): Promise<Appended[]> {
   return atomically(db, async (tx) => {
     const appended: Appended[] = [];
-    for (const input of decide(await lockOpenTurns(tx, sessionId)))
+    for (const input of await decide(await lockOpenTurns(tx, sessionId), tx))
       appended.push(await appendInput(tx, sessionId, input));
     return appended;
   });

@@ -80,6 +80,10 @@ export class Projection {
   readonly turns = new Map<string, TurnChange>();
   readonly opened: CallOpening[] = [];
   readonly settled: CallSettlement[] = [];
+  readonly asked: object[] = [];
+  /** Approvals that have ended without a person. */
+  readonly unanswered: object[] = [];
+  readonly processes: object[] = [];
 
   add(session_id: string, event: LoggedEvent): void {
     const changeTurn = (change: Omit<TurnChange, 'id' | 'session_id'>): void => {
@@ -90,6 +94,23 @@ export class Projection {
         return changeTurn({ status: 'running' });
       case 'turn.finished':
         return changeTurn({ status: event.status, end_seq: event.seq });
+      case 'approval.requested':
+        this.asked.push({
+          session_id,
+          id: event.approvalId,
+          turn_id: event.turnId,
+          status: 'pending',
+          request_seq: event.seq,
+        });
+        return changeTurn({ status: 'waiting' });
+      case 'approval.decided':
+        this.unanswered.push({ session_id, id: event.approvalId, status: event.decision, decision_seq: event.seq });
+        return changeTurn({ status: 'running' });
+      case 'process.started': {
+        const { callId: call_id, turnId: turn_id, processId: process_id, runner } = event;
+        this.processes.push({ session_id, call_id, turn_id, process_id, runner });
+        return;
+      }
       case 'model.started': {
         const { providerId: provider, modelId: model } = splitModelName(event.model);
         const { callId: id, turnId: turn_id, holdUsd: hold_usd } = event;

@@ -10,14 +10,15 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update on catalog_providers, catalog_models',
     'select, insert, update, delete on tokens, memberships, providers',
     'select, insert on events, dead_runners',
+    'select, update on approvals',
   ],
   'agent-worker': [
     'select on users, workspaces, memberships, settings, catalog_models',
     'select, update (paused_until, people_waiting_until, balance, balance_at) on providers',
-    'select, update on sessions, turns',
+    'select, update on sessions',
     'select, insert on events, dead_runners',
-    'select, insert, update on model_calls, working_copies',
-    'select, insert, update, delete on workers, provider_slots',
+    'select, insert, update on turns, approvals, model_calls, working_copies',
+    'select, insert, update, delete on workers, processes, provider_slots',
   ],
   scheduler: [
     'select (user_id, route, key, created_at), delete on idempotency_keys',

@@ -1,4 +1,5 @@
 import type {
+  ApprovalStatus,
   Balance,
   CatalogProvider,
   Mode,
@@ -12,6 +13,7 @@ import type {
   Visibility,
   WorkspaceModels,
   WorkspaceRole,
+  WorkspaceSettings,
 } from '@muster/contracts';
 import type { Generated, JSONColumnType } from 'kysely';
 
@@ -47,7 +49,10 @@ export interface Schema {
     name: string;
     source: JSONColumnType<Source>;
     trusted: boolean;
+    sealedCredential: Buffer | null;
     models: JSONColumnType<WorkspaceModels>;
+    /** Only what was set. The rest are the defaults. */
+    settings: JSONColumnType<Partial<WorkspaceSettings>>;
   } & Created;
   memberships: { workspaceId: string; userId: string; role: WorkspaceRole };
   workingCopies: { id: string; runner: string; generation: number };
@@ -60,6 +65,9 @@ export interface Schema {
     mode: Mode;
     maxSteps: number;
     visibility: Visibility;
+    ref: string | null;
+    /** A turn of another session. A fork always has a working copy of its own. */
+    forkedFrom: string | null;
     lastSeq: Generated<number>;
     epoch: Generated<number>;
     /** The worker that has claimed it. */
@@ -80,5 +88,14 @@ export interface Schema {
     answerSeq: number | null;
     endSeq: number | null;
   } & Created;
+  approvals: {
+    id: string;
+    sessionId: string;
+    turnId: string;
+    status: ApprovalStatus;
+    requestSeq: number;
+    decisionSeq: number | null;
+  };
+  processes: { callId: string; sessionId: string; turnId: string; processId: number; runner: string };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

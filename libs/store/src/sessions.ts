@@ -4,13 +4,12 @@ import type {
   PageRequest,
   Role,
   Session,
-  Source,
   TuningFields,
   User,
-  WorkingCopy,
   WorkspaceModels,
   WorkspaceRole,
 } from '@muster/contracts';
+import { copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
 import { byId, LAST_ID, toPage } from './paging.ts';
 
@@ -26,33 +25,29 @@ const COLUMNS = [
   'sessions.mode',
   'sessions.maxSteps',
   'sessions.visibility',
+  'sessions.ref',
+  'sessions.forkedFrom',
   'sessions.lastSeq',
   'sessions.createdAt',
 ] as const;
 
 type SessionSettings = Pick<Session, 'model' | 'mode' | 'maxSteps' | 'visibility'> & TuningFields;
 
-export interface SessionView {
+export interface SessionView extends StoredCopy {
   session: Session;
-  copy: WorkingCopy;
   workspaceModels: WorkspaceModels;
   standing: { userId: string; role: Role; membership: WorkspaceRole | null };
 }
 
-/** A git workspace gives each session a copy of its own; the sessions of any other share one. */
-export const copyOf = (row: { id: string; workspaceId: string; source: Source; trusted: boolean }): WorkingCopy => ({
-  id: row.source.kind === 'git' ? row.id : row.workspaceId,
-  source: row.source,
-  trusted: row.trusted,
-});
-
 export const createSession = (
   db: Db,
-  fields: SessionSettings & Pick<Session, 'workspaceId' | 'userId'>,
+  fields: SessionSettings &
+    Pick<Session, 'workspaceId' | 'userId'> &
+    Partial<Pick<Session, 'id' | 'ref' | 'forkedFrom' | 'lastSeq'>>,
 ): Promise<Session> =>
   db
     .insertInto('sessions')
-    .values({ ...fields, id: randomUUIDv7() })
+    .values({ id: randomUUIDv7(), ...fields })
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
 
@@ -64,38 +59,69 @@ export const updateSession = (db: Db, id: string, changes: Partial<SessionSettin
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
 
-/** A session, found by its own id or one of its turns', with what decides the user's rights to it. */
+/** A session, found by its own id or that of a turn or an approval, with what decides the user's rights to it. */
 export async function viewSession(
   db: Db,
-  by: { kind: 'session' | 'turn'; id: string },
+  by: { kind: 'session' | 'turn' | 'approval'; id: string },
   userId: string,
 ): Promise<SessionView | undefined> {
-  const sessionId = by.kind === 'session' ? by.id : db.selectFrom('turns').select('sessionId').where('id', '=', by.id);
+  const sessionId =
+    by.kind === 'session'
+      ? by.id
+      : db
+          .selectFrom(by.kind === 'turn' ? 'turns' : 'approvals')
+          .select('sessionId')
+          .where('id', '=', by.id);
   const row = await db
     .selectFrom('sessions')
     .innerJoin('workspaces as w', 'w.id', 'sessions.workspaceId')
     .innerJoin('users as u', (join) => join.on('u.id', '=', userId))
     .leftJoin('memberships as m', (join) => join.onRef('m.workspaceId', '=', 'w.id').onRef('m.userId', '=', 'u.id'))
-    .select([...COLUMNS, 'w.source', 'w.trusted', 'w.models', 'u.role', 'm.role as membership'])
+    .select([
+      ...COLUMNS,
+      'w.source',
+      'w.trusted',
+      'w.models',
+      'w.settings',
+      'w.sealedCredential',
+      'u.role',
+      'm.role as membership',
+    ])
     .where('sessions.id', '=', sessionId)
     .executeTakeFirst();
   if (!row) return undefined;
-  const { source: _source, trusted: _trusted, models, role, membership, ...session } = row;
-  return { session, copy: copyOf(row), workspaceModels: models, standing: { userId, role, membership } };
+  const {
+    source: _source,
+    trusted: _trusted,
+    settings: _settings,
+    sealedCredential: _credential,
+    models,
+    role,
+    membership,
+    ...session
+  } = row;
+  return { session, ...copyOf(row), workspaceModels: models, standing: { userId, role, membership } };
 }
+
+/** The sessions that a user may see. */
+export const sessionsFor = (db: Db, user: User) =>
+  db
+    .selectFrom('sessions')
+    .$if(user.role !== 'admin', (query) =>
+      query
+        .where('workspaceId', 'in', db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id))
+        .where((eb) => eb.or({ userId: user.id, visibility: 'workspace' })),
+    );
 
 export async function listSessions(
   db: Db,
   user: User,
-  { limit, cursor = LAST_ID, workspaceId }: PageRequest & { workspaceId?: string },
+  { limit, cursor = LAST_ID, workspaceId, forksOf }: PageRequest & { workspaceId?: string; forksOf?: string },
 ): Promise<Page<Session>> {
-  let query = db.selectFrom('sessions').select(COLUMNS).where('id', '<', cursor);
+  let query = sessionsFor(db, user).select(COLUMNS).where('id', '<', cursor);
   if (workspaceId) query = query.where('workspaceId', '=', workspaceId);
-  if (user.role !== 'admin') {
-    query = query
-      .where('workspaceId', 'in', db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id))
-      .where((eb) => eb.or({ userId: user.id, visibility: 'workspace' }));
-  }
+  if (forksOf)
+    query = query.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
   return toPage(
     await query
       .orderBy('id', 'desc')

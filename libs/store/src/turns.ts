@@ -4,7 +4,10 @@ import type { Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 
-type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason'> & { answer: EventRow | null; ending: EventRow | null };
+type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instructions'> & {
+  answer: EventRow | null;
+  ending: EventRow | null;
+};
 
 /** A turn's row only points into the log, which alone holds its answer and its end. */
 async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
@@ -21,6 +24,8 @@ async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
       text: said?.type === 'model.finished' ? said.text : '',
       error: finished?.error ?? null,
       stopReason: finished?.stopReason ?? null,
+      changes: finished?.changes ?? null,
+      instructions: finished?.instructions ?? [],
     };
   });
 }
@@ -39,3 +44,7 @@ export async function listTurns(
   const rest = sql`where session_id = ${sessionId} and id > ${cursor} order by id limit ${limit + 1}`;
   return toPage(await selectTurns(db, rest), limit, byId);
 }
+
+/** All of a session's turns, those that have ended first and in the order in which they did. */
+export const turnsInOrder = (db: Db, sessionId: string): Promise<Turn[]> =>
+  selectTurns(db, sql`where session_id = ${sessionId} order by end_seq, id`);

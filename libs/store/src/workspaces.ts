@@ -1,30 +1,48 @@
-import { randomUUIDv7 } from 'node:crypto';
-import type {
-  Member,
-  Page,
-  PageRequest,
-  Source,
-  User,
-  Workspace,
-  WorkspaceModels,
-  WorkspaceRole,
+import {
+  type Member,
+  type Page,
+  type PageRequest,
+  type Source,
+  USUAL_WORKSPACE,
+  type User,
+  type Workspace,
+  type WorkspaceModels,
+  type WorkspaceRole,
+  type WorkspaceSettings,
 } from '@muster/contracts';
 import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 
-const COLUMNS = ['id', 'name', 'source', 'models', 'createdAt'] as const;
+const COLUMNS = [
+  'id',
+  'name',
+  'source',
+  'models',
+  'settings',
+  sql<boolean>`sealed_credential is not null`.as('hasGitCredential'),
+  'createdAt',
+] as const;
 
-const toWorkspace = <Row extends { models: WorkspaceModels }>({
+const toWorkspace = <Row extends { models: WorkspaceModels; settings: Partial<WorkspaceSettings> }>({
   models,
+  settings,
   ...row
-}: Row): Omit<Row, 'models'> & WorkspaceModels => ({ ...row, ...models });
+}: Row): Omit<Row, 'models' | 'settings'> & WorkspaceModels & WorkspaceSettings => ({
+  ...row,
+  ...models,
+  ...USUAL_WORKSPACE,
+  ...settings,
+});
 
 interface NewWorkspace {
+  id: string;
+  sealedCredential: Buffer | null;
   name: string;
   source: Source;
   trusted: boolean;
   models: WorkspaceModels;
+  settings: Partial<WorkspaceSettings>;
 }
 
 export function createWorkspace(db: Db, ownerId: string, fields: NewWorkspace): Promise<Workspace> {
@@ -33,9 +51,9 @@ export function createWorkspace(db: Db, ownerId: string, fields: NewWorkspace): 
       .insertInto('workspaces')
       .values({
         ...fields,
-        id: randomUUIDv7(),
         source: JSON.stringify(fields.source),
         models: JSON.stringify(fields.models),
+        settings: JSON.stringify(fields.settings),
       })
       .returning(COLUMNS)
       .executeTakeFirstOrThrow();
@@ -76,15 +94,26 @@ export async function listWorkspaces(
   return toPage(rows.map(toWorkspace), limit, byId);
 }
 
+export interface WorkspaceChanges {
+  name?: string | undefined;
+  sealedCredential?: Buffer | null | undefined;
+  models?: Partial<WorkspaceModels>;
+  settings?: Partial<WorkspaceSettings>;
+}
+
 export const updateWorkspace = (
   db: Db,
   id: string,
-  name: string | undefined,
-  models: Partial<WorkspaceModels>,
+  { name, sealedCredential, models = {}, settings = {} }: WorkspaceChanges,
 ): Promise<Workspace> =>
   db
     .updateTable('workspaces')
-    .set({ name, models: sql`models || ${JSON.stringify(models)}` })
+    .set({
+      name,
+      sealedCredential,
+      models: sql`models || ${JSON.stringify(models)}`,
+      settings: sql`settings || ${JSON.stringify(settings)}`,
+    })
     .where('id', '=', id)
     .returning(COLUMNS)
     .executeTakeFirstOrThrow()
@@ -100,7 +129,7 @@ export async function forgetModels(tx: Db, isGone: (name: string) => boolean): P
         fallbackModels: models.fallbackModels.filter((name) => !isGone(name)),
       }),
     };
-    if (Object.keys(changes).length) await updateWorkspace(tx, id, undefined, changes);
+    if (Object.keys(changes).length) await updateWorkspace(tx, id, { models: changes });
   }
 }
 

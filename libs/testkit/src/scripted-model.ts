@@ -8,7 +8,7 @@ const ChatRequest = z.looseObject({
   messages: z.array(
     z.looseObject({
       role: z.string(),
-      content: z.string().nullable(),
+      content: z.union([z.string(), z.array(z.unknown())]).nullable(),
       tool_call_id: z.string().optional(),
       tool_calls: z.array(z.looseObject({ id: z.string() })).optional(),
     }),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, allPages, type Client, follow, type Input, isTransient } from '@muster/client';
 import {
+  type Approval,
   EndStatus,
   type LoggedEvent,
   type Model,
@@ -16,10 +17,11 @@ import type { Received, Script } from './scripted-model.ts';
 import type { Stack } from './stack.ts';
 import { until } from './until.ts';
 
-type Body<Name extends 'createProvider' | 'createSession'> = Partial<Input<Routes[Name]>['body']>;
+type Body<Name extends 'createProvider' | 'createSession' | 'createWorkspace'> = Partial<Input<Routes[Name]>['body']>;
 
 export interface SessionOptions extends Body<'createSession'> {
   source?: Source;
+  workspace?: Body<'createWorkspace'>;
   provider?: Body<'createProvider'>;
   modelFields?: Partial<Model>;
   client?: Client;
@@ -39,10 +41,18 @@ export async function addScriptedProvider(
 
 /** A session in mode auto, with a provider of its own that follows `script` and, unless one is named, a new workspace. */
 export async function openSession(stack: Stack, script: Script, options: SessionOptions = {}): Promise<TestSession> {
-  const { source, provider: _provider, modelFields: _modelFields, client = stack.admin, ...settings } = options;
+  const {
+    source,
+    workspace,
+    provider: _provider,
+    modelFields: _modelFields,
+    client = stack.admin,
+    ...settings
+  } = options;
   const { model, requests } = await addScriptedProvider(stack, script, options);
   const workspaceId =
-    settings.workspaceId ?? (await client.call(routes.createWorkspace, { body: { name: 'test', source } })).id;
+    settings.workspaceId ??
+    (await client.call(routes.createWorkspace, { body: { name: 'test', source, ...workspace } })).id;
   const { id } = await client.call(routes.createSession, { body: { model, mode: 'auto', ...settings, workspaceId } });
   return new TestSession(client, id, workspaceId, requests);
 }
@@ -99,6 +109,19 @@ export class TestSession {
   async results(): Promise<LoggedEvent[]> {
     const { id } = await this.run();
     return (await this.events('tool.finished')).filter((event) => event.turnId === id);
+  }
+
+  asked(): Promise<Approval> {
+    const pending = () => this.client.call(routes.listApprovals, { query: { sessionId: this.id, status: 'pending' } });
+    return until('an approval', async () => (await patiently(pending)).items[0]);
+  }
+
+  /** Waits for the next approval, and decides it. */
+  async decide(decision: 'allow' | 'deny', note?: string): Promise<Approval> {
+    return this.client.call(routes.decideApproval, {
+      params: { id: (await this.asked()).id },
+      body: { decision, note },
+    });
   }
 
   ledger(): Promise<ModelCall[]> {

@@ -1,33 +1,55 @@
-import type { Target, ToolResult, ToolSpec } from '@muster/contracts';
-import type { Command, Exit, Watch } from '@muster/sandbox';
+import { type Target, type ToolOutput, type ToolSpec, toolOutput } from '@muster/contracts';
 import type { CopyFiles } from './files/copy-files.ts';
+import type { HiddenPaths } from './files/hidden-paths.ts';
+import type { SavedFiles } from './files/saved-files.ts';
+import type { Tracker, TurnRef } from './history/index.ts';
+import type { CopyLanguages } from './language/servers.ts';
+import type { SessionProcesses } from './process/processes.ts';
+import type { Shell } from './shell.ts';
 
 export interface ToolContext {
+  callId: string;
+  turn: TurnRef;
   files: CopyFiles;
-  /** The paths that the spec's `writes` named, as the gate saw them. */
+  hidden: HiddenPaths;
+  saved: SavedFiles;
+  shell: Shell;
+  processes: SessionProcesses;
+  languages: CopyLanguages;
+  /** Opened only when it is asked for, so that reading costs nothing. */
+  tracker(): Promise<Tracker>;
+  /** The paths that the call writes, as the gate saw them. None is hidden. */
   targets: readonly Target[];
-  /** Runs in the working copy's sandbox, until it ends or the call is cancelled. */
-  run(command: Command, watch: Omit<Watch, 'signal'>): Promise<Exit>;
+  /** The paths that the call has worked on, whose folders' instructions then apply. */
+  visited: Set<string>;
+  /** Fires when the turn is cancelled or a person stops the call. */
+  signal: AbortSignal;
   /** Shows output to people while the call runs. */
   show(text: string): void;
 }
 
 export interface Handler {
   spec: ToolSpec;
-  handle(args: unknown, context: ToolContext): Promise<ToolResult>;
+  handle(args: unknown, context: ToolContext): Promise<ToolOutput>;
+  /** For a spec with `findsTargets`. It must change nothing. */
+  findTargets(args: unknown, context: ToolContext): Promise<Target[]>;
 }
 
 export const handler = <Arguments>(
   spec: ToolSpec<Arguments>,
-  handle: (args: Arguments, context: ToolContext) => Promise<ToolResult>,
-): Handler => ({ spec, handle: (args, context) => handle(spec.arguments.parse(args), context) });
+  handle: (args: Arguments, context: ToolContext) => Promise<ToolOutput>,
+  findTargets: (args: Arguments, context: ToolContext) => Promise<Target[]> = async () => [],
+): Handler => ({
+  spec,
+  handle: (args, context) => handle(spec.arguments.parse(args), context),
+  findTargets: (args, context) => findTargets(spec.arguments.parse(args), context),
+});
 
-export const ok = (text: string): ToolResult => ({ status: 'ok', text });
-export const failure = (text: string): ToolResult => ({ status: 'error', text });
+export const ok = (text: string, structured?: ToolOutput['structured_content']): ToolOutput =>
+  toolOutput('ok', text, structured);
+export const failure = (text: string): ToolOutput => toolOutput('error', text);
 
-export function onlyTarget({ targets }: ToolContext): Target {
-  if (!targets[0]) throw new Error('The call came without the path that it writes.');
-  return targets[0];
+export function targetAt({ targets }: ToolContext, index = 0): Target {
+  if (!targets[index]) throw new Error('The call came without the path that it writes.');
+  return targets[index];
 }
-
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,11 +1,52 @@
+import { listDir } from './arrange/list-dir.ts';
+import { deleteFile, moveFile } from './arrange/move-and-delete.ts';
 import { bash } from './bash/handler.ts';
 import { editFile } from './edit-file/handler.ts';
+import { gitCommit } from './git/commit.ts';
+import { gitTool } from './git/handler.ts';
 import type { Handler } from './handler.ts';
+import { diagnostics, findReferences, findSymbol, goToDefinition } from './language/queries.ts';
+import { renameSymbol } from './language/rename.ts';
+import { presentArtifact } from './present-artifact/handler.ts';
+import { processTool } from './process/handler.ts';
 import { readFile } from './read-file/handler.ts';
+import { runPackageScript } from './script/run-package-script.ts';
+import { runScript } from './script/run-script.ts';
 import { findFiles, grep } from './search/handler.ts';
-import { writeFile } from './write-file/handler.ts';
+import { writeFile, writeVersion } from './write-file/handler.ts';
 
-export { CopyFiles } from './files/copy-files.ts';
-export type { ToolContext } from './handler.ts';
+export { CopyFiles, exactly, inside } from './files/copy-files.ts';
+export { HiddenPaths } from './files/hidden-paths.ts';
+export { SavedFiles } from './files/saved-files.ts';
+export { git } from './git/run-git.ts';
+export type { Handler, ToolContext } from './handler.ts';
+export * from './history/index.ts';
+export { folderInstructions, rootInstructions } from './instructions.ts';
+export { LanguageServers } from './language/servers.ts';
+export { perform } from './perform.ts';
+export { SessionProcesses } from './process/processes.ts';
+export { capture, quoted, type Shell } from './shell.ts';
 
-export const HANDLERS: readonly Handler[] = [readFile, writeFile, editFile, grep, findFiles, bash];
+export const HANDLERS: readonly Handler[] = [
+  readFile,
+  writeFile,
+  editFile,
+  writeVersion,
+  moveFile,
+  deleteFile,
+  listDir,
+  grep,
+  findFiles,
+  bash,
+  processTool,
+  runScript,
+  runPackageScript,
+  gitTool,
+  gitCommit,
+  diagnostics,
+  findSymbol,
+  goToDefinition,
+  findReferences,
+  renameSymbol,
+  presentArtifact,
+];

@@ -1,16 +1,51 @@
 import type { ToolSpec } from '@muster/contracts';
+import { deleteFileSpec, listDirSpec, moveFileSpec } from './arrange/spec.ts';
+import { askUserSpec } from './ask-user/spec.ts';
 import { bashSpec } from './bash/spec.ts';
 import { editFileSpec } from './edit-file/spec.ts';
+import { gitCommitSpec, gitSpec } from './git/spec.ts';
+import {
+  diagnosticsSpec,
+  findReferencesSpec,
+  findSymbolSpec,
+  goToDefinitionSpec,
+  renameSymbolSpec,
+} from './language/spec.ts';
+import { presentArtifactSpec } from './present-artifact/spec.ts';
+import { processSpec } from './process/spec.ts';
 import { readFileSpec } from './read-file/spec.ts';
+import { runPackageScriptSpec, runScriptSpec } from './script/spec.ts';
 import { findFilesSpec, grepSpec } from './search/spec.ts';
-import { writeFileSpec } from './write-file/spec.ts';
+import { calculateSpec } from './utility/calculate.ts';
+import { editorContextSpec } from './utility/editor-context.ts';
+import { getNowSpec } from './utility/get-now.ts';
+import { writeFileSpec, writeVersionSpec } from './write-file/spec.ts';
 
 /** In the order in which models see them. Changing it empties the providers' prompt caches. */
 export const TOOL_SPECS: readonly ToolSpec[] = [
   readFileSpec,
   writeFileSpec,
   editFileSpec,
+  writeVersionSpec,
+  moveFileSpec,
+  deleteFileSpec,
+  listDirSpec,
   grepSpec,
   findFilesSpec,
   bashSpec,
+  processSpec,
+  runScriptSpec,
+  runPackageScriptSpec,
+  gitSpec,
+  gitCommitSpec,
+  diagnosticsSpec,
+  findSymbolSpec,
+  goToDefinitionSpec,
+  findReferencesSpec,
+  renameSymbolSpec,
+  presentArtifactSpec,
+  askUserSpec,
+  editorContextSpec,
+  getNowSpec,
+  calculateSpec,
 ];

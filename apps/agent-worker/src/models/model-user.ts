@@ -1,4 +1,5 @@
 import type { Model, ModelFailure, ModelReply } from '@muster/agent';
+import type { SavedFolders } from '@muster/bus';
 import type { Priority, Tuning, TurnError } from '@muster/contracts';
 import { peakFactor } from '@muster/metering';
 import { profileOf } from '@muster/models';
@@ -14,6 +15,7 @@ import {
 } from '@muster/store';
 import { persist } from '../persist.ts';
 import { accessTo } from './access.ts';
+import { withImages } from './images.ts';
 import type { ProviderGate } from './provider-gate.ts';
 
 // Steps can follow each other within milliseconds, and a key may be renewed in the middle of a long turn.
@@ -24,6 +26,7 @@ export interface ModelServices {
   sealer: Sealer;
   http: Http;
   gate: ProviderGate;
+  saved: SavedFolders;
 }
 
 export interface Wanted {
@@ -62,7 +65,9 @@ export class ModelUser {
       tuning: profile.tuning,
       maxOutputTokens: profile.maxOutputTokens,
       textMode: profile.textMode,
-      call: async (request, onDelta): Promise<ModelReply> => {
+      call: async (asked, onDelta): Promise<ModelReply> => {
+        const load = profile.vision ? (ref: string) => this.services.saved.read(this.holder.id, ref) : undefined;
+        const request = { ...asked, history: await withImages(asked.history, load) };
         const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket: this.socket });
         const failure = reply.failure && (await this.heed(provider, reply.failure));
         await this.freeSlot();

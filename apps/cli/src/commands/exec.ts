@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, follow, isTransient } from '@muster/client';
-import { type LoggedEvent, Mode, routes, type Turn, WhenBusy } from '@muster/contracts';
+import { type EditorContext, type LoggedEvent, Mode, routes, type Turn, WhenBusy } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
+import { Asking } from '../exec/asking.ts';
 import { openSession, type SessionOptions } from '../exec/session.ts';
 import { describeSpend, summarise } from '../exec/summary.ts';
 import { Transcript } from '../exec/transcript.ts';
@@ -19,7 +20,13 @@ const EXIT_CODES = { completed: 0, failed: 1, cancelled: 130 };
 interface ExecOptions extends ConnectOptions, SessionOptions {
   whenBusy: WhenBusy;
   background?: true;
+  file?: EditorContext;
   json?: true;
+}
+
+function parseFile(text: string): EditorContext {
+  const [, activeFile, from, to = from] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(text) ?? [];
+  return { activeFile, selection: from ? { startLine: Number(from), endLine: Number(to) } : undefined };
 }
 
 export function addExec(program: Command): void {
@@ -28,17 +35,19 @@ export function addExec(program: Command): void {
     .argument('<prompt...>', 'what to do, or - to read that from standard input')
     .option('--workspace <name>', 'by name or id (default: this folder, on a local server)')
     .addOption(new Option('--session <id>', 'go on with a session').conflicts('workspace'))
+    .addOption(
+      new Option('--ref <ref>', 'in a git workspace, the branch, tag or commit to start from').conflicts('session'),
+    )
     .option('--model <model>', "provider/model or an alias (default: the workspace's, else the team's)")
     .addOption(
-      new Option('--mode <mode>', 'what the agent may do; only auto runs commands (default: write)').choices(
-        Mode.options,
-      ),
+      new Option('--mode <mode>', 'what the agent may do without asking (default: write)').choices(Mode.options),
     )
     .option('--max-steps <n>', 'model calls before it must answer (default: 30)', wholeNumber(500))
     .addOption(
       new Option('--when-busy <how>', 'if the session has a turn under way').choices(WhenBusy.options).default('queue'),
     )
     .option('--background', 'let others go first where the provider has no room')
+    .option('--file <path[:from[-to]]>', 'what you are looking at, for the tool editor_context', parseFile)
     .option('--json', 'print each event as a line of JSON, and a summary last')
     .action(exec);
 }
@@ -51,7 +60,12 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
   const turn = await send(client, session.id, text, options);
   cancelOnSignal(client, turn);
 
-  const transcript = new Transcript();
+  const transcript = new Transcript(session.id);
+  const asking = new Asking(
+    client,
+    transcript,
+    Boolean(process.stdin.isTTY && process.stderr.isTTY) && !process.stdin.readableEnded,
+  );
   const logged: LoggedEvent[] = [];
   // A steer joins a turn that began earlier, whose cost belongs in the summary too.
   const after = options.whenBusy === 'steer' ? 0 : session.lastSeq;
@@ -60,6 +74,7 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
     if ('seq' in event) logged.push(event);
     if (options.json) console.log(JSON.stringify(event));
     else transcript.show(event);
+    asking.notice(event);
     if (event.type !== 'turn.finished') continue;
 
     const summary = summarise(session.id, logged, event);
@@ -71,10 +86,15 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
 }
 
 /** With its key, the turn is accepted once however often it is sent. */
-async function send(client: Client, id: string, text: string, { whenBusy, background }: ExecOptions): Promise<Turn> {
+async function send(
+  client: Client,
+  id: string,
+  text: string,
+  { whenBusy, background, file }: ExecOptions,
+): Promise<Turn> {
   const input = {
     params: { id },
-    body: { text, whenBusy, priority: background && ('background' as const) },
+    body: { text, whenBusy, editorContext: file, priority: background && ('background' as const) },
     idempotencyKey: randomUUID(),
   };
   for (let tries = 1; ; tries++) {

@@ -9,8 +9,9 @@ import { type TuningOptions, tuningFields, withTuningOptions } from '../model-op
 import { clientCommand } from '../options.ts';
 import { plain, printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
+import { type WorkspaceOptions, withWorkspaceOptions, workspaceFields } from '../workspace-options.ts';
 
-interface AddOptions extends ConnectOptions {
+interface AddOptions extends ConnectOptions, WorkspaceOptions {
   git?: string;
   ref?: string;
   folder?: string;
@@ -19,22 +20,23 @@ interface AddOptions extends ConnectOptions {
 
 export function addWorkspace(program: Command): void {
   const workspace = program.command('workspace').description('manage workspaces');
-  clientCommand(workspace, 'add')
+  const adding = clientCommand(workspace, 'add')
     .description('make a workspace: empty, from git, or on a folder of the server')
     .argument('<name>')
     .option('--git <url>', 'each session gets its own clone and branch')
     .option('--ref <ref>', 'the branch, tag or commit to start from')
     .addOption(new Option('--folder <path>', 'sessions work in this folder itself').conflicts('git'))
-    .option('--model <provider/model>', "the workspace's default model")
-    .action(add);
-  withTuningOptions(clientCommand(workspace, 'set'))
-    .description('set what a workspace says about models; "inherit" as a value leaves it to the team')
+    .option('--model <provider/model>', "the workspace's default model");
+  withWorkspaceOptions(adding).action(add);
+  const setting = withTuningOptions(clientCommand(workspace, 'set'))
+    .description('change its settings; "inherit" as a model leaves that to the team')
     .argument('<workspace>')
     .option('--model <model>', 'its default model')
     .option('--summary-model <model>')
     .option('--fallback <model...>', 'tried in order when a provider fails; "none" for no fallback')
     .option('--allow <model...>', 'the only models that it may use, as provider/model or provider/*')
-    .action(set);
+    .option('--no-git-credential', 'forget the stored token or key');
+  withWorkspaceOptions(setting).action(set);
   clientCommand(workspace, 'list').description('list the workspaces that you may see').action(list);
   clientCommand(workspace, 'share')
     .description('make a user a member of a workspace')
@@ -51,12 +53,13 @@ function sourceFrom({ git, ref, folder }: AddOptions): Source {
 }
 
 async function add(name: string, options: AddOptions): Promise<void> {
-  const body = { name, source: sourceFrom(options), defaultModel: options.model };
+  const body = { name, source: sourceFrom(options), defaultModel: options.model, ...(await workspaceFields(options)) };
   const { id } = await connect(options).client.call(routes.createWorkspace, { body });
   console.log(`Made workspace ${name} (${id}).`);
 }
 
-interface SetOptions extends ConnectOptions, TuningOptions {
+interface SetOptions extends ConnectOptions, TuningOptions, WorkspaceOptions {
+  gitCredential: boolean;
   model?: string;
   summaryModel?: string;
   fallback?: string[];
@@ -74,11 +77,18 @@ async function set(name: string, options: SetOptions): Promise<void> {
     fallbackModels: String(options.fallback) === 'none' ? [] : own(options.fallback),
     allowedModels: own(options.allow),
     ...tuningFields(options),
+    ...(await workspaceFields(options)),
+    ...(!options.gitCredential && { gitCredential: null }),
   };
-  await client.call(routes.updateWorkspace, { params, body });
+  const { hiddenPaths, showIgnored, languageServers } = await client.call(routes.updateWorkspace, { params, body });
   const models = await client.call(routes.getWorkspaceModels, { params });
-  for (const [role, model] of Object.entries(models))
-    console.log(plain(`${role}: ${[model ?? []].flat().join(', ') || 'none'}`));
+  const hidden = [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])];
+  for (const [name, value] of Object.entries({
+    ...models,
+    hidden,
+    'language servers': [...languageServers.map((server) => server.name), 'typescript'],
+  }))
+    console.log(plain(`${name}: ${[value ?? []].flat().join(', ') || 'none'}`));
 }
 
 function describe(source: Source): string {

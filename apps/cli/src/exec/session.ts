@@ -10,6 +10,7 @@ import { UserError } from '../user-error.ts';
 export interface SessionOptions extends TuningOptions {
   workspace?: string;
   session?: string;
+  ref?: string;
   model?: string;
   mode?: Mode;
   maxSteps?: number;
@@ -45,5 +46,5 @@ export async function openSession(client: Client, isLocal: boolean, options: Ses
   const workspace = options.workspace
     ? pick(await allWorkspaces(client), options.workspace, 'workspace')
     : await workspaceForThisFolder(client);
-  return client.call(routes.createSession, { body: { workspaceId: workspace.id, ...body } });
+  return client.call(routes.createSession, { body: { workspaceId: workspace.id, ref: options.ref, ...body } });
 }

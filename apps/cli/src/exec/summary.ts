@@ -1,8 +1,8 @@
-import type { DraftOf, LoggedEvent, Usage } from '@muster/contracts';
+import type { ChangeSummary, DraftOf, LoggedEvent, Usage } from '@muster/contracts';
 import { addUsage, NO_USAGE, sumUsd } from '@muster/metering';
-import { grouped } from '../terminal.ts';
+import { grouped, plain } from '../terminal.ts';
 
-export interface Summary extends Pick<DraftOf<'turn.finished'>, 'turnId' | 'status'> {
+export interface Summary extends Pick<DraftOf<'turn.finished'>, 'turnId' | 'status' | 'changes' | 'instructions'> {
   type: 'summary';
   sessionId: string;
   text: string;
@@ -22,6 +22,8 @@ export function summarise(sessionId: string, events: readonly LoggedEvent[], end
     sessionId,
     turnId: end.turnId,
     status: end.status,
+    changes: end.changes,
+    instructions: end.instructions,
     text: calls.findLast((call) => call.finish !== 'error' && call.finish !== 'unknown')?.text ?? '',
     error: end.error ?? null,
     calls: calls.length,
@@ -36,4 +38,20 @@ export function describeSpend({ usage, costUsd, estimated }: Summary): string {
   const cached = usage.cacheRead ? ` (${grouped(usage.cacheRead)} cached)` : '';
   const cost = costUsd === null ? 'cost unknown: the model has no prices' : `cost $${costUsd}`;
   return `${input} tokens in${cached}, ${grouped(usage.output + usage.reasoning)} out · ${cost}${estimated ? ' · partly estimated' : ''}`;
+}
+
+export function describeChanges(
+  { files, fileCount, linesAdded, linesRemoved, incomplete }: ChangeSummary,
+  maxFiles: number,
+): string[] {
+  const lines = files.slice(0, maxFiles).map((file) => {
+    const size = file.listedOnly ?? `+${file.linesAdded} -${file.linesRemoved}`;
+    return `  ${file.status.padEnd(8)} ${plain(file.path)} (${size}${file.shared ? ', maybe also by someone else' : ''})`;
+  });
+  return [
+    `${fileCount} file${fileCount === 1 ? '' : 's'} changed, +${linesAdded} -${linesRemoved}`,
+    ...lines,
+    ...(fileCount > lines.length ? [`  and ${fileCount - lines.length} more`] : []),
+    ...(incomplete ? [plain(incomplete)] : []),
+  ];
 }

@@ -1,7 +1,26 @@
 import type { DraftOf, LiveEvent, SessionEvent, ToolCall } from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
+import { describeChanges } from './summary.ts';
 
 const ARGUMENT_CHARS = 160;
+const LISTED_FILES = 20;
+const SUBJECTS = [
+  'command',
+  'action',
+  'id',
+  'name',
+  'pattern',
+  'query',
+  'symbol',
+  'new_name',
+  'path',
+  'from',
+  'to',
+  'args',
+  'message',
+  'question',
+  'expression',
+];
 
 const STOP_REASONS = {
   max_steps: 'The turn used all of its steps; --max-steps allows more.',
@@ -11,6 +30,16 @@ const STOP_REASONS = {
   other: 'The model stopped for a reason that Muster does not know.',
 };
 
+/** A model chose the name, and a person will paste it into a shell. */
+const quoted = (word: unknown): string => `'${String(word).replaceAll("'", "'\\''")}'`;
+
+/** A call's arguments in one short line. */
+export function subjectOf(args: ToolCall['arguments']): string {
+  const words = SUBJECTS.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
+  const subject = words.join(' ').replace(/\s+/g, ' ');
+  return subject.length > ARGUMENT_CHARS ? `${subject.slice(0, ARGUMENT_CHARS)}…` : subject;
+}
+
 /** Shows a turn as it runs: what the model says on stdout, and all else on stderr. */
 export class Transcript {
   private readonly calls = new Map<string, ToolCall>();
@@ -18,6 +47,8 @@ export class Transcript {
   private readonly shown = new Map<string, number>();
   /** The text whose last line is not yet ended. */
   private midLine: { key: string; stream: NodeJS.WriteStream } | undefined;
+
+  constructor(private readonly sessionId: string) {}
 
   show(event: SessionEvent): void {
     switch (event.type) {
@@ -34,9 +65,7 @@ export class Transcript {
       case 'tool.finished':
         return this.toolFinished(event);
       case 'turn.finished':
-        if (event.stopReason) this.note(styled('yellow', STOP_REASONS[event.stopReason]));
-        if (event.error) this.note(styled('red', plain(event.error.detail)));
-        return this.endLine();
+        return this.turnFinished(event);
       default:
         return;
     }
@@ -47,6 +76,17 @@ export class Transcript {
     process.stderr.write(`${line}\n`);
   }
 
+  private turnFinished({ turnId, stopReason, error, changes, instructions }: DraftOf<'turn.finished'>): void {
+    this.endLine();
+    if (stopReason) this.note(styled('yellow', STOP_REASONS[stopReason]));
+    if (error) this.note(styled('red', plain(error.detail)));
+    if (changes)
+      this.note(
+        `\n${describeChanges(changes, LISTED_FILES).join('\n')}\n${styled('dim', `muster diff ${turnId} shows them, and undo takes them back`)}`,
+      );
+    if (instructions) this.note(styled('dim', `followed ${plain(instructions.join(', '))}`));
+  }
+
   private modelFinished({ turnId, callId, text, toolCalls, finish, error, retryAt }: DraftOf<'model.finished'>): void {
     this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
     for (const call of toolCalls) this.calls.set(call.id, call);
@@ -54,16 +94,20 @@ export class Transcript {
     if (finish === 'unknown') this.note(styled('yellow', 'The worker stopped during that answer. Asking again.'));
   }
 
-  private toolFinished({ turnId, callId, name, status, text, verdict }: DraftOf<'tool.finished'>): void {
+  private toolFinished({ turnId, callId, name, status, text, structuredContent }: DraftOf<'tool.finished'>): void {
     this.heading(callId);
     const wasLive = this.shown.has(`tool.output ${callId}`);
     if (name === 'bash' && status === 'ok' && !wasLive)
       this.addText({ type: 'tool.output', turnId, callId, offset: 0, text });
+    if (name === 'present_artifact' && status === 'ok') {
+      this.note(
+        `  muster session get ${this.sessionId} ${plain(quoted(structuredContent?.ref))} -o ${plain(quoted(structuredContent?.name))}`,
+      );
+    }
     if (status === 'ok') return;
     this.note(
       styled('red', `  ${plain(wasLive && status !== 'unknown' ? text.slice(text.lastIndexOf('\n') + 1) : text)}`),
     );
-    if (verdict?.effect === 'ask') this.note(styled('yellow', '  To allow it, run with --mode auto.'));
   }
 
   /** Once for each call: when it starts, or when it is refused. */
@@ -71,13 +115,7 @@ export class Transcript {
     const call = this.calls.get(callId);
     if (!call) return;
     this.calls.delete(callId);
-    const { command, pattern, path } = call.arguments;
-    const subject = [command, pattern, path]
-      .filter((value) => typeof value === 'string')
-      .join(' ')
-      .replace(/\s+/g, ' ');
-    const cut = subject.length > ARGUMENT_CHARS ? `${subject.slice(0, ARGUMENT_CHARS)}…` : subject;
-    this.note(`${styled('cyan', `→ ${plain(call.name)}`)} ${plain(cut)}`.trimEnd());
+    this.note(`${styled('cyan', `→ ${plain(call.name)}`)} ${plain(subjectOf(call.arguments))}`.trimEnd());
   }
 
   private addText({ type, callId, offset, text }: LiveEvent): void {

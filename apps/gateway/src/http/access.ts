@@ -46,7 +46,8 @@ export async function authorise(
     case 'workspace':
       return { workspace: await reachWorkspace(db, user, id, access.right) };
     case 'session':
-    case 'turn': {
+    case 'turn':
+    case 'approval': {
       const view = await viewSession(db, { kind: access.kind, id }, user.id);
       if (!view) throw notFound(access.kind);
       demand(sessionRight(view.standing, view.session), access.right, access.kind);

@@ -9,7 +9,7 @@ type Found<Kind> = Kind extends 'public'
   ? unknown
   : Kind extends 'workspace'
     ? { user: User; workspace: Workspace }
-    : Kind extends 'session' | 'turn'
+    : Kind extends 'session' | 'turn' | 'approval'
       ? { user: User; view: SessionView }
       : { user: User };
 

@@ -23,20 +23,48 @@ interface Creating {
   request: FastifyRequest;
 }
 
+function keyOf({
+  route,
+  user,
+  params,
+  body,
+  request,
+}: Creating): { key: IdempotencyKey; requestHash: Buffer } | undefined {
+  const given = check(Header, { 'Idempotency-Key': request.headers['idempotency-key'] })['Idempotency-Key'];
+  if (!given) return undefined;
+  return {
+    key: { userId: user.id, route: [route.path, ...Object.values(params)].join(' '), key: given },
+    requestHash: createHash('sha256').update(JSON.stringify(body)).digest(),
+  };
+}
+
 export class Idempotency {
+  private readonly underWay = new Map<string, Promise<unknown>>();
+
   constructor(
     private readonly db: Db,
     private readonly sealer: Sealer,
   ) {}
 
+  /** For a route with slow work ahead of `once`: a repeat skips that too, also while the first is still at it here. */
+  async unlessDone<Result>(call: Creating, work: () => Promise<Result>): Promise<Result> {
+    const keyed = keyOf(call);
+    if (!keyed) return work();
+    const name = JSON.stringify(keyed.key);
+    const attempt = async (): Promise<Result> => {
+      const found = await findKey(this.db, keyed.key);
+      return found ? this.replay(keyed.key, found, keyed.requestHash) : work();
+    };
+    const result = (this.underWay.get(name) ?? Promise.resolve()).then(attempt, attempt);
+    this.underWay.set(name, result);
+    return result.finally(() => this.underWay.get(name) === result && this.underWay.delete(name));
+  }
+
   /** Runs `create` unless the call's key has been used; the key and what it made are stored in one transaction. */
   async once<Result>(call: Creating, create: (db: Db) => Promise<Result>): Promise<Result> {
-    const { route, user, params, body, request } = call;
-    const given = check(Header, { 'Idempotency-Key': request.headers['idempotency-key'] })['Idempotency-Key'];
-    if (!given) return create(this.db);
-
-    const key = { userId: user.id, route: [route.path, ...Object.values(params)].join(' '), key: given };
-    const requestHash = createHash('sha256').update(JSON.stringify(body)).digest();
+    const keyed = keyOf(call);
+    if (!keyed) return create(this.db);
+    const { key, requestHash } = keyed;
     return this.db.transaction().execute(async (tx) => {
       if (!(await takeKey(tx, key, requestHash))) return this.replay(key, await findKey(tx, key), requestHash);
       const result = await create(tx);

@@ -1,7 +1,7 @@
 import type { Route } from '@muster/contracts';
 import { Db } from '@muster/store';
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { authorise, signIn } from './access.ts';
 import { calls, ROUTE } from './handle.ts';
 import { check, readJson, readParams } from './input.ts';
@@ -23,6 +23,7 @@ export class RouteGuard implements CanActivate {
     const found = user && access.kind !== 'public' ? await authorise(this.db, user, access, params.id ?? '') : {};
     const query = route.query && check(route.query, request.query);
     const body = route.body && check(route.body, await readJson(request.raw));
+    if (route.raw === 'download') http.getResponse<FastifyReply>().header('x-content-type-options', 'nosniff');
     calls.set(request, { ...found, route, user, params, query, body, request, reply: http.getResponse() });
     return true;
   }

@@ -1,54 +1,56 @@
-import { type Inspection, RunnerClient, TransitBlobs } from '@muster/bus';
-import { LIMITS, Refusal, type Routes, routes, runnerRpc, type Target, type WorkingCopy } from '@muster/contracts';
+import { posix } from 'node:path';
+import { type Answered, SavedFolders, TransitBlobs } from '@muster/bus';
+import { LIMITS, Refusal, type Routes, routes, runnerRpc, type Target } from '@muster/contracts';
 import { judge } from '@muster/policy';
-import { Controller, Inject, StreamableFile } from '@nestjs/common';
+import type { StoredCopy } from '@muster/store';
+import { Controller, Inject, type StreamableFile } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
+import { asDownload } from '../http/download.ts';
 import { Handle } from '../http/handle.ts';
 import { bodyWithin } from '../http/input.ts';
-
-// Long enough for a runner that died to be found dead, and for the copy to move.
-const FIND_RUNNER_MS = 20_000;
-const TRANSFER_MS = 30_000;
+import { WorkingCopies } from './working-copies.ts';
 
 @Controller()
 export class FilesController {
   constructor(
-    @Inject(RunnerClient) private readonly runners: RunnerClient,
+    @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(SavedFolders) private readonly saved: SavedFolders,
   ) {}
 
   @Handle(routes.getFile)
-  async get({ view, params, reply }: Call<Routes['getFile']>): Promise<StreamableFile> {
-    const { runner, copy, target } = await this.locate(view.copy, params.path);
-    const content = await this.runners.askOnce(runner, runnerRpc.getFile, { copy, target }, TRANSFER_MS);
-    const bytes = this.blobs.open(content).once('close', () => this.blobs.discard(content).catch(() => {}));
-    reply.header('x-content-type-options', 'nosniff');
-    return new StreamableFile(bytes, { type: 'application/octet-stream', disposition: 'attachment' });
+  async get({ view, params }: Call<Routes['getFile']>): Promise<StreamableFile> {
+    const { target, ...place } = await this.locate(view, params.path);
+    return this.copies.download(await this.copies.ask(place, runnerRpc.getFile, (copy) => ({ copy, target })));
   }
 
   @Handle(routes.putFile)
   async put({ view, params, request }: Call<Routes['putFile']>): Promise<undefined> {
     const content = await this.blobs.toContent(bodyWithin(request.raw, LIMITS.fileBytes));
     try {
-      const { runner, copy, target } = await this.locate(view.copy, params.path);
+      const { target, ...place } = await this.locate(view, params.path);
       // The session's mode binds its model and not its people. The checks of the path bind everyone.
       const verdict = judge({ tier: 'write', targets: [target] }, 'auto');
       if (verdict.effect !== 'allow') throw new Refusal('forbidden', verdict.reason);
-      await this.runners.askOnce(runner, runnerRpc.putFile, { copy, target, content }, TRANSFER_MS);
+      await this.copies.ask(place, runnerRpc.putFile, (copy) => ({ copy, target, content }));
     } finally {
       await this.blobs.discard(content);
     }
   }
 
-  private async locate(copy: WorkingCopy, path: string): Promise<Inspection & { target: Target }> {
-    const signal = AbortSignal.timeout(FIND_RUNNER_MS);
-    const inspection = await this.runners.inspect(copy, [path], signal).catch((error) => {
-      if (!signal.aborted) throw error;
-      throw new Refusal('unavailable', 'No tool-runner has the working copy ready. Try again shortly.');
-    });
-    const [target] = inspection.targets;
+  @Handle(routes.getSavedFile)
+  async getSaved({ view, params }: Call<Routes['getSavedFile']>): Promise<StreamableFile> {
+    const handle = await this.saved.open(view.session.id, params.path);
+    if (!handle) throw notFound('saved file');
+    return asDownload(handle.createReadStream(), posix.basename(params.path));
+  }
+
+  private async locate(stored: StoredCopy, path: string): Promise<Answered<unknown> & { target: Target }> {
+    const place = await this.copies.locate(stored, [path]);
+    const [target] = place.reply;
     if (!target || target.resolved === null)
       throw new Refusal('invalid_request', `path: ${path} is outside the workspace.`);
-    return { ...inspection, target };
+    return { ...place, target };
   }
 }

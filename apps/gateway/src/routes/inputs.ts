@@ -10,7 +10,7 @@ export function toCancel(turn: OpenTurn | undefined, userId: string): Input[] {
 
 /** What a new message appends, given the session's open turns in running order. The last input names its turn. */
 export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]): Input[] {
-  const { userId, text } = queued;
+  const { userId, text, editorContext } = queued;
   const current = open.find((turn) => !turn.cancelRequested);
   switch (queued.whenBusy) {
     case 'queue':
@@ -24,7 +24,9 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
       return [...toCancel(current?.isInterrupt ? current : open[0], userId), queued];
     case 'steer':
       // A turn acts as its sender, so nobody else's words may join it.
-      return current?.userId === userId ? [{ type: 'turn.steered', turnId: current.id, userId, text }] : [queued];
+      return current?.userId === userId
+        ? [{ type: 'turn.steered', turnId: current.id, userId, text, editorContext }]
+        : [queued];
   }
 }
 

@@ -10,6 +10,7 @@ import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
 import { ownName } from '../models/naming.ts';
 import { Streams } from '../streams/streams.ts';
+import { WorkingCopies } from './working-copies.ts';
 
 const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
 
@@ -18,6 +19,7 @@ export class SessionsController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(Bus) private readonly bus: Bus,
+    @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
@@ -27,6 +29,7 @@ export class SessionsController {
     const { user, body } = call;
     const workspace = await reachWorkspace(this.db, user, body.workspaceId, 'write');
     if (body.model) await ownName(this.db, await choiceIn(this.db, workspace), 'model', body.model);
+    if (body.ref) await this.copies.checkRef(workspace, body.ref);
     return this.idempotency.once(call, (db) =>
       createSession(db, { ...UNTUNED, model: null, ...body, userId: user.id }),
     );

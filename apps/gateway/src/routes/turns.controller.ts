@@ -1,5 +1,5 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { Bus, publishLogged, wake } from '@muster/bus';
+import { announceInputs, Bus } from '@muster/bus';
 import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
 import { LOGGER, type Logger } from '@muster/service-kit';
 import { type Appended, appendDecided, appendInput, Db, getTurn, listTurns, updateSession } from '@muster/store';
@@ -52,6 +52,8 @@ export class TurnsController {
         text: '',
         error: null,
         stopReason: null,
+        changes: null,
+        instructions: [],
         createdAt: one.event.at,
       };
     });
@@ -82,10 +84,8 @@ export class TurnsController {
   }
 
   private announce(sessionId: string, appended: readonly Appended[]): void {
-    if (!appended[0]) return;
-    const events = appended.map(({ event }) => event);
-    publishLogged(this.bus, sessionId, events);
-    wake(this.bus, sessionId, appended[0].owner);
-    for (const { type, turnId } of events) this.logger.info({ sessionId, turnId, type }, 'input accepted');
+    announceInputs(this.bus, sessionId, appended);
+    for (const { event } of appended)
+      this.logger.info({ sessionId, turnId: event.turnId, type: event.type }, 'input accepted');
   }
 }

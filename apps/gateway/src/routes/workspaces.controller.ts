@@ -1,7 +1,7 @@
-import { Bus, Envelopes, subjects } from '@muster/bus';
+import { randomUUIDv7 } from 'node:crypto';
+import { Bus, subjects } from '@muster/bus';
 import {
   AS_THE_TEAM,
-  anyRunnerRpc,
   type Member,
   MODEL_ROLES,
   type Page,
@@ -9,9 +9,9 @@ import {
   type ResponseOf,
   type Routes,
   routes,
-  type Source,
   type Workspace,
-  type WorkspaceModels,
+  WorkspaceModels,
+  WorkspaceSettings,
 } from '@muster/contracts';
 import {
   choiceIn,
@@ -22,6 +22,9 @@ import {
   listMembers,
   listWorkspaces,
   putMember,
+  Sealer,
+  sealCredential,
+  sourceRowOf,
   updateWorkspace,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
@@ -30,25 +33,36 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { ownNames } from '../models/naming.ts';
+import { WorkingCopies } from './working-copies.ts';
 
-const CHECK_SOURCE_MS = 30_000;
+// Each picks its own fields from a body.
+const SomeModels = WorkspaceModels.partial();
+const SomeSettings = WorkspaceSettings.partial();
 
 @Controller()
 export class WorkspacesController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(Bus) private readonly bus: Bus,
-    @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(WorkingCopies) private readonly copies: WorkingCopies,
+    @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
 
   @Handle(routes.createWorkspace)
   async create(call: Call<Routes['createWorkspace']>): Promise<Workspace> {
-    const { name, source: given, ...asked } = call.body;
+    const { name, source: given, gitCredential: credential } = call.body;
     const trusted = call.user.role === 'admin';
-    const source = await this.checkSource(given, trusted);
-    const models = { ...AS_THE_TEAM, ...(await this.checkModels(AS_THE_TEAM, asked)) };
-    return this.idempotency.once(call, (db) => createWorkspace(db, call.user.id, { name, source, trusted, models }));
+    if (given.kind === 'folder' && !trusted)
+      throw new Refusal('forbidden', 'source: only an admin may name a folder of the host.');
+    const source = await this.copies.checkSource({ source: given, trusted, credential });
+    const id = randomUUIDv7();
+    const sealedCredential = sealCredential(this.sealer, id, credential ?? null);
+    const models = { ...AS_THE_TEAM, ...(await this.checkModels(AS_THE_TEAM, SomeModels.parse(call.body))) };
+    const settings = SomeSettings.parse(call.body);
+    return this.idempotency.once(call, (db) =>
+      createWorkspace(db, call.user.id, { id, name, source, trusted, sealedCredential, models, settings }),
+    );
   }
 
   @Handle(routes.listWorkspaces)
@@ -63,8 +77,17 @@ export class WorkspacesController {
 
   @Handle(routes.updateWorkspace)
   async update({ workspace, body }: Call<Routes['updateWorkspace']>): Promise<Workspace> {
-    const { name, ...asked } = body;
-    return updateWorkspace(this.db, workspace.id, name, await this.checkModels(workspace, asked));
+    const models = await this.checkModels(workspace, SomeModels.parse(body));
+    const { gitCredential: credential } = body;
+    if (credential) await this.copies.checkSource({ ...(await sourceRowOf(this.db, workspace.id)), credential });
+    const sealedCredential =
+      credential === undefined ? undefined : sealCredential(this.sealer, workspace.id, credential);
+    return updateWorkspace(this.db, workspace.id, {
+      name: body.name,
+      sealedCredential,
+      models,
+      settings: SomeSettings.parse(body),
+    });
   }
 
   @Handle(routes.getWorkspaceModels)
@@ -101,14 +124,5 @@ export class WorkspacesController {
     asked: Partial<WorkspaceModels>,
   ): Promise<Partial<WorkspaceModels>> {
     return { ...asked, ...(await ownNames(this.db, { ...before, ...asked }, asked)) };
-  }
-
-  /** A runner tries the source now, so that a mistake is not first found in the middle of a turn. */
-  private async checkSource(source: Source, trusted: boolean): Promise<Source> {
-    if (source.kind === 'empty') return source;
-    if (source.kind === 'folder' && !trusted)
-      throw new Refusal('forbidden', 'source: only an admin may name a folder of the host.');
-    const rpc = anyRunnerRpc.checkSource;
-    return this.envelopes.request(subjects.anyRunner(rpc), rpc, { source, trusted }, CHECK_SOURCE_MS);
   }
 }

@@ -11,7 +11,7 @@ export type Access =
   /** The user that `{id}` names, or an admin. */
   | { kind: 'self' }
   /** Whoever has this right to the resource that `{id}` names. */
-  | { kind: 'workspace' | 'session' | 'turn'; right: Right };
+  | { kind: 'workspace' | 'session' | 'turn' | 'approval'; right: Right };
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';

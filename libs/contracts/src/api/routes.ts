@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { approvalRoutes } from './approvals.ts';
 import { catalogRoutes } from './catalog.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
@@ -7,6 +8,7 @@ import { settingsRoutes } from './settings.ts';
 import { turnRoutes } from './turns.ts';
 import { usageRoutes } from './usage.ts';
 import { userRoutes } from './users.ts';
+import { workRoutes } from './work.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
 const open = { method: 'GET', access: anyone, status: 200 } as const;
@@ -24,6 +26,8 @@ export const routes = {
   ...workspaceRoutes,
   ...sessionRoutes,
   ...turnRoutes,
+  ...approvalRoutes,
+  ...workRoutes,
   ...usageRoutes,
 };
 export type Routes = typeof routes;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { Restored } from '../changes.ts';
 import { LoggedEvent } from '../events.ts';
 import { Id, MaxSteps, Mode, ModelName, Time, TUNING_FIELDS, TuningFields } from '../values.ts';
 import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
+import { GitRef } from './workspaces.ts';
 
 export const Visibility = z.enum(['private', 'workspace']);
 export type Visibility = z.infer<typeof Visibility>;
@@ -16,6 +18,11 @@ export const Session = z
     mode: Mode,
     maxSteps: z.int(),
     visibility: Visibility,
+    ref: z
+      .string()
+      .nullable()
+      .meta({ description: "Where its copy of a git workspace began. Null is the workspace's own." }),
+    forkedFrom: Id.nullable().meta({ description: 'The turn that it was forked at' }),
     lastSeq: z.int().meta({ description: 'The seq of the newest logged event' }),
     createdAt: Time,
   })
@@ -39,6 +46,7 @@ export const sessionRoutes = {
     creates: true,
     body: z.strictObject({
       workspaceId: Id,
+      ref: GitRef.optional(),
       model: ModelName.optional(),
       ...TuningFields.partial().shape,
       mode: Mode.default('write'),
@@ -46,6 +54,27 @@ export const sessionRoutes = {
       visibility: Visibility.default('private'),
     }),
     response: Session,
+  }),
+  forkSession: route({
+    method: 'POST',
+    path: '/v1/sessions/{id}/forks',
+    summary: 'Open a private session with the conversation and the files as a turn left them',
+    access: { kind: 'session', right: 'write' },
+    status: 201,
+    creates: true,
+    body: z.strictObject({ turnId: Id.optional().meta({ description: 'The last turn by default' }) }),
+    response: Session.extend({
+      notRewound: Restored.shape.skipped.meta({ description: 'Files that are as later turns left them' }),
+    }),
+  }),
+  listForks: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/forks',
+    summary: "List a session's forks that the caller may see, newest first",
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    query: PageQuery,
+    response: pageOf(Session),
   }),
   listSessions: route({
     method: 'GET',

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { ChangeSummary } from '../changes.ts';
 import { EndStatus, StopReason } from '../events.ts';
 import { LIMITS } from '../limits.ts';
 import { TurnError } from '../problems.ts';
+import { EditorContext } from '../tool-values.ts';
 import { Id, Priority, Time, WhenBusy } from '../values.ts';
 import { PageQuery, pageOf, route } from './route.ts';
 
@@ -17,6 +19,10 @@ export const Turn = z
     text: z.string().meta({ description: "The model's last answer" }),
     error: TurnError.nullable(),
     stopReason: StopReason.nullable().meta({ description: 'Why a completed turn stopped before the model was done' }),
+    changes: ChangeSummary.nullable().meta({ description: 'Null until it has ended, and if it changed no file' }),
+    instructions: z
+      .array(z.string())
+      .meta({ description: 'The files of instructions that it followed, once it has ended' }),
     createdAt: Time,
   })
   .meta({ id: 'Turn' });
@@ -34,6 +40,7 @@ export const turnRoutes = {
       text: z.string().max(LIMITS.turnTextChars).regex(/\S/, 'must not be blank'),
       whenBusy: WhenBusy.default('queue'),
       priority: Priority.default('normal'),
+      editorContext: EditorContext.optional(),
     }),
     response: Turn,
   }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { FilePath, Id, line, ModelName, Name, Time, TUNING_FIELDS, UNTUNED, WorkspaceRole } from '../values.ts';
+import { WorkspaceSettings } from '../workspace-settings.ts';
 import { members, PageQuery, pageOf, route, signedIn } from './route.ts';
 import { FallbackModels } from './settings.ts';
 
@@ -10,7 +11,32 @@ const GitUrl = line(2000)
   .refine((text) => {
     const url = URL.parse(text);
     return !(url?.password || (url?.username && url.protocol.startsWith('http')));
-  }, 'must not hold a password or token, which the sandbox could read');
+  }, 'must not hold a password or token, which the sandbox could read. Give that as gitCredential.');
+
+export const GitRef = line(255).regex(/^[^-+\s:*?[\\~^][^\s:*?[\\~^]*$/, 'must be a branch, a tag or a commit');
+
+const PrivateKey = z
+  .string()
+  .max(20_000)
+  .transform((text) => `${text.replaceAll('\r', '').trim()}\n`)
+  .pipe(
+    z
+      .string()
+      .regex(
+        /^-----BEGIN [A-Z ]*PRIVATE KEY-----\n/,
+        'must be the text of a private key, which begins with -----BEGIN',
+      ),
+  );
+
+export const GitCredential = z
+  .union(
+    [z.strictObject({ token: line(4000), username: line(200).optional() }), z.strictObject({ sshKey: PrivateKey })],
+    'must be {token, username?} or {sshKey}, the text of a private key',
+  )
+  .meta({
+    description: 'A token for https, or a key without a passphrase for ssh. It is stored encrypted, and never shown.',
+  });
+export type GitCredential = z.infer<typeof GitCredential>;
 
 export const Source = z
   .discriminatedUnion('kind', [
@@ -18,7 +44,7 @@ export const Source = z
     z.strictObject({
       kind: z.literal('git'),
       url: GitUrl,
-      ref: line(255).refine(notAnOption, 'must not start with a dash').optional(),
+      ref: GitRef.optional(),
     }),
     z.strictObject({
       kind: z.literal('folder'),
@@ -49,7 +75,15 @@ export const AS_THE_TEAM: WorkspaceModels = {
 };
 
 export const Workspace = z
-  .object({ id: Id, name: z.string(), source: Source, ...WorkspaceModels.shape, createdAt: Time })
+  .object({
+    id: Id,
+    name: z.string(),
+    source: Source,
+    hasGitCredential: z.boolean(),
+    ...WorkspaceModels.shape,
+    ...WorkspaceSettings.shape,
+    createdAt: Time,
+  })
   .meta({ id: 'Workspace' });
 export type Workspace = z.infer<typeof Workspace>;
 
@@ -64,7 +98,13 @@ export const workspaceRoutes = {
     access: members,
     status: 201,
     creates: true,
-    body: z.strictObject({ name: Name, source: Source.default({ kind: 'empty' }), ...WorkspaceModels.partial().shape }),
+    body: z.strictObject({
+      name: Name,
+      source: Source.default({ kind: 'empty' }),
+      gitCredential: GitCredential.optional(),
+      ...WorkspaceModels.partial().shape,
+      ...WorkspaceSettings.partial().shape,
+    }),
     response: Workspace,
   }),
   listWorkspaces: route({
@@ -87,10 +127,17 @@ export const workspaceRoutes = {
   updateWorkspace: route({
     method: 'PATCH',
     path: '/v1/workspaces/{id}',
-    summary: "Change a workspace's name, or what it says about models",
+    summary: "Change a workspace's name or its settings",
     access: { kind: 'workspace', right: 'manage' },
     status: 200,
-    body: z.strictObject({ name: Name, ...WorkspaceModels.shape }).partial(),
+    body: z
+      .strictObject({
+        name: Name,
+        gitCredential: GitCredential.nullable(),
+        ...WorkspaceModels.shape,
+        ...WorkspaceSettings.shape,
+      })
+      .partial(),
     response: Workspace,
   }),
   getWorkspaceModels: route({

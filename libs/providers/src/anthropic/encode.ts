@@ -40,8 +40,13 @@ function answerBlocks({ text, calls, parts }: WireAnswer): Fields[] {
 
 function turnOf(message: WireMessage): Turn {
   switch (message.role) {
-    case 'user':
-      return { role: 'user', content: [{ type: 'text', text: message.text }] };
+    case 'user': {
+      const images = (message.images ?? []).map(({ mediaType: media_type, base64: data }) => ({
+        type: 'image',
+        source: { type: 'base64', media_type, data },
+      }));
+      return { role: 'user', content: [{ type: 'text', text: message.text }, ...images] };
+    }
     case 'assistant':
       return { role: 'assistant', content: answerBlocks(message) };
     case 'tool': {

@@ -1,7 +1,7 @@
 import type { Profile } from '@muster/models';
 import type { Dialect, Fields } from '../dialect.ts';
 import { wellFormedJson } from '../json.ts';
-import type { WireAnswer, WireMessage, WireTool } from '../prompt.ts';
+import { dataUrl, type WireAnswer, type WireMessage, type WireTool } from '../prompt.ts';
 
 export const functionTool = ({ name, description, parameters }: WireTool): Fields => ({
   type: 'function',
@@ -41,6 +41,10 @@ function encodeMessage(message: WireMessage, before: WireMessage | undefined, pr
     return [{ role: 'assistant', content: 'Noted.' }, ...encodeMessage(message, undefined, profile)];
   }
   if (message.role === 'assistant') return encodeAnswer(message, profile);
+  if (message.role === 'user' && message.images?.length) {
+    const images = message.images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }));
+    return [{ role: 'user', content: [{ type: 'text', text: message.text }, ...images] }];
+  }
   return [
     { role: message.role, ...(message.role === 'tool' && { tool_call_id: message.call.id }), content: message.text },
   ];

@@ -2,7 +2,7 @@ import type { Profile } from '@muster/models';
 import type { Dialect, Fields } from '../dialect.ts';
 import { wellFormedJson } from '../json.ts';
 import { effortWord, serviceTier } from '../openai-chat/encode.ts';
-import type { WireAnswer, WireCall, WireMessage, WireTool } from '../prompt.ts';
+import { dataUrl, type WireAnswer, type WireCall, type WireMessage, type WireTool } from '../prompt.ts';
 
 const SMALLEST_OUTPUT_LIMIT = 16;
 
@@ -38,7 +38,11 @@ export const itemsOf = (messages: readonly WireMessage[], { echoReasoning, tunin
       const items = answerItems(message);
       return echoReasoning && tuning.effort !== 'none' && message.calls.length ? withReasoning(items) : items;
     }
-    if (message.role === 'user') return [{ role: 'user', content: message.text }];
+    if (message.role === 'user') {
+      const { text, images = [] } = message;
+      const shown = images.map((image) => ({ type: 'input_image', image_url: dataUrl(image), detail: 'auto' }));
+      return [{ role: 'user', content: shown.length ? [{ type: 'input_text', text }, ...shown] : text }];
+    }
     const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';
     return [{ type, call_id: message.call.id, output: message.text }];
   });

@@ -28,12 +28,18 @@ function inWords(message: Message): Message {
   return { ...message, text: [message.text, ...blocks].filter(Boolean).join('\n\n'), toolCalls: [], native: undefined };
 }
 
+function joined(first: Message, second: Message): Message {
+  const text = `${first.text}\n\n${second.text}`;
+  const images = [first, second].flatMap((message) => (message.role === 'user' && message.images) || []);
+  return images.length ? { role: 'user', text, images } : { ...first, text };
+}
+
 /** The same request for a server that has no tools. Such servers' templates also want the roles to alternate. */
 export function toTextMode(request: ModelRequest): ModelRequest {
   const history: Message[] = [];
   for (const message of request.history.map(inWords)) {
     const last = history.at(-1);
-    if (last?.role === message.role) history.splice(-1, 1, { ...last, text: `${last.text}\n\n${message.text}` });
+    if (last?.role === message.role) history.splice(-1, 1, joined(last, message));
     else history.push(message);
   }
   const system = request.tools.length ? `${request.system}\n\n${instructions(request.tools)}` : request.system;

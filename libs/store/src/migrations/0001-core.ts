@@ -72,7 +72,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       name text not null,
       source jsonb not null,
       trusted boolean not null,
+      sealed_credential bytea,
       models jsonb not null,
+      settings jsonb not null,
       created_at timestamptz not null default now()
     );
 
@@ -114,6 +116,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       mode text not null,
       max_steps int not null,
       visibility text not null,
+      ref text,
+      forked_from uuid,
       last_seq int not null default 0,
       epoch int not null default 0,
       owner uuid,
@@ -122,6 +126,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     ) with (fillfactor = 70);
     create index on sessions (workspace_id, id);
     create index on sessions (user_id, id);
+    create index on sessions (forked_from) where forked_from is not null;
     create index on sessions (wake_at) where wake_at is not null;
 
     -- The payload is JSON as text: its escapes keep NUL and lone surrogates, which jsonb refuses.
@@ -146,6 +151,27 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       created_at timestamptz not null default now()
     );
     create index on turns (session_id, id);
+
+    -- As with a turn, the row only points into the log.
+    create table approvals (
+      id uuid primary key,
+      session_id uuid not null references sessions on delete cascade,
+      turn_id uuid not null,
+      status text not null,
+      request_seq int not null,
+      decision_seq int
+    );
+    create index on approvals (session_id, id);
+    create index on approvals (id) where status = 'pending';
+
+    -- The background processes whose end is not yet in the log.
+    create table processes (
+      call_id uuid primary key,
+      session_id uuid not null references sessions on delete cascade,
+      turn_id uuid not null,
+      process_id int not null,
+      runner uuid not null
+    );
 
     create table provider_slots (
       provider_id text not null,

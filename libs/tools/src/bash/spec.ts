@@ -1,23 +1,31 @@
 import { z } from 'zod';
-import { noNul, spec } from '../spec.ts';
+import { spec, word } from '../spec.ts';
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
+
+export const COMMAND_OPTIONS = {
+  timeout_ms: z
+    .int()
+    .min(1)
+    .max(3_600_000)
+    .optional()
+    .describe(`${DEFAULT_TIMEOUT_MS} by default, and a day in the background`),
+  run_in_background: z
+    .boolean()
+    .optional()
+    .describe('Return at once with an id for the process tool. You are told when it ends.'),
+};
+export type CommandOptions = z.infer<z.ZodObject<typeof COMMAND_OPTIONS>>;
+
+export const COMMAND_BULK = ['stdout', 'stderr'];
 
 export const bashSpec = spec({
   name: 'bash',
   description:
-    'Run a bash command in /workspace, and get its output and exit code. Each call starts a new shell with no input ' +
-    'and no network, and whatever it leaves running is ended: start a server and use it within one command. ' +
-    'Of long output you get the start and the end.',
+    'Run a bash command in /workspace, and get its output and exit code. Each call starts a new shell with no input, ' +
+    'and whatever it leaves running is ended. Start a server with run_in_background, and later commands reach it on localhost.',
   tier: 'exec',
   repeatable: false,
-  arguments: z.strictObject({
-    command: z
-      .string()
-      .min(1)
-      .max(1_000_000)
-      .refine(...noNul),
-    timeout_ms: z.int().min(1).max(3_600_000).optional().describe(`${DEFAULT_TIMEOUT_MS} by default`),
-    run_in_background: z.boolean().optional().describe('Not available on this server'),
-  }),
+  bulk: COMMAND_BULK,
+  arguments: z.strictObject({ command: word(1_000_000).min(1), ...COMMAND_OPTIONS }),
 });

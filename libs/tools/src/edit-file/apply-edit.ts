@@ -1,3 +1,5 @@
+import { newlineOf, withNewline } from '../files/text-file.ts';
+import { nearestLines } from './nearest.ts';
 import type { Edit } from './spec.ts';
 
 const LISTED_LINES = 10;
@@ -18,17 +20,18 @@ function matchLines(pieces: string[], found: string): string {
 }
 
 function hintForMiss(text: string, oldText: string): string {
-  const firstLine = oldText.trim().split('\n', 1)[0]?.trim();
-  const at = firstLine ? text.indexOf(firstLine) : -1;
-  if (at < 0) return 'Read the file again and quote it exactly.';
-  return `Its first line is at line ${linesIn(text.slice(0, at)) + 1}; compare the rest, and the whitespace.`;
+  const nearest = nearestLines(text, oldText);
+  if (!nearest.length) return 'No line comes near it. Read the file again, and quote it exactly.';
+  const isEndingsOnly = text.replaceAll('\r', '').includes(oldText.replaceAll('\r', ''));
+  const why = isEndingsOnly
+    ? 'The file mixes CRLF and LF, so each line ending has to match: write \\r\\n where it has one. '
+    : '';
+  return `${why}The nearest lines are:\n${nearest.join('\n')}`;
 }
 
 export function applyEdit(text: string, edit: Edit): Edited {
-  // Models write LF. A file with CRLF throughout takes that and stays as it is; a mixed one is matched exactly.
-  const allCrlf = text.includes('\r\n') && !/(?<!\r)\n/.test(text);
-  const asInFile = (part: string): string => (allCrlf ? part.replace(/\r?\n/g, '\r\n') : part);
-  const [oldText, newText] = [asInFile(edit.old_text), asInFile(edit.new_text)];
+  const newline = newlineOf(text);
+  const [oldText, newText] = [withNewline(edit.old_text, newline), withNewline(edit.new_text, newline)];
 
   const pieces = text.split(oldText);
   const replacements = pieces.length - 1;

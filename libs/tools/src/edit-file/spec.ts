@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { PathArgument, spec } from '../spec.ts';
+import { EncodingArgument, PathArgument, spec } from '../spec.ts';
 
 const Edit = z.strictObject({
   old_text: z
     .string()
     .min(1, 'must not be empty; write_file makes a new file')
+    .refine((text) => text.isWellFormed(), 'must not hold half a character')
     .describe('Exactly as it is in the file'),
   new_text: z.string(),
   replace_all: z.boolean().optional().describe('Replace every match, where otherwise there must be just one'),
@@ -17,11 +18,12 @@ const Arguments = z
     path: PathArgument,
     ...Edit.partial().shape,
     edits: z.array(Edit).min(1).max(200).optional().describe('Several edits, in place of old_text and new_text'),
+    encoding: EncodingArgument,
   })
-  .transform(({ path, edits, old_text, new_text, replace_all }, context) => {
-    if (edits && old_text === undefined && new_text === undefined) return { path, edits };
+  .transform(({ path, encoding, edits, old_text, new_text, replace_all }, context) => {
+    if (edits && old_text === undefined && new_text === undefined) return { path, encoding, edits };
     if (!edits && old_text !== undefined && new_text !== undefined) {
-      return { path, edits: [{ old_text, new_text, replace_all }] };
+      return { path, encoding, edits: [{ old_text, new_text, replace_all }] };
     }
     context.addIssue({ code: 'custom', message: 'Give either old_text and new_text, or edits.' });
     return z.NEVER;

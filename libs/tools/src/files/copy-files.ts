@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { type Dirent, existsSync, type Stats } from 'node:fs';
 import fs, { type FileHandle } from 'node:fs/promises';
+import { posix } from 'node:path';
 import { codeOf, type ProblemCode, Refusal, type Target } from '@muster/contracts';
-import { type Account, ownerOf } from '@muster/sandbox';
+import { type Account, ownerOf, WORKSPACE } from '@muster/sandbox';
 import { Folder } from './folder.ts';
 import { resolveWithin } from './resolve.ts';
 
@@ -10,6 +12,9 @@ const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 const EXPLANATIONS: Record<string, [ProblemCode, string]> = {
   ENOENT: ['not_found', 'does not exist'],
   ENOTDIR: ['conflict', 'lies under something that is not a folder'],
+  EEXIST: ['conflict', 'already exists'],
+  ENOTEMPTY: ['conflict', 'is a folder that is not empty'],
+  EINVAL: ['conflict', 'cannot be moved into itself'],
   EISDIR: ['conflict', 'is a folder'],
   ELOOP: ['conflict', 'changed while it was being opened'],
   ENXIO: ['conflict', 'is not an ordinary file'],
@@ -27,17 +32,38 @@ function explain(error: unknown, path: string): unknown {
   return known ? new Refusal(known[0], `${path} ${known[1]}.`) : error;
 }
 
+export const DRAFT_PREFIX = '.muster-draft-';
+
+export interface WriteOptions {
+  mode?: number | undefined;
+  /** Fail if anything is there. */
+  onlyNew?: true;
+}
+
 /** The files of one working copy. No path or link leads out of it. Expected failures are thrown as refusals. */
 export class CopyFiles {
   private readonly owner: Account | undefined;
   private lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly root: string) {
+  /** `admit` may refuse a write of so many bytes. */
+  constructor(
+    readonly root: string,
+    private readonly admit?: (bytes: number) => Promise<void>,
+  ) {
     this.owner = ownerOf(root);
   }
 
   async inspect(path: string): Promise<Target> {
     return { path, resolved: await resolveWithin(this.root, path) };
+  }
+
+  /** Like `inspect`, but a link at the path's end stands for itself. */
+  async inspectEntry(path: string): Promise<Target> {
+    const name = posix.basename(path);
+    if (['', '.', '..'].includes(name) || [this.root, WORKSPACE].includes(posix.resolve('/-', path)))
+      return this.inspect(path);
+    const parent = await resolveWithin(this.root, posix.dirname(path));
+    return { path, resolved: parent === null ? null : posix.join(parent, name), asEntry: true };
   }
 
   /** Runs changes one after another, so that two sessions that edit one file lose nothing. */
@@ -62,31 +88,95 @@ export class CopyFiles {
     }
   }
 
+  async read(target: Target, maxBytes: number): Promise<Buffer> {
+    const opened = await this.open(target);
+    await using handle = opened.handle;
+    if (opened.size <= maxBytes) return await handle.readFile();
+    throw new Refusal('too_large', `${target.path} has ${opened.size} bytes, and this takes ${maxBytes} at most.`);
+  }
+
+  /** A quick first look, which may follow links. */
+  mayHave(path: string): boolean {
+    return existsSync(posix.join(this.root, path));
+  }
+
+  /** Undefined if nothing is there. A link is not followed. */
+  async stat(target: Target): Promise<Stats | undefined> {
+    if (inside(target) === '') return fs.stat(this.root);
+    return this.at(target, (entry) => fs.lstat(entry)).catch(() => undefined);
+  }
+
+  async list(target: Target): Promise<Dirent[]> {
+    try {
+      await using folder = await Folder.open(this.root, inside(target).split('/').filter(Boolean));
+      return await fs.readdir(folder.entry('.'), { withFileTypes: true });
+    } catch (error) {
+      throw explain(error, target.path);
+    }
+  }
+
   /** Replaces a file whole or not at all, keeping its mode and owner. Returns whether it is new. */
-  async write(target: Target, bytes: Uint8Array | AsyncIterable<Uint8Array>): Promise<boolean> {
+  async write(target: Target, bytes: Uint8Array | AsyncIterable<Uint8Array>, how: WriteOptions = {}): Promise<boolean> {
+    await this.admit?.(bytes instanceof Uint8Array ? bytes.length : 0);
+    return this.placing(target, async (draft, entry) => {
+      const before = await fs.lstat(entry).catch(() => null);
+      const old = before?.isFile() ? before : null;
+      await using handle = await fs.open(draft, 'wx', 0o600);
+      await fs.writeFile(handle, bytes);
+      await handle.chmod(how.mode ?? (old ? old.mode & 0o777 : 0o644));
+      if (this.owner) await handle.chown((old ?? this.owner).uid, (old ?? this.owner).gid);
+      await handle.datasync();
+      await (how.onlyNew ? fs.link : fs.rename)(draft, entry);
+      return !before;
+    });
+  }
+
+  writeLink(target: Target, leadsTo: Buffer): Promise<void> {
+    return this.placing(target, async (draft, entry) => {
+      await fs.symlink(leadsTo, draft);
+      if (this.owner) await fs.lchown(draft, this.owner.uid, this.owner.gid);
+      await fs.rename(draft, entry);
+    });
+  }
+
+  async makeFolder(target: Target): Promise<void> {
+    const opening = Folder.open(this.root, inside(target).split('/'), { owner: this.owner });
+    await using _folder = await opening.catch((error) => Promise.reject(explain(error, target.path)));
+  }
+
+  move(from: Target, to: Target): Promise<void> {
+    return this.at(from, (source) => this.at(to, (entry) => fs.rename(source, entry), true));
+  }
+
+  /** A file, a link or an empty folder. */
+  remove(target: Target): Promise<void> {
+    return this.at(target, async (entry) =>
+      (await fs.lstat(entry)).isDirectory() ? fs.rmdir(entry) : fs.unlink(entry),
+    );
+  }
+
+  private placing<Result>(target: Target, work: (draft: string, entry: string) => Promise<Result>): Promise<Result> {
+    const place = (entry: string): Promise<Result> => {
+      const draft = `${posix.dirname(entry)}/${DRAFT_PREFIX}${randomUUID()}`;
+      return work(draft, entry).finally(() => fs.unlink(draft).catch(() => {}));
+    };
+    return this.at(target, place, true);
+  }
+
+  /** Gives `work` a path to the target that passes through no link. */
+  async at<Result>(target: Target, work: (entry: string) => Promise<Result>, makeFolders = false): Promise<Result> {
     const { parents, name } = split(target);
     try {
-      await using folder = await Folder.open(this.root, parents, { owner: this.owner });
-      const before = await fs.lstat(folder.entry(name)).catch(() => null);
-      const old = before?.isFile() ? before : null;
-      const draft = folder.entry(`.muster-${randomUUID()}`);
-      try {
-        await using handle = await fs.open(draft, 'wx', 0o600);
-        await fs.writeFile(handle, bytes);
-        await handle.chmod(old ? old.mode & 0o777 : 0o644);
-        if (this.owner) await handle.chown((old ?? this.owner).uid, (old ?? this.owner).gid);
-        await handle.datasync();
-        await fs.rename(draft, folder.entry(name));
-      } catch (error) {
-        await fs.unlink(draft).catch(() => {});
-        throw error;
-      }
-      return !before;
+      await using folder = await Folder.open(this.root, parents, makeFolders ? { owner: this.owner } : undefined);
+      return await work(folder.entry(name));
     } catch (error) {
       throw explain(error, target.path);
     }
   }
 }
+
+/** A path that is already relative to the working copy and free of links. */
+export const exactly = (path: string): Target => ({ path, resolved: path });
 
 export function inside({ path, resolved }: Target): string {
   if (resolved === null) throw new Refusal('invalid_request', `${path} is outside the workspace.`);

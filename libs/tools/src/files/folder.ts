@@ -41,7 +41,7 @@ export class Folder implements AsyncDisposable {
     return HAS_PROC ? `/proc/self/fd/${this.handle.fd}` : this.path;
   }
 
-  private async child(name: string, make?: { owner: Account | undefined }): Promise<Folder> {
+  async child(name: string, make?: { owner: Account | undefined }): Promise<Folder> {
     const made = make && (await fs.mkdir(this.entry(name), 0o755).then(() => true, unlessItExists));
     const handle = await fs.open(this.entry(name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     if (made && make.owner) await handle.chown(make.owner.uid, make.owner.gid);

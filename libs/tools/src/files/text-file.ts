@@ -1,47 +1,49 @@
-import { isUtf8 } from 'node:buffer';
 import { Refusal, type Target } from '@muster/contracts';
 import type { CopyFiles } from './copy-files.ts';
+import { decode, encode, encodingOf, isKnownEncoding, survives } from './encodings.ts';
 
-const MAX_TEXT_BYTES = 16 * 1024 * 1024;
-const SNIFF_BYTES = 8192;
+export const MAX_EDIT_BYTES = 16 * 1024 * 1024;
 const BOM = '\ufeff';
-
-/** `latin1` stands for any other encoding: it gives each byte a character, so what is not edited stays as it was. */
-type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
 
 export interface TextFile {
   /** Without the byte order mark. */
   text: string;
-  encoding: Encoding;
+  encoding: string;
+  /** The file does not say its encoding, and nobody named it. */
+  guessed: boolean;
   bom: boolean;
 }
 
-function encodingOf(bytes: Buffer): Encoding | null {
-  if (bytes.length >= 2 && bytes.length % 2 === 0) {
-    if (bytes.readUInt16LE() === 0xfeff) return 'utf16le';
-    if (bytes.readUInt16BE() === 0xfeff) return 'utf16be';
-  }
-  if (bytes.subarray(0, SNIFF_BYTES).includes(0)) return null;
-  return isUtf8(bytes) ? 'utf8' : 'latin1';
-}
-
-export async function readTextFile(files: CopyFiles, target: Target): Promise<TextFile> {
-  const opened = await files.open(target);
-  await using handle = opened.handle;
-  if (opened.size > MAX_TEXT_BYTES) {
-    const detail = `${target.path} has ${opened.size} bytes, and file tools take ${MAX_TEXT_BYTES} at most. Use grep or bash.`;
-    throw new Refusal('too_large', detail);
-  }
-  const bytes = await handle.readFile();
-  const encoding = encodingOf(bytes);
-  if (!encoding)
-    throw new Refusal('invalid_request', `${target.path} is a binary file of ${bytes.length} bytes, not text.`);
-  const text = encoding === 'utf16be' ? bytes.swap16().toString('utf16le') : bytes.toString(encoding);
+/** Encoding the result gives the same bytes again. */
+export function decodeTextFile(path: string, bytes: Buffer, named?: string): TextFile {
+  if (named && !isKnownEncoding(named)) throw new Refusal('invalid_request', `There is no encoding ${named}.`);
+  if (named && !survives(bytes, named)) throw new Refusal('invalid_request', `${path} is not valid ${named}.`);
+  const found = named ? { encoding: named, guessed: false } : encodingOf(bytes);
+  if (!found) throw new Refusal('invalid_request', `${path} is a binary file of ${bytes.length} bytes, not text.`);
+  const text = decode(bytes, found.encoding);
   const bom = text.startsWith(BOM);
-  return { text: bom ? text.slice(1) : text, encoding, bom };
+  return { ...found, text: bom ? text.slice(1) : text, bom };
 }
 
-export function encodeTextFile({ text, encoding, bom }: TextFile): Buffer {
+export const readTextFile = async (files: CopyFiles, target: Target, named?: string): Promise<TextFile> =>
+  decodeTextFile(target.path, await files.read(target, MAX_EDIT_BYTES), named);
+
+/** Refuses a character that the file's encoding does not have. */
+export function encodeTextFile(path: string, { text, encoding, bom }: TextFile): Buffer {
   const whole = bom ? BOM + text : text;
-  return encoding === 'utf16be' ? Buffer.from(whole, 'utf16le').swap16() : Buffer.from(whole, encoding);
+  const bytes = encode(whole, encoding);
+  if (encoding.startsWith('utf') || decode(bytes, encoding) === whole) return bytes;
+  const lost = [...new Set(whole)].find((character) => decode(encode(character, encoding), encoding) !== character);
+  throw new Refusal('invalid_request', `${path} is in ${encoding}, which cannot hold ${lost}. It was not changed.`);
 }
+
+/** The line ending that a text has throughout. A text with mixed endings counts as LF. */
+export function newlineOf(text: string): string {
+  if (!text.includes('\r')) return '\n';
+  if (!text.includes('\n')) return '\r';
+  return /(?<!\r)\n/.test(text) ? '\n' : '\r\n';
+}
+
+/** Models write LF. A file with another ending throughout takes that, and stays as it is. */
+export const withNewline = (text: string, newline: string): string =>
+  newline === '\n' ? text : text.replace(/\r?\n/g, newline);

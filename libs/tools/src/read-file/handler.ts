@@ -1,32 +1,52 @@
-import { readTextFile } from '../files/text-file.ts';
-import { failure, handler, ok, plural } from '../handler.ts';
+import { BROKEN_UTF8 } from '../files/encodings.ts';
+import { reachAnywhere } from '../files/reach.ts';
+import { decodeTextFile, type TextFile } from '../files/text-file.ts';
+import { failure, handler, ok } from '../handler.ts';
+import { SAVED_BYTES, VIEW_CHARS } from '../large-results.ts';
+import { plural } from '../words.ts';
+import { cursorAt, readCursor } from './cursor.ts';
+import { imageKindOf, readImage } from './image.ts';
+import { numbered, partOf } from './lines.ts';
 import { DEFAULT_LINES, readFileSpec } from './spec.ts';
 
-const MAX_CHARS = 50_000;
+function encodingNotes({ encoding, guessed }: TextFile): string[] {
+  if (encoding === BROKEN_UTF8)
+    return ['[Some bytes of this file are not UTF-8. They show as �, and edits leave them as they are.]'];
+  return guessed
+    ? [`[This file is not UTF-8. It is shown as ${encoding}, which is a guess; encoding names another.]`]
+    : [];
+}
 
-export const readFile = handler(readFileSpec, async ({ path, offset, limit = DEFAULT_LINES }, { files }) => {
-  const { text, encoding } = await readTextFile(files, await files.inspect(path));
-  if (!text) return ok(`[${path} is empty.]`);
-  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
-  const first = offset || 1;
-  if (first > lines.length)
-    return failure(`${path} has ${plural(lines.length, 'line')}, so offset ${first} is past its end.`);
+export const readFile = handler(
+  readFileSpec,
+  async ({ path, offset, limit = DEFAULT_LINES, cursor, encoding }, context) => {
+    const { files, target } = await reachAnywhere(context, path);
+    const bytes = await files.read(target, SAVED_BYTES);
+    const imageKind = imageKindOf(bytes);
+    if (imageKind) return readImage(path, bytes, imageKind, context.saved);
+    const file = decodeTextFile(path, bytes, encoding);
+    const from = cursor ? readCursor(cursor, path, bytes) : { line: offset || 1, column: 0 };
+    const { raw, lines, totalLines, next } = partOf(file.text, from, limit, VIEW_CHARS);
+    if (!lines.length && totalLines)
+      return failure(`${path} has ${plural(totalLines, 'line')}, so offset ${from.line} is past its end.`);
 
-  const shown: string[] = [];
-  const notes: string[] = [];
-  let room = MAX_CHARS;
-  for (const line of lines.slice(first - 1, first - 1 + limit)) {
-    const number = first + shown.length;
-    if (line.length > room && shown.length) break;
-    if (line.length > room)
-      notes.push(`[Line ${number} has ${line.length} characters and is cut. Use bash for the rest.]`);
-    shown.push(`${number === first || number % 10 === 0 ? number : ''}|${line.slice(0, room).toWellFormed()}`);
-    room -= line.length + 2;
-  }
-
-  const last = first + shown.length - 1;
-  if (last < lines.length) notes.push(`[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]`);
-  if (encoding === 'latin1')
-    notes.push('[This file is not UTF-8. It is shown as Latin-1, which may not be its encoding.]');
-  return ok([...shown, ...notes].join('\n'));
-});
+    const last = from.line + lines.length - 1;
+    const nextCursor = next && cursorAt(next, bytes);
+    const range = next?.column
+      ? `Line ${last} of ${totalLines} is cut here`
+      : `Lines ${from.line}-${last} of ${totalLines}`;
+    const notes = [
+      ...(totalLines ? [] : [`[${path} is empty.]`]),
+      ...(next ? [`[${range}. Go on with cursor "${nextCursor}".]`] : []),
+      ...encodingNotes(file),
+    ];
+    return ok([...numbered(lines, from.line), ...notes].join('\n'), {
+      text: raw,
+      first_line: from.line,
+      last_line: last,
+      total_lines: totalLines,
+      encoding: file.encoding,
+      next_cursor: nextCursor ?? null,
+    });
+  },
+);

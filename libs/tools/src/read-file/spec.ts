@@ -1,18 +1,23 @@
 import { z } from 'zod';
-import { PathArgument, spec } from '../spec.ts';
+import { EncodingArgument, PathArgument, spec } from '../spec.ts';
 
 export const DEFAULT_LINES = 2000;
 
 export const readFileSpec = spec({
   name: 'read_file',
   description:
-    'Read a text file. Each line follows a "|", and the first and every tenth have their number before it; ' +
-    'neither is part of the file. A long file comes in parts, and each says where the next begins.',
+    'Read a text file, an image, or saved output under /session. Each line follows a "|", and the first and every ' +
+    'tenth have their number before it; neither is part of the file. A long file comes in parts, and each says how to go on.',
   tier: 'read',
   repeatable: true,
-  arguments: z.strictObject({
-    path: PathArgument,
-    offset: z.int().min(0).optional().describe('The first line to show, counting from 1'),
-    limit: z.int().min(1).optional().describe(`How many lines to show; ${DEFAULT_LINES} by default`),
-  }),
+  bulk: ['text'],
+  arguments: z
+    .strictObject({
+      path: PathArgument,
+      offset: z.int().min(0).optional().describe('The first line to show, counting from 1'),
+      limit: z.int().min(1).optional().describe(`How many lines to show; ${DEFAULT_LINES} by default`),
+      cursor: z.string().max(60).optional().describe('From the part before, in place of offset'),
+      encoding: EncodingArgument,
+    })
+    .refine(({ offset, cursor }) => !(cursor && offset), 'Give either offset or cursor.'),
 });

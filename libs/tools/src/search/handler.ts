@@ -1,61 +1,128 @@
-import type { ToolResult } from '@muster/contracts';
+import { SESSION_FOLDER, type ToolOutput, toolOutput } from '@muster/contracts';
 import { inside } from '../files/copy-files.ts';
+import { globMatcher } from '../files/hidden-paths.ts';
+import { reachAnywhere } from '../files/reach.ts';
 import { failure, handler, ok, type ToolContext } from '../handler.ts';
+import { RECORD_BREAK } from '../large-results.ts';
+import { capture } from '../shell.ts';
 import { findFilesSpec, grepSpec } from './spec.ts';
 
-const MAX_BYTES = 40_000;
-const TIMEOUT_MS = 60_000;
 const NO_MATCH = 1;
 
-/** A `--glob` overrides .gitignore and a file type does not, so a glob for bare names is given as a type. */
-function globArguments(glob: string | undefined): string[] {
-  if (!glob) return [];
-  const pattern = glob.replace(/^(\.|\/workspace)\//, '');
-  const name = pattern.replace(/^\*\*\//, '');
-  return /^!|[/:]/.test(name) ? [`--glob=${pattern}`] : [`--type-add=asked:${name}`, '--type=asked'];
+interface Search<Found> {
+  path: string | undefined;
+  glob: string | undefined;
+  options: string[];
+  parse(output: string): Found[];
+  present(found: Found[]): { text: string; structured: Record<string, unknown> };
 }
 
-/** ripgrep opens files by their paths, so it runs in the sandbox, where a swapped link leads nowhere. */
-async function ripgrep(context: ToolContext, options: string[], path = '.'): Promise<ToolResult> {
-  const where = inside(await context.files.inspect(path));
-  const args = [
-    ...['--no-config', '--hidden', '--no-require-git', '--sort=path', '--color=never'],
-    ...options,
-    ...['--glob=!.git', '--glob=!node_modules', '--', `./${where}`],
-  ];
-  const parts: Buffer[] = [];
-  let size = 0;
-  const onOutput = (bytes: Buffer): void => {
-    if (size <= MAX_BYTES) parts.push(bytes);
-    size += bytes.length;
-  };
-  const exit = await context.run({ program: 'rg', args }, { timeoutMs: TIMEOUT_MS, onOutput });
-  if (exit.kind === 'stopped') return { status: 'cancelled', text: 'Cancelled.' };
+function globFilter(glob: string | undefined): (path: string) => boolean {
+  if (!glob) return () => true;
+  const matches = globMatcher(glob.replace(/^!(?=.)/, ''));
+  return /^!./.test(glob) ? (path) => !matches(path) : matches;
+}
 
-  const output = Buffer.concat(parts).toString('utf8', 0, MAX_BYTES).replaceAll('\r\n', '\n');
-  const lines = output.slice(0, output.lastIndexOf('\n') + 1).replace(/^(rg: )?\.\//gm, '$1');
-  if (exit.kind === 'timed-out')
-    return failure(`${lines}[The search was stopped after ${TIMEOUT_MS / 1000} s. Narrow it.]`);
-  if (size > MAX_BYTES) return ok(`${lines}[There is more. Narrow the search by path or pattern.]`);
-  if (exit.code === NO_MATCH && !lines) return ok('Nothing matches.');
-  return (exit.code === 0 ? ok : failure)(lines.trimEnd());
+/**
+ * ripgrep opens files by their paths, so it runs in the sandbox, where a swapped link leads nowhere.
+ * What it skips only saves time: whatever it finds is checked against the hidden paths here.
+ */
+async function ripgrep<Found extends { path: string }>(
+  context: ToolContext,
+  search: Search<Found>,
+): Promise<ToolOutput> {
+  const { hidden, shell } = context;
+  const { files, target } = await reachAnywhere(context, search.path ?? '.');
+  if (!(await files.stat(target))) return failure(`${target.path} does not exist.`);
+  const [root, shownRoot] = files === context.files ? ['.', ''] : [shell.savedRoot, `${SESSION_FOLDER}/`];
+  const name = search.glob?.replace(/^\*\*\//, '');
+  const args = [
+    ...[
+      '--no-config',
+      '--hidden',
+      '--no-require-git',
+      '--no-ignore-dot',
+      '--no-ignore-global',
+      '--sort=path',
+      '--null',
+    ],
+    ...(hidden.settings.showIgnored ? ['--no-ignore'] : []),
+    ...(name && /^[\w*.-]+$/.test(name) ? [`--type-add=asked:${name}`, '--type=asked'] : []),
+    ...[...search.options, '--no-messages', '--glob=!.git', '--glob=!node_modules', '--', `${root}/${inside(target)}`],
+  ];
+  const { exit, code, stdout, stderr, overflowed } = await capture(shell, { program: 'rg', args, readOnly: true });
+  if (exit.kind === 'stopped') return toolOutput('cancelled', exit.why ?? 'Cancelled.');
+  if (code !== undefined && code > NO_MATCH && stderr) return failure(stderr.trimEnd());
+
+  const isAsked = globFilter(search.glob);
+  const all = search
+    .parse(stdout)
+    .map((found) => ({ ...found, path: shownRoot + found.path.slice(root.length + 1) }))
+    .filter(({ path }) => isAsked(path));
+  const { text, structured } = search.present(shownRoot ? all : await hidden.visible(all, ({ path }) => path));
+  const truncated = overflowed || exit.kind === 'timed-out';
+  const notes = truncated
+    ? `\n[The search was cut short at ${overflowed ? '16 MiB' : 'a minute'}. Narrow it by path or pattern.]`
+    : '';
+  return ok((text || 'Nothing matches.') + notes, { ...structured, truncated });
+}
+
+interface Line {
+  path: string;
+  line: number;
+  text: string;
+  is_match: boolean;
+}
+
+const linesIn = (output: string): Line[] =>
+  Array.from(output.matchAll(/([^\0\n]+)\0(\d+)([:-])([^\n]*?)\r?\n/g), ([, path = '', line, mark, text = '']) => ({
+    path,
+    line: Number(line),
+    text,
+    is_match: mark === ':',
+  }));
+
+function asText(lines: readonly Line[], hasContext: boolean): string {
+  const pieces = lines.map(({ path, line, text, is_match }, index) => {
+    const before = lines[index - 1];
+    const mark = is_match ? ':' : '-';
+    const isNewRecord = hasContext && (before?.path !== path || before.line !== line - 1);
+    return `${before ? (isNewRecord ? RECORD_BREAK : '\n') : ''}${path}${mark}${line}${mark}${text}`;
+  });
+  return pieces.join('');
 }
 
 export const grep = handler(grepSpec, (args, context) =>
-  ripgrep(
-    context,
-    [
+  ripgrep(context, {
+    path: args.path,
+    glob: args.glob,
+    options: [
       ...['--line-number', '--with-filename', '--no-heading', '--crlf', '--max-columns=400', '--max-columns-preview'],
-      ...globArguments(args.glob),
       ...(args.ignore_case ? ['--ignore-case'] : []),
       ...(args.literal ? ['--fixed-strings'] : []),
-      `--context=${args.context ?? 0}`,
-      `--regexp=${args.pattern}`,
+      ...[`--context=${args.context ?? 0}`, '--no-context-separator', `--regexp=${args.pattern}`],
     ],
-    args.path,
-  ),
+    parse: linesIn,
+    present: (lines) => ({
+      text: asText(lines, Boolean(args.context)),
+      structured: { matches: lines, count: lines.filter((line) => line.is_match).length },
+    }),
+  }),
 );
 
 export const findFiles = handler(findFilesSpec, ({ pattern, path }, context) =>
-  ripgrep(context, ['--files', ...globArguments(pattern)], path),
+  ripgrep(context, {
+    path,
+    glob: pattern,
+    options: ['--files'],
+    parse: (output) =>
+      output
+        .split('\0')
+        .slice(0, -1)
+        .map((path) => ({ path })),
+    present(found) {
+      const files = found.map(({ path }) => path);
+      return { text: files.join('\n'), structured: { files, count: files.length } };
+    },
+  }),
 );

@@ -1,20 +1,17 @@
 import { z } from 'zod';
-import { noNul, PathArgument, spec } from '../spec.ts';
+import { PathArgument, spec, word } from '../spec.ts';
 
-const Pattern = z
-  .string()
-  .min(1)
-  .max(2000)
-  .refine(...noNul);
+const Pattern = word(2000).min(1);
 const Glob = Pattern.describe('A glob such as *.ts, or from the workspace root such as src/**/*.test.ts');
 const Where = PathArgument.optional().describe('A folder or file to search; the whole workspace by default');
-const SKIPPED = 'It skips .git, node_modules and what .gitignore lists, unless path points there.';
+const SKIPPED = 'It skips hidden paths: .git, node_modules and what git ignores.';
 
 export const grepSpec = spec({
   name: 'grep',
   description: `Search the text of files with a regular expression, as ripgrep does. Gives path:line:text. ${SKIPPED}`,
   tier: 'read',
   repeatable: true,
+  bulk: ['matches'],
   arguments: z.strictObject({
     pattern: Pattern,
     path: Where,
@@ -30,5 +27,6 @@ export const findFilesSpec = spec({
   description: `List the files whose names match a glob, or all of them. ${SKIPPED}`,
   tier: 'read',
   repeatable: true,
+  bulk: ['files'],
   arguments: z.strictObject({ pattern: Glob.optional(), path: Where }),
 });

@@ -1,0 +1,45 @@
+import { randomUUIDv7 } from 'node:crypto';
+import { announceInputs } from '@muster/bus';
+import { type EndedProcess, runnerRpc } from '@muster/contracts';
+import { endProcess, type Input, type OpenProcess, type OpenTurn, type Origin, openProcesses } from '@muster/store';
+import type { RunServices } from './session-run.ts';
+
+// A model that starts another process each time that it is woken would otherwise never stop.
+const MAX_WAKES_IN_A_ROW = 10;
+const LOST = 'The runner that had it stopped, so how it would have ended is unknown.';
+
+/** A turn under way hears of the end at its next step. An idle session gets a new turn, as the one that started it. */
+export function inputsFor(
+  { turnId, callId, processId }: OpenProcess,
+  { exitCode, news }: EndedProcess,
+  origin: Origin,
+  open: readonly OpenTurn[],
+): Input[] {
+  const ended = { type: 'process.ended', turnId, callId, processId, exitCode } as const;
+  if (news === null) return [ended];
+  const text = `[Muster] Background process ${processId} has ended. ${news}`;
+  const { queued, status, mode, maxSteps } = origin;
+  const wakes = (queued.wakes ?? 0) + 1;
+  if (open.length || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW) return [{ ...ended, text }];
+  return [ended, { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes }];
+}
+
+/** Asks the runners which of the open processes have ended. No session has to be claimed or read for that. */
+export async function noticeEndedProcesses({ db, bus, runners }: RunServices, stopping: AbortSignal): Promise<void> {
+  const byRunner = Map.groupBy(await openProcesses(db), ({ runner }) => runner);
+  const look = async ([runner, processes]: [string, OpenProcess[]]): Promise<void> => {
+    const reply = await runners.ask(runner, runnerRpc.endedProcesses, () => ({ calls: processes }), stopping);
+    for (const process of processes) {
+      const { callId, sessionId } = process;
+      const ended =
+        reply === 'dead' ? { callId, exitCode: null, news: LOST } : reply.find((one) => one.callId === callId);
+      if (ended)
+        announceInputs(
+          bus,
+          sessionId,
+          await endProcess(db, process, (origin, open) => inputsFor(process, ended, origin, open)),
+        );
+    }
+  };
+  await Promise.all(Array.from(byRunner, look)).catch((error) => stopping.aborted || Promise.reject(error));
+}

@@ -1,0 +1,46 @@
+import { allPages } from '@muster/client';
+import { routes } from '@muster/contracts';
+import type { Command } from 'commander';
+import { type ConnectOptions, connect } from '../connect.ts';
+import { subjectOf } from '../exec/transcript.ts';
+import { everyPage } from '../lookup.ts';
+import { clientCommand } from '../options.ts';
+import { printTable } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+export function addApproval(program: Command): void {
+  const approval = program.command('approval').description('decide what waits for a person');
+  clientCommand(approval, 'list').description('list what is waiting').action(list);
+  const deciding = (name: string, description: string, decision: 'allow' | 'deny', note: string): Command =>
+    clientCommand(approval, name)
+      .description(description)
+      .argument('<id>')
+      .argument(note, 'for the model')
+      .action((id, words, options) => decide(id, decision, words, options));
+  deciding('allow', 'let a call run', 'allow', '[note...]');
+  deciding('deny', 'refuse a call, or pass over a question', 'deny', '[note...]');
+  deciding('answer', "answer the model's question", 'allow', '<answer...>');
+}
+
+async function list(options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const pending = await allPages((cursor) =>
+    client.call(routes.listApprovals, { query: { ...everyPage(cursor).query, status: 'pending' } }),
+  );
+  printTable(
+    ['ID', 'SESSION', 'TOOL', 'WHAT'],
+    pending.map((one) => [one.id, one.sessionId, one.tool, subjectOf(one.arguments)]),
+    'Nothing is waiting.',
+  );
+}
+
+async function decide(id: string, decision: 'allow' | 'deny', words: string[], options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const before = await client.call(routes.getApproval, { params: { id } });
+  if (before.status !== 'pending') throw new UserError(`Nothing was changed: it is already ${before.status}.`);
+  const { status, question } = await client.call(routes.decideApproval, {
+    params: { id },
+    body: { decision, note: words.join(' ') || undefined },
+  });
+  console.log(question && status === 'allowed' ? 'Answered.' : `It is ${status}.`);
+}

@@ -1,0 +1,112 @@
+import { writeFile } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { allPages } from '@muster/client';
+import { messageOf, routes, SESSION_FOLDER } from '@muster/contracts';
+import type { Command } from 'commander';
+import { type ConnectOptions, connect } from '../connect.ts';
+import { allWorkspaces, everyPage, findTurn } from '../lookup.ts';
+import { clientCommand, wholeNumber } from '../options.ts';
+import { plain, printTable } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+type OutputOptions = ConnectOptions & { output?: string };
+
+export function addSession(program: Command): void {
+  const session = program.command('session').description('look into sessions, and take their work out');
+  const about = (name: string, description: string): Command =>
+    clientCommand(session, name).description(description).argument('<session>', 'its id');
+  const OUTPUT = ['-o, --output <file>', 'write it there, and not to standard output'] as const;
+  clientCommand(session, 'list')
+    .description('list the newest sessions')
+    .option('--limit <n>', 'how many', wholeNumber(1000), 20)
+    .action(list);
+  about('turns', "list a session's turns").action(turns);
+  about('patch', 'download its changes, for `git apply`')
+    .option(...OUTPUT)
+    .action(patch);
+  about('get', 'download a file')
+    .argument('<path>', 'in the workspace, or under /session')
+    .option(...OUTPUT)
+    .action(get);
+  about('commands', 'list the commands that it is running').action(commands);
+  about('stop', 'stop one command, and let the turn go on')
+    .argument('[call]', 'from `session commands` (default: the one that the turn waits for)')
+    .action(stop);
+  clientCommand(session, 'fork')
+    .description('open a session with the conversation and the files as a turn left them')
+    .argument('<id>', "a turn's id, or a session's for its last turn")
+    .action(fork);
+}
+
+async function list(options: ConnectOptions & { limit: number }): Promise<void> {
+  const { client } = connect(options);
+  const names = new Map((await allWorkspaces(client)).map(({ id, name }) => [id, name]));
+  const { items } = await client.call(routes.listSessions, { query: { limit: options.limit } });
+  const rows = items.map(({ id, workspaceId, mode, createdAt }) => [
+    id,
+    names.get(workspaceId) ?? workspaceId,
+    mode,
+    createdAt,
+  ]);
+  printTable(['ID', 'WORKSPACE', 'MODE', 'OPENED'], rows, 'No session yet. `muster exec` opens one.');
+}
+
+async function turns(id: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const all = await allPages((cursor) => client.call(routes.listTurns, { params: { id }, ...everyPage(cursor) }));
+  const rows = all.map((turn) => [
+    turn.id,
+    turn.status,
+    String(turn.changes?.fileCount ?? 0),
+    turn.text.replace(/\s+/g, ' ').slice(0, 60),
+  ]);
+  printTable(['ID', 'STATUS', 'FILES', 'ANSWER'], rows, 'This session has no turn yet.');
+}
+
+async function save({ body }: Response, { output }: OutputOptions): Promise<void> {
+  if (!output) return pipeline(body ?? [], process.stdout, { end: false });
+  await writeFile(output, body ?? '').catch((error) =>
+    Promise.reject(new UserError(`Cannot write ${output}: ${messageOf(error)}`)),
+  );
+}
+
+async function patch(id: string, options: OutputOptions): Promise<void> {
+  await save(await connect(options).client.open(routes.getPatch, { params: { id } }), options);
+}
+
+async function get(id: string, path: string, options: OutputOptions): Promise<void> {
+  const isSaved = path.startsWith(`${SESSION_FOLDER}/`);
+  const params = { id, path: isSaved ? path.slice(SESSION_FOLDER.length + 1) : path };
+  await save(await connect(options).client.open(isSaved ? routes.getSavedFile : routes.getFile, { params }), options);
+}
+
+async function commands(id: string, options: ConnectOptions): Promise<void> {
+  const { items } = await connect(options).client.call(routes.listCommands, { params: { id } });
+  const rows = items.map(({ callId, processId, startedAt, command }) => [
+    callId,
+    processId ? `process ${processId}` : 'the turn',
+    startedAt,
+    command.replace(/\s+/g, ' '),
+  ]);
+  printTable(['CALL', 'IN', 'SINCE', 'COMMAND'], rows, 'This session has no command running.');
+}
+
+async function stop(id: string, named: string | undefined, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const callId =
+    named ??
+    (await client.call(routes.listCommands, { params: { id } })).items.find(({ processId }) => !processId)?.callId;
+  if (!callId)
+    throw new UserError('The turn waits for no command. `muster session commands` lists those in the background.');
+  await client.call(routes.stopCommand, { params: { id, callId } });
+  console.log('Stopped.');
+}
+
+async function fork(id: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const turn = await findTurn(client, id, () => true, 'has been sent');
+  const made = await client.call(routes.forkSession, { params: { id: turn.sessionId }, body: { turnId: turn.id } });
+  for (const { path, reason } of made.notRewound) console.error(plain(`${path} is as a later turn left it. ${reason}`));
+  console.log(made.id);
+  console.error(`To go on in it: muster exec --session ${made.id} "…"`);
+}

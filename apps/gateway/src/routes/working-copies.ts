@@ -1,0 +1,83 @@
+import { type Answered, type Envelopes, type RunnerClient, subjects, type TransitBlobs } from '@muster/bus';
+import {
+  anyRunnerRpc,
+  type Content,
+  type PlacedCopy,
+  Refusal,
+  type Rpc,
+  runnerRpc,
+  type Source,
+  type SourceAccess,
+  type Target,
+  type Workspace,
+} from '@muster/contracts';
+import { type Db, openCredential, type Sealer, type StoredCopy, sourceRowOf, unsealed } from '@muster/store';
+import type { StreamableFile } from '@nestjs/common';
+import type { z } from 'zod';
+import { asDownload } from '../http/download.ts';
+
+const CHECK_SOURCE_MS = 30_000;
+// Long enough for a runner that died to be found dead, and for the copy to move.
+const FIND_RUNNER_MS = 20_000;
+const WORK_MS = 30_000;
+
+/** The gateway never touches a working copy. It asks the runner that has it. */
+export class WorkingCopies {
+  constructor(
+    private readonly db: Db,
+    private readonly runners: RunnerClient,
+    private readonly envelopes: Envelopes,
+    private readonly sealer: Sealer,
+    private readonly blobs: TransitBlobs,
+  ) {}
+
+  /** A runner tries the source now, so that a mistake is not first found in the middle of a turn. */
+  async checkSource(access: SourceAccess): Promise<Source> {
+    const { source, credential } = access;
+    if (credential && source.kind !== 'git')
+      throw new Refusal('invalid_request', 'gitCredential: only a git workspace has one.');
+    const rpc = anyRunnerRpc.checkSource;
+    return source.kind === 'empty'
+      ? source
+      : this.envelopes.request(subjects.anyRunner(rpc), rpc, access, CHECK_SOURCE_MS);
+  }
+
+  async checkRef({ id, source }: Workspace, ref: string): Promise<void> {
+    if (source.kind !== 'git') throw new Refusal('invalid_request', 'ref: only a session of a git workspace has one.');
+    const { trusted, sealedCredential } = await sourceRowOf(this.db, id);
+    await this.checkSource({
+      source: { ...source, ref },
+      trusted,
+      credential: openCredential(this.sealer, id, sealedCredential),
+    });
+  }
+
+  /** Waits for a live runner to have the copy ready, and asks what it finds at the paths. */
+  locate(stored: StoredCopy, paths: string[] = []): Promise<Answered<Target[]>> {
+    const signal = AbortSignal.timeout(FIND_RUNNER_MS);
+    return this.runners
+      .askAbout(unsealed(stored, this.sealer), runnerRpc.inspect, (copy) => ({ copy, paths }), signal)
+      .catch((error) => {
+        if (!signal.aborted) throw error;
+        throw new Refusal('unavailable', 'No tool-runner has the working copy ready. Try again shortly.');
+      });
+  }
+
+  /** Sends one request, once. */
+  async ask<Request extends z.ZodType, Reply extends z.ZodType>(
+    where: StoredCopy | Answered<unknown>,
+    rpc: Rpc<Request, Reply>,
+    request: (copy: PlacedCopy) => z.output<Request>,
+    timeoutMs = WORK_MS,
+  ): Promise<z.output<Reply>> {
+    const { runner, copy } = 'runner' in where ? where : await this.locate(where);
+    return this.runners.askOnce(runner, rpc, request(copy), timeoutMs);
+  }
+
+  download(content: Content, name?: string): StreamableFile {
+    return asDownload(
+      this.blobs.open(content).once('close', () => this.blobs.discard(content).catch(() => {})),
+      name,
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process';
+import { statfsSync } from 'node:fs';
+import { Refusal } from '@muster/contracts';
+
+const STALE_MS = 60_000;
+const WATCH_MS = 500;
+const MEASURE_MS = 5 * 60_000;
+/** Over the limit, commands may still remove things, but write only crumbs. */
+const CRUMB_BYTES = 4096;
+
+interface Measure {
+  used: number;
+  /** On the whole file system, just before. */
+  free: number;
+  at: number;
+}
+
+/**
+ * Holds a working copy to its size without a quota, which would need root and a prepared file system.
+ * The copy cannot have grown by more than the disk has filled, so it is seldom measured.
+ */
+export class DiskUse {
+  private last: Measure | undefined;
+  private measuring: Promise<Measure> | undefined;
+
+  constructor(
+    private readonly folders: readonly [string, ...string[]],
+    private readonly limitBytes: number,
+  ) {}
+
+  get overLimit(): string {
+    return `The working copy is over its limit of ${this.limitBytes / 2 ** 20} MiB on disk. Delete files that are not needed.`;
+  }
+
+  /** Negative when it is over the limit. It may be too low, but not if `wanted` bytes would fit. */
+  async room(wanted = 0): Promise<number> {
+    const { last } = this;
+    const room = last ? this.limitBytes - last.used - Math.max(last.free - this.freeBytes(), 0) : -1;
+    // What others delete can hide this copy's growth.
+    if (last && performance.now() - last.at > STALE_MS) void this.measure();
+    return room >= wanted ? room : this.limitBytes - (await this.measure()).used;
+  }
+
+  async admit(bytes: number): Promise<void> {
+    if ((await this.room(bytes)) < bytes)
+      throw new Refusal('too_large', `Nothing was written. ${this.overLimit.replace('is over', 'would go over')}`);
+  }
+
+  /** Gives the largest file that a command may write, and calls back if the copy grows past the limit while it runs. */
+  async watch(onOver: () => void): Promise<Disposable & { maxFileBytes: number }> {
+    const atStart = await this.room();
+    const timer = setInterval(async () => (await this.room()) < Math.min(atStart - 2 ** 20, 0) && onOver(), WATCH_MS);
+    return { maxFileBytes: atStart < 0 ? CRUMB_BYTES : this.limitBytes, [Symbol.dispose]: () => clearInterval(timer) };
+  }
+
+  private freeBytes(): number {
+    try {
+      const { bfree, bsize } = statfsSync(this.folders[0]);
+      return bfree * bsize;
+    } catch {
+      return 0;
+    }
+  }
+
+  private measure(): Promise<Measure> {
+    this.measuring ??= new Promise((resolve) => {
+      const free = this.freeBytes();
+      // du fails over a file that goes away under it, and still gives its sums.
+      execFile('du', ['-skxc', '--', ...this.folders], { timeout: MEASURE_MS }, (_, output) => {
+        this.last = { used: Number(/(\d+)\s\S+\s*$/.exec(output)?.[1] ?? 0) * 1024, free, at: performance.now() };
+        this.measuring = undefined;
+        resolve(this.last);
+      });
+    });
+    return this.measuring;
+  }
+}

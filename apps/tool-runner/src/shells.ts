@@ -1,0 +1,82 @@
+import { messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
+import { type Command, type Exit, stoppedBy, type Watch, WORKSPACE } from '@muster/sandbox';
+import type { SavedFiles, Shell } from '@muster/tools';
+import type { Confinement } from './confinement.ts';
+import type { OpenCopy } from './copies.ts';
+import { Loopbacks } from './loopbacks.ts';
+import { Slots } from './slots.ts';
+
+export interface ShellLimits {
+  commands: number;
+  processes: number;
+}
+
+interface User {
+  copy: OpenCopy;
+  sessionId: string;
+  saved: SavedFiles;
+  signal: AbortSignal;
+}
+
+/** Runs everything that goes into the sandbox, within the runner's limits. */
+export class Shells {
+  private readonly commands: Slots;
+  /** Searches and git have their own, so that long commands do not hold them up. */
+  private readonly readers: Slots;
+  private readonly processes: Slots;
+  private readonly loopbacks: Loopbacks;
+
+  constructor(
+    private readonly confinement: Confinement,
+    private readonly limits: ShellLimits,
+  ) {
+    this.commands = new Slots(limits.commands);
+    this.readers = new Slots(limits.commands);
+    this.processes = new Slots(limits.processes);
+    this.loopbacks = new Loopbacks(confinement);
+  }
+
+  of(user: User): Shell {
+    const root = this.confinement.rootOf(user.copy.place);
+    return {
+      root,
+      savedRoot: root === WORKSPACE ? SESSION_FOLDER : user.saved.folder,
+      run: async (command, watch) => {
+        using slot = await (command.readOnly ? this.readers : this.commands).take(user.signal);
+        return slot ? await this.run(user, command, { ...watch, signal: user.signal }, false) : stoppedBy(user.signal);
+      },
+      start: async (command, watch) => {
+        this.confinement.check(command);
+        const slot = this.processes.tryTake();
+        if (!slot)
+          throw new Refusal(
+            'unavailable',
+            `It was not started: this runner has its limit of ${this.limits.processes} open processes.`,
+          );
+        const ended = this.run(user, command, watch, true).catch(
+          (error): Exit => ({ kind: 'stopped', why: messageOf(error) }),
+        );
+        return { ended: ended.finally(() => slot[Symbol.dispose]()) };
+      },
+    };
+  }
+
+  private async run({ copy, sessionId, saved }: User, command: Command, watch: Watch, lasts: boolean): Promise<Exit> {
+    // A language server is for all the sessions of a copy, so it gets no session's files.
+    const place = { ...copy.place, saved: command.readOnly && lasts ? undefined : saved.made() };
+    if (command.readOnly) return this.confinement.run(command, place, watch);
+
+    const tooLarge = new AbortController();
+    using shared = await this.loopbacks.join(sessionId, lasts);
+    using disk = await copy.disk.watch(() => tooLarge.abort(`Stopped. ${copy.disk.overLimit}`));
+    const signal = AbortSignal.any([watch.signal, tooLarge.signal]);
+    const exit = await this.confinement.run(
+      command,
+      { ...place, loopback: shared?.loopback, maxFileBytes: disk.maxFileBytes },
+      { ...watch, signal },
+    );
+    if (!tooLarge.signal.aborted && (await copy.disk.room()) < 0)
+      watch.onOutput(Buffer.from(`\n[${copy.disk.overLimit}]\n`), 'stderr');
+    return exit;
+  }
+}

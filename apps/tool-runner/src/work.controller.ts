@@ -1,0 +1,99 @@
+import { Readable } from 'node:stream';
+import { Envelopes, TransitBlobs } from '@muster/bus';
+import {
+  type Content,
+  type FileDiff,
+  LIMITS,
+  type Page,
+  type PlacedCopy,
+  Refusal,
+  type RequestOf,
+  type Restored,
+  type RunningCommand,
+  runnerRpc,
+} from '@muster/contracts';
+import { Serve } from '@muster/service-kit';
+import { inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
+import { Controller, Inject } from '@nestjs/common';
+import { Commands } from './commands.ts';
+import { Copies } from './copies.ts';
+import { Executor } from './executor.ts';
+import { fork } from './forks.ts';
+import { thisRunner } from './incarnation.ts';
+import { patchOfClone } from './patch.ts';
+import { Shells } from './shells.ts';
+
+type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)[Name]>;
+
+/** What people ask of a runner, through the gateway. */
+@Controller()
+export class WorkController {
+  constructor(
+    @Inject(Envelopes) readonly envelopes: Envelopes,
+    @Inject(Copies) private readonly copies: Copies,
+    @Inject(Shells) private readonly shells: Shells,
+    @Inject(Executor) private readonly executor: Executor,
+    @Inject(Commands) private readonly commands: Commands,
+    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+  ) {}
+
+  @Serve(thisRunner, runnerRpc.getFile)
+  async getFile({ copy, target }: Request<'getFile'>): Promise<Content> {
+    const file = await (await this.copies.open(copy)).files.open(target);
+    await using handle = file.handle;
+    if (file.size > LIMITS.fileBytes)
+      throw new Refusal('too_large', `${target.path} has more than ${LIMITS.fileBytes} bytes.`);
+    // A command may still be adding to it.
+    return await this.blobs.toContent(handle.createReadStream({ end: Math.max(file.size - 1, 0) }));
+  }
+
+  @Serve(thisRunner, runnerRpc.putFile)
+  async putFile({ copy, target, content }: Request<'putFile'>): Promise<Record<string, never>> {
+    const { files, tracker } = await this.copies.open(copy);
+    await this.copies.checkBeforeChange(copy, files, [target]);
+    await (await tracker()).writing(null, [inside(target)], () => files.write(target, this.blobs.open(content)));
+    return {};
+  }
+
+  @Serve(thisRunner, runnerRpc.listDiffs)
+  async listDiffs(request: Request<'listDiffs'>): Promise<Page<FileDiff>> {
+    return listDiffs(await (await this.copies.open(request.copy)).tracker(), request, request);
+  }
+
+  @Serve(thisRunner, runnerRpc.undo)
+  async undo(request: Request<'undo'>): Promise<Restored> {
+    const { files, tracker } = await this.copies.open(request.copy);
+    await this.copies.checkBeforeChange(request.copy, files, []);
+    return undo(await tracker(), request);
+  }
+
+  @Serve(thisRunner, runnerRpc.patch)
+  async patch({ copy, sessionId }: Request<'patch'>): Promise<Content> {
+    const { tracker } = await this.copies.open(copy);
+    if (copy.source.kind !== 'git')
+      return this.blobs.toContent(Readable.from(sessionPatch(await tracker(), sessionId)));
+    return this.blobs.toContent(patchOfClone(await this.shellOf(copy, sessionId), await this.copies.baseOf(copy.id)));
+  }
+
+  @Serve(thisRunner, runnerRpc.fork)
+  async fork(request: Request<'fork'>): Promise<Restored> {
+    const saved = { from: this.executor.savedFiles(request.sessionId), to: this.executor.savedFiles(request.forkId) };
+    return fork(request, { copies: this.copies, shell: await this.shellOf(request.copy, request.sessionId), saved });
+  }
+
+  @Serve(thisRunner, runnerRpc.listCommands)
+  async listCommands({ sessionId }: Request<'listCommands'>): Promise<RunningCommand[]> {
+    return this.commands.list(sessionId);
+  }
+
+  @Serve(thisRunner, runnerRpc.stopCommand)
+  async stopCommand({ sessionId, callId }: Request<'stopCommand'>): Promise<Record<string, never>> {
+    await this.commands.stop(sessionId, callId);
+    return {};
+  }
+
+  private async shellOf(placed: PlacedCopy, sessionId: string): Promise<Shell> {
+    const [copy, saved] = [await this.copies.open(placed), this.executor.savedFiles(sessionId)];
+    return this.shells.of({ copy, sessionId, saved, signal: new AbortController().signal });
+  }
+}

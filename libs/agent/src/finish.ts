@@ -1,0 +1,28 @@
+import type { DraftOf } from '@muster/contracts';
+import { runHooks } from './hooks.ts';
+import type { Plan, World } from './ports.ts';
+import type { ActiveTurn } from './state.ts';
+
+/** A hook may have a completed turn go on instead. */
+export async function planFinish(world: World, turn: ActiveTurn, event: DraftOf<'turn.finished'>): Promise<Plan> {
+  const mayGoOn = event.status === 'completed' && !turn.outOfSteps;
+  const { events } = await runHooks(mayGoOn ? world.hooks : [], 'turn_end', turn, undefined);
+  return { events: events.length ? events : [event] };
+}
+
+/** However a turn ends, its end says what it changed and what it followed. One that only read asks no runner. */
+export async function concluded(world: World, turn: ActiveTurn, plan: Plan): Promise<Plan> {
+  const [end] = plan.events;
+  if (end?.type !== 'turn.finished') return plan;
+  const changes = turn.mayHaveChanged ? await world.runners.closeTurn(turn.id) : undefined;
+  const instructions = turn.followed.flatMap(({ path }) => path ?? []);
+  return {
+    events: [
+      {
+        ...end,
+        ...((changes?.fileCount || changes?.incomplete) && { changes }),
+        ...(instructions.length > 0 && { instructions }),
+      },
+    ],
+  };
+}

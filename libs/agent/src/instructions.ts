@@ -1,0 +1,38 @@
+import type { DraftOf, Instructions } from '@muster/contracts';
+import type { Problem, World } from './ports.ts';
+import { INSTRUCTIONS_GONE, instructionsNote } from './prompts.ts';
+import type { ActiveTurn, FollowedFile, SessionState } from './state.ts';
+
+type Followed = DraftOf<'instructions.followed'>;
+
+const has = (files: readonly FollowedFile[], { digest }: Instructions): boolean =>
+  files.some((file) => file.digest === digest);
+
+/** Each file is logged once in a turn, and its text only if the history does not hold it yet. */
+export function toFollow(state: SessionState, turn: ActiveTurn, found: readonly Instructions[]): Followed[] {
+  return [...new Map(found.map((one) => [one.folder, one])).values()]
+    .filter((one) => !has(turn.followed, one))
+    .map((one) => ({
+      type: 'instructions.followed',
+      turnId: turn.id,
+      ...one,
+      text: has(state.instructions, one) ? undefined : instructionsNote(one),
+    }));
+}
+
+/** The workspace's own instructions are looked up before a turn's first step. */
+export async function briefingFor(
+  world: World,
+  state: SessionState,
+  turn: ActiveTurn,
+  cancel: AbortSignal,
+): Promise<Followed[] | Problem> {
+  if (turn.steps > 0) return [];
+  const found = await world.runners.rootInstructions(cancel);
+  if ('problem' in found) return found;
+  const areGone = !found.length && state.instructions.some(({ folder }) => folder === '');
+  if (!areGone) return toFollow(state, turn, found);
+  return [
+    { type: 'instructions.followed', turnId: turn.id, folder: '', path: null, digest: '', text: INSTRUCTIONS_GONE },
+  ];
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { Question } from '../tool-values.ts';
+import { Id, Time } from '../values.ts';
+import { PageQuery, pageOf, route, signedIn } from './route.ts';
+
+export const ApprovalStatus = z.enum(['pending', 'allowed', 'denied', 'expired', 'cancelled']);
+export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
+
+export const Approval = z
+  .object({
+    id: Id,
+    sessionId: Id,
+    turnId: Id,
+    callId: Id,
+    tool: z.string(),
+    arguments: z.record(z.string(), z.unknown()),
+    reason: z.string(),
+    question: Question.nullable().meta({ description: 'Set where the model asks something, and not for leave to act' }),
+    status: ApprovalStatus,
+    decidedBy: Id.nullable(),
+    note: z.string().nullable(),
+    createdAt: Time,
+    expiresAt: Time,
+  })
+  .meta({ id: 'Approval' });
+export type Approval = z.infer<typeof Approval>;
+
+export const approvalRoutes = {
+  listApprovals: route({
+    method: 'GET',
+    path: '/v1/approvals',
+    summary: 'List the approvals and questions of the sessions that the caller may see, oldest first',
+    access: signedIn,
+    status: 200,
+    query: PageQuery.extend({ sessionId: Id.optional(), status: ApprovalStatus.optional() }),
+    response: pageOf(Approval),
+  }),
+  getApproval: route({
+    method: 'GET',
+    path: '/v1/approvals/{id}',
+    summary: 'Get an approval or a question',
+    access: { kind: 'approval', right: 'read' },
+    status: 200,
+    response: Approval,
+  }),
+  decideApproval: route({
+    method: 'POST',
+    path: '/v1/approvals/{id}/decision',
+    summary: 'Allow or deny a call, or answer a question. A second decision changes nothing, and returns the first.',
+    access: { kind: 'approval', right: 'write' },
+    status: 200,
+    body: z.strictObject({
+      decision: z.enum(['allow', 'deny']),
+      note: z
+        .string()
+        .trim()
+        .min(1)
+        .max(20_000)
+        .optional()
+        .meta({ description: 'For the model. With "allow", it is the answer to a question.' }),
+    }),
+    response: Approval,
+  }),
+};

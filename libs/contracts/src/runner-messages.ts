@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { pageOf } from './api/route.ts';
+import { DiffQuery, RunningCommand, UndoBody } from './api/work.ts';
+import { GitCredential, Source } from './api/workspaces.ts';
+import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
+import { Target } from './events.ts';
+import { Nothing, rpc } from './messages.ts';
+import { ToolResult } from './tool-values.ts';
+import { FilePath, Id } from './values.ts';
+import { WorkspaceSettings } from './workspace-settings.ts';
+
+export const SourceAccess = z.object({
+  source: Source,
+  /** An admin named the source, so it may be local or on a private network. */
+  trusted: z.boolean(),
+  /** Sent only with requests that may have to make the copy. */
+  credential: GitCredential.optional(),
+});
+export type SourceAccess = z.infer<typeof SourceAccess>;
+
+export const WorkingCopy = SourceAccess.extend({ id: Id, workspaceId: Id, settings: WorkspaceSettings });
+export type WorkingCopy = z.infer<typeof WorkingCopy>;
+
+/** Which runner process has a working copy. The generation rises each time that the copy moves. */
+export interface Placement {
+  runner: string;
+  generation: number;
+}
+
+export const PlacedCopy = WorkingCopy.extend({ generation: z.int() });
+export type PlacedCopy = z.infer<typeof PlacedCopy>;
+
+/** A file of instructions. `folder` is where they hold, and is empty for the whole workspace. */
+export const Instructions = z.object({ folder: z.string(), path: z.string(), digest: z.string(), text: z.string() });
+export type Instructions = z.infer<typeof Instructions>;
+
+const InCopy = z.object({ copy: PlacedCopy });
+const InSession = InCopy.extend({ sessionId: Id });
+const InTurn = InSession.extend({ turnId: Id });
+
+export const CallInCopy = InTurn.extend({ callId: Id, name: z.string(), arguments: z.record(z.string(), z.unknown()) });
+export type CallInCopy = z.infer<typeof CallInCopy>;
+
+const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: Id });
+export type CallRef = z.infer<typeof CallRef>;
+
+export const RunRequest = CallInCopy.extend({
+  ...CallRef.shape,
+  /** What the gate saw. The runner refuses the call if this no longer holds. */
+  targets: z.array(Target),
+  /** Stop the call, or see that it never starts. */
+  cancel: z.boolean(),
+});
+export type RunRequest = z.infer<typeof RunRequest>;
+
+export const Outcome = z.object({
+  result: ToolResult,
+  /** Those of the folders that the call worked in. */
+  instructions: z.array(Instructions).optional(),
+  /** The background process that it started. */
+  processId: z.int().optional(),
+});
+export type Outcome = z.infer<typeof Outcome>;
+
+export const RunReply = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('running') }),
+  Outcome.extend({ kind: z.literal('finished') }),
+  /** A newer worker has the session. */
+  z.object({ kind: z.literal('fenced') }),
+]);
+export type RunReply = z.infer<typeof RunReply>;
+
+export const EndedProcess = z.object({
+  callId: Id,
+  exitCode: z.int().nullable(),
+  /** How it ended and what it last printed. Null if that is no news: the model has seen it, or a person stopped it. */
+  news: z.string().nullable(),
+});
+export type EndedProcess = z.infer<typeof EndedProcess>;
+
+/** A file's bytes: in the message if they are few, else in the blob folder. */
+export const Content = z.union([z.object({ base64: z.string() }), z.object({ blob: Id })]);
+export type Content = z.infer<typeof Content>;
+
+/** Answered by any runner. */
+export const anyRunnerRpc = {
+  hello: rpc('hello', z.object({ askAbout: Id.optional() }), z.object({ runner: Id, hasRetired: z.boolean() })),
+  checkSource: rpc('check-source', SourceAccess, Source),
+};
+
+/** How long a runner holds a request for work that has not ended, before it answers "not yet". */
+export const RUNNER_HOLD_MS = 1000;
+
+/** Answered by the one runner that is named. A null means "not yet": ask again. */
+export const runnerRpc = {
+  inspect: rpc('inspect', InCopy.extend({ paths: z.array(FilePath) }), z.array(Target).nullable()),
+  /** For a call whose handler has to find its targets. */
+  findTargets: rpc('find-targets', CallInCopy, z.array(Target).nullable()),
+  rootInstructions: rpc('root-instructions', InCopy, z.array(Instructions).nullable()),
+  /** Run or attach. */
+  run: rpc('run', RunRequest, RunReply),
+  confirm: rpc('confirm', CallRef, Nothing),
+  closeTurn: rpc('close-turn', InTurn, ChangeSummary.nullable()),
+  endedProcesses: rpc(
+    'ended-processes',
+    z.object({ calls: z.array(CallRef.pick({ sessionId: true, callId: true })) }),
+    z.array(EndedProcess),
+  ),
+  retire: rpc('retire', Nothing, Nothing),
+
+  getFile: rpc('get-file', InCopy.extend({ target: Target }), Content),
+  putFile: rpc('put-file', InCopy.extend({ target: Target, content: Content }), Nothing),
+  listDiffs: rpc('list-diffs', InTurn.extend(DiffQuery.shape), pageOf(FileDiff)),
+  undo: rpc('undo', InTurn.extend({ ...UndoBody.shape, direction: Direction }), Restored),
+  patch: rpc('patch', InSession, Content),
+  /** Makes the files of session `forkId`. `later` are the turns after this one, in running order. */
+  fork: rpc(
+    'fork',
+    InTurn.extend({ forkId: Id, later: z.array(z.object({ turnId: Id, hasChanges: z.boolean() })) }),
+    Restored,
+  ),
+  listCommands: rpc('list-commands', InSession, z.array(RunningCommand)),
+  stopCommand: rpc('stop-command', InSession.extend({ callId: Id }), Nothing),
+};

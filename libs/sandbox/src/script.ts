@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { join } from 'node:path';
+
+const REPORT_BYTES = 4096;
+
+// The script arrives on descriptor 3: an argument may not exceed 128 KiB, and the host's `ps` would show it.
+const READ = 'IFS= read -r -d "" MUSTER_SCRIPT <&3';
+const RUN = 'eval "unset MUSTER_SCRIPT; $MUSTER_SCRIPT"';
+const LIST_OTHERS =
+  'for p in /proc/[0-9]*; do case $p in /proc/1|/proc/$$) ;; *) read -r name <$p/comm && echo "$name" >&3;; esac; done';
+
+const bash = (...lines: string[]): string[] => ['bash', '-c', lines.join('; '), 'bash'];
+
+export const PLAIN_SHELL = bash(READ, 'exec 3<&-', RUN);
+
+/** In a PID namespace, it outlives the script and then writes the names of all other processes after it. */
+export const REPORTING_SHELL = bash(
+  READ,
+  'exec 4>&2 2>/dev/null',
+  `(exec 2>&4 3<&- 4>&-; ${RUN})`,
+  'code=$?',
+  LIST_OTHERS,
+  'exit $code',
+);
+
+/** A script in an open file that has no name. */
+export class ScriptFile implements Disposable {
+  readonly fd: number;
+  private readonly size: number;
+
+  constructor(folder: string, script: string) {
+    const path = join(folder, randomUUID());
+    this.fd = fs.openSync(path, 'wx+', 0o600);
+    fs.unlinkSync(path);
+    this.size = fs.writeSync(this.fd, script, 0);
+  }
+
+  leftRunning(): string[] {
+    const report = Buffer.alloc(REPORT_BYTES);
+    const length = fs.readSync(this.fd, report, { position: this.size });
+    return report.toString('utf8', 0, length).split('\n').slice(0, -1);
+  }
+
+  [Symbol.dispose](): void {
+    fs.closeSync(this.fd);
+  }
+}

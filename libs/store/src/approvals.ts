@@ -1,0 +1,90 @@
+import type { Approval, ApprovalStatus, DraftOf, Page, PageRequest, User } from '@muster/contracts';
+import { sql } from 'kysely';
+import { atomically, type Db } from './database.ts';
+import { decodeEvent, type EventRow } from './events.ts';
+import { type Appended, appendDecided } from './inbox.ts';
+import { byId, FIRST_ID, toPage } from './paging.ts';
+import { sessionsFor } from './sessions.ts';
+
+const eventAt = <Row>(column: string) =>
+  sql<Row>`(select to_json(e) from events e where e.session_id = approvals.session_id and e.seq = ${sql.ref(column)})`;
+
+const select = (db: Db) =>
+  db
+    .selectFrom('approvals')
+    .select([
+      'id',
+      'sessionId',
+      'turnId',
+      'status',
+      eventAt<EventRow>('request_seq').as('request'),
+      eventAt<EventRow | null>('decision_seq').as('decision'),
+    ]);
+
+type Row = Pick<Approval, 'id' | 'sessionId' | 'turnId' | 'status'> & { request: EventRow; decision: EventRow | null };
+
+function toApproval({ request, decision, ...row }: Row): Approval {
+  const [asked, answer] = [decodeEvent(request), decision && decodeEvent(decision)];
+  if (asked.type !== 'approval.requested') throw new Error(`Approval ${row.id} points at another event.`);
+  const decided = answer?.type === 'approval.decided' ? answer : undefined;
+  return {
+    ...row,
+    callId: asked.callId,
+    tool: asked.name,
+    arguments: asked.arguments,
+    reason: asked.question ? 'The model has a question.' : asked.verdict.reason,
+    question: asked.question ?? null,
+    decidedBy: decided?.userId ?? null,
+    note: decided?.note ?? null,
+    createdAt: asked.at,
+    expiresAt: asked.expiresAt,
+  };
+}
+
+export const getApproval = async (db: Db, id: string): Promise<Approval> =>
+  toApproval(await select(db).where('id', '=', id).executeTakeFirstOrThrow());
+
+export async function listApprovals(
+  db: Db,
+  user: User,
+  { limit, cursor = FIRST_ID, sessionId, status }: PageRequest & { sessionId?: string; status?: ApprovalStatus },
+): Promise<Page<Approval>> {
+  let query = select(db).where('sessionId', 'in', sessionsFor(db, user).select('sessions.id')).where('id', '>', cursor);
+  if (sessionId) query = query.where('sessionId', '=', sessionId);
+  if (status) query = query.where('status', '=', status);
+  return toPage(
+    (
+      await query
+        .orderBy('id')
+        .limit(limit + 1)
+        .execute()
+    ).map(toApproval),
+    limit,
+    byId,
+  );
+}
+
+/** Appends a person's decision, unless the approval has one already or its turn is being cancelled. */
+export function decideApproval(db: Db, sessionId: string, decided: DraftOf<'approval.decided'>): Promise<Appended[]> {
+  const id = decided.approvalId;
+  return atomically(db, async (tx) => {
+    const appended = await appendDecided(tx, sessionId, async (open) => {
+      const { status } = await tx
+        .selectFrom('approvals')
+        .select('status')
+        .where('id', '=', id)
+        .executeTakeFirstOrThrow();
+      return status === 'pending' && open.some((turn) => turn.id === decided.turnId && !turn.cancelRequested)
+        ? [decided]
+        : [];
+    });
+    const status = decided.decision === 'allow' ? 'allowed' : 'denied';
+    if (appended[0])
+      await tx
+        .updateTable('approvals')
+        .set({ status, decisionSeq: appended[0].event.seq })
+        .where('id', '=', id)
+        .execute();
+    return appended;
+  });
+}

@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+import { Refusal, type Target } from '@muster/contracts';
+import { exactly, inside } from '../files/copy-files.ts';
+import { failure, handler, ok, type ToolContext, targetAt } from '../handler.ts';
+import { deleteFileSpec, moveFileSpec } from './spec.ts';
+
+const MAX_MOVED = 2000;
+
+/** Each file in a folder leaves one path and takes another, and the gate has to see both. */
+async function movedWithin(context: ToolContext, from: string, to: string, found: Target[]): Promise<Target[]> {
+  for (const entry of await context.files.list(exactly(from))) {
+    const [source, destination] = [posix.join(from, entry.name), posix.join(to, entry.name)];
+    const hidden = await context.hidden.find(source, entry.isDirectory());
+    if (hidden)
+      throw new Refusal('forbidden', `Nothing was moved: the folder holds a hidden path, since ${hidden.why}.`);
+    if (entry.isDirectory()) await movedWithin(context, source, destination, found);
+    else found.push(...[source, destination].map((path) => ({ ...exactly(path), asEntry: true as const })));
+    if (found.length > 2 * MAX_MOVED)
+      throw new Refusal('too_large', `move_file takes ${MAX_MOVED} files at most. Use bash.`);
+  }
+  return found;
+}
+
+export const moveFile = handler(
+  moveFileSpec,
+  async ({ from, to, overwrite }, context) => {
+    const { files } = context;
+    const [source, destination] = [targetAt(context, 0), targetAt(context, 1)];
+    if (!(await files.stat(source))) return failure(`${from} does not exist.`);
+    if (inside(source) === inside(destination)) return failure(`${from} and ${to} are the same path.`);
+    if (inside(destination).startsWith(`${inside(source)}/`)) return failure(`${from} cannot be moved into itself.`);
+    const there = await files.stat(destination);
+    if (there?.isDirectory()) return failure(`${to} is a folder. Give the whole new path, with the name.`);
+    if (there && !overwrite) return failure(`${to} already exists. Set overwrite to replace it.`);
+    await files.move(source, destination);
+    return ok(`Moved ${from} to ${to}.`, { from: inside(source), to: inside(destination) });
+  },
+  async ({ from, to }, context) => {
+    const [source, destination] = [await context.files.inspectEntry(from), await context.files.inspectEntry(to)];
+    const isFolder = source.resolved && destination.resolved && (await context.files.stat(source))?.isDirectory();
+    return [
+      source,
+      destination,
+      ...(isFolder ? await movedWithin(context, inside(source), inside(destination), []) : []),
+    ];
+  },
+);
+
+export const deleteFile = handler(
+  deleteFileSpec,
+  async ({ path }, context) => {
+    await context.files.remove(targetAt(context));
+    return ok(`Deleted ${path}.`, { path: inside(targetAt(context)) });
+  },
+  async ({ path }, { files }) => [await files.inspectEntry(path)],
+);

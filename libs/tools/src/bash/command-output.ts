@@ -1,0 +1,74 @@
+import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
+import type { Stream } from '@muster/sandbox';
+import type { OutputLog } from './output-log.ts';
+import { STREAM_BYTES, StreamWindow } from './stream-window.ts';
+
+/** What a model gets of both streams together. */
+export const COMMAND_VIEW_BYTES = 32_000;
+const ESC = '\x1b';
+const UNFINISHED_CODE = /^(\[[\d;:?]{0,60}|\][^\p{Cc}]{0,2000}|\(?)$/u;
+
+/** Text without colour codes, from bytes that may break off within a character or a code. */
+class Cleaner {
+  private readonly utf8 = new StringDecoder();
+  private held = '';
+
+  write(bytes: Buffer): string {
+    const text = this.held + this.utf8.write(bytes);
+    const last = text.lastIndexOf(ESC);
+    this.held = last >= 0 && UNFINISHED_CODE.test(text.slice(last + 1)) ? text.slice(last) : '';
+    return last < 0 ? text : stripVTControlCharacters(text.slice(0, text.length - this.held.length));
+  }
+}
+
+export interface Taken {
+  /** For the model. */
+  lines: string[];
+  structured: Record<string, unknown>;
+}
+
+const windows = (): Record<Stream, StreamWindow> => ({ stdout: new StreamWindow(), stderr: new StreamWindow() });
+
+export class CommandOutput {
+  private readonly cleaners = { stdout: new Cleaner(), stderr: new Cleaner() };
+  private untaken = windows();
+
+  constructor(readonly log: OutputLog) {}
+
+  /** Returns the clean text. */
+  add(raw: Buffer, stream: Stream): string {
+    const text = this.cleaners[stream].write(raw);
+    const bytes = Buffer.from(text);
+    this.untaken[stream].add(text, bytes);
+    this.log.add(bytes);
+    return text;
+  }
+
+  /** What has come since the last time. A flood on one stream never crowds out the other. */
+  take(): Taken {
+    const { stdout, stderr } = this.untaken;
+    this.untaken = windows();
+    const roomBeside = (other: StreamWindow): number =>
+      Math.max(COMMAND_VIEW_BYTES - other.totalBytes, COMMAND_VIEW_BYTES / 2);
+    const [out, err] = [stdout.view(roomBeside(stderr)), stderr.view(roomBeside(stdout))];
+    const [wholeOut, wholeErr] = [stdout.view(STREAM_BYTES), stderr.view(STREAM_BYTES)];
+    const { ref, isComplete } = this.log;
+    const saved = `[${isComplete ? 'All of the output' : 'The start of the output'} is in ${ref}, for read_file or grep.]`;
+    const lines = [
+      out.text.trimEnd(),
+      err.text.trim() && `[stderr]\n${err.text.trimEnd()}`,
+      ref && (out.truncated || err.truncated) ? saved : '',
+    ];
+    return {
+      lines: lines.filter(Boolean),
+      structured: {
+        stdout: wholeOut.text,
+        stderr: wholeErr.text,
+        stdout_truncated: wholeOut.truncated,
+        stderr_truncated: wholeErr.truncated,
+        full_log_ref: ref,
+      },
+    };
+  }
+}

@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import { SAVED_BYTES } from '../large-results.ts';
+
+export type LogFile = { fd: number; ref: string };
+
+/** All of a command's output, in the order in which it came. It reaches the disk only once someone may need it. */
+export class OutputLog {
+  isComplete = true;
+  private size = 0;
+  private held: Buffer[] = [];
+  private file: LogFile | undefined;
+
+  constructor(
+    private readonly create: () => LogFile,
+    private readonly heldBytes: number,
+  ) {}
+
+  get ref(): string | null {
+    return this.file?.ref ?? null;
+  }
+
+  add(bytes: Buffer): void {
+    this.size += bytes.length;
+    this.isComplete &&= this.size <= SAVED_BYTES;
+    if (!this.isComplete) return;
+    this.held.push(bytes);
+    if (this.size <= this.heldBytes) return;
+    try {
+      this.file ??= this.create();
+      fs.writevSync(this.file.fd, this.held.splice(0));
+    } catch {
+      // A full disk costs the log, and not the command.
+      this.isComplete = false;
+    }
+  }
+
+  close(): void {
+    if (this.file) fs.closeSync(this.file.fd);
+  }
+}

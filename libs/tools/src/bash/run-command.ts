@@ -1,0 +1,43 @@
+import { type ToolOutput, toolOutput } from '@muster/contracts';
+import type { Command, Stream } from '@muster/sandbox';
+import { nameFor } from '../files/saved-files.ts';
+import { ok, type ToolContext } from '../handler.ts';
+import { COMMAND_VIEW_BYTES, CommandOutput } from './command-output.ts';
+import { endingOf } from './ending.ts';
+import { OutputLog } from './output-log.ts';
+import { type CommandOptions, DEFAULT_TIMEOUT_MS } from './spec.ts';
+
+const LIVE_BYTES = 1024 * 1024;
+
+/** Runs a command for a model, to its end or in the background. `label` is what people are shown of it. */
+export async function runCommand(
+  context: ToolContext,
+  command: Command,
+  label: string,
+  options: CommandOptions,
+): Promise<ToolOutput> {
+  if (options.run_in_background) {
+    const { id, log } = await context.processes.start(context, command, label, options.timeout_ms);
+    return ok(`Started process ${id}. Its output goes to ${log}, and you are told when it ends.`, {
+      process_id: id,
+      full_log_ref: log,
+    });
+  }
+
+  const timeoutMs = options.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  const log = new OutputLog(() => context.saved.create('output', `${nameFor(context.callId)}.log`), COMMAND_VIEW_BYTES);
+  const output = new CommandOutput(log);
+  let liveRoom = LIVE_BYTES;
+  const onOutput = (bytes: Buffer, stream: Stream): void => {
+    const text = output.add(bytes, stream);
+    if (liveRoom <= 0) return;
+    liveRoom -= bytes.length;
+    context.show(text + (liveRoom <= 0 ? '\n[No more output is shown live.]\n' : ''));
+  };
+  const exit = await context.shell.run(command, { timeoutMs, onOutput }).finally(() => log.close());
+  const [taken, ending] = [output.take(), endingOf(exit, timeoutMs)];
+  return toolOutput(ending.status, [...taken.lines, ...ending.notes].join('\n'), {
+    ...taken.structured,
+    ...ending.structured,
+  });
+}

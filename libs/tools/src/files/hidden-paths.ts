@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { Refusal, type Target, type WorkspaceSettings } from '@muster/contracts';
+import ignore, { type Ignore } from 'ignore';
+import picomatch from 'picomatch';
+import { type CopyFiles, exactly, inside } from './copy-files.ts';
+
+const RULES_BYTES = 1024 * 1024;
+
+export interface Hidden {
+  /** The path itself, or the highest folder above it that is hidden. */
+  path: string;
+  why: string;
+}
+
+/** As in .gitignore, a glob with no slash before its end holds in every folder. */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const pattern = glob.replace(/\/+$/, '');
+  return picomatch(pattern.includes('/') ? pattern.replace(/^(\/workspace|\.)?\//, '') : `**/${pattern}`, {
+    dot: true,
+  });
+}
+
+/** What file, search and git tools do not show. It remembers the ignore files that it has read, so it is for one call. */
+export class HiddenPaths {
+  private readonly globs: { glob: string; matches(path: string): boolean }[];
+  private readonly rules = new Map<string, Promise<Ignore | undefined>>();
+  private readonly folders = new Map<string, Promise<Hidden | undefined>>();
+
+  constructor(
+    private readonly files: CopyFiles,
+    readonly settings: Pick<WorkspaceSettings, 'hiddenPaths' | 'showIgnored'>,
+  ) {
+    this.globs = settings.hiddenPaths.map((glob) => ({ glob, matches: globMatcher(glob) }));
+  }
+
+  /** `path` is relative to the working copy, and need not exist. */
+  async find(path: string, isFolder = false): Promise<Hidden | undefined> {
+    if (path === '' || path === '.') return undefined;
+    const parent = posix.dirname(path);
+    const above = this.folders.get(parent) ?? this.find(parent, true);
+    this.folders.set(parent, above);
+    const hiddenAbove = await above;
+    if (hiddenAbove) return hiddenAbove;
+    const why = await this.whyItself(path, isFolder);
+    return why ? { path, why } : undefined;
+  }
+
+  async visible<Item>(items: readonly Item[], pathOf: (item: Item) => string): Promise<Item[]> {
+    const kept: Item[] = [];
+    for (const item of items) if (!(await this.find(pathOf(item)))) kept.push(item);
+    return kept;
+  }
+
+  /** Refuses a target that is outside the working copy, or leads to something hidden. */
+  async check(target: Target): Promise<void> {
+    const hidden = await this.find(inside(target), (await this.files.stat(target))?.isDirectory());
+    if (hidden)
+      throw new Refusal('forbidden', `${target.path} is hidden from file, search and git tools: ${hidden.why}.`);
+  }
+
+  private async whyItself(path: string, isFolder: boolean): Promise<string | undefined> {
+    const name = posix.basename(path);
+    if (name.toLowerCase() === '.git') return ".git is git's own folder, which the git tool reads";
+    if (name === 'node_modules') return 'node_modules holds installed packages';
+    const configured = this.globs.find(({ matches }) => matches(path));
+    if (configured) return `the workspace's settings hide ${configured.glob}`;
+    if (this.settings.showIgnored) return undefined;
+    const file = await this.ignoredBy(path, isFolder);
+    return file && `${file} has git ignore it, and the workspace's setting showIgnored is off`;
+  }
+
+  /** The nearest file that speaks of the path decides. */
+  private async ignoredBy(path: string, isFolder: boolean): Promise<string | undefined> {
+    const parts = path.split('/');
+    for (let depth = parts.length - 1; depth >= -1; depth--) {
+      const file = depth < 0 ? '.git/info/exclude' : [...parts.slice(0, depth), '.gitignore'].join('/');
+      const relative = parts.slice(Math.max(depth, 0)).join('/') + (isFolder ? '/' : '');
+      const found = (await this.rulesIn(file))?.test(relative);
+      if (found?.ignored) return file;
+      if (found?.unignored) break;
+    }
+    return undefined;
+  }
+
+  private rulesIn(file: string): Promise<Ignore | undefined> {
+    const parse = (bytes: Buffer): Ignore =>
+      ignore({ ignorecase: false, allowRelativePaths: true }).add(bytes.toString());
+    const rules = this.rules.get(file) ?? this.files.read(exactly(file), RULES_BYTES).then(parse, () => undefined);
+    this.rules.set(file, rules);
+    return rules;
+  }
+}

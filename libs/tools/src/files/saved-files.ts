@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { SESSION_FOLDER } from '@muster/contracts';
+import { CopyFiles } from './copy-files.ts';
+
+/** What is kept for one session beside its log: long output, images and artifacts. Commands can only read it. */
+export class SavedFiles {
+  /** `folder` is a real path, and is made when it is first needed. */
+  constructor(readonly folder: string) {}
+
+  /** Makes the folder, and returns it. */
+  made(): string {
+    fs.mkdirSync(dirname(this.folder), { recursive: true, mode: 0o700 });
+    return readable(this.folder);
+  }
+
+  open(): CopyFiles {
+    return new CopyFiles(this.made());
+  }
+
+  /** Opens a file for writing, in a folder of its kind. With `onlyNew`, it throws EEXIST for a name that is taken. */
+  create(kind: string, name: string, onlyNew = false): { fd: number; ref: string } {
+    const fd = fs.openSync(join(readable(join(this.made(), kind)), name), onlyNew ? 'wx' : 'w');
+    fs.fchmodSync(fd, 0o644);
+    return { fd, ref: `${SESSION_FOLDER}/${kind}/${name}` };
+  }
+
+  /** Returns the path under which tools and commands find it. */
+  async save(kind: string, name: string, content: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<string> {
+    readable(join(this.made(), kind));
+    await this.open().write(
+      { path: name, resolved: `${kind}/${name}` },
+      typeof content === 'string' ? Buffer.from(content) : content,
+    );
+    return `${SESSION_FOLDER}/${kind}/${name}`;
+  }
+}
+
+/** Commands may run as another user than the runner, whatever its umask. */
+function readable(folder: string): string {
+  if (fs.mkdirSync(folder, { recursive: true })) fs.chmodSync(folder, 0o755);
+  return folder;
+}
+
+/** The end of a call's id is random, and short enough for a model to copy. */
+export const nameFor = (callId: string): string => callId.slice(-12);

@@ -1,0 +1,63 @@
+import { posix } from 'node:path';
+import { Refusal } from '@muster/contracts';
+import { exactly } from '../files/copy-files.ts';
+import type { ToolContext } from '../handler.ts';
+import type { GitArguments } from './options.ts';
+import { git } from './run-git.ts';
+
+/** Refuses a path that is hidden or outside, whether or not it exists now, and returns it as git takes it. */
+export async function visiblePath({ hidden, visited }: ToolContext, given: string): Promise<string> {
+  const path = posix.normalize(given.replace(/^\/workspace(\/|$)/, '') || '.').replace(/\/$/, '');
+  if (/^(\/|\.\.(\/|$)|$)/.test(path)) throw new Refusal('invalid_request', `${given} is outside the workspace.`);
+  if (path.startsWith(':')) throw new Refusal('invalid_request', `Give a plain path or glob in place of ${given}.`);
+  if (path === '.') return path;
+  await hidden.check(exactly(path));
+  visited.add(path);
+  return path;
+}
+
+/** The names in a revision or a range, such as A and B in `A...B`. */
+const namesIn = (revision: string): string[] =>
+  revision
+    .replace(/^\^|\^(!|@|-\d*)$/g, '')
+    .split(/\.{2,3}/)
+    .map((name) => name || 'HEAD');
+
+/** Whether each name leads to a commit. The id of a blob or a tree would show content without its path. */
+async function areCommits({ shell }: ToolContext, names: readonly string[]): Promise<boolean> {
+  if (names.some((name) => /[\n:]/.test(name.replace(/@\{[^}\n]*\}/g, '')))) return false;
+  const input = names.map((name) => `${name}^{commit}\n`).join('');
+  const found = await git(shell, ['cat-file', '--batch-check=%(objecttype)'], { input });
+  return found === 'commit\n'.repeat(names.length);
+}
+
+/** As git does, it takes the words before the first that is no revision as revisions, and the rest as paths. */
+export async function operandsOf(
+  context: ToolContext,
+  { words, paths }: GitArguments,
+): Promise<{ revisions: string[]; paths: string[] }> {
+  const revisions: string[] = [];
+  for (const word of words) {
+    if (word === '..' || !(await areCommits(context, namesIn(word)))) break;
+    revisions.push(word);
+  }
+  const bare = await Promise.all(words.slice(revisions.length).map((word) => visiblePath(context, word)));
+  for (const path of bare) {
+    if (/[*?]/.test(path) || (await context.files.stat(exactly(path === '.' ? '' : path)))) continue;
+    throw new Refusal(
+      'invalid_request',
+      `${path} is neither a commit nor a file. Blobs and trees cannot be named by their ids: use COMMIT:PATH with show, and -- before a deleted path.`,
+    );
+  }
+  return { revisions, paths: [...bare, ...(await Promise.all(paths.map((path) => visiblePath(context, path))))] };
+}
+
+/** `COMMIT:PATH`, or `:PATH` for the index. */
+export async function objectAt(context: ToolContext, word: string): Promise<{ name: string; path: string }> {
+  const [commit, given] = [word.slice(0, word.indexOf(':')), word.slice(word.indexOf(':') + 1)];
+  if (commit && !(await areCommits(context, [commit])))
+    throw new Refusal('invalid_request', `${commit} is not a commit.`);
+  const path = await visiblePath(context, given);
+  // With ./ before it, a path cannot be read as a stage of the index or a search.
+  return { name: `${commit}:./${path === '.' ? '' : path}`, path };
+}

@@ -1,0 +1,70 @@
+import { Refusal } from '@muster/contracts';
+import { type Captured, capture, type Shell } from '../shell.ts';
+
+// The repository's own config may name programs, and change what the output looks like.
+const SETTINGS = [
+  'core.fsmonitor=false',
+  'core.hooksPath=/dev/null',
+  'core.quotePath=false',
+  'color.ui=never',
+  'commit.gpgSign=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'log.showSignature=false',
+  'log.follow=false',
+  'diff.submodule=short',
+  'diff.relative=false',
+  'blame.ignoreRevsFile=',
+  'status.submoduleSummary=false',
+  'safe.directory=*',
+];
+
+export interface GitOptions {
+  writes?: true;
+  input?: string;
+}
+
+export function tryGit(shell: Shell, args: readonly string[], { writes, input }: GitOptions = {}): Promise<Captured> {
+  const env = { GIT_OPTIONAL_LOCKS: '0', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CEILING_DIRECTORIES: `${shell.root}/..` };
+  const all = [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args];
+  return capture(shell, { program: 'git', args: all, env, readOnly: writes ? undefined : true }, { input });
+}
+
+/** What git printed. If it fails, so does the call, with git's own words. */
+export async function git(shell: Shell, args: readonly string[], options?: GitOptions): Promise<string> {
+  const { exit, code, stdout, stderr, overflowed } = await tryGit(shell, args, options);
+  if (overflowed) throw new Refusal('too_large', 'git printed more than 16 MiB. Ask for less.');
+  if (code === 0) return stdout;
+  if (exit.kind !== 'exited')
+    throw new Refusal(
+      'unavailable',
+      exit.kind === 'stopped' ? 'git was stopped.' : 'git took over a minute. Ask for less.',
+    );
+  if (stderr.includes('not a git repository')) throw new Refusal('conflict', 'The workspace is not a git repository.');
+  throw new Refusal('invalid_request', (stderr || stdout).trim() || `git ended with code ${code}.`);
+}
+
+export const fields = (output: string): string[] => output.split('\0').filter(Boolean);
+
+export interface StatusEntry {
+  /** Two letters, for the index and the working copy. */
+  code: string;
+  path: string;
+}
+
+/** A rename is a deletion and an addition here, so that each entry has one path. */
+export async function statusOf(
+  shell: Shell,
+  pathspecs: readonly string[],
+): Promise<{ branch: string; entries: StatusEntry[] }> {
+  const options = [
+    '--porcelain',
+    '-z',
+    '--branch',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules=dirty',
+  ];
+  const [branch = '', ...entries] = fields(await git(shell, ['status', ...options, '--', ...pathspecs]));
+  return { branch, entries: entries.map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) })) };
+}

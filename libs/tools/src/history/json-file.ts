@@ -1,0 +1,18 @@
+import fs from 'node:fs';
+import { dirname } from 'node:path';
+import { attempt } from '../files/walk.ts';
+
+const FORMAT = 1;
+
+/** Whole or not at all, whenever the runner dies. */
+export function writeJson(path: string, value: unknown): void {
+  fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(`${path}.draft`, JSON.stringify({ format: FORMAT, value }));
+  fs.renameSync(`${path}.draft`, path);
+}
+
+/** Undefined if it is missing or unreadable. Only the runner writes these files, so their shape is not checked. */
+export function readJson<Value>(path: string): Value | undefined {
+  const stored = attempt(() => JSON.parse(fs.readFileSync(path, 'utf8')));
+  return stored?.format === FORMAT ? stored.value : undefined;
+}

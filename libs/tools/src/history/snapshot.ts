@@ -1,0 +1,129 @@
+import fs, { type Stats } from 'node:fs';
+import { type CopyFiles, exactly } from '../files/copy-files.ts';
+import { HiddenPaths } from '../files/hidden-paths.ts';
+import { stampOf, walk } from '../files/walk.ts';
+import { readJson, writeJson } from './json-file.ts';
+import { type Contents, isSame, type Version } from './versions.ts';
+
+const MAX_PATHS = 200_000;
+const MAX_TEXT_BYTES = 512 * 1024 * 1024;
+// A second change within the same tick of the clock would leave the stamp as it is.
+const TICK_MS = 20;
+
+export interface Change {
+  path: string;
+  before: Version;
+  after: Version;
+}
+
+interface Known {
+  stamp: string;
+  version: Version;
+}
+
+interface Stored {
+  known: [string, Known][];
+  skipped: string[];
+}
+
+export class TooLargeToScan extends Error {
+  constructor() {
+    super(
+      `The working copy has over ${MAX_PATHS} files or ${MAX_TEXT_BYTES / 2 ** 20} MiB of text that git does not ignore`,
+    );
+  }
+}
+
+/** A path and the folders above it, from the top. */
+export const withParents = (path: string): string[] =>
+  path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+
+/** The working copy as it was last seen. Looking again tells what has changed. */
+export class Snapshot {
+  private readonly known: Map<string, Known>;
+  /** What the last scan passed over as ignored. Undefined before the first. */
+  private skipped: Set<string> | undefined;
+  private isSaved = true;
+
+  constructor(
+    private readonly files: CopyFiles,
+    private readonly contents: Contents,
+    private readonly path: string,
+  ) {
+    const stored = readJson<Stored>(path);
+    this.known = new Map(stored?.known);
+    this.skipped = stored && new Set(stored.skipped);
+  }
+
+  versionAt(path: string): Version {
+    return this.known.get(path)?.version ?? null;
+  }
+
+  versions(): Version[] {
+    return Array.from(this.known.values(), ({ version }) => version);
+  }
+
+  /** Looks at all that git would not ignore, and at whatever it has seen before. Changes are added to `changes`. */
+  async scan(changes: Change[]): Promise<void> {
+    const ignored = new HiddenPaths(this.files, { hiddenPaths: [], showIgnored: false });
+    const [seen, skipped] = [new Set<string>(), new Set<string>()];
+    let textBytes = 0;
+    const isNotIgnored = async (path: string, isFolder: boolean): Promise<boolean> => {
+      if (await ignored.find(path, isFolder)) skipped.add(path);
+      return !skipped.has(path);
+    };
+    await walk(this.files.root, {
+      wants: (path, isFolder) => this.known.has(path) || isNotIgnored(path, isFolder),
+      visit: (path, stats, entry) => {
+        if (seen.add(path).size > MAX_PATHS || textBytes > MAX_TEXT_BYTES) throw new TooLargeToScan();
+        const change = this.note(path, stats, entry);
+        if (change && !this.wasUnseen(change)) changes.push(change);
+        if (this.versionAt(path)?.kind === 'text') textBytes += stats.size;
+      },
+    });
+    for (const path of this.known.keys()) {
+      const change = seen.has(path) ? undefined : this.note(path);
+      if (change) changes.push(change);
+    }
+    this.isSaved &&= this.skipped?.size === skipped.size && [...skipped].every((path) => this.skipped?.has(path));
+    this.skipped = skipped;
+  }
+
+  /** Looks at these paths and their folders, ignored or not. */
+  async check(paths: readonly string[]): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const path of new Set(paths.filter(Boolean).flatMap(withParents))) {
+      const look = async (entry: string): Promise<Change | undefined> => this.note(path, fs.lstatSync(entry), entry);
+      const change = await this.files.at(exactly(path), look).catch(async (error) => {
+        if (await this.files.stat(exactly(path))) throw error;
+        return this.note(path);
+      });
+      if (change) changes.push(change);
+    }
+    return changes;
+  }
+
+  /** A file that was there but not looked at is not new. Undo would otherwise delete what a .gitignore stopped hiding. */
+  wasUnseen({ path, before }: Change): boolean {
+    return !before && withParents(path).some((part) => this.skipped?.has(part) ?? true);
+  }
+
+  save(): void {
+    if (this.isSaved || !this.skipped) return;
+    writeJson(this.path, { known: [...this.known], skipped: [...this.skipped] } satisfies Stored);
+    this.isSaved = true;
+  }
+
+  private note(path: string, stats?: Stats, entry = ''): Change | undefined {
+    const known = this.known.get(path);
+    const stamp = !stats || stats.isDirectory() ? 'folder' : stampOf(stats);
+    if (stats ? known?.stamp === stamp : !known) return undefined;
+    const [before, after] = [known?.version ?? null, stats ? this.contents.take(entry, stats) : null];
+    const isSettled = stamp === 'folder' || Date.now() - (stats?.ctimeMs ?? 0) > TICK_MS;
+    if (after) this.known.set(path, { stamp: isSettled ? stamp : '', version: after });
+    else this.known.delete(path);
+    if (isSame(before, after)) return undefined;
+    this.isSaved = false;
+    return { path, before, after };
+  }
+}

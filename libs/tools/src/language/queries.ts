@@ -1,0 +1,110 @@
+import { posix } from 'node:path';
+import type { ToolOutput } from '@muster/contracts';
+import { inside } from '../files/copy-files.ts';
+import { reach } from '../files/reach.ts';
+import { walk } from '../files/walk.ts';
+import { failure, handler, ok, type ToolContext } from '../handler.ts';
+import { describeDiagnostic } from './new-errors.ts';
+import { atSymbol, placesOf } from './places.ts';
+import { Locations, SYMBOL_KINDS, Symbols } from './protocol.ts';
+import type { Language } from './server.ts';
+import { type AtSymbol, diagnosticsSpec, findReferencesSpec, findSymbolSpec, goToDefinitionSpec } from './spec.ts';
+
+const WARNING = 2;
+const MAX_PROJECTS = 40;
+const PROJECT_FILE = /^([jt]sconfig\.json|package\.json|pyproject\.toml|go\.mod|Cargo\.toml)$/;
+
+export const diagnostics = handler(diagnosticsSpec, async (args, context) => {
+  const path = inside(await reach(context, args.path));
+  const all = await context.languages.use(context.languages.get(path), (server) => server.diagnostics(path));
+  const found = all.filter(({ severity }) => severity <= WARNING).map((one) => describeDiagnostic(path, one));
+  return ok(found.map(({ text }) => text).join('\n') || `${path} has no errors or warnings.`, {
+    diagnostics: found.map(({ text: _, ...fields }) => fields),
+    count: found.length,
+  });
+});
+
+function locate(context: ToolContext, at: AtSymbol, method: string, extra: object): Promise<ToolOutput> {
+  return atSymbol(context, at, async (server, pointer) => {
+    const found = await server.connection.request(method, { ...pointer, ...extra }, Locations);
+    const locations = (
+      await placesOf(
+        context,
+        server,
+        found.map((location) => ({ location })),
+      )
+    ).map(({ item: _, ...place }) => place);
+    const lines = locations.map(
+      ({ path, line, column, text }) =>
+        `${path}:${line}:${column}: ${text ?? '[not shown: outside the workspace, or a package]'}`,
+    );
+    if (found.length > locations.length) lines.push(`[${found.length - locations.length} in hidden paths left out.]`);
+    return ok(lines.join('\n') || `The language server finds nothing for ${at.symbol} there.`, {
+      locations,
+      count: locations.length,
+    });
+  });
+}
+
+export const goToDefinition = handler(goToDefinitionSpec, (at, context) =>
+  locate(context, at, 'textDocument/definition', {}),
+);
+
+export const findReferences = handler(findReferencesSpec, (at, context) =>
+  locate(context, at, 'textDocument/references', { context: { includeDeclaration: true } }),
+);
+
+const isWithin = (folder: string, path: string): boolean => folder === '' || `${path}/`.startsWith(`${folder}/`);
+
+/** A server searches only the projects that have a file open, so this picks one file in each top folder of each. */
+async function entryPoints(
+  { files, hidden, languages }: ToolContext,
+  folder: string,
+): Promise<Map<Language, string[]>> {
+  const [sources, projects]: [string[], Set<string>] = [[], new Set(['.'])];
+  await walk(files.root, {
+    wants: async (path, isFolder) =>
+      (isWithin(folder, path) || isWithin(path, folder)) && !(await hidden.find(path, isFolder)),
+    visit(path, stats) {
+      if (PROJECT_FILE.test(posix.basename(path))) projects.add(posix.dirname(path));
+      if (stats.isFile() && languages.find(path)) sources.push(path);
+    },
+  });
+  const groupOf = (path: string, below = '.'): string =>
+    projects.has(posix.dirname(path))
+      ? `${posix.dirname(path)}/${below === '.' ? '' : posix.basename(path)}`
+      : groupOf(posix.dirname(path), path);
+  const byLanguage = Map.groupBy(sources, (path) => languages.get(path));
+  return new Map(
+    Array.from(byLanguage, ([language, paths]) => [
+      language,
+      Array.from(Map.groupBy(paths, (path) => groupOf(path)).values(), ([first = '']) => first),
+    ]),
+  );
+}
+
+export const findSymbol = handler(findSymbolSpec, async ({ query, path = '.' }, context) => {
+  const folder = inside(await reach(context, path));
+  const entries = await entryPoints(context, folder);
+  if (!entries.size) return failure(`No file in ${path} has a language server. Use grep.`);
+  const symbols: { name: string; kind: string; path: string; line: number; text: string | null }[] = [];
+  const notes: string[] = [];
+  for (const [language, paths] of entries) {
+    if (paths.length > MAX_PROJECTS)
+      notes.push('[The workspace has many projects, and not all were searched. Narrow it by path.]');
+    await context.languages.use(language, async (server) => {
+      for (const one of paths.slice(0, MAX_PROJECTS)) await server.open(one).catch(() => {});
+      const found = (await server.connection.request('workspace/symbol', { query }, Symbols)) ?? [];
+      const named = found.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
+      for (const { item, path, line, text } of await placesOf(context, server, named)) {
+        if (text !== null && isWithin(folder, path))
+          symbols.push({ name: item.name, kind: SYMBOL_KINDS[item.kind - 1] ?? 'symbol', path, line, text });
+      }
+    });
+  }
+  const lines = symbols.map((symbol) => `${symbol.path}:${symbol.line}: ${symbol.kind} ${symbol.name}: ${symbol.text}`);
+  return ok([...(lines.length ? lines : [`No symbol has ${query} in its name.`]), ...notes].join('\n'), {
+    symbols,
+    count: symbols.length,
+  });
+});

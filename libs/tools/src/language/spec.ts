@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { PathArgument, spec } from '../spec.ts';
+
+const NAME = /^[\p{ID_Start}_$#@][\p{ID_Continue}$!?']*$/u;
+
+const AtSymbol = z.strictObject({
+  path: PathArgument,
+  symbol: z.string().min(1).max(300).describe('The name, as it stands in that file'),
+  line: z.int().min(1).optional().describe('The line that it is on; its first use outside a comment by default'),
+});
+export type AtSymbol = z.infer<typeof AtSymbol>;
+
+const reads = { tier: 'read', repeatable: true } as const;
+
+export const diagnosticsSpec = spec({
+  name: 'diagnostics',
+  description: "Get a file's errors and warnings from its language server. TypeScript and JavaScript always have one.",
+  ...reads,
+  bulk: ['diagnostics'],
+  arguments: z.strictObject({ path: PathArgument }),
+});
+
+export const findSymbolSpec = spec({
+  name: 'find_symbol',
+  description: 'Find where functions, classes, types and variables are declared, by a part of their name.',
+  ...reads,
+  bulk: ['symbols'],
+  arguments: z.strictObject({
+    query: z.string().min(1).max(300),
+    path: PathArgument.optional().describe('Only in this folder or file'),
+  }),
+});
+
+export const goToDefinitionSpec = spec({
+  name: 'go_to_definition',
+  description: 'Find where a symbol that a file uses is defined.',
+  ...reads,
+  bulk: ['locations'],
+  arguments: AtSymbol,
+});
+
+export const findReferencesSpec = spec({
+  name: 'find_references',
+  description: 'Find every use of a symbol. Unlike grep, it tells apart symbols of the same name.',
+  ...reads,
+  bulk: ['locations'],
+  arguments: AtSymbol,
+});
+
+export const renameSymbolSpec = spec({
+  name: 'rename_symbol',
+  description: 'Rename a symbol in every file that uses it. Point at its declaration.',
+  tier: 'write',
+  repeatable: false,
+  arguments: AtSymbol.extend({
+    new_name: z
+      .string()
+      .max(300)
+      .refine((name) => NAME.test(name), 'must be a name'),
+  }),
+  findsTargets: true,
+});

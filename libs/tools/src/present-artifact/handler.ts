@@ -1,0 +1,25 @@
+import { posix } from 'node:path';
+import { LIMITS } from '@muster/contracts';
+import { inside } from '../files/copy-files.ts';
+import { reachAnywhere } from '../files/reach.ts';
+import { nameFor } from '../files/saved-files.ts';
+import { failure, handler, ok } from '../handler.ts';
+import { plural } from '../words.ts';
+import { presentArtifactSpec } from './spec.ts';
+
+export const presentArtifact = handler(presentArtifactSpec, async ({ path, title }, context) => {
+  const { files, target } = await reachAnywhere(context, path);
+  const { handle: opened, size } = await files.open(target);
+  await using handle = opened;
+  if (size > LIMITS.fileBytes)
+    return failure(`${path} has ${size} bytes, and a download may have ${LIMITS.fileBytes}.`);
+  const name = posix.basename(inside(target));
+  const bytes = handle.createReadStream({ end: Math.max(size - 1, 0) });
+  const ref = await context.saved.save('artifacts', `${nameFor(context.callId)}/${name}`, bytes);
+  return ok(`The person can now download ${name} (${plural(size, 'byte')}).`, {
+    ref,
+    name,
+    title: title ?? name,
+    bytes: size,
+  });
+});

@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import { PathArgument, spec } from '../spec.ts';
+
+export const presentArtifactSpec = spec({
+  name: 'present_artifact',
+  description:
+    'Offer a finished file to the person as a download. They get it as it is now, whatever happens to it later.',
+  tier: 'read',
+  repeatable: true,
+  arguments: z.strictObject({ path: PathArgument, title: z.string().max(200).optional() }),
+});

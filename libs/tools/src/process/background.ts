@@ -1,0 +1,116 @@
+import { EventEmitter } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { codeOf, Refusal } from '@muster/contracts';
+import type { Command, Exit, Stream } from '@muster/sandbox';
+import { CommandOutput } from '../bash/command-output.ts';
+import { type Ending, endingOf } from '../bash/ending.ts';
+import { type LogFile, OutputLog } from '../bash/output-log.ts';
+import type { SavedFiles } from '../files/saved-files.ts';
+import type { Shell } from '../shell.ts';
+
+const UNREAD_INPUT_BYTES = 4 * 1024 * 1024;
+const NEWS_CHARS = 2000;
+const RECENT_CHARS = 64 * 1024;
+
+/** The logs keep the count, so no number is given twice, also after the runner has changed. */
+function nextLog(saved: SavedFiles): LogFile & { id: number } {
+  for (let id = 1; ; id++) {
+    try {
+      return { id, ...saved.create('processes', `${id}.log`, true) };
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}
+
+/** A command that outlives the call that started it. */
+export class BackgroundProcess extends EventEmitter<{ change: [] }> {
+  readonly id: number;
+  readonly log: string;
+  readonly output: CommandOutput;
+  readonly startedAt = new Date().toISOString();
+  ending: Ending | undefined;
+  endedAt: number | undefined;
+  /** Its end is no news to the session: the model has seen it, or a person caused it. */
+  isExpected = false;
+  /** The end of the output that the model has not had. */
+  recent = '';
+  private readonly input = new PassThrough();
+  private readonly stopping = new AbortController();
+
+  constructor(
+    readonly callId: string,
+    readonly label: string,
+    saved: SavedFiles,
+  ) {
+    super();
+    const file = nextLog(saved);
+    this.id = file.id;
+    this.log = file.ref;
+    this.output = new CommandOutput(new OutputLog(() => file, -1));
+    this.output.log.add(Buffer.alloc(0));
+    this.setMaxListeners(0);
+  }
+
+  /** What the session has yet to hear of its end. */
+  get news(): string | null {
+    if (!this.ending || this.isExpected) return null;
+    const last = this.recent.slice(-NEWS_CHARS).toWellFormed().trim();
+    const printed = last ? `\nWhat it last printed:\n<output>\n${last}\n</output>` : '';
+    return `It ran: ${this.label}\n${this.ending.notes.join(' ')} All of its output is in ${this.log}.${printed}`;
+  }
+
+  async start(shell: Shell, command: Command, timeoutMs: number): Promise<void> {
+    const onOutput = (bytes: Buffer, stream: Stream): void => {
+      this.recent = this.recent.slice(-RECENT_CHARS) + this.output.add(bytes, stream);
+      this.emit('change');
+    };
+    const end = (exit: Exit): void => {
+      this.output.log.close();
+      this.ending = endingOf(exit, timeoutMs);
+      this.endedAt = Date.now();
+      this.emit('change');
+    };
+    try {
+      const { ended } = await shell.start(command, {
+        timeoutMs,
+        onOutput,
+        input: this.input,
+        signal: this.stopping.signal,
+      });
+      void ended.then(end);
+    } catch (error) {
+      this.output.log.close();
+      throw error;
+    }
+  }
+
+  write(text: string, close: boolean): void {
+    if (this.input.writableEnded) throw new Refusal('conflict', `The input of process ${this.id} is closed.`);
+    if (this.input.writableLength > UNREAD_INPUT_BYTES)
+      throw new Refusal('conflict', `Process ${this.id} is not reading its input.`);
+    if (close) this.input.end(text);
+    else this.input.write(text);
+  }
+
+  async stop(why: string): Promise<void> {
+    this.isExpected ||= !this.ending;
+    this.stopping.abort(why);
+    await this.until(() => false);
+  }
+
+  /** Resolves when the process has ended, `isMet` holds or the signal fires. */
+  until(isMet: () => boolean, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!this.ending && !signal?.aborted && !isMet()) return;
+        this.off('change', check);
+        signal?.removeEventListener('abort', check);
+        resolve();
+      };
+      this.on('change', check);
+      signal?.addEventListener('abort', check);
+      check();
+    });
+  }
+}

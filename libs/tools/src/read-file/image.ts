@@ -1,0 +1,82 @@
+import { hash } from 'node:crypto';
+import { type Image, messageOf, Refusal, type ToolOutput } from '@muster/contracts';
+import type { Sharp } from 'sharp';
+import type { SavedFiles } from '../files/saved-files.ts';
+
+const MAX_INPUT_BYTES = 20 * 1024 * 1024;
+const MAX_PIXELS = 40_000_000;
+const MAX_OUTPUT_BYTES = 2 * 1024 * 1024;
+const LONGEST_SIDE = 2048;
+
+const SIGNATURES = {
+  PNG: /^89504e470d0a1a0a/,
+  JPEG: /^ffd8ff/,
+  GIF: /^474946383[79]61/,
+  WebP: /^52494646.{8}57454250/,
+};
+
+/** By its content, whatever its name. */
+export function imageKindOf(bytes: Buffer): string | undefined {
+  const start = bytes.toString('hex', 0, 12);
+  return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
+}
+
+/** PNG keeps the text of a screenshot sharp. Where that is too large, JPEG gives up quality and then size. */
+async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Omit<Image, 'ref'> & { bytes: Buffer }> {
+  const tries = [
+    ...(isPhoto ? [] : [{ side: LONGEST_SIDE, quality: 0 }]),
+    { side: LONGEST_SIDE, quality: 85 },
+    { side: LONGEST_SIDE, quality: 60 },
+    { side: 1024, quality: 60 },
+  ];
+  for (const { side, quality } of tries) {
+    const fitted = source.clone().resize(side, side, { fit: 'inside', withoutEnlargement: true });
+    const encoded = quality ? fitted.flatten({ background: 'white' }).jpeg({ quality }) : fitted.png();
+    const { data, info } = await encoded.toBuffer({ resolveWithObject: true });
+    if (data.length <= MAX_OUTPUT_BYTES)
+      return { bytes: data, mediaType: quality ? 'image/jpeg' : 'image/png', width: info.width, height: info.height };
+  }
+  throw new Error(`it does not fit in ${MAX_OUTPUT_BYTES} bytes`);
+}
+
+export async function readImage(path: string, bytes: Buffer, kind: string, saved: SavedFiles): Promise<ToolOutput> {
+  if (bytes.length > MAX_INPUT_BYTES)
+    throw new Refusal('too_large', `${path} is a ${kind} image of ${bytes.length} bytes, and the limit is 20 MiB.`);
+  // It is a large native library, which most runners never need.
+  const { default: sharp } = await import('sharp');
+  sharp.cache(false);
+  const damaged = (error: unknown): never => {
+    throw new Refusal(
+      'invalid_request',
+      `${path} begins as a ${kind} image, but cannot be read: ${messageOf(error).split('\n')[0]}`,
+    );
+  };
+
+  const { autoOrient: size, pages = 1 } = await sharp(bytes, { limitInputPixels: false }).metadata().catch(damaged);
+  if (pages > 1)
+    throw new Refusal(
+      'invalid_request',
+      `${path} is an animation of ${pages} frames, and only still images can be shown.`,
+    );
+  if (size.width * size.height > MAX_PIXELS)
+    throw new Refusal('too_large', `${path} has ${size.width}×${size.height} pixels, and the limit is 40 megapixels.`);
+
+  const source = sharp(bytes, { limitInputPixels: MAX_PIXELS, autoOrient: true, failOn: 'error' });
+  const { bytes: shown, ...image } = await encodeWithin(source, kind === 'JPEG').catch(damaged);
+  const ref = await saved.save(
+    'images',
+    `${hash('sha256', shown).slice(0, 24)}.${image.mediaType.slice('image/'.length)}`,
+    shown,
+  );
+  const scaled = image.width === size.width ? '' : `, scaled to ${image.width}×${image.height}`;
+  const text = `[${path} is a ${kind} image of ${size.width}×${size.height} pixels${scaled}.]`;
+  return {
+    status: 'ok',
+    content: [
+      { type: 'text', text },
+      { type: 'image', ref, ...image },
+    ],
+    structured_content: { format: kind, width: size.width, height: size.height },
+    model_text: text,
+  };
+}

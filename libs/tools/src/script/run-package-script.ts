@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { runCommand } from '../bash/run-command.ts';
+import { type CopyFiles, exactly, inside } from '../files/copy-files.ts';
+import { reach } from '../files/reach.ts';
+import { readTextFile } from '../files/text-file.ts';
+import { attempt } from '../files/walk.ts';
+import { failure, handler } from '../handler.ts';
+import { withParents } from '../history/snapshot.ts';
+import { quoted } from '../shell.ts';
+import { runPackageScriptSpec } from './spec.ts';
+
+const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });
+
+const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
+
+async function managerFor(files: CopyFiles, folder: string): Promise<string> {
+  for (const at of ['', ...withParents(folder)].toReversed()) {
+    for (const [name, manager] of Object.entries(LOCKFILES))
+      if (await files.stat(exactly(posix.join(at, name)))) return manager;
+  }
+  return 'npm';
+}
+
+export const runPackageScript = handler(
+  runPackageScriptSpec,
+  async ({ name, args = [], folder = '.', ...options }, context) => {
+    const target = await reach(context, posix.join(folder, 'package.json'));
+    const { text } = await readTextFile(context.files, target);
+    const scripts = attempt(() => Manifest.parse(JSON.parse(text)).scripts);
+    if (!scripts) return failure(`${target.path} is not valid JSON with an object as its scripts.`);
+    if (!Object.hasOwn(scripts, name))
+      return failure(`${target.path} has no script ${name}. It has: ${Object.keys(scripts).join(', ') || 'none'}.`);
+
+    const where = inside(await context.files.inspect(folder));
+    const manager = await managerFor(context.files, where);
+    const [passed, afterDashes] = [quoted(name, ...args), quoted(name, '--', ...args)];
+    // Node can run a script where no package manager is installed, though without its pre and post scripts.
+    const script = `cd ${quoted(`./${where}`)} || exit
+    ${manager === 'npm' ? '' : `command -v ${manager} >/dev/null && exec ${manager} run ${passed}`}
+    command -v npm >/dev/null && exec npm run --no-update-notifier ${afterDashes}
+    exec "$AGENT_NODE" --run ${afterDashes}`;
+    return runCommand(context, { script }, `${manager} run ${passed}`, options);
+  },
+);

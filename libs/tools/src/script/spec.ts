@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { COMMAND_BULK, COMMAND_OPTIONS } from '../bash/spec.ts';
+import { PathArgument, spec, word } from '../spec.ts';
+
+const Arguments = z.array(word(10_000)).max(100).optional();
+const NotAnOption = word(300).regex(/^[^-]/, 'must not be empty or start with a dash');
+
+export const runScriptSpec = spec({
+  name: 'run_script',
+  description:
+    'Run a Node or Python file. Packages that you name are installed first, in your home folder and not in the workspace.',
+  tier: 'exec',
+  repeatable: false,
+  bulk: COMMAND_BULK,
+  arguments: z.strictObject({
+    path: PathArgument.describe('Ending in .js, .mjs, .cjs, .ts, .mts or .py'),
+    args: Arguments,
+    packages: z.array(NotAnOption).max(30).optional().describe('As npm or pip takes them'),
+    ...COMMAND_OPTIONS,
+  }),
+});
+
+export const runPackageScriptSpec = spec({
+  name: 'run_package_script',
+  description: "Run one of package.json's scripts, with the project's package manager.",
+  tier: 'exec',
+  repeatable: false,
+  bulk: COMMAND_BULK,
+  arguments: z.strictObject({
+    name: NotAnOption,
+    args: Arguments,
+    folder: PathArgument.optional().describe('Where package.json is; the workspace by default'),
+    ...COMMAND_OPTIONS,
+  }),
+});

@@ -1,0 +1,55 @@
+import { Readable } from 'node:stream';
+import type { Command, Exit, Stream, Watch } from '@muster/sandbox';
+
+const CAPTURE_BYTES = 16 * 1024 * 1024;
+const CAPTURE_MS = 60_000;
+
+/** The sandbox of one session's working copy. */
+export interface Shell {
+  /** The workspace's path as commands see it. */
+  root: string;
+  /** The same for the session's saved files. */
+  savedRoot: string;
+  /** Runs until it ends or the call is stopped. It waits its turn if the runner is busy. */
+  run(command: Command, watch: Omit<Watch, 'signal'>): Promise<Exit>;
+  /** Starts something that outlives the call, or refuses if the runner has too many. `ended` never rejects. */
+  start(command: Command, watch: Watch): Promise<{ ended: Promise<Exit> }>;
+}
+
+export interface Captured extends Record<Stream, string> {
+  exit: Exit;
+  /** The exit code, if it has one. */
+  code: number | undefined;
+  /** There was more than 16 MiB, and the rest was dropped. */
+  overflowed: boolean;
+}
+
+/** Runs a command whose output is for Muster to read. */
+export async function capture(
+  shell: Shell,
+  command: Command,
+  { input, timeoutMs = CAPTURE_MS }: { input?: string; timeoutMs?: number } = {},
+): Promise<Captured> {
+  const parts: Record<Stream, Buffer[]> = { stdout: [], stderr: [] };
+  let size = 0;
+  const onOutput = (bytes: Buffer, stream: Stream): void => {
+    size += bytes.length;
+    if (size <= CAPTURE_BYTES) parts[stream].push(bytes);
+  };
+  const exit = await shell.run(command, {
+    timeoutMs,
+    onOutput,
+    input: input === undefined ? undefined : Readable.from([input]),
+  });
+  return {
+    exit,
+    code: exit.kind === 'exited' ? exit.code : undefined,
+    stdout: Buffer.concat(parts.stdout).toString(),
+    stderr: Buffer.concat(parts.stderr).toString(),
+    overflowed: size > CAPTURE_BYTES,
+  };
+}
+
+/** Words for bash that it takes exactly as they are. */
+export const quoted = (...words: string[]): string =>
+  words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');

@@ -1,0 +1,79 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID, randomUUIDv7 } from 'node:crypto';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Refusal, USUAL_WORKSPACE } from '@muster/contracts';
+import { Sandbox } from '@muster/sandbox';
+import { CopyFiles, HANDLERS, HiddenPaths, perform, SavedFiles, Tracker } from '../src/index.ts';
+
+const made = [];
+afterAll(() => {
+  for (const folder of made) fs.rmSync(folder, { recursive: true });
+});
+
+/** A working copy and its tools, with no runner and no confinement around them. test/e2e has both. */
+export function bench(contents = {}, settings = {}) {
+  const outer = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-tools-')));
+  made.push(outer);
+  const at = (path) => join(outer, 'copy', path);
+  const put = (path, content) => {
+    fs.mkdirSync(dirname(at(path)), { recursive: true });
+    fs.writeFileSync(at(path), content);
+  };
+  fs.mkdirSync(at(''));
+  for (const [path, content] of Object.entries(contents)) put(path, content);
+
+  const files = new CopyFiles(join(outer, 'copy'));
+  const sandbox = new Sandbox({ bubblewrap: null, dataDir: outer, programs: {} });
+  const { signal } = new AbortController();
+  const place = { workspace: files.root, home: outer };
+  const shell = { root: files.root, run: (command, watch) => sandbox.run(command, place, { ...watch, signal }) };
+  const opening = Tracker.open(files, join(outer, 'history'), true);
+  const newTurn = (sessionId = 'session') => ({ sessionId, turnId: randomUUIDv7() });
+  const usualTurn = newTurn();
+
+  async function use(name, args, turn = usualTurn) {
+    const handler = HANDLERS.find(({ spec }) => spec.name === name);
+    const context = {
+      ...{ files, shell, signal, turn, callId: randomUUID(), visited: new Set(), show() {} },
+      hidden: new HiddenPaths(files, { ...USUAL_WORKSPACE, ...settings }),
+      saved: new SavedFiles(join(outer, 'saved')),
+      languages: { find() {} },
+      tracker: () => opening,
+    };
+    try {
+      const paths = handler.spec.writes?.(handler.spec.arguments.parse(args)) ?? [];
+      const targets = [
+        ...(await Promise.all(paths.map((path) => files.inspect(path)))),
+        ...(await handler.findTargets(args, context)),
+      ];
+      const output = await perform(handler, args, { ...context, targets });
+      return { ...output, text: output.model_text, data: output.structured_content };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { status: 'error', text: error.message };
+    }
+  }
+
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@localhost', ...args], {
+      cwd: at(''),
+      env: { PATH: process.env.PATH },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  return {
+    outer,
+    files,
+    at,
+    put,
+    use,
+    git,
+    newTurn,
+    tracker: () => opening,
+    bytes: (path) => fs.readFileSync(at(path)),
+  };
+}
+
+export const error = (text) => ({ status: 'error', text: expect.stringMatching(text) });

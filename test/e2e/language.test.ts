@@ -1,0 +1,169 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { routes } from '@muster/contracts';
+import { call, openSession, say, until } from '@muster/testkit';
+import { git, repository, useStack } from '../support.ts';
+
+const stack = useStack({ env: { MUSTER_LANGUAGE_IDLE_SECONDS: '5' } });
+
+const PROJECT = {
+  'package.json': '{"type": "module", "scripts": {"test": "$AGENT_NODE --test"}}\n',
+  'tsconfig.json':
+    '{"compilerOptions": {"strict": true, "module": "nodenext", "noEmit": true, "allowImportingTsExtensions": true}, "include": ["src"]}\n',
+  '.gitignore': '*.log\n',
+  'src/money.ts':
+    '// addTax adds the tax.\r\nexport function addTax(cents: number, percent: number): number {\r\n  return cents + percent;\r\n}\r\n',
+  'src/cart.ts':
+    "\ufeffimport { addTax } from './money.ts';\n\nexport const total = (prices: number[]): number => addTax(prices.reduce((a, b) => a + b, 0), 10);",
+  'src/other.ts': 'const addTax = 1;\nexport default addTax;\n',
+  'test/cart.test.ts':
+    "import assert from 'node:assert';\nimport { test } from 'node:test';\nimport { total } from '../src/cart.ts';\n\ntest('tax', () => assert.equal(total([100, 100]), 220));\n",
+};
+
+const everythingIn = (path) =>
+  fs
+    .globSync(['**', '.gitignore', '.git/index'], { cwd: path })
+    .sort()
+    .map((name) => {
+      const stats = fs.statSync(join(path, name));
+      return [name, stats.mode, stats.isFile() && fs.readFileSync(join(path, name), 'hex')];
+    });
+
+async function onProject(script, { files, ...options } = {}) {
+  const path = repository(stack, { ...PROJECT, ...files });
+  return Object.assign(await openSession(stack, script, { source: { kind: 'folder', path }, ...options }), { path });
+}
+
+test('a turn fixes a failing test with search, the language server and bash, and is undone to the byte', async () => {
+  const s = await onProject([
+    call('run_package_script', { name: 'test' }),
+    call('grep', { pattern: 'const total' }),
+    call('go_to_definition', { path: 'src/cart.ts', line: 3, symbol: 'addTax' }),
+    call('edit_file', {
+      path: 'src/money.ts',
+      old_text: 'cents + percent;\n}',
+      new_text: 'cents + (cents * rate) / 100;\n}',
+    }),
+    call('edit_file', { path: 'src/money.ts', old_text: 'rate', new_text: 'percent' }),
+    call('rename_symbol', { path: 'src/money.ts', symbol: 'addTax', new_name: 'withTax' }),
+    call('bash', {
+      command:
+        'mkdir -p docs/new; echo fixed > docs/new/note; chmod +x src/other.ts; rm package.json; echo "{\\"type\\":\\"module\\"}" > package.json; $AGENT_NODE --test',
+    }),
+    call('git', { command: 'status' }),
+  ]);
+  const before = everythingIn(s.path);
+  const turn = await s.run();
+  const [failing, found, defined, slip, fix, renamed, passing, status] = await s.events('tool.finished');
+  expect([failing.status, passing.status]).toEqual(['error', 'ok']);
+  expect(found.text).toMatch(/^src\/cart.ts:3:/);
+  expect(defined.text).toMatch(/^src\/money.ts:2:17: export function addTax/);
+  expect(slip.text).toMatch(/New errors:\nsrc\/money.ts:3:\d+: error 2304: Cannot find name 'rate'/);
+  expect([fix.text, renamed.text]).toEqual([
+    expect.not.stringMatching(/error/),
+    expect.stringMatching(/in 3 places:\n\S+\n\S+$/),
+  ]);
+  expect(await s.file('src/cart.ts')).toBe(PROJECT['src/cart.ts'].replaceAll('addTax', 'withTax'));
+  expect(status.text).toMatch(/ M src\/money.ts/);
+  expect(turn.changes.files.map(({ path }) => path)).toEqual([
+    'docs/new/note',
+    'package.json',
+    'src/cart.ts',
+    'src/money.ts',
+    'src/other.ts',
+  ]);
+
+  await s.client.call(routes.undoTurn, { params: turn, body: {} });
+  expect(everythingIn(s.path)).toEqual(before);
+  expect(git(s.path, 'status', '--porcelain')).toBe('');
+});
+
+test('symbols and references are found by meaning, and hidden files stay hidden', async () => {
+  const s = await onProject(
+    [
+      call('find_symbol', { query: 'tota' }),
+      call('find_references', { path: 'src/money.ts', symbol: 'addTax' }),
+      call('rename_symbol', { path: 'src/money.ts', symbol: 'addTax', new_name: 'x' }),
+      call('find_references', { path: 'src/cart.ts', symbol: 'addTax', line: 2 }),
+      call('diagnostics', { path: 'package.json' }),
+    ],
+    {
+      files: { 'src/vault.ts': "import { addTax } from './money.ts';\nexport const totalSecret = addTax(1, 2);" },
+      workspace: { hiddenPaths: ['vault.ts'] },
+    },
+  );
+  const [symbols, references, renamed, missed, unserved] = (await s.results()).map(({ text }) => text);
+  expect(symbols).toMatch(/^src\/cart.ts:3: variable total: export const total[^\n]*$/);
+  expect(
+    references
+      .split('\n')
+      .map((line) => line.split(' ')[0])
+      .sort(),
+  ).toEqual(['[2', 'src/cart.ts:1:10:', 'src/cart.ts:3:52:', 'src/money.ts:2:17:']);
+  expect([renamed, git(s.path, 'status', '--porcelain')]).toEqual([expect.stringMatching(/is hidden/), '']);
+  expect([missed, unserved]).toEqual([
+    expect.stringMatching(/It is on line 1, 3/),
+    expect.stringMatching(/languageServers adds one/),
+  ]);
+});
+
+test('diagnostics follow what commands and people change, and an edit reports five new errors at most', async () => {
+  const check = call('diagnostics', { path: 'src/cart.ts' });
+  const seven = Array.from({ length: 7 }, (_, index) => `missing${index};`).join('\n');
+  const s = await onProject([
+    ...[check, call('bash', { command: 'sed -i s/addTax/renamed/ src/money.ts' }), check],
+    call('write_file', { path: 'src/cart.ts', content: `\n${seven}`, append: true }),
+  ]);
+  const [clean, , broken, edited] = (await s.results()).map(({ text }) => text);
+  expect([clean, broken]).toEqual([
+    'src/cart.ts has no errors or warnings.',
+    expect.stringMatching(/^src\/cart.ts:1:10: error 2305/),
+  ]);
+  expect(edited).toMatch(/New errors:(\n.*'missing\d'.*){5}\n\[And 2 more/);
+});
+
+describe('a server from the settings', () => {
+  // It pushes one diagnostic for each file that is opened, and counts its starts in the home folder.
+  const SERVER = `
+    fs = require('fs'); fs.appendFileSync(process.env.HOME + '/starts', 'x');
+    try { fs.writeFileSync('written', '') } catch {}
+    send = (message) => { json = JSON.stringify({ jsonrpc: '2.0', ...message }); process.stdout.write('Content-Length: ' + Buffer.byteLength(json) + '\\r\\n\\r\\n' + json) };
+    process.stdin.on('data', (bytes) => String(bytes).split(/Content-Length: \\d+\\r\\n\\r\\n/).filter(Boolean).map(JSON.parse).forEach(({ id, method, params }) => {
+      if (method === 'initialize') send({ id, result: { capabilities: {} } });
+      if (method !== 'textDocument/didOpen') return;
+      const [start, { uri, languageId }] = [{ line: 0, character: 0 }, params.textDocument];
+      const message = languageId + ' ' + fs.readFileSync(process.env.HOME + '/starts');
+      send({ method: 'textDocument/publishDiagnostics', params: { uri, diagnostics: [{ range: { start, end: start }, message }] } });
+    }));`;
+  const serving = (command) => ({
+    files: { 'server.cjs': SERVER, 'a.toy': '' },
+    workspace: { languageServers: [{ name: 'toy', command, extensions: ['.toy'] }] },
+  });
+
+  test('starts on demand, cannot write, and stops when idle', async () => {
+    const check = call('diagnostics', { path: 'a.toy' });
+    const s = await onProject([check, say('Once.'), check], serving(['node', 'server.cjs', `marker-${stack.port}`]));
+    const isRunning = () =>
+      fs.globSync('/proc/[0-9]*/cmdline').some((path) => {
+        try {
+          return fs.readFileSync(path, 'utf8').includes(`marker-${stack.port}`);
+        } catch {
+          return false;
+        }
+      });
+    expect([isRunning(), (await s.results())[0].text, await s.file('written')]).toEqual([
+      false,
+      'a.toy:1:1: error: toy x',
+      null,
+    ]);
+    await until('it to stop', () => !isRunning());
+    expect((await s.results())[0].text).toBe('a.toy:1:1: error: toy xx');
+  });
+
+  test('that is not installed says so', async () => {
+    const s = await onProject([call('diagnostics', { path: 'a.toy' })], serving(['no-such-server']));
+    expect(await s.results()).toMatchObject([
+      { status: 'error', text: expect.stringMatching(/toy is not running.*no-such-server/) },
+    ]);
+  });
+});

@@ -18,6 +18,8 @@ export interface Shell {
 
 export interface Captured extends Record<Stream, string> {
   exit: Exit;
+  /** Standard output as it came. */
+  bytes: Buffer;
   /** The exit code, if it has one. */
   code: number | undefined;
   /** There was more than 16 MiB, and the rest was dropped. */
@@ -41,10 +43,12 @@ export async function capture(
     onOutput,
     input: input === undefined ? undefined : Readable.from([input]),
   });
+  const bytes = Buffer.concat(parts.stdout);
   return {
     exit,
+    bytes,
     code: exit.kind === 'exited' ? exit.code : undefined,
-    stdout: Buffer.concat(parts.stdout).toString(),
+    stdout: bytes.toString(),
     stderr: Buffer.concat(parts.stderr).toString(),
     overflowed: size > CAPTURE_BYTES,
   };

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { trackedPaths } from '../src/files/git-index.ts';
 import { bench, error } from './bench.ts';
 
 /** Three commits: one of everything, one of a hidden file alone, and one that renames a hidden file into view. */
@@ -124,6 +125,39 @@ test('git_commit takes what is visible or what is named, runs no hook, and leave
   expect(await use('git_commit', { message: 'again' })).toMatchObject(error(/nothing to commit/));
 });
 
+test('git_commit finishes a merge once its markers are gone, and showing it names nothing hidden', async () => {
+  const { use, git, put, run, at } = repository();
+  git('commit', '-qam', 'mine');
+  git('checkout', '-qb', 'theirs', 'HEAD~1');
+  put('a.txt', 'theirs\n');
+  fs.writeFileSync(Buffer.concat([Buffer.from(at('caf')), Buffer.from('\xe9.env', 'latin1')]), 'SECRET 7');
+  git('add', '--force', 'a.txt', 'caf*');
+  git('commit', '-qm', 'theirs');
+  git('checkout', '-q', 'main');
+  expect(() => git('merge', 'theirs')).toThrow();
+  expect(await use('git_commit', { message: 'merge' })).toMatchObject(error(/conflict marker at a.txt:1/));
+  put('a.txt', 'both\n');
+  expect((await use('git_commit', { message: 'merge' })).text).toMatch(/^Committed 2 files.*\na.txt\nfresh.txt$/);
+  expect(git('log', '-1', '--format=%p')).toContain(' ');
+  for (const args of [['--stat'], ['theirs']])
+    expect((await run('show', ...args)).text).toMatch(/^(?!.*(SECRET|\.env)).*a\.txt/s);
+});
+
+test.each(['2', '3', '4'])('an index of version %s says what is tracked', async (version) => {
+  const long = `d/${'n'.repeat(200)}`;
+  const { git, files } = bench({ a: '', [long]: '', 'd/e/f': '', 'skipped 中': '', promised: '', z: '' });
+  git('init', '-q', `--object-format=${version === '3' ? 'sha256' : 'sha1'}`);
+  git('add', 'a', 'd', 'skipped 中', 'z');
+  git('update-index', '--assume-unchanged', 'a');
+  if (version !== '2') git('update-index', '--skip-worktree', 'skipped 中');
+  if (version !== '2') git('add', '-N', 'promised');
+  git('update-index', '--index-version', version);
+  expect(Object.fromEntries(await trackedPaths(files))).toEqual({
+    ...{ a: 'pinned', d: 'folder', 'd/e': 'folder', 'd/e/f': 'tracked', [long]: 'tracked', z: 'tracked' },
+    'skipped 中': version === '2' ? 'tracked' : 'pinned',
+  });
+});
+
 test('outside a repository it says so', async () => {
-  expect(await bench().use('git', { command: 'status' })).toMatchObject(error(/not a git repository/));
+  expect(await bench().use('git', { command: 'diff' })).toMatchObject(error(/^The workspace is not a git repository/));
 });

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { Refusal } from '@muster/contracts';
+import { decodeTextFile } from '../files/text-file.ts';
 import { handler, ok, type ToolContext } from '../handler.ts';
 import { objectAt, operandsOf, visiblePath } from './operands.ts';
 import { type GitArguments, isDiffForm, isHeaderForm, readArguments, readsChanges } from './options.ts';
-import { fields, git, statusOf } from './run-git.ts';
+import { fields, git, gitBytes, statusOf } from './run-git.ts';
 import { type GitCommand, gitSpec } from './spec.ts';
 
 const MAX_ROUNDS = 8;
@@ -11,6 +12,9 @@ const MAX_EXCLUDED = 1000;
 const DEFAULT_COMMITS = 50;
 
 type Reader = (context: ToolContext, args: GitArguments) => Promise<string>;
+
+/** The bytes of a name that is not UTF-8 cannot be passed on, so a wildcard stands for them. */
+const exclusionOf = (path: string): string => `:(exclude)${path.replace(/[*?[\\]/g, '\\$&').replaceAll('\ufffd', '*')}`;
 
 /**
  * Git is first asked only which paths it would show, and the hidden ones are excluded. That can bring other commits
@@ -27,11 +31,13 @@ async function withoutHidden(
   const ask = (options: string[]): Promise<string> => {
     // A commit that changed only hidden files is still part of the history.
     const everyCommit = command !== 'diff' && excluded.size && !hasFilter ? ['--full-history', '--sparse'] : [];
-    const pathspecs = [...paths, ...Array.from(excluded, (path) => `:(exclude,literal)${path}`)];
+    const pathspecs = [...paths, ...Array.from(excluded, exclusionOf)];
     return git(context.shell, [
       command,
       '--no-ext-diff',
       '--no-textconv',
+      // By default, the names of a merge are fewer than those in its --stat.
+      ...(command === 'show' ? ['--diff-merges=first-parent'] : []),
       ...everyCommit,
       ...options,
       ...revisions,
@@ -43,16 +49,16 @@ async function withoutHidden(
 
   const selecting = args.options.filter((option) => !isDiffForm(option) && !isHeaderForm(option));
   for (let round = 0; round < MAX_ROUNDS && excluded.size <= MAX_EXCLUDED; round++) {
-    const before = excluded.size;
+    let isClean = true;
     // With the status, a rename gives its old path too.
     for (const field of new Set(
       fields(await ask([...selecting, '--name-status', '-z', ...(command === 'diff' ? [] : ['--format='])])),
     )) {
       const hidden = await context.hidden.find(field);
       if (hidden) excluded.add(hidden.path);
+      isClean &&= !hidden;
     }
-    if (excluded.size === before)
-      return (await ask(args.options)) + (before ? '\n[Changes to hidden paths are left out.]' : '');
+    if (isClean) return (await ask(args.options)) + (excluded.size ? '\n[Changes to hidden paths are left out.]' : '');
   }
   throw new Refusal(
     'too_large',
@@ -63,8 +69,7 @@ async function withoutHidden(
 async function showObject(context: ToolContext, word: string): Promise<string> {
   const { name, path } = await objectAt(context, word);
   if ((await git(context.shell, ['cat-file', '-t', name])) !== 'tree\n') {
-    const content = await git(context.shell, ['cat-file', 'blob', name]);
-    return content.includes('\0') ? `[${path} is a binary file.]` : content;
+    return decodeTextFile(path, await gitBytes(context.shell, ['cat-file', 'blob', name])).text;
   }
   const lines: string[] = [];
   for (const entry of fields(await git(context.shell, ['ls-tree', '-z', name]))) {

@@ -31,17 +31,30 @@ export function tryGit(shell: Shell, args: readonly string[], { writes, input }:
 }
 
 /** What git printed. If it fails, so does the call, with git's own words. */
-export async function git(shell: Shell, args: readonly string[], options?: GitOptions): Promise<string> {
-  const { exit, code, stdout, stderr, overflowed } = await tryGit(shell, args, options);
+export const git = async (shell: Shell, args: readonly string[], options?: GitOptions): Promise<string> =>
+  (await gitBytes(shell, args, options)).toString();
+
+export async function gitBytes(shell: Shell, args: readonly string[], options?: GitOptions): Promise<Buffer> {
+  const { exit, code, bytes, stderr, overflowed } = await tryGit(shell, args, options);
   if (overflowed) throw new Refusal('too_large', 'git printed more than 16 MiB. Ask for less.');
-  if (code === 0) return stdout;
+  // With --check, 2 says that it found something.
+  if (code === 0 || (code === 2 && args.includes('--check'))) return bytes;
   if (exit.kind !== 'exited')
     throw new Refusal(
       'unavailable',
       exit.kind === 'stopped' ? 'git was stopped.' : 'git took over a minute. Ask for less.',
     );
-  if (stderr.includes('not a git repository')) throw new Refusal('conflict', 'The workspace is not a git repository.');
-  throw new Refusal('invalid_request', (stderr || stdout).trim() || `git ended with code ${code}.`);
+  if (/not a git repository/i.test(stderr)) {
+    throw new Refusal(
+      'conflict',
+      'The workspace is not a git repository, or is a subfolder or linked worktree of one, which the sandbox cannot see.',
+    );
+  }
+  // Standard output could be a status, which names hidden files.
+  throw new Refusal(
+    'invalid_request',
+    stderr.trim() || `git ${args.includes('commit') ? 'found nothing to commit' : `ended with code ${code}`}.`,
+  );
 }
 
 export const fields = (output: string): string[] => output.split('\0').filter(Boolean);
@@ -56,15 +69,9 @@ export interface StatusEntry {
 export async function statusOf(
   shell: Shell,
   pathspecs: readonly string[],
+  more: readonly string[] = [],
 ): Promise<{ branch: string; entries: StatusEntry[] }> {
-  const options = [
-    '--porcelain',
-    '-z',
-    '--branch',
-    '--no-renames',
-    '--untracked-files=all',
-    '--ignore-submodules=dirty',
-  ];
+  const options = ['--porcelain', '-z', '--branch', '--no-renames', '--untracked-files=all', ...more];
   const [branch = '', ...entries] = fields(await git(shell, ['status', ...options, '--', ...pathspecs]));
   return { branch, entries: entries.map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) })) };
 }

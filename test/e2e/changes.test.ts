@@ -113,6 +113,22 @@ describe('a fork', () => {
     expect([await forked.file('a'), fs.readFileSync(join(path, 'AGENTS.md'), 'utf8')]).toEqual(['new\n', 'Be kind.']);
   });
 
+  test('goes back past a merge that was left half done, and past an undo', async () => {
+    const url = repository(stack, { a: 'old' });
+    const conflict =
+      'git checkout -qb x; echo x > a; git commit -qam x; git checkout -q -; echo y > a; git commit -qam y; git merge x';
+    const s = await openSession(stack, turns('touch one', 'touch two', conflict), { source: { kind: 'git', url } });
+    const [first, second, third] = [await s.run(), await s.run(), await s.run()];
+    await undo(s, first);
+    const [before, during] = [await fork(s, second), await fork(s, third)];
+    expect(await Promise.all(['one', 'a', '.git/MERGE_HEAD'].map((path) => before.file(path)))).toEqual([
+      '',
+      'old',
+      null,
+    ]);
+    expect(await during.file('a')).toMatch(/^<{7}/);
+  });
+
   test('needs a turn of that session, and none under way', async () => {
     const s = await openSession(stack, [call('ask_user', { question: 'Well?' })]);
     await expect(fork(s)).rejects.toMatchObject(problem(400, /no turn yet/));

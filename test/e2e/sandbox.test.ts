@@ -95,6 +95,7 @@ describe('searching', () => {
     'src/a.ts': 'one\r\nNeedle(x)\r\n',
     'src/deep/b.ts': '-needle',
     'src/c.gen.ts': 'needle',
+    'src/old.txt': Buffer.from(`${'x '.repeat(500)}caf\xe9`, 'latin1'),
     'dist/a.ts': 'needle',
     'node_modules/p/a.ts': 'needle',
   };
@@ -120,13 +121,19 @@ describe('searching', () => {
       expect.stringMatching(/hidden.*installed packages/),
     ],
     ['grep', { pattern: 'needle', glob: 'dist/*' }, 'ok', 'Nothing matches.'],
+    [
+      'grep',
+      { pattern: 'café', path: 'src/old.txt' },
+      'ok',
+      expect.stringMatching(/^src\/old.txt:1:…[x ]{99,101}café$/),
+    ],
     ['grep', { pattern: 'nothing' }, 'ok', 'Nothing matches.'],
     ['grep', { pattern: '(' }, 'error', expect.stringMatching(/unclosed group/)],
     ['grep', { pattern: 'needle', path: 'out' }, 'error', 'out is outside the workspace.'],
     ['grep', { pattern: 'needle', path: 'gone' }, 'error', 'gone does not exist.'],
     ['find_files', { pattern: '**/*.ts' }, 'ok', 'src/a.ts\nsrc/deep/b.ts'],
     ['find_files', { pattern: 'src/deep/*' }, 'ok', 'src/deep/b.ts'],
-    ['find_files', {}, 'ok', '.github/ci.yml\n.gitignore\nsrc/a.ts\nsrc/deep/b.ts'],
+    ['find_files', {}, 'ok', '.github/ci.yml\n.gitignore\nsrc/a.ts\nsrc/deep/b.ts\nsrc/old.txt'],
   ])('%s %j', async (name, args, status, text) => {
     expect(await (await openSession(stack, [call(name, args)], { workspaceId })).results()).toMatchObject([
       { status, text },

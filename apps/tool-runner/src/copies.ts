@@ -101,9 +101,12 @@ export class Copies {
     if (owner) await fs.chown(home, owner.uid, owner.gid);
     // How large a folder of the host may be is its owner's business.
     const disk = new DiskUse(sharedWithHost ? [home] : [workspace, home], this.limitBytes);
-    const files = new CopyFiles(workspace, sharedWithHost ? undefined : (bytes) => disk.admit(bytes));
+    const files = new CopyFiles(
+      workspace,
+      sharedWithHost ? { isOnHost: true } : { admit: (bytes) => disk.admit(bytes) },
+    );
     const tracker = (): Promise<Tracker> =>
-      remembered(this.trackers, id, () => Tracker.open(files, this.at(id, 'history'), sharedWithHost));
+      remembered(this.trackers, id, () => Tracker.open(files, this.at(id, 'history')));
     // What a dead runner left half recorded is settled before anything else can change the files.
     if (await fs.stat(this.at(id, 'history')).catch(() => null)) await tracker();
     return { files, disk, tracker, place: { workspace, home, sharedWithHost } };

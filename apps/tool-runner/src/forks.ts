@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import { Refusal, type RequestOf, type Restored, type runnerRpc } from '@muster/contracts';
 import { ownerOf } from '@muster/sandbox';
-import { CopyFiles, capture, headOf, quoted, restore, rewindTo, type SavedFiles, type Shell } from '@muster/tools';
+import { CopyFiles, capture, headOf, restore, rewindTo, type SavedFiles, type Shell } from '@muster/tools';
 import type { Copies } from './copies.ts';
 import { branchFor } from './git/sources.ts';
 
@@ -21,7 +21,7 @@ export async function fork(
   const source = await copies.open(request.copy);
   const tracker = await source.tracker();
   for (const { turnId } of [request, ...request.later]) await tracker.close({ ...request, turnId });
-  const { versions, head } = rewindTo(tracker, request, request.later);
+  const { versions, head } = rewindTo(tracker, request);
   let restored: Restored = { restored: [], skipped: [] };
 
   await copies.create(request.forkId, async (folder) => {
@@ -46,11 +46,15 @@ export async function fork(
     restored = await restore(files, tracker.contents, versions);
     const git = 'git -C "$FORK" -c core.hooksPath=/dev/null -c core.fsmonitor=false';
     const now = await headOf(files);
+    const branch = `refs/heads/${branchFor(request.forkId)}`;
     const steps = [
-      ...(request.copy.source.kind === 'git' && now ? [`${git} checkout --quiet -B ${branchFor(request.forkId)}`] : []),
-      ...(head && head !== now ? [`${git} reset --quiet ${quoted(head)} --`] : []),
+      ...(request.copy.source.kind === 'git'
+        ? [`${git} update-ref ${branch} HEAD`, `${git} symbolic-ref HEAD ${branch}`]
+        : []),
+      // This also drops what later turns staged, and a merge that they left half done.
+      ...(request.later.length ? [`{ ${git} rebase --quit; ${git} reset --quiet ${head ?? now} --; }`] : []),
     ];
-    if (steps.length) await inSandbox(steps.join(' && '));
+    if (now && steps.length) await inSandbox(steps.join(' && '));
     await fs.cp(saved.from.made(), saved.to.made(), { recursive: true, mode: fs.constants.COPYFILE_FICLONE });
     return copies.baseOf(request.copy.id);
   });

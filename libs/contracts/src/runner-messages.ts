@@ -6,7 +6,7 @@ import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { Target } from './events.ts';
 import { Nothing, rpc } from './messages.ts';
 import { ToolResult } from './tool-values.ts';
-import { FilePath, Id } from './values.ts';
+import { FilePath, Id, Time } from './values.ts';
 import { WorkspaceSettings } from './workspace-settings.ts';
 
 export const SourceAccess = z.object({
@@ -116,7 +116,7 @@ export const runnerRpc = {
   /** Makes the files of session `forkId`. `later` are the turns after this one, in running order. */
   fork: rpc(
     'fork',
-    InTurn.extend({ forkId: Id, later: z.array(z.object({ turnId: Id, hasChanges: z.boolean() })) }),
+    InTurn.extend({ forkId: Id, endedAt: Time, later: z.array(z.object({ turnId: Id, hasChanges: z.boolean() })) }),
     Restored,
   ),
   listCommands: rpc('list-commands', InSession, z.array(RunningCommand)),

@@ -24,12 +24,12 @@ export function bench(contents = {}, settings = {}) {
   fs.mkdirSync(at(''));
   for (const [path, content] of Object.entries(contents)) put(path, content);
 
-  const files = new CopyFiles(join(outer, 'copy'));
+  const files = new CopyFiles(join(outer, 'copy'), { isOnHost: true });
   const sandbox = new Sandbox({ bubblewrap: null, dataDir: outer, programs: {} });
   const { signal } = new AbortController();
   const place = { workspace: files.root, home: outer };
   const shell = { root: files.root, run: (command, watch) => sandbox.run(command, place, { ...watch, signal }) };
-  const opening = Tracker.open(files, join(outer, 'history'), true);
+  const opening = Tracker.open(files, join(outer, 'history'));
   const newTurn = (sessionId = 'session') => ({ sessionId, turnId: randomUUIDv7() });
   const usualTurn = newTurn();
 

@@ -25,6 +25,7 @@ test('move_file moves files, folders and links, and replaces only when told to',
   fs.symlinkSync('b', at('link'));
   expect(await use('move_file', { from: 'a', to: 'b' })).toMatchObject(error(/already exists/));
   expect(await use('move_file', { from: 'a', to: 'd' })).toMatchObject(error(/is a folder/));
+  expect(await use('move_file', { from: 'a', to: 'new/' })).toMatchObject(error(/whole new path/));
   expect(await use('move_file', { from: 'd', to: 'd/e/d' })).toMatchObject(error(/into itself/));
   expect(await use('move_file', { from: 'gone', to: 'x' })).toMatchObject(error(/does not exist/));
   await use('move_file', { from: 'link', to: 'moved' });
@@ -91,6 +92,13 @@ describe('hidden paths', () => {
       '.gitignore\nsub/\nsub/.gitignore\nsub/keep.log\nsub/vault/\nsub/vault/x',
     );
     expect(await use('move_file', { from: 'sub', to: 'other' })).toMatchObject(error(/holds a hidden path/));
+  });
+
+  test('follow the repository around the workspace, and stop at one within it', async () => {
+    const { use, outer } = bench({ '.env': '', 'lib/.git': '', 'lib/.env': '' });
+    fs.mkdirSync(join(outer, '.git'));
+    fs.writeFileSync(join(outer, '.gitignore'), '.env');
+    expect((await use('list_dir', { depth: 2 })).text).toBe('lib/\nlib/.env');
   });
 
   test('that git ignores can be shown, and the others stay hidden', async () => {

@@ -13,7 +13,7 @@ function stateOf(root) {
     .sort();
   return paths.map((path) => {
     const [at, stats] = [join(root, path), fs.lstatSync(join(root, path))];
-    if (stats.isDirectory()) return `${path}/`;
+    if (stats.isDirectory()) return `${path}/ ${stats.mode.toString(8)}`;
     return stats.isFile()
       ? `${path} ${stats.mode.toString(8)} ${fs.readFileSync(at, 'hex')}`
       : `${path} -> ${fs.readlinkSync(at)}`;
@@ -44,15 +44,9 @@ test('whatever a turn does with text files, links and folders, undo and redo are
   const command = (...parts) =>
     fc.tuple(path, path).map(([x, y]) => parts.join(' ').replaceAll('X', x).replaceAll('Y', y));
   const step = fc.oneof(
-    ...[
-      'echo Y >> X',
-      'rm -rf X',
-      'mkdir -p X',
-      'mv -T X Y',
-      'ln -sT Y X',
-      'test -f X && chmod 700 X',
-      'printf 9 > X',
-    ].map((text) => command(text)),
+    ...['echo Y >> X', 'rm -rf X', 'mkdir -p X', 'mv -T X Y', 'ln -sT Y X', 'chmod 2700 X', 'printf 9 > X'].map(
+      (text) => command(text),
+    ),
     path.map((one) => ['write_file', { path: one, content: 'written\r\n' }]),
     path.map((one) => ['delete_file', { path: one }]),
     fc.tuple(path, path).map(([from, to]) => ['move_file', { from, to, overwrite: true }]),
@@ -140,6 +134,41 @@ test('a change to .gitignore makes no file look new or gone', async () => {
   expect(turn.files.map(({ path }) => path)).toEqual(['.gitignore']);
 });
 
+test('a committed file is tracked though .gitignore names it, and a name that is not UTF-8 is listed', async () => {
+  const copy = copyWith({ '.gitignore': 'out\n', 'out/lock': 'old' });
+  copy.git('init', '-q');
+  copy.git('add', '--force', '.');
+  await copy.turn("touch $'caf\\xe9'");
+  expect((await copy.turn('echo new | tee out/lock out/other; rm caf*')).files).toMatchObject([
+    { path: 'caf�', status: 'deleted', listedOnly: 'binary' },
+    { path: 'out/lock' },
+  ]);
+});
+
+test("what changes between turns under a background process is not the next turn's", async () => {
+  for (const step of ['true', ['write_file', { path: 'a', content: '' }]]) {
+    const copy = copyWith({ a: '', mine: 'old' });
+    await copy.turn('true');
+    (await copy.tracker()).outliving('session', new Promise(() => {}));
+    copy.put('mine', 'my work');
+    expect((await copy.turn(step)).files).toEqual([]);
+  }
+});
+
+test("a session's patch leaves out what a person changed between its turns", async () => {
+  const lines = (...changed) =>
+    Array.from({ length: 30 }, (_, at) => (changed.includes(at + 1) ? 'x\n' : `${at}\n`)).join('');
+  const [copy, other] = [copyWith({ a: lines() }), copyWith({ a: lines() })];
+  await copy.turn('sed -i 1s/.*/x/ a');
+  copy.put('a', lines(1, 15));
+  await copy.turn('sed -i 30s/.*/x/ a');
+  execFileSync('git', ['apply'], {
+    cwd: other.at(''),
+    input: Buffer.concat([...sessionPatch(await copy.tracker(), 'session')]),
+  });
+  expect(other.text('a')).toBe(lines(1, 30));
+});
+
 test('an ignored file that a file tool may change is tracked', async () => {
   const copy = copyWith({ '.gitignore': 'out\n', 'out/a': 'old' }, { showIgnored: true });
   const before = copy.state();
@@ -159,7 +188,7 @@ test('a write whose runner died in the middle is found by the next one', async (
   const [turn, written] = [copy.newTurn(), Promise.withResolvers()];
   void (await copy.tracker()).writing(turn, ['a'], () => new Promise(() => written.resolve(copy.put('a', 'new'))));
   await written.promise;
-  const next = await Tracker.open(new copy.files.constructor(copy.files.root), join(copy.outer, 'history'), true);
+  const next = await Tracker.open(new copy.files.constructor(copy.files.root), join(copy.outer, 'history'));
   await undo(next, { ...turn, direction: 'undo' });
   expect(copy.text('a')).toBe('old');
 });

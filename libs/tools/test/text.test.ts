@@ -24,6 +24,7 @@ const FORMS = [
   ['UTF-32', 'café', (text) => as('utf32le')(`\ufeff${text}`)],
   ['Latin-1', 'Größe: café', as('latin1')],
   ['Windows-1252', '“smart” – €5', as('cp1252')],
+  ['Windows-1252 and only signs', '// © 2020 ACME, 20 °C ± 1', as('cp1252')],
   ['Windows-1251', '# Это файл настроек', as('cp1251')],
   ['GBK', '// 中文注释', (text) => as('gbk')(crlf(text))],
   ['GBK at length', '// 这是一个测试文件，用于验证编码', as('gbk')],
@@ -132,12 +133,12 @@ describe('edit_file', () => {
 
   test('replaces every match when told to, and keeps the mode', async () => {
     const { use, at, bytes } = bench({ f: 'a b a' });
-    fs.chmodSync(at('f'), 0o750);
+    fs.chmodSync(at('f'), 0o2750);
     const { text } = await use('edit_file', { path: 'f', old_text: 'a', new_text: '', replace_all: true });
-    expect([text, `${bytes('f')}`, fs.statSync(at('f')).mode & 0o777]).toEqual([
+    expect([text, `${bytes('f')}`, fs.statSync(at('f')).mode & 0o7777]).toEqual([
       'Edited f (2 replacements).',
       ' b ',
-      0o750,
+      0o2750,
     ]);
     expect(fs.readdirSync(at(''))).toEqual(['f']);
   });

@@ -59,14 +59,14 @@ export class ForksController {
     const { turn, later: turns } = splitAt(await turnsInOrder(this.db, sessionId), call.body.turnId);
     const [forkId, turnId] = [randomUUIDv7(), turn.id];
     const later = turns.map(({ id, changes }) => ({ turnId: id, hasChanges: changes !== null }));
+    const log = await logUpTo(this.db, sessionId, turnId);
+    const endedAt = log.at(-1)?.at ?? turn.createdAt;
     const { skipped } = await this.copies.ask(
       call.view,
       runnerRpc.fork,
-      (copy) => ({ copy, sessionId, turnId, forkId, later }),
+      (copy) => ({ copy, sessionId, turnId, forkId, endedAt, later }),
       COPY_MS,
     );
-
-    const log = await logUpTo(this.db, sessionId, turnId);
     const fields = {
       ...settings,
       id: forkId,

@@ -26,11 +26,13 @@ export const moveFile = handler(
   async ({ from, to, overwrite }, context) => {
     const { files } = context;
     const [source, destination] = [targetAt(context, 0), targetAt(context, 1)];
-    if (!(await files.stat(source))) return failure(`${from} does not exist.`);
+    const moved = await files.stat(source);
+    if (!moved) return failure(`${from} does not exist.`);
     if (inside(source) === inside(destination)) return failure(`${from} and ${to} are the same path.`);
     if (inside(destination).startsWith(`${inside(source)}/`)) return failure(`${from} cannot be moved into itself.`);
     const there = await files.stat(destination);
-    if (there?.isDirectory()) return failure(`${to} is a folder. Give the whole new path, with the name.`);
+    if (there?.isDirectory() || (to.endsWith('/') && !moved.isDirectory()))
+      return failure(`${to} is a folder. Give the whole new path, with the name.`);
     if (there && !overwrite) return failure(`${to} already exists. Set overwrite to replace it.`);
     await files.move(source, destination);
     return ok(`Moved ${from} to ${to}.`, { from: inside(source), to: inside(destination) });

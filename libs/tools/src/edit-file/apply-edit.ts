@@ -20,6 +20,8 @@ function matchLines(pieces: string[], found: string): string {
 }
 
 function hintForMiss(text: string, oldText: string): string {
+  if (oldText.includes('\ufffd'))
+    return '� may stand for a byte that is not text, and cannot be quoted. Quote what is beside it.';
   const nearest = nearestLines(text, oldText);
   if (!nearest.length) return 'No line comes near it. Read the file again, and quote it exactly.';
   const isEndingsOnly = text.replaceAll('\r', '').includes(oldText.replaceAll('\r', ''));

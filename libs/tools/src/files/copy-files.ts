@@ -34,6 +34,13 @@ function explain(error: unknown, path: string): unknown {
 
 export const DRAFT_PREFIX = '.muster-draft-';
 
+export interface CopyOptions {
+  /** It is a folder that people also use on the host. */
+  isOnHost?: boolean;
+  /** May refuse a write of so many bytes. */
+  admit?(bytes: number): Promise<void>;
+}
+
 export interface WriteOptions {
   mode?: number | undefined;
   /** Fail if anything is there. */
@@ -45,12 +52,15 @@ export class CopyFiles {
   private readonly owner: Account | undefined;
   private lastChange: Promise<unknown> = Promise.resolve();
 
-  /** `admit` may refuse a write of so many bytes. */
   constructor(
     readonly root: string,
-    private readonly admit?: (bytes: number) => Promise<void>,
+    private readonly options: CopyOptions = {},
   ) {
     this.owner = ownerOf(root);
+  }
+
+  get isOnHost(): boolean {
+    return this.options.isOnHost ?? false;
   }
 
   async inspect(path: string): Promise<Target> {
@@ -117,14 +127,16 @@ export class CopyFiles {
 
   /** Replaces a file whole or not at all, keeping its mode and owner. Returns whether it is new. */
   async write(target: Target, bytes: Uint8Array | AsyncIterable<Uint8Array>, how: WriteOptions = {}): Promise<boolean> {
-    await this.admit?.(bytes instanceof Uint8Array ? bytes.length : 0);
+    if (target.path.endsWith('/'))
+      throw new Refusal('invalid_request', `${target.path} ends in a slash, so it is no name for a file.`);
+    await this.options.admit?.(bytes instanceof Uint8Array ? bytes.length : 0);
     return this.placing(target, async (draft, entry) => {
       const before = await fs.lstat(entry).catch(() => null);
       const old = before?.isFile() ? before : null;
       await using handle = await fs.open(draft, 'wx', 0o600);
       await fs.writeFile(handle, bytes);
-      await handle.chmod(how.mode ?? (old ? old.mode & 0o777 : 0o644));
       if (this.owner) await handle.chown((old ?? this.owner).uid, (old ?? this.owner).gid);
+      await handle.chmod(how.mode ?? (old ? old.mode & 0o7777 : 0o644));
       await handle.datasync();
       await (how.onlyNew ? fs.link : fs.rename)(draft, entry);
       return !before;
@@ -139,9 +151,10 @@ export class CopyFiles {
     });
   }
 
-  async makeFolder(target: Target): Promise<void> {
+  async makeFolder(target: Target, mode: number): Promise<void> {
     const opening = Folder.open(this.root, inside(target).split('/'), { owner: this.owner });
-    await using _folder = await opening.catch((error) => Promise.reject(explain(error, target.path)));
+    await using folder = await opening.catch((error) => Promise.reject(explain(error, target.path)));
+    await fs.chmod(folder.entry('.'), mode);
   }
 
   move(from: Target, to: Target): Promise<void> {

@@ -82,8 +82,10 @@ function legacyGuesses(bytes: Buffer): string[] {
     ranked.filter(({ name, confidence }) => test(name) && confidence > above).map(({ name }) => name.toLowerCase());
   const sure = named((name) => DOUBLE_BYTE.test(name), 50);
   if (count(/[\x80-\xff]{3,}|(?<![a-z])[\x80-\xff]{2}(?![a-z])/gi) * 2 < count(/[\x80-\xff]/g)) {
+    // Signs such as © and ° say nothing of a language.
+    if (!count(/[\xc0-\xff]/g)) return [];
     const western = ranked.find(({ name }) => /^(ISO-8859-1|windows-1252)$/.test(name))?.confidence ?? 30;
-    return [...sure, ...named((name) => LATIN.test(name), western + 10)];
+    return [...sure, ...named((name) => LATIN.test(name), Math.max(western + 10, 40))];
   }
   const otherScripts = (above: number): string[] =>
     named((name) => !DOUBLE_BYTE.test(name) && !LATIN.test(name), above);

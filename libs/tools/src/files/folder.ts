@@ -3,7 +3,7 @@ import { codeOf } from '@muster/contracts';
 import type { Account } from '@muster/sandbox';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW } = fs.constants;
-const HAS_PROC = process.platform === 'linux';
+export const HAS_PROC = process.platform === 'linux';
 
 /**
  * An open folder. Its entries are reached through its descriptor and no link is followed,
@@ -41,7 +41,7 @@ export class Folder implements AsyncDisposable {
     return HAS_PROC ? `/proc/self/fd/${this.handle.fd}` : this.path;
   }
 
-  async child(name: string, make?: { owner: Account | undefined }): Promise<Folder> {
+  private async child(name: string, make?: { owner: Account | undefined }): Promise<Folder> {
     const made = make && (await fs.mkdir(this.entry(name), 0o755).then(() => true, unlessItExists));
     const handle = await fs.open(this.entry(name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     if (made && make.owner) await handle.chown(make.owner.uid, make.owner.gid);

@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
 import { Refusal, type Target, type WorkspaceSettings } from '@muster/contracts';
-import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { type CopyFiles, exactly, inside } from './copy-files.ts';
-
-const RULES_BYTES = 1024 * 1024;
+import { type CopyFiles, inside } from './copy-files.ts';
+import { GitIgnore } from './git-ignore.ts';
 
 export interface Hidden {
   /** The path itself, or the highest folder above it that is hidden. */
@@ -23,13 +21,14 @@ export function globMatcher(glob: string): (path: string) => boolean {
 /** What file, search and git tools do not show. It remembers the ignore files that it has read, so it is for one call. */
 export class HiddenPaths {
   private readonly globs: { glob: string; matches(path: string): boolean }[];
-  private readonly rules = new Map<string, Promise<Ignore | undefined>>();
+  private readonly ignored: GitIgnore;
   private readonly folders = new Map<string, Promise<Hidden | undefined>>();
 
   constructor(
     private readonly files: CopyFiles,
     readonly settings: Pick<WorkspaceSettings, 'hiddenPaths' | 'showIgnored'>,
   ) {
+    this.ignored = new GitIgnore(files);
     this.globs = settings.hiddenPaths.map((glob) => ({ glob, matches: globMatcher(glob) }));
   }
 
@@ -65,28 +64,7 @@ export class HiddenPaths {
     const configured = this.globs.find(({ matches }) => matches(path));
     if (configured) return `the workspace's settings hide ${configured.glob}`;
     if (this.settings.showIgnored) return undefined;
-    const file = await this.ignoredBy(path, isFolder);
+    const file = await this.ignored.reasonFor(path, isFolder);
     return file && `${file} has git ignore it, and the workspace's setting showIgnored is off`;
-  }
-
-  /** The nearest file that speaks of the path decides. */
-  private async ignoredBy(path: string, isFolder: boolean): Promise<string | undefined> {
-    const parts = path.split('/');
-    for (let depth = parts.length - 1; depth >= -1; depth--) {
-      const file = depth < 0 ? '.git/info/exclude' : [...parts.slice(0, depth), '.gitignore'].join('/');
-      const relative = parts.slice(Math.max(depth, 0)).join('/') + (isFolder ? '/' : '');
-      const found = (await this.rulesIn(file))?.test(relative);
-      if (found?.ignored) return file;
-      if (found?.unignored) break;
-    }
-    return undefined;
-  }
-
-  private rulesIn(file: string): Promise<Ignore | undefined> {
-    const parse = (bytes: Buffer): Ignore =>
-      ignore({ ignorecase: false, allowRelativePaths: true }).add(bytes.toString());
-    const rules = this.rules.get(file) ?? this.files.read(exactly(file), RULES_BYTES).then(parse, () => undefined);
-    this.rules.set(file, rules);
-    return rules;
   }
 }

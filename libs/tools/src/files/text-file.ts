@@ -29,12 +29,15 @@ export const readTextFile = async (files: CopyFiles, target: Target, named?: str
   decodeTextFile(target.path, await files.read(target, MAX_EDIT_BYTES), named);
 
 /** Refuses a character that the file's encoding does not have. */
-export function encodeTextFile(path: string, { text, encoding, bom }: TextFile): Buffer {
+export function encodeTextFile(path: string, { text, encoding, guessed, bom }: TextFile): Buffer {
   const whole = bom ? BOM + text : text;
   const bytes = encode(whole, encoding);
   if (encoding.startsWith('utf') || decode(bytes, encoding) === whole) return bytes;
   const lost = [...new Set(whole)].find((character) => decode(encode(character, encoding), encoding) !== character);
-  throw new Refusal('invalid_request', `${path} is in ${encoding}, which cannot hold ${lost}. It was not changed.`);
+  throw new Refusal(
+    'invalid_request',
+    `${path} is in ${encoding}, which cannot hold ${lost}. It was not changed.${guessed ? ' That encoding is a guess; edit_file takes another as encoding.' : ''}`,
+  );
 }
 
 /** The line ending that a text has throughout. A text with mixed endings counts as LF. */

@@ -1,8 +1,9 @@
 import fs, { type Stats } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { DRAFT_PREFIX } from './copy-files.ts';
-import { Folder } from './folder.ts';
+import { Folder, HAS_PROC } from './folder.ts';
 
+const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW } = fs.constants;
 const SLICE_MS = 8;
 
 export interface Walker {
@@ -13,7 +14,16 @@ export interface Walker {
 }
 
 /** Changes whenever a file does, unless that happens within one tick of the kernel's clock. */
-export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string => `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
+export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string =>
+  `${Math.floor(mtimeMs)} ${Math.floor(ctimeMs)} ${size} ${ino}`;
+
+/** A name that is not UTF-8 can be listed, but no text names it. */
+export const isMisnamed = (path: string): boolean => path.includes('\ufffd');
+
+function rawEntry(folder: string, name: string): Buffer {
+  const raw = fs.readdirSync(folder, 'buffer').find((bytes) => bytes.toString() === name);
+  return Buffer.concat([Buffer.from(folder), raw ?? Buffer.from(name)]);
+}
 
 /**
  * Visits everything under `root`, and passes over what goes away or is closed meanwhile.
@@ -21,17 +31,18 @@ export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string => `${mt
  */
 export async function walk(root: string, walker: Walker): Promise<void> {
   let pauseAt = performance.now() + SLICE_MS;
-  async function walkIn(folder: Folder, prefix: string): Promise<void> {
-    for (const listed of attempt(() => fs.readdirSync(folder.entry('.'), { withFileTypes: true })) ?? []) {
+  async function walkIn(folder: string, prefix: string): Promise<void> {
+    for (const listed of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
       const path = prefix + listed.name;
       const wanted = !listed.name.startsWith(DRAFT_PREFIX) && walker.wants(path, listed.isDirectory());
       if (wanted !== true && !(await wanted)) continue;
-      const entry = folder.entry(listed.name);
-      const stats = attempt(() => fs.lstatSync(entry));
+      const entry = folder + listed.name;
+      const stats = attempt(() => fs.lstatSync(isMisnamed(listed.name) ? rawEntry(folder, listed.name) : entry));
       if (stats) walker.visit(path, stats, entry);
       if (stats?.isDirectory()) {
-        await using child = await folder.child(listed.name).catch(() => null);
-        if (child) await walkIn(child, `${path}/`);
+        const fd = attempt(() => fs.openSync(entry, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
+        if (fd !== undefined)
+          await walkIn(HAS_PROC ? `/proc/self/fd/${fd}/` : `${entry}/`, `${path}/`).finally(() => fs.closeSync(fd));
       }
       if (performance.now() < pauseAt) continue;
       await setImmediate();
@@ -39,7 +50,7 @@ export async function walk(root: string, walker: Walker): Promise<void> {
     }
   }
   await using top = await Folder.open(root, []);
-  await walkIn(top, '');
+  await walkIn(top.entry(''), '');
 }
 
 export function attempt<Result>(work: () => Result): Result | undefined {

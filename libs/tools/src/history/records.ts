@@ -21,6 +21,9 @@ export interface PathRecord extends Change {
 
 export interface TurnRecord extends TurnRef {
   paths: PathRecord[];
+  openedAt: number;
+  /** What each undo and redo replaced, and when, for a fork to go back past them. */
+  swaps?: { path: string; was: Version; at: number }[];
   /** The commit that was checked out when it began to change things. */
   head: string | undefined;
   /** What it is changing now, for the next runner to look at if this one dies. */

@@ -59,11 +59,16 @@ export async function listDiffs(
 
 /** What a session's kept turns changed and has not been undone, for `git apply`, which skips the remarks before it. */
 export function* sessionPatch(tracker: Tracker, sessionId: string): Generator<Buffer> {
-  const byPath = new Map<string, Change>();
+  const [all, latest]: [Change[], Map<string, Change>] = [[], new Map()];
   for (const { path, before, after, swap } of tracker.records.allClosed(sessionId).flatMap(filesOf)) {
-    if (!swap?.undone) byPath.set(path, { path, before: (byPath.get(path) ?? { before }).before, after });
+    if (swap?.undone) continue;
+    // Two turns' changes become one only if nobody else's lie between them.
+    const last = latest.get(path);
+    const change = last && isSame(last.after, before) ? Object.assign(last, { after }) : { path, before, after };
+    if (change !== last) all.push(change);
+    latest.set(path, change);
   }
-  const changes = [...byPath.values()].filter(({ before, after }) => !isSame(asFile(before), asFile(after)));
+  const changes = all.filter(({ before, after }) => !isSame(asFile(before), asFile(after)));
   const [leftOut, kept] = [true, false].map((isLeftOut) =>
     changes.filter(({ before, after }) => Boolean(whyNotKept(before, after)) === isLeftOut),
   );

@@ -2,6 +2,8 @@ import { messageOf, type Restored } from '@muster/contracts';
 import { type CopyFiles, exactly } from '../files/copy-files.ts';
 import { type Contents, type Version, whyNotKept } from './versions.ts';
 
+const WRITES_AT_ONCE = 16;
+
 export const NOT_KEPT = {
   binary: 'It is a binary file, and those are not kept.',
   large: 'It is over 1 MB, and such files are not kept.',
@@ -31,10 +33,14 @@ export async function restore(
       .catch((error) => (stats.isDirectory() && !version ? undefined : Promise.reject(error)));
   });
   await forEach(topDown, async (path, version) => {
-    if (version?.kind === 'folder') await files.makeFolder(exactly(path));
+    if (version?.kind === 'folder') await files.makeFolder(exactly(path), version.mode | 0o700);
     if (version?.kind === 'link') await files.writeLink(exactly(path), contents.read(version));
-    if (version?.kind === 'text') await files.write(exactly(path), contents.read(version), { mode: version.mode });
   });
+  // Each write waits for the disk, so several go together.
+  const lanes = Map.groupBy(topDown, (_, index) => index % WRITES_AT_ONCE).values();
+  const write = async (path: string, version: Version): Promise<unknown> =>
+    version?.kind === 'text' && files.write(exactly(path), contents.read(version), { mode: version.mode });
+  await Promise.all(lanes.map((paths) => forEach(paths, write)));
   return {
     restored: topDown.filter((path) => !problems.has(path)),
     skipped: Array.from(problems, ([path, reason]) => ({ path, reason })),

@@ -1,4 +1,4 @@
-import { filesOf, type TurnRef } from './records.ts';
+import type { TurnRef } from './records.ts';
 import type { Tracker } from './tracker.ts';
 import type { Version } from './versions.ts';
 
@@ -8,21 +8,24 @@ export interface Rewind {
   head: string | undefined;
 }
 
-/** What turns a copy of the files as they are now into those that `turn` left. `later` is in running order. */
-export function rewindTo(
-  { records }: Tracker,
-  turn: TurnRef,
-  later: readonly { turnId: string; hasChanges: boolean }[],
-): Rewind {
-  const after = later.flatMap(({ turnId, hasChanges }) => {
-    const ref = { sessionId: turn.sessionId, turnId };
-    return (hasChanges ? records.get(ref) : records.find(ref)) ?? [];
-  });
-  const own = records.find(turn);
-  const undone = own ? filesOf(own).filter(({ swap }) => swap?.undone) : [];
-  const versions = new Map([
-    ...after.toReversed().flatMap(({ paths }) => paths.map(({ path, before }): [string, Version] => [path, before])),
-    ...undone.map(({ path, after }): [string, Version] => [path, after]),
-  ]);
-  return { versions, head: after[0]?.head };
+export interface ForkPoint extends TurnRef {
+  endedAt: string;
+  /** In running order. */
+  later: readonly { turnId: string; hasChanges: boolean }[];
+}
+
+/** What turns a copy of the files as they are now into those that a turn left: before any later turn, undo or redo. */
+export function rewindTo({ records }: Tracker, { sessionId, endedAt, later }: ForkPoint): Rewind {
+  const after = later.flatMap(
+    ({ turnId, hasChanges }) =>
+      (hasChanges ? records.get({ sessionId, turnId }) : records.find({ sessionId, turnId })) ?? [],
+  );
+  const byTurns = after.flatMap(({ paths, openedAt }) =>
+    paths.map(({ path, before }) => ({ path, was: before, at: openedAt })),
+  );
+  const byPeople = records
+    .allClosed(sessionId)
+    .flatMap(({ swaps = [] }) => swaps.filter(({ at }) => at > Date.parse(endedAt)));
+  const newestFirst = [...byTurns, ...byPeople].sort((a, b) => a.at - b.at).reverse();
+  return { versions: new Map(newestFirst.map(({ path, was }) => [path, was])), head: after[0]?.head };
 }

@@ -1,7 +1,7 @@
 import fs, { type Stats } from 'node:fs';
 import { type CopyFiles, exactly } from '../files/copy-files.ts';
-import { HiddenPaths } from '../files/hidden-paths.ts';
-import { stampOf, walk } from '../files/walk.ts';
+import { projectPaths } from '../files/project-paths.ts';
+import { isMisnamed, stampOf, walk } from '../files/walk.ts';
 import { readJson, writeJson } from './json-file.ts';
 import { type Contents, isSame, type Version } from './versions.ts';
 
@@ -65,11 +65,11 @@ export class Snapshot {
 
   /** Looks at all that git would not ignore, and at whatever it has seen before. Changes are added to `changes`. */
   async scan(changes: Change[]): Promise<void> {
-    const ignored = new HiddenPaths(this.files, { hiddenPaths: [], showIgnored: false });
+    const isProjects = await projectPaths(this.files);
     const [seen, skipped] = [new Set<string>(), new Set<string>()];
     let textBytes = 0;
     const isNotIgnored = async (path: string, isFolder: boolean): Promise<boolean> => {
-      if (await ignored.find(path, isFolder)) skipped.add(path);
+      if (!(await isProjects(path, isFolder))) skipped.add(path);
       return !skipped.has(path);
     };
     await walk(this.files.root, {
@@ -92,7 +92,7 @@ export class Snapshot {
   /** Looks at these paths and their folders, ignored or not. */
   async check(paths: readonly string[]): Promise<Change[]> {
     const changes: Change[] = [];
-    for (const path of new Set(paths.filter(Boolean).flatMap(withParents))) {
+    for (const path of new Set(paths.filter((one) => one && !isMisnamed(one)).flatMap(withParents))) {
       const look = async (entry: string): Promise<Change | undefined> => this.note(path, fs.lstatSync(entry), entry);
       const change = await this.files.at(exactly(path), look).catch(async (error) => {
         if (await this.files.stat(exactly(path))) throw error;
@@ -116,10 +116,10 @@ export class Snapshot {
 
   private note(path: string, stats?: Stats, entry = ''): Change | undefined {
     const known = this.known.get(path);
-    const stamp = !stats || stats.isDirectory() ? 'folder' : stampOf(stats);
+    const stamp = !stats || stats.isDirectory() ? `folder ${stats?.mode}` : stampOf(stats);
     if (stats ? known?.stamp === stamp : !known) return undefined;
     const [before, after] = [known?.version ?? null, stats ? this.contents.take(entry, stats) : null];
-    const isSettled = stamp === 'folder' || Date.now() - (stats?.ctimeMs ?? 0) > TICK_MS;
+    const isSettled = stats?.isDirectory() || Date.now() - (stats?.ctimeMs ?? 0) > TICK_MS;
     if (after) this.known.set(path, { stamp: isSettled ? stamp : '', version: after });
     else this.known.delete(path);
     if (isSame(before, after)) return undefined;

@@ -29,7 +29,6 @@ export class Tracker {
   private constructor(
     readonly files: CopyFiles,
     folder: string,
-    private readonly sharedWithHost: boolean,
   ) {
     this.contents = new Contents(join(folder, 'contents'));
     this.records = new Records(folder);
@@ -37,8 +36,8 @@ export class Tracker {
   }
 
   /** Also settles what was under way when the copy's last runner died. */
-  static async open(files: CopyFiles, folder: string, sharedWithHost: boolean): Promise<Tracker> {
-    const tracker = new Tracker(files, folder, sharedWithHost);
+  static async open(files: CopyFiles, folder: string): Promise<Tracker> {
+    const tracker = new Tracker(files, folder);
     const records = tracker.records.allOpen();
     for (const record of records) tracker.open.set(record.sessionId, record);
     for (const record of records) if (Array.isArray(record.busy)) await tracker.settleWrite(record, record.busy);
@@ -63,6 +62,8 @@ export class Tracker {
       } finally {
         if (record) await this.settleWrite(record, paths);
         else await this.snapshot.check(paths);
+        // Files may have come into view that the next command must not be the first to see.
+        if (paths.some((path) => path.endsWith('.gitignore'))) this.isCurrent = false;
         if (this.actors.size) this.snapshot.save();
       }
     });
@@ -115,8 +116,10 @@ export class Tracker {
     this.hasGarbage = false;
     await this.files.exclusively(async () => {
       this.snapshot.save();
-      const paths = [...this.open.values(), ...this.records.allClosed()].flatMap((record) => record.paths);
-      const used = paths.flatMap(({ before, after, swap }) => [before, after, swap?.left, swap?.replaced]);
+      const used = [...this.open.values(), ...this.records.allClosed()].flatMap(({ paths, swaps = [] }) => [
+        ...paths.flatMap(({ before, after, swap }) => [before, after, swap?.left, swap?.replaced]),
+        ...swaps.map(({ was }) => was),
+      ]);
       await this.contents.removeAllBut(new Set([...used, ...this.snapshot.versions()].map((version) => version?.id)));
     });
   }
@@ -133,12 +136,15 @@ export class Tracker {
     const known = this.open.get(turn.sessionId);
     if (known?.turnId === turn.turnId) return known;
     if (known) await this.finish(known);
+    // What has changed under a background process until now is not this turn's.
+    if (this.acting().includes(turn.sessionId)) await this.scan(this.acting());
     const { sessionId, turnId } = turn;
     // A steer can make a turn go on after it was closed.
     const record: TurnRecord = this.records.find(turn) ?? {
       sessionId,
       turnId,
       paths: [],
+      openedAt: Date.now(),
       head: await headOf(this.files),
       busy: undefined,
     };
@@ -183,7 +189,7 @@ export class Tracker {
       problem = error instanceof TooLargeToScan ? error.message : 'The working copy could not be scanned';
       if (error instanceof TooLargeToScan) this.tooLarge = { why: problem, until: Date.now() + TOO_LARGE_FOR_MS };
     }
-    this.isCurrent = !problem && !this.sharedWithHost;
+    this.isCurrent = !problem && !this.files.isOnHost;
     for (const record of problem ? sessionIds.flatMap((id) => this.open.get(id) ?? []) : []) {
       record.incomplete = `${problem}, so what commands changed may be missing.`;
     }

@@ -82,6 +82,10 @@ export async function undo(tracker: Tracker, request: UndoRequest): Promise<Rest
         replaced: isSame(now(file), replaced) ? left : now(file),
       };
     }
+    record.swaps = [
+      ...(record.swaps ?? []),
+      ...done.map((file) => ({ path: file.path, was: now(file), at: Date.now() })),
+    ];
     tracker.records.save(record);
     const listedOnly = chosen.flatMap((file) => {
       const why = notKept(file);

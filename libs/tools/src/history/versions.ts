@@ -11,8 +11,6 @@ const KEPT_BYTES = 1_000_000;
 /** What was at a path. Null is nothing. Only the content of text files and links is kept. */
 export type Version = { kind: 'text' | 'link' | 'folder' | 'binary' | 'large'; id: string; mode: number } | null;
 
-export const FOLDER: Version = { kind: 'folder', id: '', mode: 0 };
-
 export const isSame = (a: Version, b: Version): boolean =>
   a?.kind === b?.kind && a?.id === b?.id && a?.mode === b?.mode;
 
@@ -32,13 +30,13 @@ export class Contents {
 
   /** Looks at an entry, and keeps its content if it is of a kind that is kept. */
   take(entry: string, stats: Stats): Version {
-    if (stats.isDirectory()) return FOLDER;
+    const mode = stats.mode & 0o7777;
+    if (stats.isDirectory()) return { kind: 'folder', id: '', mode };
     if (stats.isSymbolicLink()) {
       const leadsTo = attempt(() => fs.readlinkSync(entry, 'buffer'));
       return leadsTo ? { kind: 'link', id: this.keep(leadsTo), mode: 0 } : null;
     }
     if (!stats.isFile()) return null;
-    const mode = stats.mode & 0o777;
     const bytes = stats.size > KEPT_BYTES ? undefined : attempt(() => readSmall(entry));
     if (!bytes)
       return { kind: stats.size > KEPT_BYTES ? 'large' : 'binary', id: `${stats.size} ${stats.mtimeMs}`, mode };

@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Refusal } from '@muster/contracts';
 import type { Command } from '@muster/sandbox';
 import { type CopyFiles, exactly } from '../files/copy-files.ts';
-import { HiddenPaths } from '../files/hidden-paths.ts';
+import { projectPaths } from '../files/project-paths.ts';
 import { readTextFile } from '../files/text-file.ts';
 import { attempt, stampOf, walk } from '../files/walk.ts';
 import type { Shell } from '../shell.ts';
@@ -133,11 +133,10 @@ export class LanguageServer {
   }
 
   private async look(): Promise<Map<string, string>> {
-    const ignored = new HiddenPaths(this.files, { hiddenPaths: [], showIgnored: false });
+    const isProjects = await projectPaths(this.files);
     const stamps = new Map<string, string>();
     await walk(this.files.root, {
-      wants: (path, isFolder) =>
-        (!isFolder && this.stamps.has(path)) || ignored.find(path, isFolder).then((hidden) => !hidden),
+      wants: (path, isFolder) => (!isFolder && this.stamps.has(path)) || isProjects(path, isFolder),
       visit: (path, stats) => stats.isFile() && stamps.set(path, stampOf(stats)),
     });
     const packages = await this.files.stat(exactly('node_modules'));

@@ -1,18 +1,22 @@
-import { SESSION_FOLDER, type ToolOutput, toolOutput } from '@muster/contracts';
-import { inside } from '../files/copy-files.ts';
+import { SESSION_FOLDER, type Target, type ToolOutput, toolOutput } from '@muster/contracts';
+import { type CopyFiles, inside } from '../files/copy-files.ts';
+import { encodingOf } from '../files/encodings.ts';
 import { globMatcher } from '../files/hidden-paths.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import { failure, handler, ok, type ToolContext } from '../handler.ts';
 import { RECORD_BREAK } from '../large-results.ts';
 import { capture } from '../shell.ts';
+import { abridge } from '../words.ts';
 import { findFilesSpec, grepSpec } from './spec.ts';
 
 const NO_MATCH = 1;
+const LINE_CHARS = 400;
+const SNIFFED_BYTES = 4 * 1024 * 1024;
 
 interface Search<Found> {
   path: string | undefined;
   glob: string | undefined;
-  options: string[];
+  options(files: CopyFiles, target: Target): Promise<string[]>;
   parse(output: string): Found[];
   present(found: Found[]): { text: string; structured: Record<string, unknown> };
 }
@@ -35,7 +39,7 @@ async function ripgrep<Found extends { path: string }>(
   const { files, target } = await reachAnywhere(context, search.path ?? '.');
   if (!(await files.stat(target))) return failure(`${target.path} does not exist.`);
   const [root, shownRoot] = files === context.files ? ['.', ''] : [shell.savedRoot, `${SESSION_FOLDER}/`];
-  const name = search.glob?.replace(/^\*\*\//, '');
+  const glob = shownRoot ? undefined : search.glob?.replace(/^(!?)(\/workspace|\.)\//, '$1/');
   const args = [
     ...[
       '--no-config',
@@ -47,8 +51,15 @@ async function ripgrep<Found extends { path: string }>(
       '--null',
     ],
     ...(hidden.settings.showIgnored ? ['--no-ignore'] : []),
-    ...(name && /^[\w*.-]+$/.test(name) ? [`--type-add=asked:${name}`, '--type=asked'] : []),
-    ...[...search.options, '--no-messages', '--glob=!.git', '--glob=!node_modules', '--', `${root}/${inside(target)}`],
+    ...(glob ? [`--glob=${glob}`] : []),
+    ...[
+      ...(await search.options(files, target)),
+      '--no-messages',
+      '--glob=!.git',
+      '--glob=!node_modules',
+      '--',
+      `${root}/${inside(target)}`,
+    ],
   ];
   const { exit, code, stdout, stderr, overflowed } = await capture(shell, { program: 'rg', args, readOnly: true });
   if (exit.kind === 'stopped') return toolOutput('cancelled', exit.why ?? 'Cancelled.');
@@ -74,13 +85,29 @@ interface Line {
   is_match: boolean;
 }
 
+/** Of a long line, the part around its first match. ripgrep counts columns in bytes. */
+function excerpt(text: string, column: number): string {
+  if (text.length <= LINE_CHARS) return text;
+  const start = Math.max(Buffer.from(text).toString('utf8', 0, column).length - LINE_CHARS / 4, 0);
+  return (start ? '…' : '') + abridge(text.slice(start).toWellFormed(), LINE_CHARS);
+}
+
 const linesIn = (output: string): Line[] =>
-  Array.from(output.matchAll(/([^\0\n]+)\0(\d+)([:-])([^\n]*?)\r?\n/g), ([, path = '', line, mark, text = '']) => ({
-    path,
-    line: Number(line),
-    text,
-    is_match: mark === ':',
-  }));
+  Array.from(
+    output.matchAll(/(?<=^|\n)([^\0\n]+)\0(\d+)(?::(\d+):|-)([^\n]*?)\r?\n/g),
+    ([, path = '', line, column, text = '']) => ({
+      path,
+      line: Number(line),
+      text: excerpt(text, Number(column ?? 0)),
+      is_match: column !== undefined,
+    }),
+  );
+
+/** By itself ripgrep reads only UTF-8, and UTF-16 with its mark. One file that is named is searched as read_file shows it. */
+async function encodingOption(files: CopyFiles, target: Target, named: string | undefined): Promise<string[]> {
+  const encoding = named ?? (await files.read(target, SNIFFED_BYTES).then(encodingOf, () => undefined))?.encoding;
+  return encoding && (named || !/^utf-(8|32)/.test(encoding)) ? [`--encoding=${encoding}`] : [];
+}
 
 function asText(lines: readonly Line[], hasContext: boolean): string {
   const pieces = lines.map(({ path, line, text, is_match }, index) => {
@@ -96,8 +123,17 @@ export const grep = handler(grepSpec, (args, context) =>
   ripgrep(context, {
     path: args.path,
     glob: args.glob,
-    options: [
-      ...['--line-number', '--with-filename', '--no-heading', '--crlf', '--max-columns=400', '--max-columns-preview'],
+    options: async (files, target) => [
+      ...(await encodingOption(files, target, args.encoding)),
+      ...[
+        '--line-number',
+        '--column',
+        '--with-filename',
+        '--no-heading',
+        '--crlf',
+        '--max-columns=20000',
+        '--max-columns-preview',
+      ],
       ...(args.ignore_case ? ['--ignore-case'] : []),
       ...(args.literal ? ['--fixed-strings'] : []),
       ...[`--context=${args.context ?? 0}`, '--no-context-separator', `--regexp=${args.pattern}`],
@@ -114,7 +150,7 @@ export const findFiles = handler(findFilesSpec, ({ pattern, path }, context) =>
   ripgrep(context, {
     path,
     glob: pattern,
-    options: ['--files'],
+    options: async () => ['--files'],
     parse: (output) =>
       output
         .split('\0')

@@ -17,6 +17,7 @@ export const grepSpec = spec({
     path: Where,
     glob: Glob.optional(),
     ignore_case: z.boolean().optional(),
+    encoding: word(40).optional().describe('Such as gbk or windows-1252, for a folder of files that are not UTF-8'),
     literal: z.boolean().optional().describe('Take the pattern as plain text'),
     context: z.int().min(0).max(20).optional().describe('Lines to show around each match'),
   }),

@@ -27,4 +27,5 @@ allowBuilds:
   pnpm: false
   protobufjs: false
   ssh2: false
+  tree-sitter-bash: false
   unrs-resolver: false

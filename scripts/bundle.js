@@ -32,8 +32,8 @@ await build({
   format: 'esm',
   legalComments: 'linked',
   logLevel: 'warning',
-  // These two find their binaries relative to their own packages.
-  external: ['@vscode/ripgrep', 'sharp', 'pg-native', ...unusedByNest],
+  // These find their binaries relative to their own packages.
+  external: ['@vscode/ripgrep', 'sharp', 'web-tree-sitter', 'pg-native', ...unusedByNest],
   // Bundled CommonJS dependencies still require Node's built-in modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });

@@ -5,10 +5,10 @@ import { dirname, join, relative, resolve } from 'node:path';
 
 const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'];
 const DECISIONS = ['agent', 'policy', 'metering', 'models'];
-const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client'];
+const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client', 'bash'];
 const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli']];
 const WITHIN_A_LAYER = { agent: ['policy', 'metering'], tools: ['sandbox'] };
-const PURE_LIBRARIES = ['zod', 'ipaddr.js'];
+const PURE_LIBRARIES = ['zod', 'ipaddr.js', 'picomatch'];
 const IMPORT = /(?:^(?:import|export)\b[^;']*?\bfrom\s+|^import\s+|\bimport\()'([^']+)'/gm;
 
 const root = resolve(process.argv[2] ?? '.');

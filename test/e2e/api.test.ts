@@ -161,6 +161,7 @@ describe('an Idempotency-Key', () => {
     await ended.run();
     const inputs = {
       forkSession: { params: { id: ended.id }, body: {} },
+      createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
       createUser: { body: { name: 'n', role: 'member' } },
       createToken: { params: await stack.admin.call(routes.getMe, {}), body: { name: 'n' } },
       createProvider: {

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
@@ -175,4 +177,42 @@ test.each([
   const { code, stderr } = await cli(args);
   expect([code, stderr]).toEqual([1, expect.stringMatching(cause)]);
   expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test('in a terminal, exec asks, and a rule is widened before it is saved', async () => {
+  const { model } = await addScriptedProvider(
+    stack,
+    ['echo one', 'echo two', 'printf \x1b[8mhidden'].map((command) => call('bash', { command })),
+  );
+  const options = local();
+  const line = `${process.execPath} ${join(import.meta.dirname, '../../bin/muster.js')} exec --model ${model} Go`;
+  const terminal = spawn('script', ['-qec', line, '/dev/null'], {
+    cwd: options.cwd,
+    env: { ...options.env, PATH: process.env.PATH, TERM: 'xterm' },
+  });
+  let screen = '';
+  terminal.stdout.on('data', (bytes) => {
+    screen += bytes;
+  });
+  for (const [shown, typed] of [
+    [/"Always" allows `echo one`.*Allow it\?/s, 'e\r'],
+    [/the command: .*echo one/s, '\x7f\x7f\x7f*\r'],
+    [/printf \\u\{1b}\[8mhidden.*Allow it\?/s, 'not that\r'],
+  ]) {
+    await until(String(shown), () => shown.test(screen));
+    terminal.stdin.write(typed);
+  }
+  expect([await once(terminal, 'exit'), screen]).toEqual([[0, null], expect.stringMatching(/They say: not that/)]);
+
+  const out = async (...args) => (await muster(args, options)).stdout;
+  expect(await out('rule', 'list')).toMatch(/manual .* allow +`echo \*`/);
+  expect(await out('rule', 'explain', 'echo a && rm -rf b')).toMatch(
+    /^ask: rm -rf.*\(remove-tree\)\n.*allow: A rule allows `echo \*`/s,
+  );
+  expect(await out('rule', 'deny', '--command', 'echo t*', '--dry-run')).toMatch(
+    /allow → deny +bash echo two\nIt would change 1 of the 3 calls/,
+  );
+  expect(await out('audit', '--effect', 'ask', '--limit', '2')).toMatch(
+    /ask → deny +denied +bash printf.*\n.*ask → allow +ok +bash echo one/,
+  );
 });

@@ -88,7 +88,7 @@ test('a search that finds too much ends on a whole record, and the rest is read 
     const [, path, cursor] = /path (\S+) and cursor "(.*)"/.exec(messages.at(-1).content) ?? [];
     if (messages.length === 2) return call('grep', { pattern: '5$', context: 1 });
     return path
-      ? say({ call: 'delete_file', args: { path: 'n' } }, { call: 'read_file', args: { path, cursor, limit: 3 } })
+      ? say({ call: 'bash', args: { command: 'rm n' } }, { call: 'read_file', args: { path, cursor, limit: 3 } })
       : say('Done.');
   };
   const s = await openSession(stack, script);

@@ -54,7 +54,7 @@ describe('a question', () => {
 test('an artifact is downloaded as it was when it was presented, by its own session only', async () => {
   const s = await openSession(stack, [
     call('present_artifact', { path: 'out/报告 1.html' }),
-    call('delete_file', { path: 'out/报告 1.html' }),
+    call('bash', { command: 'rm -r out' }),
   ]);
   await s.put('out/报告 1.html', '<script>');
   const path = (await s.results())[0].structuredContent.ref.replace('/session/', '');
@@ -133,7 +133,7 @@ describe('instructions', () => {
 
   test('that are removed are taken back, and a link to a hidden file is not followed', async () => {
     const s = await openSession(stack, [
-      call('bash', { command: 'echo .env > .gitignore; echo SECRET > .env; ln -sf .env AGENTS.md' }),
+      call('bash', { command: 'mkdir node_modules; echo SECRET > node_modules/a; ln -sf node_modules/a AGENTS.md' }),
     ]);
     await s.put('AGENTS.md', 'Be kind.');
     await s.run();

@@ -44,6 +44,7 @@ async function claimedSession(owner = lease()) {
     userId,
     text: 'x',
     whenBusy: 'queue',
+    intent: {},
     model: 'p/m',
     mode: 'auto',
     maxSteps: 1,
@@ -114,7 +115,7 @@ test('a worker whose session was taken over can write nothing, anywhere', async 
 
 test('no input slips past a worker that is parking', async () => {
   const { id, turnId, userId, append } = await claimedSession();
-  await store.appendInput(db, id, { type: 'turn.steered', turnId, userId, text: 'wait' });
+  await store.appendInput(db, id, { type: 'turn.steered', turnId, userId, text: 'wait', intent: {} });
   expect(await append([], { release: { wakeAt: null } })).toBe(false);
   expect((await store.readClaimed(db, { sessionId: id, epoch: 1 }, 1)).owned).toBe(true);
 });

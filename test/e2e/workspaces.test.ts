@@ -80,12 +80,13 @@ describe('a folder workspace', () => {
     const path = stack.folder({ 'run.sh': 'old' });
     fs.chmodSync(join(path, 'run.sh'), 0o755);
     const script = [
+      call('read_file', { path: 'run.sh' }),
       call('write_file', { path: 'run.sh', content: 'mkdir -p d; touch d/made' }),
       call('write_file', { path: 'd/e', content: '' }),
       bash('./run.sh'),
     ];
     const s = await openSession(stack, script, { source: { kind: 'folder', path } });
-    expect((await s.results()).map((r) => r.status)).toEqual(['ok', 'ok', 'ok']);
+    expect((await s.results()).map((r) => r.status)).toEqual(['ok', 'ok', 'ok', 'ok']);
     expect(['run.sh', 'd', 'd/e', 'd/made'].map((name) => fs.statSync(join(path, name)).uid)).toEqual(
       Array(4).fill(fs.statSync(path).uid),
     );
@@ -101,7 +102,7 @@ describe('a folder workspace', () => {
       'git config core.pager x',
       'mv .git aside',
       'touch .git/modules/sub/config',
-      'echo x > .git/commondir',
+      'cp a .git/commondir',
     ];
     const s = await openSession(stack, commands.map(bash), { source: { kind: 'folder', path } });
     expect((await s.results()).map((r) => r.status)).toEqual(['ok', 'error', 'error', 'error', 'error', 'ok']);

@@ -3,7 +3,7 @@ import { LiveText, RunnerClient, SavedFolders, subjects, TransitBlobs } from '@m
 import { Http } from '@muster/providers';
 import { connectNats, count, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
-import { GroupCommit, Placements, Sealer } from '@muster/store';
+import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
 import { z } from 'zod';
 import { ProviderGate } from './models/provider-gate.ts';
 import { WorkerController } from './worker.controller.ts';
@@ -25,12 +25,17 @@ await runService('agent-worker', Settings, async (context) => {
   const http = new Http();
   context.onStop(() => http.close());
 
+  const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
+  const policies = new Policies(db, sealer, process.env);
+  bus.subscribe(subjects.policyChanged, () => policies.forget());
+
   const services = {
     db,
     bus,
     logger,
     http,
-    sealer: new Sealer(settings.MUSTER_SECRET_KEY),
+    sealer,
+    policies,
     gate: new ProviderGate(db, bus),
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),

@@ -19,20 +19,26 @@ export function inputsFor(
   if (news === null) return [ended];
   const text = `[Muster] Background process ${processId} has ended. ${news}`;
   const { queued, status, mode, maxSteps } = origin;
+  // No person wrote this message, so it grants nothing.
+  const intent = { ...queued.intent, files: [] };
   const wakes = (queued.wakes ?? 0) + 1;
   if (open.length || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW) return [{ ...ended, text }];
-  return [ended, { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes }];
+  return [ended, { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes, intent }];
 }
 
 /** Asks the runners which of the open processes have ended. No session has to be claimed or read for that. */
-export async function noticeEndedProcesses({ db, bus, runners }: RunServices, stopping: AbortSignal): Promise<void> {
+export async function noticeEndedProcesses(
+  { db, bus, runners, policies }: RunServices,
+  stopping: AbortSignal,
+): Promise<void> {
   const byRunner = Map.groupBy(await openProcesses(db), ({ runner }) => runner);
   const look = async ([runner, processes]: [string, OpenProcess[]]): Promise<void> => {
     const reply = await runners.ask(runner, runnerRpc.endedProcesses, () => ({ calls: processes }), stopping);
     for (const process of processes) {
       const { callId, sessionId } = process;
-      const ended =
+      const found =
         reply === 'dead' ? { callId, exitCode: null, news: LOST } : reply.find((one) => one.callId === callId);
+      const ended = found && (await policies.masker()).maskAll(found);
       if (ended)
         announceInputs(
           bus,

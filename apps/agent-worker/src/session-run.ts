@@ -1,11 +1,20 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { type ActiveTurn, type Clock, Dispossessed, drive, type Journal, SessionLog, type World } from '@muster/agent';
+import { bashParser } from '@muster/bash';
 import { type Bus, type LiveText, publishLogged, type RunnerClient, subjects } from '@muster/bus';
 import type { LoggedEvent } from '@muster/contracts';
 import { covers, sessionRight } from '@muster/policy';
 import type { Logger } from '@muster/service-kit';
-import { abandon, type Claim, choiceIn, type GroupCommit, readClaimed, viewSession } from '@muster/store';
+import {
+  abandon,
+  type Claim,
+  choiceIn,
+  type GroupCommit,
+  type Policies,
+  readClaimed,
+  viewSession,
+} from '@muster/store';
 import { TOOL_SPECS } from '@muster/tools/specs';
 import { logEvent } from './log-lines.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
@@ -19,6 +28,7 @@ export interface RunServices extends ModelServices {
   bus: Bus;
   commits: GroupCommit;
   live: LiveText;
+  policies: Policies;
   runners: RunnerClient;
   logger: Logger;
 }
@@ -49,7 +59,7 @@ export class SessionRun {
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.log = new SessionLog(this.journal(), clock, halt);
     this.models = new ModelUser(services, { id: claim.sessionId, epoch: claim.epoch }, halt);
-    this.runners = new SessionRunners(services.runners, claim, services.sealer, halt);
+    this.runners = new SessionRunners(services, claim, halt);
   }
 
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
@@ -106,12 +116,23 @@ export class SessionRun {
   }
 
   private world(): World {
+    const { copy, sessionId } = this.claim;
     return {
+      sessionId,
       clock,
       newId: randomUUIDv7,
       random: Math.random,
       mayAct: (turn) => this.mayAct(turn),
-      settings: this.claim.copy.settings,
+      get settings() {
+        return copy.settings;
+      },
+      policy: async (afresh) => {
+        const policy = await persist(this.halting.signal, () => this.services.policies.of(copy.workspaceId, afresh));
+        // The runner is to work by the same settings as the gate.
+        copy.settings = policy.settings;
+        return policy;
+      },
+      shellParser: bashParser,
       models: {
         reserve: (turn, cancel) => this.models.reserve(turn, cancel),
         defaultFor: (turn) => this.defaultModel(turn),

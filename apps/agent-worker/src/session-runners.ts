@@ -1,24 +1,37 @@
-import { Dispossessed, type Inspected, type Problem, type Runners, type StartedCall } from '@muster/agent';
+import {
+  Dispossessed,
+  type Inspected,
+  type PlacedCall,
+  type Problem,
+  type Runners,
+  type StartedCall,
+  type TurnCall,
+} from '@muster/agent';
 import type { Answered, RunnerClient } from '@muster/bus';
 import {
+  type CallInCopy,
   type ChangeSummary,
   type Instructions,
   type Outcome,
+  type PathUse,
   type PlacedCopy,
   type Placement,
   Refusal,
   type Rpc,
   type RunRequest,
   runnerRpc,
-  type ToolCall,
   type WorkingCopy,
 } from '@muster/contracts';
-import { type Claim, type Sealer, unsealed } from '@muster/store';
+import { hasPlaceholder, type Masker } from '@muster/policy';
+import { type Claim, type Policies, type Sealer, unsealed } from '@muster/store';
 import type { z } from 'zod';
 import { persist } from './persist.ts';
 
 // Long enough for a dead runner to be replaced. A turn must end even if none comes.
 const CLOSE_MS = 60_000;
+
+const LEFT_AS_TEXT =
+  '\n[A placeholder in this call was taken as plain text. It stands for its secret only in an edit of the file that holds that.]';
 
 /** The runners as one claimed session uses them. */
 export class SessionRunners implements Runners {
@@ -27,12 +40,14 @@ export class SessionRunners implements Runners {
   /** The runner of each call whose result has come and is not yet stored. */
   private readonly unconfirmed = new Map<string, string>();
 
+  private readonly client: RunnerClient;
+
   constructor(
-    private readonly client: RunnerClient,
+    private readonly services: { runners: RunnerClient; sealer: Sealer; policies: Policies },
     private readonly claim: Claim,
-    private readonly sealer: Sealer,
     private readonly halt: AbortSignal,
   ) {
+    this.client = services.runners;
     this.isBlank = claim.isBlank;
   }
 
@@ -40,23 +55,20 @@ export class SessionRunners implements Runners {
     return (await this.place(AbortSignal.any([cancel, this.halt]))).runner;
   }
 
-  async inspect(paths: string[], cancel: AbortSignal): Promise<Inspected> {
-    const answer = await this.ask(runnerRpc.inspect, (copy) => ({ copy, paths }), cancel);
+  async inspect(uses: PathUse[], isCommand: boolean, cancel: AbortSignal): Promise<Inspected> {
+    const answer = await this.ask(runnerRpc.inspect, (copy) => ({ copy, uses, isCommand }), cancel);
     return 'problem' in answer ? answer : { runner: answer.runner, targets: answer.reply };
   }
 
-  async findTargets(
-    { id: callId, name, arguments: args }: ToolCall,
-    turnId: string,
-    cancel: AbortSignal,
-  ): Promise<Inspected> {
-    const { sessionId } = this.claim;
-    const answer = await this.ask(
-      runnerRpc.findTargets,
-      (copy) => ({ copy, sessionId, turnId, callId, name, arguments: args }),
-      cancel,
-    );
+  async findTargets(call: TurnCall, cancel: AbortSignal): Promise<Inspected> {
+    const answer = await this.ask(runnerRpc.findTargets, (copy) => ({ copy, ...this.fieldsOf(call) }), cancel);
     return 'problem' in answer ? answer : { runner: answer.runner, targets: answer.reply };
+  }
+
+  async preview(call: PlacedCall, cancel: AbortSignal): Promise<string> {
+    const fields = { ...this.fieldsOf(call), arguments: await this.withSecrets(call), targets: [...call.targets] };
+    const answer = await this.ask(runnerRpc.preview, (copy) => ({ copy, ...fields }), cancel);
+    return 'problem' in answer ? '' : (await this.masker()).mask(answer.reply.diff);
   }
 
   /** This is the first request of a turn, so it is the one that may have to clone. Plain chat needs no runner at all. */
@@ -64,9 +76,11 @@ export class SessionRunners implements Runners {
     const { isBlank } = this;
     this.isBlank = false;
     if (isBlank) return [];
-    const withCredential = (): WorkingCopy => unsealed(this.claim, this.sealer);
+    const withCredential = (): WorkingCopy => unsealed(this.claim, this.services.sealer);
     const answer = await this.ask(runnerRpc.rootInstructions, (copy) => ({ copy }), cancel, withCredential);
-    return 'problem' in answer ? { problem: `The working copy could not be opened. ${answer.problem}` } : answer.reply;
+    return 'problem' in answer
+      ? { problem: `The working copy could not be opened. ${answer.problem}` }
+      : (await this.masker()).maskAll(answer.reply);
   }
 
   async closeTurn(turnId: string): Promise<ChangeSummary> {
@@ -87,15 +101,16 @@ export class SessionRunners implements Runners {
   }
 
   async run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'> {
-    const { sessionId, epoch, copy } = this.claim;
-    const { runner, turnId, id: callId, name } = call;
+    const { epoch, copy } = this.claim;
+    const { runner, id: callId } = call;
+    const args = await this.withSecrets(call);
     // A copy leaves a runner only when that is recorded as dead.
     const placement = this.placement?.runner === runner ? this.placement : await this.find();
     if (placement?.runner !== runner) return 'lost';
     const request: Omit<RunRequest, 'cancel'> = {
-      ...{ sessionId, epoch, runner, turnId, callId, name },
+      ...{ ...this.fieldsOf(call), epoch, runner },
       copy: { ...copy, generation: placement.generation },
-      arguments: call.arguments,
+      arguments: args,
       targets: [...call.targets],
     };
 
@@ -113,7 +128,9 @@ export class SessionRunners implements Runners {
         if (reply.kind === 'fenced') throw new Dispossessed();
         if (reply.kind === 'running') continue;
         this.unconfirmed.set(callId, runner);
-        return reply;
+        const outcome = (await this.masker()).maskAll(reply);
+        if (hasPlaceholder(args) && outcome.result.status === 'ok') outcome.result.text += LEFT_AS_TEXT;
+        return outcome;
       }
     } catch (error) {
       if (error instanceof Refusal)
@@ -137,6 +154,22 @@ export class SessionRunners implements Runners {
     });
   }
 
+  private fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
+    return { sessionId: this.claim.sessionId, turnId, callId, name, arguments: args, withheld };
+  }
+
+  private masker(): Promise<Masker> {
+    return persist(this.halt, () => this.services.policies.masker());
+  }
+
+  /** No secret is stored for this: the file itself is searched for those whose placeholders the edit holds. */
+  private async withSecrets({ arguments: args, targets: [target] }: PlacedCall): Promise<PlacedCall['arguments']> {
+    const isEdit = target?.found === 'file' && (target.use === 'edit' || target.use === 'replace');
+    if (!isEdit || !hasPlaceholder(args)) return args;
+    const answer = await this.ask(runnerRpc.readText, (copy) => ({ copy, target }), this.halt);
+    return 'problem' in answer ? args : (await this.masker()).restore(args, answer.reply.text);
+  }
+
   private async ask<Request extends z.ZodType, Reply extends z.ZodType>(
     rpc: Rpc<Request, Reply>,
     request: (copy: PlacedCopy) => z.output<Request>,
@@ -149,7 +182,7 @@ export class SessionRunners implements Runners {
       this.placement = { runner: answer.runner, generation: answer.copy.generation };
       return answer;
     } catch (error) {
-      if (error instanceof Refusal) return { problem: error.message };
+      if (error instanceof Refusal) return { problem: (await this.masker()).mask(error.message) };
       throw error;
     }
   }

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { ApiError, allPages, type Client } from '@muster/client';
 import { LIMITS, routes, type Turn, type Workspace } from '@muster/contracts';
 import { UserError } from './user-error.ts';
@@ -38,5 +39,18 @@ export async function findTurn(
     turns
       ? `No turn of that session ${fitting}.`
       : `There is no turn or session ${id}. \`muster session list\` shows the sessions.`,
+  );
+}
+
+export const workspaceOn = (workspaces: readonly Workspace[], path: string): Workspace | undefined =>
+  workspaces.find(({ source }) => source.kind === 'folder' && source.path === path);
+
+/** The one that is named, or else the one on the current folder. */
+export async function findWorkspace(client: Client, name: string | undefined): Promise<Workspace> {
+  const all = await allWorkspaces(client);
+  const found = name ? pick(all, name, 'workspace') : workspaceOn(all, realpathSync(process.cwd()));
+  if (found) return found;
+  throw new UserError(
+    'This folder is no workspace yet. Name one with --workspace, or make it one with `muster workspace add NAME --folder .`',
   );
 }

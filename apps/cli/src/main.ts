@@ -7,6 +7,7 @@ import { addChanges } from './commands/changes.ts';
 import { addExec } from './commands/exec.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
+import { addRule } from './commands/rule.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
 import { addUsage } from './commands/usage.ts';
@@ -20,6 +21,7 @@ for (const add of [
   addServerCommands,
   addExec,
   addApproval,
+  addRule,
   addChanges,
   addSession,
   addProvider,

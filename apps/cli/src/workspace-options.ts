@@ -1,5 +1,5 @@
-import type { GitCredential, LanguageServerSetting, WorkspaceSettings } from '@muster/contracts';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type GitCredential, type LanguageServerSetting, Mode, type WorkspaceSettings } from '@muster/contracts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from './options.ts';
 import { decodeText, readFile, readStdin } from './terminal.ts';
 
@@ -11,6 +11,12 @@ export interface WorkspaceOptions {
   showIgnored?: boolean;
   languageServer?: LanguageServerSetting[];
   approvalSeconds?: number;
+  tools?: string[];
+  allowHost?: string[];
+  mode?: Mode;
+  review?: boolean;
+  otherApprover?: boolean;
+  learnAfter?: number | false;
 }
 
 function addLanguageServer(text: string, earlier: LanguageServerSetting[] = []): LanguageServerSetting[] {
@@ -40,7 +46,19 @@ export const withWorkspaceOptions = (command: Command): Command =>
       'such as "python:.py,.pyi=pylsp"; repeat it to give the whole list; "none" empties it',
       addLanguageServer,
     )
+    .option('--tools <name...>', 'the only enabled tools; "all", or "none" for plain chat')
+    .option('--allow-host <host...>', 'the whole list of hosts that commands may reach; "none" empties it')
+    .optionsGroup('Its approvals:')
+    .addOption(new Option('--mode <mode>', 'for new sessions').choices(Mode.options))
+    .option('--review', 'every change asks, showing its diff')
+    .option('--no-review', 'changes go by the mode')
+    .option('--other-approver', "someone other than a turn's sender must approve")
+    .option('--no-other-approver', 'the sender may')
+    .option('--learn-after <n>', 'so many approvals of one thing become a rule (default: 3)', wholeNumber(100))
+    .option('--no-learn-after', 'approvals never become rules')
     .option('--approval-seconds <n>', 'how long a turn waits for a person (default: a day)', wholeNumber(30 * 86_400));
+
+const unlessNone = (list: string[] | undefined): string[] | undefined => (String(list) === 'none' ? [] : list);
 
 async function credentialFrom({ gitToken, gitUser, sshKey }: WorkspaceOptions): Promise<GitCredential | undefined> {
   if (sshKey) return { sshKey: decodeText(readFile(sshKey)) };
@@ -52,9 +70,41 @@ export async function workspaceFields(
 ): Promise<Partial<WorkspaceSettings> & { gitCredential?: GitCredential }> {
   return {
     gitCredential: await credentialFrom(options),
-    hiddenPaths: String(options.hide) === 'none' ? [] : options.hide,
+    hiddenPaths: unlessNone(options.hide),
+    allowedHosts: unlessNone(options.allowHost),
+    tools: String(options.tools) === 'all' ? null : unlessNone(options.tools),
+    defaultMode: options.mode,
+    reviewEdits: options.review,
+    otherApprover: options.otherApprover,
+    learnAfter: options.learnAfter === false ? null : options.learnAfter,
     showIgnored: options.showIgnored,
     languageServers: options.languageServer,
     approvalSeconds: options.approvalSeconds,
+  };
+}
+
+export function describeSettings(settings: WorkspaceSettings): Record<string, string | string[]> {
+  const {
+    defaultMode,
+    reviewEdits,
+    otherApprover,
+    learnAfter,
+    tools,
+    allowedHosts,
+    hiddenPaths,
+    showIgnored,
+    languageServers,
+  } = settings;
+  return {
+    mode: [defaultMode, ...(reviewEdits ? ['changes are reviewed'] : [])],
+    approvals: otherApprover
+      ? 'by someone else'
+      : learnAfter
+        ? `become a rule after ${learnAfter}`
+        : 'never become rules',
+    tools: tools ?? 'all',
+    hosts: allowedHosts,
+    hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
+    'language servers': [...languageServers.map(({ name }) => name), 'typescript'],
   };
 }

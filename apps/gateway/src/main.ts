@@ -4,8 +4,12 @@ import { RunnerClient, SavedFolders, TransitBlobs } from '@muster/bus';
 import { AdminToken } from '@muster/contracts';
 import { connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
-import { Placements, Sealer, setFirstAdminToken } from '@muster/store';
+import { Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
+import { ApprovalsController } from './gate/approvals.controller.ts';
+import { DryRunController } from './gate/dry-run.controller.ts';
+import { PolicyChanges } from './gate/policy-changes.ts';
+import { RulesController } from './gate/rules.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
 import { CatalogController } from './models/catalog.controller.ts';
@@ -13,7 +17,6 @@ import { ProviderChecksController } from './models/provider-checks.controller.ts
 import { ProviderModelsController } from './models/provider-models.controller.ts';
 import { ProvidersController } from './models/providers.controller.ts';
 import { SettingsController } from './models/settings.controller.ts';
-import { ApprovalsController } from './routes/approvals.controller.ts';
 import { ChangesController } from './routes/changes.controller.ts';
 import { CommandsController } from './routes/commands.controller.ts';
 import { FilesController } from './routes/files.controller.ts';
@@ -42,6 +45,8 @@ const CONTROLLERS = [
   SessionsController,
   TurnsController,
   ApprovalsController,
+  RulesController,
+  DryRunController,
   FilesController,
   ChangesController,
   CommandsController,
@@ -68,11 +73,15 @@ await runService('gateway', Settings, async (context) => {
   const { bus, envelopes } = await connectNats(context, blobs);
 
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
-  const streams = new Streams(db, bus, logger);
+  const policies = new Policies(db, sealer);
+  await policies.masker();
+  const streams = new Streams(db, bus, logger, policies);
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
   const copies = new WorkingCopies(db, runners, envelopes, sealer, blobs);
   const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
   const providers = instances(
+    policies,
+    new PolicyChanges(bus, policies),
     db,
     bus,
     envelopes,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type PlacedCopy, Refusal, type Source, type SourceAccess, type Target } from '@muster/contracts';
 import { isRoot, ownerOf, type Place, UNPRIVILEGED } from '@muster/sandbox';
-import { CopyFiles, Tracker } from '@muster/tools';
+import { CopyFiles, stillHolds, Tracker } from '@muster/tools';
 import { DiskUse } from './disk-use.ts';
 import { checkFolder } from './folder-source.ts';
 import type { GitSources } from './git/sources.ts';
@@ -52,9 +52,12 @@ export class Copies {
     if ((await this.generationOf(copy)) > copy.generation) {
       throw new Refusal('unavailable', 'Nothing was done: the working copy has moved to another runner. Try again.');
     }
-    for (const { path, resolved, asEntry } of targets) {
-      if ((await (asEntry ? files.inspectEntry(path) : files.inspect(path))).resolved === resolved) continue;
-      throw new Refusal('conflict', `Nothing was done: ${path} leads elsewhere than when it was checked. Try again.`);
+    for (const target of targets) {
+      if (await stillHolds(files, target)) continue;
+      throw new Refusal(
+        'conflict',
+        `Nothing was done: ${target.path} is not what it was when it was checked. Try again.`,
+      );
     }
   }
 

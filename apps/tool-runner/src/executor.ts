@@ -10,12 +10,14 @@ import {
 } from '@muster/contracts';
 import type { Logger } from '@muster/service-kit';
 import {
+  factsOf,
   folderInstructions,
   HANDLERS,
   type Handler,
   HiddenPaths,
   type LanguageServers,
   perform,
+  preview,
   SavedFiles,
   type ToolContext,
 } from '@muster/tools';
@@ -69,7 +71,22 @@ export class Executor {
 
   async findTargets(call: CallInCopy): Promise<Target[]> {
     const context = this.contextFor(call, await this.services.copies.open(call.copy), [], new AbortController().signal);
-    return handlerOf(call).findTargets(call.arguments, context);
+    // The gate has its own word on what rules and secrets keep from a call.
+    const hidden = new HiddenPaths(context.files, call.copy.settings);
+    const uses = await handlerOf(call).findTargets(call.arguments, { ...context, hidden });
+    const targets: Target[] = [];
+    for (const use of uses) targets.push(await factsOf(context.files, hidden, use));
+    return targets;
+  }
+
+  async preview(call: CallInCopy & { targets: Target[] }): Promise<string> {
+    const context = this.contextFor(
+      call,
+      await this.services.copies.open(call.copy),
+      call.targets,
+      new AbortController().signal,
+    );
+    return preview(handlerOf(call), call.arguments, context);
   }
 
   private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
@@ -95,11 +112,18 @@ export class Executor {
     const { files, tracker } = copy;
     const { settings } = call.copy;
     const saved = this.savedFiles(sessionId);
-    const shell = shells.of({ copy, sessionId, saved, signal });
+    const shell = shells.of({
+      copy,
+      sessionId,
+      saved,
+      signal,
+      blocked: call.withheld.blocked,
+      allowedHosts: settings.allowedHosts,
+    });
     return {
       ...{ callId, files, tracker, saved, shell, targets, signal },
       turn: { sessionId, turnId },
-      hidden: new HiddenPaths(files, settings),
+      hidden: new HiddenPaths(files, settings, { ...call.withheld, except: targets.map(({ resolved }) => resolved) }),
       processes: commands.processesOf(sessionId),
       languages: languages.of(files, shell, settings.languageServers),
       visited: new Set(),

@@ -11,6 +11,7 @@ import { Copies } from './copies.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
+import { Networks } from './networks.ts';
 import { typescriptFolder } from './programs.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
@@ -49,7 +50,7 @@ await runService('tool-runner', Settings, async (context) => {
   const { bus, envelopes } = await connectNats(context, blobs);
   const git = new GitSources(join(dataDir, 'copies', 'mirrors'), settings.MUSTER_ALLOWED_PRIVATE_HOSTS);
   const copies = new Copies(dataDir, git, settings.MUSTER_COPY_MIB * 2 ** 20);
-  const shells = new Shells(confinement, {
+  const shells = new Shells(confinement, new Networks(confinement, settings.MUSTER_ALLOWED_PRIVATE_HOSTS, logger), {
     commands: settings.MUSTER_RUNNER_COMMANDS,
     processes: settings.MUSTER_RUNNER_PROCESSES,
   });

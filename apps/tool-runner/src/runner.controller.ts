@@ -16,7 +16,7 @@ import {
   type Target,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { HiddenPaths, rootInstructions, summarise } from '@muster/tools';
+import { factsOf, HiddenPaths, readTextFile, rootInstructions, summarise } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
@@ -31,6 +31,7 @@ import { Retirements } from './retirements.ts';
 export class RunnerController {
   private readonly opening = new Polled<OpenCopy>();
   private readonly finding = new Polled<Target[]>();
+  private readonly previewing = new Polled<{ diff: string }>();
   private readonly closing = new Polled<ChangeSummary>();
 
   constructor(
@@ -53,14 +54,26 @@ export class RunnerController {
   }
 
   @Serve(thisRunner, runnerRpc.inspect)
-  async inspect({ copy, paths }: RequestOf<typeof runnerRpc.inspect>): Promise<Target[] | null> {
+  async inspect({ copy, uses, isCommand }: RequestOf<typeof runnerRpc.inspect>): Promise<Target[] | null> {
     const opened = await this.opening.ask(copy.id, () => this.copies.open(copy));
-    return opened && Promise.all(paths.map((path) => opened.files.inspect(path)));
+    if (!opened) return null;
+    const hidden = isCommand ? undefined : new HiddenPaths(opened.files, copy.settings);
+    return Promise.all(uses.map((use) => factsOf(opened.files, hidden, use)));
   }
 
   @Serve(thisRunner, runnerRpc.findTargets)
   findTargets(call: CallInCopy): Promise<Target[] | null> {
     return this.finding.ask(call.callId, () => this.executor.findTargets(call));
+  }
+
+  @Serve(thisRunner, runnerRpc.preview)
+  preview(call: RequestOf<typeof runnerRpc.preview>): Promise<{ diff: string } | null> {
+    return this.previewing.ask(call.callId, async () => ({ diff: await this.executor.preview(call) }));
+  }
+
+  @Serve(thisRunner, runnerRpc.readText)
+  async readText({ copy, target }: RequestOf<typeof runnerRpc.readText>): Promise<{ text: string }> {
+    return { text: (await readTextFile((await this.copies.open(copy)).files, target)).text };
   }
 
   @Serve(thisRunner, runnerRpc.rootInstructions)

@@ -1,9 +1,9 @@
 import { messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
 import { type Command, type Exit, stoppedBy, type Watch, WORKSPACE } from '@muster/sandbox';
-import type { SavedFiles, Shell } from '@muster/tools';
+import { findBlocked, type SavedFiles, type Shell } from '@muster/tools';
 import type { Confinement } from './confinement.ts';
 import type { OpenCopy } from './copies.ts';
-import { Loopbacks } from './loopbacks.ts';
+import type { Networks } from './networks.ts';
 import { Slots } from './slots.ts';
 
 export interface ShellLimits {
@@ -16,6 +16,8 @@ interface User {
   sessionId: string;
   saved: SavedFiles;
   signal: AbortSignal;
+  blocked: readonly string[];
+  allowedHosts: readonly string[];
 }
 
 /** Runs everything that goes into the sandbox, within the runner's limits. */
@@ -24,16 +26,15 @@ export class Shells {
   /** Searches and git have their own, so that long commands do not hold them up. */
   private readonly readers: Slots;
   private readonly processes: Slots;
-  private readonly loopbacks: Loopbacks;
 
   constructor(
     private readonly confinement: Confinement,
+    private readonly networks: Networks,
     private readonly limits: ShellLimits,
   ) {
     this.commands = new Slots(limits.commands);
     this.readers = new Slots(limits.commands);
     this.processes = new Slots(limits.processes);
-    this.loopbacks = new Loopbacks(confinement);
   }
 
   of(user: User): Shell {
@@ -41,6 +42,8 @@ export class Shells {
     return {
       root,
       savedRoot: root === WORKSPACE ? SESSION_FOLDER : user.saved.folder,
+      blocked: user.blocked,
+      takeVisits: () => this.networks.takeVisits(user.sessionId),
       run: async (command, watch) => {
         using slot = await (command.readOnly ? this.readers : this.commands).take(user.signal);
         return slot ? await this.run(user, command, { ...watch, signal: user.signal }, false) : stoppedBy(user.signal);
@@ -61,17 +64,26 @@ export class Shells {
     };
   }
 
-  private async run({ copy, sessionId, saved }: User, command: Command, watch: Watch, lasts: boolean): Promise<Exit> {
+  private async run(
+    { copy, sessionId, saved, blocked, allowedHosts }: User,
+    command: Command,
+    watch: Watch,
+    lasts: boolean,
+  ): Promise<Exit> {
     // A language server is for all the sessions of a copy, so it gets no session's files.
-    const place = { ...copy.place, saved: command.readOnly && lasts ? undefined : saved.made() };
+    const place = {
+      ...copy.place,
+      saved: command.readOnly && lasts ? undefined : saved.made(),
+      blocked: await findBlocked(copy.files, blocked),
+    };
     if (command.readOnly) return this.confinement.run(command, place, watch);
 
     const tooLarge = new AbortController();
-    using shared = await this.loopbacks.join(sessionId, lasts);
+    using shared = await this.networks.join(sessionId, lasts, allowedHosts);
     using disk = await copy.disk.watch(() => tooLarge.abort(`Stopped. ${copy.disk.overLimit}`));
     const signal = AbortSignal.any([watch.signal, tooLarge.signal]);
     const exit = await this.confinement.run(
-      command,
+      { ...command, env: { ...shared?.env, ...command.env } },
       { ...place, loopback: shared?.loopback, maxFileBytes: disk.maxFileBytes },
       { ...watch, signal },
     );

@@ -94,6 +94,13 @@ export class WorkController {
 
   private async shellOf(placed: PlacedCopy, sessionId: string): Promise<Shell> {
     const [copy, saved] = [await this.copies.open(placed), this.executor.savedFiles(sessionId)];
-    return this.shells.of({ copy, sessionId, saved, signal: new AbortController().signal });
+    return this.shells.of({
+      copy,
+      sessionId,
+      saved,
+      signal: new AbortController().signal,
+      blocked: [],
+      allowedHosts: [],
+    });
   }
 }

@@ -52,7 +52,7 @@ test('a change is refused once the copy has moved, or a target leads elsewhere t
   await copies.checkBeforeChange(copy, files, [target]);
 
   fs.symlinkSync('.git', join(place.workspace, 'd'));
-  await expect(copies.checkBeforeChange(copy, files, [target])).rejects.toThrow(/leads elsewhere/);
+  await expect(copies.checkBeforeChange(copy, files, [target])).rejects.toThrow(/not what it was/);
   await new Copies(dataDir).open({ ...copy, generation: 2 });
   await expect(copies.checkBeforeChange(copy, files, [])).rejects.toThrow(/another runner/);
   fs.rmSync(dataDir, { recursive: true });

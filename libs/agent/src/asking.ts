@@ -1,15 +1,18 @@
-import type { DraftOf, Question, Target, ToolResult, Verdict } from '@muster/contracts';
+import type { DraftOf, Judged, ToolResult, ToolSpec, Verdict } from '@muster/contracts';
+import { alwaysFor, judgeEach, type Policy } from '@muster/policy';
+import { type Examined, withheldFor } from './examine.ts';
 import type { World } from './ports.ts';
 import type { ActiveTurn, StepCall } from './state.ts';
 
+type Request = DraftOf<'approval.requested'>;
 type Decided = DraftOf<'approval.decided'>;
 
 export const request = (
   world: World,
   turn: ActiveTurn,
   call: StepCall,
-  what: { targets: Target[]; verdict: Verdict; question?: Question },
-): DraftOf<'approval.requested'> => ({
+  what: Pick<Request, 'judged' | 'verdict'> & Partial<Request>,
+): Request => ({
   type: 'approval.requested',
   turnId: turn.id,
   approvalId: world.newId(),
@@ -19,6 +22,45 @@ export const request = (
   ...what,
   expiresAt: new Date(world.clock.now().getTime() + world.settings.approvalSeconds * 1000).toISOString(),
 });
+
+export async function requestApproval(
+  world: World,
+  turn: ActiveTurn,
+  call: StepCall,
+  { action, judged, spec, policy, verdict }: Examined & { spec: ToolSpec; policy: Policy; verdict: Verdict },
+  cancel: AbortSignal,
+): Promise<Request> {
+  const { tier, targets } = judged;
+  const placed = { ...call, turnId: turn.id, targets, withheld: withheldFor(spec, judged, policy) };
+  const diff = tier === 'write' && targets.length ? await world.runners.preview(placed, cancel) : '';
+  const always = alwaysFor(action, policy);
+  const learnable =
+    always.length > 0 &&
+    judgeEach(action, policy).every(({ effect, rule }) => effect === 'allow' || rule.startsWith('mode:'));
+  return request(world, turn, call, {
+    judged,
+    verdict,
+    diff: diff || undefined,
+    always,
+    learnable,
+    needsOtherApprover: policy.otherApprover,
+  });
+}
+
+const shown = ({ targets }: Judged): string => JSON.stringify(targets.map(({ resolved, stamp }) => [resolved, stamp]));
+
+/**
+ * An approval holds for what the person was shown: these arguments, leading to these files, asked about for this reason.
+ * It never overrules a denial.
+ */
+export function withApproval(verdict: Verdict, judged: Judged, { asked, decided }: StepCall): Verdict {
+  if (verdict.effect !== 'ask' || !asked || decided?.decision !== 'allow' || shown(asked.judged) !== shown(judged))
+    return verdict;
+  const isSameQuestion = verdict.rule === asked.verdict.rule || verdict.rule.startsWith('mode:');
+  return isSameQuestion
+    ? { effect: 'allow', rule: `approval:${decided.approvalId}`, reason: 'A person allowed it.' }
+    : verdict;
+}
 
 /** Silence is not a no, and the model is told which it was. */
 export function notAllowed({ decision, note }: Decided): ToolResult {

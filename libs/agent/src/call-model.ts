@@ -5,7 +5,7 @@ import { historyFor } from './fold.ts';
 import { runHooks } from './hooks.ts';
 import { briefingFor } from './instructions.ts';
 import type { DeltaKind, Model, ModelFailure, ModelRequest, Plan, World } from './ports.ts';
-import { SYSTEM_PROMPT } from './prompts.ts';
+import { CHAT_PROMPT, SYSTEM_PROMPT } from './prompts.ts';
 import { retryDelayMs } from './retry.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
 import { wayOut } from './way-out.ts';
@@ -45,12 +45,14 @@ export async function planModelCall(
 
   const before = [...briefing, ...(await runHooks(world.hooks, 'before_model', turn, undefined)).events];
   const history = historyFor(state, before);
+  const tools = world.tools.filter(({ name }) => world.settings.tools?.includes(name) ?? true);
   const request: ModelRequest = {
-    system: SYSTEM_PROMPT,
+    system: tools.length ? SYSTEM_PROMPT : CHAT_PROMPT,
     history,
-    tools: world.tools,
+    tools,
     answerOnly: turn.outOfSteps,
-    textMode: state.inTextMode.includes(turn.model),
+    // Some providers refuse earlier calls in a request that has no tools, so those go as text.
+    textMode: state.inTextMode.includes(turn.model) || (!tools.length && history.some(({ role }) => role === 'tool')),
   };
   const attempt: Attempt = { turn, callId: world.newId(), model, request, inputTokens: estimateInputTokens(request) };
   const started: DraftOf<'model.started'> = {

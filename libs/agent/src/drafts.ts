@@ -1,13 +1,28 @@
-import type { DraftOf, ToolCall, ToolResult, TurnError } from '@muster/contracts';
+import type { DraftOf, ToolResult, TurnError } from '@muster/contracts';
+import type { StepCall } from './state.ts';
 
-export const toolFinished = (turnId: string, call: ToolCall, result: ToolResult): DraftOf<'tool.finished'> => ({
-  type: 'tool.finished',
+/** What each event about a call begins with. */
+export const aboutCall = (
+  turnId: string,
+  { id, name, decided }: StepCall,
+): Pick<DraftOf<'tool.started'>, 'turnId' | 'callId' | 'name' | 'parentId' | 'decided'> => ({
   turnId,
-  callId: call.id,
-  name: call.name,
+  callId: id,
+  name,
   parentId: null,
-  ...result,
+  ...(decided && { decided: { decision: decided.decision, userId: decided.userId } }),
 });
+
+export function toolFinished(turnId: string, call: StepCall, result: ToolResult): DraftOf<'tool.finished'> {
+  const { asked, decided } = call;
+  const note = !asked?.question && decided?.decision === 'allow' && decided.note;
+  return {
+    type: 'tool.finished',
+    ...aboutCall(turnId, call),
+    ...result,
+    ...(note && { text: `${result.text}\n[The person who allowed this adds: ${note}]` }),
+  };
+}
 
 export const turnFailed = (turnId: string, error: TurnError): DraftOf<'turn.finished'> => ({
   type: 'turn.finished',

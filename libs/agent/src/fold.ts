@@ -1,6 +1,7 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import { changesRestored } from './prompts.ts';
 import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
+import { EMPTY_SESSION } from './state.ts';
 
 const FRESH = {
   phase: { kind: 'ready' },
@@ -25,7 +26,19 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, editorContext, text } = event;
+      const {
+        turnId: id,
+        userId,
+        model,
+        fallbacks,
+        tuning,
+        priority,
+        mode,
+        maxSteps,
+        editorContext,
+        intent,
+        text,
+      } = event;
       const turn: QueuedTurn = {
         id,
         userId,
@@ -36,6 +49,7 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
         mode,
         maxSteps,
         editorContext,
+        intent,
         inputs: [text],
       };
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
@@ -62,6 +76,7 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
 
 const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
   inputs: [...turn.inputs, event.text],
+  intent: event.intent,
   editorContext: event.editorContext ?? turn.editorContext,
 });
 
@@ -135,17 +150,30 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return call ? change(...afterTool(turn, call.id, { decided: event })) : state;
     }
     case 'tool.started': {
-      const [fields] = afterTool(turn, event.callId, { runner: event.runner, targets: event.targets });
-      return change({ ...fields, mayHaveChanged: turn.mayHaveChanged || event.tier !== 'read' });
+      const [fields] = afterTool(turn, event.callId, { runner: event.runner, judged: event.judged });
+      return change({ ...fields, mayHaveChanged: turn.mayHaveChanged || event.judged.tier !== 'read' });
     }
     case 'tool.finished': {
       const { status, text, images } = event;
-      return change(...afterTool(turn, event.callId, { result: { status, text, ...(images && { images }) } }));
+      const changed = change(...afterTool(turn, event.callId, { result: { status, text, ...(images && { images }) } }));
+      return status === 'ok' ? { ...changed, seen: seenAfter(state.seen, turn, event.callId) } : changed;
     }
     case 'turn.finished':
       return { ...change({}, takenUp(turn)), turn: null };
   }
 }
+
+/** A search or a blind edit does not count: it shows only a part. */
+function seenAfter(seen: ReadonlySet<string>, { phase }: ActiveTurn, callId: string): ReadonlySet<string> {
+  const call = phase.kind === 'tools' ? phase.calls.find(({ id }) => id === callId) : undefined;
+  const whole = call?.judged?.targets.filter(({ use, found }) =>
+    use === 'read' ? call.name === 'read_file' : use === 'replace' || (found === 'nothing' && use !== 'arrive'),
+  );
+  const fresh = (whole ?? []).flatMap(({ resolved }) => (resolved && !seen.has(resolved) ? resolved : []));
+  return fresh.length ? new Set([...seen, ...fresh]) : seen;
+}
+
+export const foldAll = (events: readonly EventDraft[]): SessionState => events.reduce(apply, EMPTY_SESSION);
 
 const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
 

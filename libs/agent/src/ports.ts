@@ -7,14 +7,17 @@ import type {
   LoggedEvent,
   NativeReply,
   Outcome,
+  PathUse,
   Target,
   ToolCall,
   ToolSpec,
   Tuning,
   TurnError,
+  Withheld,
   WorkspaceSettings,
 } from '@muster/contracts';
 import type { Metered, Tariff } from '@muster/metering';
+import type { ParseShell, WorkspacePolicy } from '@muster/policy';
 import type { Hook } from './hooks.ts';
 import type { ActiveTurn, Message } from './state.ts';
 
@@ -89,23 +92,32 @@ export interface Models {
   defaultFor(turn: ActiveTurn): Promise<string | undefined>;
 }
 
-export interface StartedCall extends ToolCall {
+export interface TurnCall extends ToolCall {
   turnId: string;
-  runner: string;
+  withheld: Withheld;
+}
+
+export interface PlacedCall extends TurnCall {
   targets: readonly Target[];
+}
+
+export interface StartedCall extends PlacedCall {
+  runner: string;
 }
 
 export type Problem = { problem: string };
 export type Inspected = { runner: string; targets: Target[] } | Problem;
 
-/** Those that wait for a runner throw if they are aborted. */
+/** All text that comes from them has its secrets masked. Those that wait for a runner throw if they are aborted. */
 export interface Runners {
   /** The runner that has the working copy, without asking whether it is alive. */
   locate(signal: AbortSignal): Promise<string>;
   /** A runner that is alive and has the copy ready, and what it finds at the paths. */
-  inspect(paths: string[], signal: AbortSignal): Promise<Inspected>;
+  inspect(uses: PathUse[], isCommand: boolean, signal: AbortSignal): Promise<Inspected>;
   /** The same, for a call whose handler knows its paths. */
-  findTargets(call: ToolCall, turnId: string, signal: AbortSignal): Promise<Inspected>;
+  findTargets(call: TurnCall, signal: AbortSignal): Promise<Inspected>;
+  /** The diff that a write would make, or nothing. */
+  preview(call: PlacedCall, signal: AbortSignal): Promise<string>;
   rootInstructions(signal: AbortSignal): Promise<Instructions[] | Problem>;
   /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
@@ -120,7 +132,12 @@ export interface World {
   random(): number;
   /** Whether the turn's sender may, as of now, act in the session. */
   mayAct(turn: ActiveTurn): Promise<boolean>;
+  sessionId: string;
+  /** As they last were. */
   settings: WorkspaceSettings;
+  /** As of the last second, or with `afresh` as of now. */
+  policy(afresh: boolean): Promise<WorkspacePolicy>;
+  shellParser(): Promise<ParseShell>;
   models: Models;
   runners: Runners;
   tools: readonly ToolSpec[];

@@ -1,6 +1,16 @@
-import type { DraftOf, EventDraft, Instructions, Outcome, ToolCall, ToolResult, ToolSpec } from '@muster/contracts';
-import { type Admission, admit } from './admit.ts';
-import { toolFinished } from './drafts.ts';
+import type {
+  DraftOf,
+  EventDraft,
+  Instructions,
+  Judged,
+  Outcome,
+  ToolCall,
+  ToolResult,
+  ToolSpec,
+} from '@muster/contracts';
+import { type Admission, admit, policyOf } from './admit.ts';
+import { aboutCall, toolFinished } from './drafts.ts';
+import { withheldFor } from './examine.ts';
 import { runHooks } from './hooks.ts';
 import { toFollow } from './instructions.ts';
 import type { Plan, StartedCall, World } from './ports.ts';
@@ -32,7 +42,7 @@ export async function planToolCalls(
   calls: readonly StepCall[],
   cancel: AbortSignal,
 ): Promise<Plan> {
-  const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, turn, call, cancel)));
+  const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, state, turn, call, cancel)));
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
   if (firstAsking === 0) return { events: all[0]?.events ?? [] };
@@ -49,31 +59,34 @@ export async function planToolCalls(
 
 const toolStarted = (
   turnId: string,
-  call: ToolCall,
+  call: StepCall,
   admission: Admission & { kind: 'run' | 'done' },
 ): DraftOf<'tool.started'> => ({
   type: 'tool.started',
-  turnId,
-  callId: call.id,
-  name: call.name,
-  parentId: null,
-  tier: admission.tier,
+  ...aboutCall(turnId, call),
   runner: admission.kind === 'run' ? admission.runner : null,
-  targets: admission.targets,
+  judged: admission.judged,
   verdict: admission.verdict,
 });
 
-async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: AbortSignal): Promise<CallPlan> {
+async function planCall(
+  world: World,
+  state: SessionState,
+  turn: ActiveTurn,
+  call: StepCall,
+  cancel: AbortSignal,
+): Promise<CallPlan> {
   const ended = async (result: ToolResult): Promise<EventDraft[]> => {
     const finished = toolFinished(turn.id, call, result);
     return [finished, ...(await runHooks(world.hooks, 'after_tool', turn, finished)).events];
   };
   const performing =
-    (runner: string, targets: StartedCall['targets']): CallPlan['effect'] =>
+    (runner: string, judged: Judged): CallPlan['effect'] =>
     async () => {
+      const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn));
       const { result, instructions, processId } = await runAtMostOnce(
         world,
-        { ...call, turnId: turn.id, runner, targets },
+        { ...call, turnId: turn.id, runner, targets: judged.targets, withheld },
         cancel,
       );
       const process: EventDraft[] = processId
@@ -81,9 +94,9 @@ async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: 
         : [];
       return { events: [...process, ...(await ended(result))], instructions };
     };
-  if (call.runner) return { events: [], effect: performing(call.runner, call.targets ?? []) };
+  if (call.runner && call.judged) return { events: [], effect: performing(call.runner, call.judged) };
 
-  const admission = await admit(world, turn, call, cancel);
+  const admission = await admit(world, state, turn, call, cancel);
   const { context } = admission;
   // What needs no runner is given with the batch's other results, so that the log has them in the order of the calls.
   switch (admission.kind) {
@@ -93,7 +106,7 @@ async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: 
       return {
         events: [],
         effect: async () => ({
-          events: [{ ...toolFinished(turn.id, call, admission.result), verdict: admission.verdict }, ...context],
+          events: [{ ...toolFinished(turn.id, call, admission.result), ...admission.ruling }, ...context],
         }),
       };
     case 'done':
@@ -106,7 +119,7 @@ async function planCall(world: World, turn: ActiveTurn, call: StepCall, cancel: 
     case 'run':
       return {
         events: [...context, toolStarted(turn.id, call, admission)],
-        effect: performing(admission.runner, admission.targets),
+        effect: performing(admission.runner, admission.judged),
       };
   }
 }

@@ -2,10 +2,11 @@ import type {
   DraftOf,
   EditorContext,
   Finish,
+  Intent,
+  Judged,
   Mode,
   NativeReply,
   Priority,
-  Target,
   ToolCall,
   ToolResult,
   Tuning,
@@ -40,6 +41,7 @@ export interface QueuedTurn {
   priority: Priority;
   mode: Mode;
   maxSteps: number;
+  intent: Intent;
   editorContext: EditorContext | undefined;
   /** Text that enters the history with the next model call. */
   inputs: readonly string[];
@@ -48,7 +50,7 @@ export interface QueuedTurn {
 export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
   runner?: string | null;
-  targets?: readonly Target[];
+  judged?: Judged;
   /** The last time that a person was asked about it. */
   asked?: DraftOf<'approval.requested'>;
   decided?: DraftOf<'approval.decided'> | undefined;
@@ -94,6 +96,8 @@ export interface SessionState {
   instructions: readonly FollowedFile[];
   /** What happened between turns, for the next one to hear. */
   news: readonly string[];
+  /** The files whose content the model has read or written. */
+  seen: ReadonlySet<string>;
 }
 
 export const EMPTY_SESSION: SessionState = {
@@ -103,4 +107,5 @@ export const EMPTY_SESSION: SessionState = {
   inTextMode: [],
   instructions: [],
   news: [],
+  seen: new Set(),
 };

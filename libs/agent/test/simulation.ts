@@ -1,4 +1,4 @@
-import { stamp } from '@muster/contracts';
+import { NO_INTENT, stamp, USUAL_WORKSPACE } from '@muster/contracts';
 import { z } from 'zod';
 import { Dispossessed, drive, SessionLog } from '../src/index.ts';
 
@@ -48,6 +48,7 @@ export class Simulation {
       fallbacks: ['p/spare'],
       mode: this.mode,
       maxSteps: 3,
+      intent: NO_INTENT,
     });
   }
 
@@ -95,7 +96,7 @@ export class Simulation {
       if (trouble === 'runner-dies') this.#runner = { id: this.#newId(), results: new Map() };
       if (trouble === 'queue') this.queue();
       if (trouble === 'steer' && open)
-        this.#input({ type: 'turn.steered', turnId: open.turnId, userId: 'u', text: this.#newId() });
+        this.#input({ type: 'turn.steered', turnId: open.turnId, userId: 'u', text: this.#newId(), intent: NO_INTENT });
       if (trouble === 'cancel' && open)
         this.#input({ type: 'turn.cancel_requested', turnId: open.turnId, userId: 'u' });
       if (trouble === 'cancel') await log.readOn();
@@ -153,7 +154,8 @@ export class Simulation {
         rootInstructions: async () => [],
         closeTurn: async () => ({ fileCount: 0 }),
       },
-      settings: { approvalSeconds: 100 },
+      settings: USUAL_WORKSPACE,
+      policy: async () => ({ settings: USUAL_WORKSPACE, rules: [] }),
       tools: TOOLS,
       hooks: this.hooks,
       publish() {},

@@ -20,6 +20,8 @@ export const subjects = {
   usage: 'signal.usage',
   /** Holds a user's or a session's id: its open streams may no longer be allowed. */
   rightsLost: 'signal.rights-lost',
+  /** A rule, a workspace's settings or a stored credential has changed. */
+  policyChanged: 'signal.policy-changed',
   wake: 'turns.wake',
   inbox: (service: ServiceName): string => `inbox.${service}`,
 };
@@ -34,8 +36,16 @@ const inboxOf = (service: ServiceName): string => `${subjects.inbox(service)}.>`
 /** What each service's NATS user may do. The scheduler needs none. */
 export const NATS_PERMISSIONS = {
   gateway: {
-    publish: ['rpc.>', subjects.log('*'), subjects.resend, subjects.input('*'), subjects.rightsLost, subjects.wake],
-    subscribe: ['live.>', subjects.runnerAlive, subjects.rightsLost, inboxOf('gateway')],
+    publish: [
+      'rpc.>',
+      subjects.log('*'),
+      subjects.resend,
+      subjects.input('*'),
+      subjects.rightsLost,
+      subjects.policyChanged,
+      subjects.wake,
+    ],
+    subscribe: ['live.>', subjects.runnerAlive, subjects.rightsLost, subjects.policyChanged, inboxOf('gateway')],
   },
   'agent-worker': {
     publish: [
@@ -54,6 +64,7 @@ export const NATS_PERMISSIONS = {
       'rpc.workers.>',
       subjects.runnerAlive,
       subjects.resend,
+      subjects.policyChanged,
       subjects.slowDown,
       subjects.input('*'),
       inboxOf('agent-worker'),

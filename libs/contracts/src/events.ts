@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { ChangeSummary, Direction } from './changes.ts';
+import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { Rates } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { EditorContext, Question, ToolResult } from './tool-values.ts';
-import { Id, MaxSteps, Mode, Priority, Tier, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import { Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -42,19 +43,6 @@ export const Finish = z.enum([
 ]);
 export type Finish = z.infer<typeof Finish>;
 
-/** What the runner found at a path that a call means to write. */
-export const Target = z.object({
-  path: z.string(),
-  /** Relative to the working copy, with links followed; null if that leads outside it. */
-  resolved: z.string().nullable(),
-  /** The call acts on a link itself, so the path's last part was not followed. */
-  asEntry: z.literal(true).optional(),
-});
-export type Target = z.infer<typeof Target>;
-
-export const Verdict = z.object({ effect: z.enum(['allow', 'ask', 'deny']), rule: z.string(), reason: z.string() });
-export type Verdict = z.infer<typeof Verdict>;
-
 export const Decision = z.enum(['allow', 'deny', 'expired', 'cancelled']);
 export type Decision = z.infer<typeof Decision>;
 
@@ -63,6 +51,11 @@ export const StopReason = z.enum(['max_steps', 'max_pauses', 'length', 'content_
 
 const logged = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), seq: z.int(), at: Time, turnId: Id, ...shape });
+
+const Decided = z
+  .object({ decision: Decision, userId: Id.nullable() })
+  .optional()
+  .meta({ description: 'If a person was asked' });
 
 const toolCallFields = { callId: Id, name: z.string(), parentId: Id.nullable() };
 
@@ -79,12 +72,18 @@ export const LoggedEvent = z
       mode: Mode,
       maxSteps: MaxSteps,
       editorContext: EditorContext.optional(),
+      intent: Intent,
       wakes: z
         .int()
         .optional()
         .meta({ description: 'Set if the end of a process began it: how many such turns in a row' }),
     }),
-    logged('turn.steered', { userId: Id, text: z.string(), editorContext: EditorContext.optional() }),
+    logged('turn.steered', {
+      userId: Id,
+      text: z.string(),
+      editorContext: EditorContext.optional(),
+      intent: Intent.meta({ description: "The turn's, from now on" }),
+    }),
     logged('turn.cancel_requested', { userId: Id }),
     logged('turn.started', {}),
     logged('notice', {
@@ -127,20 +126,33 @@ export const LoggedEvent = z
     }),
     logged('tool.started', {
       ...toolCallFields,
-      tier: Tier,
       runner: Id.nullable(),
-      targets: z.array(Target),
+      judged: Judged,
       verdict: Verdict,
+      decided: Decided,
     }),
-    logged('tool.finished', { ...toolCallFields, ...ToolResult.shape, verdict: Verdict.optional() }),
+    logged('tool.finished', {
+      ...toolCallFields,
+      ...ToolResult.shape,
+      judged: Judged.optional(),
+      verdict: Verdict.optional(),
+      decided: Decided,
+    }),
     logged('approval.requested', {
       approvalId: Id,
       callId: Id,
       name: z.string(),
       arguments: Fields,
-      targets: z.array(Target),
+      judged: Judged,
       verdict: Verdict,
       question: Question.optional(),
+      diff: z.string().optional(),
+      always: z.array(RuleMatch).optional().meta({ description: 'The allow rules that "Always" saves' }),
+      learnable: z
+        .boolean()
+        .optional()
+        .meta({ description: 'Only the mode asks, so repeated approval may become a rule' }),
+      needsOtherApprover: z.boolean().optional(),
       expiresAt: Time,
     }),
     logged('approval.decided', {
@@ -148,6 +160,7 @@ export const LoggedEvent = z
       decision: Decision,
       userId: Id.nullable(),
       note: z.string().optional(),
+      saved: z.array(RuleMatch).optional(),
     }),
     logged('process.started', { callId: Id, processId: z.int(), runner: Id }),
     logged('process.ended', {

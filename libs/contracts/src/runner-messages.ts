@@ -3,10 +3,10 @@ import { pageOf } from './api/route.ts';
 import { DiffQuery, RunningCommand, UndoBody } from './api/work.ts';
 import { GitCredential, Source } from './api/workspaces.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
-import { Target } from './events.ts';
+import { PathUse, Target, Withheld } from './gate-values.ts';
 import { Nothing, rpc } from './messages.ts';
 import { ToolResult } from './tool-values.ts';
-import { FilePath, Id, Time } from './values.ts';
+import { Id, Time } from './values.ts';
 import { WorkspaceSettings } from './workspace-settings.ts';
 
 export const SourceAccess = z.object({
@@ -38,7 +38,12 @@ const InCopy = z.object({ copy: PlacedCopy });
 const InSession = InCopy.extend({ sessionId: Id });
 const InTurn = InSession.extend({ turnId: Id });
 
-export const CallInCopy = InTurn.extend({ callId: Id, name: z.string(), arguments: z.record(z.string(), z.unknown()) });
+export const CallInCopy = InTurn.extend({
+  callId: Id,
+  name: z.string(),
+  arguments: z.record(z.string(), z.unknown()),
+  withheld: Withheld,
+});
 export type CallInCopy = z.infer<typeof CallInCopy>;
 
 const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: Id });
@@ -93,9 +98,15 @@ export const RUNNER_HOLD_MS = 1000;
 
 /** Answered by the one runner that is named. A null means "not yet": ask again. */
 export const runnerRpc = {
-  inspect: rpc('inspect', InCopy.extend({ paths: z.array(FilePath) }), z.array(Target).nullable()),
+  inspect: rpc(
+    'inspect',
+    InCopy.extend({ uses: z.array(PathUse), isCommand: z.boolean() }),
+    z.array(Target).nullable(),
+  ),
   /** For a call whose handler has to find its targets. */
   findTargets: rpc('find-targets', CallInCopy, z.array(Target).nullable()),
+  preview: rpc('preview', CallInCopy.extend({ targets: z.array(Target) }), z.object({ diff: z.string() }).nullable()),
+  readText: rpc('read-text', InCopy.extend({ target: Target }), z.object({ text: z.string() })),
   rootInstructions: rpc('root-instructions', InCopy, z.array(Instructions).nullable()),
   /** Run or attach. */
   run: rpc('run', RunRequest, RunReply),

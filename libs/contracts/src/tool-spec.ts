@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { PathUse } from './gate-values.ts';
 import type { EditorContext, Image, Question, ToolResult, ToolStatus } from './tool-values.ts';
 import type { Tier } from './values.ts';
 
@@ -38,8 +39,13 @@ export interface ToolSpec<Arguments = unknown> {
   place?: ToolPlace<Arguments>;
   /** Its only argument is `input`, a text, which models that can may write as it is and not inside JSON. */
   takesText?: true;
-  /** The paths that the call would write, for the gate to judge. */
-  writes?(args: Arguments): string[];
+  /** The MCP server that it belongs to. */
+  group?: string;
+  /** For the gate to judge: the paths that a call names, and the command line that it comes to. */
+  paths?(args: Arguments): PathUse[];
+  command?(args: Arguments): string;
+  /** It shows the names of files, and nothing of their content. */
+  namesOnly?: true;
   /** Only its handler can tell which paths a call would write. */
   findsTargets?: true;
   /** The fields of `structured_content` that `model_text` also shows. The log leaves them out. */

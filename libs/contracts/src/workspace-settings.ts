@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { line } from './values.ts';
+import { Glob } from './gate-values.ts';
+import { line, Mode } from './values.ts';
 
 export const LanguageServerSetting = z
   .strictObject({
@@ -18,24 +19,44 @@ export const LanguageServerSetting = z
   .meta({ id: 'LanguageServerSetting' });
 export type LanguageServerSetting = z.infer<typeof LanguageServerSetting>;
 
+const AllowedHost = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(260)
+  .regex(
+    /^(\*\.(?=.*\.))?[a-z0-9][a-z0-9.-]*(:[1-9]\d{0,4})?$/,
+    'must be like example.com, *.example.com or example.com:8443, without https:// or a path',
+  );
+
 /** What a workspace says about its files and tools. */
 export const WorkspaceSettings = z.object({
-  hiddenPaths: z
-    .array(
-      line(300).refine(
-        (glob) => /^[^!].*$/.test(glob) && /[^./]/.test(glob),
-        'must be a glob such as secrets/ or *.pem',
-      ),
-    )
-    .max(200)
-    .meta({
-      description: 'Globs that file, search and git tools do not show. One without a slash holds in every folder.',
-    }),
+  hiddenPaths: z.array(Glob).max(200).meta({
+    description: 'Globs that file, search and git tools do not show. One without a slash holds in every folder.',
+  }),
   showIgnored: z.boolean().meta({ description: 'Those tools also show what git ignores' }),
   languageServers: z
     .array(LanguageServerSetting)
     .max(20)
     .meta({ description: 'Beside the built-in one for TypeScript and JavaScript, which these override' }),
+  allowedHosts: z
+    .array(AllowedHost)
+    .max(100)
+    .meta({ description: "What commands may reach, through the runner's proxy" }),
+  tools: z
+    .array(line(200))
+    .max(1000)
+    .nullable()
+    .meta({ description: 'The enabled tools. Null is all of them, and none gives plain chat.' }),
+  defaultMode: Mode,
+  reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
+  otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
+  learnAfter: z
+    .int()
+    .min(2)
+    .max(100)
+    .nullable()
+    .meta({ description: 'So many approvals of one thing become a rule. Null is never.' }),
   approvalSeconds: z
     .int()
     .min(1)
@@ -48,5 +69,11 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   hiddenPaths: [],
   showIgnored: false,
   languageServers: [],
+  allowedHosts: [],
+  tools: null,
+  defaultMode: 'write',
+  reviewEdits: false,
+  otherApprover: false,
+  learnAfter: 3,
   approvalSeconds: 86_400,
 };

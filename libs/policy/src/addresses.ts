@@ -23,3 +23,22 @@ export function parseGitRemote(url: string): GitRemote | null {
   const protocol = parts.protocol?.toLowerCase() === 'https' ? 'https' : 'ssh';
   return { protocol, host: parts.host.toLowerCase(), port: parts.port ?? (protocol === 'https' ? '443' : '22') };
 }
+
+/** Why the addresses that a host resolves to may not be used, if so. Only an admin's list opens a private one. */
+export function addressProblem(
+  host: string,
+  addresses: readonly string[],
+  privateHosts: readonly string[],
+): string | undefined {
+  if (!addresses.length) return `${host} was not found.`;
+  if (privateHosts.includes(host) || addresses.every(isPublicAddress)) return undefined;
+  return `${host} is a private address. An admin can list it in MUSTER_ALLOWED_PRIVATE_HOSTS.`;
+}
+
+/** `*.example.com` takes in the names under it. An entry without a port stands for 80 and 443. */
+export const isAllowedHost = (allowed: readonly string[], host: string, port: number): boolean =>
+  allowed.some((entry) => {
+    const [name = '', ownPort] = entry.split(':');
+    const isHost = name.startsWith('*.') ? host.endsWith(name.slice(1)) : host === name;
+    return isHost && (ownPort ? port === Number(ownPort) : port === 80 || port === 443);
+  });

@@ -1,33 +1,114 @@
-import type { Mode, Target, Tier, Verdict } from '@muster/contracts';
+import type { Effect, GateRule, Mode, Tier, Verdict } from '@muster/contracts';
+import { type Action, isWrite, type Policy, STRICTNESS, verdict } from './action.ts';
+import { checkCommand, checkTarget } from './content-checks.ts';
+import { isAboutTool, matching, mostSpecific, type Part, TIER_NOUNS, VERBS, verdictOf } from './rules.ts';
 
-export interface Action {
-  tier: Tier;
-  /** The paths that it would write, as the runner found them. */
-  targets: readonly Target[];
-}
+const REASONS_SHOWN = 5;
 
-const BY_MODE: Record<Mode, Record<Tier, Verdict['effect']>> = {
+const BY_MODE: Record<Mode, Record<Tier, Effect>> = {
   read_only: { read: 'allow', write: 'deny', exec: 'deny' },
   ask: { read: 'allow', write: 'ask', exec: 'ask' },
   write: { read: 'allow', write: 'allow', exec: 'ask' },
   auto: { read: 'allow', write: 'allow', exec: 'allow' },
 };
 
-const VERB: Record<Verdict['effect'], string> = { allow: 'allows', ask: 'needs approval for', deny: 'refuses' };
-const NOUN: Record<Tier, string> = { read: 'reading', write: 'changes to files', exec: 'commands' };
+function byMode({ mode, modeReason }: Policy, tier: Tier): Verdict {
+  const effect = BY_MODE[mode][tier];
+  const reason = `Mode ${mode} ${VERBS[effect]} ${TIER_NOUNS[tier]}.`;
+  return verdict(effect, `mode:${mode}`, modeReason && effect !== 'allow' ? `${modeReason} ${reason}` : reason);
+}
 
-const isInsideGit = (path: string): boolean => path.toLowerCase().split('/').includes('.git');
+/** Where no rule speaks. */
+function byDefault(policy: Policy, { tier, target }: Part): Verdict {
+  if (tier === 'write' && policy.reviewEdits)
+    return verdict('ask', 'review', 'This workspace has every change reviewed.');
+  const usual = byMode(policy, tier);
+  const isAskedFor = target?.named && (target.use === 'edit' || target.use === 'replace') && !policy.otherApprover;
+  return usual.effect === 'ask' && isAskedFor
+    ? verdict('allow', 'intent', `The person asked for ${target.resolved} to be changed.`)
+    : usual;
+}
 
-/** The one permission check, for every action. What is refused for its content is refused in every mode. */
-export function judge(action: Action, mode: Mode): Verdict {
-  for (const { path, resolved } of action.targets) {
-    if (resolved === null) {
-      return { effect: 'deny', rule: 'outside-workspace', reason: `${path} is outside the workspace.` };
-    }
-    if (isInsideGit(resolved)) {
-      return { effect: 'deny', rule: 'inside-git', reason: `${path} is inside .git, which only git may change.` };
-    }
-  }
-  const effect = BY_MODE[mode][action.tier];
-  return { effect, rule: `mode:${mode}`, reason: `Mode ${mode} ${VERB[effect]} ${NOUN[action.tier]}.` };
+/** A deny always wins, and nothing loosens the team's rules or mode read_only. Otherwise the more specific rule does. */
+export function judgePart(action: Action, policy: Policy, part: Part): Verdict {
+  const matches = policy.rules.map((rule) => ({ rule, match: matching(rule, action, part) }));
+  const sure = matches.filter(({ match }) => match === 'yes').map(({ rule }) => rule);
+  const best = (fits: (rule: GateRule) => boolean): GateRule | undefined => mostSpecific(sure.filter(fits), part);
+
+  const denial = best(({ effect }) => effect === 'deny');
+  if (denial) return verdictOf(denial);
+  if (BY_MODE[policy.mode][part.tier] === 'deny') return byMode(policy, part.tier);
+  const locked = best(({ source, effect }) => source === 'team' && effect === 'ask');
+  if (locked) return verdictOf(locked);
+  const possible = mostSpecific(
+    matches.filter(({ match }) => match === 'maybe').map(({ rule }) => rule),
+    part,
+  );
+  if (possible)
+    return verdict(
+      'ask',
+      `rule:${possible.id}`,
+      `${verdictOf(possible).reason} A variable or a glob in this command could make it that.`,
+    );
+  const rule = best(({ source }) => source !== 'learned' || !policy.otherApprover);
+  if (rule) return verdictOf(rule);
+  return part.command?.passesOn
+    ? verdict('allow', 'wrapper', 'It only runs another command.')
+    : byDefault(policy, part);
+}
+
+export function partsOf({ tier, targets, line }: Action): Part[] {
+  const onFiles = targets.map((target): Part => ({ tier: isWrite(target) ? 'write' : 'read', target }));
+  const commands = (line?.commands ?? []).map((command): Part => ({ tier, command }));
+  const isCovered =
+    commands.some(({ command }) => !command?.passesOn) ||
+    (tier !== 'exec' && onFiles.some((part) => part.tier === tier));
+  return [...(isCovered ? [] : [{ tier }]), ...commands, ...onFiles];
+}
+
+/** What cannot be understood matches no allow rule. Mode auto lets it through, unless it might slip past a rule. */
+function judgeUnknown(action: Action, policy: Policy): Verdict[] {
+  const { opaque = [], unknownWrites = [] } = action.line ?? {};
+  const restrictions = policy.rules.filter((rule) => rule.effect !== 'allow' && isAboutTool(rule, action));
+  const doubt = (why: string, isGuarded: boolean): Verdict =>
+    policy.mode === 'auto' && !isGuarded
+      ? byMode(policy, 'exec')
+      : verdict('ask', 'not-understood', `The command cannot be fully understood: ${why}.`);
+  const guardsCommands = restrictions.some(({ command }) => command !== undefined);
+  const guardsWrites =
+    policy.reviewEdits ||
+    restrictions.some(({ path, tier }) => tier === 'write' || (path !== undefined && tier !== 'read'));
+  const withoutAllows = { ...policy, rules: restrictions };
+  return [
+    ...opaque.map((why) => doubt(why, guardsCommands)),
+    ...unknownWrites.flatMap((path) => [
+      doubt(`it writes to ${path}, which is only known when it runs`, guardsWrites),
+      judgePart(action, withoutAllows, { tier: 'write' }),
+    ]),
+  ];
+}
+
+/** A verdict for each check that applies and for each part. */
+export function judgeEach(action: Action, policy: Policy): Verdict[] {
+  const isOff = policy.tools !== null && !policy.tools.includes(action.tool);
+  return [
+    ...(isOff ? [verdict('deny', 'tool-off', `${action.tool} is not enabled in this workspace.`)] : []),
+    ...action.targets.flatMap(checkTarget),
+    ...(action.line?.commands ?? []).flatMap(checkCommand),
+    ...judgeUnknown(action, policy),
+    ...partsOf(action).map((part) => judgePart(action, policy, part)),
+  ];
+}
+
+/** The one permission check, for every action. The strictest verdict wins, and gives the reasons of all like it. */
+export function judge(action: Action, policy: Policy): Verdict {
+  const all = judgeEach(action, policy).sort((a, b) => STRICTNESS[b.effect] - STRICTNESS[a.effect]);
+  const strictest = all.filter(({ effect, rule }) => effect === all[0]?.effect && rule !== 'wrapper');
+  const [first = verdict('deny', 'nothing', 'Nothing was judged.')] = strictest;
+  const reasons = [...new Set(strictest.map(({ reason }) => reason))].slice(
+    0,
+    first.effect === 'deny' ? 1 : REASONS_SHOWN + 1,
+  );
+  const more = reasons.splice(REASONS_SHOWN).length ? ['And more.'] : [];
+  return { ...first, reason: [...reasons, ...more].join(' ') };
 }

@@ -1,3 +1,15 @@
+export type { Action, Policy } from './action.ts';
 export * from './addresses.ts';
-export * from './gate.ts';
+export * from './always.ts';
+export { checkTarget } from './content-checks.ts';
+export { judge, judgeEach } from './gate.ts';
+export * from './intent.ts';
+export { globMatcher, inWorkspace, isInsideGit, isSecretFile, isUnder } from './paths.ts';
 export * from './rights.ts';
+export { describeMatch } from './rules.ts';
+export * from './secrets.ts';
+export { patternProblem } from './shell/patterns.ts';
+export { readCommandLine } from './shell/read-line.ts';
+export type { CommandLine, ParseShell, SyntaxNode } from './shell/syntax.ts';
+export * from './turn-policy.ts';
+export * from './withheld.ts';

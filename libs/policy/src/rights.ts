@@ -30,3 +30,16 @@ export function sessionRight(person: Standing, session: { userId: string; visibi
   if (session.visibility === 'private') return null;
   return inWorkspace === 'manage' ? 'write' : inWorkspace;
 }
+
+/** Where a second person must approve, anyone who works in the workspace may, whoever's session it is. */
+export function approvalRight(
+  person: Standing,
+  session: { userId: string; visibility: Visibility },
+  needsOther: boolean,
+): Right | null {
+  return needsOther && covers(workspaceRight(person), 'write') ? 'write' : sessionRight(person, session);
+}
+
+/** A rule that allows is an approval for good. Where a second person must approve, only an owner may give one. */
+export const mayAllowForGood = (person: Standing, { otherApprover }: { otherApprover: boolean }): boolean =>
+  covers(workspaceRight(person), otherApprover ? 'manage' : 'write');

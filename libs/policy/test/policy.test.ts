@@ -1,23 +1,4 @@
-import { isPublicAddress, judge, parseGitRemote, sessionRight } from '../src/index.ts';
-
-test.each([
-  ['read_only', 'allow deny deny'],
-  ['ask', 'allow ask ask'],
-  ['write', 'allow allow ask'],
-  ['auto', 'allow allow allow'],
-])('mode %s answers a read, a write and a command with %s', (mode, effects) => {
-  expect(['read', 'write', 'exec'].map((tier) => judge({ tier, targets: [] }, mode).effect).join(' ')).toBe(effects);
-});
-
-test.each([
-  [null, 'deny'],
-  ['.git', 'deny'],
-  ['vendor/.GIT/config', 'deny'],
-  ['.github/ci.yml', 'allow'],
-  ['.gitignore', 'allow'],
-])('a write that leads to %p gets %s, even in mode auto', (resolved, effect) => {
-  expect(judge({ tier: 'write', targets: [{ path: 'p', resolved }] }, 'auto').effect).toBe(effect);
-});
+import { addressProblem, isAllowedHost, isPublicAddress, parseGitRemote, sessionRight } from '../src/index.ts';
 
 test.each([
   ['author', 'member', 'member', 'private', 'manage'],
@@ -39,6 +20,28 @@ test('only addresses of the public internet pass the guard', () => {
   const special = ['127.0.0.1', '10.1.2.3', '172.16.0.1', '192.168.0.1', '169.254.1.1', '100.64.0.1', '0.0.0.0'];
   const special6 = ['::1', '::', 'fe80::1', 'fd00::1', '::ffff:10.0.0.1', '64:ff9b::a00:1', 'nonsense'];
   expect([...special, ...special6, '1.2.3.4', '2600::1'].filter(isPublicAddress)).toEqual(['1.2.3.4', '2600::1']);
+});
+
+test("one private address among a host's refuses it, unless an admin has listed the host", () => {
+  expect(addressProblem('a.example', ['1.2.3.4', '2600::1'], [])).toBeUndefined();
+  expect(addressProblem('a.example', ['1.2.3.4', '10.0.0.1'], ['b.example'])).toMatch(/private address/);
+  expect(addressProblem('a.example', ['10.0.0.1'], ['a.example'])).toBeUndefined();
+  expect(addressProblem('a.example', [], ['a.example'])).toMatch(/not found/);
+});
+
+test('a listed host means that name, or those under it, on the usual ports or its own', () => {
+  const isAllowed = (address) =>
+    isAllowedHost(['a.example', '*.b.example', 'c.example:8443'], address.split(':')[0], Number(address.split(':')[1]));
+  const allowed = ['a.example:443', 'a.example:80', 'x.y.b.example:443', 'c.example:8443'];
+  const others = [
+    'a.example:22',
+    'x.a.example:443',
+    'a.example.net:443',
+    'b.example:443',
+    'xb.example:443',
+    'c.example:443',
+  ];
+  expect([...allowed, ...others].filter(isAllowed)).toEqual(allowed);
 });
 
 test.each([

@@ -57,7 +57,16 @@ export interface Place {
   /** Without one, a command has a loopback of its own. */
   loopback?: Loopback | undefined;
   maxFileBytes?: number | undefined;
+  blocked?: readonly Blocked[] | undefined;
 }
+
+/** A path in the workspace that is covered with something that nobody can open. */
+export interface Blocked {
+  path: string;
+  isFolder: boolean;
+}
+
+export const COVERS = { file: 'blocked-file', folder: 'blocked-folder' };
 
 /** One more folder of the host. A command finds it by the variable, which also holds where there is no sandbox. */
 export interface Mount {
@@ -136,6 +145,11 @@ export function bubblewrapArguments(
     ...pinned.flatMap(({ path, writable }, index) => [
       writable ? '--bind-fd' : '--ro-bind-fd',
       String(FIRST_MOUNT_FD + index),
+      join(WORKSPACE, path),
+    ]),
+    ...(place.blocked ?? []).flatMap(({ path, isFolder }) => [
+      '--ro-bind',
+      join(fixtures.scratch, isFolder ? COVERS.folder : COVERS.file),
       join(WORKSPACE, path),
     ]),
     ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],

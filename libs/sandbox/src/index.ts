@@ -1,5 +1,5 @@
 export * from './account.ts';
-export { type Mount, type Place, WORKSPACE } from './bubblewrap.ts';
+export { type Blocked, type Mount, type Place, WORKSPACE } from './bubblewrap.ts';
 export * from './descriptors.ts';
 export type { Loopback } from './loopback.ts';
 export { type Exit, type Stream, stoppedBy, type Watch } from './process.ts';

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { Server } from 'node:net';
 import { isRoot } from './account.ts';
 
 // Root can enter a network namespace as it is. Anyone else first enters the user namespace that owns it.
@@ -28,6 +29,24 @@ export class Loopback {
     } finally {
       maker.stdin.destroy();
     }
+  }
+
+  /** A socket belongs to the network in which it was made, so a helper makes one in there and hands it out. */
+  async listen(port: number): Promise<Server> {
+    const script = `const server = net.createServer().listen(${port}, '127.0.0.1', () => process.send('', server))`;
+    const [program = '', ...args] = [...this.enter, process.execPath, '-e', script];
+    const helper = spawn(program, args, {
+      env: { PATH: process.env.PATH },
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      timeout: 20_000,
+    });
+    const exited = once(helper, 'exit');
+    const [, server] = await Promise.race([once(helper, 'message'), exited]);
+    // While it lives, it could take connections too.
+    helper.kill('SIGKILL');
+    await exited;
+    if (server instanceof Server) return server;
+    throw new Error(`The sandbox's proxy could not listen on port ${port}, which a background process may have taken.`);
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { basename, dirname } from 'node:path';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
@@ -23,13 +24,24 @@ function pin(path: string): number | undefined {
 }
 
 /** The mounts that make up /workspace. The caller closes their descriptors. */
-export function pinWorkspace(workspace: string, guardGit: boolean): PinnedMount[] {
+export function pinWorkspace(workspace: string, guardGit: boolean, blocked: readonly string[]): PinnedMount[] {
   const fd = fs.openSync(workspace, O_RDONLY | O_DIRECTORY);
   if (fs.readlinkSync(`/proc/self/fd/${fd}`) !== workspace) {
     fs.closeSync(fd);
     throw new Error(`${workspace} now leads to another folder.`);
   }
-  return [{ fd, path: '.', writable: true }, ...(guardGit ? gitMounts(fd) : [])];
+  return [{ fd, path: '.', writable: true }, ...(guardGit ? gitMounts(fd) : []), ...foldersAbove(fd, blocked)];
+}
+
+/** A mount cannot be renamed. Otherwise a command could move a blocked file's folder, and the next one find it there. */
+function foldersAbove(workspaceFd: number, paths: readonly string[]): PinnedMount[] {
+  const fds = new Map<string, number | undefined>([['.', workspaceFd]]);
+  const open = (path: string): number | undefined => {
+    if (!fds.has(path)) fds.set(path, pin(`/proc/self/fd/${open(dirname(path))}/${basename(path)}`));
+    return fds.get(path);
+  };
+  for (const path of paths) open(dirname(path));
+  return [...fds].flatMap(([path, fd]) => (path === '.' || fd === undefined ? [] : { fd, path, writable: true }));
 }
 
 /**

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { isRoot, ownerOf, UNPRIVILEGED } from './account.ts';
 import {
   bubblewrapArguments,
+  COVERS,
   type Fixtures,
   HOME,
   type Mount,
@@ -43,6 +44,8 @@ export class Sandbox {
     const folder = join(options.dataDir, 'copies', 'sandbox');
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.scratch = fs.realpathSync(folder);
+    fs.mkdirSync(join(folder, COVERS.folder), { recursive: true, mode: 0 });
+    if (!fs.existsSync(join(folder, COVERS.file))) fs.closeSync(fs.openSync(join(folder, COVERS.file), 'a', 0));
     for (const [name, text] of Object.entries(OWN_ETC)) {
       // Other runners' commands may be using it, so it is written only if it differs.
       const path = join(this.scratch, name);
@@ -66,7 +69,7 @@ export class Sandbox {
     const { bubblewrap } = this.options;
     using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '');
     if (!bubblewrap) return await runProcess(this.unconfined(command, place, script), watch);
-    const pinned = pinWorkspace(place.workspace, place.sharedWithHost);
+    const pinned = pinWorkspace(place.workspace, place.sharedWithHost, place.blocked?.map(({ path }) => path) ?? []);
     try {
       const exit = await runProcess(this.confined(bubblewrap, command, place, script, pinned), watch);
       return exit.kind === 'exited' ? { ...exit, leftRunning: script.leftRunning() } : exit;

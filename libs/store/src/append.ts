@@ -13,7 +13,7 @@ export interface SessionAppend {
 }
 
 // A locked session is skipped, which its worker takes as a conflict: one session never holds up the others.
-const STATEMENT = `
+const ACCEPTING = `
   with asked as (
     select * from json_to_recordset($1)
       as a(id uuid, epoch int, after_seq int, last_seq int, release boolean, wake_at timestamptz)
@@ -27,34 +27,49 @@ const STATEMENT = `
       owner = case when h.release then null else s.owner end,
       wake_at = case when h.release then h.wake_at else s.wake_at end
     from held h where s.id = h.id returning s.id, s.workspace_id
-  ), logged as (
+  )`;
+
+const IS_ACCEPTED = 'c.session_id in (select id from accepted)';
+const SENDER = '(select user_id from turns where id = c.turn_id)';
+
+/** Each takes the parameter that holds its rows `c`, as JSON. */
+const WRITES = {
+  events: (rows: string) => `
     insert into events (session_id, seq, version, type, payload)
-    select e.session_id, e.seq, ${EVENT_VERSION}, e.type, e.payload
-    from json_to_recordset($2) as e(session_id uuid, seq int, type text, payload text)
-    where e.session_id in (select id from accepted)
-  ), turns_changed as (
+    select c.session_id, c.seq, ${EVENT_VERSION}, c.type, c.payload
+    from json_populate_recordset(null::events, ${rows}) c where ${IS_ACCEPTED}`,
+  turns: (rows: string) => `
     update turns t set status = coalesce(c.status, t.status),
       answer_seq = coalesce(c.answer_seq, t.answer_seq), end_seq = c.end_seq
-    from json_to_recordset($3) as c(session_id uuid, id uuid, status text, answer_seq int, end_seq int)
-    where t.id = c.id and c.session_id in (select id from accepted)
-  ), calls_opened as (
+    from json_populate_recordset(null::turns, ${rows}) c where t.id = c.id and ${IS_ACCEPTED}`,
+  opened: (rows: string) => `
     insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd)
-    select c.id, c.session_id, c.turn_id, (select user_id from turns where id = c.turn_id), a.workspace_id,
-      c.provider, c.model, c.hold_usd
-    from json_populate_recordset(null::model_calls, $4) c join accepted a on a.id = c.session_id
-  ), approvals_opened as (
-    insert into approvals select * from json_populate_recordset(null::approvals, $6)
-    where session_id in (select id from accepted)
-  ), approvals_ended as (
+    select c.id, c.session_id, c.turn_id, ${SENDER}, a.workspace_id, c.provider, c.model, c.hold_usd
+    from json_populate_recordset(null::model_calls, ${rows}) c join accepted a on a.id = c.session_id`,
+  settled: (rows: string) => `${settleStatement(rows)} and ${IS_ACCEPTED}`,
+  asked: (rows: string) =>
+    `insert into approvals select * from json_populate_recordset(null::approvals, ${rows}) c where ${IS_ACCEPTED}`,
+  unanswered: (rows: string) => `
     update approvals a set status = c.status, decision_seq = c.decision_seq
-    from json_populate_recordset(null::approvals, $7) c where a.id = c.id and c.session_id in (select id from accepted)
-  ), processes_started as (
-    insert into processes select * from json_populate_recordset(null::processes, $8)
-    where session_id in (select id from accepted)
-  ), calls_settled as (
-    ${settleStatement('$5')} and c.session_id in (select id from accepted)
-  )
-  select id from accepted`;
+    from json_populate_recordset(null::approvals, ${rows}) c where a.id = c.id and ${IS_ACCEPTED}`,
+  processes: (rows: string) =>
+    `insert into processes select * from json_populate_recordset(null::processes, ${rows}) c where ${IS_ACCEPTED}`,
+  // A call that asked is judged again. Its row keeps the verdict that it was asked under, unless it is now refused.
+  judged: (rows: string) => `
+    insert into tool_calls as t (id, workspace_id, session_id, turn_id, user_id, tool, judged, effect, verdict, decision,
+      decided_by, outcome, started_at, ended_at)
+    select c.id, a.workspace_id, c.session_id, c.turn_id, ${SENDER}, c.tool, c.judged, c.effect, c.verdict, c.decision,
+      c.decided_by, c.outcome, c.started_at, c.ended_at
+    from json_populate_recordset(null::tool_calls, ${rows}) c join accepted a on a.id = c.session_id
+    on conflict (id) do update set decision = excluded.decision, decided_by = excluded.decided_by,
+      outcome = excluded.outcome, started_at = excluded.started_at, ended_at = excluded.ended_at,
+      effect = case when excluded.effect = 'allow' then t.effect else excluded.effect end,
+      verdict = case when excluded.effect = 'allow' then t.verdict else excluded.verdict end`,
+  ended: (rows: string) => `
+    update tool_calls t set outcome = c.outcome, ended_at = c.ended_at,
+      decision = coalesce(c.decision, t.decision), decided_by = coalesce(c.decided_by, t.decided_by)
+    from json_populate_recordset(null::tool_calls, ${rows}) c where t.id = c.id and ${IS_ACCEPTED}`,
+};
 
 /**
  * Appends to many sessions in one statement, with the tables that follow the log, and returns those that it accepted.
@@ -76,19 +91,24 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
     release: release !== undefined,
     wake_at: release?.wakeAt,
   }));
-  const lists = [
-    sessions,
+  const { turns, toolCalls, opened, settled, asked, unanswered, processes } = projection;
+  const { judged = [], ended = [] } = Object.groupBy(toolCalls.values(), (row) => (row.verdict ? 'judged' : 'ended'));
+  const rows: Record<string, readonly object[]> = {
     events,
-    [...projection.turns.values()],
-    projection.opened,
-    projection.settled,
-    projection.asked,
-    projection.unanswered,
-    projection.processes,
-  ];
-  const query = CompiledQuery.raw(
-    STATEMENT,
-    lists.map((list) => JSON.stringify(list)),
-  );
+    turns: [...turns.values()],
+    opened,
+    settled,
+    asked,
+    unanswered,
+    processes,
+    judged,
+    ended,
+  };
+
+  // Planning costs more than most writes do, so the statement has only those that it needs.
+  const needed = Object.entries(WRITES).filter(([name]) => rows[name]?.length);
+  const writes = needed.map(([name, write], index) => `, write_${name} as (${write(`$${index + 2}`)})`).join('');
+  const parameters = [sessions, ...needed.map(([name]) => rows[name])].map((list) => JSON.stringify(list));
+  const query = CompiledQuery.raw(`${ACCEPTING}${writes} select id from accepted`, parameters);
   return new Set((await db.executeQuery<{ id: string }>(query)).rows.map((row) => row.id));
 }

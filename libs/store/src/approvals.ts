@@ -17,11 +17,15 @@ const select = (db: Db) =>
       'sessionId',
       'turnId',
       'status',
+      sql<string>`(select user_id from turns where id = approvals.turn_id)`.as('requestedBy'),
       eventAt<EventRow>('request_seq').as('request'),
       eventAt<EventRow | null>('decision_seq').as('decision'),
     ]);
 
-type Row = Pick<Approval, 'id' | 'sessionId' | 'turnId' | 'status'> & { request: EventRow; decision: EventRow | null };
+type Row = Pick<Approval, 'id' | 'sessionId' | 'turnId' | 'status' | 'requestedBy'> & {
+  request: EventRow;
+  decision: EventRow | null;
+};
 
 function toApproval({ request, decision, ...row }: Row): Approval {
   const [asked, answer] = [decodeEvent(request), decision && decodeEvent(decision)];
@@ -33,6 +37,12 @@ function toApproval({ request, decision, ...row }: Row): Approval {
     tool: asked.name,
     arguments: asked.arguments,
     reason: asked.question ? 'The model has a question.' : asked.verdict.reason,
+    rule: asked.verdict.rule,
+    diff: asked.diff ?? null,
+    always: asked.always ?? [],
+    learnable: asked.learnable ?? false,
+    needsOtherApprover: asked.needsOtherApprover ?? false,
+    saved: decided?.saved ?? [],
     question: asked.question ?? null,
     decidedBy: decided?.userId ?? null,
     note: decided?.note ?? null,
@@ -49,7 +59,23 @@ export async function listApprovals(
   user: User,
   { limit, cursor = FIRST_ID, sessionId, status }: PageRequest & { sessionId?: string; status?: ApprovalStatus },
 ): Promise<Page<Approval>> {
-  let query = select(db).where('sessionId', 'in', sessionsFor(db, user).select('sessions.id')).where('id', '>', cursor);
+  const worksIn = db
+    .selectFrom('memberships')
+    .select('workspaceId')
+    .where('userId', '=', user.id)
+    .where('role', '<>', 'viewer');
+  const colleagues = db
+    .selectFrom('sessions')
+    .select('id')
+    .where('workspaceId', 'in', worksIn)
+    .where(sql.lit(user.role !== 'viewer'));
+  let query = select(db)
+    .where((eb) =>
+      eb('sessionId', 'in', sessionsFor(db, user).select('sessions.id')).or(
+        eb('needsOther', '=', true).and('sessionId', 'in', colleagues),
+      ),
+    )
+    .where('id', '>', cursor);
   if (sessionId) query = query.where('sessionId', '=', sessionId);
   if (status) query = query.where('status', '=', status);
   return toPage(

@@ -44,3 +44,13 @@ export async function readStepUpTo(db: Db, sessionId: string, seq: number): Prom
     order by seq`.execute(db);
   return rows.map(decodeEvent);
 }
+
+export async function readLog(db: Db, sessionId: string): Promise<LoggedEvent[]> {
+  const rows = await db
+    .selectFrom('events')
+    .select(['seq', 'version', 'payload'])
+    .where('sessionId', '=', sessionId)
+    .orderBy('seq')
+    .execute();
+  return rows.map(decodeEvent);
+}

@@ -35,9 +35,10 @@ export function createFork(
   for (const event of log) projection.add(fields.id, event);
   const turns = log
     .filter((event) => event.type === 'turn.queued')
-    .map(({ turnId, userId, seq, at }) => ({
+    .map(({ turnId, userId, intent, seq, at }) => ({
       ...projection.turns.get(turnId),
       user_id: userId,
+      intent,
       position: seq,
       cancel_requested: false,
       created_at: at,

@@ -20,14 +20,17 @@ export interface Appended {
   owner: string | null;
 }
 
-export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status'> & { cancelRequested: boolean; isInterrupt: boolean };
+export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status' | 'intent'> & {
+  cancelRequested: boolean;
+  isInterrupt: boolean;
+};
 
 /** Holds off the session's other writers until the transaction ends, and gives its open turns in running order. */
 async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
   await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forNoKeyUpdate().execute();
   return tx
     .selectFrom('turns')
-    .select(['id', 'userId', 'status', 'cancelRequested', sql<boolean>`position < 0`.as('isInterrupt')])
+    .select(['id', 'userId', 'status', 'intent', 'cancelRequested', sql<boolean>`position < 0`.as('isInterrupt')])
     .where('sessionId', '=', sessionId)
     .where('endSeq', 'is', null)
     .orderBy(sql`status = 'queued'`)
@@ -40,8 +43,8 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
   switch (input.type) {
     case 'turn.queued':
       return sql`
-        insert into turns (id, session_id, user_id, status, position, created_at)
-        select ${input.turnId}, s.id, ${input.userId}, 'queued',
+        insert into turns (id, session_id, user_id, status, intent, position, created_at)
+        select ${input.turnId}, s.id, ${input.userId}, 'queued', ${JSON.stringify(input.intent)},
           s.last_seq * ${input.whenBusy === 'interrupt' ? -1 : 1}, ${at} from s`;
     case 'turn.cancel_requested':
       return sql`update turns set cancel_requested = true where id = ${input.turnId}`;
@@ -50,6 +53,7 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
     case 'approval.decided':
       return sql`update turns set status = 'running' where id = ${input.turnId}`;
     case 'turn.steered':
+      return sql`update turns set intent = ${JSON.stringify(input.intent)} where id = ${input.turnId}`;
     case 'notice':
     case 'process.ended':
     case 'changes.restored':

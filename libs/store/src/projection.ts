@@ -84,6 +84,8 @@ export class Projection {
   /** Approvals that have ended without a person. */
   readonly unanswered: object[] = [];
   readonly processes: object[] = [];
+  /** One row per call. Those without a verdict only end a row that is there. */
+  readonly toolCalls = new Map<string, Record<string, unknown>>();
 
   add(session_id: string, event: LoggedEvent): void {
     const changeTurn = (change: Omit<TurnChange, 'id' | 'session_id'>): void => {
@@ -100,9 +102,15 @@ export class Projection {
           id: event.approvalId,
           turn_id: event.turnId,
           status: 'pending',
+          needs_other: event.needsOtherApprover ?? false,
           request_seq: event.seq,
         });
+        this.audit(session_id, event, {});
         return changeTurn({ status: 'waiting' });
+      case 'tool.started':
+        return this.audit(session_id, event, { started_at: event.at });
+      case 'tool.finished':
+        return this.audit(session_id, event, { outcome: event.status, ended_at: event.at });
       case 'approval.decided':
         this.unanswered.push({ session_id, id: event.approvalId, status: event.decision, decision_seq: event.seq });
         return changeTurn({ status: 'running' });
@@ -127,5 +135,25 @@ export class Projection {
       default:
         return;
     }
+  }
+
+  private audit(
+    session_id: string,
+    event: DraftOf<'approval.requested' | 'tool.started' | 'tool.finished'>,
+    fields: object,
+  ): void {
+    const { callId: id, turnId: turn_id, name: tool, judged, verdict } = event;
+    const decided = event.type === 'approval.requested' ? undefined : event.decided;
+    this.toolCalls.set(id, {
+      ...this.toolCalls.get(id),
+      ...{ session_id, id, turn_id, ...fields },
+      ...(verdict && {
+        tool,
+        judged: JSON.stringify(judged),
+        effect: verdict.effect,
+        verdict: JSON.stringify(verdict),
+      }),
+      ...(decided && { decision: decided.decision, decided_by: decided.userId }),
+    });
   }
 }

@@ -8,16 +8,17 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
     'select, insert, update on users, settings, workspaces, sessions, turns, idempotency_keys, working_copies',
     'select, insert, update on catalog_providers, catalog_models',
-    'select, insert, update, delete on tokens, memberships, providers',
+    'select, insert, update, delete on tokens, memberships, providers, rules, habits',
     'select, insert on events, dead_runners',
     'select, update on approvals',
+    'select on tool_calls',
   ],
   'agent-worker': [
-    'select on users, workspaces, memberships, settings, catalog_models',
+    'select on users, workspaces, memberships, settings, catalog_models, rules',
     'select, update (paused_until, people_waiting_until, balance, balance_at) on providers',
     'select, update on sessions',
     'select, insert on events, dead_runners',
-    'select, insert, update on turns, approvals, model_calls, working_copies',
+    'select, insert, update on turns, approvals, model_calls, tool_calls, working_copies',
     'select, insert, update, delete on workers, processes, provider_slots',
   ],
   scheduler: [

@@ -2,12 +2,17 @@ import type {
   ApprovalStatus,
   Balance,
   CatalogProvider,
+  Effect,
+  Intent,
   Mode,
   Model,
   ProviderConfig,
   Role,
+  Rule,
+  RuleMatch,
   Settings,
   Source,
+  ToolCallRow,
   TuningFields,
   TurnStatus,
   Visibility,
@@ -84,6 +89,7 @@ export interface Schema {
     status: TurnStatus;
     /** Its place in the queue, lowest first. */
     position: number;
+    intent: JSONColumnType<Intent>;
     cancelRequested: Generated<boolean>;
     answerSeq: number | null;
     endSeq: number | null;
@@ -93,9 +99,17 @@ export interface Schema {
     sessionId: string;
     turnId: string;
     status: ApprovalStatus;
+    needsOther: boolean;
     requestSeq: number;
     decisionSeq: number | null;
   };
   processes: { callId: string; sessionId: string; turnId: string; processId: number; runner: string };
+  rules: Omit<Rule, 'createdAt' | keyof RuleMatch> & { match: JSONColumnType<RuleMatch> } & Created;
+  habits: { workspaceId: string; userId: string; digest: string; count: number };
+  toolCalls: Omit<ToolCallRow, 'judged' | 'verdict' | 'durationMs'> & {
+    judged: string;
+    verdict: string;
+    effect: Effect;
+  };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

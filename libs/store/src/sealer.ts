@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 
 const FORMAT = 1;
 const NONCE_END = 1 + 12;
@@ -7,9 +7,16 @@ const TAG_END = NONCE_END + 16;
 /** Encrypts secrets at rest, as format byte, nonce, tag and AES-256-GCM text. A value opens only in its own context. */
 export class Sealer {
   private readonly key: Buffer;
+  private readonly fingerprintKey: Buffer;
 
   constructor(secret: string) {
     this.key = Buffer.from(hkdfSync('sha256', secret, '', 'muster secrets at rest', 32));
+    this.fingerprintKey = Buffer.from(hkdfSync('sha256', secret, '', 'muster placeholders', 32));
+  }
+
+  /** With a key, so that whoever sees one cannot try guesses against it. */
+  fingerprint(text: string): string {
+    return createHmac('sha256', this.fingerprintKey).update(text).digest('hex');
   }
 
   seal(text: string, context: string): Buffer {

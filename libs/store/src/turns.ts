@@ -12,7 +12,7 @@ type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instruc
 /** A turn's row only points into the log, which alone holds its answer and its end. */
 async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
   const { rows } = await sql<TurnRow>`
-    select id, session_id, user_id, status, created_at,
+    select id, session_id, user_id, status, intent, created_at,
       (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.answer_seq) as answer,
       (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.end_seq) as ending
     from turns t ${rest}`.execute(db);

@@ -6,7 +6,9 @@ import {
   type LoggedEvent,
   type Model,
   type ModelCall,
+  type NewRule,
   type Routes,
+  type Rule,
   routes,
   type SessionEvent,
   type Source,
@@ -111,16 +113,36 @@ export class TestSession {
     return (await this.events('tool.finished')).filter((event) => event.turnId === id);
   }
 
+  rule(fields: NewRule): Promise<Rule> {
+    return this.client.call(routes.createRule, { body: { workspaceId: this.workspaceId, ...fields } });
+  }
+
+  /** Runs a turn, allows whatever it asks for, and returns what it asked and its results. */
+  async allowingAll(text?: string): Promise<{ asked: Approval[]; results: LoggedEvent[]; turn: Turn }> {
+    const { id } = await this.send(text);
+    const asked: Approval[] = [];
+    const turn = await until('the turn to end', async () => {
+      const now = await this.client.call(routes.getTurn, { params: { id } });
+      if (now.status === 'waiting') asked.push(await this.decide('allow'));
+      return EndStatus.safeParse(now.status).success && now;
+    });
+    return { asked, turn, results: (await this.events('tool.finished')).filter((event) => event.turnId === id) };
+  }
+
   asked(): Promise<Approval> {
     const pending = () => this.client.call(routes.listApprovals, { query: { sessionId: this.id, status: 'pending' } });
     return until('an approval', async () => (await patiently(pending)).items[0]);
   }
 
   /** Waits for the next approval, and decides it. */
-  async decide(decision: 'allow' | 'deny', note?: string): Promise<Approval> {
+  async decide(
+    decision: 'allow' | 'deny',
+    note?: string,
+    remember?: Input<Routes['decideApproval']>['body']['remember'],
+  ): Promise<Approval> {
     return this.client.call(routes.decideApproval, {
       params: { id: (await this.asked()).id },
-      body: { decision, note },
+      body: { decision, note, remember },
     });
   }
 

@@ -1,4 +1,4 @@
-import { type Target, type ToolOutput, type ToolSpec, toolOutput } from '@muster/contracts';
+import { type PathUse, type Target, type ToolOutput, type ToolSpec, toolOutput } from '@muster/contracts';
 import type { CopyFiles } from './files/copy-files.ts';
 import type { HiddenPaths } from './files/hidden-paths.ts';
 import type { SavedFiles } from './files/saved-files.ts';
@@ -18,7 +18,7 @@ export interface ToolContext {
   languages: CopyLanguages;
   /** Opened only when it is asked for, so that reading costs nothing. */
   tracker(): Promise<Tracker>;
-  /** The paths that the call writes, as the gate saw them. None is hidden. */
+  /** The paths that the call names, as the gate saw them. */
   targets: readonly Target[];
   /** The paths that the call has worked on, whose folders' instructions then apply. */
   visited: Set<string>;
@@ -32,13 +32,13 @@ export interface Handler {
   spec: ToolSpec;
   handle(args: unknown, context: ToolContext): Promise<ToolOutput>;
   /** For a spec with `findsTargets`. It must change nothing. */
-  findTargets(args: unknown, context: ToolContext): Promise<Target[]>;
+  findTargets(args: unknown, context: ToolContext): Promise<PathUse[]>;
 }
 
 export const handler = <Arguments>(
   spec: ToolSpec<Arguments>,
   handle: (args: Arguments, context: ToolContext) => Promise<ToolOutput>,
-  findTargets: (args: Arguments, context: ToolContext) => Promise<Target[]> = async () => [],
+  findTargets: (args: Arguments, context: ToolContext) => Promise<PathUse[]> = async () => [],
 ): Handler => ({
   spec,
   handle: (args, context) => handle(spec.arguments.parse(args), context),

@@ -15,17 +15,22 @@ import { runScript } from './script/run-script.ts';
 import { findFiles, grep } from './search/handler.ts';
 import { writeFile, writeVersion } from './write-file/handler.ts';
 
+export { findBlocked } from './files/blocked.ts';
 export { CopyFiles, exactly, inside } from './files/copy-files.ts';
+export { factsOf, stillHolds } from './files/facts.ts';
 export { HiddenPaths } from './files/hidden-paths.ts';
 export { SavedFiles } from './files/saved-files.ts';
+export { readTextFile } from './files/text-file.ts';
 export { git } from './git/run-git.ts';
 export type { Handler, ToolContext } from './handler.ts';
 export * from './history/index.ts';
 export { folderInstructions, rootInstructions } from './instructions.ts';
 export { LanguageServers } from './language/servers.ts';
 export { perform } from './perform.ts';
+export { preview } from './preview.ts';
 export { SessionProcesses } from './process/processes.ts';
-export { capture, quoted, type Shell } from './shell.ts';
+export { capture, type Shell, type Visit } from './shell.ts';
+export { quoted } from './words.ts';
 
 export const HANDLERS: readonly Handler[] = [
   readFile,

@@ -4,6 +4,12 @@ import type { Command, Exit, Stream, Watch } from '@muster/sandbox';
 const CAPTURE_BYTES = 16 * 1024 * 1024;
 const CAPTURE_MS = 60_000;
 
+/** A host that a command asked the proxy for, and why it was refused if it was. */
+export interface Visit {
+  host: string;
+  problem: string | undefined;
+}
+
 /** The sandbox of one session's working copy. */
 export interface Shell {
   /** The workspace's path as commands see it. */
@@ -12,6 +18,9 @@ export interface Shell {
   savedRoot: string;
   /** Runs until it ends or the call is stopped. It waits its turn if the runner is busy. */
   run(command: Command, watch: Omit<Watch, 'signal'>): Promise<Exit>;
+  /** The globs that it cannot open. */
+  blocked: readonly string[];
+  takeVisits(): Promise<Visit[]>;
   /** Starts something that outlives the call, or refuses if the runner has too many. `ended` never rejects. */
   start(command: Command, watch: Watch): Promise<{ ended: Promise<Exit> }>;
 }
@@ -53,7 +62,3 @@ export async function capture(
     overflowed: size > CAPTURE_BYTES,
   };
 }
-
-/** Words for bash that it takes exactly as they are. */
-export const quoted = (...words: string[]): string =>
-  words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');

@@ -1,7 +1,9 @@
-import { FilePath, type ToolSpec } from '@muster/contracts';
+import { FilePath, type PathUse, SESSION_FOLDER, type ToolSpec } from '@muster/contracts';
 import { z } from 'zod';
 
-export const spec = <Arguments>(definition: ToolSpec<Arguments>): ToolSpec<Arguments> => definition;
+export const spec = <Arguments>(
+  definition: Omit<ToolSpec<NoInfer<Arguments>>, 'arguments'> & Pick<ToolSpec<Arguments>, 'arguments'>,
+): ToolSpec<Arguments> => definition;
 
 export const PathArgument: z.ZodString = FilePath.describe('Relative to the workspace');
 
@@ -17,3 +19,7 @@ export const word = (maxChars: number): z.ZodString =>
     .string()
     .max(maxChars)
     .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+
+/** The session's own saved files need no verdict. */
+export const reading = ({ path }: { path?: string | undefined }): PathUse[] =>
+  !path || `${path}/`.startsWith(`${SESSION_FOLDER}/`) ? [] : [{ path, use: 'read' }];

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Refusal, USUAL_WORKSPACE } from '@muster/contracts';
 import { Sandbox } from '@muster/sandbox';
-import { CopyFiles, HANDLERS, HiddenPaths, perform, SavedFiles, Tracker } from '../src/index.ts';
+import { CopyFiles, factsOf, HANDLERS, HiddenPaths, perform, SavedFiles, Tracker } from '../src/index.ts';
 
 const made = [];
 afterAll(() => {
@@ -28,7 +28,11 @@ export function bench(contents = {}, settings = {}) {
   const sandbox = new Sandbox({ bubblewrap: null, dataDir: outer, programs: {} });
   const { signal } = new AbortController();
   const place = { workspace: files.root, home: outer };
-  const shell = { root: files.root, run: (command, watch) => sandbox.run(command, place, { ...watch, signal }) };
+  const shell = {
+    root: files.root,
+    run: (command, watch) => sandbox.run(command, place, { ...watch, signal }),
+    takeVisits: async () => [],
+  };
   const opening = Tracker.open(files, join(outer, 'history'));
   const newTurn = (sessionId = 'session') => ({ sessionId, turnId: randomUUIDv7() });
   const usualTurn = newTurn();
@@ -43,11 +47,11 @@ export function bench(contents = {}, settings = {}) {
       tracker: () => opening,
     };
     try {
-      const paths = handler.spec.writes?.(handler.spec.arguments.parse(args)) ?? [];
-      const targets = [
-        ...(await Promise.all(paths.map((path) => files.inspect(path)))),
+      const uses = [
+        ...(handler.spec.paths?.(handler.spec.arguments.parse(args)) ?? []),
         ...(await handler.findTargets(args, context)),
       ];
+      const targets = await Promise.all(uses.map((one) => factsOf(files, undefined, one)));
       const output = await perform(handler, args, { ...context, targets });
       return { ...output, text: output.model_text, data: output.structured_content };
     } catch (error) {

@@ -1,11 +1,13 @@
 import { allPages } from '@muster/client';
 import { routes } from '@muster/contracts';
+import { describeMatch } from '@muster/policy';
 import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
+import { describeApproval } from '../exec/asking.ts';
 import { subjectOf } from '../exec/transcript.ts';
 import { everyPage } from '../lookup.ts';
 import { clientCommand } from '../options.ts';
-import { printTable } from '../terminal.ts';
+import { printTable, visible } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 export function addApproval(program: Command): void {
@@ -17,7 +19,10 @@ export function addApproval(program: Command): void {
       .argument('<id>')
       .argument(note, 'for the model')
       .action((id, words, options) => decide(id, decision, words, options));
-  deciding('allow', 'let a call run', 'allow', '[note...]');
+  clientCommand(approval, 'show').description('show what one would allow, with its diff').argument('<id>').action(show);
+  deciding('allow', 'let a call run', 'allow', '[note...]')
+    .option('--always [pattern]', 'also save the rule that `show` names, or one for this command pattern')
+    .option('--this-session', 'with --always: save it for this session alone');
   deciding('deny', 'refuse a call, or pass over a question', 'deny', '[note...]');
   deciding('answer', "answer the model's question", 'allow', '<answer...>');
 }
@@ -34,13 +39,31 @@ async function list(options: ConnectOptions): Promise<void> {
   );
 }
 
-async function decide(id: string, decision: 'allow' | 'deny', words: string[], options: ConnectOptions): Promise<void> {
+async function show(id: string, options: ConnectOptions): Promise<void> {
+  const approval = await connect(options).client.call(routes.getApproval, { params: { id } });
+  console.log(`${describeApproval(approval)}\nIt is ${approval.status}.`);
+}
+
+async function decide(
+  id: string,
+  decision: 'allow' | 'deny',
+  words: string[],
+  options: ConnectOptions & { always?: string | true; thisSession?: true },
+): Promise<void> {
   const { client } = connect(options);
   const before = await client.call(routes.getApproval, { params: { id } });
   if (before.status !== 'pending') throw new UserError(`Nothing was changed: it is already ${before.status}.`);
-  const { status, question } = await client.call(routes.decideApproval, {
+  const { always, thisSession: sessionOnly } = options;
+  const remember = always ? { rules: always === true ? undefined : [{ command: always }], sessionOnly } : undefined;
+  const { status, question, saved } = await client.call(routes.decideApproval, {
     params: { id },
-    body: { decision, note: words.join(' ') || undefined },
+    body: { decision, remember, note: words.join(' ') || undefined },
   });
   console.log(question && status === 'allowed' ? 'Answered.' : `It is ${status}.`);
+  if (always)
+    console.log(
+      saved.length
+        ? visible(`From now on: allow ${saved.map(describeMatch).join(', ')}.`)
+        : 'No rule was saved: this call asks every time.',
+    );
 }

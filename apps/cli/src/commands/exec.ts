@@ -40,7 +40,10 @@ export function addExec(program: Command): void {
     )
     .option('--model <model>', "provider/model or an alias (default: the workspace's, else the team's)")
     .addOption(
-      new Option('--mode <mode>', 'what the agent may do without asking (default: write)').choices(Mode.options),
+      new Option(
+        '--mode <mode>',
+        "what the agent may do without asking (default: the workspace's, usually write)",
+      ).choices(Mode.options),
     )
     .option('--max-steps <n>', 'model calls before it must answer (default: 30)', wholeNumber(500))
     .addOption(
@@ -74,7 +77,7 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
     if ('seq' in event) logged.push(event);
     if (options.json) console.log(JSON.stringify(event));
     else transcript.show(event);
-    asking.notice(event);
+    await asking.notice(event);
     if (event.type !== 'turn.finished') continue;
 
     const summary = summarise(session.id, logged, event);

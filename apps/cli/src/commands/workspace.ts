@@ -9,7 +9,12 @@ import { type TuningOptions, tuningFields, withTuningOptions } from '../model-op
 import { clientCommand } from '../options.ts';
 import { plain, printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
-import { type WorkspaceOptions, withWorkspaceOptions, workspaceFields } from '../workspace-options.ts';
+import {
+  describeSettings,
+  type WorkspaceOptions,
+  withWorkspaceOptions,
+  workspaceFields,
+} from '../workspace-options.ts';
 
 interface AddOptions extends ConnectOptions, WorkspaceOptions {
   git?: string;
@@ -80,14 +85,9 @@ async function set(name: string, options: SetOptions): Promise<void> {
     ...(await workspaceFields(options)),
     ...(!options.gitCredential && { gitCredential: null }),
   };
-  const { hiddenPaths, showIgnored, languageServers } = await client.call(routes.updateWorkspace, { params, body });
+  const workspace = await client.call(routes.updateWorkspace, { params, body });
   const models = await client.call(routes.getWorkspaceModels, { params });
-  const hidden = [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])];
-  for (const [name, value] of Object.entries({
-    ...models,
-    hidden,
-    'language servers': [...languageServers.map((server) => server.name), 'typescript'],
-  }))
+  for (const [name, value] of Object.entries({ ...models, ...describeSettings(workspace) }))
     console.log(plain(`${name}: ${[value ?? []].flat().join(', ') || 'none'}`));
 }
 

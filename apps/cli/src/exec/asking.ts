@@ -1,28 +1,58 @@
-import { createInterface } from 'node:readline/promises';
-import type { Client } from '@muster/client';
-import { type DraftOf, messageOf, routes, type SessionEvent } from '@muster/contracts';
-import { plain, styled } from '../terminal.ts';
+import { createInterface, type Interface } from 'node:readline/promises';
+import { ApiError, type Client, type Input } from '@muster/client';
+import { type Approval, messageOf, type Routes, type RuleMatch, routes, type SessionEvent } from '@muster/contracts';
+import { describeMatch } from '@muster/policy';
+import { plain, styled, visible } from '../terminal.ts';
 import type { Transcript } from './transcript.ts';
 
-type Request = DraftOf<'approval.requested'>;
-type Decision = { decision: 'allow' | 'deny'; note?: string | undefined };
+type Decision = Input<Routes['decideApproval']>['body'];
 
-/** All of what is to be allowed, since that is what the person answers for. */
-function describe({ name, arguments: args, verdict, question }: Request): string {
+/** All of what is to be allowed, with nothing dropped that a terminal would hide: the person answers for it. */
+export function describeApproval({ tool, arguments: args, reason, question, diff, always }: Approval): string {
   if (question)
-    return [question.text, ...question.choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n');
-  const fields = Object.entries(args).map(
-    ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
-  return [`${name} needs approval. ${verdict.reason}`, ...fields].join('\n').replaceAll('\n', '\n  ');
+    return plain([question.text, ...question.choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n'));
+  const shownByDiff = diff ? ['content', 'old_text', 'new_text', 'edits'] : [];
+  const fields = Object.entries(args)
+    .filter(([key]) => !shownByDiff.includes(key))
+    .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  const saves = always.length ? [`"Always" allows ${always.map(describeMatch).join(', ')}.`] : [];
+  const lines = [
+    `${tool} needs approval. ${reason}`,
+    ...fields,
+    ...(diff ? [diff.replaceAll('\r\n', '\n').trimEnd()] : []),
+    ...saves,
+  ];
+  return visible(lines.join('\n')).replaceAll('\n', '\n  ');
+}
+
+/** Lets the person widen each rule, as from `pytest -k a` to `pytest *`. */
+async function edited(rules: readonly RuleMatch[], terminal: Interface, signal: AbortSignal): Promise<RuleMatch[]> {
+  const result: RuleMatch[] = [];
+  for (const rule of rules) {
+    const field = (['command', 'path', 'tool'] as const).find((name) => rule[name]) ?? 'tool';
+    const typed = terminal.question(`Always allow the ${field}: `, { signal });
+    terminal.write(plain(rule[field] ?? '').replaceAll('\n', ' '));
+    result.push({ ...rule, [field]: await typed });
+  }
+  return result;
 }
 
 /** Undefined asks again. */
-function decisionIn(typed: string, { question }: Request): Decision | undefined {
+async function askOnce(
+  { question, always }: Approval,
+  terminal: Interface,
+  signal: AbortSignal,
+): Promise<Decision | undefined> {
+  const choices = `[y]es, ${always.length ? '[a]lways, [e]dit the rule, ' : ''}[n]o, or type why not`;
+  const typed = (await terminal.question(question ? 'Your answer: ' : `Allow it? ${choices}: `, { signal })).trim();
   if (!typed) return undefined;
   if (question)
     return { decision: 'allow', note: (/^\d+$/.test(typed) && question.choices[Number(typed) - 1]) || typed };
   if (/^y(es)?$/i.test(typed)) return { decision: 'allow' };
+  if (/^(a|always|e|edit)$/i.test(typed) && !always.length) return undefined;
+  if (/^a(lways)?$/i.test(typed)) return { decision: 'allow', remember: true };
+  if (/^e(dit)?$/i.test(typed))
+    return { decision: 'allow', remember: { rules: await edited(always, terminal, signal) } };
   return { decision: 'deny', note: /^no?$/i.test(typed) ? undefined : typed };
 }
 
@@ -36,28 +66,33 @@ export class Asking {
     private readonly canAsk: boolean,
   ) {}
 
-  notice(event: SessionEvent): void {
+  async notice(event: SessionEvent): Promise<void> {
     if (event.type === 'approval.decided' || event.type === 'turn.finished') this.open?.abort();
     if (event.type !== 'approval.requested') return;
-    this.transcript.note(styled('yellow', `? ${plain(describe(event))}`));
     const { approvalId: id, question } = event;
-    if (this.canAsk) this.ask(event).catch((error) => this.transcript.note(styled('red', plain(messageOf(error)))));
-    else
-      this.transcript.note(`Waiting for: muster approval ${question ? `answer ${id} "…"` : `allow ${id} (or deny)`}`);
-  }
+    const howTo = `muster approval ${question ? `answer ${id} "…"` : `allow ${id} (or deny)`}`;
+    const approval = await this.client.call(routes.getApproval, { params: { id } }).catch(() => undefined);
+    if (approval && approval.status !== 'pending') return;
+    if (approval) this.transcript.note(styled('yellow', `? ${describeApproval(approval)}`));
+    if (!approval || !this.canAsk || approval.needsOtherApprover)
+      return this.transcript.note(`Waiting for${event.needsOtherApprover ? ' someone else' : ''}: ${howTo}`);
 
-  private async ask(request: Request): Promise<void> {
     const open = new AbortController();
     this.open = open;
+    this.ask(approval, open.signal).catch(() => open.signal.aborted || this.transcript.note(`Waiting for: ${howTo}`));
+  }
+
+  private async ask(approval: Approval, signal: AbortSignal): Promise<void> {
     using terminal = createInterface({ input: process.stdin, output: process.stderr });
     terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
-    const prompt = request.question ? 'Your answer: ' : 'Allow it? [y]es, [n]o, or type why not: ';
-    let body: Decision | undefined;
-    while (!body) {
-      const typed = await terminal.question(prompt, { signal: open.signal }).catch(() => null);
-      if (typed === null) return;
-      body = decisionIn(typed.trim(), request);
+    for (;;) {
+      const body = await askOnce(approval, terminal, signal);
+      try {
+        if (body) return void (await this.client.call(routes.decideApproval, { params: { id: approval.id }, body }));
+      } catch (error) {
+        this.transcript.note(styled('red', plain(messageOf(error))));
+        if (!(error instanceof ApiError)) throw error;
+      }
     }
-    await this.client.call(routes.decideApproval, { params: { id: request.approvalId }, body });
   }
 }

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { ApiError, type Client } from '@muster/client';
 import { type Mode, routes, type Session, type Workspace } from '@muster/contracts';
-import { allWorkspaces, pick } from '../lookup.ts';
+import { allWorkspaces, pick, workspaceOn } from '../lookup.ts';
 import { type TuningOptions, tuningFields } from '../model-options.ts';
 import { UserError } from '../user-error.ts';
 
@@ -20,7 +20,7 @@ const NAME_ONE = 'Name a workspace with --workspace; `muster workspace list` sho
 
 async function workspaceForThisFolder(client: Client): Promise<Workspace> {
   const path = realpathSync(process.cwd());
-  const known = (await allWorkspaces(client)).find(({ source }) => source.kind === 'folder' && source.path === path);
+  const known = workspaceOn(await allWorkspaces(client), path);
   if (known) return known;
   const gitDir = spawnSync('git', ['rev-parse', '--absolute-git-dir'], { encoding: 'utf8' }).stdout?.trim();
   if (gitDir && !gitDir.startsWith(`${path}/`))

@@ -1,4 +1,4 @@
-import type { DraftOf, LiveEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import type { DraftOf, Intent, LiveEvent, SessionEvent, ToolCall } from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
 import { describeChanges } from './summary.ts';
 
@@ -58,6 +58,9 @@ export class Transcript {
         return this.addText(event);
       case 'model.finished':
         return this.modelFinished(event);
+      case 'turn.queued':
+      case 'turn.steered':
+        return this.intent(event.intent);
       case 'notice':
         return this.note(styled('yellow', plain(event.text)));
       case 'tool.started':
@@ -74,6 +77,12 @@ export class Transcript {
   note(line: string): void {
     this.endLine();
     process.stderr.write(`${line}\n`);
+  }
+
+  private intent({ readOnly, files }: Intent): void {
+    if (readOnly) this.note(styled('dim', 'You asked for no changes, so this turn can only read.'));
+    if (files.length)
+      this.note(styled('dim', `You asked for changes to ${plain(files.join(', '))}, so mode ask lets those through.`));
   }
 
   private turnFinished({ turnId, stopReason, error, changes, instructions }: DraftOf<'turn.finished'>): void {

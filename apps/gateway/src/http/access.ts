@@ -1,6 +1,6 @@
 import { type Access, Refusal, type Right, type User, type Workspace } from '@muster/contracts';
-import { covers, hasRole, sessionRight, workspaceRight } from '@muster/policy';
-import { type Db, findUserByToken, findWorkspaceFor, type SessionView, viewSession } from '@muster/store';
+import { approvalRight, covers, hasRole, workspaceRight } from '@muster/policy';
+import { type Db, findUserByToken, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
 
 const DOING: Record<Right, string> = { read: 'see', write: 'work in', manage: 'manage' };
 
@@ -50,7 +50,8 @@ export async function authorise(
     case 'approval': {
       const view = await viewSession(db, { kind: access.kind, id }, user.id);
       if (!view) throw notFound(access.kind);
-      demand(sessionRight(view.standing, view.session), access.right, access.kind);
+      const needsOther = access.kind === 'approval' && (await getApproval(db, id)).needsOtherApprover;
+      demand(approvalRight(view.standing, view.session, needsOther), access.right, access.kind);
       return { view };
     }
   }

@@ -17,6 +17,7 @@ import {
   sealSecrets,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
@@ -30,6 +31,7 @@ export class ProvidersController {
     @Inject(Db) private readonly db: Db,
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
 
@@ -50,7 +52,7 @@ export class ProvidersController {
       provider.config.followCatalog = changes.followCatalog ?? followsCatalog(provider, !changes.baseUrl, entries);
       if (!provider.config.followCatalog) provider.entered = await askServerForModels(this.envelopes, provider);
     }
-    return this.idempotency.once(call, (db) =>
+    const creating = this.idempotency.once(call, (db) =>
       changeModels(db, async (tx, settings) => {
         const created = await createProvider(tx, provider);
         if (!created) throw new Refusal('conflict', `id: there is already a provider ${id}.`);
@@ -59,6 +61,7 @@ export class ProvidersController {
         return view;
       }),
     );
+    return this.changes.after(creating);
   }
 
   @Handle(routes.listProviders)
@@ -74,7 +77,7 @@ export class ProvidersController {
 
   @Handle(routes.updateProvider)
   update({ params, body }: Call<Routes['updateProvider']>): Promise<Provider> {
-    return changeModels(this.db, async (tx, { defaultModel }) => {
+    const updating = changeModels(this.db, async (tx, { defaultModel }) => {
       const old = await existingProvider(tx, params.providerId);
       const hadDefault = defaultModel && (await findModelAt(tx, defaultModel));
       const secrets = openSecrets(this.sealer, old);
@@ -96,6 +99,7 @@ export class ProvidersController {
       if (newCredential) await saveBalance(tx, old.id, null);
       return shown(tx, this.sealer, saved);
     });
+    return this.changes.after(updating);
   }
 
   @Handle(routes.deleteProvider)

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Answered, SavedFolders, TransitBlobs } from '@muster/bus';
 import { LIMITS, Refusal, type Routes, routes, runnerRpc, type Target } from '@muster/contracts';
-import { judge } from '@muster/policy';
+import { isInsideGit } from '@muster/policy';
 import type { StoredCopy } from '@muster/store';
 import { Controller, Inject, type StreamableFile } from '@nestjs/common';
 import { notFound } from '../http/access.ts';
@@ -30,9 +30,9 @@ export class FilesController {
     const content = await this.blobs.toContent(bodyWithin(request.raw, LIMITS.fileBytes));
     try {
       const { target, ...place } = await this.locate(view, params.path);
-      // The session's mode binds its model and not its people. The checks of the path bind everyone.
-      const verdict = judge({ tier: 'write', targets: [target] }, 'auto');
-      if (verdict.effect !== 'allow') throw new Refusal('forbidden', verdict.reason);
+      // The gate binds a session's model, and not its people. But the host's git would obey what is written there.
+      if (isInsideGit(target.resolved ?? ''))
+        throw new Refusal('forbidden', `${params.path} is inside .git, which only git may change.`);
       await this.copies.ask(place, runnerRpc.putFile, (copy) => ({ copy, target, content }));
     } finally {
       await this.blobs.discard(content);
@@ -47,7 +47,7 @@ export class FilesController {
   }
 
   private async locate(stored: StoredCopy, path: string): Promise<Answered<unknown> & { target: Target }> {
-    const place = await this.copies.locate(stored, [path]);
+    const place = await this.copies.locate(stored, [{ path, use: 'read' }], true);
     const [target] = place.reply;
     if (!target || target.resolved === null)
       throw new Refusal('invalid_request', `path: ${path} is outside the workspace.`);

@@ -1,4 +1,5 @@
 import { type DraftOf, modelReplaced, Refusal } from '@muster/contracts';
+import { withLaterWords } from '@muster/policy';
 import type { Input, OpenTurn } from '@muster/store';
 
 /** A turn that has not started has nothing for a worker to stop, so it ends here and now. */
@@ -24,9 +25,17 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
       return [...toCancel(current?.isInterrupt ? current : open[0], userId), queued];
     case 'steer':
       // A turn acts as its sender, so nobody else's words may join it.
-      return current?.userId === userId
-        ? [{ type: 'turn.steered', turnId: current.id, userId, text, editorContext }]
-        : [queued];
+      if (current?.userId !== userId) return [queued];
+      return [
+        {
+          type: 'turn.steered',
+          turnId: current.id,
+          userId,
+          text,
+          editorContext,
+          intent: withLaterWords(current.intent, text),
+        },
+      ];
   }
 }
 

@@ -31,7 +31,7 @@ export class SessionsController {
     if (body.model) await ownName(this.db, await choiceIn(this.db, workspace), 'model', body.model);
     if (body.ref) await this.copies.checkRef(workspace, body.ref);
     return this.idempotency.once(call, (db) =>
-      createSession(db, { ...UNTUNED, model: null, ...body, userId: user.id }),
+      createSession(db, { ...UNTUNED, model: null, mode: workspace.defaultMode, ...body, userId: user.id }),
     );
   }
 

@@ -1,8 +1,18 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
 import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
+import { inferIntent } from '@muster/policy';
 import { LOGGER, type Logger } from '@muster/service-kit';
-import { type Appended, appendDecided, appendInput, Db, getTurn, listTurns, updateSession } from '@muster/store';
+import {
+  type Appended,
+  appendDecided,
+  appendInput,
+  Db,
+  getTurn,
+  listTurns,
+  Policies,
+  updateSession,
+} from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -16,6 +26,7 @@ export class TurnsController {
     @Inject(Db) private readonly db: Db,
     @Inject(Bus) private readonly bus: Bus,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
+    @Inject(Policies) private readonly policies: Policies,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
 
@@ -28,7 +39,8 @@ export class TurnsController {
       type: 'turn.queued',
       turnId: id,
       userId,
-      ...call.body,
+      ...(await this.policies.masker()).maskAll(call.body),
+      intent: inferIntent(call.body.text),
       ...models,
       mode,
       maxSteps,
@@ -52,6 +64,7 @@ export class TurnsController {
         text: '',
         error: null,
         stopReason: null,
+        intent: queued.intent,
         changes: null,
         instructions: [],
         createdAt: one.event.at,

@@ -2,6 +2,7 @@ import { type Answered, type Envelopes, type RunnerClient, subjects, type Transi
 import {
   anyRunnerRpc,
   type Content,
+  type PathUse,
   type PlacedCopy,
   Refusal,
   type Rpc,
@@ -53,14 +54,21 @@ export class WorkingCopies {
   }
 
   /** Waits for a live runner to have the copy ready, and asks what it finds at the paths. */
-  locate(stored: StoredCopy, paths: string[] = []): Promise<Answered<Target[]>> {
+  locate(stored: StoredCopy, uses: PathUse[] = [], isCommand = false): Promise<Answered<Target[]>> {
+    return this.poll(stored, runnerRpc.inspect, (copy) => ({ copy, uses, isCommand }));
+  }
+
+  /** Repeats a request that changes nothing until it has its answer. */
+  poll<Request extends z.ZodType, Reply extends z.ZodType>(
+    stored: StoredCopy,
+    rpc: Rpc<Request, Reply>,
+    request: (copy: PlacedCopy) => z.output<Request>,
+  ): Promise<Answered<NonNullable<z.output<Reply>>>> {
     const signal = AbortSignal.timeout(FIND_RUNNER_MS);
-    return this.runners
-      .askAbout(unsealed(stored, this.sealer), runnerRpc.inspect, (copy) => ({ copy, paths }), signal)
-      .catch((error) => {
-        if (!signal.aborted) throw error;
-        throw new Refusal('unavailable', 'No tool-runner has the working copy ready. Try again shortly.');
-      });
+    return this.runners.askAbout(unsealed(stored, this.sealer), rpc, request, signal).catch((error) => {
+      if (!signal.aborted) throw error;
+      throw new Refusal('unavailable', 'No tool-runner has the working copy ready. Try again shortly.');
+    });
   }
 
   /** Sends one request, once. */

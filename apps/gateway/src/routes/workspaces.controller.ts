@@ -28,6 +28,8 @@ import {
   updateWorkspace,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
+import { checkToolNames } from '../gate/rule-checks.ts';
 import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -46,6 +48,7 @@ export class WorkspacesController {
     @Inject(Bus) private readonly bus: Bus,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
 
@@ -60,9 +63,11 @@ export class WorkspacesController {
     const sealedCredential = sealCredential(this.sealer, id, credential ?? null);
     const models = { ...AS_THE_TEAM, ...(await this.checkModels(AS_THE_TEAM, SomeModels.parse(call.body))) };
     const settings = SomeSettings.parse(call.body);
-    return this.idempotency.once(call, (db) =>
+    checkToolNames('tools', settings.tools ?? []);
+    const creating = this.idempotency.once(call, (db) =>
       createWorkspace(db, call.user.id, { id, name, source, trusted, sealedCredential, models, settings }),
     );
+    return credential ? this.changes.after(creating) : creating;
   }
 
   @Handle(routes.listWorkspaces)
@@ -82,12 +87,15 @@ export class WorkspacesController {
     if (credential) await this.copies.checkSource({ ...(await sourceRowOf(this.db, workspace.id)), credential });
     const sealedCredential =
       credential === undefined ? undefined : sealCredential(this.sealer, workspace.id, credential);
-    return updateWorkspace(this.db, workspace.id, {
-      name: body.name,
-      sealedCredential,
-      models,
-      settings: SomeSettings.parse(body),
-    });
+    checkToolNames('tools', body.tools ?? []);
+    return this.changes.after(
+      updateWorkspace(this.db, workspace.id, {
+        name: body.name,
+        sealedCredential,
+        models,
+        settings: SomeSettings.parse(body),
+      }),
+    );
   }
 
   @Handle(routes.getWorkspaceModels)

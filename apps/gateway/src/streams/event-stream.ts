@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { type Bus, type FeedItem, followSession, subjects } from '@muster/bus';
 import type { Logger } from '@muster/service-kit';
-import { type Db, readEvents, readStepUpTo } from '@muster/store';
+import { type Db, type Policies, readEvents, readStepUpTo } from '@muster/store';
 import { Position } from './position.ts';
 
 const PAGE_EVENTS = 200;
@@ -33,7 +33,7 @@ export class EventStream {
   private wroteAt = performance.now();
 
   constructor(
-    private readonly services: { db: Db; bus: Bus; logger: Logger },
+    private readonly services: { db: Db; bus: Bus; logger: Logger; policies: Policies },
     readonly subscriber: Subscriber,
     private readonly response: ServerResponse,
   ) {
@@ -41,9 +41,12 @@ export class EventStream {
   }
 
   start(): void {
-    const { db, bus } = this.services;
+    const { db, bus, policies } = this.services;
     const { sessionId, afterSeq } = this.subscriber;
-    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(items, size));
+    // A command's live output comes straight from the runner, which knows no secret.
+    const blanked = (item: FeedItem): FeedItem =>
+      item.type === 'tool.output' ? { ...item, text: policies.lastMasker?.blank(item.text) ?? item.text } : item;
+    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(items.map(blanked), size));
     this.response.once('close', () => {
       unfollow();
       this.closed.abort();

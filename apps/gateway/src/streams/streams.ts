@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { type Bus, subjects } from '@muster/bus';
 import type { Logger } from '@muster/service-kit';
-import { type Db, lastSeqsOf } from '@muster/store';
+import { type Db, lastSeqsOf, type Policies } from '@muster/store';
 import { EventStream, type Subscriber } from './event-stream.ts';
 
 /** This gateway's open event streams. */
@@ -12,6 +12,7 @@ export class Streams {
     private readonly db: Db,
     private readonly bus: Bus,
     private readonly logger: Logger,
+    private readonly policies: Policies,
   ) {
     bus.on('reconnect', () => {
       for (const stream of this.streams) void stream.catchUp();
@@ -25,7 +26,11 @@ export class Streams {
   open(subscriber: Subscriber, response: ServerResponse): void {
     // The client may have left while its request was being checked.
     if (response.destroyed) return;
-    const stream = new EventStream({ db: this.db, bus: this.bus, logger: this.logger }, subscriber, response);
+    const stream = new EventStream(
+      { db: this.db, bus: this.bus, logger: this.logger, policies: this.policies },
+      subscriber,
+      response,
+    );
     this.streams.add(stream);
     response.once('close', () => this.streams.delete(stream));
     stream.start();
@@ -35,6 +40,7 @@ export class Streams {
   async tick(): Promise<void> {
     const sessionIds = [...new Set([...this.streams].map((stream) => stream.subscriber.sessionId))];
     const rows = sessionIds.length ? await lastSeqsOf(this.db, sessionIds).catch(() => []) : [];
+    if (sessionIds.length) this.policies.masker().catch(() => {});
     const lastSeqs = new Map(rows.map(({ id, lastSeq }) => [id, lastSeq]));
     for (const stream of this.streams) stream.tick(lastSeqs.get(stream.subscriber.sessionId));
   }

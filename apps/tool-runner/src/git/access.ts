@@ -4,7 +4,7 @@ import { isIPv6 } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type GitCredential, Refusal } from '@muster/contracts';
-import { isPublicAddress, parseGitRemote } from '@muster/policy';
+import { addressProblem, parseGitRemote } from '@muster/policy';
 import { quoted } from '@muster/tools';
 
 /** How git is to reach one source. A credential is only ever in `env`, or in a file that goes with this. */
@@ -42,12 +42,11 @@ async function asMember(url: string, allowedHosts: readonly string[]): Promise<R
   const remote = parseGitRemote(url);
   if (!remote) throw badUrl('must be an https or ssh address.');
   const { host, port } = remote;
-  const addresses = await lookup(host, { all: true, order: 'ipv4first' }).catch(() => []);
-  const address = addresses[0]?.address;
-  if (!address) throw badUrl(`${host} was not found.`);
-  if (!allowedHosts.includes(host) && !addresses.every((found) => isPublicAddress(found.address))) {
-    throw badUrl(`${host} is a private address. An admin can list it in MUSTER_ALLOWED_PRIVATE_HOSTS.`);
-  }
+  const addresses = (await lookup(host, { all: true, order: 'ipv4first' }).catch(() => [])).map(
+    (found) => found.address,
+  );
+  const [address = '', problem] = [addresses[0], addressProblem(host, addresses, allowedHosts)];
+  if (problem) throw badUrl(problem);
   return {
     env: { ...BARE_ENV, GIT_SSL_CAINFO: process.env.GIT_SSL_CAINFO, GIT_ALLOW_PROTOCOL: remote.protocol },
     config: {

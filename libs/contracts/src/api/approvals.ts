@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RuleMatch } from '../gate-values.ts';
 import { Question } from '../tool-values.ts';
 import { Id, Time } from '../values.ts';
 import { PageQuery, pageOf, route, signedIn } from './route.ts';
@@ -15,6 +16,15 @@ export const Approval = z
     tool: z.string(),
     arguments: z.record(z.string(), z.unknown()),
     reason: z.string(),
+    rule: z.string(),
+    diff: z.string().nullable(),
+    always: z
+      .array(RuleMatch)
+      .meta({ description: 'The rules that `remember` saves. With none, it can only be allowed once.' }),
+    learnable: z.boolean(),
+    requestedBy: Id,
+    needsOtherApprover: z.boolean(),
+    saved: z.array(RuleMatch).meta({ description: 'The rules that the decision did save' }),
     question: Question.nullable().meta({ description: 'Set where the model asks something, and not for leave to act' }),
     status: ApprovalStatus,
     decidedBy: Id.nullable(),
@@ -51,6 +61,19 @@ export const approvalRoutes = {
     status: 200,
     body: z.strictObject({
       decision: z.enum(['allow', 'deny']),
+      remember: z
+        .union(
+          [
+            z.boolean(),
+            z.strictObject({
+              rules: z.array(z.strictObject(RuleMatch.shape)).min(1).max(10).optional(),
+              sessionOnly: z.boolean().optional(),
+            }),
+          ],
+          'must be true, or {rules?, sessionOnly?} with rules such as [{"command": "pytest *"}]',
+        )
+        .optional()
+        .meta({ description: 'Also save the decision as the rules in `always`, or as these' }),
       note: z
         .string()
         .trim()

@@ -3,6 +3,7 @@ import { approvalRoutes } from './approvals.ts';
 import { catalogRoutes } from './catalog.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
+import { ruleRoutes } from './rules.ts';
 import { sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
 import { turnRoutes } from './turns.ts';
@@ -27,6 +28,7 @@ export const routes = {
   ...sessionRoutes,
   ...turnRoutes,
   ...approvalRoutes,
+  ...ruleRoutes,
   ...workRoutes,
   ...usageRoutes,
 };

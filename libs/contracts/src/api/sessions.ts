@@ -49,7 +49,7 @@ export const sessionRoutes = {
       ref: GitRef.optional(),
       model: ModelName.optional(),
       ...TuningFields.partial().shape,
-      mode: Mode.default('write'),
+      mode: Mode.optional().meta({ description: "The workspace's default, which is `write` unless it was set" }),
       maxSteps: MaxSteps.default(30),
       visibility: Visibility.default('private'),
     }),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ChangeSummary } from '../changes.ts';
 import { EndStatus, StopReason } from '../events.ts';
+import { Intent } from '../gate-values.ts';
 import { LIMITS } from '../limits.ts';
 import { TurnError } from '../problems.ts';
 import { EditorContext } from '../tool-values.ts';
@@ -19,6 +20,7 @@ export const Turn = z
     text: z.string().meta({ description: "The model's last answer" }),
     error: TurnError.nullable(),
     stopReason: StopReason.nullable().meta({ description: 'Why a completed turn stopped before the model was done' }),
+    intent: Intent,
     changes: ChangeSummary.nullable().meta({ description: 'Null until it has ended, and if it changed no file' }),
     instructions: z
       .array(z.string())

@@ -145,6 +145,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       user_id uuid not null references users,
       status text not null,
       position int not null,
+      intent jsonb not null,
       cancel_requested boolean not null default false,
       answer_seq int,
       end_seq int,
@@ -158,11 +159,56 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       session_id uuid not null references sessions on delete cascade,
       turn_id uuid not null,
       status text not null,
+      needs_other boolean not null,
       request_seq int not null,
       decision_seq int
     );
     create index on approvals (session_id, id);
     create index on approvals (id) where status = 'pending';
+
+    -- The team's have no workspace.
+    create table rules (
+      id uuid primary key,
+      workspace_id uuid references workspaces on delete cascade,
+      session_id uuid references sessions on delete cascade,
+      user_id uuid references users on delete cascade,
+      effect text not null,
+      source text not null,
+      match jsonb not null,
+      created_by uuid not null,
+      created_at timestamptz not null default now()
+    );
+    create unique index on rules (workspace_id, session_id, user_id, effect, md5(match::text)) nulls not distinct;
+
+    -- How often a person has allowed one thing, on its way to becoming a rule.
+    create table habits (
+      workspace_id uuid not null references workspaces on delete cascade,
+      user_id uuid not null references users on delete cascade,
+      digest text not null,
+      count int not null,
+      primary key (workspace_id, user_id, digest)
+    );
+
+    -- The audit. It has no foreign keys, so that it outlives its sessions, and holds JSON as text, as the log does.
+    create table tool_calls (
+      id uuid primary key,
+      workspace_id uuid not null,
+      session_id uuid not null,
+      turn_id uuid not null,
+      user_id uuid not null,
+      tool text not null,
+      judged text not null,
+      effect text not null,
+      verdict text not null,
+      decision text,
+      decided_by uuid,
+      outcome text,
+      created_at timestamptz not null default now(),
+      started_at timestamptz,
+      ended_at timestamptz
+    );
+    create index on tool_calls (session_id, id);
+    create index on tool_calls (workspace_id, id);
 
     -- The background processes whose end is not yet in the log.
     create table processes (

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Refusal, type Target } from '@muster/contracts';
+import { type PathUse, Refusal } from '@muster/contracts';
 import { exactly, inside } from '../files/copy-files.ts';
 import { failure, handler, ok, type ToolContext, targetAt } from '../handler.ts';
 import { deleteFileSpec, moveFileSpec } from './spec.ts';
@@ -7,14 +7,14 @@ import { deleteFileSpec, moveFileSpec } from './spec.ts';
 const MAX_MOVED = 2000;
 
 /** Each file in a folder leaves one path and takes another, and the gate has to see both. */
-async function movedWithin(context: ToolContext, from: string, to: string, found: Target[]): Promise<Target[]> {
+async function movedWithin(context: ToolContext, from: string, to: string, found: PathUse[]): Promise<PathUse[]> {
   for (const entry of await context.files.list(exactly(from))) {
     const [source, destination] = [posix.join(from, entry.name), posix.join(to, entry.name)];
     const hidden = await context.hidden.find(source, entry.isDirectory());
     if (hidden)
       throw new Refusal('forbidden', `Nothing was moved: the folder holds a hidden path, since ${hidden.why}.`);
     if (entry.isDirectory()) await movedWithin(context, source, destination, found);
-    else found.push(...[source, destination].map((path) => ({ ...exactly(path), asEntry: true as const })));
+    else found.push({ path: source, use: 'leave' }, { path: destination, use: 'arrive' });
     if (found.length > 2 * MAX_MOVED)
       throw new Refusal('too_large', `move_file takes ${MAX_MOVED} files at most. Use bash.`);
   }
@@ -41,18 +41,14 @@ export const moveFile = handler(
     const [source, destination] = [await context.files.inspectEntry(from), await context.files.inspectEntry(to)];
     const isFolder = source.resolved && destination.resolved && (await context.files.stat(source))?.isDirectory();
     return [
-      source,
-      destination,
+      { path: from, use: 'leave' },
+      { path: to, use: 'arrive' },
       ...(isFolder ? await movedWithin(context, inside(source), inside(destination), []) : []),
     ];
   },
 );
 
-export const deleteFile = handler(
-  deleteFileSpec,
-  async ({ path }, context) => {
-    await context.files.remove(targetAt(context));
-    return ok(`Deleted ${path}.`, { path: inside(targetAt(context)) });
-  },
-  async ({ path }, { files }) => [await files.inspectEntry(path)],
-);
+export const deleteFile = handler(deleteFileSpec, async ({ path }, context) => {
+  await context.files.remove(targetAt(context));
+  return ok(`Deleted ${path}.`, { path: inside(targetAt(context)) });
+});

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PathArgument, spec } from '../spec.ts';
+import { PathArgument, reading, spec } from '../spec.ts';
 
 export const moveFileSpec = spec({
   name: 'move_file',
@@ -20,7 +20,7 @@ export const deleteFileSpec = spec({
   tier: 'write',
   repeatable: false,
   arguments: z.strictObject({ path: PathArgument }),
-  findsTargets: true,
+  paths: ({ path }) => [{ path, use: 'remove' }],
 });
 
 export const listDirSpec = spec({
@@ -29,6 +29,8 @@ export const listDirSpec = spec({
   tier: 'read',
   repeatable: true,
   bulk: ['entries'],
+  paths: reading,
+  namesOnly: true,
   arguments: z.strictObject({
     path: PathArgument.optional().describe('The workspace by default'),
     depth: z.int().min(1).max(5).optional().describe('How many levels to show; 1 by default'),

@@ -7,6 +7,7 @@ import { endingOf } from './ending.ts';
 import { OutputLog } from './output-log.ts';
 import { type CommandOptions, DEFAULT_TIMEOUT_MS } from './spec.ts';
 
+const REFUSALS_SHOWN = 5;
 const LIVE_BYTES = 1024 * 1024;
 
 /** Runs a command for a model, to its end or in the background. `label` is what people are shown of it. */
@@ -36,8 +37,13 @@ export async function runCommand(
   };
   const exit = await context.shell.run(command, { timeoutMs, onOutput }).finally(() => log.close());
   const [taken, ending] = [output.take(), endingOf(exit, timeoutMs)];
-  return toolOutput(ending.status, [...taken.lines, ...ending.notes].join('\n'), {
+  const visits = await context.shell.takeVisits();
+  const refused = visits
+    .flatMap(({ problem }) => (problem ? `[The network refused it: ${problem}]` : []))
+    .slice(0, REFUSALS_SHOWN);
+  return toolOutput(ending.status, [...taken.lines, ...refused, ...ending.notes].join('\n'), {
     ...taken.structured,
     ...ending.structured,
+    ...(visits.length > 0 && { hosts: visits.map(({ host, problem }) => ({ host, allowed: !problem })) }),
   });
 }

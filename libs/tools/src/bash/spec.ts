@@ -27,5 +27,6 @@ export const bashSpec = spec({
   tier: 'exec',
   repeatable: false,
   bulk: COMMAND_BULK,
+  command: ({ command }) => command,
   arguments: z.strictObject({ command: word(1_000_000).min(1), ...COMMAND_OPTIONS }),
 });

@@ -37,5 +37,5 @@ export const editFileSpec = spec({
   tier: 'write',
   repeatable: false,
   arguments: Arguments,
-  writes: ({ path }) => [path],
+  paths: ({ path }) => [{ path, use: 'edit' }],
 });

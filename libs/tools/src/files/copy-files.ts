@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Dirent, existsSync, type Stats } from 'node:fs';
 import fs, { type FileHandle } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { codeOf, type ProblemCode, Refusal, type Target } from '@muster/contracts';
+import { codeOf, type Located, type ProblemCode, Refusal } from '@muster/contracts';
 import { type Account, ownerOf, WORKSPACE } from '@muster/sandbox';
 import { Folder } from './folder.ts';
 import { resolveWithin } from './resolve.ts';
@@ -63,17 +63,17 @@ export class CopyFiles {
     return this.options.isOnHost ?? false;
   }
 
-  async inspect(path: string): Promise<Target> {
+  async inspect(path: string): Promise<Located> {
     return { path, resolved: await resolveWithin(this.root, path) };
   }
 
   /** Like `inspect`, but a link at the path's end stands for itself. */
-  async inspectEntry(path: string): Promise<Target> {
+  async inspectEntry(path: string): Promise<Located> {
     const name = posix.basename(path);
     if (['', '.', '..'].includes(name) || [this.root, WORKSPACE].includes(posix.resolve('/-', path)))
       return this.inspect(path);
     const parent = await resolveWithin(this.root, posix.dirname(path));
-    return { path, resolved: parent === null ? null : posix.join(parent, name), asEntry: true };
+    return { path, resolved: parent === null ? null : posix.join(parent, name) };
   }
 
   /** Runs changes one after another, so that two sessions that edit one file lose nothing. */
@@ -84,7 +84,7 @@ export class CopyFiles {
   }
 
   /** Opens an ordinary file for reading. The caller closes it. */
-  async open(target: Target): Promise<{ handle: FileHandle; size: number }> {
+  async open(target: Located): Promise<{ handle: FileHandle; size: number }> {
     const { parents, name } = split(target);
     try {
       await using folder = await Folder.open(this.root, parents);
@@ -98,7 +98,7 @@ export class CopyFiles {
     }
   }
 
-  async read(target: Target, maxBytes: number): Promise<Buffer> {
+  async read(target: Located, maxBytes: number): Promise<Buffer> {
     const opened = await this.open(target);
     await using handle = opened.handle;
     if (opened.size <= maxBytes) return await handle.readFile();
@@ -111,12 +111,12 @@ export class CopyFiles {
   }
 
   /** Undefined if nothing is there. A link is not followed. */
-  async stat(target: Target): Promise<Stats | undefined> {
+  async stat(target: Located): Promise<Stats | undefined> {
     if (inside(target) === '') return fs.stat(this.root);
     return this.at(target, (entry) => fs.lstat(entry)).catch(() => undefined);
   }
 
-  async list(target: Target): Promise<Dirent[]> {
+  async list(target: Located): Promise<Dirent[]> {
     try {
       await using folder = await Folder.open(this.root, inside(target).split('/').filter(Boolean));
       return await fs.readdir(folder.entry('.'), { withFileTypes: true });
@@ -126,7 +126,11 @@ export class CopyFiles {
   }
 
   /** Replaces a file whole or not at all, keeping its mode and owner. Returns whether it is new. */
-  async write(target: Target, bytes: Uint8Array | AsyncIterable<Uint8Array>, how: WriteOptions = {}): Promise<boolean> {
+  async write(
+    target: Located,
+    bytes: Uint8Array | AsyncIterable<Uint8Array>,
+    how: WriteOptions = {},
+  ): Promise<boolean> {
     if (target.path.endsWith('/'))
       throw new Refusal('invalid_request', `${target.path} ends in a slash, so it is no name for a file.`);
     await this.options.admit?.(bytes instanceof Uint8Array ? bytes.length : 0);
@@ -143,7 +147,7 @@ export class CopyFiles {
     });
   }
 
-  writeLink(target: Target, leadsTo: Buffer): Promise<void> {
+  writeLink(target: Located, leadsTo: Buffer): Promise<void> {
     return this.placing(target, async (draft, entry) => {
       await fs.symlink(leadsTo, draft);
       if (this.owner) await fs.lchown(draft, this.owner.uid, this.owner.gid);
@@ -151,24 +155,24 @@ export class CopyFiles {
     });
   }
 
-  async makeFolder(target: Target, mode: number): Promise<void> {
+  async makeFolder(target: Located, mode: number): Promise<void> {
     const opening = Folder.open(this.root, inside(target).split('/'), { owner: this.owner });
     await using folder = await opening.catch((error) => Promise.reject(explain(error, target.path)));
     await fs.chmod(folder.entry('.'), mode);
   }
 
-  move(from: Target, to: Target): Promise<void> {
+  move(from: Located, to: Located): Promise<void> {
     return this.at(from, (source) => this.at(to, (entry) => fs.rename(source, entry), true));
   }
 
   /** A file, a link or an empty folder. */
-  remove(target: Target): Promise<void> {
+  remove(target: Located): Promise<void> {
     return this.at(target, async (entry) =>
       (await fs.lstat(entry)).isDirectory() ? fs.rmdir(entry) : fs.unlink(entry),
     );
   }
 
-  private placing<Result>(target: Target, work: (draft: string, entry: string) => Promise<Result>): Promise<Result> {
+  private placing<Result>(target: Located, work: (draft: string, entry: string) => Promise<Result>): Promise<Result> {
     const place = (entry: string): Promise<Result> => {
       const draft = `${posix.dirname(entry)}/${DRAFT_PREFIX}${randomUUID()}`;
       return work(draft, entry).finally(() => fs.unlink(draft).catch(() => {}));
@@ -177,7 +181,7 @@ export class CopyFiles {
   }
 
   /** Gives `work` a path to the target that passes through no link. */
-  async at<Result>(target: Target, work: (entry: string) => Promise<Result>, makeFolders = false): Promise<Result> {
+  async at<Result>(target: Located, work: (entry: string) => Promise<Result>, makeFolders = false): Promise<Result> {
     const { parents, name } = split(target);
     try {
       await using folder = await Folder.open(this.root, parents, makeFolders ? { owner: this.owner } : undefined);
@@ -189,14 +193,14 @@ export class CopyFiles {
 }
 
 /** A path that is already relative to the working copy and free of links. */
-export const exactly = (path: string): Target => ({ path, resolved: path });
+export const exactly = (path: string): Located => ({ path, resolved: path });
 
-export function inside({ path, resolved }: Target): string {
+export function inside({ path, resolved }: Located): string {
   if (resolved === null) throw new Refusal('invalid_request', `${path} is outside the workspace.`);
   return resolved;
 }
 
-function split(target: Target): { parents: string[]; name: string } {
+function split(target: Located): { parents: string[]; name: string } {
   const parents = inside(target).split('/');
   const name = parents.pop();
   if (!name) throw new Refusal('invalid_request', `${target.path} is the workspace itself, not a file.`);

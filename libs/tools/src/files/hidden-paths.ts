@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { Refusal, type Target, type WorkspaceSettings } from '@muster/contracts';
-import picomatch from 'picomatch';
+import { type Located, Refusal, type Withheld, type WorkspaceSettings } from '@muster/contracts';
+import { globMatcher, isSecretFile } from '@muster/policy';
 import { type CopyFiles, inside } from './copy-files.ts';
 import { GitIgnore } from './git-ignore.ts';
 
@@ -8,14 +8,6 @@ export interface Hidden {
   /** The path itself, or the highest folder above it that is hidden. */
   path: string;
   why: string;
-}
-
-/** As in .gitignore, a glob with no slash before its end holds in every folder. */
-export function globMatcher(glob: string): (path: string) => boolean {
-  const pattern = glob.replace(/\/+$/, '');
-  return picomatch(pattern.includes('/') ? pattern.replace(/^(\/workspace|\.)?\//, '') : `**/${pattern}`, {
-    dot: true,
-  });
 }
 
 /** What file, search and git tools do not show. It remembers the ignore files that it has read, so it is for one call. */
@@ -27,6 +19,8 @@ export class HiddenPaths {
   constructor(
     private readonly files: CopyFiles,
     readonly settings: Pick<WorkspaceSettings, 'hiddenPaths' | 'showIgnored'>,
+    /** `except` are the paths that the gate has judged for this call. */
+    private readonly withheld?: Omit<Withheld, 'blocked'> & { except: readonly (string | null)[] },
   ) {
     this.ignored = new GitIgnore(files);
     this.globs = settings.hiddenPaths.map((glob) => ({ glob, matches: globMatcher(glob) }));
@@ -51,7 +45,7 @@ export class HiddenPaths {
   }
 
   /** Refuses a target that is outside the working copy, or leads to something hidden. */
-  async check(target: Target): Promise<void> {
+  async check(target: Located): Promise<void> {
     const hidden = await this.find(inside(target), (await this.files.stat(target))?.isDirectory());
     if (hidden)
       throw new Refusal('forbidden', `${target.path} is hidden from file, search and git tools: ${hidden.why}.`);
@@ -63,6 +57,11 @@ export class HiddenPaths {
     if (name === 'node_modules') return 'node_modules holds installed packages';
     const configured = this.globs.find(({ matches }) => matches(path));
     if (configured) return `the workspace's settings hide ${configured.glob}`;
+    const ruled = this.withheld?.unseen.find((glob) => globMatcher(glob, true)(path));
+    if (ruled) return `a rule keeps ${ruled} from this call`;
+    if (this.withheld?.secrets && !isFolder && isSecretFile(path) && !this.withheld.except.includes(path)) {
+      return 'it may hold secrets, so it takes a call that names it by its own path, and an approval';
+    }
     if (this.settings.showIgnored) return undefined;
     const file = await this.ignored.reasonFor(path, isFolder);
     return file && `${file} has git ignore it, and the workspace's setting showIgnored is off`;

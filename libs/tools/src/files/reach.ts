@@ -1,9 +1,9 @@
-import { SESSION_FOLDER, type Target } from '@muster/contracts';
+import { type Located, SESSION_FOLDER } from '@muster/contracts';
 import type { ToolContext } from '../handler.ts';
 import { type CopyFiles, inside } from './copy-files.ts';
 
 /** A path of the workspace that the call may read. Anything else is refused with the reason. */
-export async function reach(context: ToolContext, path: string): Promise<Target> {
+export async function reach(context: ToolContext, path: string): Promise<Located> {
   const target = await context.files.inspect(path);
   await context.hidden.check(target);
   context.visited.add(inside(target));
@@ -11,7 +11,10 @@ export async function reach(context: ToolContext, path: string): Promise<Target>
 }
 
 /** The same, or one of the session's saved files. */
-export async function reachAnywhere(context: ToolContext, path: string): Promise<{ files: CopyFiles; target: Target }> {
+export async function reachAnywhere(
+  context: ToolContext,
+  path: string,
+): Promise<{ files: CopyFiles; target: Located }> {
   if (!`${path}/`.startsWith(`${SESSION_FOLDER}/`)) return { files: context.files, target: await reach(context, path) };
   const files = context.saved.open();
   return { files, target: { ...(await files.inspect(`.${path.slice(SESSION_FOLDER.length)}`)), path } };

@@ -1,4 +1,4 @@
-import { Refusal, type Target } from '@muster/contracts';
+import { type Located, Refusal } from '@muster/contracts';
 import type { CopyFiles } from './copy-files.ts';
 import { decode, encode, encodingOf, isKnownEncoding, survives } from './encodings.ts';
 
@@ -25,7 +25,7 @@ export function decodeTextFile(path: string, bytes: Buffer, named?: string): Tex
   return { ...found, text: bom ? text.slice(1) : text, bom };
 }
 
-export const readTextFile = async (files: CopyFiles, target: Target, named?: string): Promise<TextFile> =>
+export const readTextFile = async (files: CopyFiles, target: Located, named?: string): Promise<TextFile> =>
   decodeTextFile(target.path, await files.read(target, MAX_EDIT_BYTES), named);
 
 /** Refuses a character that the file's encoding does not have. */

@@ -1,4 +1,5 @@
 import { formatPatch, type StructuredPatchHunk, structuredPatch } from 'diff';
+import { isText } from '../files/encodings.ts';
 import { decodeTextFile } from '../files/text-file.ts';
 import { attempt } from '../files/walk.ts';
 import type { Change } from './snapshot.ts';
@@ -46,7 +47,7 @@ export function countLines(
 const gitMode = (version: Version): string | undefined =>
   version?.kind === 'link' ? '120000' : version ? (version.mode & 0o100 ? '100755' : '100644') : undefined;
 
-function inGitForm(change: Change, contents: Contents, decode: Decode): string {
+function inGitForm(change: Change, contents: Pick<Contents, 'read'>, decode: Decode): string {
   const [path, before, after] = [change.path, asFile(change.before), asFile(change.after)];
   if (before && after && before.kind !== after.kind) {
     return (
@@ -73,3 +74,15 @@ export const diffOf = (change: Change, contents: Contents): string | null =>
 /** For `git apply`: in the file's own bytes. */
 export const patchOf = (change: Change, contents: Contents): Buffer =>
   Buffer.from(inGitForm(change, contents, byteForByte), 'latin1');
+
+/** The same as `diffOf`, for a change that has not been made. Null is no file. */
+export function diffBetween(path: string, old: Buffer | null, fresh: Buffer | null): string {
+  if (old && !isText(old)) return `${path} is a binary file of ${old.length} bytes, which would be lost.\n`;
+  const version = (bytes: Buffer | null): Version => bytes && { kind: 'text', id: '', mode: 0o644 };
+  const [before, after] = [version(old), version(fresh)];
+  return inGitForm(
+    { path, before, after },
+    { read: (one) => (one === before ? old : fresh) ?? Buffer.alloc(0) },
+    asPeopleRead,
+  );
+}

@@ -69,6 +69,5 @@ export const renameSymbol = handler(
       places,
     });
   },
-  async (args, context) =>
-    Promise.all(Array.from((await editsFor(context, args, [])).keys(), (path) => context.files.inspect(path))),
+  async (args, context) => Array.from((await editsFor(context, args, [])).keys(), (path) => ({ path, use: 'edit' })),
 );

@@ -47,7 +47,7 @@ export class LanguageServers {
 
   of(files: CopyFiles, shell: Shell, settings: readonly LanguageServerSetting[]): CopyLanguages {
     const all = [...settings.map(fromSetting), typescript(this.typescriptFolder)];
-    const keyOf = (language: Language): string => JSON.stringify([files.root, language]);
+    const keyOf = (language: Language): string => JSON.stringify([files.root, shell.blocked, language]);
     const find = (path: string): Language | undefined => all.find((language) => serves(language, path));
     return {
       find,

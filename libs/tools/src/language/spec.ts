@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PathArgument, spec } from '../spec.ts';
+import { PathArgument, reading, spec } from '../spec.ts';
 
 const NAME = /^[\p{ID_Start}_$#@][\p{ID_Continue}$!?']*$/u;
 
@@ -10,7 +10,7 @@ const AtSymbol = z.strictObject({
 });
 export type AtSymbol = z.infer<typeof AtSymbol>;
 
-const reads = { tier: 'read', repeatable: true } as const;
+const reads = { tier: 'read', repeatable: true, paths: reading } as const;
 
 export const diagnosticsSpec = spec({
   name: 'diagnostics',

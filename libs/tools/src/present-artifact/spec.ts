@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PathArgument, spec } from '../spec.ts';
+import { PathArgument, reading, spec } from '../spec.ts';
 
 export const presentArtifactSpec = spec({
   name: 'present_artifact',
@@ -7,5 +7,6 @@ export const presentArtifactSpec = spec({
     'Offer a finished file to the person as a download. They get it as it is now, whatever happens to it later.',
   tier: 'read',
   repeatable: true,
+  paths: reading,
   arguments: z.strictObject({ path: PathArgument, title: z.string().max(200).optional() }),
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EncodingArgument, PathArgument, spec } from '../spec.ts';
+import { EncodingArgument, PathArgument, reading, spec } from '../spec.ts';
 
 export const DEFAULT_LINES = 2000;
 
@@ -11,6 +11,7 @@ export const readFileSpec = spec({
   tier: 'read',
   repeatable: true,
   bulk: ['text'],
+  paths: reading,
   arguments: z
     .strictObject({
       path: PathArgument,

@@ -7,7 +7,7 @@ import { readTextFile } from '../files/text-file.ts';
 import { attempt } from '../files/walk.ts';
 import { failure, handler } from '../handler.ts';
 import { withParents } from '../history/snapshot.ts';
-import { quoted } from '../shell.ts';
+import { quoted } from '../words.ts';
 import { runPackageScriptSpec } from './spec.ts';
 
 const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });

@@ -3,8 +3,8 @@ import { runCommand } from '../bash/run-command.ts';
 import { inside } from '../files/copy-files.ts';
 import { reach } from '../files/reach.ts';
 import { failure, handler } from '../handler.ts';
-import { capture, quoted } from '../shell.ts';
-import { abridge } from '../words.ts';
+import { capture } from '../shell.ts';
+import { abridge, quoted } from '../words.ts';
 import { runScriptSpec } from './spec.ts';
 
 interface Language {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { COMMAND_BULK, COMMAND_OPTIONS } from '../bash/spec.ts';
 import { PathArgument, spec, word } from '../spec.ts';
+import { quoted } from '../words.ts';
 
 const Arguments = z.array(word(10_000)).max(100).optional();
 const NotAnOption = word(300).regex(/^[^-]/, 'must not be empty or start with a dash');
@@ -18,6 +19,10 @@ export const runScriptSpec = spec({
     packages: z.array(NotAnOption).max(30).optional().describe('As npm or pip takes them'),
     ...COMMAND_OPTIONS,
   }),
+  command({ path, args = [], packages = [] }) {
+    const [interpreter, installer] = /\.py$/i.test(path) ? ['python3', 'pip'] : ['node', 'npm'];
+    return `${packages.length ? `${quoted(installer, 'install', ...packages)} && ` : ''}${quoted(interpreter, path, ...args)}`;
+  },
 });
 
 export const runPackageScriptSpec = spec({
@@ -32,4 +37,5 @@ export const runPackageScriptSpec = spec({
     folder: PathArgument.optional().describe('Where package.json is; the workspace by default'),
     ...COMMAND_OPTIONS,
   }),
+  command: ({ name, args = [] }) => quoted('npm', 'run', name, ...args),
 });

@@ -1,7 +1,7 @@
-import { SESSION_FOLDER, type Target, type ToolOutput, toolOutput } from '@muster/contracts';
+import { type Located, SESSION_FOLDER, type ToolOutput, toolOutput } from '@muster/contracts';
+import { globMatcher } from '@muster/policy';
 import { type CopyFiles, inside } from '../files/copy-files.ts';
 import { encodingOf } from '../files/encodings.ts';
-import { globMatcher } from '../files/hidden-paths.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import { failure, handler, ok, type ToolContext } from '../handler.ts';
 import { RECORD_BREAK } from '../large-results.ts';
@@ -16,7 +16,7 @@ const SNIFFED_BYTES = 4 * 1024 * 1024;
 interface Search<Found> {
   path: string | undefined;
   glob: string | undefined;
-  options(files: CopyFiles, target: Target): Promise<string[]>;
+  options(files: CopyFiles, target: Located): Promise<string[]>;
   parse(output: string): Found[];
   present(found: Found[]): { text: string; structured: Record<string, unknown> };
 }
@@ -104,7 +104,7 @@ const linesIn = (output: string): Line[] =>
   );
 
 /** By itself ripgrep reads only UTF-8, and UTF-16 with its mark. One file that is named is searched as read_file shows it. */
-async function encodingOption(files: CopyFiles, target: Target, named: string | undefined): Promise<string[]> {
+async function encodingOption(files: CopyFiles, target: Located, named: string | undefined): Promise<string[]> {
   const encoding = named ?? (await files.read(target, SNIFFED_BYTES).then(encodingOf, () => undefined))?.encoding;
   return encoding && (named || !/^utf-(8|32)/.test(encoding)) ? [`--encoding=${encoding}`] : [];
 }

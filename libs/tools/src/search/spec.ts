@@ -1,17 +1,21 @@
+import { isQuickGlob } from '@muster/contracts';
 import { z } from 'zod';
-import { PathArgument, spec, word } from '../spec.ts';
+import { PathArgument, reading, spec, word } from '../spec.ts';
 
 const Pattern = word(2000).min(1);
-const Glob = Pattern.describe('A glob such as *.ts, or from the workspace root such as src/**/*.test.ts');
+const Glob = Pattern.refine(...isQuickGlob).describe(
+  'A glob such as *.ts, or from the workspace root such as src/**/*.test.ts',
+);
 const Where = PathArgument.optional().describe('A folder or file to search; the whole workspace by default');
 const SKIPPED = 'It skips hidden paths: .git, node_modules and what git ignores.';
 
 export const grepSpec = spec({
   name: 'grep',
-  description: `Search the text of files with a regular expression, as ripgrep does. Gives path:line:text. ${SKIPPED}`,
+  description: `Search the text of files with a regular expression, as ripgrep does. Gives path:line:text. ${SKIPPED} It searches a secret file only if path names it.`,
   tier: 'read',
   repeatable: true,
   bulk: ['matches'],
+  paths: reading,
   arguments: z.strictObject({
     pattern: Pattern,
     path: Where,
@@ -29,5 +33,7 @@ export const findFilesSpec = spec({
   tier: 'read',
   repeatable: true,
   bulk: ['files'],
+  paths: reading,
+  namesOnly: true,
   arguments: z.strictObject({ pattern: Glob.optional(), path: Where }),
 });

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Refusal, type Target } from '@muster/contracts';
+import { type PathUse, Refusal } from '@muster/contracts';
 import { exactly, inside } from '../files/copy-files.ts';
 import { encodeTextFile, newlineOf, readTextFile, withNewline } from '../files/text-file.ts';
 import { handler, ok, type ToolContext, targetAt } from '../handler.ts';
@@ -20,9 +20,9 @@ export const writeFile = handler(writeFileSpec, async ({ path, content, append }
 });
 
 /** The name after the highest version that is there. */
-async function nextVersion({ path }: { path: string }, { files, hidden }: ToolContext): Promise<Target[]> {
+async function nextVersion({ path }: { path: string }, { files, hidden }: ToolContext): Promise<PathUse[]> {
   const original = await files.inspectEntry(path);
-  if (original.resolved === null) return [original];
+  if (original.resolved === null) return [{ path, use: 'edit' }];
   await hidden.check(original);
   const stats = await files.stat(original);
   if (!stats || stats.isDirectory())
@@ -34,7 +34,7 @@ async function nextVersion({ path }: { path: string }, { files, hidden }: ToolCo
     .map((entry) => entry.name.slice(stem.length, entry.name.length - ext.length))
     .filter((number) => /^\d{1,9}$/.test(number));
   const highest = numbers.reduce((max, number) => Math.max(max, Number(number)), 1);
-  return [await files.inspectEntry(posix.join(dir, `${stem}${highest + 1}${ext}`))];
+  return [{ path: posix.join(dir, `${stem}${highest + 1}${ext}`), use: 'edit' }];
 }
 
 export const writeVersion = handler(

@@ -13,7 +13,7 @@ export const writeFileSpec = spec({
     content: Content,
     append: z.boolean().optional().describe("Add to the file's end instead"),
   }),
-  writes: ({ path }) => [path],
+  paths: ({ path, append }) => [{ path, use: append ? 'edit' : 'replace' }],
 });
 
 export const writeVersionSpec = spec({

@@ -1,0 +1,94 @@
+import { announceInputs, Bus } from '@muster/bus';
+import { type Approval, type Page, Refusal, type Routes, type RuleMatch, routes } from '@muster/contracts';
+import {
+  atomically,
+  countApproval,
+  createRule,
+  Db,
+  decideApproval,
+  getApproval,
+  listApprovals,
+  Policies,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { PolicyChanges } from './policy-changes.ts';
+import { checkMatch, demandRightToAllow } from './rule-checks.ts';
+
+type Deciding = Call<Routes['decideApproval']>;
+
+/** Where "Always" is not offered, a plain `true` saves nothing, and the answer shows that. */
+function rulesToSave({ always }: Approval, remember: Deciding['body']['remember']): RuleMatch[] {
+  const edited = typeof remember === 'object' ? remember.rules : undefined;
+  if (edited && !always.length)
+    throw new Refusal(
+      'invalid_request',
+      'remember: this call asks whatever the rules say, so it can only be allowed once.',
+    );
+  if (edited?.some((match) => !Object.keys(match).length))
+    throw new Refusal('invalid_request', 'remember: a rule with no field would match every call.');
+  edited?.forEach(checkMatch);
+  return remember ? (edited ?? always) : [];
+}
+
+@Controller()
+export class ApprovalsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
+  ) {}
+
+  @Handle(routes.listApprovals)
+  list({ user, query }: Call<Routes['listApprovals']>): Promise<Page<Approval>> {
+    return listApprovals(this.db, user, query);
+  }
+
+  @Handle(routes.getApproval)
+  get({ params }: Call<Routes['getApproval']>): Promise<Approval> {
+    return getApproval(this.db, params.id);
+  }
+
+  @Handle(routes.decideApproval)
+  async decide({ user, view, params, body }: Deciding): Promise<Approval> {
+    const approval = await getApproval(this.db, params.id);
+    if (approval.status !== 'pending') return approval;
+    const { id: approvalId, sessionId, turnId, question, always } = approval;
+    const [{ workspaceId }, { settings }, { decision, remember }] = [view.session, view.copy, body];
+    const [isAllowed, isOwn] = [decision === 'allow', approval.requestedBy === user.id];
+    if (question && isAllowed && !body.note)
+      throw new Refusal('invalid_request', 'note: this is a question, so give the answer here.');
+    if (isAllowed && isOwn && !question && (approval.needsOtherApprover || settings.otherApprover)) {
+      throw new Refusal('forbidden', 'This workspace wants someone other than you to approve what your turns do.');
+    }
+    const saved = rulesToSave(approval, remember);
+    if (isAllowed && saved.length) await demandRightToAllow(this.db, user, { id: workspaceId, ...settings });
+
+    const note = body.note && (await this.policies.masker()).mask(body.note);
+    const decided = { type: 'approval.decided', turnId, approvalId, userId: user.id, decision, note, saved } as const;
+    const rule = {
+      workspaceId,
+      effect: decision,
+      createdBy: user.id,
+      sessionId: typeof remember === 'object' && remember.sessionOnly ? sessionId : null,
+    };
+    const { appended, hasLearned } = await atomically(this.db, async (tx) => {
+      const appended = await decideApproval(tx, sessionId, decided);
+      if (!appended.length) return { appended, hasLearned: false };
+      for (const match of saved) await createRule(tx, { ...rule, match, source: 'manual', userId: null });
+      const counts = approval.learnable && isOwn && !saved.length && !settings.otherApprover;
+      const isHabit =
+        counts &&
+        settings.learnAfter &&
+        (await countApproval(tx, { workspaceId, userId: user.id }, always, isAllowed, settings.learnAfter));
+      for (const match of isHabit ? always : [])
+        await createRule(tx, { ...rule, match, source: 'learned', userId: user.id });
+      return { appended, hasLearned: isHabit };
+    });
+    if (saved.length || hasLearned) await this.changes.announce();
+    announceInputs(this.bus, sessionId, appended);
+    return getApproval(this.db, approvalId);
+  }
+}

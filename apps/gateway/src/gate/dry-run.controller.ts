@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { byNameAlone, type Examiner, examine, foldAll, readCall } from '@muster/agent';
+import { bashParser } from '@muster/bash';
+import {
+  type Explanation,
+  type GateRule,
+  type Intent,
+  JUDGED_COMMAND_CHARS,
+  NO_INTENT,
+  Refusal,
+  type Replay,
+  type Routes,
+  routes,
+  runnerRpc,
+  type ToolCallRow,
+} from '@muster/contracts';
+import { type Action, alwaysFor, inferIntent, judge, judgeEach, policyFor, readCommandLine } from '@muster/policy';
+import { Db, listToolCalls, Policies, readLog, type SessionView } from '@muster/store';
+import { TOOL_SPECS } from '@muster/tools/specs';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { WorkingCopies } from '../routes/working-copies.ts';
+import { reachScope, ruleFrom } from './rule-checks.ts';
+
+const REPLAYED = 10_000;
+const LISTED = 100;
+
+async function actionOf({ tool, judged: { tier, command, targets } }: ToolCallRow): Promise<Action> {
+  const line = command === undefined ? undefined : readCommandLine(command, await bashParser());
+  if (command?.length === JUDGED_COMMAND_CHARS) line?.opaque.push('only its start is kept');
+  return { tool, tier, targets, line };
+}
+
+/** Asks the gate, as a turn would, and does nothing with the answer. */
+@Controller()
+export class DryRunController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(WorkingCopies) private readonly copies: WorkingCopies,
+  ) {}
+
+  @Handle(routes.explainCall)
+  async explain({ user, body }: Call<Routes['explainCall']>): Promise<Explanation> {
+    const { workspace, view } = await reachScope(this.db, user, body, 'read');
+    const call = { id: randomUUID(), name: body.tool, arguments: body.arguments };
+    const read = readCall(TOOL_SPECS, call);
+    if ('problem' in read) throw new Refusal('invalid_request', read.problem);
+
+    const intent = inferIntent(body.text ?? '');
+    const mode = body.mode ?? view?.session.mode ?? workspace.defaultMode;
+    const policy = policyFor(await this.policies.of(workspace.id, true), {
+      sessionId: view?.session.id,
+      userId: user.id,
+      mode,
+      intent,
+    });
+    const examined = await examine(await this.examinerFor(view, intent), policy, call, read.spec, read.args);
+    if ('problem' in examined) throw new Refusal('invalid_request', examined.problem);
+    const { action, judged } = examined;
+    const verdict = judge(action, policy);
+    return {
+      verdict,
+      steps: judgeEach(action, policy),
+      judged,
+      intent,
+      always: verdict.effect === 'ask' ? alwaysFor(action, policy) : [],
+    };
+  }
+
+  @Handle(routes.replayRule)
+  async replay({ user, body }: Call<Routes['replayRule']>): Promise<Replay> {
+    const { match, workspaceId, ...fields } = await ruleFrom(this.db, user, body, 'read');
+    const proposed: GateRule = { ...fields, ...match, id: 'proposed' };
+    const query = {
+      limit: REPLAYED,
+      workspaceId: workspaceId ?? undefined,
+      sessionId: fields.sessionId ?? undefined,
+      days: body.days,
+    };
+    const { items: calls } = await listToolCalls(this.db, user, query);
+    const items: Replay['items'] = [];
+    for (const call of calls) {
+      const [action, { settings, rules }] = [await actionOf(call), await this.policies.of(call.workspaceId)];
+      const actor = { sessionId: call.sessionId, userId: call.userId, mode: call.judged.mode, intent: NO_INTENT };
+      const under = (some: readonly GateRule[]) => judge(action, policyFor({ settings, rules: some }, actor));
+      const [before, after] = [under(rules), under([...rules, proposed])];
+      if (before.effect !== after.effect) items.push({ call, before, after });
+      await setImmediate();
+    }
+    return { examined: calls.length, changed: items.length, items: items.slice(0, LISTED) };
+  }
+
+  private async examinerFor(view: SessionView | undefined, intent: Intent): Promise<Examiner> {
+    const sessionId = view?.session.id ?? '';
+    return {
+      shellParser: bashParser,
+      intent,
+      seen: foldAll(view ? await readLog(this.db, sessionId) : []).seen,
+      inspect: async (uses, isCommand) => ({
+        runner: '',
+        targets: view ? (await this.copies.locate(view, uses, isCommand)).reply : uses.map(byNameAlone),
+      }),
+      findTargets: async ({ id: callId, name, arguments: args }, withheld) => {
+        if (!view) return { problem: `sessionId: what ${name} would change depends on the files, so name a session.` };
+        const call = { sessionId, turnId: callId, callId, name, arguments: args, withheld };
+        return {
+          runner: '',
+          targets: (await this.copies.poll(view, runnerRpc.findTargets, (copy) => ({ copy, ...call }))).reply,
+        };
+      },
+    };
+  }
+}

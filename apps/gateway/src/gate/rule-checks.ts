@@ -1,0 +1,73 @@
+import { type NewRule, Refusal, type Right, RuleMatch, type User, type Workspace } from '@muster/contracts';
+import { mayAllowForGood, patternProblem } from '@muster/policy';
+import { type Db, findWorkspaceFor, type RuleFields } from '@muster/store';
+import { TOOL_SPECS } from '@muster/tools/specs';
+import { authorise, reachWorkspace } from '../http/access.ts';
+
+const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
+
+/** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' tools. */
+export function checkToolNames(field: string, names: readonly string[]): void {
+  const known = TOOL_SPECS.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name) && !name.includes('__'));
+  if (unknown) throw invalid(`${field}: there is no tool ${unknown}. There is: ${known.join(', ')}.`);
+}
+
+/** Refuses a rule that could match nothing. */
+export function checkMatch({ tier, tool, path, command }: RuleMatch): void {
+  if (tool) checkToolNames('tool', [tool]);
+  if (path?.includes('\\') && /\\\w/.test(path)) throw invalid('path: write folders with /, as in src/app.');
+  if (path?.split('/').includes('..')) throw invalid("path: must be from the workspace's top, without `..`.");
+  if (command === undefined) return;
+  if (path) throw invalid('A rule has a command or a path, not both. Make two.');
+  const spec = TOOL_SPECS.find(({ name }) => name === tool);
+  if ((spec && !spec.command) || (tier && tier !== 'exec'))
+    throw invalid(`command: ${spec?.name ?? `the tier ${tier}`} runs no command.`);
+  const problem = patternProblem(command);
+  if (problem) throw invalid(`command: ${problem}.`);
+}
+
+export async function demandRightToAllow(
+  db: Db,
+  user: User,
+  workspace: Pick<Workspace, 'id' | 'otherApprover'>,
+): Promise<void> {
+  const membership = (await findWorkspaceFor(db, workspace.id, user.id))?.membership ?? null;
+  if (mayAllowForGood({ userId: user.id, role: user.role, membership }, workspace)) return;
+  throw new Refusal(
+    'forbidden',
+    'This workspace wants a second person to approve, so only its owners may save a rule that allows.',
+  );
+}
+
+/** The workspace and the session that a request names, if the user has that right to them. */
+export async function reachScope(
+  db: Db,
+  user: User,
+  { workspaceId, sessionId }: Pick<NewRule, 'workspaceId' | 'sessionId'>,
+  right: Right,
+) {
+  const view = sessionId ? (await authorise(db, user, { kind: 'session', right }, sessionId)).view : undefined;
+  const id = view?.session.workspaceId ?? workspaceId;
+  if (!id) throw invalid('workspaceId: name a workspace or a session.');
+  if (workspaceId && workspaceId.toLowerCase() !== id.toLowerCase())
+    throw invalid('sessionId: that session is in another workspace.');
+  return { workspace: await reachWorkspace(db, user, id, right), view };
+}
+
+/** A rule as it would be stored. With the right `read` it may only be tried out. */
+export async function ruleFrom(db: Db, user: User, body: NewRule, right: Right): Promise<RuleFields> {
+  const match = RuleMatch.parse(body);
+  checkMatch(match);
+  const fields = { effect: body.effect, match, userId: null, createdBy: user.id };
+  if (!body.team) {
+    const { workspace, view } = await reachScope(db, user, body, right);
+    if (body.effect === 'allow' && right !== 'read') await demandRightToAllow(db, user, workspace);
+    return { ...fields, source: 'manual', workspaceId: workspace.id, sessionId: view?.session.id ?? null };
+  }
+  if (user.role !== 'admin') throw new Refusal('forbidden', "Only an admin may set the team's rules.");
+  if (body.workspaceId || body.sessionId)
+    throw invalid("team: the team's rules hold everywhere, so they name no workspace or session.");
+  if (body.effect === 'allow') throw invalid("effect: the team's rules only restrict, so they ask or deny.");
+  return { ...fields, source: 'team', workspaceId: null, sessionId: null };
+}

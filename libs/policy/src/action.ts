@@ -1,0 +1,34 @@
+import type { Effect, GateRule, Mode, Target, Tier, Verdict } from '@muster/contracts';
+import type { CommandLine } from './shell/syntax.ts';
+
+/** A call, with every fact that the gate may use. */
+export interface Action {
+  tool: string;
+  group?: string | undefined;
+  tier: Tier;
+  targets: readonly Target[];
+  line?: CommandLine | undefined;
+}
+
+/** What holds for one turn. None of it comes from a model or a file. */
+export interface Policy {
+  mode: Mode;
+  /** Why the mode is stricter than the session's own, if it is. */
+  modeReason?: string | undefined;
+  rules: readonly GateRule[];
+  /** Null is all of them. */
+  tools: readonly string[] | null;
+  reviewEdits: boolean;
+  /** Nobody's own words or habits approve anything. */
+  otherApprover: boolean;
+}
+
+export const STRICTNESS: Record<Effect, number> = { allow: 0, ask: 1, deny: 2 };
+
+export const verdict = (effect: Effect, rule: string, reason: string): Verdict => ({ effect, rule, reason });
+
+export const isWrite = ({ use }: Target): boolean => use !== 'read';
+
+/** A path is judged both by its name and by where it leads. */
+export const namesOf = ({ resolved, linkedFrom }: Target): string[] =>
+  [resolved, linkedFrom].filter((name) => typeof name === 'string');

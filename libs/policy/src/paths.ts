@@ -1,0 +1,77 @@
+import picomatch from 'picomatch';
+
+const MAX_NAME_CHARS = 255;
+const CACHED = 5000;
+const matchers = new Map<string, (path: string) => boolean>();
+
+/** As in .gitignore, a glob with no slash before its end holds in every folder. */
+export function globMatcher(glob: string, nocase = false): (path: string) => boolean {
+  const key = `${nocase} ${glob}`;
+  // Folders such as app/(auth) are common, and picomatch would take these marks as a regular expression.
+  const pattern = glob
+    .replace(/\/+$/, '')
+    .replace(/\\.|[()|+@"]/gs, (mark) => (mark.length === 1 ? `\\${mark}` : mark));
+  const fromTop = pattern.includes('/') ? pattern.replace(/^(\/workspace|\.)?\//, '') : `**/${pattern}`;
+  const matcher =
+    matchers.get(key) ?? picomatch(fromTop || '**', { dot: true, nocase, nonegate: true, flags: nocase ? 'is' : 's' });
+  if (matchers.size === CACHED) matchers.clear();
+  matchers.set(key, matcher);
+  return matcher;
+}
+
+/** Whether the glob names the path, or a folder above it. */
+export function isUnder(glob: string, path: string, nocase = false): boolean {
+  const matches = globMatcher(glob, nocase);
+  // No file has such a name, and matching one could take long.
+  if (path.split('/').some(({ length }) => length > MAX_NAME_CHARS)) return false;
+  return path.split('/').some((_, index, parts) => matches(parts.slice(0, index + 1).join('/') || '-'));
+}
+
+/** The glob that names this one path. */
+export const globFor = (path: string): string =>
+  `/${path.replace(/[*?[\]{}()!+@|\\"]/g, '\\$&')}`.replace(/^\/workspace\//, '/workspace/workspace/');
+
+/** An absolute path with no `.` or `..` in it, by its words alone. */
+export function absolute(path: string, from = '/workspace'): string {
+  const parts: string[] = [];
+  for (const part of (path.startsWith('/') ? path : `${from}/${path}`).split('/')) {
+    if (part === '..') parts.pop();
+    else if (part && part !== '.') parts.push(part);
+  }
+  return `/${parts.join('/')}`;
+}
+
+/** Relative to the workspace, by its words alone. Null if those lead outside. */
+export const inWorkspace = (path: string): string | null =>
+  /^\/workspace(?:\/(.*))?$/s.exec(absolute(path))?.map((part) => part ?? '')[1] ?? null;
+
+const SECRET_NAMES = [
+  /^(.*\.env|\.env\..*|\.envrc)$/,
+  /^.+\.(pem|key|p12|pfx|ppk|jks|keystore)$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)(_[\w-]*)?$/,
+  /^(\.netrc|\.pgpass|\.pypirc|\.git-credentials|credentials\.json|secrets?\.(json|ya?ml|toml))$/,
+];
+const NOT_SECRET = /\.(example|sample|template|dist|pub)(\.env)?$/;
+
+/** By its name. */
+export function isSecretFile(path: string): boolean {
+  const lower = path.toLowerCase();
+  const name = lower.slice(lower.lastIndexOf('/') + 1);
+  return (
+    !NOT_SECRET.test(name) &&
+    (SECRET_NAMES.some((names) => names.test(name)) || /(^|\/)(\.ssh\/.+|\.aws\/credentials)$/.test(lower))
+  );
+}
+
+export const isInsideGit = (path: string): boolean => path.toLowerCase().split('/').includes('.git');
+
+/** What steers an agent, an editor or git. */
+export const isSteeringFile = (path: string): boolean =>
+  /(^|\/)(agents\.md|claude\.md|\.github\/copilot-instructions\.md|\.gitignore|\.vscode(\/.*)?|[^/]*\.code-workspace)$/is.test(
+    path,
+  );
+
+export const isBinaryFormat = (path: string): boolean =>
+  /\.(do[ct][xm]?|xl[st][xmb]?|p[po][ts][xm]?|od[tspg]|pdf|zip|tar|t?gz|bz2|xz|zst|7z|rar|jar|png|jpe?g|gif|webp|bmp|ico|tiff?|heic|avif|psd)$/i.test(
+    path.replace(/\.(pot|dot)$/i, ''),
+  );

@@ -1,0 +1,51 @@
+import { type GateRule, type Intent, Mode, type PathUse, type WorkspaceSettings } from '@muster/contracts';
+import type { Policy } from './action.ts';
+import { inWorkspace, isSecretFile } from './paths.ts';
+import type { CommandLine } from './shell/syntax.ts';
+
+/** A workspace's settings, with its rules and the team's. */
+export interface WorkspacePolicy {
+  settings: WorkspaceSettings;
+  rules: readonly GateRule[];
+}
+
+export interface Actor {
+  sessionId: string | undefined;
+  userId: string;
+  mode: Mode;
+  intent: Intent;
+}
+
+function modeFor(
+  { otherApprover, defaultMode }: WorkspaceSettings,
+  { mode, intent }: Actor,
+): Pick<Policy, 'mode' | 'modeReason'> {
+  if (intent.readOnly && mode !== 'read_only')
+    return { mode: 'read_only', modeReason: 'The person asked that nothing be changed in this turn.' };
+  // Whoever could choose mode auto would need nobody's approval.
+  const isCapped = otherApprover && Mode.options.indexOf(mode) > Mode.options.indexOf(defaultMode);
+  return isCapped
+    ? { mode: defaultMode, modeReason: 'This workspace wants a second person, so its own mode holds.' }
+    : { mode };
+}
+
+export function policyFor({ settings, rules }: WorkspacePolicy, actor: Actor): Policy {
+  const { tools, reviewEdits, otherApprover } = settings;
+  const holds = ({ sessionId, userId }: GateRule): boolean =>
+    (sessionId ?? actor.sessionId) === actor.sessionId && (userId ?? actor.userId) === actor.userId;
+  return { ...modeFor(settings, actor), rules: rules.filter(holds), tools, reviewEdits, otherApprover };
+}
+
+/** The sandbox's own places, which are gone or private when the command ends. */
+const SCRATCH = /^\/(dev|tmp|home\/agent)(\/|$)/;
+const MAX_MENTIONS = 200;
+
+/** The paths of a command line that the gate judges: what it writes, and the secret files that it names. */
+export function pathsIn(line: CommandLine): PathUse[] {
+  const writes = [...new Set(line.writes)].filter((path) => !SCRATCH.test(path));
+  const reads = [...new Set(line.mentions)].filter((path) => inWorkspace(path) !== null && isSecretFile(path));
+  return [
+    ...writes.map((path): PathUse => ({ path, use: 'redirect' })),
+    ...reads.slice(0, MAX_MENTIONS).map((path): PathUse => ({ path: path.slice(0, 4096), use: 'read' })),
+  ];
+}

@@ -1,0 +1,24 @@
+import type { GateRule, Withheld } from '@muster/contracts';
+import { type Action, namesOf } from './action.ts';
+import { isUnder } from './paths.ts';
+import { isAboutTool } from './rules.ts';
+
+/**
+ * A search, a diff or a command reaches files that its call does not name. They must not get there what reading the
+ * file would be refused, or would have to ask for. `namesOnly` is for a tool that shows no content.
+ */
+export function withheldFrom(action: Omit<Action, 'line'>, rules: readonly GateRule[], namesOnly: boolean): Withheld {
+  const onReading = rules.filter((rule) => rule.path && rule.effect !== 'allow' && (rule.tier ?? 'read') === 'read');
+  const globsOf = (some: readonly GateRule[]): string[] => [...new Set(some.flatMap(({ path }) => path ?? []))];
+  const wasJudged = ({ path = '' }: GateRule): boolean =>
+    action.targets.flatMap(namesOf).some((name) => isUnder(path, name, true));
+  const bindsThis = (rule: GateRule): boolean =>
+    isAboutTool(rule, action) || (rule.tool === 'read_file' && action.tier === 'read' && !namesOnly);
+  return {
+    blocked: globsOf(onReading.filter(({ effect, tool, group }) => effect === 'deny' && !tool && !group)),
+    unseen: globsOf(
+      onReading.filter((rule) => bindsThis(rule) && (rule.effect === 'deny' || !(namesOnly || wasJudged(rule)))),
+    ),
+    secrets: !namesOnly,
+  };
+}

@@ -1,0 +1,109 @@
+import { type ProviderSecrets, USUAL_WORKSPACE } from '@muster/contracts';
+import { Masker, type WorkspacePolicy } from '@muster/policy';
+import { openCredential } from './copies.ts';
+import type { Db } from './database.ts';
+import { openSecrets } from './providers.ts';
+import { rulesIn } from './rules.ts';
+import type { Sealer } from './sealer.ts';
+
+// Changes are announced, so these matter only if that message is lost.
+const POLICY_FRESH_MS = 1000;
+const MASKER_FRESH_MS = 5000;
+const MAX_CACHED = 5000;
+
+interface Cached<Value> {
+  value: Promise<Value>;
+  until: number;
+}
+
+function cached<Value>(known: Cached<Value> | undefined, freshMs: number, load: () => Promise<Value>): Cached<Value> {
+  if (known && known.until > performance.now()) return known;
+  const entry = { value: load(), until: performance.now() + freshMs };
+  entry.value.catch(() => Object.assign(entry, { until: 0 }));
+  return entry;
+}
+
+function credentialsIn({ apiKey, bearerToken, headers = {}, proxy }: ProviderSecrets): (string | undefined)[] {
+  // Other headers hold such things as an app's name, which files may well hold too.
+  const secretHeaders = Object.entries(headers).filter(([name]) =>
+    /key|token|secret|auth|cookie|password|signature/i.test(name),
+  );
+  return [
+    apiKey,
+    bearerToken,
+    proxy && URL.parse(proxy)?.password,
+    ...secretHeaders.map(([, value]) => value.replace(/^(Bearer|Basic) /i, '')),
+  ];
+}
+
+/** Rules, settings and the secrets to mask, as one process knows them. */
+export class Policies {
+  private readonly byWorkspace = new Map<string, Cached<WorkspacePolicy>>();
+  /** For what cannot wait: the masker that was loaded last. */
+  lastMasker: Masker | undefined;
+  private knownMasker: Cached<Masker> | undefined;
+
+  /** `env` is where providers' keys may come from. */
+  constructor(
+    private readonly db: Db,
+    private readonly sealer: Sealer,
+    private readonly env: NodeJS.ProcessEnv = {},
+  ) {}
+
+  of(workspaceId: string, afresh = false): Promise<WorkspacePolicy> {
+    const entry = cached(afresh ? undefined : this.byWorkspace.get(workspaceId), POLICY_FRESH_MS, () =>
+      this.load(workspaceId),
+    );
+    if (this.byWorkspace.size === MAX_CACHED) this.byWorkspace.clear();
+    this.byWorkspace.set(workspaceId, entry);
+    return entry.value;
+  }
+
+  masker(): Promise<Masker> {
+    this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
+    return this.knownMasker.value;
+  }
+
+  forget(): void {
+    this.byWorkspace.clear();
+    this.knownMasker = undefined;
+  }
+
+  private async load(workspaceId: string): Promise<WorkspacePolicy> {
+    const [{ settings }, rules] = await Promise.all([
+      this.db.selectFrom('workspaces').select('settings').where('id', '=', workspaceId).executeTakeFirstOrThrow(),
+      rulesIn(this.db, workspaceId),
+    ]);
+    return { settings: { ...USUAL_WORKSPACE, ...settings }, rules };
+  }
+
+  private async loadMasker(): Promise<Masker> {
+    const { db, sealer } = this;
+    const providers = await db.selectFrom('providers').select(['id', 'config', 'sealedSecrets']).execute();
+    const workspaces = await db
+      .selectFrom('workspaces')
+      .select(['id', 'sealedCredential'])
+      .where('sealedCredential', 'is not', null)
+      .execute();
+    const credentials = [
+      ...providers.flatMap((provider) => [
+        ...credentialsIn(openSecrets(sealer, provider) ?? {}),
+        this.env[provider.config.apiKeyEnv ?? ''],
+      ]),
+      ...workspaces.map(({ id, sealedCredential }) => {
+        try {
+          const credential = openCredential(sealer, id, sealedCredential);
+          return credential && 'token' in credential ? credential.token : undefined;
+        } catch {
+          // It was stored under another key, and is of no use to anyone here.
+          return undefined;
+        }
+      }),
+    ];
+    this.lastMasker = new Masker(
+      credentials.flatMap((one) => (typeof one === 'string' ? one.trim() : [])),
+      (secret) => sealer.fingerprint(secret),
+    );
+    return this.lastMasker;
+  }
+}

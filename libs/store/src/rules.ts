@@ -1,0 +1,142 @@
+import { hash, randomUUIDv7 } from 'node:crypto';
+import { type Page, type PageRequest, Refusal, type Rule, type RuleMatch, type User } from '@muster/contracts';
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+import { byId, FIRST_ID, toPage } from './paging.ts';
+import { sessionsFor } from './sessions.ts';
+
+const MAX_RULES = 2000;
+const COLUMNS = [
+  'id',
+  'workspaceId',
+  'sessionId',
+  'userId',
+  'effect',
+  'source',
+  'match',
+  'createdBy',
+  'createdAt',
+] as const;
+
+export type RuleFields = Omit<Rule, 'id' | 'createdAt' | keyof RuleMatch> & { match: RuleMatch };
+
+const toRule = <Row extends { match: RuleMatch }>({ match, ...row }: Row): Omit<Row, 'match'> & RuleMatch => ({
+  ...row,
+  ...match,
+});
+
+/** The same rule twice is one rule. */
+export async function createRule(db: Db, { match, ...fields }: RuleFields): Promise<Rule> {
+  const { count } = await db
+    .selectFrom('rules')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .where('workspaceId', fields.workspaceId ? '=' : 'is', fields.workspaceId)
+    .executeTakeFirstOrThrow();
+  if (count >= MAX_RULES)
+    throw new Refusal('conflict', `There are ${MAX_RULES} rules here, which is the limit. Revoke some first.`);
+  const row = await db
+    .insertInto('rules')
+    .values({ ...fields, id: randomUUIDv7(), match: JSON.stringify(match) })
+    .onConflict((conflict) =>
+      conflict
+        .expression(sql`workspace_id, session_id, user_id, effect, md5(match::text)`)
+        .doUpdateSet({ effect: fields.effect }),
+    )
+    .returning(COLUMNS)
+    .executeTakeFirstOrThrow();
+  return toRule(row);
+}
+
+/** A workspace's, and the team's. */
+export async function rulesIn(db: Db, workspaceId: string): Promise<Rule[]> {
+  const rows = await db
+    .selectFrom('rules')
+    .select(COLUMNS)
+    .where((eb) => eb('workspaceId', '=', workspaceId).or('workspaceId', 'is', null))
+    .execute();
+  return rows.map(toRule);
+}
+
+/** A learned rule is shown to its person and to owners, and a session's to those who may see that. */
+function rulesFor(db: Db, user: User) {
+  const memberships = db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id);
+  return db
+    .selectFrom('rules')
+    .select(COLUMNS)
+    .$if(user.role !== 'admin', (query) =>
+      query
+        .where((eb) => eb('workspaceId', 'is', null).or('workspaceId', 'in', memberships))
+        .where((eb) => eb('sessionId', 'is', null).or('sessionId', 'in', sessionsFor(db, user).select('sessions.id')))
+        .where((eb) =>
+          eb('userId', 'is', null)
+            .or('userId', '=', user.id)
+            .or('workspaceId', 'in', memberships.where('role', '=', 'owner')),
+        ),
+    );
+}
+
+export const findRule = async (db: Db, user: User, id: string): Promise<Rule | undefined> =>
+  (await rulesFor(db, user).where('id', '=', id).execute()).map(toRule)[0];
+
+export async function listRules(
+  db: Db,
+  user: User,
+  { limit, cursor = FIRST_ID, workspaceId, source }: PageRequest & { workspaceId?: string; source?: Rule['source'] },
+): Promise<Page<Rule>> {
+  let query = rulesFor(db, user).where('id', '>', cursor);
+  if (workspaceId) query = query.where((eb) => eb('workspaceId', '=', workspaceId).or('workspaceId', 'is', null));
+  if (source) query = query.where('source', '=', source);
+  return toPage(
+    (
+      await query
+        .orderBy('id')
+        .limit(limit + 1)
+        .execute()
+    ).map(toRule),
+    limit,
+    byId,
+  );
+}
+
+export async function deleteRule(db: Db, id: string): Promise<void> {
+  await db.deleteFrom('rules').where('id', '=', id).execute();
+}
+
+/** Also forgets the approvals that were on their way to becoming rules. */
+export async function forgetLearned(db: Db, workspaceId: string, userId: string | undefined): Promise<number> {
+  const whose = { workspaceId, ...(userId && { userId }) };
+  await db
+    .deleteFrom('habits')
+    .where((eb) => eb.and(whose))
+    .execute();
+  const { numDeletedRows } = await db
+    .deleteFrom('rules')
+    .where((eb) => eb.and({ ...whose, source: 'learned' }))
+    .executeTakeFirst();
+  return Number(numDeletedRows);
+}
+
+/** Counts one person's approvals of one thing. True when they reach `needed`. That, or a denial, starts the count anew. */
+export async function countApproval(
+  db: Db,
+  who: { workspaceId: string; userId: string },
+  what: readonly RuleMatch[],
+  isAllowed: boolean,
+  needed: number,
+): Promise<boolean> {
+  const habit = { ...who, digest: hash('sha256', JSON.stringify(what)) };
+  const { count } = await db
+    .insertInto('habits')
+    .values({ ...habit, count: 1 })
+    .onConflict((conflict) =>
+      conflict.columns(['workspaceId', 'userId', 'digest']).doUpdateSet({ count: sql`habits.count + 1` }),
+    )
+    .returning('count')
+    .executeTakeFirstOrThrow();
+  if (!isAllowed || count >= needed)
+    await db
+      .deleteFrom('habits')
+      .where((eb) => eb.and(habit))
+      .execute();
+  return isAllowed && count >= needed;
+}

@@ -1,0 +1,50 @@
+import type { Effect, Page, PageRequest, ToolCallRow, User } from '@muster/contracts';
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+import { byId, LAST_ID, toPage } from './paging.ts';
+import { sessionsFor } from './sessions.ts';
+
+export interface ToolCallQuery extends PageRequest {
+  workspaceId?: string | undefined;
+  sessionId?: string | undefined;
+  effect?: Effect | undefined;
+  days?: number;
+}
+
+/** Newest first. An admin also sees the rows of sessions that are gone. */
+export async function listToolCalls(
+  db: Db,
+  user: User,
+  { limit, cursor = LAST_ID, workspaceId, sessionId, effect, days }: ToolCallQuery,
+): Promise<Page<ToolCallRow>> {
+  let query = db
+    .selectFrom('toolCalls')
+    .select([
+      'id',
+      'workspaceId',
+      'sessionId',
+      'turnId',
+      'userId',
+      'tool',
+      'judged',
+      'verdict',
+      'decision',
+      'decidedBy',
+      'outcome',
+      'createdAt',
+    ])
+    .select(sql<number | null>`(extract(epoch from ended_at - started_at) * 1000)::int8`.as('durationMs'))
+    .where((eb) => eb.and({ workspaceId, sessionId, effect }))
+    .where('id', '<', cursor);
+  if (user.role !== 'admin') query = query.where('sessionId', 'in', sessionsFor(db, user).select('sessions.id'));
+  if (days) query = query.where('createdAt', '>', sql<string>`now() - make_interval(days => ${days})`);
+  const rows = await query
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  return toPage(
+    rows.map((row) => ({ ...row, judged: JSON.parse(row.judged), verdict: JSON.parse(row.verdict) })),
+    limit,
+    byId,
+  );
+}

@@ -1,0 +1,48 @@
+import { posix } from 'node:path';
+import type { Located, PathUse, Target } from '@muster/contracts';
+import { inWorkspace } from '@muster/policy';
+import type { CopyFiles } from './copy-files.ts';
+import { trackedPaths } from './git-index.ts';
+import type { HiddenPaths } from './hidden-paths.ts';
+import { stampOf } from './walk.ts';
+
+const LARGE_BYTES = 5_000_000;
+
+/** Moving and deleting act on a link itself. Everything else goes through it. */
+const locate = (files: CopyFiles, { path, use }: PathUse): Promise<Located> =>
+  ['remove', 'leave', 'arrive'].includes(use) ? files.inspectEntry(path) : files.inspect(path);
+
+/** What the gate needs to know of a path. A command comes without `hidden`, since nothing is hidden from it. */
+export async function factsOf(
+  files: CopyFiles,
+  hidden: HiddenPaths | undefined,
+  { path, use }: PathUse,
+): Promise<Target> {
+  const { resolved } = await locate(files, { path, use });
+  if (resolved === null) return { path, use, resolved };
+  const stats = await files.stat({ path, resolved });
+  const byName = inWorkspace(path.startsWith(`${files.root}/`) ? posix.relative(files.root, path) : path);
+  const isFile = stats?.isFile() ?? false;
+  const tracking =
+    use === 'remove' && stats && !stats.isDirectory()
+      ? ((await trackedPaths(files)).get(resolved) ?? 'untracked')
+      : undefined;
+  return {
+    ...{ path, use, resolved },
+    linkedFrom: byName === null || byName === resolved ? undefined : byName,
+    found: !stats ? 'nothing' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'file',
+    hidden: (await hidden?.find(resolved, stats?.isDirectory()))?.why,
+    readOnly: (isFile && stats && !(stats.mode & 0o200)) || undefined,
+    large: (isFile && stats && stats.size > LARGE_BYTES) || undefined,
+    git: tracking === 'untracked' || tracking === 'pinned' ? tracking : undefined,
+    stamp: stats && isFile && ['replace', 'remove', 'arrive'].includes(use) ? stampOf(stats) : undefined,
+  };
+}
+
+/** Whether a target is still what the gate saw. A file that has appeared since must not be overwritten unseen. */
+export async function stillHolds(files: CopyFiles, target: Target): Promise<boolean> {
+  const { resolved } = await locate(files, target);
+  if (resolved !== target.resolved) return false;
+  const isLoss = target.found === 'nothing' && (target.use === 'replace' || target.use === 'arrive');
+  return !isLoss || !(await files.stat(target));
+}

@@ -115,8 +115,8 @@ test('"Always" saves the rule that it showed, or an edited one, and none for a c
     always: [{ command: 'echo a' }],
     saved: [{ command: 'echo a' }],
   });
-  await expect(s.decide('allow', undefined, { rules: [{ command: 'echo b && x' }] })).rejects.toMatchObject(
-    problem(400, /one command/),
+  await expect(s.decide('allow', undefined, { rules: [{ command: 'looks fine' }] })).rejects.toMatchObject(
+    problem(400, /does not match/),
   );
   expect(
     (await s.decide('allow', undefined, { rules: [{ command: 'echo *' }], sessionOnly: true })).arguments.command,

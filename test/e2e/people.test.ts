@@ -133,7 +133,7 @@ describe('instructions', () => {
 
   test('that are removed are taken back, and a link to a hidden file is not followed', async () => {
     const s = await openSession(stack, [
-      call('bash', { command: 'mkdir node_modules; echo SECRET > node_modules/a; ln -sf node_modules/a AGENTS.md' }),
+      call('bash', { command: 'mkdir node_modules; echo SECRET > node_modules/a; ln -sf node_modules/a AGENTS.m?' }),
     ]);
     await s.put('AGENTS.md', 'Be kind.');
     await s.run();

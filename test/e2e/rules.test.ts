@@ -105,6 +105,27 @@ test('a blocked path is out of reach of every tool and of the sandbox, and stays
   expect(Object.keys(files).map((name) => fs.readFileSync(join(path, name), 'utf8'))).toEqual(Object.values(files));
 });
 
+test('a path that may not be written is read-only for commands, and one that asks does so for them too', async () => {
+  const script = [
+    bash('sed -i s/1/2/ db/a; rm db/a; mv db other; cat db/a'),
+    bash('cat pay.csv'),
+    bash('grep -c pay db/a'),
+  ];
+  const s = await openSession(stack, script);
+  await Promise.all([
+    s.put('db/a', '1'),
+    s.put('pay.csv', ''),
+    s.rule({ effect: 'deny', tier: 'write', path: '/db/a' }),
+    s.rule({ effect: 'ask', path: 'pay*' }),
+  ]);
+  const { asked, results } = await s.allowingAll();
+  expect([results[0].text[0], await s.file('db/a'), asked.map((one) => one.arguments.command)]).toEqual([
+    '1',
+    '1',
+    ['cat pay.csv'],
+  ]);
+});
+
 test('a command rule also binds the tools that run scripts', async () => {
   const s = await openSession(stack, [
     call('run_package_script', { name: 'deploy' }),
@@ -173,6 +194,8 @@ test('rules are set and revoked by those who may, and one that could match nothi
       { command: 'a; b' },
       { path: 'src\\a' },
       { path: '../a' },
+      { tier: 'exec', path: 'a' },
+      { tier: 'read', tool: 'write_file' },
     ].map((match) => [400, () => s.rule({ effect: 'deny', ...match })]),
   ];
   for (const [status, attempt] of refusals) await expect(attempt()).rejects.toMatchObject(problem(status));

@@ -117,7 +117,7 @@ export class Executor {
       sessionId,
       saved,
       signal,
-      blocked: call.withheld.blocked,
+      ...call.withheld,
       allowedHosts: settings.allowedHosts,
     });
     return {

@@ -17,6 +17,7 @@ interface User {
   saved: SavedFiles;
   signal: AbortSignal;
   blocked: readonly string[];
+  frozen: readonly string[];
   allowedHosts: readonly string[];
 }
 
@@ -65,7 +66,7 @@ export class Shells {
   }
 
   private async run(
-    { copy, sessionId, saved, blocked, allowedHosts }: User,
+    { copy, sessionId, saved, blocked, frozen, allowedHosts }: User,
     command: Command,
     watch: Watch,
     lasts: boolean,
@@ -75,6 +76,7 @@ export class Shells {
       ...copy.place,
       saved: command.readOnly && lasts ? undefined : saved.made(),
       blocked: await findBlocked(copy.files, blocked),
+      frozen: command.readOnly ? [] : (await findBlocked(copy.files, frozen)).map(({ path }) => path),
     };
     if (command.readOnly) return this.confinement.run(command, place, watch);
 

@@ -100,6 +100,7 @@ export class WorkController {
       saved,
       signal: new AbortController().signal,
       blocked: [],
+      frozen: [],
       allowedHosts: [],
     });
   }

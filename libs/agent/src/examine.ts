@@ -66,7 +66,7 @@ export async function examine<Arguments>(
 ): Promise<Examined | Problem> {
   const [tier, command] = [tierOf(spec, args), spec.command?.(args)];
   const line = command === undefined ? undefined : readCommandLine(command, await from.shellParser());
-  const uses = [...(spec.paths?.(args) ?? []), ...(line ? pathsIn(line) : [])];
+  const uses = [...(spec.paths?.(args) ?? []), ...(line ? pathsIn(line, policy.rules) : [])];
   const examined = (targets: Target[], runner?: string): Examined => ({
     action: { tool: spec.name, group: spec.group, tier, targets, line },
     judged: { tier, mode: policy.mode, command: command?.slice(0, JUDGED_COMMAND_CHARS), targets },

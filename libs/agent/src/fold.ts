@@ -166,10 +166,13 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
 /** A search or a blind edit does not count: it shows only a part. */
 function seenAfter(seen: ReadonlySet<string>, { phase }: ActiveTurn, callId: string): ReadonlySet<string> {
   const call = phase.kind === 'tools' ? phase.calls.find(({ id }) => id === callId) : undefined;
-  const whole = call?.judged?.targets.filter(({ use, found }) =>
-    use === 'read' ? call.name === 'read_file' : use === 'replace' || (found === 'nothing' && use !== 'arrive'),
-  );
-  const fresh = (whole ?? []).flatMap(({ resolved }) => (resolved && !seen.has(resolved) ? resolved : []));
+  const targets = call?.judged?.targets ?? [];
+  const whole = targets.filter(({ use, found }, at) => {
+    if (use === 'read') return call?.name === 'read_file';
+    // What arrives has left the path before it.
+    return use === 'arrive' ? seen.has(targets[at - 1]?.resolved ?? '') : use === 'replace' || found === 'nothing';
+  });
+  const fresh = whole.flatMap(({ resolved }) => (resolved && !seen.has(resolved) ? resolved : []));
   return fresh.length ? new Set([...seen, ...fresh]) : seen;
 }
 

@@ -24,6 +24,9 @@ describe.each([
       'echo a \\\n  b > /tmp/x',
       '(cd sub && echo) && echo x > keep',
       'cd sub && echo x > ../out',
+      'cd .git && cat HEAD && cd .. && echo x > "$PWD/notes"',
+      'n=0; n=$((n + 1)); [[ $n -eq 1 ]] && echo',
+      "cat - <<'END'\nx\nEND",
     ],
   ],
   [
@@ -79,7 +82,7 @@ describe.each([
         'echo x > ../out',
         'echo x &> /etc/x',
       ],
-      ...['rm -rf /', 'sudo rm -r -- /*', 'rm --recursive //.'],
+      ...['rm -rf /', 'eval "rm -rf /"', 'cd nowhere; echo x > sub/keep', 'sudo rm -r -- /*', 'rm --recursive //.'],
     ],
   ],
   [
@@ -106,18 +109,28 @@ describe.each([
         'for PATH in .; do git; done',
       ],
       ...[
-        'echo $((x))',
+        'x=$(cat f); echo $((x))',
         'echo =~;touch m ]',
         'x=\\\n\ntouch m',
         'x=$\ntouch m',
         'echo ${x@P}',
         'echo ${a[x]}',
-        '[[ $x -eq 1 ]]',
+        "x='a[$(touch m)]'; [[ $x -eq 1 ]]",
         'echo ${x#$(touch m)}',
         'cat <<E\n`touch m`\nE',
         'echo \\ #; touch m',
       ],
-      ...['echo x > $F', 'cd $D; echo x > f', 'echo x > .env', 'cat .env', 'cat < a/id_rsa', 'echo x >> Agents.MD'],
+      ...[
+        'echo x > $F',
+        'cd $D; echo x > f',
+        'echo x > .env',
+        'cat .env',
+        'cat .env*',
+        'cat tls/*.pem',
+        'echo x > $PWD/AGENTS.md',
+        'cat < a/id_rsa',
+        'echo x >> Agents.MD',
+      ],
     ],
   ],
 ])('with some commands allowed and others denied, mode write answers %s', (effect, lines) => {
@@ -141,22 +154,33 @@ test.each([
   'source env.sh',
   'python3 x.py',
   'rm -r d',
+  'cp AGENTS.md a',
+  'wait $pid',
+  '. $HOME/.cargo/env',
+  'find . -name "$x"',
   'rm -f -- -r',
   'find "$PWD/src" -name "*.ts"',
 ])('in mode auto, %j is an ordinary command', (line) =>
   expect(effectOf(line, 'auto', rulesOf('deny touch *'))).toBe('allow'),
 );
 
-test.each(['rm -rf d', 'rm -f -R d', '/bin/rm d --force --rec', 'true && xargs rm -fr'])(
-  '%j asks in every mode, whatever is allowed',
-  (line) => {
-    expect(['ask', 'write', 'auto'].map((mode) => effectOf(line, mode, rulesOf('allow *')))).toEqual([
-      'ask',
-      'ask',
-      'ask',
-    ]);
-  },
-);
+test.each([
+  'rm -rf d',
+  'rm -f -R d',
+  '/bin/rm d --force --rec',
+  'true && xargs rm -fr',
+  'xargs -i rm -rf {}',
+  'time { rm -rf b; }',
+  "trap 'rm -rf c' EXIT",
+  'cp a .gitignore',
+  'sed -i s/a/b/ AGENTS.md',
+])('%j asks in every mode, whatever is allowed', (line) => {
+  expect(['ask', 'write', 'auto'].map((mode) => effectOf(line, mode, rulesOf('allow *')))).toEqual([
+    'ask',
+    'ask',
+    'ask',
+  ]);
+});
 
 test('a redirection is a write', () => {
   const inMode = (mode, more) => effectOf('echo x > f', mode, rulesOf('allow echo *'), more);
@@ -182,10 +206,17 @@ test('"Always" covers that command and no other, and is not offered where it wou
     'ask',
   ]);
   const locked = rulesOf({ effect: 'ask', tier: 'exec', source: 'team' });
-  expect([always('rm -rf d'), always('eval x'), always('> f'), always('ls', locked)]).toEqual([[], [], [], []]);
+  expect(always('ls', locked)).toEqual([]);
+  expect(
+    ['rm -rf d', 'eval x', '> f', 'python3 <<E\nx\nE', 'psql db <<< x', 'echo x | node'].flatMap((line) =>
+      always(line),
+    ),
+  ).toEqual([]);
 });
 
 test('a pattern that could never match says why', () => {
   expect(['git *', "echo 'a;b'", 'npm run test:*'].map(patternProblem)).toEqual([undefined, undefined, undefined]);
-  expect(['cd a && ls', 'echo "a', 'git diff:*'].map(patternProblem)).toEqual(Array(3).fill(expect.any(String)));
+  expect(['cd a && ls', 'echo "a', 'docker compose down:*', 'Bash(curl *)'].map(patternProblem)).toEqual(
+    Array(4).fill(expect.any(String)),
+  );
 });

@@ -124,6 +124,8 @@ export const NO_INTENT: Intent = { readOnly: false, files: [] };
 export const Withheld = z.object({
   /** Globs that commands and language servers cannot open. */
   blocked: z.array(z.string()),
+  /** Globs that they can read but not change. */
+  frozen: z.array(z.string()),
   /** Globs that this call's results leave out. */
   unseen: z.array(z.string()),
   /** They leave out secret files too, other than the call's own targets. */

@@ -4,8 +4,21 @@ import { judge, judgePart, partsOf } from './gate.ts';
 import { globFor } from './paths.ts';
 import type { Part } from './rules.ts';
 import { patternFor } from './shell/patterns.ts';
+import { programOf } from './shell/words.ts';
 
 const MAX_RULES = 10;
+
+const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|lua|psql|mysql|sqlite3)$/;
+
+/** A rule for it would allow far more than this call: all of bash, or whatever an interpreter is next given to read. */
+function isOpenEnded({ command, target }: Part): boolean {
+  if (!command) return !target;
+  const [program, ...args] = command.words;
+  return (
+    INTERPRETER.test(programOf(program)) &&
+    (args.some(({ text }) => text === '-') || args.every(({ text }) => /^-[^-]/.test(text)))
+  );
+}
 
 function narrowestFor({ tool }: Action, { tier, command, target }: Part): RuleMatch {
   if (command) return { command: patternFor(command) };
@@ -18,8 +31,7 @@ function narrowestFor({ tool }: Action, { tier, command, target }: Part): RuleMa
  */
 export function alwaysFor(action: Action, policy: Policy): RuleMatch[] {
   const asking = partsOf(action).filter((part) => judgePart(action, policy, part).effect === 'ask');
-  // A line with no command in it is no reason to allow all of bash.
-  if (action.line && asking.some(({ command, target }) => !command && !target)) return [];
+  if (action.line && (action.line.hasInlineInput || asking.some(isOpenEnded))) return [];
   const matches = [
     ...new Map(
       asking.map((part) => narrowestFor(action, part)).map((match) => [JSON.stringify(match), match]),

@@ -1,7 +1,7 @@
 import type { Target, Verdict } from '@muster/contracts';
 import { isWrite, namesOf, verdict } from './action.ts';
 import { absolute, isBinaryFormat, isInsideGit, isSecretFile, isSteeringFile } from './paths.ts';
-import type { SimpleCommand } from './shell/syntax.ts';
+import type { CommandLine, SimpleCommand } from './shell/syntax.ts';
 import { programOf } from './shell/words.ts';
 
 interface Check {
@@ -90,7 +90,7 @@ export function checkTarget(target: Target): Verdict[] {
   );
 }
 
-export function checkCommand({ words }: SimpleCommand): Verdict[] {
+function checkCommand({ words }: SimpleCommand): Verdict[] {
   if (programOf(words[0]) !== 'rm') return [];
   const args = words.slice(1).map(({ text }) => text);
   const options = args.slice(0, args.indexOf('--') >>> 0);
@@ -104,3 +104,8 @@ export function checkCommand({ words }: SimpleCommand): Verdict[] {
     return [verdict('deny', 'remove-root', 'rm would remove everything.')];
   return has(/f/, '--force') ? [verdict('ask', 'remove-tree', 'rm -rf removes whole folders without a question.')] : [];
 }
+
+export const checkLine = ({ commands, removals, secretGlobs }: CommandLine): Verdict[] => [
+  ...[...commands, ...removals].flatMap(checkCommand),
+  ...secretGlobs.map((glob) => verdict('ask', 'secret-file', `${glob} may hold secrets.`)),
+];

@@ -1,6 +1,6 @@
 import type { Effect, GateRule, Mode, Tier, Verdict } from '@muster/contracts';
 import { type Action, isWrite, type Policy, STRICTNESS, verdict } from './action.ts';
-import { checkCommand, checkTarget } from './content-checks.ts';
+import { checkLine, checkTarget } from './content-checks.ts';
 import { isAboutTool, matching, mostSpecific, type Part, TIER_NOUNS, VERBS, verdictOf } from './rules.ts';
 
 const REASONS_SHOWN = 5;
@@ -58,7 +58,10 @@ export function judgePart(action: Action, policy: Policy, part: Part): Verdict {
 }
 
 export function partsOf({ tier, targets, line }: Action): Part[] {
-  const onFiles = targets.map((target): Part => ({ tier: isWrite(target) ? 'write' : 'read', target }));
+  // A word of a command is taken for a path only if something is there.
+  const onFiles = targets
+    .filter((target) => !line || isWrite(target) || target.found !== 'nothing')
+    .map((target): Part => ({ tier: isWrite(target) ? 'write' : 'read', target }));
   const commands = (line?.commands ?? []).map((command): Part => ({ tier, command }));
   const isCovered =
     commands.some(({ command }) => !command?.passesOn) ||
@@ -94,7 +97,7 @@ export function judgeEach(action: Action, policy: Policy): Verdict[] {
   return [
     ...(isOff ? [verdict('deny', 'tool-off', `${action.tool} is not enabled in this workspace.`)] : []),
     ...action.targets.flatMap(checkTarget),
-    ...(action.line?.commands ?? []).flatMap(checkCommand),
+    ...(action.line ? checkLine(action.line) : []),
     ...judgeUnknown(action, policy),
     ...partsOf(action).map((part) => judgePart(action, policy, part)),
   ];

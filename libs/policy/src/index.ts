@@ -8,7 +8,7 @@ export { globMatcher, inWorkspace, isInsideGit, isSecretFile, isUnder } from './
 export * from './rights.ts';
 export { describeMatch } from './rules.ts';
 export * from './secrets.ts';
-export { patternProblem } from './shell/patterns.ts';
+export { patternProblem, surelyMatches } from './shell/patterns.ts';
 export { readCommandLine } from './shell/read-line.ts';
 export type { CommandLine, ParseShell, SyntaxNode } from './shell/syntax.ts';
 export * from './turn-policy.ts';

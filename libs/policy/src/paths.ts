@@ -11,7 +11,7 @@ export function globMatcher(glob: string, nocase = false): (path: string) => boo
   const pattern = glob
     .replace(/\/+$/, '')
     .replace(/\\.|[()|+@"]/gs, (mark) => (mark.length === 1 ? `\\${mark}` : mark));
-  const fromTop = pattern.includes('/') ? pattern.replace(/^(\/workspace|\.)?\//, '') : `**/${pattern}`;
+  const fromTop = pattern.includes('/') ? pattern.replace(/^(\/workspace(\/|$)|\.?\/)/, '') : `**/${pattern}`;
   const matcher =
     matchers.get(key) ?? picomatch(fromTop || '**', { dot: true, nocase, nonegate: true, flags: nocase ? 'is' : 's' });
   if (matchers.size === CACHED) matchers.clear();
@@ -29,7 +29,7 @@ export function isUnder(glob: string, path: string, nocase = false): boolean {
 
 /** The glob that names this one path. */
 export const globFor = (path: string): string =>
-  `/${path.replace(/[*?[\]{}()!+@|\\"]/g, '\\$&')}`.replace(/^\/workspace\//, '/workspace/workspace/');
+  `/${path.replace(/[*?[\]{}()!+@|\\"]/g, '\\$&')}`.replace(/^\/workspace(?=\/|$)/, '/workspace/workspace');
 
 /** An absolute path with no `.` or `..` in it, by its words alone. */
 export function absolute(path: string, from = '/workspace'): string {

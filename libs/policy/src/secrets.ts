@@ -1,28 +1,40 @@
 const SHORTEST_STORED = 8;
 const PLACEHOLDER = /\[secret:[0-9a-f]{12}\]/g;
 
-// In a key, a digit or a capital comes soon. That keeps out names such as sk-learn-compatible-estimators.
+/** What people give a server that wants no key. */
+const DUMMY = /^(placeholder|anything|changeme|lm-studio|(sk-)?(not?|dummy)-(needed|required|key)(-required)?)$/i;
+
+// A key has a long run or several digits, which names such as sk-fading-circle-container-1 have not.
+const RANDOM = String.raw`(?=[\w-]{0,100}?(?:[A-Za-z0-9]{16}|\d{3}))`;
 const KEYS = [
-  /sk-(?=[\w-]{0,40}[0-9A-Z])[\w-]{20,}/,
-  /(?:[sr]k_(?:live|test)|gh[pousr]|github_pat|npm|hf|gsk|muster)_(?=[\w-]{0,40}[0-9A-Z])[\w-]{24,}/,
-  /(?:glpat|xai|pypi|xox[abprs])-(?=[\w-]{0,40}[0-9A-Z])[\w-]{20,}/,
-  /(?:AKIA|ASIA)[0-9A-Z]{16}(?![0-9A-Z])/,
-  /AIza[\w-]{35}/,
-  /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/,
+  String.raw`(?:sk|glpat|xai|pypi|xox[abprs])-${RANDOM}[\w-]{20,}`,
+  String.raw`(?:[sr]k_(?:live|test)|gh[pousr]|github_pat|npm|hf|gsk|muster)_[A-Za-z0-9]{20}\w*`,
+  '(?:AKIA|ASIA)[0-9A-Z]{16}(?![0-9A-Z])',
+  String.raw`AIza[\w-]{35}`,
+  String.raw`eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`,
 ];
-const KEY = new RegExp(`(?:(?<![A-Za-z0-9_-])|(?<=\\\\[nt]))(?:${KEYS.map(({ source }) => source).join('|')})`, 'g');
+// It begins a word, which it also does after an escape or a colour code.
+const KEY = new RegExp(
+  String.raw`(?=[segxpnhmrA])(?<=^|[^A-Za-z0-9]|\\[nt]|%[0-9A-F]{2}|\[[\d;]{0,20}m)(?:${KEYS.join('|')})`,
+  'g',
+);
 
 /** These are told by what stands before them. */
 const IN_CONTEXT = [
-  /(?<=:\/\/[\w.%+-]{0,100}:)(?![$<{[*])[^\s/@"'`]{6,200}(?=@[\w[])/g,
+  /(?<=:\/\/[\w.%+-]{0,100}:)(?![$<{[*])[^\s/@"'`?#]{6,200}(?=@[\w[])/g,
   /(?<=aws_secret_access_key["']? ?[=:] ?["']?)[\w/+]{40}/gi,
-  /(?<=[A-Z0-9_](?:SECRET|TOKEN|PASSWORD|API_KEY|ACCESS_KEY|SECRET_KEY)=["']?)(?=[\w+/=.~!@#%^&*-]{0,60}\d)[\w+/=.~!@#%^&*-]{12,}(?![\w(])/g,
+  /(?<=(?:SECRET|TOKEN|PASSWORD|API_KEY|ACCESS_KEY|SECRET_KEY)["']? ?[=:] ?["']?)(?![a-z]+\.[a-z]|[A-Z]+_[A-Z])(?=[\w+/=.~!@#%^&*-]{0,60}\d)[\w+/=.~!@#%^&*-]{12,}(?![\w(])/g,
 ];
-const MAY_HAVE_CONTEXT = /:\/\/|aws_secret|(?:SECRET|TOKEN|PASSWORD|KEY)=/i;
+const MAY_HAVE_CONTEXT = /:\/\/|aws_secret|(?:SECRET|TOKEN|PASSWORD|KEY)["']? ?[=:]/i;
 
 // Each line of a private key gets a placeholder of its own, so that it is the same however the key was cut or numbered.
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]{0,12000}?(?:-----END|$)/g;
 const KEY_LINE = /(?<!\\)[A-Za-z0-9+/=]{24,}/g;
+/** A search or a range of lines shows a key without its first line. These are the widths of PEM and of OpenSSH. */
+const LONE_KEY_LINE = /(?<![A-Za-z0-9+/])\+?(?:[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{70})(?=\r?$)/gm;
+
+/** Names and paths have far fewer capitals than base64 has. */
+const isBase64 = (run: string): boolean => /[a-z]/.test(run) && run.replace(/[^A-Z]/g, '').length > run.length / 5;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -36,7 +48,7 @@ export class Masker {
     private readonly fingerprint: (secret: string) => string,
   ) {
     const longestFirst = [...new Set(credentials)]
-      .filter(({ length }) => length >= SHORTEST_STORED)
+      .filter((one) => one.length >= SHORTEST_STORED && !DUMMY.test(one))
       .sort((a, b) => b.length - a.length);
     this.stored = longestFirst.length ? new RegExp(longestFirst.map(escaped).join('|'), 'g') : undefined;
   }
@@ -73,10 +85,10 @@ export class Masker {
 
   private replace(text: string, hide: (secret: string) => string): string {
     const patterns = [...(this.stored ? [this.stored] : []), KEY, ...(MAY_HAVE_CONTEXT.test(text) ? IN_CONTEXT : [])];
-    return patterns.reduce(
-      (masked, pattern) => masked.replace(pattern, hide),
-      text.replace(PRIVATE_KEY, (key) => key.replace(KEY_LINE, hide)),
-    );
+    const hideLine = (run: string): string => (isBase64(run) ? hide(run) : run);
+    const withoutKeys = text.replace(PRIVATE_KEY, (key) => key.replace(KEY_LINE, hideLine));
+    const masked = patterns.reduce((soFar, pattern) => soFar.replace(pattern, hide), withoutKeys);
+    return /-----BEGIN (CERTIFICATE|PUBLIC KEY)/.test(text) ? masked : masked.replace(LONE_KEY_LINE, hideLine);
   }
 }
 

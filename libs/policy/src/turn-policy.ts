@@ -1,6 +1,6 @@
 import { type GateRule, type Intent, Mode, type PathUse, type WorkspaceSettings } from '@muster/contracts';
 import type { Policy } from './action.ts';
-import { inWorkspace, isSecretFile } from './paths.ts';
+import { inWorkspace, isSecretFile, isUnder } from './paths.ts';
 import type { CommandLine } from './shell/syntax.ts';
 
 /** A workspace's settings, with its rules and the team's. */
@@ -40,10 +40,16 @@ export function policyFor({ settings, rules }: WorkspacePolicy, actor: Actor): P
 const SCRATCH = /^\/(dev|tmp|home\/agent)(\/|$)/;
 const MAX_MENTIONS = 200;
 
-/** The paths of a command line that the gate judges: what it writes, and the secret files that it names. */
-export function pathsIn(line: CommandLine): PathUse[] {
+/** The paths of a command line that the gate judges: what it writes, and those that it names which are secret or ruled on. */
+export function pathsIn(line: CommandLine, rules: readonly GateRule[] = []): PathUse[] {
   const writes = [...new Set(line.writes)].filter((path) => !SCRATCH.test(path));
-  const reads = [...new Set(line.mentions)].filter((path) => inWorkspace(path) !== null && isSecretFile(path));
+  // The sandbox sees to the paths that are blocked outright.
+  const globs = rules.flatMap(({ effect, tool, path }) =>
+    path && (effect === 'ask' || (effect === 'deny' && tool)) ? path : [],
+  );
+  const isGuarded = (path: string | null): boolean =>
+    path !== null && (isSecretFile(path) || globs.some((glob) => isUnder(glob, path, true)));
+  const reads = [...new Set(line.mentions)].filter((path) => isGuarded(inWorkspace(path)));
   return [
     ...writes.map((path): PathUse => ({ path, use: 'redirect' })),
     ...reads.slice(0, MAX_MENTIONS).map((path): PathUse => ({ path: path.slice(0, 4096), use: 'read' })),

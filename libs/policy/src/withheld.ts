@@ -16,6 +16,9 @@ export function withheldFrom(action: Omit<Action, 'line'>, rules: readonly GateR
     isAboutTool(rule, action) || (rule.tool === 'read_file' && action.tier === 'read' && !namesOnly);
   return {
     blocked: globsOf(onReading.filter(({ effect, tool, group }) => effect === 'deny' && !tool && !group)),
+    frozen: globsOf(
+      rules.filter(({ effect, tier, tool, group }) => effect === 'deny' && tier === 'write' && !tool && !group),
+    ),
     unseen: globsOf(
       onReading.filter((rule) => bindsThis(rule) && (rule.effect === 'deny' || !(namesOnly || wasJudged(rule)))),
     ),

@@ -172,6 +172,7 @@ test('a search is kept from what a read would be refused or have to ask for, unl
   const grep = (...targets) => ({ tool: 'grep', tier: 'read', targets });
   expect(withheldFrom(grep(), rules, false)).toEqual({
     blocked: ['vault'],
+    frozen: ['frozen'],
     unseen: ['vault', 'x', 'hr'],
     secrets: true,
   });

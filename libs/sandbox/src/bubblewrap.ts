@@ -58,6 +58,8 @@ export interface Place {
   loopback?: Loopback | undefined;
   maxFileBytes?: number | undefined;
   blocked?: readonly Blocked[] | undefined;
+  /** Paths in the workspace that are read-only. */
+  frozen?: readonly string[] | undefined;
 }
 
 /** A path in the workspace that is covered with something that nobody can open. */

@@ -24,24 +24,36 @@ function pin(path: string): number | undefined {
 }
 
 /** The mounts that make up /workspace. The caller closes their descriptors. */
-export function pinWorkspace(workspace: string, guardGit: boolean, blocked: readonly string[]): PinnedMount[] {
+export function pinWorkspace(
+  workspace: string,
+  guardGit: boolean,
+  blocked: readonly string[],
+  frozen: readonly string[],
+): PinnedMount[] {
   const fd = fs.openSync(workspace, O_RDONLY | O_DIRECTORY);
   if (fs.readlinkSync(`/proc/self/fd/${fd}`) !== workspace) {
     fs.closeSync(fd);
     throw new Error(`${workspace} now leads to another folder.`);
   }
-  return [{ fd, path: '.', writable: true }, ...(guardGit ? gitMounts(fd) : []), ...foldersAbove(fd, blocked)];
+  return [
+    { fd, path: '.', writable: true },
+    ...(guardGit ? gitMounts(fd) : []),
+    ...heldInPlace(fd, [...blocked.map(dirname), ...frozen], frozen),
+  ];
 }
 
 /** A mount cannot be renamed. Otherwise a command could move a blocked file's folder, and the next one find it there. */
-function foldersAbove(workspaceFd: number, paths: readonly string[]): PinnedMount[] {
+function heldInPlace(workspaceFd: number, paths: readonly string[], frozen: readonly string[]): PinnedMount[] {
   const fds = new Map<string, number | undefined>([['.', workspaceFd]]);
   const open = (path: string): number | undefined => {
     if (!fds.has(path)) fds.set(path, pin(`/proc/self/fd/${open(dirname(path))}/${basename(path)}`));
     return fds.get(path);
   };
-  for (const path of paths) open(dirname(path));
-  return [...fds].flatMap(([path, fd]) => (path === '.' || fd === undefined ? [] : { fd, path, writable: true }));
+  for (const path of paths) open(path);
+  const isFrozen = (path: string): boolean => frozen.some((one) => `${path}/`.startsWith(`${one}/`));
+  return [...fds].flatMap(([path, fd]) =>
+    path === '.' || fd === undefined ? [] : { fd, path, writable: !isFrozen(path) },
+  );
 }
 
 /**

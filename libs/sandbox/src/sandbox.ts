@@ -69,7 +69,12 @@ export class Sandbox {
     const { bubblewrap } = this.options;
     using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '');
     if (!bubblewrap) return await runProcess(this.unconfined(command, place, script), watch);
-    const pinned = pinWorkspace(place.workspace, place.sharedWithHost, place.blocked?.map(({ path }) => path) ?? []);
+    const pinned = pinWorkspace(
+      place.workspace,
+      place.sharedWithHost,
+      place.blocked?.map(({ path }) => path) ?? [],
+      place.frozen ?? [],
+    );
     try {
       const exit = await runProcess(this.confined(bubblewrap, command, place, script, pinned), watch);
       return exit.kind === 'exited' ? { ...exit, leftRunning: script.leftRunning() } : exit;

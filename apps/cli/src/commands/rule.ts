@@ -104,6 +104,8 @@ async function add(effect: Effect, options: AddOptions): Promise<void> {
   const match = { command, path, tool, group, tier };
   if (!Object.values(match).some(Boolean) && !options.session)
     throw new UserError('Say which calls: --command, --path, --tool, --group or --tier.');
+  if (command && !command.includes('*'))
+    console.error(visible(`This matches only "${command}" with no further word. "${command} *" matches any.`));
   const body = { effect, ...match, ...(team ? { team } : await scopeOf(client, options)) };
   if (!options.dryRun)
     return console.log(

@@ -1,5 +1,7 @@
+import { bashParser } from '@muster/bash';
 import { announceInputs, Bus } from '@muster/bus';
 import { type Approval, type Page, Refusal, type Routes, type RuleMatch, routes } from '@muster/contracts';
+import { readCommandLine, surelyMatches } from '@muster/policy';
 import {
   atomically,
   countApproval,
@@ -19,7 +21,7 @@ import { checkMatch, demandRightToAllow } from './rule-checks.ts';
 type Deciding = Call<Routes['decideApproval']>;
 
 /** Where "Always" is not offered, a plain `true` saves nothing, and the answer shows that. */
-function rulesToSave({ always }: Approval, remember: Deciding['body']['remember']): RuleMatch[] {
+async function rulesToSave({ always }: Approval, { remember, decision }: Deciding['body']): Promise<RuleMatch[]> {
   const edited = typeof remember === 'object' ? remember.rules : undefined;
   if (edited && !always.length)
     throw new Refusal(
@@ -29,7 +31,13 @@ function rulesToSave({ always }: Approval, remember: Deciding['body']['remember'
   if (edited?.some((match) => !Object.keys(match).length))
     throw new Refusal('invalid_request', 'remember: a rule with no field would match every call.');
   edited?.forEach(checkMatch);
-  return remember ? (edited ?? always) : [];
+  const parse = await bashParser();
+  const commands = always.flatMap(({ command }) => (command ? readCommandLine(command, parse).commands : []));
+  const stray = edited?.find(({ command }) => command && !commands.some((one) => surelyMatches(command, one)));
+  if (stray) throw new Refusal('invalid_request', `remember: "${stray.command}" does not match this call's command.`);
+  if (!edited && decision === 'deny' && always.length > 1)
+    throw new Refusal('invalid_request', 'remember: this call has several parts, so name the rules that are to deny.');
+  return edited ?? always;
 }
 
 @Controller()
@@ -63,7 +71,7 @@ export class ApprovalsController {
     if (isAllowed && isOwn && !question && (approval.needsOtherApprover || settings.otherApprover)) {
       throw new Refusal('forbidden', 'This workspace wants someone other than you to approve what your turns do.');
     }
-    const saved = rulesToSave(approval, remember);
+    const saved = remember ? await rulesToSave(approval, body) : [];
     if (isAllowed && saved.length) await demandRightToAllow(this.db, user, { id: workspaceId, ...settings });
 
     const note = body.note && (await this.policies.masker()).mask(body.note);

@@ -18,9 +18,12 @@ export function checkMatch({ tier, tool, path, command }: RuleMatch): void {
   if (tool) checkToolNames('tool', [tool]);
   if (path?.includes('\\') && /\\\w/.test(path)) throw invalid('path: write folders with /, as in src/app.');
   if (path?.split('/').includes('..')) throw invalid("path: must be from the workspace's top, without `..`.");
+  const spec = TOOL_SPECS.find(({ name }) => name === tool);
+  if (tier === 'exec' && path) throw invalid('A rule about a path is for the tier read or write, or for both.');
+  if (tier && spec && spec.tier !== tier && spec.tier !== 'exec')
+    throw invalid(`tier: ${spec.name} is of the tier ${spec.tier}.`);
   if (command === undefined) return;
   if (path) throw invalid('A rule has a command or a path, not both. Make two.');
-  const spec = TOOL_SPECS.find(({ name }) => name === tool);
   if ((spec && !spec.command) || (tier && tier !== 'exec'))
     throw invalid(`command: ${spec?.name ?? `the tier ${tier}`} runs no command.`);
   const problem = patternProblem(command);

@@ -5,6 +5,9 @@ const HOLDS_TEXT = /^(string|heredoc_body)$/;
 const ONE_WORD = /^(variable_assignment|concatenation|command_name)$/;
 const ONE_LINE =
   /^(command|declaration_command|unset_command|variable_assignments|(file|herestring)_redirect|redirected_statement)$/;
+/** Without any of these in a line, its variables hold only what it plainly says, and no index with a substitution in it. */
+const MAY_FILL_A_VARIABLE =
+  /\$\((?!\()|[`\\]|\$'|\b(read|printf|source|set)\b|(?<!\[)\[(?!\[? )|\bin\b.*[*?]|(^|[\s;])\. /;
 const TOKEN = /^(\$\(\(?|`|[<>]\(|\$\[)$/;
 
 const hasSubstitution = (text: string, isQuoted: boolean): boolean =>
@@ -49,7 +52,8 @@ export function doubtAbout(node: SyntaxNode, source: string): string | undefined
   const { type, text, start, children } = node;
   if (type === 'ERROR' || type === '` `' || type === '``') return 'part of it cannot be parsed';
   if (hidesOperators(node) || (type === 'simple_expansion' && /\S\s/.test(text))) return 'part of it cannot be parsed';
-  if (computesFromVariables(node)) return `${text.trim().slice(0, 40)} can run a variable's text`;
+  if (computesFromVariables(node) && (type === 'expansion' || MAY_FILL_A_VARIABLE.test(source)))
+    return `${text.trim().slice(0, 40)} can run a variable's text`;
   if (type === 'comment')
     return start > 0 && !/(^|[^\\])[\s;&|(]$/.test(source.slice(Math.max(start - 2, 0), start))
       ? 'it is unclear where a comment begins'
@@ -69,6 +73,8 @@ export function doubtAbout(node: SyntaxNode, source: string): string | undefined
     if (gaps.some((gap) => hasSubstitution(gap, isQuoted))) return 'it has a substitution that cannot be parsed';
     return type === 'word' && /[\n;&|<>]/.test(text.replace(/\\./gs, '_')) ? 'part of it cannot be parsed' : undefined;
   }
+  // The parser loses the dash of `python - <<END`.
+  if (type === 'redirected_statement' && gaps.every((gap) => /^( - | -| *)$/.test(gap))) return undefined;
   const mayPart = ONE_WORD.test(type) ? /^(\\\n)*$/ : ONE_LINE.test(type) ? /^([ \t]|\\\n)*$/ : /^([ \t\n]|\\\n)*$/;
   return gaps.every((gap) => mayPart.test(gap)) ? undefined : 'part of it cannot be parsed';
 }

@@ -26,9 +26,10 @@ function partsOf(pattern: string): string[] {
 export function patternProblem(pattern: string): string | undefined {
   const bare = (pattern.match(PIECE) ?? []).filter((piece) => piece.length === 1).join('');
   if (/['"]/.test(bare)) return 'has a quote that is not closed';
+  if (/^\w+\(/.test(pattern)) return 'must be the command alone, as in "curl *", with no tool around it';
   if (/[;&|<>]/.test(bare))
     return 'must be one command: each command of a line is judged by itself, and a redirection by its path';
-  return /\w:\*$/.test(pattern) && /^[\w-]+( (?!run\b)[\w-]+)?:\*$/.test(pattern)
+  return /\w:\*$/.test(pattern) && !/\brun \S+$/.test(pattern)
     ? `must have a space before its star, as in "${pattern.slice(0, -2)} *"`
     : undefined;
 }
@@ -66,7 +67,10 @@ export const surelyMatches = (pattern: string, { settings, words }: SimpleComman
 /** The command by its program's name, and without the options before a subcommand: `git -C a push` is `git push`. */
 function formsOf({ settings, words }: SimpleCommand): Word[][] {
   const [program, ...args] = named(words, programOf);
-  const forms = [[...settings, ...words], [...words], program ? [program, ...args] : []];
+  const undotted = words.map((word) =>
+    word.text.startsWith('./') ? { text: word.text.slice(2), known: Math.max(word.known - 2, 0) } : word,
+  );
+  const forms = [[...settings, ...words], [...words], undotted, program ? [program, ...args] : []];
   for (let at = 1; program && at <= Math.min(args.length, 20); at++) {
     if (![args[at - 1], args[at - 2]].some((word) => word?.text.startsWith('-'))) break;
     forms.push([program, ...args.slice(at)]);

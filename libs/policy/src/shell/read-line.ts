@@ -1,13 +1,21 @@
-import { absolute } from '../paths.ts';
+import { absolute, isSecretFile, isSteeringFile } from '../paths.ts';
 import { doubtAbout, hereDocumentIsClear } from './doubts.ts';
-import { type CommandLine, certain, isCertain, type ParseShell, type SyntaxNode, type Word } from './syntax.ts';
+import {
+  type CommandLine,
+  certain,
+  isCertain,
+  type ParseShell,
+  type SimpleCommand,
+  type SyntaxNode,
+  type Word,
+} from './syntax.ts';
 import { programOf, wordOf, wordsOf } from './words.ts';
 import { unwrap } from './wrappers.ts';
 
 const MAX_NESTING = 8;
-const MAX_FOLDERS = 8;
 const MAX_WRITES = 500;
 const MAX_PATH_CHARS = 1000;
+const WORKSPACE = '/workspace';
 const HOME = '/home/agent';
 
 const IS_COMMAND = /^(command|declaration_command|unset_command)$/;
@@ -21,9 +29,18 @@ const LOCAL = /^(?!\w*_proxy\b|npm_config)[a-z_][a-z0-9_]*\b/;
 
 /** Walks a command line in the order in which bash would run it. */
 class Reading {
-  readonly line: CommandLine = { commands: [], writes: [], mentions: [], unknownWrites: [], opaque: [] };
-  /** Where the shell is, likeliest first: a `cd` may fail or be skipped. Null is a place that the text does not tell. */
-  private folders: (string | null)[] = ['/workspace'];
+  readonly line: CommandLine = {
+    commands: [],
+    writes: [],
+    mentions: [],
+    unknownWrites: [],
+    secretGlobs: [],
+    hasInlineInput: false,
+    removals: [],
+    opaque: [],
+  };
+  /** Where the shell is. Null is a place that the text does not tell. */
+  private folder: string | null = WORKSPACE;
   private nesting = 0;
 
   constructor(private readonly parse: ParseShell) {}
@@ -48,10 +65,11 @@ class Reading {
   /** `extra` are words that follow a redirection. The parser gives them to that, and bash to the last command. */
   private visit(node: SyntaxNode, source: string, extra: readonly SyntaxNode[]): void {
     const { type, children } = node;
-    const before = this.folders;
+    const before = this.folder;
     this.doubt(doubtAbout(node, source));
     if (type === 'heredoc_redirect' && !hereDocumentIsClear(node))
       this.doubt('it is unclear where a here-document ends');
+    this.line.hasInlineInput ||= /^here(doc|string)_redirect$/.test(type);
     const isLiteral = children.some((child) => child.type === 'heredoc_start' && /['"\\]/.test(child.text));
     const words = [...children.flatMap(wordsAfter), ...extra];
     const last =
@@ -72,7 +90,7 @@ class Reading {
     if (type === 'file_redirect') this.redirect(node, source);
     const variable = type === 'for_statement' && children.find(({ field }) => field === 'variable')?.text;
     if (variable && !LOCAL.test(variable)) this.command([{ text: `${variable}=…`, known: variable.length + 1 }]);
-    if (IS_SUBSHELL.test(type)) this.folders = before;
+    if (IS_SUBSHELL.test(type)) this.folder = before;
   }
 
   private simpleCommand({ type, children }: SyntaxNode, source: string, extra: readonly SyntaxNode[]): void {
@@ -104,41 +122,61 @@ class Reading {
     else this.doubt('it nests too deeply');
     this.nesting--;
 
-    const before = this.folders;
+    const before = this.folder;
     if (script !== undefined) this.script(script);
-    if (script !== undefined) this.folders = before;
+    if (script !== undefined) this.folder = before;
     this.notePaths(programOf(words[0]), words.slice(1));
   }
 
   private notePaths(program: string, args: readonly Word[]): void {
     const operands = args.filter(({ text }) => !text.startsWith('-'));
-    if (program === 'tee') for (const word of operands) this.write(word);
     if (/^(cd|pushd|popd)$/.test(program)) {
-      const [to = program === 'cd' && !args.length ? certain(HOME) : { text: '?', known: 0 }] = operands;
-      const folders = [...new Set([...this.places(to), ...this.folders])];
-      this.folders =
-        folders.length > MAX_FOLDERS || folders.some((one) => (one?.length ?? 0) > MAX_PATH_CHARS) ? [null] : folders;
-    } else if (!/^(echo|printf)$/.test(program)) {
-      for (const word of args) this.mention({ text: word.text.replace(/^--?[\w-]+=|^@/, ''), known: word.known });
+      this.folder = this.placeOf(
+        operands[0] ?? (program === 'cd' && !args.length ? certain(HOME) : { text: '?', known: 0 }),
+      );
+      return;
     }
+    const editsInPlace = program === 'sed' && args.some(({ text }) => /^(-\w*i|--in-place)/.test(text));
+    const changed = /^(cp|ln|install)$/.test(program)
+      ? operands.slice(-1)
+      : editsInPlace || /^(mv|rm|touch|truncate)$/.test(program)
+        ? operands
+        : [];
+    for (const word of program === 'tee' ? operands : changed.filter(({ text }) => isSteeringFile(text)))
+      this.write(word);
+    if (!/^(echo|printf)$/.test(program))
+      for (const word of args) this.mention({ ...word, text: word.text.replace(/^--?[\w-]+=|^@/, '') });
   }
 
-  private places({ text, known }: Word): (string | null)[] {
-    if (known < text.length || /^~[^/]/.test(text)) return [null];
-    const path = text.replace(/^~(?=\/|$)/, HOME);
-    return path.startsWith('/') ? [absolute(path)] : this.folders.map((folder) => folder && absolute(path, folder));
+  private placeOf({ text, known }: Word): string | null {
+    const path = text
+      .replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, HOME)
+      .replace(/^(\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/, '.');
+    if (path.length > MAX_PATH_CHARS || path.startsWith('~') || (known < text.length && /[*?[{$`]|^[<>]\(/.test(path)))
+      return null;
+    const place = path.startsWith('/') ? absolute(path) : this.folder && absolute(path, this.folder);
+    return place && place.length <= 2 * MAX_PATH_CHARS ? place : null;
   }
 
   private mention(word: Word): void {
-    if (word.text.length <= MAX_PATH_CHARS) this.line.mentions.push(...this.places(word).flatMap((path) => path ?? []));
+    const place = this.placeOf(word);
+    if (place) this.line.mentions.push(place);
+    else if (
+      word.text.length <= MAX_PATH_CHARS &&
+      ['', 'x'].some((filling) => isSecretFile(word.text.replaceAll('*', filling)))
+    )
+      this.line.secretGlobs.push(word.text);
   }
 
   private write(word: Word): void {
-    const isTooMuch = this.line.writes.length >= MAX_WRITES || word.text.length > MAX_PATH_CHARS;
-    const [likeliest, ...others] = isTooMuch ? [] : this.places(word);
-    if (!likeliest || others.includes(null)) this.line.unknownWrites.push(word.text.slice(0, 100));
-    const inside = others.flatMap((path) => (path?.startsWith('/workspace/') ? path : []));
-    this.line.writes.push(...(likeliest ? [likeliest] : []), ...inside);
+    const place = this.line.writes.length < MAX_WRITES ? this.placeOf(word) : null;
+    if (!place) return void this.line.unknownWrites.push(word.text.slice(0, 100));
+    // A `cd` may have failed, and then the write lands where the line began.
+    const fromTop = absolute(word.text);
+    this.line.writes.push(
+      place,
+      ...(isCertain(word) && !word.text.startsWith('~') && fromTop.startsWith(`${WORKSPACE}/`) ? [fromTop] : []),
+    );
   }
 
   private redirect({ children }: SyntaxNode, source: string): void {
@@ -159,8 +197,15 @@ function wordsAfter({ type, children }: SyntaxNode): SyntaxNode[] {
   return children.some((child) => /&-$/.test(child.type)) ? destinations : destinations.slice(1);
 }
 
+const removalsIn = (source: string): SimpleCommand[] =>
+  Array.from(source.matchAll(/(?<![\w.-])rm [^;&|\n)}`]{1,500}/g), ([text]) => ({
+    settings: [],
+    words: text.split(/[\s'"]+/).map(certain),
+    passesOn: false,
+  }));
+
 export function readCommandLine(source: string, parse: ParseShell): CommandLine {
   const reading = new Reading(parse);
   reading.script(source);
-  return reading.line;
+  return { ...reading.line, removals: reading.line.opaque.length ? removalsIn(source) : [] };
 }

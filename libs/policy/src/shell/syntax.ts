@@ -39,6 +39,12 @@ export interface CommandLine {
   mentions: string[];
   /** What it writes to that only running it would tell. */
   unknownWrites: string[];
+  /** Globs among its words that would take in secret files. */
+  secretGlobs: string[];
+  /** It gives a command text to read, which may be a program. */
+  hasInlineInput: boolean;
+  /** Where it is not understood: each stretch of its text that begins with `rm`. */
+  removals: SimpleCommand[];
   /** Why it may run more than `commands`. */
   opaque: string[];
 }

@@ -42,7 +42,7 @@ const WRAPPERS = new Map<string, Wrapper>(
 );
 
 const LONG_FLAGS =
-  /^--(foreground|preserve-status|ignore-environment|null|no-run-if-empty|verbose|yes|fork|wait|(signal|kill-after|adjustment|unset|user|max-args|max-procs|delimiter)=.*)$/;
+  /^--(foreground|preserve-status|ignore-environment|null|no-run-if-empty|verbose|yes|no-install|fork|wait|(signal|kill-after|adjustment|unset|user|max-args|max-procs|delimiter)=.*)$/;
 const SHELLS = /^(ba|da|z|k|a|c|tc|fi|rba)?sh$/;
 /** These run text as code, or change what a later name means. */
 const OPAQUE =
@@ -102,7 +102,13 @@ function throughShell(name: string, args: readonly Word[]): Unwrapped {
   const has = (letter: string): boolean => options.some(({ text }) => /^-\w+$/.test(text) && text.includes(letter));
   if (options.some(({ text }) => /^--(version|help)$/.test(text)) && options.length === 1) return { inner: [] };
   const isOdd = options.some((option) => !isCertain(option) || /^--(rcfile|init-file)/.test(option.text));
-  if (!operand || isOdd || has('s') || !isCertain(operand) || /^\/(dev|proc)\//.test(operand.text))
+  if (
+    !operand ||
+    isOdd ||
+    has('s') ||
+    !(isCertain(operand) || (!has('c') && /^\$(HOME|PWD)\/[\w./-]+$/.test(operand.text))) ||
+    /^\/(dev|proc)\//.test(operand.text)
+  )
     return { inner: [], opaque: `${name} would run text that is not in the command` };
   // A script file is an ordinary command.
   return has('c')
@@ -119,8 +125,10 @@ function throughFind(args: readonly Word[]): Unwrapped {
     );
     return [rest.slice(0, end >>> 0).map((word) => withMark(word, '{}'))];
   });
+  const isValue = (at: number): boolean =>
+    /^-(i?name|i?path|type|newer|m(in|ax)depth|mtime|size)$/.test(args[at - 1]?.text ?? '');
   const mayHideExec = args.some(
-    (word) => /^[-]?[a-z]*[$`]/.test(word.text) && !isCertain(word) && !word.text.includes('/'),
+    (word, at) => /^-?[a-z]*[$`][^/]*$/.test(word.text) && !isCertain(word) && !isValue(at),
   );
   return mayHideExec ? { inner, opaque: 'a variable could give find a command to run' } : { inner };
 }
@@ -137,7 +145,7 @@ export function unwrap(words: readonly Word[]): Unwrapped {
   const rebinds = name === 'hash' && args.some(({ text }) => text.includes('p'));
   // These take a variable's name, and work out any index in it.
   const takesNames =
-    /^(printf|test|read|declare|typeset|local|export|readonly|unset|wait|getopts)$/.test(name) &&
+    /^(printf|test|read|declare|typeset|local|export|readonly|unset)$/.test(name) &&
     (!/^(printf|test)$/.test(name) || args.some(({ text }) => text.startsWith('-v')));
   const computes =
     takesNames &&

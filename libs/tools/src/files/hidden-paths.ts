@@ -20,7 +20,7 @@ export class HiddenPaths {
     private readonly files: CopyFiles,
     readonly settings: Pick<WorkspaceSettings, 'hiddenPaths' | 'showIgnored'>,
     /** `except` are the paths that the gate has judged for this call. */
-    private readonly withheld?: Omit<Withheld, 'blocked'> & { except: readonly (string | null)[] },
+    private readonly withheld?: Pick<Withheld, 'unseen' | 'secrets'> & { except: readonly (string | null)[] },
   ) {
     this.ignored = new GitIgnore(files);
     this.globs = settings.hiddenPaths.map((glob) => ({ glob, matches: globMatcher(glob) }));

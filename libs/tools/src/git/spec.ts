@@ -31,6 +31,7 @@ export const gitCommitSpec = spec({
   description:
     "Commit changed and new files on the current branch. It leaves out hidden paths and runs none of git's hooks.",
   tier: 'write',
+  command: () => 'git commit',
   repeatable: false,
   arguments: z.strictObject({
     message: word(50_000).regex(/\S/, 'must not be blank'),

@@ -5,7 +5,7 @@ COPY . .
 RUN npm run build \
   && mkdir -p /opt/muster/node_modules \
   && cp -r --parents bin package.json LICENSE apps/*/dist /opt/muster \
-  && for name in @vscode+ripgrep sharp typescript tree-sitter-bash web-tree-sitter; do cp -rL node_modules/.pnpm/$name@*/node_modules/* /opt/muster/node_modules; done \
+  && for name in @vscode+ripgrep isolated-vm sharp typescript tree-sitter-bash web-tree-sitter; do cp -rL node_modules/.pnpm/$name@*/node_modules/* /opt/muster/node_modules; done \
   && cp -rL node_modules/.pnpm/@img+sharp-linux-*/node_modules/* /opt/muster/node_modules
 
 FROM node:24.21-bookworm-slim

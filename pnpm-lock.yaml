@@ -224,6 +224,9 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
+      isolated-vm:
+        specifier: 7.0.2
+        version: 7.0.2
       node:
         specifier: 24.21.0
         version: 24.21.0
@@ -495,6 +498,9 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../../libs/policy
+      '@muster/programs':
+        specifier: workspace:*
+        version: link:../../libs/programs
       '@muster/sandbox':
         specifier: workspace:*
         version: link:../../libs/sandbox
@@ -510,6 +516,9 @@ importers:
       '@vscode/ripgrep':
         specifier: 1.18.0
         version: 1.18.0
+      isolated-vm:
+        specifier: 7.0.2
+        version: 7.0.2
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -537,7 +546,6 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../policy
-    devDependencies:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -617,6 +625,18 @@ importers:
       '@types/picomatch':
         specifier: ^4.0.3
         version: 4.0.3
+
+  libs/programs:
+    dependencies:
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      isolated-vm:
+        specifier: 7.0.2
+        version: 7.0.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   libs/providers:
     dependencies:
@@ -2979,6 +2999,10 @@ packages:
 
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
+
+  isolated-vm@7.0.2:
+    resolution: {integrity: sha512-Z1sYxpptGyGiKblG16EJEdP5x9/68C6AuqFFsewnrxlwSlrTLHKqtRMogOjcYZ0f8/cijMaRi+XwiHVQ1+uG+g==}
+    engines: {node: '>=24.0.0'}
 
   istanbul-lib-coverage@3.2.2:
     resolution: {integrity: sha512-O8dpsF+r0WV/8MNRKfnmrtCWhuKjxrq2w+jpzBL5UZKTi2LeVWnWOmWRxFlesJONmc+wLAGvKQZEOanko0LFTg==}
@@ -5812,6 +5836,10 @@ snapshots:
   isarray@1.0.0: {}
 
   isexe@2.0.0: {}
+
+  isolated-vm@7.0.2:
+    dependencies:
+      node-gyp-build: 4.8.4
 
   istanbul-lib-coverage@3.2.2: {}
 

@@ -22,6 +22,7 @@ allowBuilds:
   "@swc/core": false
   cpu-features: false
   esbuild: false
+  isolated-vm: false
   msgpackr-extract: false
   node: true
   pnpm: false

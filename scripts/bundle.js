@@ -37,3 +37,22 @@ await build({
   // Bundled CommonJS dependencies still require Node's built-in modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });
+
+// A program's host process, and what that runs in each isolate. The sandbox gets this folder and no other.
+if (process.argv.includes('--programs')) {
+  const common = { bundle: true, target: 'node24', logLevel: 'warning' };
+  const source = '../../libs/programs/src';
+  await build({
+    ...common,
+    entryPoints: [`${source}/host/main.ts`],
+    outfile: 'dist/programs/program-host.mjs',
+    platform: 'node',
+    format: 'esm',
+  });
+  await build({
+    ...common,
+    entryPoints: [`${source}/isolate/main.ts`],
+    outfile: 'dist/programs/program-runtime.js',
+    format: 'iife',
+  });
+}

@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 
 const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'];
 const DECISIONS = ['agent', 'policy', 'metering', 'models'];
-const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client', 'bash'];
+const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client', 'bash', 'programs'];
 const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli']];
 const WITHIN_A_LAYER = { agent: ['policy', 'metering'], tools: ['sandbox'] };
 const PURE_LIBRARIES = ['zod', 'ipaddr.js', 'picomatch'];

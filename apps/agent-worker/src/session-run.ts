@@ -19,6 +19,7 @@ import { TOOL_SPECS } from '@muster/tools/specs';
 import { logEvent } from './log-lines.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
+import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
 
 const RIGHTS_FRESH_MS = 1000;
@@ -138,6 +139,7 @@ export class SessionRun {
         defaultFor: (turn) => this.defaultModel(turn),
       },
       runners: this.runners,
+      programs: new SessionPrograms(this.services.runners, this.runners, this.claim),
       tools: TOOL_SPECS,
       hooks: [],
       publish: (delta) => this.services.live.add(this.claim.sessionId, delta),

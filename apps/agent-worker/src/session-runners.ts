@@ -158,7 +158,7 @@ export class SessionRunners implements Runners {
     return { sessionId: this.claim.sessionId, turnId, callId, name, arguments: args, withheld };
   }
 
-  private masker(): Promise<Masker> {
+  masker(): Promise<Masker> {
     return persist(this.halt, () => this.services.policies.masker());
   }
 
@@ -170,7 +170,7 @@ export class SessionRunners implements Runners {
     return 'problem' in answer ? args : (await this.masker()).restore(args, answer.reply.text);
   }
 
-  private async ask<Request extends z.ZodType, Reply extends z.ZodType>(
+  async ask<Request extends z.ZodType, Reply extends z.ZodType>(
     rpc: Rpc<Request, Reply>,
     request: (copy: PlacedCopy) => z.output<Request>,
     cancel: AbortSignal,
@@ -178,7 +178,7 @@ export class SessionRunners implements Runners {
   ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
     const signal = AbortSignal.any([cancel, this.halt]);
     try {
-      const answer = await persist(signal, () => this.client.askAbout(copy(), rpc, request, signal));
+      const answer = await persist(signal, () => this.client.askAbout(copy(), rpc, request, signal, this.placement));
       this.placement = { runner: answer.runner, generation: answer.copy.generation };
       return answer;
     } catch (error) {

@@ -6,7 +6,16 @@ import { UserError } from './user-error.ts';
 export interface ModelOptions
   extends Pick<
     Model,
-    'contextWindow' | 'maxOutputTokens' | 'textMode' | 'fastMode' | 'reasons' | 'vision' | 'defaultEffort'
+    | 'contextWindow'
+    | 'maxOutputTokens'
+    | 'textMode'
+    | 'fastMode'
+    | 'reasons'
+    | 'vision'
+    | 'programs'
+    | 'directTools'
+    | 'customTools'
+    | 'defaultEffort'
   > {
   inputPrice?: string;
   outputPrice?: string;
@@ -31,6 +40,12 @@ export const withModelOptions = (command: Command): Command =>
     .option('--no-text-mode', 'it has tools')
     .option('--fast-mode', 'it has a fast mode')
     .option('--no-fast-mode', 'it has none')
+    .option('--programs', 'it is offered run_code (the default)')
+    .option('--no-programs', 'it is not, and gets every tool directly')
+    .option('--direct-tools', 'it gets every tool directly, beside run_code')
+    .option('--no-direct-tools', 'it reaches most of them from programs')
+    .option('--custom-tools', 'on Responses, it sends a program as plain text')
+    .option('--no-custom-tools', 'it sends one inside JSON')
     .option('--vision', 'it takes images')
     .option('--no-vision', 'it does not, and gets a notice in their place')
     .option('--reasons', 'it can think before it answers')
@@ -50,15 +65,10 @@ function pricesFrom(options: ModelOptions): Prices | undefined {
 
 export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
   const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort } = options;
+  const { programs, directTools, customTools } = options;
   return {
-    contextWindow,
-    maxOutputTokens,
-    textMode,
-    fastMode,
-    reasons,
-    vision,
-    defaultEffort,
-    prices: pricesFrom(options),
+    ...{ contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort },
+    ...{ programs, directTools, customTools, prices: pricesFrom(options) },
   };
 }
 

@@ -13,6 +13,7 @@ export interface WorkspaceOptions {
   approvalSeconds?: number;
   tools?: string[];
   allowHost?: string[];
+  programs?: boolean;
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
@@ -47,6 +48,8 @@ export const withWorkspaceOptions = (command: Command): Command =>
       addLanguageServer,
     )
     .option('--tools <name...>', 'the only enabled tools; "all", or "none" for plain chat')
+    .option('--programs', 'models may write programs that call tools (the default)')
+    .option('--no-programs', 'they get every tool directly instead')
     .option('--allow-host <host...>', 'the whole list of hosts that commands may reach; "none" empties it')
     .optionsGroup('Its approvals:')
     .addOption(new Option('--mode <mode>', 'for new sessions').choices(Mode.options))
@@ -73,6 +76,7 @@ export async function workspaceFields(
     hiddenPaths: unlessNone(options.hide),
     allowedHosts: unlessNone(options.allowHost),
     tools: String(options.tools) === 'all' ? null : unlessNone(options.tools),
+    programs: options.programs,
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
@@ -103,6 +107,7 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
         ? `become a rule after ${learnAfter}`
         : 'never become rules',
     tools: tools ?? 'all',
+    programs: settings.programs ? 'on' : 'off',
     hosts: allowedHosts,
     hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
     'language servers': [...languageServers.map(({ name }) => name), 'typescript'],

@@ -1,7 +1,7 @@
 import { Refusal } from '@muster/contracts';
 import { type Command, closeInheritedDescriptors, Sandbox } from '@muster/sandbox';
 import type { Logger } from '@muster/service-kit';
-import { PROGRAMS } from './programs.ts';
+import { PROGRAMS } from './binaries.ts';
 
 export interface Confinement extends Pick<Sandbox, 'run' | 'rootOf' | 'openLoopback'> {
   /** Refuses a command that cannot be run here. */

@@ -1,6 +1,7 @@
 import type { LiveText, SavedFolders } from '@muster/bus';
 import {
   type CallInCopy,
+  isNested,
   messageOf,
   type Outcome,
   Refusal,
@@ -101,7 +102,7 @@ export class Executor {
     if (handler.spec.tier !== 'read') await copies.checkBeforeChange(request.copy, copy.files, request.targets);
 
     const context = this.contextFor(request, copy, request.targets, signal);
-    const result = toResult(handler.spec, await perform(handler, request.arguments, context));
+    const result = toResult(handler.spec, await perform(handler, request.arguments, context), isNested(request.callId));
     const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
     return { result, processId, instructions: await folderInstructions(context, context.visited) };
   }

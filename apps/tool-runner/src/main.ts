@@ -1,9 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LiveText, RUNNER_BEAT_MS, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
+import { Programs } from '@muster/programs';
 import { connectNats, count, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { LanguageServers } from '@muster/tools';
 import { z } from 'zod';
+import { typescriptFolder } from './binaries.ts';
 import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
 import { confine } from './confinement.ts';
@@ -12,7 +14,8 @@ import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
 import { Networks } from './networks.ts';
-import { typescriptFolder } from './programs.ts';
+import { hostLauncher } from './program-hosts.ts';
+import { ProgramsController } from './programs.controller.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
 import { Shells } from './shells.ts';
@@ -26,6 +29,7 @@ const Settings = z.object({
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
   MUSTER_RUNNER_COMMANDS: count(200, 10_000),
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),
+  MUSTER_RUNNER_PROGRAMS: count(16, 1000),
   MUSTER_LANGUAGE_IDLE_SECONDS: count(300, 86_400),
   MUSTER_ALLOWED_PRIVATE_HOSTS: z
     .string()
@@ -42,6 +46,7 @@ await runService('tool-runner', Settings, async (context) => {
   // as cancelled, and its outcome is unknown, as after a crash.
   context.onStop(async () => {
     languages.stopAll();
+    programs.stopAll();
     await Promise.all([calls.stopAll(), commands.stopBackground()]);
     await retirements.record(INCARNATION);
   });
@@ -56,6 +61,7 @@ await runService('tool-runner', Settings, async (context) => {
   });
   const commands = new Commands();
   const languages = new LanguageServers(typescriptFolder(), settings.MUSTER_LANGUAGE_IDLE_SECONDS * 1000);
+  const programs = new Programs(hostLauncher(confinement, dataDir), settings.MUSTER_RUNNER_PROGRAMS);
   const live = new LiveText(bus, subjects.output);
   const executor = new Executor({
     copies,
@@ -82,7 +88,7 @@ await runService('tool-runner', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    [RunnerController, WorkController],
-    instances(envelopes, calls, copies, shells, commands, executor, blobs, retirements),
+    [RunnerController, WorkController, ProgramsController],
+    instances(envelopes, calls, copies, shells, commands, programs, executor, blobs, retirements),
   );
 });

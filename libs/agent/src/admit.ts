@@ -12,6 +12,7 @@ import { answerOf, notAllowed, request, requestApproval, withApproval } from './
 import { type Examiner, examine } from './examine.ts';
 import { runHooks } from './hooks.ts';
 import type { Problem, World } from './ports.ts';
+import { toolsOf } from './programs/catalog.ts';
 import type { ActiveTurn, SessionState, StepCall } from './state.ts';
 
 interface Ruling {
@@ -23,6 +24,7 @@ export type Admission = { context: readonly DraftOf<'context.added'>[] } & (
   | ({ kind: 'run'; runner: string } & Ruling)
   /** It needed no runner, and has its result. */
   | ({ kind: 'done'; result: ToolResult } & Ruling)
+  | ({ kind: 'begin' } & Ruling)
   | { kind: 'ask'; request: DraftOf<'approval.requested'> }
   | { kind: 'refuse'; result: ToolResult; ruling?: Ruling }
 );
@@ -67,6 +69,16 @@ const examinerFor = (
   intent: turn.intent,
 });
 
+function whyOutOfReach({ tools, settings }: World, turn: ActiveTurn, { name, parentId }: StepCall): string | undefined {
+  const spec = (parentId ? toolsOf(tools, turn) : tools).find((tool) => tool.name === name);
+  if (parentId && !spec) return `There is no tool named ${name}. searchTools finds them.`;
+  if (parentId && spec?.reach === 'direct') return `${name} cannot be called from a program. Call it directly.`;
+  const isOff = !turn.programs || !settings.programs || turn.modelLacksPrograms;
+  return spec?.place?.kind === 'program' && isOff
+    ? 'Programs are switched off here. Call the tools directly.'
+    : undefined;
+}
+
 /** Decides whether a call may run. Whatever stops it becomes a result that the model can act on. */
 export async function admit(
   world: World,
@@ -75,6 +87,8 @@ export async function admit(
   call: StepCall,
   cancel: AbortSignal,
 ): Promise<Admission> {
+  const outOfReach = whyOutOfReach(world, turn, call);
+  if (outOfReach) return mistake(outOfReach);
   const read = readCall(world.tools, call);
   if ('problem' in read) return mistake(read.problem);
   const [{ spec, args }, { asked, decided }] = [read, call];
@@ -118,8 +132,10 @@ export async function admit(
       return { kind: 'run', runner: examined.runner ?? (await world.runners.locate(cancel)), ...allowed };
     case 'worker': {
       const output = spec.place.answer(args, { now: world.clock.now(), editorContext: turn.editorContext });
-      return { kind: 'done', result: toResult(spec, output), ...allowed };
+      return { kind: 'done', result: toResult(spec, output, call.parentId !== undefined), ...allowed };
     }
+    case 'program':
+      return { kind: 'begin', ...allowed };
     case 'person':
       if (asked && decided) return { kind: 'done', result: answerOf(decided), ...allowed };
       return {

@@ -3,7 +3,7 @@ import type { Model, ModelReply, ModelRequest } from './ports.ts';
 import type { Message } from './state.ts';
 
 const TOKENS_PER_MESSAGE = 4;
-const TOKENS_PER_TOOL = 200;
+const TOKENS_PER_TOOL = 150;
 // Anthropic's rate. Most others count fewer.
 const PIXELS_PER_TOKEN = 750;
 
@@ -23,7 +23,10 @@ function tokensIn(message: Message): number {
 }
 
 export const estimateInputTokens = ({ system, tools, history }: ModelRequest): number =>
-  history.reduce((sum, message) => sum + tokensIn(message), estimateTokens(system) + tools.length * TOKENS_PER_TOOL);
+  history.reduce(
+    (sum, message) => sum + tokensIn(message),
+    estimateTokens(system) + tools.reduce((sum, tool) => sum + TOKENS_PER_TOOL + (tool.description.length >> 2), 0),
+  );
 
 export const holdFor = ({ tariff, maxOutputTokens, tuning }: Model, inputTokens: number): string | null =>
   holdOf(tariff, inputTokens, maxOutputTokens, tuning.fast === 'on');

@@ -5,6 +5,8 @@ import { historyFor } from './fold.ts';
 import { runHooks } from './hooks.ts';
 import { briefingFor } from './instructions.ts';
 import type { DeltaKind, Model, ModelFailure, ModelRequest, Plan, World } from './ports.ts';
+import { toolsOf } from './programs/catalog.ts';
+import { offer } from './programs/offer.ts';
 import { CHAT_PROMPT, SYSTEM_PROMPT } from './prompts.ts';
 import { retryDelayMs } from './retry.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
@@ -45,7 +47,8 @@ export async function planModelCall(
 
   const before = [...briefing, ...(await runHooks(world.hooks, 'before_model', turn, undefined)).events];
   const history = historyFor(state, before);
-  const tools = world.tools.filter(({ name }) => world.settings.tools?.includes(name) ?? true);
+  const directTools = model.directTools ?? state.inTextMode.includes(turn.model);
+  const tools = offer(toolsOf(world.tools, turn), { programs: turn.programs && model.programs, directTools });
   const request: ModelRequest = {
     system: tools.length ? SYSTEM_PROMPT : CHAT_PROMPT,
     history,
@@ -62,6 +65,7 @@ export async function planModelCall(
     model: turn.model,
     tuning: model.tuning,
     holdUsd: holdFor(model, attempt.inputTokens),
+    ...(model.programs === false && { programs: false }),
   };
   return {
     events: [...before, started],

@@ -4,12 +4,12 @@ import type { StepCall } from './state.ts';
 /** What each event about a call begins with. */
 export const aboutCall = (
   turnId: string,
-  { id, name, decided }: StepCall,
+  { id, name, parentId, decided }: StepCall,
 ): Pick<DraftOf<'tool.started'>, 'turnId' | 'callId' | 'name' | 'parentId' | 'decided'> => ({
   turnId,
   callId: id,
   name,
-  parentId: null,
+  parentId: parentId ?? null,
   ...(decided && { decided: { decision: decided.decision, userId: decided.userId } }),
 });
 

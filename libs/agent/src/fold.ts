@@ -1,4 +1,5 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
+import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
 import { changesRestored } from './prompts.ts';
 import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
 import { EMPTY_SESSION } from './state.ts';
@@ -12,6 +13,7 @@ const FRESH = {
   unanswered: false,
   outOfSteps: false,
   cancelRequested: false,
+  modelLacksPrograms: false,
   mayHaveChanged: false,
   followed: [],
 } as const;
@@ -26,31 +28,11 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const {
-        turnId: id,
-        userId,
-        model,
-        fallbacks,
-        tuning,
-        priority,
-        mode,
-        maxSteps,
-        editorContext,
-        intent,
-        text,
-      } = event;
+      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, text } = event;
+      const { editorContext, intent, tools, programs } = event;
       const turn: QueuedTurn = {
-        id,
-        userId,
-        model,
-        fallbacks,
-        tuning,
-        priority,
-        mode,
-        maxSteps,
-        editorContext,
-        intent,
-        inputs: [text],
+        ...{ id, userId, model, fallbacks, tuning, priority, mode, maxSteps, inputs: [text] },
+        ...{ editorContext, intent, tools, programs },
       };
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
@@ -138,24 +120,45 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       });
     case 'model.started': {
       const phase: Phase = { kind: 'calling', callId: event.callId, holdUsd: event.holdUsd };
-      return change({ phase, inputs: [], unanswered: false }, takenUp(turn));
+      return change(
+        { phase, inputs: [], unanswered: false, modelLacksPrograms: event.programs === false },
+        takenUp(turn),
+      );
     }
     case 'model.finished':
       return change(afterModel(turn, event), answerIn(event, turn.model));
     case 'approval.requested':
       return change(...afterTool(turn, event.callId, { asked: event, decided: undefined }));
     case 'approval.decided': {
-      const call =
-        turn.phase.kind === 'tools' && turn.phase.calls.find(({ asked }) => asked?.approvalId === event.approvalId);
+      const call = allCalls(turn).find(({ asked }) => asked?.approvalId === event.approvalId);
       return call ? change(...afterTool(turn, call.id, { decided: event })) : state;
     }
+    case 'program.waiting': {
+      const program = allCalls(turn).find(({ id }) => id === event.callId)?.program ?? NOT_BEGUN;
+      return change(...afterTool(turn, event.callId, { program: afterWaiting(program, event) }));
+    }
+    case 'program.stored':
+      return {
+        ...state,
+        store: new Map(
+          [...new Map([...state.store, ...event.changes])].flatMap(([key, json]) =>
+            json === null ? [] : [[key, json]],
+          ),
+        ),
+      };
     case 'tool.started': {
-      const [fields] = afterTool(turn, event.callId, { runner: event.runner, judged: event.judged });
+      // Any other call without a runner has its result in the same commit.
+      const [fields] = afterTool(turn, event.callId, {
+        runner: event.runner,
+        judged: event.judged,
+        ...(event.runner ? {} : { program: NOT_BEGUN }),
+      });
       return change({ ...fields, mayHaveChanged: turn.mayHaveChanged || event.judged.tier !== 'read' });
     }
     case 'tool.finished': {
-      const { status, text, images } = event;
-      const changed = change(...afterTool(turn, event.callId, { result: { status, text, ...(images && { images }) } }));
+      const { status, text, images, structuredContent, wholeText, parentId } = event;
+      const result = { status, text, ...(images && { images }), ...(parentId && { structuredContent, wholeText }) };
+      const changed = change(...afterTool(turn, event.callId, { result, program: undefined }));
       return status === 'ok' ? { ...changed, seen: seenAfter(state.seen, turn, event.callId) } : changed;
     }
     case 'turn.finished':
@@ -164,8 +167,8 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
 }
 
 /** A search or a blind edit does not count: it shows only a part. */
-function seenAfter(seen: ReadonlySet<string>, { phase }: ActiveTurn, callId: string): ReadonlySet<string> {
-  const call = phase.kind === 'tools' ? phase.calls.find(({ id }) => id === callId) : undefined;
+function seenAfter(seen: ReadonlySet<string>, turn: ActiveTurn, callId: string): ReadonlySet<string> {
+  const call = allCalls(turn).find(({ id }) => id === callId);
   const targets = call?.judged?.targets ?? [];
   const whole = targets.filter(({ use, found }, at) => {
     if (use === 'read') return call?.name === 'read_file';
@@ -177,6 +180,10 @@ function seenAfter(seen: ReadonlySet<string>, { phase }: ActiveTurn, callId: str
 }
 
 export const foldAll = (events: readonly EventDraft[]): SessionState => events.reduce(apply, EMPTY_SESSION);
+
+/** The step's calls, and those of its program. */
+const allCalls = ({ phase }: ActiveTurn): StepCall[] =>
+  phase.kind === 'tools' ? phase.calls.flatMap((call) => [call, ...(call.program?.calls ?? [])]) : [];
 
 const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
 
@@ -202,7 +209,13 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
 function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [Partial<ActiveTurn>, Message[]] {
   if (turn.phase.kind !== 'tools') return [{}, []];
   const { finish } = turn.phase;
-  const calls = turn.phase.calls.map((call) => (call.id === callId ? { ...call, ...news } : call));
+  const withNews = (call: StepCall): StepCall => {
+    if (call.id === callId) return { ...call, ...news };
+    return call.program && callId.startsWith(call.id)
+      ? { ...call, program: { ...call.program, calls: call.program.calls.map(withNews) } }
+      : call;
+  };
+  const calls = turn.phase.calls.map(withNews);
   const results = calls.flatMap(({ id, name, result }): Message[] =>
     result ? [{ role: 'tool', callId: id, name, ...result }] : [],
   );

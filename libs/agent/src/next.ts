@@ -1,6 +1,7 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import { modelCallLost, toolFinished, turnFailed } from './drafts.ts';
 import { mayUseTools } from './fold.ts';
+import { deadlineOf, type ProgramState, undelivered } from './programs/state.ts';
 import { OUT_OF_STEPS } from './prompts.ts';
 import type { ActiveTurn, SessionState, StepCall } from './state.ts';
 import { wayOut } from './way-out.ts';
@@ -50,22 +51,31 @@ export function next(state: SessionState, now: string): Move {
 const goesOn = (turn: ActiveTurn, finish: Finish): boolean =>
   finish === 'pause' && turn.pauses <= MAX_PAUSES_IN_A_ROW && !turn.outOfSteps;
 
-function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish, now: string): Move {
-  const open = calls.filter((call) => !call.result);
+/** A call that has started is seen to its end first. Then one that waits for a person is, until `deadline` at most. */
+function unfinished(turn: ActiveTurn, open: readonly StepCall[], now: string, deadline?: string): Move | undefined {
   const started = open.filter((call) => call.runner);
   if (started.length) return { kind: 'run-tools', turn, calls: started };
   const waiting = open.find((call) => call.asked && !call.decided)?.asked;
-  if (waiting) {
-    if (!turn.cancelRequested && waiting.expiresAt > now) return { kind: 'park', until: waiting.expiresAt };
-    const decision = turn.cancelRequested ? 'cancelled' : 'expired';
-    return append({
-      type: 'approval.decided',
-      turnId: turn.id,
-      approvalId: waiting.approvalId,
-      decision,
-      userId: null,
-    });
-  }
+  if (!waiting) return undefined;
+  const until = deadline && deadline < waiting.expiresAt ? deadline : waiting.expiresAt;
+  if (!turn.cancelRequested && until > now) return { kind: 'park', until };
+  const decision = turn.cancelRequested ? 'cancelled' : 'expired';
+  return append({ type: 'approval.decided', turnId: turn.id, approvalId: waiting.approvalId, decision, userId: null });
+}
+
+/** A program hears of each result as soon as it can, since it may then end and need no more of its calls. */
+function nextInProgram(turn: ActiveTurn, call: StepCall, program: ProgramState, now: string): Move {
+  const [open, deadline] = [program.calls.filter(({ result }) => !result), deadlineOf(call)];
+  const isOver = turn.cancelRequested || (deadline !== undefined && deadline <= now);
+  const isItsTurn = isOver || !open.length || undelivered(program).length > 0;
+  return unfinished(turn, open, now, deadline) ?? { kind: 'run-tools', turn, calls: isItsTurn ? [call] : open };
+}
+
+function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish, now: string): Move {
+  const open = calls.filter((call) => !call.result);
+  const running = open.find(({ program }) => program);
+  const move = running?.program ? nextInProgram(turn, running, running.program, now) : unfinished(turn, open, now);
+  if (move) return move;
   if (mayUseTools(turn, finish) && !turn.cancelRequested) return { kind: 'run-tools', turn, calls: open };
   const text = `Not run: ${whyNotRun(turn)}.`;
   return append(...open.map((call) => toolFinished(turn.id, call, { status: 'cancelled', text })));

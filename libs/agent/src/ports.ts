@@ -1,4 +1,5 @@
 import type {
+  CatalogTool,
   ChangeSummary,
   EventDraft,
   Finish,
@@ -8,6 +9,9 @@ import type {
   NativeReply,
   Outcome,
   PathUse,
+  ProgramInput,
+  ProgramOutput,
+  ProgramStart,
   Target,
   ToolCall,
   ToolSpec,
@@ -81,6 +85,9 @@ export interface Model {
   maxOutputTokens: number | undefined;
   /** It is marked as writing its calls in its reply. */
   textMode: boolean;
+  programs: boolean;
+  /** Undefined leaves it to whether it is in text mode. */
+  directTools: boolean | undefined;
   /** Sends exactly one request, and never throws: a failure is a reply, as is an abort of the signal that reserved it. */
   call(request: ModelRequest, onDelta: (kind: DeltaKind, text: string) => void): Promise<ModelReply>;
 }
@@ -125,6 +132,33 @@ export interface Runners {
   closeTurn(turnId: string): Promise<ChangeSummary>;
 }
 
+export interface Advance {
+  callId: string;
+  catalog: CatalogTool[];
+  start: ProgramStart;
+  /** How many inputs it has had, and those, in case it has to be replayed. */
+  position: number;
+  earlierInputs(): ProgramInput[];
+  input: ProgramInput;
+  remainingMs: number | undefined;
+}
+
+export interface Advanced {
+  /** What a fresh isolate made of the earlier inputs, if one was needed. */
+  replayed?: ProgramOutput[] | undefined;
+  /** Undefined if it ended before this input. */
+  output: ProgramOutput | undefined;
+}
+
+export interface Programs {
+  /** Throws if aborted. */
+  advance(advance: Advance, signal: AbortSignal): Promise<Advanced>;
+  /** Lets the isolate go. Nothing depends on this being heard. */
+  free(): void;
+  /** Saves a long output, and gives its start with the way to the rest. */
+  saveOutput(callId: string, text: string, shownChars: number): Promise<{ text: string; ref?: string | undefined }>;
+}
+
 /** Everything that the loop needs of the world. */
 export interface World {
   clock: Clock;
@@ -140,6 +174,7 @@ export interface World {
   shellParser(): Promise<ParseShell>;
   models: Models;
   runners: Runners;
+  programs: Programs;
   tools: readonly ToolSpec[];
   hooks: readonly Hook[];
   publish(delta: Omit<LiveEvent, 'offset'>): void;

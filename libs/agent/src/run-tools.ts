@@ -14,6 +14,8 @@ import { withheldFor } from './examine.ts';
 import { runHooks } from './hooks.ts';
 import { toFollow } from './instructions.ts';
 import type { Plan, StartedCall, World } from './ports.ts';
+import { advanceProgram } from './programs/advance.ts';
+import { deadlineOf } from './programs/state.ts';
 import { OUTCOME_UNKNOWN } from './prompts.ts';
 import type { ActiveTurn, SessionState, StepCall } from './state.ts';
 
@@ -22,7 +24,7 @@ const MAX_REPEATS = 2;
 
 interface CallPlan {
   events: readonly EventDraft[];
-  /** A call that waits for a person has none. */
+  /** A call that waits for a person has none, and nor has a program. */
   effect?: () => Promise<{ events: readonly EventDraft[]; instructions?: Instructions[] | undefined }>;
 }
 
@@ -31,8 +33,9 @@ const specOf = (world: World, call: ToolCall): ToolSpec | undefined =>
 
 /** Reads go together. Anything else goes alone, so a read sees every change that was asked for before it. */
 function firstBatch(world: World, calls: readonly StepCall[]): readonly StepCall[] {
-  const firstOther = calls.findIndex((call) => specOf(world, call)?.tier !== 'read');
-  return calls.slice(0, firstOther < 0 ? PARALLEL_READS : Math.min(Math.max(firstOther, 1), PARALLEL_READS));
+  const isPlainRead = (spec: ToolSpec | undefined): boolean => spec?.tier === 'read' && spec.place?.kind !== 'program';
+  const firstOther = calls.slice(0, PARALLEL_READS).findIndex((call) => !isPlainRead(specOf(world, call)));
+  return calls.slice(0, firstOther < 0 ? PARALLEL_READS : Math.max(firstOther, 1));
 }
 
 export async function planToolCalls(
@@ -42,6 +45,7 @@ export async function planToolCalls(
   calls: readonly StepCall[],
   cancel: AbortSignal,
 ): Promise<Plan> {
+  if (calls[0]?.program) return { events: await advanceProgram(world, state, turn, calls[0], cancel) };
   const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, state, turn, call, cancel)));
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
@@ -60,7 +64,7 @@ export async function planToolCalls(
 const toolStarted = (
   turnId: string,
   call: StepCall,
-  admission: Admission & { kind: 'run' | 'done' },
+  admission: Admission & { kind: 'run' | 'done' | 'begin' },
 ): DraftOf<'tool.started'> => ({
   type: 'tool.started',
   ...aboutCall(turnId, call),
@@ -84,10 +88,11 @@ async function planCall(
     (runner: string, judged: Judged): CallPlan['effect'] =>
     async () => {
       const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn));
+      using limit = withinProgramTimeout(world, turn, call, cancel);
       const { result, instructions, processId } = await runAtMostOnce(
         world,
         { ...call, turnId: turn.id, runner, targets: judged.targets, withheld },
-        cancel,
+        limit.signal,
       );
       const process: EventDraft[] = processId
         ? [{ type: 'process.started', turnId: turn.id, callId: call.id, processId, runner }]
@@ -101,7 +106,10 @@ async function planCall(
   // What needs no runner is given with the batch's other results, so that the log has them in the order of the calls.
   switch (admission.kind) {
     case 'ask':
+      if (call.parentId) world.programs.free();
       return { events: [admission.request] };
+    case 'begin':
+      return { events: [...context, toolStarted(turn.id, call, admission)] };
     case 'refuse':
       return {
         events: [],
@@ -122,6 +130,22 @@ async function planCall(
         effect: performing(admission.runner, admission.judged),
       };
   }
+}
+
+/** A program's timeout stops the call that it waits for, as a cancel does. */
+function withinProgramTimeout(
+  { clock }: World,
+  { phase }: ActiveTurn,
+  { parentId }: StepCall,
+  cancel: AbortSignal,
+): Disposable & { signal: AbortSignal } {
+  const parent = phase.kind === 'tools' ? phase.calls.find(({ id }) => id === parentId) : undefined;
+  const deadline = parent && deadlineOf(parent);
+  if (!deadline) return { signal: cancel, [Symbol.dispose]() {} };
+  const late = new AbortController();
+  // A timer may fire a moment early, and the program would then take this for an ordinary failure.
+  const stop = clock.after(Date.parse(deadline) - clock.now().getTime() + 2, () => late.abort());
+  return { signal: AbortSignal.any([cancel, late.signal]), [Symbol.dispose]: stop };
 }
 
 /** Only the runner that the log names may run a call. If it died, a repeatable call moves and any other is unknown. */

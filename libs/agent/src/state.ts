@@ -12,6 +12,7 @@ import type {
   Tuning,
   TurnError,
 } from '@muster/contracts';
+import type { ProgramState } from './programs/state.ts';
 
 export interface LoadedImage {
   mediaType: string;
@@ -42,6 +43,8 @@ export interface QueuedTurn {
   mode: Mode;
   maxSteps: number;
   intent: Intent;
+  tools: readonly string[] | null;
+  programs: boolean;
   editorContext: EditorContext | undefined;
   /** Text that enters the history with the next model call. */
   inputs: readonly string[];
@@ -51,6 +54,10 @@ export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
   runner?: string | null;
   judged?: Judged;
+  /** The program that made it. */
+  parentId?: string;
+  /** Set for a program, from when it starts. */
+  program?: ProgramState | undefined;
   /** The last time that a person was asked about it. */
   asked?: DraftOf<'approval.requested'>;
   decided?: DraftOf<'approval.decided'> | undefined;
@@ -80,6 +87,8 @@ export interface ActiveTurn extends QueuedTurn {
   /** The step limit is reached: the model may only answer. */
   outOfSteps: boolean;
   cancelRequested: boolean;
+  /** The model that answered last is set to have no programs. */
+  modelLacksPrograms: boolean;
   /** It has begun a call that writes or runs something. */
   mayHaveChanged: boolean;
   /** The files of instructions that it follows, by folder. */
@@ -98,6 +107,8 @@ export interface SessionState {
   news: readonly string[];
   /** The files whose content the model has read or written. */
   seen: ReadonlySet<string>;
+  /** What its programs have stored, as JSON. */
+  store: ReadonlyMap<string, string>;
 }
 
 export const EMPTY_SESSION: SessionState = {
@@ -108,4 +119,5 @@ export const EMPTY_SESSION: SessionState = {
   instructions: [],
   news: [],
   seen: new Set(),
+  store: new Map(),
 };

@@ -2,8 +2,15 @@ import { NO_INTENT, stamp, USUAL_WORKSPACE } from '@muster/contracts';
 import { z } from 'zod';
 import { Dispossessed, drive, SessionLog } from '../src/index.ts';
 
-const tool = (name, tier) => ({ name, description: '', arguments: z.object({}), tier, repeatable: tier === 'read' });
+const tool = (name, tier) => ({
+  name,
+  description: '',
+  arguments: z.looseObject({}),
+  tier,
+  repeatable: tier === 'read',
+});
 const TOOLS = [tool('look', 'read'), tool('act', 'exec')];
+const RUN_CODE = { ...tool('run_code', 'read'), reach: 'direct', place: { kind: 'program' } };
 
 export const answer = (text, ...names) => ({
   text,
@@ -28,8 +35,8 @@ export class Simulation {
   #epoch = 0;
   #runner = { id: 'runner-0', results: new Map() };
 
-  constructor({ reply, trouble = () => undefined, hooks = [], mode = 'auto' }) {
-    Object.assign(this, { reply, trouble, hooks, mode });
+  constructor({ reply, trouble = () => undefined, hooks = [], mode = 'auto', programs }) {
+    Object.assign(this, { reply, trouble, hooks, mode, programs });
   }
 
   of(type) {
@@ -49,6 +56,8 @@ export class Simulation {
       mode: this.mode,
       maxSteps: 3,
       intent: NO_INTENT,
+      tools: null,
+      programs: true,
     });
   }
 
@@ -131,12 +140,12 @@ export class Simulation {
       await point();
       return this.#runner.id;
     };
-    const run = async ({ id, runner }) => {
+    const run = async ({ id, runner, arguments: args }) => {
       await point();
       if (runner !== this.#runner.id) return 'lost';
       const { results } = this.#runner;
       if (!results.has(id)) this.runs.set(id, (this.runs.get(id) ?? 0) + 1);
-      results.set(id, { result: { status: 'ok', text: 'done' } });
+      results.set(id, { result: { status: 'ok', text: 'done', structuredContent: args } });
       await point();
       return runner === this.#runner.id ? results.get(id) : 'lost';
     };
@@ -146,7 +155,7 @@ export class Simulation {
       newId: () => this.#newId(),
       random: () => 0,
       mayAct: async () => true,
-      models: { reserve: async () => ({ tariff: { prices: null }, tuning: {}, call }) },
+      models: { reserve: async () => ({ tariff: { prices: null }, tuning: {}, programs: true, call }) },
       runners: {
         locate,
         inspect: async () => ({ runner: await locate(), targets: [] }),
@@ -156,7 +165,8 @@ export class Simulation {
       },
       settings: USUAL_WORKSPACE,
       policy: async () => ({ settings: USUAL_WORKSPACE, rules: [] }),
-      tools: TOOLS,
+      tools: this.programs ? [...TOOLS, RUN_CODE] : TOOLS,
+      programs: this.programs,
       hooks: this.hooks,
       publish() {},
     };

@@ -76,9 +76,10 @@ export class RunnerClient {
     rpc: Rpc<Request, Reply>,
     request: (copy: PlacedCopy) => z.output<Request>,
     signal: AbortSignal,
+    lastKnown?: Placement,
   ): Promise<Answered<NonNullable<z.output<Reply>>>> {
-    for (;;) {
-      const { runner, generation } = await this.place(workingCopy.id, signal);
+    for (let known = lastKnown; ; known = undefined) {
+      const { runner, generation } = known ?? (await this.place(workingCopy.id, signal));
       const copy = { ...workingCopy, generation };
       const reply = await this.ask(runner, rpc, () => request(copy), signal);
       if (reply && reply !== 'dead') return { runner, copy: { ...copy, credential: undefined }, reply };

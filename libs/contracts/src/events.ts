@@ -3,14 +3,15 @@ import { ChangeSummary, Direction } from './changes.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { Rates } from './prices.ts';
 import { TurnError } from './problems.ts';
+import { StoreChanges } from './programs.ts';
 import { EditorContext, Question, ToolResult } from './tool-values.ts';
-import { Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import { CallId, Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
 
 export const ToolCall = z.object({
-  id: Id,
+  id: CallId,
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
   malformed: z.string().optional().meta({ description: 'Why the arguments that the model sent could not be read' }),
@@ -57,7 +58,7 @@ const Decided = z
   .optional()
   .meta({ description: 'If a person was asked' });
 
-const toolCallFields = { callId: Id, name: z.string(), parentId: Id.nullable() };
+const toolCallFields = { callId: CallId, name: z.string(), parentId: Id.nullable() };
 
 export const LoggedEvent = z
   .discriminatedUnion('type', [
@@ -73,6 +74,11 @@ export const LoggedEvent = z
       maxSteps: MaxSteps,
       editorContext: EditorContext.optional(),
       intent: Intent,
+      tools: z
+        .array(z.string())
+        .nullable()
+        .meta({ description: 'Those that were enabled when it was accepted. Null is all.' }),
+      programs: z.boolean(),
       wakes: z
         .int()
         .optional()
@@ -102,13 +108,14 @@ export const LoggedEvent = z
       text: z.string().optional().meta({ description: 'What the model is told, unless it has them already' }),
     }),
     logged('model.started', {
-      callId: Id,
+      callId: CallId,
       model: z.string(),
       tuning: Tuning.meta({ description: 'As it is sent' }),
       holdUsd: Usd.nullable(),
+      programs: z.literal(false).optional().meta({ description: 'This model is set to have no programs' }),
     }),
     logged('model.finished', {
-      callId: Id,
+      callId: CallId,
       text: z.string(),
       reasoning: z.string(),
       toolCalls: z.array(ToolCall),
@@ -140,7 +147,7 @@ export const LoggedEvent = z
     }),
     logged('approval.requested', {
       approvalId: Id,
-      callId: Id,
+      callId: CallId,
       name: z.string(),
       arguments: Fields,
       judged: Judged,
@@ -162,9 +169,20 @@ export const LoggedEvent = z
       note: z.string().optional(),
       saved: z.array(RuleMatch).optional(),
     }),
-    logged('process.started', { callId: Id, processId: z.int(), runner: Id }),
+    logged('program.waiting', {
+      callId: CallId,
+      seed: z.int(),
+      now: z.number().meta({ description: 'What its clock showed, in milliseconds' }),
+      delivered: z
+        .array(z.int())
+        .meta({ description: 'The ordinals of the calls whose results it had just been given' }),
+      calls: z.array(ToolCall),
+      printed: z.string(),
+    }),
+    logged('program.stored', { callId: CallId, changes: StoreChanges }),
+    logged('process.started', { callId: CallId, processId: z.int(), runner: Id }),
     logged('process.ended', {
-      callId: Id,
+      callId: CallId,
       processId: z.int(),
       exitCode: z.int().nullable(),
       text: z.string().optional().meta({ description: 'What the model is told, unless a new turn says it' }),

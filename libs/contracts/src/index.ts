@@ -18,6 +18,8 @@ export * from './limits.ts';
 export * from './messages.ts';
 export * from './prices.ts';
 export * from './problems.ts';
+export * from './program-limits.ts';
+export * from './programs.ts';
 export * from './provider-config.ts';
 export * from './runner-messages.ts';
 export * from './tool-spec.ts';

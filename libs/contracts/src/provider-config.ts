@@ -34,6 +34,11 @@ export const Model = z
     fastField: z.enum(['service_tier', 'speed']).optional().meta({ description: 'How the catalog says to ask for it' }),
     vision: z.boolean().optional().meta({ description: 'It takes images' }),
     textMode: z.boolean().optional().meta({ description: 'It writes tool calls in its reply' }),
+    programs: z.boolean().optional().meta({ description: 'It is offered run_code. That is the default.' }),
+    directTools: z
+      .boolean()
+      .optional()
+      .meta({ description: 'It is offered every tool directly; by default in text mode and with a window under 32k' }),
     customTools: z.boolean().optional().meta({ description: "It takes Responses' custom text tools" }),
     echoReasoning: z.boolean().optional().meta({ description: 'It wants reasoning_content back, even when empty' }),
   })

@@ -5,8 +5,9 @@ import { GitCredential, Source } from './api/workspaces.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
 import { Nothing, rpc } from './messages.ts';
+import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './programs.ts';
 import { ToolResult } from './tool-values.ts';
-import { Id, Time } from './values.ts';
+import { CallId, Id, Time } from './values.ts';
 import { WorkspaceSettings } from './workspace-settings.ts';
 
 export const SourceAccess = z.object({
@@ -39,14 +40,14 @@ const InSession = InCopy.extend({ sessionId: Id });
 const InTurn = InSession.extend({ turnId: Id });
 
 export const CallInCopy = InTurn.extend({
-  callId: Id,
+  callId: CallId,
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
   withheld: Withheld,
 });
 export type CallInCopy = z.infer<typeof CallInCopy>;
 
-const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: Id });
+const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: CallId });
 export type CallRef = z.infer<typeof CallRef>;
 
 export const RunRequest = CallInCopy.extend({
@@ -76,12 +77,34 @@ export const RunReply = z.discriminatedUnion('kind', [
 export type RunReply = z.infer<typeof RunReply>;
 
 export const EndedProcess = z.object({
-  callId: Id,
+  callId: CallId,
   exitCode: z.int().nullable(),
   /** How it ended and what it last printed. Null if that is no news: the model has seen it, or a person stopped it. */
   news: z.string().nullable(),
 });
 export type EndedProcess = z.infer<typeof EndedProcess>;
+
+export const AdvanceRequest = z.object({
+  /** The same while a worker polls for one answer. */
+  requestId: Id,
+  workspaceId: Id,
+  sessionId: Id,
+  callId: Id,
+  catalog: z.object({ id: z.string(), tools: z.array(CatalogTool).optional() }),
+  /** With it, a fresh isolate takes the inputs. Without, the one that has had `from` inputs does. */
+  start: ProgramStart.optional(),
+  from: z.int(),
+  inputs: z.array(ProgramInput),
+  remainingMs: z.number().optional(),
+});
+export type AdvanceRequest = z.infer<typeof AdvanceRequest>;
+
+/** One output for each input, up to the first that ends the program. */
+export const AdvanceReply = z.union([
+  z.object({ outputs: z.array(ProgramOutput) }),
+  z.object({ needs: z.enum(['replay', 'catalog']) }),
+]);
+export type AdvanceReply = z.infer<typeof AdvanceReply>;
 
 /** A file's bytes: in the message if they are few, else in the blob folder. */
 export const Content = z.union([z.object({ base64: z.string() }), z.object({ blob: Id })]);
@@ -111,6 +134,13 @@ export const runnerRpc = {
   /** Run or attach. */
   run: rpc('run', RunRequest, RunReply),
   confirm: rpc('confirm', CallRef, Nothing),
+  advanceProgram: rpc('advance-program', AdvanceRequest, AdvanceReply.nullable()),
+  freeProgram: rpc('free-program', z.object({ sessionId: Id }), Nothing),
+  saveOutput: rpc(
+    'save-output',
+    z.object({ sessionId: Id, callId: Id, text: z.string(), shownChars: z.int() }),
+    z.object({ text: z.string(), ref: z.string() }),
+  ),
   closeTurn: rpc('close-turn', InTurn, ChangeSummary.nullable()),
   endedProcesses: rpc(
     'ended-processes',
@@ -131,5 +161,5 @@ export const runnerRpc = {
     Restored,
   ),
   listCommands: rpc('list-commands', InSession, z.array(RunningCommand)),
-  stopCommand: rpc('stop-command', InSession.extend({ callId: Id }), Nothing),
+  stopCommand: rpc('stop-command', InSession.extend({ callId: CallId }), Nothing),
 };

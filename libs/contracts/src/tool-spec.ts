@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { PathUse } from './gate-values.ts';
 import type { EditorContext, Image, Question, ToolResult, ToolStatus } from './tool-values.ts';
 import type { Tier } from './values.ts';
@@ -21,6 +21,8 @@ export interface TurnFacts {
 export type ToolPlace<Arguments> =
   /** It needs nothing but what the worker knows. */
   | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput }
+  /** The worker drives it, and a runner evaluates it. */
+  | { kind: 'program' }
   /** The turn parks until a person answers. */
   | { kind: 'person'; question(args: Arguments): Question };
 
@@ -39,6 +41,12 @@ export interface ToolSpec<Arguments = unknown> {
   place?: ToolPlace<Arguments>;
   /** Its only argument is `input`, a text, which models that can may write as it is and not inside JSON. */
   takesText?: true;
+  /** Where programs are on, a tool is reached only from those, unless it is offered `both` ways or only `direct`ly. */
+  reach?: 'both' | 'direct';
+  /** The description of run_code defines it in full. */
+  common?: true;
+  /** Its `structured_content`, for those who write programs. */
+  returns?: string;
   /** The MCP server that it belongs to. */
   group?: string;
   /** For the gate to judge: the paths that a call names, and the command line that it comes to. */
@@ -61,13 +69,39 @@ export const toolOutput = (
 ): ToolOutput => ({ status, content: [{ type: 'text', text }], structured_content, model_text: text });
 
 /** An output as the log keeps it, with each fact once. */
-export function toResult({ bulk = [] }: Pick<ToolSpec, 'bulk'>, output: ToolOutput): ToolResult {
+export function toResult(spec: Pick<ToolSpec, 'bulk'>, output: ToolOutput, forProgram: boolean): ToolResult {
+  const bulk = (!forProgram && spec.bulk) || [];
+  const wholeText = output.content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
   const fields = Object.entries(output.structured_content ?? {}).filter(([name]) => !bulk.includes(name));
   const images = output.content.filter((block) => block.type === 'image').map(({ type: _, ...image }) => image);
   return {
     status: output.status,
     text: output.model_text,
     ...(fields.length > 0 && { structuredContent: Object.fromEntries(fields) }),
+    ...(forProgram && wholeText !== output.model_text && { wholeText }),
     ...(images.length > 0 && { images }),
   };
+}
+
+/** The other way: what a program gets. */
+export const fromResult = ({
+  text,
+  wholeText = text,
+  structuredContent,
+  images = [],
+}: ToolResult): Omit<ToolOutput, 'status'> => ({
+  content: [{ type: 'text', text: wholeText }, ...images.map((image): ContentBlock => ({ type: 'image', ...image }))],
+  structured_content: structuredContent ?? null,
+  model_text: text,
+});
+
+const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
+/** The JSON schema of a tool's arguments. */
+export function parametersOf(tool: Pick<ToolSpec, 'arguments'>): Record<string, unknown> {
+  const known = schemas.get(tool.arguments);
+  if (known) return known;
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.arguments, { io: 'input' });
+  schemas.set(tool.arguments, schema);
+  return schema;
 }

@@ -20,10 +20,14 @@ export type Image = z.infer<typeof Image>;
 export const ToolResult = z.object({
   status: ToolStatus,
   text: z.string().meta({ description: 'What the model sees' }),
-  structuredContent: z
-    .record(z.string(), z.unknown())
+  structuredContent: z.record(z.string(), z.unknown()).optional().meta({
+    description:
+      "The tool's structured_content, less the long fields that `text` shows. A program's calls have it whole.",
+  }),
+  wholeText: z
+    .string()
     .optional()
-    .meta({ description: "The tool's structured_content, less the long fields that `text` shows" }),
+    .meta({ description: "For a program's call: the text of its content, where `text` is cut" }),
   images: z.array(Image).optional(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;

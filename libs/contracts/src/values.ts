@@ -2,6 +2,14 @@ import { z } from 'zod';
 import { LIMITS } from './limits.ts';
 
 export const Id = z.uuid();
+
+/** A call that a program makes has the program's id, a dot and its ordinal. */
+export const CallId = z
+  .string()
+  .regex(/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(\.\d{1,6})?$/, "must be a call's id");
+export const nestedId = (parentId: string, ordinal: number): string => `${parentId}.${ordinal}`;
+export const isNested = (callId: string): boolean => callId.includes('.');
+
 export const Time = z.iso.datetime();
 
 /** One line that Postgres can store and a terminal can show. */

@@ -48,6 +48,7 @@ export const WorkspaceSettings = z.object({
     .max(1000)
     .nullable()
     .meta({ description: 'The enabled tools. Null is all of them, and none gives plain chat.' }),
+  programs: z.boolean().meta({ description: 'Models may write programs, with run_code' }),
   defaultMode: Mode,
   reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
   otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
@@ -71,6 +72,7 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   languageServers: [],
   allowedHosts: [],
   tools: null,
+  programs: true,
   defaultMode: 'write',
   reviewEdits: false,
   otherApprover: false,

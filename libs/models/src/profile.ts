@@ -14,6 +14,9 @@ export interface Profile {
   /** It is known to take images. */
   vision: boolean;
   textMode: boolean;
+  programs: boolean;
+  /** Undefined leaves it to whether the session is in text mode. */
+  directTools: boolean | undefined;
   mayForceTool: boolean;
   customTools: boolean;
   echoReasoning: boolean;
@@ -25,6 +28,8 @@ export interface Profile {
   prices: Prices | null;
   peakHours: PeakHours | null;
 }
+
+const SMALL_WINDOW = 32_000;
 
 const rank = (effort: Effort): number => Effort.options.indexOf(effort);
 
@@ -79,6 +84,8 @@ export function profileOf(
     reasons: model.reasons,
     vision: model.vision ?? false,
     textMode,
+    programs: model.programs ?? true,
+    directTools: model.directTools ?? ((model.contextWindow ?? SMALL_WINDOW) < SMALL_WINDOW || undefined),
     mayForceTool: !(quirks.noForcedTool && thinks),
     customTools: model.customTools ?? quirks.customTools ?? false,
     echoReasoning:

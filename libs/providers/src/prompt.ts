@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { LoadedImage, Message, ModelRequest } from '@muster/agent';
+import { parametersOf } from '@muster/contracts';
 import type { Endpoint, Fields } from './dialect.ts';
-import { parametersOf, reduceSchema } from './schemas.ts';
+import { reduceSchema } from './schemas.ts';
 
 export interface WireCall {
   id: string;

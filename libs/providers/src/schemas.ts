@@ -1,5 +1,3 @@
-import type { ToolSpec } from '@muster/contracts';
-import { z } from 'zod';
 import type { Fields } from './dialect.ts';
 import { isFields } from './json.ts';
 
@@ -25,16 +23,4 @@ export function reduceSchema(schema: unknown): unknown {
     return [keyword, Object.fromEntries(Object.entries(inner).map(([name, one]) => [name, reduceSchema(one)]))];
   });
   return { ...Object.fromEntries(entries), ...('const' in schema && inPlaceOfConst(value, schema)) };
-}
-
-const known = new WeakMap<ToolSpec, Fields>();
-
-export function parametersOf(tool: ToolSpec): Fields {
-  let schema = known.get(tool);
-  if (!schema) {
-    const { $schema: _, ...rest } = z.toJSONSchema(tool.arguments, { io: 'input' });
-    schema = rest;
-    known.set(tool, schema);
-  }
-  return schema;
 }

@@ -50,6 +50,7 @@ export interface Place {
   /** A real path, with no link in it. */
   workspace: string;
   home: string;
+  homeIsReadOnly?: true;
   /** The workspace is a folder that people also use on the host. */
   sharedWithHost: boolean;
   /** A session's saved files, which commands may read. */
@@ -141,7 +142,7 @@ export function bubblewrapArguments(
     ...options,
     ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.scratch}/${name}`, `/etc/${name}`]),
     ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
-    ...['--bind', place.home, HOME],
+    ...[place.homeIsReadOnly ? '--ro-bind' : '--bind', place.home, HOME],
     ...(place.saved ? ['--ro-bind', place.saved, SESSION_FOLDER] : []),
     ...mounts.flatMap(({ host, at, writable }) => [writable ? '--bind' : '--ro-bind', host, at]),
     ...pinned.flatMap(({ path, writable }, index) => [

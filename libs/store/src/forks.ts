@@ -6,7 +6,8 @@ import { decodeEvent, encodeEvent } from './events.ts';
 import { Projection } from './projection.ts';
 import { createSession } from './sessions.ts';
 
-/** A log for a fork: the events up to the end of `turnId`, of the turns that had ended by then, under new turn ids. */
+/** A log for a fork: the events up to the end of `turnId`, of the turns that had ended by then, under new turn ids.
+ * What its programs stored is left out, so a fork's store begins empty. */
 export async function logUpTo(db: Db, sessionId: string, turnId: string): Promise<LoggedEvent[]> {
   const rows = await db
     .selectFrom('events')
@@ -21,7 +22,7 @@ export async function logUpTo(db: Db, sessionId: string, turnId: string): Promis
   const fresh = ended.map(() => randomUUIDv7()).sort();
   const ids = new Map(ended.sort().map((id, index) => [id, fresh[index] ?? id]));
   return events
-    .filter((event) => ids.has(event.turnId))
+    .filter((event) => ids.has(event.turnId) && event.type !== 'program.stored')
     .map((event, index) => ({ ...event, seq: index + 1, turnId: ids.get(event.turnId) ?? event.turnId }));
 }
 

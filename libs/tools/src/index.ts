@@ -26,6 +26,7 @@ export type { Handler, ToolContext } from './handler.ts';
 export * from './history/index.ts';
 export { folderInstructions, rootInstructions } from './instructions.ts';
 export { LanguageServers } from './language/servers.ts';
+export { startOf } from './large-results.ts';
 export { perform } from './perform.ts';
 export { preview } from './preview.ts';
 export { SessionProcesses } from './process/processes.ts';

@@ -14,28 +14,37 @@ export const SAVED_BYTES = 64 * 1024 * 1024;
 export const RECORD_BREAK = '\n--\n';
 
 /** The start of a text, ending after a record if it can, else after a line, else after a character. */
-function headOf(text: string): string {
-  const head = clip(text, VIEW_CHARS);
+function headOf(text: string, maxChars: number): string {
+  const head = clip(text, maxChars);
   const ends = [RECORD_BREAK, '\n'].map((mark) => head.lastIndexOf(mark) + mark.length);
   return head.slice(
     0,
-    ends.find((end) => end > VIEW_CHARS / 4),
+    ends.find((end) => end > Math.max(maxChars / 4, RECORD_BREAK.length)),
   );
 }
 
 const linesIn = (text: string): number => text.split('\n').length;
 
-/** Saves a long result whole, and gives the model its start and the way to the rest. */
-export async function bounded(output: ToolOutput, { saved, callId }: ToolContext): Promise<ToolOutput> {
-  if (output.model_text.length <= VIEW_CHARS + SLACK_CHARS) return output;
-  const whole = output.model_text.toWellFormed();
+/** Saves a text whole, and gives its start and the way to the rest. */
+export async function startOf(
+  text: string,
+  maxChars: number,
+  { saved, callId }: Pick<ToolContext, 'saved' | 'callId'>,
+): Promise<{ text: string; ref: string }> {
+  const whole = text.toWellFormed();
   const ref = await saved.save('output', `${nameFor(callId)}.txt`, whole);
-  const head = headOf(whole);
+  const head = headOf(whole, maxChars);
   const cursor = cursorAt({ line: linesIn(head), column: head.length - head.lastIndexOf('\n') - 1 }, whole);
   const note = `[There is more: ${linesIn(whole)} lines in all. Go on with read_file, path ${ref} and cursor "${cursor}".]`;
+  return { text: `${head}${/(^|\n)$/.test(head) ? '' : '\n'}${note}`, ref };
+}
+
+export async function bounded(output: ToolOutput, context: ToolContext): Promise<ToolOutput> {
+  if (output.model_text.length <= VIEW_CHARS + SLACK_CHARS) return output;
+  const { text, ref } = await startOf(output.model_text, VIEW_CHARS, context);
   return {
     ...output,
-    structured_content: { ...output.structured_content, full_result_ref: ref },
-    model_text: `${head}${head.endsWith('\n') ? '' : '\n'}${note}`,
+    structured_content: output.structured_content && { ...output.structured_content, full_result_ref: ref },
+    model_text: text,
   };
 }

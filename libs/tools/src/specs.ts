@@ -14,6 +14,7 @@ import {
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
 import { readFileSpec } from './read-file/spec.ts';
+import { runCodeSpec } from './run-code/spec.ts';
 import { runPackageScriptSpec, runScriptSpec } from './script/spec.ts';
 import { findFilesSpec, grepSpec } from './search/spec.ts';
 import { calculateSpec } from './utility/calculate.ts';
@@ -48,4 +49,5 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   editorContextSpec,
   getNowSpec,
   calculateSpec,
+  runCodeSpec,
 ];

@@ -65,6 +65,8 @@ export class ModelUser {
       tuning: profile.tuning,
       maxOutputTokens: profile.maxOutputTokens,
       textMode: profile.textMode,
+      programs: profile.programs,
+      directTools: profile.directTools,
       call: async (asked, onDelta): Promise<ModelReply> => {
         const load = profile.vision ? (ref: string) => this.services.saved.read(this.holder.id, ref) : undefined;
         const request = { ...asked, history: await withImages(asked.history, load) };

@@ -1,4 +1,12 @@
-import type { DraftOf, Intent, LiveEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import {
+  type DraftOf,
+  type Intent,
+  isNested,
+  type LiveEvent,
+  programOptions,
+  type SessionEvent,
+  type ToolCall,
+} from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
 import { describeChanges } from './summary.ts';
 
@@ -36,7 +44,10 @@ const quoted = (word: unknown): string => `'${String(word).replaceAll("'", "'\\'
 /** A call's arguments in one short line. */
 export function subjectOf(args: ToolCall['arguments']): string {
   const words = SUBJECTS.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
-  const subject = words.join(' ').replace(/\s+/g, ' ');
+  const options = typeof args.input === 'string' && !words.length ? programOptions(args.input) : undefined;
+  const subject = (
+    options ? String((typeof options === 'object' && options.description) || args.input) : words.join(' ')
+  ).replace(/\s+/g, ' ');
   return subject.length > ARGUMENT_CHARS ? `${subject.slice(0, ARGUMENT_CHARS)}…` : subject;
 }
 
@@ -63,6 +74,9 @@ export class Transcript {
         return this.intent(event.intent);
       case 'notice':
         return this.note(styled('yellow', plain(event.text)));
+      case 'program.waiting':
+        for (const call of event.calls) this.calls.set(call.id, call);
+        return;
       case 'tool.started':
         return this.heading(event.callId);
       case 'tool.finished':
@@ -106,7 +120,7 @@ export class Transcript {
   private toolFinished({ turnId, callId, name, status, text, structuredContent }: DraftOf<'tool.finished'>): void {
     this.heading(callId);
     const wasLive = this.shown.has(`tool.output ${callId}`);
-    if (name === 'bash' && status === 'ok' && !wasLive)
+    if (['bash', 'run_code'].includes(name) && status === 'ok' && !wasLive)
       this.addText({ type: 'tool.output', turnId, callId, offset: 0, text });
     if (name === 'present_artifact' && status === 'ok') {
       this.note(
@@ -124,7 +138,9 @@ export class Transcript {
     const call = this.calls.get(callId);
     if (!call) return;
     this.calls.delete(callId);
-    this.note(`${styled('cyan', `→ ${plain(call.name)}`)} ${plain(subjectOf(call.arguments))}`.trimEnd());
+    this.note(
+      `${isNested(callId) ? '  ' : ''}${styled('cyan', `→ ${plain(call.name)}`)} ${plain(subjectOf(call.arguments))}`.trimEnd(),
+    );
   }
 
   private addText({ type, callId, offset, text }: LiveEvent): void {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import {
+  CallId,
   describeIssues,
   FilePath,
   Id,
@@ -28,7 +29,7 @@ export function readParams(route: Route, raw: unknown): Record<string, string> {
     if (name === 'path') return [name, check(z.object({ path: FilePath }), { path: given['*'] }).path];
     if (name === 'modelId') return [name, check(z.object({ modelId: ModelId }), { modelId: given['*'] }).modelId];
     const value = given[name] ?? '';
-    if (!(name === 'providerId' ? ProviderId : Id).safeParse(value).success)
+    if (!(name === 'providerId' ? ProviderId : name === 'callId' ? CallId : Id).safeParse(value).success)
       throw notFound(`resource (${name} is malformed)`);
     return [name, name === 'providerId' ? value : value.toLowerCase()];
   });

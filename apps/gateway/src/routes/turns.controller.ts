@@ -44,6 +44,8 @@ export class TurnsController {
       ...models,
       mode,
       maxSteps,
+      tools: call.view.copy.settings.tools,
+      programs: call.view.copy.settings.programs,
     };
 
     let appended: Appended[] = [];

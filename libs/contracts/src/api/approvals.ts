@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RuleMatch } from '../gate-values.ts';
 import { Question } from '../tool-values.ts';
-import { Id, Time } from '../values.ts';
+import { CallId, Id, Time } from '../values.ts';
 import { PageQuery, pageOf, route, signedIn } from './route.ts';
 
 export const ApprovalStatus = z.enum(['pending', 'allowed', 'denied', 'expired', 'cancelled']);
@@ -12,7 +12,7 @@ export const Approval = z
     id: Id,
     sessionId: Id,
     turnId: Id,
-    callId: Id,
+    callId: CallId,
     tool: z.string(),
     arguments: z.record(z.string(), z.unknown()),
     reason: z.string(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Effect, GateRule, Intent, Judged, RuleMatch, RuleSource, Verdict } from '../gate-values.ts';
-import { Id, line, Mode, Time } from '../values.ts';
-import { members, PageQuery, pageOf, route, signedIn } from './route.ts';
+import { CallId, Id, line, Mode, Time } from '../values.ts';
+import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
 
 export const Rule = GateRule.extend({
   workspaceId: Id.nullable().meta({ description: "Null for the team's, which hold everywhere and cannot be loosened" }),
@@ -45,7 +45,7 @@ export type Explanation = z.infer<typeof Explanation>;
 
 export const ToolCallRow = z
   .object({
-    id: Id,
+    id: CallId,
     workspaceId: Id,
     sessionId: Id,
     turnId: Id,
@@ -134,7 +134,11 @@ export const ruleRoutes = {
     summary: 'The audit: each call that the gate judged, newest first, in the sessions that the caller may see',
     access: signedIn,
     status: 200,
-    query: PageQuery.extend({ workspaceId: Id.optional(), sessionId: Id.optional(), effect: Effect.optional() }),
+    query: pageQuery(CallId).extend({
+      workspaceId: Id.optional(),
+      sessionId: Id.optional(),
+      effect: Effect.optional(),
+    }),
     response: pageOf(ToolCallRow),
   }),
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FileDiff, Restored } from '../changes.ts';
-import { FilePath, Id, Time } from '../values.ts';
+import { CallId, FilePath, Time } from '../values.ts';
 import { pageOf, pageQuery, route } from './route.ts';
 
 export const DiffQuery = pageQuery(z.coerce.number("must be an earlier page's nextCursor").int().min(0));
@@ -12,7 +12,7 @@ export const UndoBody = z.strictObject({
 
 export const RunningCommand = z
   .object({
-    callId: Id,
+    callId: CallId,
     command: z.string(),
     processId: z.int().nullable().meta({ description: 'Set in the background' }),
     startedAt: Time,

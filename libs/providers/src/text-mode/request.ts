@@ -1,6 +1,5 @@
 import type { Message, ModelRequest } from '@muster/agent';
-import type { ToolSpec } from '@muster/contracts';
-import { parametersOf } from '../schemas.ts';
+import { parametersOf, type ToolSpec } from '@muster/contracts';
 
 const asBlock = (name: string, args: object): string =>
   `\`\`\`tool_call\n${JSON.stringify({ name, arguments: args })}\n\`\`\``;

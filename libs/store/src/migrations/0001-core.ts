@@ -191,7 +191,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- The audit. It has no foreign keys, so that it outlives its sessions, and holds JSON as text, as the log does.
     create table tool_calls (
-      id uuid primary key,
+      id text collate "C" primary key,
       workspace_id uuid not null,
       session_id uuid not null,
       turn_id uuid not null,
@@ -212,7 +212,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- The background processes whose end is not yet in the log.
     create table processes (
-      call_id uuid primary key,
+      call_id text primary key,
       session_id uuid not null references sessions on delete cascade,
       turn_id uuid not null,
       process_id int not null,

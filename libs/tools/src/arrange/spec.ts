@@ -3,6 +3,7 @@ import { PathArgument, reading, spec } from '../spec.ts';
 
 export const moveFileSpec = spec({
   name: 'move_file',
+  common: true,
   description: 'Move or rename a file or a folder, making the folders that it needs.',
   tier: 'write',
   repeatable: false,
@@ -16,6 +17,7 @@ export const moveFileSpec = spec({
 
 export const deleteFileSpec = spec({
   name: 'delete_file',
+  common: true,
   description: 'Delete a file, a link or an empty folder.',
   tier: 'write',
   repeatable: false,
@@ -25,6 +27,8 @@ export const deleteFileSpec = spec({
 
 export const listDirSpec = spec({
   name: 'list_dir',
+  common: true,
+  returns: '{entries: {path, kind}[], truncated}',
   description: 'List a folder. Folders end in "/" and links in "@".',
   tier: 'read',
   repeatable: true,

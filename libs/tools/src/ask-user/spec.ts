@@ -3,6 +3,7 @@ import { spec } from '../spec.ts';
 
 export const askUserSpec = spec({
   name: 'ask_user',
+  reach: 'direct',
   description:
     'Ask the person something that only they can settle, and wait for the answer. Do not ask what you can find out.',
   tier: 'read',

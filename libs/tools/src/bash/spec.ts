@@ -21,6 +21,8 @@ export const COMMAND_BULK = ['stdout', 'stderr'];
 
 export const bashSpec = spec({
   name: 'bash',
+  reach: 'both',
+  returns: '{stdout, stderr, exit_code, timed_out, stdout_truncated, stderr_truncated, full_log_ref}',
   description:
     'Run a bash command in /workspace, and get its output and exit code. Each call starts a new shell with no input, ' +
     'and whatever it leaves running is ended. Start a server with run_in_background, and later commands reach it on localhost.',

@@ -31,6 +31,8 @@ const Arguments = z
 
 export const editFileSpec = spec({
   name: 'edit_file',
+  reach: 'both',
+  returns: '{changed, replacements, new_errors?}',
   description:
     'Replace exact text in a file. old_text must match once, so quote enough of its surroundings. ' +
     'Several edits apply in order, each to the result of the one before, and all together or not at all.',

@@ -43,4 +43,4 @@ function readable(folder: string): string {
 }
 
 /** The end of a call's id is random, and short enough for a model to copy. */
-export const nameFor = (callId: string): string => callId.slice(-12);
+export const nameFor = (callId: string): string => callId.slice(24).replace('.', '-');

@@ -16,6 +16,8 @@ export type GitCommand = z.infer<typeof GitCommand>;
 
 export const gitSpec = spec({
   name: 'git',
+  common: true,
+  returns: 'null; the text is in content[0].text',
   description:
     'Read the repository with git. It takes the common options that only read, and leaves out hidden paths. branch only lists.',
   tier: 'read',
@@ -28,6 +30,7 @@ export const gitSpec = spec({
 
 export const gitCommitSpec = spec({
   name: 'git_commit',
+  returns: '{commit, branch, file_count}',
   description:
     "Commit changed and new files on the current branch. It leaves out hidden paths and runs none of git's hooks.",
   tier: 'write',

@@ -14,6 +14,8 @@ const reads = { tier: 'read', repeatable: true, paths: reading } as const;
 
 export const diagnosticsSpec = spec({
   name: 'diagnostics',
+  common: true,
+  returns: '{diagnostics: {path, line, column, severity, code, message}[], count}',
   description: "Get a file's errors and warnings from its language server. TypeScript and JavaScript always have one.",
   ...reads,
   bulk: ['diagnostics'],
@@ -22,6 +24,8 @@ export const diagnosticsSpec = spec({
 
 export const findSymbolSpec = spec({
   name: 'find_symbol',
+  common: true,
+  returns: '{symbols: {name, kind, path, line, text}[], count}',
   description: 'Find where functions, classes, types and variables are declared, by a part of their name.',
   ...reads,
   bulk: ['symbols'],
@@ -33,6 +37,8 @@ export const findSymbolSpec = spec({
 
 export const goToDefinitionSpec = spec({
   name: 'go_to_definition',
+  common: true,
+  returns: '{locations: {path, line, column, text}[], count}',
   description: 'Find where a symbol that a file uses is defined.',
   ...reads,
   bulk: ['locations'],
@@ -41,6 +47,8 @@ export const goToDefinitionSpec = spec({
 
 export const findReferencesSpec = spec({
   name: 'find_references',
+  common: true,
+  returns: '{locations: {path, line, column, text}[], count}',
   description: 'Find every use of a symbol. Unlike grep, it tells apart symbols of the same name.',
   ...reads,
   bulk: ['locations'],
@@ -49,6 +57,7 @@ export const findReferencesSpec = spec({
 
 export const renameSymbolSpec = spec({
   name: 'rename_symbol',
+  returns: '{files, places}',
   description: 'Rename a symbol in every file that uses it. Point at its declaration.',
   tier: 'write',
   repeatable: false,

@@ -6,6 +6,8 @@ export const DEFAULT_WAIT_MS = 30_000;
 
 export const processSpec = spec({
   name: 'process',
+  reach: 'both',
+  returns: '{running, stdout, stderr, exit_code?}',
   description:
     'Work with background processes. read gives the output since you last looked; wait does so once the process ends, ' +
     'prints a text or the time is up; write sends it input; stop ends it; list shows them all.',

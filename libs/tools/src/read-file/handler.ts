@@ -1,3 +1,4 @@
+import { isNested } from '@muster/contracts';
 import { BROKEN_UTF8 } from '../files/encodings.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import { decodeTextFile, type TextFile } from '../files/text-file.ts';
@@ -9,6 +10,8 @@ import { imageKindOf, readImage } from './image.ts';
 import { numbered, partOf } from './lines.ts';
 import { DEFAULT_LINES, readFileSpec } from './spec.ts';
 
+const PROGRAM_CHARS = 4_000_000;
+
 function encodingNotes({ encoding, guessed }: TextFile): string[] {
   if (encoding === BROKEN_UTF8)
     return ['[Some bytes of this file are not UTF-8. They show as �, and edits leave them as they are.]'];
@@ -17,36 +20,39 @@ function encodingNotes({ encoding, guessed }: TextFile): string[] {
     : [];
 }
 
-export const readFile = handler(
-  readFileSpec,
-  async ({ path, offset, limit = DEFAULT_LINES, cursor, encoding }, context) => {
-    const { files, target } = await reachAnywhere(context, path);
-    const bytes = await files.read(target, SAVED_BYTES);
-    const imageKind = imageKindOf(bytes);
-    if (imageKind) return readImage(path, bytes, imageKind, context.saved);
-    const file = decodeTextFile(path, bytes, encoding);
-    const from = cursor ? readCursor(cursor, path, bytes) : { line: offset || 1, column: 0 };
-    const { raw, lines, totalLines, next } = partOf(file.text, from, limit, VIEW_CHARS);
-    if (!lines.length && totalLines)
-      return failure(`${path} has ${plural(totalLines, 'line')}, so offset ${from.line} is past its end.`);
+export const readFile = handler(readFileSpec, async ({ path, offset, limit, cursor, encoding }, context) => {
+  const { files, target } = await reachAnywhere(context, path);
+  const bytes = await files.read(target, SAVED_BYTES);
+  const imageKind = imageKindOf(bytes);
+  if (imageKind) return readImage(path, bytes, imageKind, context.saved);
+  const file = decodeTextFile(path, bytes, encoding);
+  const from = cursor ? readCursor(cursor, path, bytes) : { line: offset || 1, column: 0 };
+  const part = partOf(file.text, from, limit ?? DEFAULT_LINES, VIEW_CHARS);
+  // A program is no context window, and would not expect a part of a file in place of the whole.
+  const whole =
+    part.next && isNested(context.callId)
+      ? partOf(file.text, from, limit ?? Number.POSITIVE_INFINITY, PROGRAM_CHARS)
+      : part;
+  const { lines, totalLines, next } = part;
+  if (!lines.length && totalLines)
+    return failure(`${path} has ${plural(totalLines, 'line')}, so offset ${from.line} is past its end.`);
 
-    const last = from.line + lines.length - 1;
-    const nextCursor = next && cursorAt(next, bytes);
-    const range = next?.column
-      ? `Line ${last} of ${totalLines} is cut here`
-      : `Lines ${from.line}-${last} of ${totalLines}`;
-    const notes = [
-      ...(totalLines ? [] : [`[${path} is empty.]`]),
-      ...(next ? [`[${range}. Go on with cursor "${nextCursor}".]`] : []),
-      ...encodingNotes(file),
-    ];
-    return ok([...numbered(lines, from.line), ...notes].join('\n'), {
-      text: raw,
-      first_line: from.line,
-      last_line: last,
-      total_lines: totalLines,
-      encoding: file.encoding,
-      next_cursor: nextCursor ?? null,
-    });
-  },
-);
+  const last = from.line + lines.length - 1;
+  const nextCursor = next && cursorAt(next, bytes);
+  const range = next?.column
+    ? `Line ${last} of ${totalLines} is cut here`
+    : `Lines ${from.line}-${last} of ${totalLines}`;
+  const notes = [
+    ...(totalLines ? [] : [`[${path} is empty.]`]),
+    ...(next ? [`[${range}. Go on with cursor "${nextCursor}".]`] : []),
+    ...encodingNotes(file),
+  ];
+  return ok([...numbered(lines, from.line), ...notes].join('\n'), {
+    text: whole.raw,
+    first_line: from.line,
+    last_line: from.line + whole.lines.length - 1,
+    total_lines: totalLines,
+    encoding: file.encoding,
+    next_cursor: (whole === part ? nextCursor : whole.next && cursorAt(whole.next, bytes)) ?? null,
+  });
+});

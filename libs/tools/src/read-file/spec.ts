@@ -5,6 +5,8 @@ export const DEFAULT_LINES = 2000;
 
 export const readFileSpec = spec({
   name: 'read_file',
+  reach: 'both',
+  returns: '{text /* raw, up to 4 million characters */, total_lines, next_cursor}',
   description:
     'Read a text file, an image, or saved output under /session. Each line follows a "|", and the first and every ' +
     'tenth have their number before it; neither is part of the file. A long file comes in parts, and each says how to go on.',

@@ -8,6 +8,7 @@ const NotAnOption = word(300).regex(/^[^-]/, 'must not be empty or start with a 
 
 export const runScriptSpec = spec({
   name: 'run_script',
+  returns: '{stdout, stderr, exit_code, timed_out, stdout_truncated, stderr_truncated, full_log_ref}',
   description:
     'Run a Node or Python file. Packages that you name are installed first, in your home folder and not in the workspace.',
   tier: 'exec',
@@ -27,6 +28,7 @@ export const runScriptSpec = spec({
 
 export const runPackageScriptSpec = spec({
   name: 'run_package_script',
+  returns: '{stdout, stderr, exit_code, timed_out, stdout_truncated, stderr_truncated, full_log_ref}',
   description: "Run one of package.json's scripts, with the project's package manager.",
   tier: 'exec',
   repeatable: false,

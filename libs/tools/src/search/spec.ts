@@ -11,6 +11,8 @@ const SKIPPED = 'It skips hidden paths: .git, node_modules and what git ignores.
 
 export const grepSpec = spec({
   name: 'grep',
+  common: true,
+  returns: '{matches: {path, line, text, is_match}[], count, truncated}',
   description: `Search the text of files with a regular expression, as ripgrep does. Gives path:line:text. ${SKIPPED} It searches a secret file only if path names it.`,
   tier: 'read',
   repeatable: true,
@@ -29,6 +31,8 @@ export const grepSpec = spec({
 
 export const findFilesSpec = spec({
   name: 'find_files',
+  common: true,
+  returns: '{files: string[], count, truncated}',
   description: `List the files whose names match a glob, or all of them. ${SKIPPED}`,
   tier: 'read',
   repeatable: true,

@@ -102,6 +102,7 @@ const normalised = (expression: string): string =>
 
 export const calculateSpec = spec({
   name: 'calculate',
+  returns: '{result: string}',
   description: `Work out an expression in decimal, to ${SHOWN_DIGITS} digits: + - * / % ^, pi, e, and ${[...FUNCTIONS.keys()].join(', ')}.`,
   tier: 'read',
   repeatable: true,

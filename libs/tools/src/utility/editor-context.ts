@@ -4,6 +4,7 @@ import { spec } from '../spec.ts';
 
 export const editorContextSpec = spec({
   name: 'editor_context',
+  returns: '{active_file, selection, open_files}',
   description: 'Get the file, selection and open files in the person\'s editor. Use it when they say "this" or "here".',
   tier: 'read',
   repeatable: true,

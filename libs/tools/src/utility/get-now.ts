@@ -27,6 +27,7 @@ function partsIn(timeZone: string, now: Date): Record<string, string> | undefine
 
 export const getNowSpec = spec({
   name: 'get_now',
+  returns: '{local, weekday, time_zone, unix_ms}',
   description: 'Get the date and time.',
   tier: 'read',
   repeatable: true,

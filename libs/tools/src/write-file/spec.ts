@@ -5,6 +5,8 @@ const Content = z.string().max(16_000_000);
 
 export const writeFileSpec = spec({
   name: 'write_file',
+  reach: 'both',
+  returns: '{created, bytes}',
   description: 'Make a file, with its folders, or replace one whole. To change part of a file, use edit_file.',
   tier: 'write',
   repeatable: false,
@@ -18,6 +20,7 @@ export const writeFileSpec = spec({
 
 export const writeVersionSpec = spec({
   name: 'write_version',
+  returns: '{path}',
   description:
     'Save a new version beside a file, as report.v2.md beside report.md. It never changes a file that exists.',
   tier: 'write',

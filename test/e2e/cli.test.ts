@@ -116,6 +116,14 @@ test('--json gives one event a line, and a summary last', async () => {
   expect(userTexts(requests[0])).toEqual(['From\nstdin']);
 });
 
+test('a program is shown by its description, with its calls and what it printed', async () => {
+  const input = `// @run_code: {"description": "Add up"}\nreturn (await tools.calculate({ expression: '40 + 2' })).structured_content.result`;
+  const { model } = await addScriptedProvider(stack, [call('run_code', { input })]);
+  expect((await cli(['exec', '--model', model, 'Go.'])).stderr).toMatch(
+    /→ run_code Add up\n {2}→ calculate 40 \+ 2\n\s*42\n/,
+  );
+});
+
 test('a turn that fails says why, and exits with 1', async () => {
   const { model } = await addScriptedProvider(stack, () => refuse(401, 'no'));
   expect(await cli(['exec', '--model', model, 'Hi'])).toMatchObject({

@@ -18,7 +18,7 @@ const hosts = new Programs(({ input, signal, onOutput }) => {
 afterAll(() => hosts.stopAll());
 
 /** The real loop and real isolates. `beforeStep` may change a request on its way to the isolate. */
-async function simulate(input, { trouble, beforeStep = () => {} } = {}) {
+async function simulate(input, { trouble, hooks, beforeStep = () => {} } = {}) {
   const runners = {
     locate: async () => 'runner',
     masker: async () => ({ maskAll: (value) => value }),
@@ -30,6 +30,7 @@ async function simulate(input, { trouble, beforeStep = () => {} } = {}) {
   };
   const claim = { sessionId: 's', copy: { workspaceId: 'w' } };
   const simulation = new Simulation({
+    hooks,
     // Five lost model calls in a row would end the turn before its program began.
     trouble: () => (simulation.of('model.started').length < 4 ? trouble?.() : undefined),
     programs: new SessionPrograms({ tell: () => hosts.free('s') }, runners, claim),
@@ -110,4 +111,17 @@ test.each([
       ['run_code', 'error', expect.stringContaining('ReplayError')],
     ],
   });
+});
+
+test('hooks see nested calls, and their context reaches the model after the result', async () => {
+  const hook = {
+    before_tool: async (_, { name }) => (name === 'act' ? { deny: 'Not today.' } : undefined),
+    after_tool: async (_, { name }) => (name === 'look' ? { context: 'It looked.' } : undefined),
+  };
+  const simulation = await simulate('await tools.look({}); await tools.act({}).catch(text)', { hooks: [hook] });
+  expect(simulation.requests[1].history.slice(2).map(({ text }) => text)).toEqual([
+    'ToolCallError: Refused. Not today.',
+    'It looked.',
+  ]);
+  expect(simulation.runs.size).toBe(1);
 });

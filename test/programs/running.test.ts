@@ -3,14 +3,14 @@ import { until } from '@muster/testkit';
 import { useStack, WAITING_COMMAND } from '../support.ts';
 import { outcomes, sessionOf } from './support.ts';
 
-const stack = useStack();
+const stack = useStack({ env: { MUSTER_RUNNER_PROGRAMS: '2' } });
 beforeEach(() => stack.ready());
 
 const WAIT = `await tools.bash({ command: ${JSON.stringify(WAITING_COMMAND)} });`;
 const statuses = async (s) => (await s.events('tool.finished')).map(({ name, status }) => `${name} ${status}`);
 
-async function restart(name) {
-  const old = stack.signal(name, 'SIGKILL');
+async function restart(name, signal = 'SIGKILL') {
+  const old = stack.signal(name, signal);
   await until(`a new ${name}`, () => stack.pids(name).some((pid) => !old.includes(pid)));
   await stack.ready();
 }
@@ -146,6 +146,13 @@ describe('limits', () => {
     ]);
   });
 
+  test('more programs than there are hosts all get through', async () => {
+    const source = `for (let n = 0; n < 5; n++) await tools.write_file({ path: 'a', content: String(n), append: true })`;
+    const sessions = await Promise.all(Array.from({ length: 6 }, () => sessionOf(stack, [source])));
+    const ends = await Promise.all(sessions.map(async (s) => [(await outcomes(s))[0].status, await s.file('a')]));
+    expect(ends).toEqual(Array(6).fill(['ok', '01234']));
+  });
+
   test("memory bombs disturb no other session's program", async () => {
     const calm = await sessionOf(stack, [`const kept = [1, 2, 3]; ${WAIT} return kept`]);
     const turn = await calm.send();
@@ -183,6 +190,16 @@ describe('crashes', () => {
     await restart('tool-runner');
     await restart('agent-worker');
     await s.decide('allow');
+    await endsAsItBegan(s, turn);
+  });
+
+  test.each(['SIGTERM', 'SIGKILL'])('a program that computes while its runner gets %s goes on', async (signal) => {
+    const s = await sessionOf(stack, [
+      source(`await tools.bash({ command: 'true' }); for (let n = 0; n < 1.5e9; n++);`),
+    ]);
+    const turn = await s.send();
+    await until('the command to end', async () => (await statuses(s)).length >= 2);
+    await restart('tool-runner', signal);
     await endsAsItBegan(s, turn);
   });
 

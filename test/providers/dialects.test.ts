@@ -42,6 +42,23 @@ test.each(MODELS)("a two-step tool turn keeps %s's history rules for %s", async 
   expect((await s.run()).text).toBe('Done.');
 });
 
+test('a program is plain text for GPT-5 and later, and JSON once the session has moved to another model', async () => {
+  const input = 'return "a" + 1';
+  const models = [{ id: 'gpt-6-sol' }, { id: 'gpt-4.1' }];
+  const vendor = await addVendor(stack, 'openai-responses', [{ calls: [['run_code', input]] }], { models });
+  const s = await sessionOn(stack, { model: vendor.model });
+  expect(await s.results()).toMatchObject([{ status: 'ok', text: 'a1' }]);
+  await s.change({ model: `${vendor.id}/gpt-4.1` });
+  expect((await s.run()).status).toBe('completed');
+  const forms = vendor.requests
+    .slice(1)
+    .map(({ body }) => [body.tools, body.input].map((list) => list.find(({ name }) => name === 'run_code')));
+  expect(forms).toMatchObject([
+    [{ type: 'custom' }, { type: 'custom_tool_call', input }],
+    [{ type: 'function' }, { type: 'function_call', arguments: JSON.stringify({ input }) }],
+  ]);
+});
+
 test.each([
   ['openai-chat', ({ messages }) => messages.at(-1).content[1].image_url.url.split('data:image/png;base64,')[1]],
   ['openai-responses', ({ input }) => input.at(-1).content[1].image_url.split('data:image/png;base64,')[1]],

@@ -117,8 +117,9 @@ const responses = {
     assert.equal(store, false);
     const open = new Set();
     for (const [index, item] of input.entries()) {
-      if (item.type === 'function_call') open.add(item.call_id);
-      if (item.type === 'function_call_output') assert.ok(open.delete(item.call_id), 'a result has no call');
+      if (item.type?.endsWith('_call')) open.add(`${item.type}_output ${item.call_id}`);
+      if (item.type?.endsWith('_call_output'))
+        assert.ok(open.delete(`${item.type} ${item.call_id}`), 'a result has no call');
       if (item.role === 'user') assert.equal(open.size, 0, 'a call has no result');
       if (item.type !== 'reasoning') {
         if (issued.has(item.id)) assert.equal(input[index - 1].id, issued.get(item.id), 'an item lacks its reasoning');
@@ -147,12 +148,13 @@ const responses = {
         content: [{ type: 'output_text', text, annotations: [] }],
       },
       ...calls.map(([name, args]) => ({
-        type: 'function_call',
+        ...(typeof args === 'string'
+          ? { type: 'custom_tool_call', input: args }
+          : { type: 'function_call', arguments: JSON.stringify(args) }),
         id: `fc_${++serial}`,
         status,
         call_id: `call_${serial}`,
         name,
-        arguments: JSON.stringify(args),
       })),
     ].filter(Boolean);
     if (thinking !== undefined && items[1]) issued.set(items[1].id, id);

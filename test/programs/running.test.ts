@@ -46,6 +46,14 @@ describe('offering', () => {
     },
   );
 
+  test('a model in text mode gets them all', async () => {
+    const s = await sessionOf(stack, [], { modelFields: { textMode: true } });
+    await s.run();
+    const { content } = s.requests[0].body.messages[0];
+    expect(['run_code', 'rename_symbol'].filter((name) => content.includes(name))).toHaveLength(2);
+    expect(content).not.toContain('Only in programs');
+  });
+
   test('a tool that the workspace has not enabled is out of reach', async () => {
     const source = `text(Object.keys(tools)); await tools.bash({ command: 'touch a' })`;
     const s = await sessionOf(stack, [source], { workspace: { tools: ['run_code', 'grep'] } });

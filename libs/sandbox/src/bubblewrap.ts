@@ -69,7 +69,7 @@ export interface Blocked {
   isFolder: boolean;
 }
 
-export const COVERS = { file: 'blocked-file', folder: 'blocked-folder' };
+export const FILE_COVER = 'blocked-file';
 
 /** One more folder of the host. A command finds it by the variable, which also holds where there is no sandbox. */
 export interface Mount {
@@ -150,11 +150,11 @@ export function bubblewrapArguments(
       String(FIRST_MOUNT_FD + index),
       join(WORKSPACE, path),
     ]),
-    ...(place.blocked ?? []).flatMap(({ path, isFolder }) => [
-      '--ro-bind',
-      join(fixtures.scratch, isFolder ? COVERS.folder : COVERS.file),
-      join(WORKSPACE, path),
-    ]),
+    ...(place.blocked ?? []).flatMap(({ path, isFolder }) =>
+      isFolder
+        ? ['--perms', '0000', '--tmpfs', join(WORKSPACE, path), '--remount-ro', join(WORKSPACE, path)]
+        : ['--ro-bind', join(fixtures.scratch, FILE_COVER), join(WORKSPACE, path)],
+    ),
     ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
     ...wrapper,
     ...['prlimit', `--nproc=${MAX_PROCESSES}`, '--core=0'],

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { isRoot, ownerOf, UNPRIVILEGED } from './account.ts';
 import {
   bubblewrapArguments,
-  COVERS,
+  FILE_COVER,
   type Fixtures,
   HOME,
   type Mount,
@@ -44,8 +44,7 @@ export class Sandbox {
     const folder = join(options.dataDir, 'copies', 'sandbox');
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.scratch = fs.realpathSync(folder);
-    fs.mkdirSync(join(folder, COVERS.folder), { recursive: true, mode: 0 });
-    if (!fs.existsSync(join(folder, COVERS.file))) fs.closeSync(fs.openSync(join(folder, COVERS.file), 'a', 0));
+    if (!fs.existsSync(join(folder, FILE_COVER))) fs.closeSync(fs.openSync(join(folder, FILE_COVER), 'a', 0));
     for (const [name, text] of Object.entries(OWN_ETC)) {
       // Other runners' commands may be using it, so it is written only if it differs.
       const path = join(this.scratch, name);

@@ -18,7 +18,7 @@ const hosts = new Programs(({ input, signal, onOutput }) => {
 afterAll(() => hosts.stopAll());
 
 /** The real loop and real isolates. `beforeStep` may change a request on its way to the isolate. */
-async function simulate(input, { trouble, hooks, beforeStep = () => {} } = {}) {
+async function simulate(input, { trouble, hooks, mode, beforeStep = () => {} } = {}) {
   const runners = {
     locate: async () => 'runner',
     masker: async () => ({ maskAll: (value) => value }),
@@ -31,6 +31,7 @@ async function simulate(input, { trouble, hooks, beforeStep = () => {} } = {}) {
   const claim = { sessionId: 's', copy: { workspaceId: 'w' } };
   const simulation = new Simulation({
     hooks,
+    mode,
     // Five lost model calls in a row would end the turn before its program began.
     trouble: () => (simulation.of('model.started').length < 4 ? trouble?.() : undefined),
     programs: new SessionPrograms({ tell: () => hosts.free('s') }, runners, claim),
@@ -124,4 +125,14 @@ test('hooks see nested calls, and their context reaches the model after the resu
     'It looked.',
   ]);
   expect(simulation.runs.size).toBe(1);
+});
+
+test('a program that waits for a person holds no isolate', async () => {
+  const replayed = [];
+  await simulate('await tools.look({}); await tools.act({})', {
+    mode: 'ask',
+    beforeStep: ({ start, inputs }) => replayed.push(Boolean(start) && inputs.length > 1),
+  });
+  // It starts, hears of the read, is found gone after the wait, and is replayed.
+  expect(replayed).toEqual([false, false, false, true]);
 });

@@ -69,7 +69,7 @@ export class Simulation {
         return 'at once';
       });
       if (!wakeAt) return;
-      this.#time += 60_000;
+      this.#time = Math.max(this.#time + 60_000, Date.parse(wakeAt) || 0);
     }
     throw new Error('The session never settled.');
   }

@@ -90,6 +90,8 @@ services:
     command: [serve, gateway, --settings, /run/muster/settings]
     environment:
       MUSTER_HOST: 0.0.0.0
+      MUSTER_PUBLIC_URL: ${MUSTER_PUBLIC_URL:-}
+      MUSTER_TRUSTED_PROXIES: ${MUSTER_TRUSTED_PROXIES:-}
     ports: ["${MUSTER_HOST:-127.0.0.1}:${MUSTER_PORT:-7420}:7420"]
     networks: [default, data]
     volumes: [gateway-secrets:/run/muster:ro, blobs:/data/blobs]

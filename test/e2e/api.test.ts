@@ -1,27 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { allPages } from '@muster/client';
 import { LIMITS, routes } from '@muster/contracts';
-import { addScriptedProvider, call, openSession, refuse, say } from '@muster/testkit';
-import { problem, query, useStack } from '../support.ts';
+import { addScriptedProvider, openSession, refuse, say } from '@muster/testkit';
+import { expectNotStored, problem, useStack } from '../support.ts';
 
 const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment', OPENAI_API_KEY: 'never-asked-for' } });
 
 const send = (method, path, { token = stack.token, headers, ...init } = {}) =>
   fetch(stack.url + path, { method, headers: { authorization: `Bearer ${token}`, ...headers }, ...init });
-
-async function everythingStored() {
-  const tables = await query(stack.run.databaseUrl, "select tablename from pg_tables where schemaname = 'public'");
-  const dumps = await Promise.all(
-    tables.map(({ tablename }) => query(stack.run.databaseUrl, `select t::text from ${tablename} t`)),
-  );
-  return JSON.stringify(dumps);
-}
-
-async function expectNotStored(secret) {
-  const stored = await everythingStored();
-  expect(stored).not.toContain(secret);
-  expect(stored).not.toContain(Buffer.from(secret).toString('hex'));
-}
 
 test('with no model, a turn is refused with what to do', async () => {
   const { id: workspaceId } = await stack.admin.call(routes.createWorkspace, { body: { name: 'w' } });
@@ -33,56 +19,13 @@ test('with no model, a turn is refused with what to do', async () => {
   expect((await start()).status).toBe('queued');
 });
 
-describe('every route', () => {
-  const guarded = Object.entries(routes).filter(([, route]) => route.access.kind !== 'public');
-  let pathOf;
-  let people;
-
-  beforeAll(async () => {
-    const script = [call('present_artifact', { path: 'a' }), call('ask_user', { question: 'Well?' })];
-    const s = await openSession(stack, script, { visibility: 'workspace' });
-    await s.put('a', 'x');
-    const turn = await s.send();
-    const approval = await s.decide('deny');
-    await s.ended(turn);
-    const saved = (await s.events('tool.finished'))[0].structuredContent.ref.replace('/session', 'saved');
-    people = { outsider: await stack.addUser('member'), viewer: await stack.addUser('viewer') };
-    await stack.admin.call(routes.putMember, {
-      params: { id: s.workspaceId, userId: people.viewer.id },
-      body: { role: 'owner' },
-    });
-    const ids = { approval: approval.id, workspace: s.workspaceId, session: s.id, turn: turn.id, self: turn.userId };
-    pathOf = ({ path, access }) =>
-      path
-        .replace('{id}', ids[access.kind])
-        .replace('saved/{path}', saved)
-        .replace('{path}', 'a')
-        .replace(/\{\w+\}/g, randomUUID());
-  });
-
-  test.each(guarded)('%s holds to its access rule', async (_, route) => {
-    const statusAs = async (token) => (await send(route.method, pathOf(route), { token })).status;
-    const { kind, right, atLeast } = route.access;
-    expect(await statusAs('wrong')).toBe(401);
-    if (right) {
-      expect(await statusAs(people.outsider.token)).toBe(404);
-      expect(await statusAs(people.viewer.token)).toBe(right === 'read' ? 200 : 403);
-    } else {
-      expect((await statusAs(people.outsider.token)) === 403).toBe(kind === 'self' || atLeast === 'admin');
-      expect((await statusAs(people.viewer.token)) === 403).toBe(kind === 'self' || atLeast !== 'viewer');
-    }
-  });
-
-  test('is in the OpenAPI document, whose references all resolve', async () => {
-    const document = await (await fetch(`${stack.url}/openapi.json`)).json();
-    for (const [name, { path, method }] of Object.entries(routes))
-      expect(document.paths[path][method.toLowerCase()].operationId).toBe(name);
-    const referenced = [...JSON.stringify(document).matchAll(/#\/components\/schemas\/(\w+)/g)].map(
-      (match) => match[1],
-    );
-    expect(referenced).toContain('Turn');
-    expect(referenced.filter((name) => !document.components.schemas[name])).toEqual([]);
-  });
+test('every route is in the OpenAPI document, whose references all resolve', async () => {
+  const document = await (await fetch(`${stack.url}/openapi.json`)).json();
+  for (const [name, { path, method }] of Object.entries(routes))
+    expect(document.paths[path][method.toLowerCase()].operationId).toBe(name);
+  const referenced = [...JSON.stringify(document).matchAll(/#\/components\/schemas\/(\w+)/g)].map((match) => match[1]);
+  expect(referenced).toContain('Turn');
+  expect(referenced.filter((name) => !document.components.schemas[name])).toEqual([]);
 });
 
 test('lists hold only what the caller may see', async () => {
@@ -162,6 +105,7 @@ describe('an Idempotency-Key', () => {
     const inputs = {
       forkSession: { params: { id: ended.id }, body: {} },
       createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
+      createInvitation: { body: { email: 'once@example.com' } },
       createUser: { body: { name: 'n', role: 'member' } },
       createToken: { params: await stack.admin.call(routes.getMe, {}), body: { name: 'n' } },
       createProvider: {
@@ -176,7 +120,7 @@ describe('an Idempotency-Key', () => {
         Array.from({ length: 12 }, () => stack.admin.call(route, { ...inputs[name], idempotencyKey: 'k' })),
       );
       expect(answers).toEqual(Array(12).fill(answers[0]));
-      if (name === 'createToken') await expectNotStored(answers[0].token);
+      if (name === 'createToken') await expectNotStored(stack, answers[0].token);
     }
     expect(await s.events('turn.queued')).toHaveLength(1);
   });
@@ -199,8 +143,8 @@ describe("a provider's key", () => {
   test('is sent to it, and is neither stored in the clear nor read back', async () => {
     expect(await authorisationWith({ apiKey: ' sk-stored-secret\r\n' })).toBe('Bearer sk-stored-secret');
     expect(await (await send('GET', '/v1/providers')).text()).not.toContain('sk-stored-secret');
-    await expectNotStored('sk-stored-secret');
-    await expectNotStored(stack.token);
+    await expectNotStored(stack, 'sk-stored-secret');
+    await expectNotStored(stack, stack.token);
   });
 
   test('comes from the environment only when asked for', async () => {
@@ -223,7 +167,7 @@ describe("a provider's key", () => {
       detail: expect.stringContaining('provided: [key]'),
     });
     expect(s.requests).toHaveLength(1);
-    await expectNotStored('sk-quoted-secret');
+    await expectNotStored(stack, 'sk-quoted-secret');
     expect(stack.launcher.stdout).not.toContain('sk-quoted-secret');
   });
 

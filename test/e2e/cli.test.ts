@@ -169,13 +169,13 @@ test('a colleague is added, is given a workspace, and works in it with their own
   await cli(['workspace', 'share', 'shared', 'colleague']);
   const { stdout, stderr } = await asColleague();
   expect(stdout).toBe('Read.\n');
-  const { userId } = await stack.admin.call(routes.getSession, { params: { id: sessionIn(stderr) } });
-  expect(userId).not.toBe((await stack.admin.call(routes.getMe, {})).id);
+  const { items } = await stack.admin.call(routes.listModelCalls, { query: { sessionId: sessionIn(stderr) } });
+  expect(items[0].userId).not.toBe((await stack.admin.call(routes.getMe, {})).id);
 });
 
 test.each([
   [['exec', 'Hi', '--data-dir', '/nonexistent'], /No Muster runs from \/nonexistent/],
-  [['exec', 'Hi', '--url', 'http://127.0.0.1:1'], /Set MUSTER_TOKEN/],
+  [['exec', 'Hi', '--url', 'http://127.0.0.1:1'], /muster login.*MUSTER_TOKEN/],
   [['exec', 'Hi', '--model', 'demo/other'], /has no model other. It has: scripted/],
   [['exec', 'Hi', '--mode', 'wild'], /read_only, ask, write, auto/],
   [['exec', ' '], /prompt is empty/],

@@ -247,6 +247,7 @@ describe('while a turn runs', () => {
     const member = await stack.addUser('member');
     const s = await openSession(stack, () => call('bash', { command: 'sleep 0.1' }), {
       client: member.client,
+      visibility: 'workspace',
       maxSteps: 500,
     });
     const turn = await s.send();

@@ -28,6 +28,13 @@ export class WorkerController {
     return {};
   }
 
+  @Serve(subjects.anyWorker, workerRpc.keyVariables)
+  async keyVariables(): Promise<string[]> {
+    return Object.keys(process.env)
+      .filter((name) => /^(?!MUSTER_)\w*API_KEY$/i.test(name) && process.env[name]?.trim())
+      .sort();
+  }
+
   @Serve(subjects.anyWorker, workerRpc.testModel)
   testModel(request: RequestOf<typeof workerRpc.testModel>): Promise<ConnectionTest> {
     return testConnection(

@@ -1,12 +1,20 @@
 import { realpathSync } from 'node:fs';
 import { ApiError, allPages, type Client } from '@muster/client';
-import { LIMITS, routes, type Turn, type Workspace } from '@muster/contracts';
+import { LIMITS, routes, type Turn, type User, type Workspace } from '@muster/contracts';
 import { UserError } from './user-error.ts';
 
 export const everyPage = (cursor: string | undefined) => ({ query: { cursor, limit: LIMITS.pageItems } });
 
 export const allWorkspaces = (client: Client): Promise<Workspace[]> =>
   allPages((cursor) => client.call(routes.listWorkspaces, everyPage(cursor)));
+
+export const allUsers = (client: Client, withRemoved = false): Promise<User[]> =>
+  allPages((cursor) => client.call(routes.listUsers, { query: { ...everyPage(cursor).query, withRemoved } }));
+
+export async function findUser(client: Client, wanted: string): Promise<User> {
+  const users = await allUsers(client);
+  return users.find(({ email }) => email === wanted.toLowerCase()) ?? pick(users, wanted, 'user');
+}
 
 /** The one item with that id or name. */
 export function pick<Item extends { id: string; name: string }>(items: Item[], wanted: string, kind: string): Item {

@@ -5,11 +5,13 @@ import { addApproval } from './commands/approval.ts';
 import { addCatalog } from './commands/catalog.ts';
 import { addChanges } from './commands/changes.ts';
 import { addExec } from './commands/exec.ts';
+import { addLogin } from './commands/login.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addRule } from './commands/rule.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
+import { addToken } from './commands/token.ts';
 import { addUsage } from './commands/usage.ts';
 import { addUser } from './commands/user.ts';
 import { addWorkspace } from './commands/workspace.ts';
@@ -19,6 +21,7 @@ import { UserError } from './user-error.ts';
 const program = new Command('muster').description('The agent server that a team hosts for itself.');
 for (const add of [
   addServerCommands,
+  addLogin,
   addExec,
   addApproval,
   addRule,
@@ -29,6 +32,7 @@ for (const add of [
   addCatalog,
   addWorkspace,
   addUser,
+  addToken,
   addUsage,
 ])
   add(program);

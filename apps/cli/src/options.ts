@@ -17,5 +17,5 @@ export const dataDirOption = (description: string): Option =>
 export const clientCommand = (parent: Command, name: string): Command =>
   parent
     .command(name)
-    .addOption(new Option('--url <url>', 'the server, with your token in MUSTER_TOKEN').env('MUSTER_URL'))
-    .addOption(dataDirOption('without --url, use the server that runs from this folder, as its admin'));
+    .addOption(new Option('--url <url>', 'the server (default: that of the last `muster login`)').env('MUSTER_URL'))
+    .option('--data-dir <dir>', 'without --url, use the server that runs from this folder, as its admin');

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { RunnerClient, SavedFolders, TransitBlobs } from '@muster/bus';
-import { AdminToken } from '@muster/contracts';
+import { AdminToken, HttpUrl } from '@muster/contracts';
 import { connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
@@ -12,30 +12,50 @@ import { PolicyChanges } from './gate/policy-changes.ts';
 import { RulesController } from './gate/rules.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
+import { Site } from './http/site.ts';
 import { CatalogController } from './models/catalog.controller.ts';
 import { ProviderChecksController } from './models/provider-checks.controller.ts';
 import { ProviderModelsController } from './models/provider-models.controller.ts';
 import { ProvidersController } from './models/providers.controller.ts';
 import { SettingsController } from './models/settings.controller.ts';
+import { AuditController } from './people/audit.controller.ts';
+import { DeviceLoginController } from './people/device-login.controller.ts';
+import { InvitationsController } from './people/invitations.controller.ts';
+import { MeController } from './people/me.controller.ts';
+import { MembersController } from './people/members.controller.ts';
+import { SignInController } from './people/sign-in.controller.ts';
+import { SignIns } from './people/sign-ins.ts';
+import { SsoController } from './people/sso/sso.controller.ts';
+import { TokensController } from './people/tokens.controller.ts';
+import { UsersController } from './people/users.controller.ts';
 import { ChangesController } from './routes/changes.controller.ts';
 import { CommandsController } from './routes/commands.controller.ts';
+import { Discards } from './routes/discards.ts';
 import { FilesController } from './routes/files.controller.ts';
 import { ForksController } from './routes/forks.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
 import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
 import { UsageController } from './routes/usage.controller.ts';
-import { UsersController } from './routes/users.controller.ts';
 import { WorkingCopies } from './routes/working-copies.ts';
 import { WorkspacesController } from './routes/workspaces.controller.ts';
 import { Streams } from './streams/streams.ts';
 
 const TICK_MS = 2000;
+const DISCARD_MS = 20_000;
 const CLOSE_GRACE_MS = 3000;
 
 const CONTROLLERS = [
   HealthController,
+  SignInController,
+  SsoController,
+  DeviceLoginController,
+  InvitationsController,
+  MeController,
   UsersController,
+  TokensController,
+  MembersController,
+  AuditController,
   ProvidersController,
   ProviderModelsController,
   ProviderChecksController,
@@ -62,13 +82,16 @@ const Settings = z.object({
   MUSTER_HOST: z.string().default('127.0.0.1'),
   MUSTER_PORT: count(7420, 65_535),
   MUSTER_SHARE_PORT: z.stringbool().default(false),
+  MUSTER_PUBLIC_URL: HttpUrl.optional(),
+  MUSTER_TRUSTED_PROXIES: z.string().default('loopback'),
   MUSTER_ADMIN_TOKEN: AdminToken.optional(),
 });
 
 await runService('gateway', Settings, async (context) => {
   const { settings, logger } = context;
   const db = await connectDatabase(context);
-  if (settings.MUSTER_ADMIN_TOKEN) await setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', settings.MUSTER_ADMIN_TOKEN);
+  if (settings.MUSTER_ADMIN_TOKEN && !(await setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', settings.MUSTER_ADMIN_TOKEN)))
+    logger.warn("MUSTER_ADMIN_TOKEN has been revoked, or is no longer an admin's. Give it a new value.");
   const blobs = new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'));
   const { bus, envelopes } = await connectNats(context, blobs);
 
@@ -79,7 +102,12 @@ await runService('gateway', Settings, async (context) => {
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
   const copies = new WorkingCopies(db, runners, envelopes, sealer, blobs);
   const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
+  const site = new Site(settings.MUSTER_PUBLIC_URL, sealer);
+  const discards = new Discards(db, runners);
   const providers = instances(
+    site,
+    new SignIns(db, site),
+    discards,
     policies,
     new PolicyChanges(bus, policies),
     db,
@@ -93,7 +121,12 @@ await runService('gateway', Settings, async (context) => {
     copies,
     new Idempotency(db, sealer),
   );
-  const server = await createServer(CONTROLLERS, [...providers, { provide: LOGGER, useValue: logger }], logger);
+  const server = await createServer(
+    CONTROLLERS,
+    [...providers, { provide: LOGGER, useValue: logger }],
+    logger,
+    settings.MUSTER_TRUSTED_PROXIES,
+  );
   server.listen({
     host: settings.MUSTER_HOST,
     port: settings.MUSTER_PORT,
@@ -102,9 +135,11 @@ await runService('gateway', Settings, async (context) => {
   });
   await once(server, 'listening');
   context.onStop(repeat(logger, 'checking streams', TICK_MS, () => streams.tick()));
+  // A stop does not wait for this: what it leaves undone is due again.
+  void repeat(logger, "removing deleted sessions' files", DISCARD_MS, () => discards.removeDue());
   context.onStop(async () => {
     const closed = once(server.close(), 'close');
-    streams.dropWhere(() => true);
+    streams.dropAll();
     setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
     await closed;
   });

@@ -1,7 +1,15 @@
 import type { TransitBlobs } from '@muster/bus';
 import { readCatalog } from '@muster/models';
 import { downloadCatalog } from '@muster/providers/catalog';
-import { catalogStatus, type Db, expireKeys, getSettings, settleLostLoneCalls, syncCatalog } from '@muster/store';
+import {
+  catalogStatus,
+  type Db,
+  expireKeys,
+  expireSignIns,
+  getSettings,
+  settleLostLoneCalls,
+  syncCatalog,
+} from '@muster/store';
 
 const HOUR_MS = 60 * 60_000;
 const KEY_HOURS = 24;
@@ -27,6 +35,7 @@ export const jobsFor = (db: Db, blobs: TransitBlobs): Job[] => [
       return total;
     },
   },
+  { name: 'expire-sign-ins', everyMs: HOUR_MS, run: () => expireSignIns(db) },
   { name: 'settle-lost-calls', everyMs: HOUR_MS / 6, run: () => settleLostLoneCalls(db, 300) },
   {
     name: 'sync-catalog',

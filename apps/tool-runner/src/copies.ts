@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type PlacedCopy, Refusal, type Source, type SourceAccess, type Target } from '@muster/contracts';
 import { isRoot, ownerOf, type Place, UNPRIVILEGED } from '@muster/sandbox';
-import { CopyFiles, stillHolds, Tracker } from '@muster/tools';
+import { CopyFiles, Records, stillHolds, Tracker } from '@muster/tools';
 import { DiskUse } from './disk-use.ts';
 import { checkFolder } from './folder-source.ts';
 import type { GitSources } from './git/sources.ts';
@@ -77,6 +77,21 @@ export class Copies {
     } finally {
       await fs.rm(draft, { recursive: true, force: true });
     }
+  }
+
+  /** Removes a deleted session's own copy. Of a shared one, it removes only what that session's turns had changed. */
+  async discard(copyId: string, sessionId: string): Promise<void> {
+    if (copyId !== sessionId) {
+      const tracker = await this.trackers.get(copyId);
+      return tracker ? tracker.forget(sessionId) : new Records(this.at(copyId, 'history')).forget(sessionId);
+    }
+    await this.opened.get(copyId)?.catch(() => {});
+    this.opened.delete(copyId);
+    this.trackers.delete(copyId);
+    const folder = this.at(copyId, '.');
+    // A command may have left folders read-only, as Go does with its modules.
+    if (!isRoot) await promisify(execFile)('chmod', ['-R', 'u+rwX', folder]).catch(() => {});
+    await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   async collectGarbage(): Promise<void> {

@@ -1,8 +1,10 @@
+import fs from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { Envelopes, TransitBlobs } from '@muster/bus';
 import {
   type Content,
   type FileDiff,
+  type FolderEntry,
   LIMITS,
   type Page,
   type PlacedCopy,
@@ -13,12 +15,13 @@ import {
   runnerRpc,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
+import { browse, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './commands.ts';
 import { Copies } from './copies.ts';
 import { Executor } from './executor.ts';
 import { fork } from './forks.ts';
+import { Polled } from './hold.ts';
 import { thisRunner } from './incarnation.ts';
 import { patchOfClone } from './patch.ts';
 import { Shells } from './shells.ts';
@@ -28,6 +31,8 @@ type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)
 /** What people ask of a runner, through the gateway. */
 @Controller()
 export class WorkController {
+  private readonly discarding = new Polled<Record<string, never>>();
+
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Copies) private readonly copies: Copies,
@@ -53,6 +58,21 @@ export class WorkController {
     await this.copies.checkBeforeChange(copy, files, [target]);
     await (await tracker()).writing(null, [inside(target)], () => files.write(target, this.blobs.open(content)));
     return {};
+  }
+
+  @Serve(thisRunner, runnerRpc.listFolder)
+  async listFolder({ copy, target, ...page }: Request<'listFolder'>): Promise<Page<FolderEntry>> {
+    return browse((await this.copies.open(copy)).files, target, page);
+  }
+
+  @Serve(thisRunner, runnerRpc.discard)
+  discard({ sessionId, copyId }: Request<'discard'>): Promise<Record<string, never> | null> {
+    return this.discarding.ask(sessionId, async () => {
+      for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
+      await fs.rm(this.executor.savedFiles(sessionId).folder, { recursive: true, force: true });
+      await this.copies.discard(copyId, sessionId);
+      return {};
+    });
   }
 
   @Serve(thisRunner, runnerRpc.listDiffs)

@@ -18,7 +18,7 @@ export const subjects = {
   slowDown: 'signal.slow-down',
   /** Calls have settled. */
   usage: 'signal.usage',
-  /** Holds a user's or a session's id: its open streams may no longer be allowed. */
+  /** Holds a user's, a token's or a session's id: its open streams may no longer be allowed. */
   rightsLost: 'signal.rights-lost',
   /** A rule, a workspace's settings or a stored credential has changed. */
   policyChanged: 'signal.policy-changed',

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, type ParamsOf, Problem, type ResponseOf, type Route } from '@muster/contracts';
+import { CSRF_HEADER, codeOf, messageOf, type ParamsOf, Problem, type ResponseOf, type Route } from '@muster/contracts';
 import { z } from 'zod';
 
 /** The server refused the request. */
@@ -30,9 +30,10 @@ interface Options {
 type AnyInput = Options & { params?: Record<string, string>; query?: object; body?: unknown };
 
 export class Client {
+  /** A browser needs no token, since it has its cookie. */
   constructor(
     readonly url: string,
-    private readonly token: string,
+    private readonly token?: string,
   ) {}
 
   /** Calls one of `routes`, and checks the answer against its schema. */
@@ -48,21 +49,30 @@ export class Client {
     return this.send(route, input);
   }
 
-  private async send(
-    route: Route,
-    { params = {}, query = {}, body, idempotencyKey, headers, signal }: AnyInput,
-  ): Promise<Response> {
-    const path = route.path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(params[name] ?? ''));
+  /** Where a GET leads, for a link. */
+  urlOf<R extends Route>(route: R, input: Input<R>): string;
+  urlOf(route: Route, input: AnyInput): string {
+    return this.addressOf(route, input);
+  }
+
+  private addressOf(route: Route, { params = {}, query = {} }: AnyInput): string {
+    const path = route.path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent((params[name] ?? '').toWellFormed()));
     const search = new URLSearchParams(
       Object.entries(query).flatMap(([name, value]): [string, string][] =>
         value == null ? [] : [[name, String(value)]],
       ),
     );
+    return `${this.url.replace(/\/+$/, '')}${path}${search.size ? `?${search}` : ''}`;
+  }
+
+  private async send(route: Route, input: AnyInput): Promise<Response> {
+    const { body, idempotencyKey, headers, signal } = input;
     const isBytes = body instanceof Uint8Array;
-    const response = await fetch(`${this.url.replace(/\/+$/, '')}${path}${search.size ? `?${search}` : ''}`, {
+    const response = await fetch(this.addressOf(route, input), {
       method: route.method,
       headers: {
-        authorization: `Bearer ${this.token}`,
+        ...(this.token && { authorization: `Bearer ${this.token}` }),
+        [CSRF_HEADER]: 'muster',
         ...(body !== undefined && { 'content-type': isBytes ? 'application/octet-stream' : 'application/json' }),
         ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
         ...headers,

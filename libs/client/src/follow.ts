@@ -10,6 +10,8 @@ export interface FollowOptions {
   /** How long the server may be away before this gives up. */
   patienceMs?: number;
   signal?: AbortSignal;
+  /** Told each time that a connection is made, or cannot be. */
+  onConnection?(isUp: boolean): void;
 }
 
 /**
@@ -29,6 +31,7 @@ export async function* follow(
     const response = await client.open(routes.listEvents, input).catch((error) => {
       if (!isTransient(error) || Date.now() - heardAt > patienceMs) throw error;
     });
+    options.onConnection?.(Boolean(response?.body));
     if (!response?.body) continue;
     for await (const data of untilBroken(response.body)) {
       // A newer server may send kinds of event that this client does not know.
@@ -41,10 +44,13 @@ export async function* follow(
 }
 
 async function* untilBroken(body: NonNullable<Response['body']>): AsyncGenerator<string> {
+  // Not every browser can iterate over a stream.
+  const reader = body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
   try {
-    for await (const { data } of body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()))
-      yield data;
+    for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value.data;
   } catch {
     // The caller reconnects, as it does when the stream ends.
+  } finally {
+    reader.cancel().catch(() => {});
   }
 }

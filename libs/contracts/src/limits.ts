@@ -10,6 +10,8 @@ export const LIMITS = {
   pathChars: 4096,
   nameChars: 200,
   idempotencyKeyChars: 255,
+  passwordChars: { min: 10, max: 256 },
+  searchChars: 200,
   pageItems: 1000,
   /** A page of events ends early once it holds this much. */
   pageBytes: 8 * MiB,

@@ -25,6 +25,8 @@ export const Nothing = z.object({});
 /** Only workers talk to providers. */
 export const workerRpc = {
   ping: rpc('ping', Nothing, Nothing),
+  /** Names only. */
+  keyVariables: rpc('key-variables', Nothing, z.array(z.string())),
   testModel: rpc('test-model', z.object({ model: z.string(), userId: Id }), ConnectionTest),
   /** The provider comes with the request, since it may not be stored yet. */
   listModels: rpc(

@@ -15,7 +15,9 @@ export const PROBLEM_STATUS = {
   idempotency_conflict: 409,
   confirmation_needed: 409,
   changes_expired: 410,
+  link_expired: 410,
   too_large: 413,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 } as const;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageOf } from './api/route.ts';
-import { DiffQuery, RunningCommand, UndoBody } from './api/work.ts';
+import { CountedPageQuery, FolderEntry, RunningCommand, UndoBody } from './api/work.ts';
 import { GitCredential, Source } from './api/workspaces.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
@@ -151,7 +151,10 @@ export const runnerRpc = {
 
   getFile: rpc('get-file', InCopy.extend({ target: Target }), Content),
   putFile: rpc('put-file', InCopy.extend({ target: Target, content: Content }), Nothing),
-  listDiffs: rpc('list-diffs', InTurn.extend(DiffQuery.shape), pageOf(FileDiff)),
+  listFolder: rpc('list-folder', InCopy.extend({ target: Target, ...CountedPageQuery.shape }), pageOf(FolderEntry)),
+  /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. */
+  discard: rpc('discard', z.object({ sessionId: Id, copyId: Id }), Nothing.nullable()),
+  listDiffs: rpc('list-diffs', InTurn.extend(CountedPageQuery.shape), pageOf(FileDiff)),
   undo: rpc('undo', InTurn.extend({ ...UndoBody.shape, direction: Direction }), Restored),
   patch: rpc('patch', InSession, Content),
   /** Makes the files of session `forkId`. `later` are the turns after this one, in running order. */

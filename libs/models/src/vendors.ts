@@ -1,6 +1,7 @@
 import type { Dialect, PeakHours } from '@muster/contracts';
 
 export interface Vendor {
+  name: string;
   baseUrl: string;
   /** What its official endpoint speaks best. */
   dialect: Dialect;
@@ -11,9 +12,10 @@ export interface Vendor {
 /** What the catalog leaves out about the vendors' own endpoints, under the ids that it gives them. */
 export const VENDORS = new Map<string, Vendor>(
   Object.entries<Vendor>({
-    openai: { baseUrl: 'https://api.openai.com/v1', dialect: 'openai-responses' },
-    anthropic: { baseUrl: 'https://api.anthropic.com/v1', dialect: 'anthropic' },
+    openai: { name: 'OpenAI', baseUrl: 'https://api.openai.com/v1', dialect: 'openai-responses' },
+    anthropic: { name: 'Anthropic', baseUrl: 'https://api.anthropic.com/v1', dialect: 'anthropic' },
     deepseek: {
+      name: 'DeepSeek',
       baseUrl: 'https://api.deepseek.com',
       dialect: 'openai-responses',
       balance: 'deepseek',
@@ -28,19 +30,28 @@ export const VENDORS = new Map<string, Vendor>(
         factor: '2',
       },
     },
-    openrouter: { baseUrl: 'https://openrouter.ai/api/v1', dialect: 'openai-chat', balance: 'openrouter' },
-    google: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai', dialect: 'openai-chat' },
-    xai: { baseUrl: 'https://api.x.ai/v1', dialect: 'openai-chat' },
-    mistral: { baseUrl: 'https://api.mistral.ai/v1', dialect: 'openai-chat' },
-    groq: { baseUrl: 'https://api.groq.com/openai/v1', dialect: 'openai-chat' },
-    cerebras: { baseUrl: 'https://api.cerebras.ai/v1', dialect: 'openai-chat' },
-    togetherai: { baseUrl: 'https://api.together.xyz/v1', dialect: 'openai-chat' },
-    deepinfra: { baseUrl: 'https://api.deepinfra.com/v1/openai', dialect: 'openai-chat' },
-    perplexity: { baseUrl: 'https://api.perplexity.ai', dialect: 'openai-chat' },
-    cohere: { baseUrl: 'https://api.cohere.ai/compatibility/v1', dialect: 'openai-chat' },
-    venice: { baseUrl: 'https://api.venice.ai/api/v1', dialect: 'openai-chat' },
-    vercel: { baseUrl: 'https://ai-gateway.vercel.sh/v1', dialect: 'openai-chat' },
-    ollama: { baseUrl: 'http://127.0.0.1:11434', dialect: 'ollama' },
+    openrouter: {
+      name: 'OpenRouter',
+      baseUrl: 'https://openrouter.ai/api/v1',
+      dialect: 'openai-chat',
+      balance: 'openrouter',
+    },
+    google: {
+      name: 'Google',
+      baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+      dialect: 'openai-chat',
+    },
+    xai: { name: 'xAI', baseUrl: 'https://api.x.ai/v1', dialect: 'openai-chat' },
+    mistral: { name: 'Mistral', baseUrl: 'https://api.mistral.ai/v1', dialect: 'openai-chat' },
+    groq: { name: 'Groq', baseUrl: 'https://api.groq.com/openai/v1', dialect: 'openai-chat' },
+    cerebras: { name: 'Cerebras', baseUrl: 'https://api.cerebras.ai/v1', dialect: 'openai-chat' },
+    togetherai: { name: 'Together AI', baseUrl: 'https://api.together.xyz/v1', dialect: 'openai-chat' },
+    deepinfra: { name: 'Deep Infra', baseUrl: 'https://api.deepinfra.com/v1/openai', dialect: 'openai-chat' },
+    perplexity: { name: 'Perplexity', baseUrl: 'https://api.perplexity.ai', dialect: 'openai-chat' },
+    cohere: { name: 'Cohere', baseUrl: 'https://api.cohere.ai/compatibility/v1', dialect: 'openai-chat' },
+    venice: { name: 'Venice', baseUrl: 'https://api.venice.ai/api/v1', dialect: 'openai-chat' },
+    vercel: { name: 'Vercel AI Gateway', baseUrl: 'https://ai-gateway.vercel.sh/v1', dialect: 'openai-chat' },
+    ollama: { name: 'Ollama', baseUrl: 'http://127.0.0.1:11434', dialect: 'ollama' },
   }),
 );
 

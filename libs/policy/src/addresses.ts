@@ -42,3 +42,10 @@ export const isAllowedHost = (allowed: readonly string[], host: string, port: nu
     const isHost = name.startsWith('*.') ? host.endsWith(name.slice(1)) : host === name;
     return isHost && (ownPort ? port === Number(ownPort) : port === 80 || port === 443);
   });
+
+/** What to count a client under. One subscriber has a whole /64 of IPv6. */
+export function networkOf(address: string): string {
+  if (!ipaddr.isValid(address)) return 'unknown';
+  const parsed = ipaddr.process(address);
+  return parsed.kind() === 'ipv4' ? parsed.toString() : parsed.toByteArray().slice(0, 8).join('.');
+}

@@ -1,4 +1,4 @@
-import type { Right, Role, Visibility, WorkspaceRole } from '@muster/contracts';
+import type { Right, Role, SsoConfig, Visibility, WorkspaceRole } from '@muster/contracts';
 
 /** A person as one workspace sees them. */
 export interface Standing {
@@ -23,12 +23,12 @@ export function workspaceRight({ role, membership }: Standing): Right | null {
   return role === 'viewer' ? 'read' : BY_MEMBERSHIP[membership];
 }
 
+/** A private session is its author's alone: not even an admin sees it. */
 export function sessionRight(person: Standing, session: { userId: string; visibility: Visibility }): Right | null {
   const inWorkspace = workspaceRight(person);
-  if (person.role === 'admin') return inWorkspace;
   if (person.userId === session.userId) return covers(inWorkspace, 'write') ? 'manage' : inWorkspace;
   if (session.visibility === 'private') return null;
-  return inWorkspace === 'manage' ? 'write' : inWorkspace;
+  return inWorkspace === 'manage' && person.role !== 'admin' ? 'write' : inWorkspace;
 }
 
 /** Where a second person must approve, anyone who works in the workspace may, whoever's session it is. */
@@ -43,3 +43,9 @@ export function approvalRight(
 /** A rule that allows is an approval for good. Where a second person must approve, only an owner may give one. */
 export const mayAllowForGood = (person: Standing, { otherApprover }: { otherApprover: boolean }): boolean =>
   covers(workspaceRight(person), otherApprover ? 'manage' : 'write');
+
+/** The highest role that names one of a person's groups at the identity provider. Null turns them away. */
+export const roleForGroups = (
+  held: readonly string[],
+  { groups, otherwise }: Pick<SsoConfig, 'groups' | 'otherwise'>,
+): Role | null => ROLES.findLast((role) => groups[role].some((group) => held.includes(group))) ?? otherwise;

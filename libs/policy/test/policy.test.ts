@@ -8,7 +8,8 @@ test.each([
   ['other', 'member', 'owner', 'workspace', 'write'],
   ['other', 'viewer', 'owner', 'workspace', 'read'],
   ['other', 'member', null, 'workspace', null],
-  ['other', 'admin', null, 'private', 'manage'],
+  ['other', 'admin', null, 'workspace', 'manage'],
+  ['other', 'admin', 'owner', 'private', null],
 ])(
   'the %s, a %s who is %p of the workspace, has to a %s session the right %p',
   (userId, role, membership, visibility, right) => {

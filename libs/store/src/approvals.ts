@@ -1,4 +1,4 @@
-import type { Approval, ApprovalStatus, DraftOf, Page, PageRequest, User } from '@muster/contracts';
+import type { Approval, ApprovalQuery, DraftOf, Page, User } from '@muster/contracts';
 import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
@@ -9,20 +9,23 @@ import { sessionsFor } from './sessions.ts';
 const eventAt = <Row>(column: string) =>
   sql<Row>`(select to_json(e) from events e where e.session_id = approvals.session_id and e.seq = ${sql.ref(column)})`;
 
+const SENDER = sql<string>`(select user_id from turns where id = approvals.turn_id)`;
+
 const select = (db: Db) =>
   db
     .selectFrom('approvals')
     .select([
       'id',
+      sql<string>`(select workspace_id from sessions where id = approvals.session_id)`.as('workspaceId'),
       'sessionId',
       'turnId',
       'status',
-      sql<string>`(select user_id from turns where id = approvals.turn_id)`.as('requestedBy'),
+      SENDER.as('requestedBy'),
       eventAt<EventRow>('request_seq').as('request'),
       eventAt<EventRow | null>('decision_seq').as('decision'),
     ]);
 
-type Row = Pick<Approval, 'id' | 'sessionId' | 'turnId' | 'status' | 'requestedBy'> & {
+type Row = Pick<Approval, 'id' | 'workspaceId' | 'sessionId' | 'turnId' | 'status' | 'requestedBy'> & {
   request: EventRow;
   decision: EventRow | null;
 };
@@ -57,7 +60,7 @@ export const getApproval = async (db: Db, id: string): Promise<Approval> =>
 export async function listApprovals(
   db: Db,
   user: User,
-  { limit, cursor = FIRST_ID, sessionId, status }: PageRequest & { sessionId?: string; status?: ApprovalStatus },
+  { limit, cursor = FIRST_ID, sessionId, status, forMe }: ApprovalQuery,
 ): Promise<Page<Approval>> {
   const worksIn = db
     .selectFrom('memberships')
@@ -67,7 +70,7 @@ export async function listApprovals(
   const colleagues = db
     .selectFrom('sessions')
     .select('id')
-    .where('workspaceId', 'in', worksIn)
+    .$if(user.role !== 'admin', (query) => query.where('workspaceId', 'in', worksIn))
     .where(sql.lit(user.role !== 'viewer'));
   let query = select(db)
     .where((eb) =>
@@ -76,6 +79,8 @@ export async function listApprovals(
       ),
     )
     .where('id', '>', cursor);
+  if (forMe)
+    query = query.where('sessionId', 'in', colleagues).where(sql<boolean>`needs_other <> (${SENDER} = ${user.id})`);
   if (sessionId) query = query.where('sessionId', '=', sessionId);
   if (status) query = query.where('status', '=', status);
   return toPage(

@@ -1,4 +1,4 @@
-import { type DraftOf, EVENT_VERSION, type LoggedEvent, type Turn } from '@muster/contracts';
+import { type DraftOf, EVENT_VERSION, type LoggedEvent, Refusal, type Turn } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { encodeEvent } from './events.ts';
@@ -26,7 +26,7 @@ export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status' | 'intent'> & {
 };
 
 /** Holds off the session's other writers until the transaction ends, and gives its open turns in running order. */
-async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
+export async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
   await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forNoKeyUpdate().execute();
   return tx
     .selectFrom('turns')
@@ -37,6 +37,28 @@ async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn[]> {
     .orderBy('position')
     .execute();
 }
+
+const TITLE_CHARS = 120;
+
+/** The first line that shows anything, in a form that Postgres can store. */
+function titleOf(text: string): string | null {
+  const line =
+    /[^\s\p{C}].{0,1000}/u
+      .exec(text)?.[0]
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim() ?? '';
+  const characters = [...line.toWellFormed()];
+  return (
+    (characters.length > TITLE_CHARS ? `${characters.slice(0, TITLE_CHARS - 1).join('')}…` : characters.join('')) ||
+    null
+  );
+}
+
+/** A new turn brings its session to the top of the list, and the first one names it. */
+const sessionChange = (input: Input): RawBuilder<unknown> =>
+  input.type === 'turn.queued'
+    ? sql`, title = coalesce(title, ${titleOf(input.text)}), last_turn = ${input.turnId}, active_at = now(), archived = false`
+    : sql``;
 
 /** How an input changes the table of turns. `s` is the session, with the input's seq as `last_seq`. */
 function turnChange(input: Input, at: string): RawBuilder<unknown> {
@@ -66,7 +88,7 @@ export async function appendInput(db: Db, sessionId: string, input: Input): Prom
   const at = new Date().toISOString();
   const { rows } = await sql<{ lastSeq: number; owner: string | null }>`
     with s as (
-      update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now())
+      update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now()) ${sessionChange(input)}
       where id = ${sessionId} returning id, last_seq, owner
     ), event as (
       insert into events (session_id, seq, version, type, payload)
@@ -74,7 +96,7 @@ export async function appendInput(db: Db, sessionId: string, input: Input): Prom
     ), turn as (${turnChange(input, at)})
     select last_seq, owner from s`.execute(db);
   const [session] = rows;
-  if (!session) throw new Error(`Session ${sessionId} is gone.`);
+  if (!session) throw new Refusal('not_found', 'The session has been deleted.');
   return { event: { ...input, seq: session.lastSeq, at }, owner: session.owner };
 }
 

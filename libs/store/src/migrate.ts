@@ -3,8 +3,9 @@ import { sql } from 'kysely';
 import { type Migration, Migrator } from 'kysely/migration';
 import type { Db } from './database.ts';
 import * as core from './migrations/0001-core.ts';
+import * as teams from './migrations/0002-teams.ts';
 
-const MIGRATIONS: Record<string, Migration> = { '0001-core': core };
+const MIGRATIONS: Record<string, Migration> = { '0001-core': core, '0002-teams': teams };
 const UNDEFINED_TABLE = '42P01';
 
 async function isCurrent(db: Db): Promise<boolean> {

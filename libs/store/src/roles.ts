@@ -6,9 +6,11 @@ export type DatabaseService = Exclude<ServiceName, 'tool-runner'>;
 
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
-    'select, insert, update on users, settings, workspaces, sessions, turns, idempotency_keys, working_copies',
+    'select, insert, update on users, settings, workspaces, turns, idempotency_keys, working_copies',
     'select, insert, update on catalog_providers, catalog_models',
-    'select, insert, update, delete on tokens, memberships, providers, rules, habits',
+    'select, insert, update, delete on tokens, memberships, providers, rules, habits, sessions, pins, discards',
+    'select, insert, update, delete on passwords, sso, identities, invitations, sign_in_links, device_logins, rate_counts',
+    'select, insert, update (outcome, target) on audit',
     'select, insert on events, dead_runners',
     'select, update on approvals',
     'select on tool_calls',
@@ -23,6 +25,8 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
   scheduler: [
     'select (user_id, route, key, created_at), delete on idempotency_keys',
+    'select (expires_at), delete on invitations, sign_in_links, device_logins, rate_counts',
+    'select (kind, expires_at), delete on tokens',
     'select, insert, update on catalog_providers, catalog_models',
     'select, update (catalog_synced_at) on settings',
     'select (id, config, catalog_id), update (catalog_id) on providers',

@@ -1,5 +1,13 @@
 import { hash, randomUUIDv7 } from 'node:crypto';
-import { type Page, type PageRequest, Refusal, type Rule, type RuleMatch, type User } from '@muster/contracts';
+import {
+  type CountedRule,
+  type Page,
+  type PageRequest,
+  Refusal,
+  type Rule,
+  type RuleMatch,
+  type User,
+} from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
@@ -82,8 +90,14 @@ export async function listRules(
   db: Db,
   user: User,
   { limit, cursor = FIRST_ID, workspaceId, source }: PageRequest & { workspaceId?: string; source?: Rule['source'] },
-): Promise<Page<Rule>> {
-  let query = rulesFor(db, user).where('id', '>', cursor);
+): Promise<Page<CountedRule>> {
+  const decided = sql`from tool_calls where rule_id = rules.id::text`;
+  let query = rulesFor(db, user)
+    .select([
+      sql<number>`(select count(*) ${decided})`.as('uses'),
+      sql<string | null>`(select max(created_at) ${decided})`.as('lastUsedAt'),
+    ])
+    .where('id', '>', cursor);
   if (workspaceId) query = query.where((eb) => eb('workspaceId', '=', workspaceId).or('workspaceId', 'is', null));
   if (source) query = query.where('source', '=', source);
   return toPage(

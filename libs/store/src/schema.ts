@@ -1,20 +1,24 @@
 import type {
   ApprovalStatus,
+  AuditEntry,
   Balance,
   CatalogProvider,
   Effect,
   Intent,
+  Invitation,
   Mode,
   Model,
   ProviderConfig,
-  Role,
   Rule,
   RuleMatch,
   Settings,
   Source,
+  SsoConfig,
+  Token,
   ToolCallRow,
   TuningFields,
   TurnStatus,
+  User,
   Visibility,
   WorkspaceModels,
   WorkspaceRole,
@@ -26,8 +30,25 @@ type Created = { createdAt: Generated<string> };
 
 /** The tables that are reached through the query builder. The migrations have the rest. */
 export interface Schema {
-  users: { id: string; name: string; role: Role } & Created;
-  tokens: { id: string; userId: string; name: string; hash: Buffer } & Created;
+  users: Omit<User, 'createdAt'> & Created;
+  passwords: { userId: string; hash: string };
+  sso: { config: JSONColumnType<SsoConfig>; sealedSecret: Buffer | null };
+  identities: { issuer: string; subject: string; userId: string };
+  tokens: Omit<Token, 'createdAt'> & { hash: Buffer; revokedAt: string | null } & Created;
+  invitations: Omit<Invitation, 'createdAt'> & { hash: Buffer } & Created;
+  signInLinks: { id: string; hash: Buffer; userId: string; createdBy: string; expiresAt: string };
+  deviceLogins: {
+    code: string;
+    hash: Buffer;
+    name: string;
+    address: string;
+    userId: string | null;
+    expiresAt: string;
+  } & Created;
+  rateCounts: { key: string; count: number; expiresAt: string };
+  audit: Omit<AuditEntry, 'details' | 'createdAt'> & { details: string } & Created;
+  pins: { sessionId: string; userId: string };
+  discards: { sessionId: string; copyId: string; dueAt: Generated<string> };
   idempotencyKeys: {
     userId: string;
     route: string;
@@ -66,6 +87,10 @@ export interface Schema {
     id: string;
     workspaceId: string;
     userId: string;
+    title: string | null;
+    archived: Generated<boolean>;
+    lastTurn: string | null;
+    activeAt: Generated<string>;
     model: string | null;
     mode: Mode;
     maxSteps: number;

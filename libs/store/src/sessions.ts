@@ -1,22 +1,17 @@
 import { randomUUIDv7 } from 'node:crypto';
-import type {
-  Page,
-  PageRequest,
-  Role,
-  Session,
-  TuningFields,
-  User,
-  WorkspaceModels,
-  WorkspaceRole,
-} from '@muster/contracts';
+import type { Role, Session, TuningFields, User, WorkspaceModels, WorkspaceRole } from '@muster/contracts';
+import { sessionRight } from '@muster/policy';
+import { sql } from 'kysely';
 import { copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
-import { byId, LAST_ID, toPage } from './paging.ts';
+import { TOKEN_IS_LIVE } from './tokens.ts';
 
-const COLUMNS = [
+export const SESSION_COLUMNS = [
   'sessions.id',
   'sessions.workspaceId',
   'sessions.userId',
+  'sessions.title',
+  'sessions.archived',
   'sessions.model',
   'sessions.effort',
   'sessions.fast',
@@ -28,6 +23,7 @@ const COLUMNS = [
   'sessions.ref',
   'sessions.forkedFrom',
   'sessions.lastSeq',
+  'sessions.activeAt',
   'sessions.createdAt',
 ] as const;
 
@@ -43,20 +39,24 @@ export const createSession = (
   db: Db,
   fields: SessionSettings &
     Pick<Session, 'workspaceId' | 'userId'> &
-    Partial<Pick<Session, 'id' | 'ref' | 'forkedFrom' | 'lastSeq'>>,
+    Partial<Pick<Session, 'id' | 'title' | 'ref' | 'forkedFrom' | 'lastSeq'>>,
 ): Promise<Session> =>
   db
     .insertInto('sessions')
     .values({ id: randomUUIDv7(), ...fields })
-    .returning(COLUMNS)
+    .returning(SESSION_COLUMNS)
     .executeTakeFirstOrThrow();
 
-export const updateSession = (db: Db, id: string, changes: Partial<SessionSettings>): Promise<Session> =>
+export const updateSession = (
+  db: Db,
+  id: string,
+  changes: Partial<SessionSettings & Pick<Session, 'title' | 'archived'>>,
+): Promise<Session> =>
   db
     .updateTable('sessions')
     .set({ ...changes, id })
     .where('id', '=', id)
-    .returning(COLUMNS)
+    .returning(SESSION_COLUMNS)
     .executeTakeFirstOrThrow();
 
 /** A session, found by its own id or that of a turn or an approval, with what decides the user's rights to it. */
@@ -75,10 +75,10 @@ export async function viewSession(
   const row = await db
     .selectFrom('sessions')
     .innerJoin('workspaces as w', 'w.id', 'sessions.workspaceId')
-    .innerJoin('users as u', (join) => join.on('u.id', '=', userId))
+    .innerJoin('users as u', (join) => join.on('u.id', '=', userId).on('u.removedAt', 'is', null))
     .leftJoin('memberships as m', (join) => join.onRef('m.workspaceId', '=', 'w.id').onRef('m.userId', '=', 'u.id'))
     .select([
-      ...COLUMNS,
+      ...SESSION_COLUMNS,
       'w.source',
       'w.trusted',
       'w.models',
@@ -107,35 +107,30 @@ export async function viewSession(
 export const sessionsFor = (db: Db, user: User) =>
   db
     .selectFrom('sessions')
+    .where((eb) => eb.or({ userId: user.id, visibility: 'workspace' }))
     .$if(user.role !== 'admin', (query) =>
-      query
-        .where('workspaceId', 'in', db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id))
-        .where((eb) => eb.or({ userId: user.id, visibility: 'workspace' })),
+      query.where(
+        'workspaceId',
+        'in',
+        db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id),
+      ),
     );
 
-export async function listSessions(
-  db: Db,
-  user: User,
-  { limit, cursor = LAST_ID, workspaceId, forksOf }: PageRequest & { workspaceId?: string; forksOf?: string },
-): Promise<Page<Session>> {
-  let query = sessionsFor(db, user).select(COLUMNS).where('id', '<', cursor);
-  if (workspaceId) query = query.where('workspaceId', '=', workspaceId);
-  if (forksOf)
-    query = query.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
-  return toPage(
-    await query
-      .orderBy('id', 'desc')
-      .limit(limit + 1)
-      .execute(),
-    limit,
-    byId,
-  );
+export interface Watcher {
+  sessionId: string;
+  tokenId: string;
 }
 
-export async function lastSeqsOf(db: Db, sessionIds: string[]): Promise<{ id: string; lastSeq: number }[]> {
-  return db
-    .selectFrom('sessions')
-    .select(['id', 'lastSeq'])
-    .where((eb) => eb('id', '=', eb.fn.any(eb.val(sessionIds))))
-    .execute();
+/** Those of the watchers who may still watch, each with the end of their session's log. */
+export async function stillWatching(db: Db, watchers: readonly Watcher[]): Promise<(Watcher & { lastSeq: number })[]> {
+  type Row = Watcher & SessionView['standing'] & Pick<Session, 'lastSeq' | 'visibility'> & { author: string };
+  const { rows } = await sql<Row>`
+    select distinct session_id, token_id, s.last_seq, s.visibility, s.user_id as author, tokens.user_id, m.role as membership,
+      case when u.role = 'admin' and not 'admin' = any(scopes) then 'member' else u.role end as role
+    from unnest(${watchers.map((one) => one.sessionId)}::uuid[], ${watchers.map((one) => one.tokenId)}::uuid[]) w(session_id, token_id)
+    join sessions s on s.id = session_id
+    join tokens on tokens.id = token_id and ${TOKEN_IS_LIVE}
+    join users u on u.id = tokens.user_id
+    left join memberships m on m.workspace_id = s.workspace_id and m.user_id = u.id`.execute(db);
+  return rows.filter((row) => sessionRight(row, { userId: row.author, visibility: row.visibility }));
 }

@@ -1,73 +1,104 @@
-import { createHash, randomUUIDv7 } from 'node:crypto';
-import type { Page, PageRequest, Role, Token, User } from '@muster/contracts';
+import { randomUUIDv7 } from 'node:crypto';
+import { codeOf, type Page, type PageRequest, Refusal, type User } from '@muster/contracts';
 import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
+import { NOW } from './secrets.ts';
 
-const TOKEN_COLUMNS = ['id', 'userId', 'name', 'createdAt'] as const;
+const UNIQUE_VIOLATION = '23505';
 
-// Tokens are long and random, so a fast hash is enough.
-const hashOf = (token: string): Buffer => createHash('sha256').update(token).digest();
+export type UserChanges = Partial<Pick<User, 'name' | 'role' | 'email'>>;
 
-export const createUser = (db: Db, user: { name: string; role: Role }): Promise<User> =>
+function explainTakenEmail(error: unknown): never {
+  if (codeOf(error) !== UNIQUE_VIOLATION) throw error;
+  throw new Refusal('conflict', 'email: another user has this address, perhaps a removed one.');
+}
+
+export const createUser = (db: Db, user: Pick<User, 'name' | 'role' | 'kind'> & UserChanges): Promise<User> =>
   db
     .insertInto('users')
     .values({ id: randomUUIDv7(), ...user })
     .returningAll()
-    .executeTakeFirstOrThrow();
+    .executeTakeFirstOrThrow()
+    .catch(explainTakenEmail);
 
+/** Not one who was removed. */
 export const findUser = (db: Db, id: string): Promise<User | undefined> =>
-  db.selectFrom('users').selectAll().where('id', '=', id).executeTakeFirst();
+  db.selectFrom('users').selectAll().where('id', '=', id).where('removedAt', 'is', null).executeTakeFirst();
 
-export const findUserByToken = (db: Db, token: string): Promise<User | undefined> =>
-  db
-    .selectFrom('tokens')
-    .innerJoin('users', 'users.id', 'tokens.userId')
-    .selectAll('users')
-    .where('hash', '=', hashOf(token))
-    .executeTakeFirst();
+/** Also one who was removed. */
+export const findUserByEmail = (db: Db, email: string): Promise<User | undefined> =>
+  db.selectFrom('users').selectAll().where('email', '=', email).executeTakeFirst();
 
-export async function listUsers(db: Db, { limit, cursor = FIRST_ID }: PageRequest): Promise<Page<User>> {
-  const query = db.selectFrom('users').selectAll().where('id', '>', cursor).orderBy('id');
+export async function listUsers(
+  db: Db,
+  { limit, cursor = FIRST_ID, withRemoved }: PageRequest & { withRemoved: boolean },
+): Promise<Page<User>> {
+  let query = db.selectFrom('users').selectAll().where('id', '>', cursor).orderBy('id');
+  if (!withRemoved) query = query.where('removedAt', 'is', null);
   return toPage(await query.limit(limit + 1).execute(), limit, byId);
 }
 
-export const createToken = (db: Db, userId: string, name: string, token: string): Promise<Token> =>
-  db
-    .insertInto('tokens')
-    .values({ id: randomUUIDv7(), userId, name, hash: hashOf(token) })
-    .returning(TOKEN_COLUMNS)
-    .executeTakeFirstOrThrow();
+export const allUserNames = async (db: Db): Promise<Map<string, string>> =>
+  new Map((await db.selectFrom('users').select(['id', 'name']).execute()).map(({ id, name }) => [id, name]));
 
-export async function listTokens(
-  db: Db,
-  userId: string,
-  { limit, cursor = FIRST_ID }: PageRequest,
-): Promise<Page<Token>> {
-  const query = db.selectFrom('tokens').select(TOKEN_COLUMNS).where('userId', '=', userId).where('id', '>', cursor);
-  return toPage(
-    await query
-      .orderBy('id')
-      .limit(limit + 1)
-      .execute(),
-    limit,
-    byId,
-  );
+/** The people who are admins, oldest first. Nobody else can change who they are until the transaction ends. */
+export async function lockAdmins(tx: Db): Promise<User[]> {
+  await sql`select pg_advisory_xact_lock(hashtext('muster admins'))`.execute(tx);
+  return tx
+    .selectFrom('users')
+    .selectAll()
+    .where((eb) => eb.and({ role: 'admin', kind: 'person', removedAt: null }))
+    .orderBy('id')
+    .execute();
 }
 
-export async function deleteToken(db: Db, userId: string, id: string): Promise<boolean> {
-  const result = await db.deleteFrom('tokens').where('userId', '=', userId).where('id', '=', id).executeTakeFirst();
-  return result.numDeletedRows > 0n;
+export async function isLastAdmin(tx: Db, id: string): Promise<boolean> {
+  const admins = await lockAdmins(tx);
+  return admins.length === 1 && admins[0]?.id === id;
 }
 
-/** Makes the first admin if there is none, and makes `token` theirs in place of any other of that name. */
-export function setFirstAdminToken(db: Db, name: string, token: string): Promise<void> {
+/** A link would otherwise outlive the right to make it. */
+async function endAdminRights(tx: Db, id: string): Promise<void> {
+  if (await isLastAdmin(tx, id))
+    throw new Refusal('conflict', 'This is the last admin. Make another person an admin first.');
+  await tx.deleteFrom('invitations').where('createdBy', '=', id).execute();
+  await tx.deleteFrom('signInLinks').where('createdBy', '=', id).execute();
+}
+
+export function updateUser(db: Db, id: string, changes: UserChanges): Promise<User> {
   return atomically(db, async (tx) => {
-    await sql`select pg_advisory_xact_lock(hashtext('muster first admin'))`.execute(tx);
-    if (await findUserByToken(tx, token)) return;
-    const first = await tx.selectFrom('users').selectAll().where('role', '=', 'admin').orderBy('id').executeTakeFirst();
-    const admin = first ?? (await createUser(tx, { name: 'admin', role: 'admin' }));
-    await tx.deleteFrom('tokens').where('userId', '=', admin.id).where('name', '=', name).execute();
-    await createToken(tx, admin.id, name, token);
+    if (changes.role && changes.role !== 'admin') await endAdminRights(tx, id);
+    return tx
+      .updateTable('users')
+      .set({ ...changes, id })
+      .where('id', '=', id)
+      .returningAll()
+      .executeTakeFirstOrThrow()
+      .catch(explainTakenEmail);
   });
+}
+
+export function removeUser(db: Db, id: string): Promise<void> {
+  return atomically(db, async (tx) => {
+    await endAdminRights(tx, id);
+    await tx.updateTable('users').set({ removedAt: NOW }).where('id', '=', id).execute();
+    await tx.updateTable('tokens').set({ revokedAt: NOW }).where('userId', '=', id).execute();
+    for (const table of ['memberships', 'passwords', 'signInLinks', 'deviceLogins'] as const)
+      await tx.deleteFrom(table).where('userId', '=', id).execute();
+  });
+}
+
+export const restoreUser = (db: Db, id: string): Promise<User | undefined> =>
+  db.updateTable('users').set({ removedAt: null }).where('id', '=', id).returningAll().executeTakeFirst();
+
+export const findPasswordHash = async (db: Db, userId: string): Promise<string | undefined> =>
+  (await db.selectFrom('passwords').select('hash').where('userId', '=', userId).executeTakeFirst())?.hash;
+
+export async function savePasswordHash(db: Db, userId: string, hash: string): Promise<void> {
+  await db
+    .insertInto('passwords')
+    .values({ userId, hash })
+    .onConflict((conflict) => conflict.column('userId').doUpdateSet({ hash }))
+    .execute();
 }

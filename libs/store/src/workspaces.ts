@@ -9,7 +9,9 @@ import {
   type WorkspaceModels,
   type WorkspaceRole,
   type WorkspaceSettings,
+  type WorkspaceSummary,
 } from '@muster/contracts';
+import { workspaceRight } from '@muster/policy';
 import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
@@ -62,16 +64,19 @@ export function createWorkspace(db: Db, ownerId: string, fields: NewWorkspace): 
   });
 }
 
+const withMembership = (db: Db, userId: string) =>
+  db
+    .selectFrom('workspaces')
+    .leftJoin('memberships', (join) => join.onRef('workspaceId', '=', 'id').on('userId', '=', userId))
+    .select([...COLUMNS, 'role as membership']);
+
 /** A workspace, and what the user is in it. */
 export const findWorkspaceFor = (
   db: Db,
   id: string,
   userId: string,
 ): Promise<(Workspace & { membership: WorkspaceRole | null }) | undefined> =>
-  db
-    .selectFrom('workspaces')
-    .leftJoin('memberships', (join) => join.onRef('workspaceId', '=', 'id').on('userId', '=', userId))
-    .select([...COLUMNS, 'role as membership'])
+  withMembership(db, userId)
     .where('id', '=', id)
     .executeTakeFirst()
     .then((row) => row && toWorkspace(row));
@@ -80,18 +85,18 @@ export async function listWorkspaces(
   db: Db,
   user: User,
   { limit, cursor = FIRST_ID }: PageRequest,
-): Promise<Page<Workspace>> {
-  const rows = await db
-    .selectFrom('workspaces')
-    .select(COLUMNS)
-    .$if(user.role !== 'admin', (query) =>
-      query.where('id', 'in', db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id)),
-    )
+): Promise<Page<WorkspaceSummary>> {
+  const rows = await withMembership(db, user.id)
+    .$if(user.role !== 'admin', (query) => query.where('role', 'is not', null))
     .where('id', '>', cursor)
     .orderBy('id')
     .limit(limit + 1)
     .execute();
-  return toPage(rows.map(toWorkspace), limit, byId);
+  const summaries = rows.map(({ membership, ...row }) => ({
+    ...toWorkspace(row),
+    right: workspaceRight({ userId: user.id, role: user.role, membership }) ?? 'read',
+  }));
+  return toPage(summaries, limit, byId);
 }
 
 export interface WorkspaceChanges {
@@ -139,6 +144,17 @@ export async function putMember(db: Db, workspaceId: string, userId: string, rol
     .values({ workspaceId, userId, role })
     .onConflict((conflict) => conflict.columns(['workspaceId', 'userId']).doUpdateSet({ role }))
     .execute();
+}
+
+/** Nobody else can change the workspace's owners until the transaction ends. */
+export async function isLastOwner(tx: Db, workspaceId: string, userId: string): Promise<boolean> {
+  await tx.selectFrom('workspaces').select('id').where('id', '=', workspaceId).forNoKeyUpdate().execute();
+  const owners = await tx
+    .selectFrom('memberships')
+    .select('userId')
+    .where((eb) => eb.and({ workspaceId, role: 'owner' }))
+    .execute();
+  return owners.length === 1 && owners[0]?.userId === userId;
 }
 
 export async function deleteMember(db: Db, workspaceId: string, userId: string): Promise<boolean> {

@@ -56,3 +56,5 @@ export const HANDLERS: readonly Handler[] = [
   renameSymbol,
   presentArtifact,
 ];
+export { browse } from './files/browse.ts';
+export { Records } from './history/records.ts';

@@ -15,8 +15,9 @@ function addScale(text: string, earlier: UpOptions['scale'] = {}): UpOptions['sc
 }
 
 function parsePublicUrl(text: string): string {
-  if (!URL.parse(text)?.protocol.startsWith('http'))
-    throw new InvalidArgumentError('Give a URL such as https://muster.example.com.');
+  const url = URL.parse(text);
+  if (!url?.protocol.startsWith('http') || url.pathname !== '/')
+    throw new InvalidArgumentError('Give a URL without a path, such as https://muster.example.com.');
   return text.replace(/\/+$/, '');
 }
 

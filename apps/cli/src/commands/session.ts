@@ -17,13 +17,22 @@ export function addSession(program: Command): void {
     clientCommand(session, name).description(description).argument('<session>', 'its id');
   const OUTPUT = ['-o, --output <file>', 'write it there, and not to standard output'] as const;
   clientCommand(session, 'list')
-    .description('list the newest sessions')
+    .description('list the sessions that were last worked in')
+    .option('--search <words>', 'only those with these words in their title or a message')
     .option('--limit <n>', 'how many', wholeNumber(1000), 20)
     .action(list);
   about('turns', "list a session's turns").action(turns);
   about('patch', 'download its changes, for `git apply`')
     .option(...OUTPUT)
     .action(patch);
+  about('export', 'download the conversation as markdown')
+    .option('--jsonl', 'the whole log instead, with one event a line')
+    .option(...OUTPUT)
+    .action(exportLog);
+  about('delete', 'delete it, and the files that are its own').action(async (id: string, options: ConnectOptions) => {
+    await connect(options).client.call(routes.deleteSession, { params: { id } });
+    console.log('Deleted.');
+  });
   about('get', 'download a file')
     .argument('<path>', 'in the workspace, or under /session')
     .option(...OUTPUT)
@@ -38,17 +47,24 @@ export function addSession(program: Command): void {
     .action(fork);
 }
 
-async function list(options: ConnectOptions & { limit: number }): Promise<void> {
+async function list(options: ConnectOptions & { limit: number; search?: string }): Promise<void> {
   const { client } = connect(options);
   const names = new Map((await allWorkspaces(client)).map(({ id, name }) => [id, name]));
-  const { items } = await client.call(routes.listSessions, { query: { limit: options.limit } });
-  const rows = items.map(({ id, workspaceId, mode, createdAt }) => [
+  const { items } = await client.call(routes.listSessions, {
+    query: { limit: options.limit, q: options.search, order: 'active' },
+  });
+  const rows = items.map(({ id, workspaceId, status, activeAt, title }) => [
     id,
     names.get(workspaceId) ?? workspaceId,
-    mode,
-    createdAt,
+    status,
+    activeAt.slice(0, 19),
+    title ?? '',
   ]);
-  printTable(['ID', 'WORKSPACE', 'MODE', 'OPENED'], rows, 'No session yet. `muster exec` opens one.');
+  printTable(
+    ['ID', 'WORKSPACE', 'STATUS', 'ACTIVE (UTC)', 'TITLE'],
+    rows,
+    options.search ? 'No session has those words.' : 'No session yet. `muster exec` opens one.',
+  );
 }
 
 async function turns(id: string, options: ConnectOptions): Promise<void> {
@@ -72,6 +88,11 @@ async function save({ body }: Response, { output }: OutputOptions): Promise<void
 
 async function patch(id: string, options: OutputOptions): Promise<void> {
   await save(await connect(options).client.open(routes.getPatch, { params: { id } }), options);
+}
+
+async function exportLog(id: string, options: OutputOptions & { jsonl?: true }): Promise<void> {
+  const query = { format: options.jsonl ? 'jsonl' : 'markdown' } as const;
+  await save(await connect(options).client.open(routes.exportSession, { params: { id }, query }), options);
 }
 
 async function get(id: string, path: string, options: OutputOptions): Promise<void> {

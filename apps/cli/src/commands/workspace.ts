@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { allPages } from '@muster/client';
 import { routes, type Source, WorkspaceRole } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
-import { allWorkspaces, everyPage, pick } from '../lookup.ts';
+import { allWorkspaces, findUser, pick } from '../lookup.ts';
 import { type TuningOptions, tuningFields, withTuningOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
 import { plain, printTable } from '../terminal.ts';
@@ -112,7 +111,7 @@ async function share(
 ): Promise<void> {
   const { client } = connect(options);
   const workspace = pick(await allWorkspaces(client), workspaceName, 'workspace');
-  const user = pick(await allPages((cursor) => client.call(routes.listUsers, everyPage(cursor))), userName, 'user');
+  const user = await findUser(client, userName);
   await client.call(routes.putMember, { params: { id: workspace.id, userId: user.id }, body: { role: options.role } });
   console.log(`${user.name} now has the role ${options.role} in ${workspace.name}.`);
 }

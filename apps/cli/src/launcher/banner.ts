@@ -5,6 +5,7 @@ import { DataDir, defaultDataDir } from '../data-dir.ts';
 
 export interface Started {
   url: string;
+  signInLink: string | undefined;
   data: DataDir;
   demo: boolean;
   logFile: string | undefined;
@@ -13,7 +14,7 @@ export interface Started {
 
 const quoted = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
-export function printBanner({ url, data, demo, logFile, warnings }: Started): void {
+export function printBanner({ url, signInLink, data, demo, logFile, warnings }: Started): void {
   const bin = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
   const isDefault = !process.env.MUSTER_DATA_DIR && relative(data.root, new DataDir(defaultDataDir()).root) === '';
   const tryIt = demo
@@ -26,12 +27,15 @@ export function printBanner({ url, data, demo, logFile, warnings }: Started): vo
     '',
     `${styleText('bold', 'Muster is ready')} at ${url}`,
     '',
+    ...(signInLink
+      ? ['Open this link to sign in as the admin. It works once:', `  ${styleText('cyan', signInLink)}`, '']
+      : []),
     'In another terminal (on this machine, muster signs in as the admin by itself):',
     `  alias muster=${quoted(quoted(bin))}`,
     ...(isDefault ? [] : [`  export MUSTER_DATA_DIR=${quoted(data.root)}`]),
     ...tryIt.map((command) => `  ${command}`),
     '',
-    'To sign in from elsewhere, or to the API, use the admin token:',
+    'For the API, use the admin token:',
     `  curl -H "Authorization: Bearer $(cat ${quoted(data.adminTokenFile)})" ${quoted(`${url}/v1/me`)}`,
     '',
     `Data is in ${data.root}${logFile ? `, and the log in ${relative(data.root, logFile)} there` : ''}. Ctrl-C stops Muster.`,

@@ -22,7 +22,8 @@ export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own'
       await sleep(50);
     }
     if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));
-    await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken);
+    // One that was revoked stays so, and the folder gets a new one.
+    while (!(await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken))) secrets.forgetAdminToken();
   } catch (error) {
     throw new UserError(
       `Cannot prepare the database${kind === 'named' ? ' at MUSTER_DATABASE_URL' : ''}: ${messageOf(error)}`,

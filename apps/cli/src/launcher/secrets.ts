@@ -21,6 +21,10 @@ export class Secrets {
     return this.kept('admin-token', 'muster_');
   }
 
+  forgetAdminToken(): void {
+    fs.rmSync(join(this.folder, 'admin-token'));
+  }
+
   /** The password of one user of one server. It starts with a letter, since NATS would read a number. */
   password(server: string, user: string): string {
     return `p${createHmac('sha256', this.kept('password-seed')).update(`${server} ${user}`).digest('hex').slice(0, 40)}`;

@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@muster/client';
-import { messageOf, SERVICES, type ServiceName } from '@muster/contracts';
+import { messageOf, routes, SERVICES, type ServiceName } from '@muster/contracts';
 import { DataDir } from '../data-dir.ts';
 import { startDemo } from '../demo/start.ts';
 import { UserError } from '../user-error.ts';
@@ -51,6 +51,14 @@ function urlsOf({ host, port, publicUrl }: UpOptions): { url: string; localUrl: 
   const everywhere = host === '0.0.0.0' || host === '::';
   const at = (name: string): string => `http://${isIPv6(name) ? `[${name}]` : name}:${port}`;
   return { url: publicUrl ?? at(everywhere ? hostname() : host), localUrl: at(everywhere ? LOOPBACK : host) };
+}
+
+/** Until the first admin has another way into the console, each start makes them a link. */
+async function firstSignInLink(admin: Client, url: string): Promise<string | undefined> {
+  const me = await admin.call(routes.getMe, {});
+  if (me.hasPassword || me.usesSso) return undefined;
+  const { pathname, hash } = new URL((await admin.call(routes.createSignInLink, { params: me })).url);
+  return url + pathname + hash;
 }
 
 /** Runs Muster until a signal stops it. */
@@ -102,7 +110,12 @@ async function start(
   const logFile = process.stdout.isTTY ? data.at('logs', 'services.log') : undefined;
   const log = logFile ? openLogFile(logFile) : undefined;
   const own: Partial<Record<ServiceName, Record<string, string | undefined>>> = {
-    gateway: { MUSTER_HOST: host, MUSTER_PORT: String(port), MUSTER_SHARE_PORT: String((scale.gateway ?? 1) > 1) },
+    gateway: {
+      MUSTER_HOST: host,
+      MUSTER_PORT: String(port),
+      MUSTER_PUBLIC_URL: options.publicUrl,
+      MUSTER_SHARE_PORT: String((scale.gateway ?? 1) > 1),
+    },
     'tool-runner': { MUSTER_BWRAP: sandbox.bubblewrap },
   };
   async function startService(service: ServiceName): Promise<void> {
@@ -116,16 +129,20 @@ async function start(
 
   // /readyz waits for a worker. Starting those last means that whoever sees it pass finds everything else there too.
   await Promise.all(SERVICES.filter((service) => service !== 'agent-worker').map(startService));
-  if (demo) await startDemo(new Client(run.localUrl, secrets.adminToken), data);
+  const admin = new Client(run.localUrl, secrets.adminToken);
+  if (demo) await startDemo(admin, data);
+  const signInLink = await firstSignInLink(admin, run.url);
   await startService('agent-worker');
 
   const inClear = !/^(127\.|localhost$|::1$)/.test(host) && !run.url.startsWith('https:');
   const warnings = [
     sandbox.warning,
-    inClear && 'Tokens cross the network unencrypted. Put a TLS proxy in front, and name it with --public-url.',
+    inClear &&
+      'Passwords and tokens cross the network unencrypted. Put a TLS proxy in front, and name it with --public-url.',
   ];
   printBanner({
     url: run.url,
+    signInLink,
     data,
     demo,
     logFile,

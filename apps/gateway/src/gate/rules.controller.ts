@@ -1,4 +1,12 @@
-import { type Page, Refusal, type Routes, type Rule, routes, type ToolCallRow } from '@muster/contracts';
+import {
+  type CountedRule,
+  type Page,
+  Refusal,
+  type Routes,
+  type Rule,
+  routes,
+  type ToolCallRow,
+} from '@muster/contracts';
 import { createRule, Db, deleteRule, findRule, forgetLearned, listRules, listToolCalls } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { notFound, reachWorkspace } from '../http/access.ts';
@@ -23,7 +31,7 @@ export class RulesController {
   }
 
   @Handle(routes.listRules)
-  list({ user, query }: Call<Routes['listRules']>): Promise<Page<Rule>> {
+  list({ user, query }: Call<Routes['listRules']>): Promise<Page<CountedRule>> {
     return listRules(this.db, user, query);
   }
 

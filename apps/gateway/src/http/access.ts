@@ -1,32 +1,25 @@
-import { type Access, Refusal, type Right, type User, type Workspace } from '@muster/contracts';
+import { type Access, Refusal, type Right, type User, type WorkspaceSummary } from '@muster/contracts';
 import { approvalRight, covers, hasRole, workspaceRight } from '@muster/policy';
-import { type Db, findUserByToken, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
+import { type Db, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
 
 const DOING: Record<Right, string> = { read: 'see', write: 'work in', manage: 'manage' };
 
 export const notFound = (what: string): Refusal => new Refusal('not_found', `There is no such ${what}.`);
 
-export async function signIn(db: Db, authorization: string | undefined): Promise<User> {
-  const token = /^Bearer +(\S+) *$/i.exec(authorization ?? '')?.[1];
-  if (!token) throw new Refusal('unauthorized', 'Send a token in the header "Authorization: Bearer TOKEN".');
-  const user = await findUserByToken(db, token);
-  if (!user) throw new Refusal('unauthorized', 'This token is unknown, or has been revoked.');
-  return user;
-}
-
 /** Someone with no right at all gets the same answer as if the thing did not exist. */
-function demand(held: Right | null, needed: Right, what: string): void {
+function demand(held: Right | null, needed: Right, what: string): Right {
   if (!held) throw notFound(what);
   if (!covers(held, needed))
     throw new Refusal('forbidden', `Your role does not let you ${DOING[needed]} this ${what}.`);
+  return held;
 }
 
-export async function reachWorkspace(db: Db, user: User, id: string, needed: Right): Promise<Workspace> {
+export async function reachWorkspace(db: Db, user: User, id: string, needed: Right): Promise<WorkspaceSummary> {
   const found = await findWorkspaceFor(db, id, user.id);
   if (!found) throw notFound('workspace');
   const { membership, ...workspace } = found;
-  demand(workspaceRight({ userId: user.id, role: user.role, membership }), needed, 'workspace');
-  return workspace;
+  const right = demand(workspaceRight({ userId: user.id, role: user.role, membership }), needed, 'workspace');
+  return { ...workspace, right };
 }
 
 /** Applies a route's access rule, and returns the resource that it had to look up. */
@@ -35,7 +28,7 @@ export async function authorise(
   user: User,
   access: Exclude<Access, { kind: 'public' }>,
   id: string,
-): Promise<{ workspace?: Workspace; view?: SessionView }> {
+): Promise<{ workspace?: WorkspaceSummary; view?: SessionView }> {
   switch (access.kind) {
     case 'role':
       if (hasRole(user.role, access.atLeast)) return {};
@@ -51,7 +44,7 @@ export async function authorise(
       const view = await viewSession(db, { kind: access.kind, id }, user.id);
       if (!view) throw notFound(access.kind);
       const needsOther = access.kind === 'approval' && (await getApproval(db, id)).needsOtherApprover;
-      demand(approvalRight(view.standing, view.session, needsOther), access.right, access.kind);
+      demand(approvalRight({ ...view.standing, role: user.role }, view.session, needsOther), access.right, access.kind);
       return { view };
     }
   }

@@ -1,17 +1,18 @@
-import type { ParamsOf, Route, User, Workspace } from '@muster/contracts';
+import type { ParamsOf, Route, WorkspaceSummary } from '@muster/contracts';
 import type { SessionView } from '@muster/store';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import type { Caller } from './caller.ts';
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 
 type Found<Kind> = Kind extends 'public'
   ? unknown
   : Kind extends 'workspace'
-    ? { user: User; workspace: Workspace }
+    ? Caller & { workspace: WorkspaceSummary }
     : Kind extends 'session' | 'turn' | 'approval'
-      ? { user: User; view: SessionView }
-      : { user: User };
+      ? Caller & { view: SessionView }
+      : Caller;
 
 /** A request that has passed its route's access rule and schemas. */
 export type Call<R extends Route> = Found<R['access']['kind']> & {
@@ -22,3 +23,16 @@ export type Call<R extends Route> = Found<R['access']['kind']> & {
   request: FastifyRequest;
   reply: FastifyReply;
 };
+
+/** A call as it is known before its route is. */
+export type AnyCall = Partial<Caller> & {
+  route: Route;
+  params: Record<string, string>;
+  query: unknown;
+  body: unknown;
+  request: FastifyRequest;
+  reply: FastifyReply;
+};
+
+/** Filled by the guard. */
+export const calls = new WeakMap<FastifyRequest, AnyCall>();

@@ -1,4 +1,4 @@
-import type { ResponseOf, Route } from '@muster/contracts';
+import { isAudited, type ResponseOf, type Route } from '@muster/contracts';
 import {
   createParamDecorator,
   HttpCode,
@@ -6,14 +6,12 @@ import {
   RequestMethod,
   SetMetadata,
   type StreamableFile,
+  UseInterceptors,
 } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
-import type { Call } from './call.ts';
+import { AuditInterceptor } from './audit.interceptor.ts';
+import { type Call, calls } from './call.ts';
 
 export const ROUTE = Symbol('route');
-
-/** Filled by the guard. */
-export const calls = new WeakMap<FastifyRequest, unknown>();
 
 /** The routes that have a handler, so that the gateway can refuse to start without one. */
 export const handled = new Set<Route>();
@@ -38,6 +36,7 @@ export function Handle<R extends Route>(route: R) {
     RequestMapping({ path, method: RequestMethod[route.method] })(target, name, descriptor);
     HttpCode(route.status)(target, name, descriptor);
     SetMetadata(ROUTE, route)(target, name, descriptor);
+    if (isAudited(route)) UseInterceptors(AuditInterceptor)(target, name, descriptor);
     TheCall()(target, name, 0);
     handled.add(route);
   };

@@ -1,4 +1,4 @@
-import { type Access, LIMITS, Problem, paramNames, type Route, routes, SessionEvent } from '@muster/contracts';
+import { type Access, LIMITS, Problem, paramNames, type Route, routes, SessionEvent, scopeOf } from '@muster/contracts';
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
 
@@ -20,6 +20,7 @@ function whoMayCall(access: Access): string {
 function operation(operationId: string, route: Route): ZodOpenApiOperationObject {
   const headers = {
     ...(route.creates && { 'Idempotency-Key': z.string().max(LIMITS.idempotencyKeyChars).optional() }),
+    ...(route.access.kind === 'public' && route.method !== 'GET' && { 'X-Requested-With': z.string() }),
     ...(route.raw === 'events' && { 'Last-Event-ID': z.string().optional() }),
   };
   const content = {
@@ -30,7 +31,8 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
   return {
     operationId,
     summary: route.summary,
-    description: whoMayCall(route.access),
+    description:
+      whoMayCall(route.access) + (route.access.kind === 'public' ? '' : ` A token needs the scope ${scopeOf(route)}.`),
     security: route.access.kind === 'public' ? [] : [{ token: [] }],
     requestParams: {
       path: z.object(Object.fromEntries(paramNames(route).map((name) => [name, z.string()]))),
@@ -40,7 +42,7 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
     ...(route.body && { requestBody: { required: true, content: { 'application/json': { schema: route.body } } } }),
     ...(route.raw === 'upload' && { requestBody: { required: true, content: BYTES } }),
     responses: {
-      [route.status]: { description: 'Success', ...(route.status !== 204 && { content }) },
+      [route.status]: { description: 'Success', ...(route.status < 204 && { content }) },
       default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
     },
   };

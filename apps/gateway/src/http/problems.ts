@@ -5,6 +5,7 @@ import type { Logger } from '@muster/service-kit';
 import { isDatabaseAway } from '@muster/store';
 import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { RateLimited } from './rate-limits.ts';
 
 function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
@@ -35,6 +36,7 @@ export class ProblemFilter implements ExceptionFilter {
     const problem: Problem = { title: STATUS_CODES[status] ?? 'Error', status, code, detail };
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     if (status === 503) reply.header('retry-after', '1');
+    if (refusal instanceof RateLimited) reply.header('retry-after', refusal.seconds);
     void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
   }
 }

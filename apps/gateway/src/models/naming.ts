@@ -1,11 +1,12 @@
-import { type DraftOf, Refusal, splitModelName, type WorkspaceModels } from '@muster/contracts';
+import { type DraftOf, Refusal, type Settings, splitModelName, type WorkspaceModels } from '@muster/contracts';
 import { type ModelChoice, modelsOf, tuningOf } from '@muster/models';
 import { choiceIn, type Db, findProvider, listingsOf, type SessionView } from '@muster/store';
 
 const LISTED_MODELS = 12;
 
 async function whyMissing(db: Db, name: string): Promise<string> {
-  if (name === 'default') return 'there is no default model. An admin connects one with `muster provider add`.';
+  if (name === 'default')
+    return 'there is no default model. An admin connects one in the settings, or with `muster provider add`.';
   if (!name.includes('/')) return `${name} is neither provider/model, an alias, nor a role that has a model.`;
   const { providerId, modelId } = splitModelName(name);
   const provider = await findProvider(db, providerId);
@@ -58,8 +59,9 @@ type TurnModels = Pick<DraftOf<'turn.queued'>, 'model' | 'fallbacks' | 'tuning'>
 export async function modelsForTurn(
   db: Db,
   { session, workspaceModels }: SessionView,
+  team: Settings,
 ): Promise<TurnModels & { replaced: string | undefined }> {
-  const choice = await choiceIn(db, workspaceModels);
+  const choice = await choiceIn(db, workspaceModels, team);
   const own = session.model ? await choice.resolve(session.model) : undefined;
   const replaced = own?.kind === 'missing' ? (session.model ?? undefined) : undefined;
   const model =

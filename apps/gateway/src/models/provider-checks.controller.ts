@@ -5,6 +5,7 @@ import {
   type ConnectionTest,
   messageOf,
   Refusal,
+  type ResponseOf,
   type Routes,
   routes,
   workerRpc,
@@ -17,6 +18,7 @@ import { Handle } from '../http/handle.ts';
 import { ownName } from './naming.ts';
 import { existingProvider } from './provider-view.ts';
 
+const KEYS_MS = 5000;
 const TEST_MS = 70_000;
 const BALANCE_MS = 35_000;
 const FRESH_SECONDS = 5 * 60;
@@ -34,6 +36,15 @@ export class ProviderChecksController {
     @Inject(Db) private readonly db: Db,
     @Inject(Envelopes) private readonly envelopes: Envelopes,
   ) {}
+
+  @Handle(routes.getProviderOffers)
+  async offers(_: Call<Routes['getProviderOffers']>): Promise<ResponseOf<Routes['getProviderOffers']>> {
+    const rpc = workerRpc.keyVariables;
+    return {
+      vendors: [...VENDORS].map(([id, { name, baseUrl, dialect }]) => ({ id, name, baseUrl, dialect })),
+      keyVariables: await this.envelopes.request(subjects.anyWorker(rpc), rpc, {}, KEYS_MS),
+    };
+  }
 
   @Handle(routes.testProvider)
   async test({ user, params, body }: Call<Routes['testProvider']>): Promise<ConnectionTest> {

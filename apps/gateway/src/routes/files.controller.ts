@@ -1,6 +1,15 @@
 import { posix } from 'node:path';
 import { type Answered, SavedFolders, TransitBlobs } from '@muster/bus';
-import { LIMITS, Refusal, type Routes, routes, runnerRpc, type Target } from '@muster/contracts';
+import {
+  type FolderEntry,
+  LIMITS,
+  type Page,
+  Refusal,
+  type Routes,
+  routes,
+  runnerRpc,
+  type Target,
+} from '@muster/contracts';
 import { isInsideGit } from '@muster/policy';
 import type { StoredCopy } from '@muster/store';
 import { Controller, Inject, type StreamableFile } from '@nestjs/common';
@@ -37,6 +46,12 @@ export class FilesController {
     } finally {
       await this.blobs.discard(content);
     }
+  }
+
+  @Handle(routes.listFolder)
+  async list({ view, query: { path, ...page } }: Call<Routes['listFolder']>): Promise<Page<FolderEntry>> {
+    const { target, ...place } = await this.locate(view, path);
+    return this.copies.ask(place, runnerRpc.listFolder, (copy) => ({ copy, target, ...page }));
   }
 
   @Handle(routes.getSavedFile)

@@ -7,7 +7,7 @@ import {
   type Routes,
   routes,
   runnerRpc,
-  type Session,
+  type SessionSummary,
   type Turn,
 } from '@muster/contracts';
 import { createFork, Db, listSessions, logUpTo, turnsInOrder } from '@muster/store';
@@ -44,8 +44,8 @@ export class ForksController {
   ) {}
 
   @Handle(routes.listForks)
-  list({ user, view, query }: Call<Routes['listForks']>): Promise<Page<Session>> {
-    return listSessions(this.db, user, { ...query, forksOf: view.session.id });
+  list({ user, view, query }: Call<Routes['listForks']>): Promise<Page<SessionSummary>> {
+    return listSessions(this.db, user, { ...query, order: 'created', forksOf: view.session.id });
   }
 
   @Handle(routes.forkSession)
@@ -55,7 +55,7 @@ export class ForksController {
 
   /** The files come first, so that a fork is never seen without them. */
   private async fork(call: Call<Routes['forkSession']>): Promise<Fork> {
-    const { id: sessionId, createdAt: _, ...settings } = call.view.session;
+    const { id: sessionId, createdAt: _, activeAt: _activeAt, archived: _archived, ...settings } = call.view.session;
     const { turn, later: turns } = splitAt(await turnsInOrder(this.db, sessionId), call.body.turnId);
     const [forkId, turnId] = [randomUUIDv7(), turn.id];
     const later = turns.map(({ id, changes }) => ({ turnId: id, hasChanges: changes !== null }));

@@ -1,15 +1,37 @@
-import { Bus, subjects } from '@muster/bus';
-import { type LoggedEvent, type Page, type Routes, routes, Seq, type Session, UNTUNED } from '@muster/contracts';
-import { choiceIn, createSession, Db, listSessions, readEvents, updateSession } from '@muster/store';
-import { Controller, Inject } from '@nestjs/common';
+import { Readable } from 'node:stream';
+import {
+  type LoggedEvent,
+  type Page,
+  type Routes,
+  routes,
+  Seq,
+  type Session,
+  type SessionSummary,
+  UNTUNED,
+} from '@muster/contracts';
+import {
+  choiceIn,
+  createSession,
+  Db,
+  deleteSession,
+  findSessionSummary,
+  listSessions,
+  pinSession,
+  readEvents,
+  updateSession,
+} from '@muster/store';
+import { Controller, Inject, type StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
-import { reachWorkspace } from '../http/access.ts';
+import { notFound, reachWorkspace } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
+import { asDownload } from '../http/download.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
 import { ownName } from '../models/naming.ts';
 import { Streams } from '../streams/streams.ts';
+import { Discards } from './discards.ts';
+import { exportSession } from './session-export.ts';
 import { WorkingCopies } from './working-copies.ts';
 
 const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
@@ -18,7 +40,7 @@ const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
 export class SessionsController {
   constructor(
     @Inject(Db) private readonly db: Db,
-    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Discards) private readonly discards: Discards,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
@@ -30,32 +52,55 @@ export class SessionsController {
     const workspace = await reachWorkspace(this.db, user, body.workspaceId, 'write');
     if (body.model) await ownName(this.db, await choiceIn(this.db, workspace), 'model', body.model);
     if (body.ref) await this.copies.checkRef(workspace, body.ref);
+    // Nobody could look into a service account's private session.
+    const visibility = body.visibility ?? (user.kind === 'service' ? 'workspace' : 'private');
     return this.idempotency.once(call, (db) =>
-      createSession(db, { ...UNTUNED, model: null, mode: workspace.defaultMode, ...body, userId: user.id }),
+      createSession(db, { ...UNTUNED, model: null, mode: workspace.defaultMode, ...body, visibility, userId: user.id }),
     );
   }
 
   @Handle(routes.listSessions)
-  list({ user, query }: Call<Routes['listSessions']>): Promise<Page<Session>> {
+  list({ user, query }: Call<Routes['listSessions']>): Promise<Page<SessionSummary>> {
     return listSessions(this.db, user, query);
   }
 
   @Handle(routes.getSession)
-  async get({ view }: Call<Routes['getSession']>): Promise<Session> {
-    return view.session;
+  async get({ user, params }: Call<Routes['getSession']>): Promise<SessionSummary> {
+    const summary = await findSessionSummary(this.db, user, params.id);
+    if (!summary) throw notFound('session');
+    return summary;
   }
 
   @Handle(routes.updateSession)
   async update({ view, body }: Call<Routes['updateSession']>): Promise<Session> {
     if (body.model) await ownName(this.db, await choiceIn(this.db, view.workspaceModels), 'model', body.model);
     const session = await updateSession(this.db, view.session.id, body);
-    if (session.visibility !== view.session.visibility) this.bus.publish(subjects.rightsLost, session.id);
+    if (session.visibility !== view.session.visibility) this.streams.rightsLost(session.id);
     return session;
+  }
+
+  @Handle(routes.pinSession)
+  async pin({ user, params, body }: Call<Routes['pinSession']>): Promise<undefined> {
+    await pinSession(this.db, { sessionId: params.id, userId: user.id }, body.pinned);
+  }
+
+  @Handle(routes.exportSession)
+  async export({ view: { session }, query: { format } }: Call<Routes['exportSession']>): Promise<StreamableFile> {
+    const name = `muster-${session.id.slice(-8)}.${format === 'markdown' ? 'md' : 'jsonl'}`;
+    return asDownload(Readable.from(exportSession(this.db, session, format), { objectMode: false }), name);
+  }
+
+  @Handle(routes.deleteSession)
+  async delete({ view: { session, copy } }: Call<Routes['deleteSession']>): Promise<undefined> {
+    await deleteSession(this.db, { sessionId: session.id, copyId: copy.id });
+    this.streams.rightsLost(session.id);
+    this.discards.removeDue().catch(() => {});
   }
 
   @Handle(routes.listEvents)
   async events({
     user,
+    token,
     view,
     query,
     request,
@@ -68,7 +113,7 @@ export class SessionsController {
         'Last-Event-ID'
       ];
       const afterSeq = Math.min(resumeAt ?? query.after ?? 0, session.lastSeq);
-      this.streams.open({ sessionId: session.id, userId: user.id, afterSeq }, reply.hijack().raw);
+      this.streams.open({ sessionId: session.id, userId: user.id, tokenId: token.id, afterSeq }, reply.hijack().raw);
       return undefined;
     }
     const { events, more } = await readEvents(this.db, session.id, query.cursor ?? query.after ?? 0, query.limit);

@@ -8,6 +8,7 @@ import {
   appendDecided,
   appendInput,
   Db,
+  getSettings,
   getTurn,
   listTurns,
   Policies,
@@ -17,6 +18,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
+import { countTurn } from '../http/rate-limits.ts';
 import { modelsForTurn } from '../models/naming.ts';
 import { toCancel, toSend, withNotice } from './inputs.ts';
 
@@ -33,7 +35,8 @@ export class TurnsController {
   @Handle(routes.createTurn)
   async create(call: Call<Routes['createTurn']>): Promise<Turn> {
     const { id: sessionId, mode, maxSteps } = call.view.session;
-    const { replaced, ...models } = await modelsForTurn(this.db, call.view);
+    const team = await getSettings(this.db);
+    const { replaced, ...models } = await modelsForTurn(this.db, call.view, team);
     const [id, userId] = [randomUUIDv7(), call.user.id];
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',
@@ -50,6 +53,7 @@ export class TurnsController {
 
     let appended: Appended[] = [];
     const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
+      await countTurn(db, call.user, team);
       // Only the other ways depend on what the session is doing, and need its lock.
       if (queued.whenBusy !== 'queue' || replaced) {
         appended = await appendDecided(db, sessionId, (open) => withNotice(toSend(queued, open), replaced));

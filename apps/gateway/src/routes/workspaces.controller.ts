@@ -1,8 +1,6 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { Bus, subjects } from '@muster/bus';
 import {
   AS_THE_TEAM,
-  type Member,
   MODEL_ROLES,
   type Page,
   Refusal,
@@ -12,16 +10,13 @@ import {
   type Workspace,
   WorkspaceModels,
   WorkspaceSettings,
+  type WorkspaceSummary,
 } from '@muster/contracts';
 import {
   choiceIn,
   createWorkspace,
   Db,
-  deleteMember,
-  findUser,
-  listMembers,
   listWorkspaces,
-  putMember,
   Sealer,
   sealCredential,
   sourceRowOf,
@@ -30,7 +25,6 @@ import {
 import { Controller, Inject } from '@nestjs/common';
 import { PolicyChanges } from '../gate/policy-changes.ts';
 import { checkToolNames } from '../gate/rule-checks.ts';
-import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
@@ -45,7 +39,6 @@ const SomeSettings = WorkspaceSettings.partial();
 export class WorkspacesController {
   constructor(
     @Inject(Db) private readonly db: Db,
-    @Inject(Bus) private readonly bus: Bus,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(PolicyChanges) private readonly changes: PolicyChanges,
@@ -71,12 +64,12 @@ export class WorkspacesController {
   }
 
   @Handle(routes.listWorkspaces)
-  list({ user, query }: Call<Routes['listWorkspaces']>): Promise<Page<Workspace>> {
+  list({ user, query }: Call<Routes['listWorkspaces']>): Promise<Page<WorkspaceSummary>> {
     return listWorkspaces(this.db, user, query);
   }
 
   @Handle(routes.getWorkspace)
-  async get({ workspace }: Call<Routes['getWorkspace']>): Promise<Workspace> {
+  async get({ workspace }: Call<Routes['getWorkspace']>): Promise<WorkspaceSummary> {
     return workspace;
   }
 
@@ -105,25 +98,6 @@ export class WorkspacesController {
       await Promise.all(MODEL_ROLES.map((role) => choice.role(role)))
     ).map((chosen) => (chosen.kind === 'usable' ? chosen.name : null));
     return { default: usual, summary, embedding, fallbacks: await choice.fallbacks() };
-  }
-
-  @Handle(routes.listMembers)
-  listMembers({ workspace, query }: Call<Routes['listMembers']>): Promise<Page<Member>> {
-    return listMembers(this.db, workspace.id, query);
-  }
-
-  @Handle(routes.putMember)
-  async putMember({ workspace, params, body }: Call<Routes['putMember']>): Promise<Member> {
-    const user = await findUser(this.db, params.userId);
-    if (!user) throw notFound('user');
-    await putMember(this.db, workspace.id, user.id, body.role);
-    return { userId: user.id, name: user.name, role: body.role };
-  }
-
-  @Handle(routes.deleteMember)
-  async deleteMember({ workspace, params }: Call<Routes['deleteMember']>): Promise<undefined> {
-    if (!(await deleteMember(this.db, workspace.id, params.userId))) throw notFound('member');
-    this.bus.publish(subjects.rightsLost, params.userId);
   }
 
   /** The names must be models that the workspace, as it will be, allows. */

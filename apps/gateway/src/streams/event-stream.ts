@@ -18,6 +18,7 @@ const RESEND_PAUSE_MS = 250;
 export interface Subscriber {
   sessionId: string;
   userId: string;
+  tokenId: string;
   afterSeq: number;
 }
 
@@ -54,6 +55,7 @@ export class EventStream {
     this.response.writeHead(200, {
       'content-type': 'text/event-stream; charset=utf-8',
       'cache-control': 'no-cache, no-transform',
+      'x-content-type-options': 'nosniff',
       'x-accel-buffering': 'no',
     });
     this.write(': connected\n\n');

@@ -1,8 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { type Bus, subjects } from '@muster/bus';
 import type { Logger } from '@muster/service-kit';
-import { type Db, lastSeqsOf, type Policies } from '@muster/store';
+import { type Db, type Policies, stillWatching, type Watcher } from '@muster/store';
 import { EventStream, type Subscriber } from './event-stream.ts';
+
+const keyOf = ({ sessionId, tokenId }: Watcher): string => `${sessionId} ${tokenId}`;
 
 /** This gateway's open event streams. */
 export class Streams {
@@ -17,10 +19,13 @@ export class Streams {
     bus.on('reconnect', () => {
       for (const stream of this.streams) void stream.catchUp();
     });
-    // Whoever still has the right will reconnect.
-    bus.subscribe(subjects.rightsLost, (id) =>
-      this.dropWhere(({ userId, sessionId }) => id === userId || id === sessionId),
-    );
+    bus.subscribe(subjects.rightsLost, (id) => void this.recheck(id));
+  }
+
+  /** Ends the streams of that user, token or session which are no longer allowed, on every gateway. */
+  rightsLost(id: string): void {
+    this.bus.publish(subjects.rightsLost, id);
+    void this.recheck(id);
   }
 
   open(subscriber: Subscriber, response: ServerResponse): void {
@@ -38,14 +43,35 @@ export class Streams {
 
   /** One query for all the streams. They get their heartbeats even if it fails. */
   async tick(): Promise<void> {
-    const sessionIds = [...new Set([...this.streams].map((stream) => stream.subscriber.sessionId))];
-    const rows = sessionIds.length ? await lastSeqsOf(this.db, sessionIds).catch(() => []) : [];
-    if (sessionIds.length) this.policies.masker().catch(() => {});
-    const lastSeqs = new Map(rows.map(({ id, lastSeq }) => [id, lastSeq]));
-    for (const stream of this.streams) stream.tick(lastSeqs.get(stream.subscriber.sessionId));
+    if (!this.streams.size) return;
+    this.policies.masker().catch(() => {});
+    const streams = [...this.streams];
+    // This also ends a stream whose token has expired, or whose notice was lost with NATS.
+    const lastSeqs = await this.keepAllowed(streams).catch(() => undefined);
+    for (const stream of streams) if (this.streams.has(stream)) stream.tick(lastSeqs?.get(keyOf(stream.subscriber)));
   }
 
-  dropWhere(matches: (subscriber: Subscriber) => boolean): void {
-    for (const stream of this.streams) if (matches(stream.subscriber)) stream.drop();
+  dropAll(): void {
+    for (const stream of this.streams) stream.drop();
+  }
+
+  private async recheck(id: string): Promise<void> {
+    const streams = [...this.streams].filter(({ subscriber: { userId, tokenId, sessionId } }) =>
+      [userId, tokenId, sessionId].includes(id),
+    );
+    if (!streams.length) return;
+    // In doubt they all go. Whoever still has the right will reconnect.
+    await this.keepAllowed(streams).catch(() => streams.map((stream) => stream.drop()));
+  }
+
+  /** Drops those that may no longer watch, and gives the end of the log for the others. */
+  private async keepAllowed(streams: readonly EventStream[]): Promise<Map<string, number>> {
+    const allowed = await stillWatching(
+      this.db,
+      streams.map(({ subscriber }) => subscriber),
+    );
+    const lastSeqs = new Map(allowed.map((watcher) => [keyOf(watcher), watcher.lastSeq]));
+    for (const stream of streams) if (!lastSeqs.has(keyOf(stream.subscriber))) stream.drop();
+    return lastSeqs;
   }
 }

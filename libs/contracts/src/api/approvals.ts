@@ -10,6 +10,7 @@ export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 export const Approval = z
   .object({
     id: Id,
+    workspaceId: Id,
     sessionId: Id,
     turnId: Id,
     callId: CallId,
@@ -35,6 +36,16 @@ export const Approval = z
   .meta({ id: 'Approval' });
 export type Approval = z.infer<typeof Approval>;
 
+export const ApprovalQuery = PageQuery.extend({
+  sessionId: Id.optional(),
+  status: ApprovalStatus.optional(),
+  forMe: z
+    .stringbool()
+    .optional()
+    .meta({ description: "Those of the caller's own turns, and those that need them as a second person" }),
+});
+export type ApprovalQuery = z.infer<typeof ApprovalQuery>;
+
 export const approvalRoutes = {
   listApprovals: route({
     method: 'GET',
@@ -42,7 +53,7 @@ export const approvalRoutes = {
     summary: 'List the approvals and questions of the sessions that the caller may see, oldest first',
     access: signedIn,
     status: 200,
-    query: PageQuery.extend({ sessionId: Id.optional(), status: ApprovalStatus.optional() }),
+    query: ApprovalQuery,
     response: pageOf(Approval),
   }),
   getApproval: route({
@@ -58,6 +69,7 @@ export const approvalRoutes = {
     path: '/v1/approvals/{id}/decision',
     summary: 'Allow or deny a call, or answer a question. A second decision changes nothing, and returns the first.',
     access: { kind: 'approval', right: 'write' },
+    scope: 'approve',
     status: 200,
     body: z.strictObject({
       decision: z.enum(['allow', 'deny']),

@@ -49,6 +49,18 @@ export const catalogRoutes = {
     status: 200,
     response: CatalogSync,
   }),
+  getProviderOffers: route({
+    method: 'GET',
+    path: '/v1/provider-offers',
+    summary:
+      "What a provider can be made from: the vendors known without a catalog, and the names of the workers' keys",
+    access: admins,
+    status: 200,
+    response: z.object({
+      vendors: z.array(CatalogProvider),
+      keyVariables: z.array(z.string()).meta({ description: 'Variables whose names end in API_KEY, for apiKeyEnv' }),
+    }),
+  }),
   listCatalogProviders: route({
     method: 'GET',
     path: '/v1/catalog/providers',

@@ -2,7 +2,17 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import type { Role } from '../values.ts';
 
-export type Right = 'read' | 'write' | 'manage';
+export const Right = z.enum(['read', 'write', 'manage']);
+export type Right = z.infer<typeof Right>;
+
+export const Scope = z.enum(['read', 'write', 'approve', 'account', 'admin']).meta({
+  id: 'Scope',
+  description: "Every token has `read`. Without `admin`, an admin's token acts as a member's.",
+});
+export type Scope = z.infer<typeof Scope>;
+
+/** No page of another site can send this header, so a change that comes without a token must have it. */
+export const CSRF_HEADER = 'x-requested-with';
 
 /** Who may call a route. */
 export type Access =
@@ -18,7 +28,9 @@ export interface Route {
   path: string;
   summary: string;
   access: Access;
-  status: 200 | 201 | 202 | 204;
+  status: 200 | 201 | 202 | 204 | 303;
+  /** What a token needs. By default a GET needs `read`, and all else `write`. */
+  scope?: Scope;
   query?: z.ZodObject;
   body?: z.ZodType;
   response?: z.ZodType;
@@ -26,7 +38,14 @@ export interface Route {
   raw?: 'upload' | 'download' | 'events';
   /** It creates something, and honours `Idempotency-Key`. */
   creates?: true;
+  /** It goes to the audit log, as does every change that only admins may make. */
+  audited?: true;
 }
+
+export const scopeOf = ({ scope, method }: Route): Scope => scope ?? (method === 'GET' ? 'read' : 'write');
+
+export const isAudited = ({ audited, method, access }: Route): boolean =>
+  audited ?? (method !== 'GET' && access.kind === 'role' && access.atLeast === 'admin');
 
 export const route = <const Definition extends Route>(definition: Definition): Definition => definition;
 

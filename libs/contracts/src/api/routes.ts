@@ -1,11 +1,16 @@
 import { z } from 'zod';
 import { approvalRoutes } from './approvals.ts';
+import { auditRoutes } from './audit.ts';
 import { catalogRoutes } from './catalog.ts';
+import { invitationRoutes } from './invitations.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
 import { ruleRoutes } from './rules.ts';
 import { sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
+import { signInRoutes } from './sign-in.ts';
+import { ssoRoutes } from './sso.ts';
+import { tokenRoutes } from './tokens.ts';
 import { turnRoutes } from './turns.ts';
 import { usageRoutes } from './usage.ts';
 import { userRoutes } from './users.ts';
@@ -20,7 +25,12 @@ export const routes = {
   getHealth: route({ ...open, path: '/healthz', summary: 'The gateway is running', response: Ok }),
   getReadiness: route({ ...open, path: '/readyz', summary: 'A turn could run now', response: Ok }),
   getOpenApi: route({ ...open, path: '/openapi.json', summary: 'This document', response: z.looseObject({}) }),
+  ...signInRoutes,
+  ...ssoRoutes,
+  ...invitationRoutes,
   ...userRoutes,
+  ...tokenRoutes,
+  ...auditRoutes,
   ...providerRoutes,
   ...catalogRoutes,
   ...settingsRoutes,

@@ -10,6 +10,12 @@ export const Rule = GateRule.extend({
 }).meta({ id: 'Rule' });
 export type Rule = z.infer<typeof Rule>;
 
+export const CountedRule = Rule.extend({
+  uses: z.int().meta({ description: 'The calls whose verdict it gave' }),
+  lastUsedAt: Time.nullable(),
+}).meta({ id: 'CountedRule' });
+export type CountedRule = z.infer<typeof CountedRule>;
+
 export const NewRule = z.strictObject({
   workspaceId: Id.optional(),
   sessionId: Id.optional(),
@@ -81,6 +87,7 @@ export const ruleRoutes = {
     access: members,
     status: 201,
     creates: true,
+    audited: true,
     body: NewRule,
     response: Rule,
   }),
@@ -91,7 +98,7 @@ export const ruleRoutes = {
     access: signedIn,
     status: 200,
     query: PageQuery.extend({ workspaceId: Id.optional(), source: RuleSource.optional() }),
-    response: pageOf(Rule),
+    response: pageOf(CountedRule),
   }),
   deleteRule: route({
     method: 'DELETE',
@@ -99,12 +106,14 @@ export const ruleRoutes = {
     summary: "Revoke a rule. Another person's needs an owner of the workspace, and the team's an admin.",
     access: members,
     status: 204,
+    audited: true,
   }),
   forgetLearnedRules: route({
     method: 'DELETE',
     path: '/v1/workspaces/{id}/learned-rules',
     summary: "Revoke all of the caller's learned rules in a workspace or, for an owner, everyone's",
     access: { kind: 'workspace', right: 'write' },
+    audited: true,
     status: 200,
     query: z.object({ everyone: z.stringbool().default(false) }),
     response: z.object({ revoked: z.int() }),
@@ -114,6 +123,7 @@ export const ruleRoutes = {
     path: '/v1/rules/explain',
     summary: 'Say what the gate would decide about a call, and why. Nothing is run.',
     access: signedIn,
+    scope: 'read',
     status: 200,
     body: ExplainBody,
     response: Explanation,
@@ -124,6 +134,7 @@ export const ruleRoutes = {
     summary:
       "Show which of the last days' calls a proposed rule would decide otherwise than today's rules. Nothing is saved.",
     access: signedIn,
+    scope: 'read',
     status: 200,
     body: NewRule.extend({ days: z.int().min(1).max(366).default(7) }),
     response: Replay,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Restored } from '../changes.ts';
 import { LoggedEvent } from '../events.ts';
-import { Id, MaxSteps, Mode, ModelName, Time, TUNING_FIELDS, TuningFields } from '../values.ts';
-import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
+import { LIMITS } from '../limits.ts';
+import { Id, line, MaxSteps, Mode, ModelName, Name, Time, TUNING_FIELDS, TuningFields } from '../values.ts';
+import { members, PageQuery, pageOf, pageQuery, Right, route, signedIn } from './route.ts';
 import { GitRef } from './workspaces.ts';
 
 export const Visibility = z.enum(['private', 'workspace']);
@@ -13,6 +14,8 @@ export const Session = z
     id: Id,
     workspaceId: Id,
     userId: Id,
+    title: z.string().nullable().meta({ description: 'The first line that was sent, unless it was renamed' }),
+    archived: z.boolean(),
     model: z.string().nullable().meta({ description: "Null follows the workspace's default, then the team's" }),
     ...TUNING_FIELDS,
     mode: Mode,
@@ -24,10 +27,28 @@ export const Session = z
       .meta({ description: "Where its copy of a git workspace began. Null is the workspace's own." }),
     forkedFrom: Id.nullable().meta({ description: 'The turn that it was forked at' }),
     lastSeq: z.int().meta({ description: 'The seq of the newest logged event' }),
+    activeAt: Time.meta({ description: 'When its last turn was sent' }),
     createdAt: Time,
   })
   .meta({ id: 'Session' });
 export type Session = z.infer<typeof Session>;
+
+export const SessionSummary = Session.extend({
+  status: z.enum(['idle', 'running', 'waiting']),
+  pinned: z.boolean().meta({ description: 'By the caller' }),
+  right: Right.meta({ description: "The caller's" }),
+  excerpt: z.string().optional().meta({ description: 'In a search: the words around a match' }),
+}).meta({ id: 'SessionSummary' });
+export type SessionSummary = z.infer<typeof SessionSummary>;
+
+export const SessionQuery = PageQuery.extend({
+  workspaceId: Id.optional(),
+  q: line(LIMITS.searchChars).optional().meta({ description: 'Each word must be in the title or in a message' }),
+  archived: z.stringbool().optional(),
+  pinned: z.stringbool().optional(),
+  order: z.enum(['created', 'active']).default('created'),
+});
+export type SessionQuery = z.infer<typeof SessionQuery>;
 
 const NOT_A_SEQ = "must be an event's seq";
 export const Seq = z.coerce
@@ -51,7 +72,10 @@ export const sessionRoutes = {
       ...TuningFields.partial().shape,
       mode: Mode.optional().meta({ description: "The workspace's default, which is `write` unless it was set" }),
       maxSteps: MaxSteps.default(30),
-      visibility: Visibility.default('private'),
+      visibility: Visibility.optional().meta({
+        description: "`private` by default, and a service account's `workspace`",
+      }),
+      title: Name.optional(),
     }),
     response: Session,
   }),
@@ -74,16 +98,16 @@ export const sessionRoutes = {
     access: { kind: 'session', right: 'read' },
     status: 200,
     query: PageQuery,
-    response: pageOf(Session),
+    response: pageOf(SessionSummary),
   }),
   listSessions: route({
     method: 'GET',
     path: '/v1/sessions',
-    summary: 'List the sessions that the caller may see, newest first',
+    summary: 'List or search the sessions that the caller may see, newest first',
     access: signedIn,
     status: 200,
-    query: PageQuery.extend({ workspaceId: Id.optional() }),
-    response: pageOf(Session),
+    query: SessionQuery,
+    response: pageOf(SessionSummary),
   }),
   getSession: route({
     method: 'GET',
@@ -91,7 +115,7 @@ export const sessionRoutes = {
     summary: 'Get a session',
     access: { kind: 'session', right: 'read' },
     status: 200,
-    response: Session,
+    response: SessionSummary,
   }),
   updateSession: route({
     method: 'PATCH',
@@ -101,6 +125,8 @@ export const sessionRoutes = {
     status: 200,
     body: z
       .strictObject({
+        title: Name,
+        archived: z.boolean(),
         model: ModelName.nullable(),
         ...TUNING_FIELDS,
         mode: Mode,
@@ -109,6 +135,31 @@ export const sessionRoutes = {
       })
       .partial(),
     response: Session,
+  }),
+  pinSession: route({
+    method: 'PUT',
+    path: '/v1/sessions/{id}/pin',
+    summary: 'Pin a session for the caller, or unpin it',
+    access: { kind: 'session', right: 'read' },
+    status: 204,
+    body: z.strictObject({ pinned: z.boolean().default(true) }),
+  }),
+  exportSession: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/export',
+    summary: 'Download the conversation to read, or the whole log with one event a line',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    raw: 'download',
+    query: z.object({ format: z.enum(['markdown', 'jsonl']).default('markdown') }),
+  }),
+  deleteSession: route({
+    method: 'DELETE',
+    path: '/v1/sessions/{id}',
+    summary: 'Delete a session that has no open turn, and the files that are its own. Its ledger rows stay.',
+    access: { kind: 'session', right: 'manage' },
+    status: 204,
+    audited: true,
   }),
   listEvents: route({
     method: 'GET',

@@ -16,6 +16,8 @@ export const FallbackModels = z
 const isAlias = (name: string): boolean =>
   /^[A-Za-z0-9][\w.-]{0,63}$/.test(name) && !MODEL_ROLES.some((role) => role === name);
 
+const TurnsPerMinute = z.int().min(1).max(100_000).nullable();
+
 export const Settings = z
   .object({
     defaultModel: z.string().nullable(),
@@ -25,6 +27,8 @@ export const Settings = z
     aliases: z.record(z.string(), z.string()),
     catalogUrl: z.string(),
     catalogDaily: z.boolean().meta({ description: 'Sync the catalog once a day' }),
+    turnsPerMinute: TurnsPerMinute.meta({ description: 'For each user. Null is no limit.' }),
+    limitAdmins: z.boolean().meta({ description: 'That limit binds admins too' }),
   })
   .meta({ id: 'Settings' });
 export type Settings = z.infer<typeof Settings>;
@@ -37,13 +41,15 @@ export const DEFAULT_SETTINGS: Settings = {
   aliases: {},
   catalogUrl: 'https://models.dev/api.json',
   catalogDaily: false,
+  turnsPerMinute: 60,
+  limitAdmins: false,
 };
 
 export const settingsRoutes = {
   getSettings: route({
     method: 'GET',
     path: '/v1/settings',
-    summary: "Get the team's roles, aliases, fallbacks and catalog settings",
+    summary: "Get the team's roles, aliases, fallbacks, catalog settings and limits",
     access: signedIn,
     status: 200,
     response: Settings,
@@ -69,6 +75,8 @@ export const settingsRoutes = {
           ),
         catalogUrl: HttpUrl,
         catalogDaily: z.boolean(),
+        turnsPerMinute: TurnsPerMinute,
+        limitAdmins: z.boolean(),
       })
       .partial(),
     response: Settings,

@@ -2,29 +2,37 @@ import { z } from 'zod';
 import { Id, Name, Role, Time } from '../values.ts';
 import { admins, PageQuery, pageOf, route, signedIn } from './route.ts';
 
-export const User = z.object({ id: Id, name: z.string(), role: Role, createdAt: Time }).meta({ id: 'User' });
+export const Email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@<>,\p{C}]+@[^\s@<>,\p{C}]+$/u, 'must be an address such as ada@example.com');
+
+export const UserKind = z.enum(['person', 'service']);
+
+export const User = z
+  .object({
+    id: Id,
+    name: z.string(),
+    role: Role,
+    kind: UserKind.meta({ description: 'A service account has tokens, and no other way in' }),
+    email: z.string().nullable(),
+    removedAt: Time.nullable(),
+    createdAt: Time,
+  })
+  .meta({ id: 'User' });
 export type User = z.infer<typeof User>;
 
-export const Token = z.object({ id: Id, userId: Id, name: z.string(), createdAt: Time }).meta({ id: 'Token' });
-export type Token = z.infer<typeof Token>;
-
 export const userRoutes = {
-  getMe: route({
-    method: 'GET',
-    path: '/v1/me',
-    summary: 'The user whom the token belongs to',
-    access: signedIn,
-    status: 200,
-    response: User,
-  }),
   createUser: route({
     method: 'POST',
     path: '/v1/users',
-    summary: 'Add a user',
+    summary: 'Add a person or a service account',
     access: admins,
     status: 201,
     creates: true,
-    body: z.strictObject({ name: Name, role: Role }),
+    body: z.strictObject({ name: Name, role: Role, kind: UserKind.default('person'), email: Email.optional() }),
     response: User,
   }),
   listUsers: route({
@@ -33,33 +41,31 @@ export const userRoutes = {
     summary: 'List the users',
     access: signedIn,
     status: 200,
-    query: PageQuery,
+    query: PageQuery.extend({ withRemoved: z.stringbool().default(false) }),
     response: pageOf(User),
   }),
-  createToken: route({
-    method: 'POST',
-    path: '/v1/users/{id}/tokens',
-    summary: 'Make a token. Only its hash is kept, so it is shown this once.',
-    access: { kind: 'self' },
-    status: 201,
-    creates: true,
-    body: z.strictObject({ name: Name }),
-    response: Token.extend({ token: z.string() }),
-  }),
-  listTokens: route({
-    method: 'GET',
-    path: '/v1/users/{id}/tokens',
-    summary: "List a user's tokens",
-    access: { kind: 'self' },
+  updateUser: route({
+    method: 'PATCH',
+    path: '/v1/users/{id}',
+    summary: "Change a user's name, role or email address. The last admin stays one.",
+    access: admins,
     status: 200,
-    query: PageQuery,
-    response: pageOf(Token),
+    body: z.strictObject({ name: Name, role: Role, email: Email }).partial(),
+    response: User,
   }),
-  deleteToken: route({
+  removeUser: route({
     method: 'DELETE',
-    path: '/v1/users/{id}/tokens/{tokenId}',
-    summary: 'Revoke a token',
-    access: { kind: 'self' },
+    path: '/v1/users/{id}',
+    summary: 'Remove a user with their tokens, password and memberships. Their name stays on what they did.',
+    access: admins,
     status: 204,
+  }),
+  restoreUser: route({
+    method: 'POST',
+    path: '/v1/users/{id}/restore',
+    summary: 'Let a removed user back in, without what the removal took',
+    access: admins,
+    status: 200,
+    response: User,
   }),
 };

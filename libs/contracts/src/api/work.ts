@@ -3,7 +3,7 @@ import { FileDiff, Restored } from '../changes.ts';
 import { CallId, FilePath, Time } from '../values.ts';
 import { pageOf, pageQuery, route } from './route.ts';
 
-export const DiffQuery = pageQuery(z.coerce.number("must be an earlier page's nextCursor").int().min(0));
+export const CountedPageQuery = pageQuery(z.coerce.number("must be an earlier page's nextCursor").int().min(0));
 
 export const UndoBody = z.strictObject({
   paths: z.array(FilePath).min(1).max(1000).optional().meta({ description: "All of the turn's files by default" }),
@@ -19,6 +19,11 @@ export const RunningCommand = z
   })
   .meta({ id: 'RunningCommand' });
 export type RunningCommand = z.infer<typeof RunningCommand>;
+
+export const FolderEntry = z
+  .object({ name: z.string(), kind: z.enum(['file', 'folder', 'link']), bytes: z.int().nullable() })
+  .meta({ id: 'FolderEntry' });
+export type FolderEntry = z.infer<typeof FolderEntry>;
 
 const restoring = {
   method: 'POST',
@@ -37,7 +42,7 @@ export const workRoutes = {
     summary: 'List the files that an ended turn changed, with their diffs',
     access: { kind: 'turn', right: 'read' },
     status: 200,
-    query: DiffQuery,
+    query: CountedPageQuery,
     response: pageOf(FileDiff),
   }),
   undoTurn: route({ ...restoring, path: '/v1/turns/{id}/undo', summary: 'Put files back as they were before a turn' }),
@@ -46,6 +51,15 @@ export const workRoutes = {
     ...download,
     path: '/v1/sessions/{id}/patch',
     summary: "Download a session's changes, for `git apply`",
+  }),
+  listFolder: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/folder',
+    summary: 'List a folder of the working copy: its folders first, then by name',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    query: CountedPageQuery.extend({ path: FilePath.default('.') }),
+    response: pageOf(FolderEntry),
   }),
   getSavedFile: route({
     ...download,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FilePath, Id, line, ModelName, Name, Time, TUNING_FIELDS, UNTUNED, WorkspaceRole } from '../values.ts';
 import { WorkspaceSettings } from '../workspace-settings.ts';
-import { members, PageQuery, pageOf, route, signedIn } from './route.ts';
+import { members, PageQuery, pageOf, Right, route, signedIn } from './route.ts';
 import { FallbackModels } from './settings.ts';
 
 const notAnOption = (text: string): boolean => !text.startsWith('-');
@@ -87,6 +87,11 @@ export const Workspace = z
   .meta({ id: 'Workspace' });
 export type Workspace = z.infer<typeof Workspace>;
 
+export const WorkspaceSummary = Workspace.extend({ right: Right.meta({ description: "The caller's" }) }).meta({
+  id: 'WorkspaceSummary',
+});
+export type WorkspaceSummary = z.infer<typeof WorkspaceSummary>;
+
 export const Member = z.object({ userId: Id, name: z.string(), role: WorkspaceRole }).meta({ id: 'Member' });
 export type Member = z.infer<typeof Member>;
 
@@ -98,6 +103,7 @@ export const workspaceRoutes = {
     access: members,
     status: 201,
     creates: true,
+    audited: true,
     body: z.strictObject({
       name: Name,
       source: Source.default({ kind: 'empty' }),
@@ -114,7 +120,7 @@ export const workspaceRoutes = {
     access: signedIn,
     status: 200,
     query: PageQuery,
-    response: pageOf(Workspace),
+    response: pageOf(WorkspaceSummary),
   }),
   getWorkspace: route({
     method: 'GET',
@@ -122,13 +128,14 @@ export const workspaceRoutes = {
     summary: 'Get a workspace',
     access: { kind: 'workspace', right: 'read' },
     status: 200,
-    response: Workspace,
+    response: WorkspaceSummary,
   }),
   updateWorkspace: route({
     method: 'PATCH',
     path: '/v1/workspaces/{id}',
     summary: "Change a workspace's name or its settings",
     access: { kind: 'workspace', right: 'manage' },
+    audited: true,
     status: 200,
     body: z
       .strictObject({
@@ -167,6 +174,7 @@ export const workspaceRoutes = {
     path: '/v1/workspaces/{id}/members/{userId}',
     summary: 'Add a member, or change their role',
     access: { kind: 'workspace', right: 'manage' },
+    audited: true,
     status: 200,
     body: z.strictObject({ role: WorkspaceRole.default('member') }),
     response: Member,
@@ -176,6 +184,15 @@ export const workspaceRoutes = {
     path: '/v1/workspaces/{id}/members/{userId}',
     summary: 'Remove a member',
     access: { kind: 'workspace', right: 'manage' },
+    audited: true,
+    status: 204,
+  }),
+  leaveWorkspace: route({
+    method: 'DELETE',
+    path: '/v1/workspaces/{id}/membership',
+    summary: 'Leave a workspace. Its last owner first names another.',
+    access: { kind: 'workspace', right: 'read' },
+    audited: true,
     status: 204,
   }),
 };

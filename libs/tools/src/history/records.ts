@@ -65,6 +65,11 @@ export class Records {
     return old.length > 0;
   }
 
+  forget(sessionId: string): void {
+    fs.rmSync(this.openPath({ sessionId }), { force: true });
+    fs.rmSync(join(this.folder, 'turns', sessionId), { recursive: true, force: true });
+  }
+
   find(turn: TurnRef): TurnRecord | undefined {
     return readJson(this.closedPath(turn));
   }
@@ -90,7 +95,7 @@ export class Records {
     return this.paths(pattern).flatMap((path) => readJson<TurnRecord>(path) ?? []);
   }
 
-  private openPath({ sessionId }: TurnRef): string {
+  private openPath({ sessionId }: Pick<TurnRef, 'sessionId'>): string {
     return join(this.folder, 'open', `${sessionId}.json`);
   }
 

@@ -110,6 +110,15 @@ export class Tracker {
     });
   }
 
+  /** A session has been deleted. The versions that only its turns kept go with the next collection. */
+  forget(sessionId: string): Promise<void> {
+    return this.files.exclusively(async () => {
+      this.open.delete(sessionId);
+      this.records.forget(sessionId);
+      this.hasGarbage = true;
+    });
+  }
+
   /** Removes the contents that no kept turn needs. */
   async collectGarbage(): Promise<void> {
     if (!this.hasGarbage) return;

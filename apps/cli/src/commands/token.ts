@@ -1,0 +1,59 @@
+import { allPages, type Client } from '@muster/client';
+import { routes, Scope } from '@muster/contracts';
+import { type Command, Option } from 'commander';
+import { type ConnectOptions, connect } from '../connect.ts';
+import { everyPage, findUser, pick } from '../lookup.ts';
+import { clientCommand, wholeNumber } from '../options.ts';
+import { printTable } from '../terminal.ts';
+
+type Whose = ConnectOptions & { user?: string };
+
+export function addToken(program: Command): void {
+  const token = program.command('token').description('manage API tokens');
+  const command = (name: string, description: string): Command =>
+    clientCommand(token, name).description(description).option('--user <user>', "for admins: another user's");
+  command('add', 'make a token, and print it')
+    .argument('<name>')
+    .addOption(new Option('--scope <scope...>', 'what it may do (default: all that yours may)').choices(Scope.options))
+    .option('--days <n>', 'how long it lasts (default: as long as yours)', wholeNumber(3650))
+    .action(add);
+  command('list', 'list the tokens').action(list);
+  command('revoke', 'revoke a token').argument('<token>', 'its name or its id').action(revoke);
+}
+
+const ownerOf = (client: Client, { user }: Whose): Promise<{ id: string }> =>
+  user ? findUser(client, user) : client.call(routes.getMe, {});
+
+const tokensOf = (client: Client, params: { id: string }) =>
+  allPages((cursor) => client.call(routes.listTokens, { params, ...everyPage(cursor) }));
+
+async function add(name: string, options: Whose & { scope?: Scope[]; days?: number }): Promise<void> {
+  const { client } = connect(options);
+  const expiresAt = options.days ? new Date(Date.now() + options.days * 86_400_000).toISOString() : undefined;
+  const params = await ownerOf(client, options);
+  const { token } = await client.call(routes.createToken, { params, body: { name, scopes: options.scope, expiresAt } });
+  console.error('It is shown only this once:');
+  console.log(token);
+}
+
+async function list(options: Whose): Promise<void> {
+  const { client } = connect(options);
+  const rows = (await tokensOf(client, await ownerOf(client, options))).map(
+    ({ name, scopes, expiresAt, lastUsedAt, id }) => [
+      name,
+      scopes.join(','),
+      expiresAt?.slice(0, 10) ?? 'never',
+      lastUsedAt?.slice(0, 10) ?? 'never',
+      id,
+    ],
+  );
+  printTable(['NAME', 'SCOPES', 'EXPIRES', 'LAST USED', 'ID'], rows, 'No token. Make one with `muster token add`.');
+}
+
+async function revoke(wanted: string, options: Whose): Promise<void> {
+  const { client } = connect(options);
+  const { id } = await ownerOf(client, options);
+  const tokenId = pick(await tokensOf(client, { id }), wanted, 'token').id;
+  await client.call(routes.deleteToken, { params: { id, tokenId } });
+  console.log('Revoked.');
+}

@@ -1,0 +1,51 @@
+import { CSRF_HEADER, Refusal, type Route, scopeOf, type Token, type User } from '@muster/contracts';
+import { type Db, findByToken, noteTokenUse } from '@muster/store';
+import type { FastifyRequest } from 'fastify';
+import type { Site } from './site.ts';
+
+const NOTE_USE_MS = 5 * 60_000;
+
+export interface Caller {
+  /** With the role that the token leaves them. */
+  user: User;
+  token: Token;
+}
+
+/** A browser sends its cookie, and takes a new one, whichever site's page makes the request. */
+export function refuseForgery({ method, headers }: FastifyRequest): void {
+  if (method === 'GET' || method === 'HEAD') return;
+  if (headers[CSRF_HEADER] && (headers['sec-fetch-site'] ?? 'same-origin') === 'same-origin') return;
+  throw new Refusal(
+    'forbidden',
+    `Without a token, this needs the header "X-Requested-With", and must come from Muster's own pages.`,
+  );
+}
+
+export async function identify(db: Db, site: Site, request: FastifyRequest): Promise<Caller> {
+  // A proxy in front may have the browser send an Authorization of another kind.
+  const bearer = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
+  const secret = bearer ?? site.cookie(request, 'sign_in');
+  if (!secret)
+    throw new Refusal('unauthorized', 'Sign in, or send a token in the header "Authorization: Bearer TOKEN".');
+  const found = await findByToken(db, secret);
+  if (!found)
+    throw new Refusal(
+      'unauthorized',
+      bearer ? 'This token is unknown, or has been revoked.' : 'You have been signed out.',
+    );
+  const { user, token } = found;
+  if (token.expiresAt && Date.parse(token.expiresAt) <= Date.now())
+    throw new Refusal('unauthorized', `This ${bearer ? 'token' : 'sign-in'} expired at ${token.expiresAt}.`);
+  if (!bearer) refuseForgery(request);
+
+  if (!token.lastUsedAt || Date.parse(token.lastUsedAt) < Date.now() - NOTE_USE_MS)
+    noteTokenUse(db, token.id).catch(() => {});
+  return { user: user.role === 'admin' && !token.scopes.includes('admin') ? { ...user, role: 'member' } : user, token };
+}
+
+export function demandScope({ scopes }: Token, route: Route): void {
+  const forAdmins = route.access.kind === 'role' && route.access.atLeast === 'admin';
+  const lacking = [scopeOf(route), ...(forAdmins ? (['admin'] as const) : [])].find((scope) => !scopes.includes(scope));
+  if (lacking)
+    throw new Refusal('forbidden', `This needs the scope ${lacking}, and this token has only ${scopes.join(', ')}.`);
+}

@@ -1,0 +1,68 @@
+import { type NewToken, Refusal, type ResponseOf, type Routes, routes, Scope } from '@muster/contracts';
+import {
+  atomically,
+  collectDeviceLogin,
+  createDeviceLogin,
+  createToken,
+  Db,
+  decideDeviceLogin,
+  findUndecidedLogin,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { countSignIn } from '../http/rate-limits.ts';
+import { addressOf, Site } from '../http/site.ts';
+import { inDays } from './sign-ins.ts';
+
+const CODE_SECONDS = 10 * 60;
+const TOKEN_DAYS = 90;
+
+const noSuchCode = (): Refusal =>
+  new Refusal('not_found', 'code: no login waits under this one. Run `muster login` again.');
+
+/** `muster login`. The person confirms in a browser, so it works however they sign in there. */
+@Controller()
+export class DeviceLoginController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Site) private readonly site: Site,
+  ) {}
+
+  @Handle(routes.startDeviceLogin)
+  async start({ body, request }: Call<Routes['startDeviceLogin']>): Promise<ResponseOf<Routes['startDeviceLogin']>> {
+    await countSignIn(this.db, request);
+    const login = await createDeviceLogin(this.db, { name: body.name, address: addressOf(request) }, CODE_SECONDS);
+    const code = `${login.code.slice(0, 4)}-${login.code.slice(4)}`;
+    return { ...login, code, url: `${this.site.origin(request)}/device?code=${code}` };
+  }
+
+  @Handle(routes.getDeviceLogin)
+  async get({ query, request }: Call<Routes['getDeviceLogin']>): Promise<ResponseOf<Routes['getDeviceLogin']>> {
+    const uncount = await countSignIn(this.db, request);
+    const login = await findUndecidedLogin(this.db, query.code);
+    if (!login) throw noSuchCode();
+    await uncount();
+    return login;
+  }
+
+  @Handle(routes.decideDeviceLogin)
+  async decide({ user, token, body, request }: Call<Routes['decideDeviceLogin']>): Promise<undefined> {
+    if (token.kind === 'token')
+      throw new Refusal('forbidden', 'A login is confirmed in the console, and not with a token.');
+    const uncount = await countSignIn(this.db, request);
+    if (!(await decideDeviceLogin(this.db, body.code, body.decision === 'allow' ? user.id : null))) throw noSuchCode();
+    await uncount();
+  }
+
+  @Handle(routes.pollDeviceLogin)
+  poll({ body }: Call<Routes['pollDeviceLogin']>): Promise<{ token: NewToken | null }> {
+    return atomically(this.db, async (tx) => {
+      const login = await collectDeviceLogin(tx, body.secret);
+      if (!login) throw new Refusal('link_expired', 'The login was turned away, or was not confirmed in time.');
+      const { name, userId } = login;
+      const fields = { name, kind: 'token', scopes: Scope.options, expiresAt: inDays(TOKEN_DAYS) } as const;
+      return { token: userId ? await createToken(tx, { ...fields, userId }) : null };
+    });
+  }
+}

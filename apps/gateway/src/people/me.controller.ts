@@ -1,0 +1,81 @@
+import { type Me, Refusal, type Routes, routes, type Token, type User } from '@muster/contracts';
+import {
+  atomically,
+  Db,
+  findPasswordHash,
+  identitiesOf,
+  revokeToken,
+  savePasswordHash,
+  signOutBrowsers,
+  updateUser,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { countSignIn } from '../http/rate-limits.ts';
+import { Site } from '../http/site.ts';
+import { Streams } from '../streams/streams.ts';
+import { hashPassword, isPassword } from './passwords.ts';
+
+const RESET_MS = 60 * 60_000;
+
+/** Only an admin's link gives a first password. One that people gave themselves would outlast their place at the identity provider. */
+const mayReset = ({ kind, createdAt }: Token, hasPassword: boolean): boolean =>
+  kind === 'link' && (!hasPassword || Date.parse(createdAt) > Date.now() - RESET_MS);
+
+@Controller()
+export class MeController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Site) private readonly site: Site,
+    @Inject(Streams) private readonly streams: Streams,
+  ) {}
+
+  @Handle(routes.getMe)
+  async get({ user, token }: Call<Routes['getMe']>): Promise<Me> {
+    const [hash, identities] = await Promise.all([findPasswordHash(this.db, user.id), identitiesOf(this.db, user.id)]);
+    const hasPassword = hash !== undefined;
+    return {
+      ...user,
+      token,
+      hasPassword,
+      usesSso: identities.length > 0,
+      mayResetPassword: mayReset(token, hasPassword),
+    };
+  }
+
+  @Handle(routes.updateMe)
+  update({ user, body }: Call<Routes['updateMe']>): Promise<User> {
+    return updateUser(this.db, user.id, body);
+  }
+
+  @Handle(routes.setPassword)
+  async setPassword({ user, token, body, request }: Call<Routes['setPassword']>): Promise<undefined> {
+    if (!user.email)
+      throw new Refusal(
+        'conflict',
+        'A password goes with an email address, and you have none. An admin can give you one.',
+      );
+    const present = await findPasswordHash(this.db, user.id);
+    if (!mayReset(token, present !== undefined)) {
+      if (!present) throw new Refusal('forbidden', 'A first password takes a sign-in link from an admin.');
+      const uncount = await countSignIn(this.db, request, user.email);
+      if (!(await isPassword(body.currentPassword ?? '', present)))
+        throw new Refusal('forbidden', 'currentPassword: that is not your present password.');
+      await uncount();
+    }
+    const hash = await hashPassword(body.password);
+    await atomically(this.db, async (tx) => {
+      await savePasswordHash(tx, user.id, hash);
+      await signOutBrowsers(tx, user.id, token.id);
+    });
+    this.streams.rightsLost(user.id);
+  }
+
+  @Handle(routes.signOut)
+  async signOut({ user, token, reply }: Call<Routes['signOut']>): Promise<undefined> {
+    await revokeToken(this.db, user.id, token.id);
+    this.streams.rightsLost(token.id);
+    if (token.kind !== 'token') this.site.setCookie(reply, 'sign_in', '', 0);
+  }
+}

@@ -1,0 +1,55 @@
+import { type Member, type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
+import { atomically, Db, deleteMember, findUser, isLastOwner, listMembers, putMember } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Streams } from '../streams/streams.ts';
+
+/** Admins manage every workspace, so they need leave no owner behind. */
+async function keepAnOwner(tx: Db, caller: User, workspaceId: string, userId: string): Promise<void> {
+  if (caller.role !== 'admin' && (await isLastOwner(tx, workspaceId, userId)))
+    throw new Refusal('conflict', "That is the workspace's last owner. Make another member an owner first.");
+}
+
+@Controller()
+export class MembersController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Streams) private readonly streams: Streams,
+  ) {}
+
+  @Handle(routes.listMembers)
+  list({ workspace, query }: Call<Routes['listMembers']>): Promise<Page<Member>> {
+    return listMembers(this.db, workspace.id, query);
+  }
+
+  @Handle(routes.putMember)
+  put({ user, workspace, params, body }: Call<Routes['putMember']>): Promise<Member> {
+    return atomically(this.db, async (tx) => {
+      const member = await findUser(tx, params.userId);
+      if (!member) throw notFound('user');
+      if (body.role !== 'owner') await keepAnOwner(tx, user, workspace.id, member.id);
+      await putMember(tx, workspace.id, member.id, body.role);
+      return { userId: member.id, name: member.name, role: body.role };
+    });
+  }
+
+  @Handle(routes.deleteMember)
+  delete({ user, workspace, params }: Call<Routes['deleteMember']>): Promise<undefined> {
+    return this.remove(user, workspace.id, params.userId);
+  }
+
+  @Handle(routes.leaveWorkspace)
+  leave({ user, workspace }: Call<Routes['leaveWorkspace']>): Promise<undefined> {
+    return this.remove(user, workspace.id, user.id);
+  }
+
+  private async remove(caller: User, workspaceId: string, userId: string): Promise<undefined> {
+    await atomically(this.db, async (tx) => {
+      await keepAnOwner(tx, caller, workspaceId, userId);
+      if (!(await deleteMember(tx, workspaceId, userId))) throw notFound('member');
+    });
+    this.streams.rightsLost(userId);
+  }
+}

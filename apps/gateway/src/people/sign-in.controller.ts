@@ -1,0 +1,67 @@
+import { type Link, Refusal, type Routes, routes, type User } from '@muster/contracts';
+import {
+  createSignInLink,
+  Db,
+  findPasswordHash,
+  findSso,
+  findUser,
+  findUserByEmail,
+  takeSignInLink,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Site } from '../http/site.ts';
+import { isPassword } from './passwords.ts';
+import { DAY_SECONDS, SignIns } from './sign-ins.ts';
+
+@Controller()
+export class SignInController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Site) private readonly site: Site,
+    @Inject(SignIns) private readonly signIns: SignIns,
+  ) {}
+
+  @Handle(routes.getSignInOptions)
+  async options(_: Call<Routes['getSignInOptions']>): Promise<{ sso: string | null }> {
+    return { sso: (await findSso(this.db))?.config.name ?? null };
+  }
+
+  @Handle(routes.signInWithPassword)
+  withPassword({ body, reply }: Call<Routes['signInWithPassword']>): Promise<User> {
+    return this.signIns.attempt(
+      reply,
+      { action: 'signInWithPassword', kind: 'password', account: body.email },
+      async () => {
+        const user = await findUserByEmail(this.db, body.email);
+        const matches = await isPassword(body.password, user && (await findPasswordHash(this.db, user.id)));
+        if (!user || user.removedAt || !matches)
+          throw new Refusal('unauthorized', 'The email address or the password is wrong.');
+        return user;
+      },
+    );
+  }
+
+  @Handle(routes.signInWithLink)
+  withLink({ body, reply }: Call<Routes['signInWithLink']>): Promise<User> {
+    return this.signIns.attempt(reply, { action: 'signInWithLink', kind: 'link' }, async () => {
+      const link = await takeSignInLink(this.db, body.token);
+      const user = link && (await findUser(this.db, link.userId));
+      if (user) return user;
+      throw new Refusal('link_expired', 'This link has been used, or has expired. `muster user link` makes a new one.');
+    });
+  }
+
+  @Handle(routes.createSignInLink)
+  async createLink({ user, params, request }: Call<Routes['createSignInLink']>): Promise<Link> {
+    const person = await findUser(this.db, params.id);
+    if (!person) throw notFound('user');
+    if (person.kind === 'service')
+      throw new Refusal('invalid_request', 'A service account cannot sign in. Give it a token.');
+    const { secret, ...link } = await createSignInLink(this.db, { userId: person.id, createdBy: user.id }, DAY_SECONDS);
+    // After the #, so that it reaches no proxy's log.
+    return { ...link, url: `${this.site.origin(request)}/link#${secret}` };
+  }
+}

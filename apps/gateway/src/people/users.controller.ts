@@ -1,0 +1,57 @@
+import { type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
+import { createUser, Db, findUser, listUsers, removeUser, restoreUser, updateUser } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { Streams } from '../streams/streams.ts';
+
+/** An address is what a sign-in finds its user by. */
+function refuseServiceEmail(kind: User['kind'], email: string | undefined): void {
+  if (kind === 'service' && email) throw new Refusal('invalid_request', 'email: a service account has none.');
+}
+
+@Controller()
+export class UsersController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Streams) private readonly streams: Streams,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+  ) {}
+
+  @Handle(routes.createUser)
+  create(call: Call<Routes['createUser']>): Promise<User> {
+    refuseServiceEmail(call.body.kind, call.body.email);
+    return this.idempotency.once(call, (db) => createUser(db, call.body));
+  }
+
+  @Handle(routes.listUsers)
+  list({ query }: Call<Routes['listUsers']>): Promise<Page<User>> {
+    return listUsers(this.db, query);
+  }
+
+  @Handle(routes.updateUser)
+  async update({ params, body }: Call<Routes['updateUser']>): Promise<User> {
+    const before = await findUser(this.db, params.id);
+    if (!before) throw notFound('user');
+    refuseServiceEmail(before.kind, body.email);
+    const user = await updateUser(this.db, before.id, body);
+    if (user.role !== before.role) this.streams.rightsLost(user.id);
+    return user;
+  }
+
+  @Handle(routes.removeUser)
+  async remove({ params }: Call<Routes['removeUser']>): Promise<undefined> {
+    if (!(await findUser(this.db, params.id))) throw notFound('user');
+    await removeUser(this.db, params.id);
+    this.streams.rightsLost(params.id);
+  }
+
+  @Handle(routes.restoreUser)
+  async restore({ params }: Call<Routes['restoreUser']>): Promise<User> {
+    const user = await restoreUser(this.db, params.id);
+    if (!user) throw notFound('user');
+    return user;
+  }
+}

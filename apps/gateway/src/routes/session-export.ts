@@ -1,0 +1,59 @@
+import type { LoggedEvent, Session, ToolCall } from '@muster/contracts';
+import { allUserNames, type Db, readEvents } from '@muster/store';
+
+const PAGE_EVENTS = 500;
+
+async function* logOf(db: Db, sessionId: string): AsyncGenerator<LoggedEvent> {
+  for (let [afterSeq, more] = [0, true]; more; ) {
+    const page = await readEvents(db, sessionId, afterSeq, PAGE_EVENTS);
+    yield* page.events;
+    [afterSeq, more] = [page.events.at(-1)?.seq ?? afterSeq, page.more];
+  }
+}
+
+/** The fence is longer than any inside, so that what a tool printed stays text. */
+function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&!]/g, '\\$&');
+
+async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
+  const names = await allUserNames(db);
+  const calls = new Map<string, ToolCall>();
+  const queued = new Map<string, string>();
+  const said = ({ userId, at, text }: { userId: string; at: string; text: string }): string =>
+    `## ${literal(names.get(userId) ?? userId)}, ${at.slice(0, 16).replace('T', ' ')} UTC\n\n${text}\n\n## Muster`;
+
+  yield `# ${literal(session.title ?? 'Untitled session')}`;
+  for await (const event of logOf(db, session.id)) {
+    // A queued message stands where it was taken up.
+    if (event.type === 'turn.queued') queued.set(event.turnId, said(event));
+    if (event.type === 'turn.started' || event.type === 'turn.finished') {
+      const message = queued.get(event.turnId);
+      if (queued.delete(event.turnId) && message) yield message;
+    }
+    if (event.type === 'turn.steered') yield said(event);
+    if (event.type === 'model.finished') {
+      for (const call of event.toolCalls) calls.set(call.id, call);
+      if (event.text && event.finish !== 'error') yield event.text;
+    }
+    if (event.type === 'tool.finished' && !event.parentId) {
+      yield `**${literal(event.name)}** (${event.status})`;
+      yield fenced(JSON.stringify(calls.get(event.callId)?.arguments ?? {}, null, 2), 'json');
+      yield fenced(event.text);
+      calls.delete(event.callId);
+    }
+    if (event.type === 'turn.finished' && event.status !== 'completed')
+      yield `*The turn ${event.error ? `failed: ${literal(event.error.detail)}` : 'was cancelled.'}*`;
+  }
+  yield* queued.values();
+}
+
+/** In pages, so that a long session is never held whole. */
+export async function* exportSession(db: Db, session: Session, format: 'markdown' | 'jsonl'): AsyncGenerator<string> {
+  if (format === 'markdown') for await (const block of markdown(db, session)) yield `${block}\n\n`;
+  else for await (const event of logOf(db, session.id)) yield `${JSON.stringify(event)}\n`;
+}

@@ -1,0 +1,37 @@
+import { Refusal } from '@muster/contracts';
+import { atomically, type Db } from './database.ts';
+import { lockOpenTurns } from './inbox.ts';
+import { inSeconds, NOW } from './secrets.ts';
+
+export interface Discard {
+  sessionId: string;
+  copyId: string;
+}
+
+/** The log goes at once. The files are noted in the same transaction, so that no crash leaves them behind. */
+export function deleteSession(db: Db, discard: Discard): Promise<void> {
+  return atomically(db, async (tx) => {
+    const [open] = await lockOpenTurns(tx, discard.sessionId);
+    if (open)
+      throw new Refusal('session_busy', `Turn ${open.id} is ${open.status}. Stop it, and then delete the session.`);
+    const { numDeletedRows } = await tx.deleteFrom('sessions').where('id', '=', discard.sessionId).executeTakeFirst();
+    if (numDeletedRows) await tx.insertInto('discards').values(discard).execute();
+  });
+}
+
+/** Takes one that is due. Unless it is finished within `seconds`, it is due again. */
+export const takeDiscard = (db: Db, seconds: number): Promise<Discard | undefined> =>
+  db
+    .updateTable('discards')
+    .set({ dueAt: inSeconds(seconds) })
+    .where(
+      'sessionId',
+      '=',
+      db.selectFrom('discards').select('sessionId').where('dueAt', '<=', NOW).limit(1).forUpdate().skipLocked(),
+    )
+    .returning(['sessionId', 'copyId'])
+    .executeTakeFirst();
+
+export async function finishDiscard(db: Db, { sessionId }: Discard): Promise<void> {
+  await db.deleteFrom('discards').where('sessionId', '=', sessionId).execute();
+}

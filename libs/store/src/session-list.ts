@@ -1,0 +1,89 @@
+import { codeOf, type Page, Refusal, type SessionQuery, type SessionSummary, type User } from '@muster/contracts';
+import { sessionRight } from '@muster/policy';
+import { sql } from 'kysely';
+import { atomically, type Db } from './database.ts';
+import { LAST_ID, toPage } from './paging.ts';
+import { excerptWith, readExcerpt, sessionHas, wordsOf } from './search.ts';
+import { SESSION_COLUMNS, sessionsFor } from './sessions.ts';
+
+const SEARCH_SECONDS = 5;
+const QUERY_CANCELED = '57014';
+
+type Listing = SessionQuery & { forksOf?: string; id?: string };
+
+const STATUS = sql<SessionSummary['status']>`(
+  select case when bool_or(status = 'waiting') then 'waiting' when count(*) > 0 then 'running' else 'idle' end
+  from turns where session_id = sessions.id and end_seq is null)`;
+
+async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
+  const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, forksOf } = listing;
+  const words = listing.q ? wordsOf(listing.q) : [];
+  const place = listing.order === 'active' ? sql<string>`coalesce(last_turn, id)` : sql<string>`id`;
+  const isPinned = sql<boolean>`exists (select from pins where session_id = sessions.id and user_id = ${user.id})`;
+
+  let seen = sessionsFor(db, user)
+    .select([...SESSION_COLUMNS, place.as('place')])
+    .where((eb) => eb.and({ id, workspaceId, archived }))
+    .where(place, '<', cursor)
+    .orderBy(place, 'desc');
+  if (pinned !== undefined) seen = seen.where(isPinned, '=', pinned);
+  if (forksOf)
+    seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
+
+  // Sorted first, so that a search reads no further back than its page needs.
+  const rows = await db
+    .selectFrom(seen.offset(0).as('sessions'))
+    .selectAll()
+    .select((eb) => [
+      STATUS.as('status'),
+      isPinned.as('pinned'),
+      (words[0] ? excerptWith(words[0]) : sql<null>`null`).as('excerpt'),
+      eb
+        .selectFrom('memberships as m')
+        .select('role')
+        .whereRef('m.workspaceId', '=', 'sessions.workspaceId')
+        .where('m.userId', '=', user.id)
+        .as('membership'),
+    ])
+    .where((eb) => eb.and(words.map(sessionHas)))
+    .orderBy('place', 'desc')
+    .limit(limit + 1)
+    .execute();
+
+  const { items, nextCursor } = toPage(rows, limit, (row) => row.place);
+  return {
+    items: items.map(({ place: _, membership, excerpt, ...session }) => ({
+      ...session,
+      right: sessionRight({ userId: user.id, role: user.role, membership }, session) ?? 'read',
+      ...(excerpt && { excerpt: readExcerpt(excerpt) }),
+    })),
+    nextCursor,
+  };
+}
+
+export function listSessions(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
+  if (!listing.q) return list(db, user, listing);
+  return atomically(db, async (tx) => {
+    // Compiling the query would take longer than running it.
+    await sql`select set_config('statement_timeout', ${`${SEARCH_SECONDS}s`}, true), set_config('jit', 'off', true)`.execute(
+      tx,
+    );
+    return list(tx, user, listing);
+  }).catch((error) => {
+    if (codeOf(error) !== QUERY_CANCELED) throw error;
+    throw new Refusal('too_large', `q: the search took over ${SEARCH_SECONDS} s. Search one workspace.`);
+  });
+}
+
+export const findSessionSummary = async (db: Db, user: User, id: string): Promise<SessionSummary | undefined> =>
+  (await list(db, user, { id, limit: 1, order: 'created' })).items[0];
+
+export async function pinSession(db: Db, pin: { sessionId: string; userId: string }, pinned: boolean): Promise<void> {
+  await (pinned
+    ? db
+        .insertInto('pins')
+        .values(pin)
+        .onConflict((conflict) => conflict.doNothing())
+    : db.deleteFrom('pins').where((eb) => eb.and(pin))
+  ).execute();
+}

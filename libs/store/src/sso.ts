@@ -1,0 +1,48 @@
+import type { SsoConfig, User } from '@muster/contracts';
+import type { Db } from './database.ts';
+
+export interface StoredSso {
+  config: SsoConfig;
+  sealedSecret: Buffer | null;
+}
+
+/** Who someone is at an identity provider. */
+export interface Identity {
+  issuer: string;
+  subject: string;
+}
+
+export const findSso = (db: Db): Promise<StoredSso | undefined> =>
+  db.selectFrom('sso').select(['config', 'sealedSecret']).executeTakeFirst();
+
+export async function saveSso(db: Db, { config, sealedSecret }: StoredSso): Promise<void> {
+  const row = { config: JSON.stringify(config), sealedSecret };
+  await db
+    .insertInto('sso')
+    .values(row)
+    .onConflict((conflict) => conflict.constraint('sso_pkey').doUpdateSet(row))
+    .execute();
+}
+
+export async function deleteSso(db: Db): Promise<void> {
+  await db.deleteFrom('sso').execute();
+}
+
+/** Also one who was removed. */
+export const findUserByIdentity = (db: Db, identity: Identity): Promise<User | undefined> =>
+  db
+    .selectFrom('identities')
+    .innerJoin('users', 'users.id', 'userId')
+    .selectAll('users')
+    .where((eb) => eb.and({ ...identity }))
+    .executeTakeFirst();
+
+export const identitiesOf = (db: Db, userId: string): Promise<Identity[]> =>
+  db.selectFrom('identities').select(['issuer', 'subject']).where('userId', '=', userId).execute();
+
+export async function addIdentity(db: Db, userId: string, identity: Identity): Promise<void> {
+  await db
+    .insertInto('identities')
+    .values({ ...identity, userId })
+    .execute();
+}

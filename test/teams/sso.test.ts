@@ -1,0 +1,143 @@
+import { routes } from '@muster/contracts';
+import { expectNotStored, problem, useStack } from '../support.ts';
+import { CLIENT, startIdentityProvider } from './identity-provider.ts';
+import { join, PASSWORD, Visitor } from './support.ts';
+
+const stack = useStack();
+const accounts = {};
+const GROUPS = { admin: ['ops'], member: ['engineering'], viewer: ['support'] };
+let idp;
+
+const setUp = (fields) =>
+  stack.admin.call(routes.putSso, { body: { name: 'Acme', issuer: idp.issuer, ...CLIENT, groups: GROUPS, ...fields } });
+
+beforeAll(async () => {
+  idp = await startIdentityProvider(stack, accounts);
+});
+beforeEach(() => setUp());
+afterAll(() => idp.close());
+
+/** Follows the redirects, as far as the one back to Muster. */
+async function untilCallback(visitor, account, next = '/inbox') {
+  for (let url = new URL(`/auth/sso?next=${encodeURIComponent(next)}`, stack.url); ; ) {
+    if (url.pathname.startsWith('/interaction/')) url.search = `account=${account}`;
+    url = new URL((await visitor.fetch(url)).headers.get('location'), url);
+    if (url.origin === stack.url) return url;
+  }
+}
+
+async function signIn(account, claims, next) {
+  if (claims) accounts[account] = claims;
+  const visitor = new Visitor(stack.url);
+  const page = (await visitor.fetch(await untilCallback(visitor, account, next))).headers.get('location');
+  return { visitor, page, me: await visitor.me() };
+}
+
+test('groups give the role, anew at each sign-in', async () => {
+  const claims = { name: 'Ada Lovelace', email: 'Ada@example.com', email_verified: true };
+  const first = await signIn('ada', { ...claims, groups: ['support', 'ops', 'chess'] });
+  expect(first).toMatchObject({
+    page: '/inbox',
+    me: { name: 'Ada Lovelace', email: 'ada@example.com', role: 'admin', usesSso: true },
+  });
+  expect((await signIn('ada', { ...claims, groups: 'support' })).me).toMatchObject({ id: first.me.id, role: 'viewer' });
+  expect((await first.visitor.me()).role).toBe('viewer');
+  expect((await first.visitor.call(routes.setPassword, { password: PASSWORD })).status).toBe(403);
+});
+
+test('someone in no such group is turned away, unless there is a role for everyone else', async () => {
+  expect(await signIn('guest', { name: 'Guest', groups: ['chess'] })).toMatchObject({
+    page: '/sign-in?problem=no_role',
+    me: null,
+  });
+  expect((await stack.admin.call(routes.listAudit, { query: { limit: 1 } })).items[0].details.reason).toMatch(
+    /Their groups: chess/,
+  );
+  await setUp({ otherwise: 'viewer' });
+  expect((await signIn('guest')).me.role).toBe('viewer');
+});
+
+test('groups are found in the ID token too, and inside an object', async () => {
+  const other = await startIdentityProvider(stack, accounts, {
+    conformIdTokenClaims: false,
+    features: { devInteractions: { enabled: false }, userinfo: { enabled: false } },
+  });
+  await setUp({ issuer: `${other.issuer}/.well-known/openid-configuration`, groupsClaim: 'realm_access.roles' });
+  const { me } = await signIn('ada', { realm_access: { roles: ['engineering'] } }).finally(other.close);
+  // The same subject at another issuer is another person.
+  expect(me).toMatchObject({ name: 'ada', email: null, role: 'member' });
+});
+
+test('an account is joined by its address only if that is verified, and only once', async () => {
+  const { id, email } = await join(stack);
+  const as = async (account, email_verified) =>
+    (await signIn(account, { email, email_verified, groups: ['engineering'] })).me;
+  expect((await as('claimant', false)).id).not.toBe(id);
+  expect((await as('owner', true)).id).toBe(id);
+  expect((await as('successor', true)).id).not.toBe(id);
+});
+
+test('an invitation is taken up, and a removed person stays out', async () => {
+  const { id } = await stack.admin.call(routes.createWorkspace, { body: { name: 'w' } });
+  await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com', workspaceIds: [id] } });
+  const { me, visitor } = await signIn('new', {
+    email: 'new@example.com',
+    email_verified: true,
+    groups: ['engineering'],
+  });
+  expect((await visitor.call(routes.listWorkspaces)).body.items).toMatchObject([{ id }]);
+  await stack.admin.call(routes.removeUser, { params: me });
+  expect(await signIn('new')).toMatchObject({ page: '/sign-in?problem=removed', me: null });
+});
+
+test('an answer works only in the browser that asked, and once', async () => {
+  accounts.eve = { groups: ['engineering'] };
+  const [eve, victim] = [new Visitor(stack.url), new Visitor(stack.url)];
+  const callback = await untilCallback(eve, 'eve');
+  const pageFor = async (visitor) => (await visitor.fetch(callback)).headers.get('location');
+  expect(await pageFor(victim)).toBe('/sign-in?problem=expired');
+  await victim.fetch('/auth/sso');
+  expect([await pageFor(victim), await victim.me()]).toEqual(['/sign-in?problem=refused', null]);
+
+  victim.cookies = new Map(eve.cookies);
+  expect([await pageFor(eve), await pageFor(victim)]).toEqual(['/inbox', '/sign-in?problem=refused']);
+});
+
+test.each(['//example.com', '/\\example.com', 'https://example.com', '/\t/example.com'])(
+  'it does not go on to %j',
+  async (next) => {
+    expect((await signIn('eve', { groups: ['engineering'] }, next)).page).toBe('/');
+  },
+);
+
+test('a refusal by the provider and a wrong secret end on the sign-in page, with the cause in the audit log', async () => {
+  const reason = async () =>
+    (await stack.admin.call(routes.listAudit, { query: { limit: 1 } })).items[0].details.reason;
+  expect([(await signIn('unknown')).page, await reason()]).toEqual([
+    '/sign-in?problem=refused',
+    expect.stringMatching(/access_denied/),
+  ]);
+  await setUp({ clientSecret: 'wrong' });
+  expect([(await signIn('eve', {})).page, await reason()]).toEqual([
+    '/sign-in?problem=refused',
+    expect.stringMatching(/invalid_client/),
+  ]);
+});
+
+test('the settings are tried before they are saved, and the secret is never shown or moved', async () => {
+  await expect(setUp({ issuer: `${stack.url}/v1` })).rejects.toMatchObject(problem(400, /^issuer: no OpenID provider/));
+  await expect(setUp({ issuer: 'http://idp.invalid' })).rejects.toMatchObject(problem(400, /must be https/));
+  await expect(setUp({ clientId: 'other', clientSecret: undefined })).rejects.toMatchObject(
+    problem(400, /^clientSecret/),
+  );
+  expect(await setUp({ clientSecret: undefined })).toMatchObject({
+    hasClientSecret: true,
+    config: { issuer: idp.issuer },
+  });
+  await expectNotStored(stack, CLIENT.clientSecret);
+
+  const visitor = new Visitor(stack.url);
+  expect((await visitor.call(routes.getSignInOptions)).body).toEqual({ sso: 'Acme' });
+  await stack.admin.call(routes.deleteSso, {});
+  expect((await visitor.fetch('/auth/sso')).headers.get('location')).toBe('/sign-in?problem=off');
+});

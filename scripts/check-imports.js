@@ -6,7 +6,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'];
 const DECISIONS = ['agent', 'policy', 'metering', 'models'];
 const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client', 'bash', 'programs'];
-const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli']];
+const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli', 'console']];
 const WITHIN_A_LAYER = { agent: ['policy', 'metering'], tools: ['sandbox'] };
 const PURE_LIBRARIES = ['zod', 'ipaddr.js', 'picomatch'];
 const IMPORT = /(?:^(?:import|export)\b[^;']*?\bfrom\s+|^import\s+|\bimport\()'([^']+)'/gm;
@@ -21,6 +21,7 @@ function faultOf({ name, folder, file, specifier }) {
   if (specifier.startsWith('@muster/')) {
     const target = specifier.split('/')[1];
     if (target === 'testkit') return 'is for tests only';
+    if (name === 'console' && !['client', 'contracts'].includes(target)) return 'is not part of the public API';
     if (name === 'tool-runner' && /store|providers|database/.test(specifier)) return 'is not for the tool-runner';
     return layerOf(target) >= layerOf(name) && !WITHIN_A_LAYER[name]?.includes(target) && 'does not point downwards';
   }
@@ -34,7 +35,9 @@ function faultOf({ name, folder, file, specifier }) {
 }
 
 const faults = [];
-const files = fs.globSync('{apps,libs}/*/src/**/*.ts', { cwd: root }).filter((path) => !path.endsWith('.test.ts'));
+const files = fs
+  .globSync('{apps,libs}/*/src/**/*.{ts,tsx}', { cwd: root })
+  .filter((path) => !path.endsWith('.test.ts'));
 for (const path of files) {
   const [group, name] = path.split('/');
   const file = join(root, path);

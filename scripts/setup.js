@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+const CONSOLE = 'apps/console';
 const at = (...parts) => join(root, ...parts);
 
 /** The project's own Node and tools come first. */
@@ -31,11 +32,11 @@ function fingerprint(files) {
 function steps() {
   const packages = [...foldersIn('apps'), ...foldersIn('libs')];
   const manifests = ['.', ...packages].map((folder) => join(folder, 'package.json'));
-  const sources = packages.flatMap((folder) =>
+  const sources = [...packages.map((folder) => join(folder, 'src')), `${CONSOLE}/public`].flatMap((folder) =>
     fs
-      .readdirSync(at(folder, 'src'), { recursive: true })
-      .filter((file) => /(?<!\.test)\.ts$/.test(file))
-      .map((file) => join(folder, 'src', file)),
+      .readdirSync(at(folder), { recursive: true })
+      .filter((file) => /(?<!\.test)\.(tsx?|css|svg)$/.test(file))
+      .map((file) => join(folder, file)),
   );
   const { packageManager } = JSON.parse(fs.readFileSync(at('package.json'), 'utf8'));
   return [
@@ -51,8 +52,15 @@ function steps() {
     {
       name: 'build',
       title: 'Building',
-      inputs: ['pnpm-lock.yaml', 'scripts/bundle.js', 'tsconfig.json', ...sources],
-      outputs: foldersIn('apps').map((folder) => join(folder, 'dist/main.js')),
+      inputs: [
+        'pnpm-lock.yaml',
+        'scripts/bundle.js',
+        'tsconfig.json',
+        `${CONSOLE}/index.html`,
+        `${CONSOLE}/vite.config.js`,
+        ...sources,
+      ],
+      outputs: foldersIn('apps').map((folder) => join(folder, folder === CONSOLE ? 'dist/index.html' : 'dist/main.js')),
       command: ['turbo', 'run', 'build'],
       env: toolEnvironment,
     },

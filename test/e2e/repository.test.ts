@@ -10,6 +10,7 @@ test.each([
   ['libs/store/src/a.ts', '@nestjs/common', /belongs in the services/],
   ['apps/gateway/src/a.ts', '@muster/ledger', /does not point downwards/],
   ['apps/gateway/src/a.ts', '../../ledger/src/main.ts', /out of its package/],
+  ['apps/console/src/a.tsx', '@muster/policy', /not part of the public API/],
   ['apps/tool-runner/src/a.ts', '@muster/store', /not for the tool-runner/],
   ['apps/tool-runner/src/a.ts', '@muster/service-kit/database', /not for the tool-runner/],
 ])('the import check on %s importing %s', (file, specifier, fault) => {

@@ -6,10 +6,6 @@ import { UserError } from './user-error.ts';
 /** What a model, a command or another user wrote must not be able to drive the terminal. */
 export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
 
-/** Where a person decides on a text, what a terminal would hide or reorder is spelled out and not dropped. */
-export const visible = (text: string): string =>
-  text.replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
-
 export const styled = (style: Parameters<typeof styleText>[0], text: string): string =>
   styleText(style, text, { stream: process.stderr });
 

@@ -77,7 +77,8 @@ export class Client {
         ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
         ...headers,
       },
-      body: isBytes ? body : JSON.stringify(body),
+      // The browser's types leave out bytes in shared memory.
+      body: isBytes ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
       signal,
     }).catch((cause) => this.fail(signal?.aborted ? signal.reason : cause));
     if (response.ok) return response;

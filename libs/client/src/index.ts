@@ -1,3 +1,4 @@
+export * from './calls.ts';
 export * from './client.ts';
 export * from './follow.ts';
 export * from './pages.ts';

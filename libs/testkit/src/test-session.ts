@@ -35,7 +35,7 @@ export async function addScriptedProvider(
   { provider, modelFields }: SessionOptions = {},
 ): Promise<{ id: string; model: string; requests: Received[] }> {
   const { baseUrl, requests } = stack.model.add(script);
-  const id = `p-${randomUUID()}`;
+  const id = provider?.id ?? `p-${randomUUID()}`;
   const models = [{ id: 'm', ...modelFields }];
   await stack.admin.call(routes.createProvider, { body: { id, dialect: 'openai-chat', baseUrl, models, ...provider } });
   return { id, model: `${id}/m`, requests };

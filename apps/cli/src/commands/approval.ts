@@ -1,13 +1,12 @@
-import { allPages } from '@muster/client';
+import { allPages, subjectOf, visible } from '@muster/client';
 import { routes } from '@muster/contracts';
 import { describeMatch } from '@muster/policy';
 import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { describeApproval } from '../exec/asking.ts';
-import { subjectOf } from '../exec/transcript.ts';
 import { everyPage } from '../lookup.ts';
 import { clientCommand } from '../options.ts';
-import { printTable, visible } from '../terminal.ts';
+import { printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 export function addApproval(program: Command): void {

@@ -1,4 +1,4 @@
-import { allPages, type Client } from '@muster/client';
+import { allPages, type Client, visible } from '@muster/client';
 import {
   Effect,
   Mode,
@@ -15,7 +15,7 @@ import { z } from 'zod';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allWorkspaces, everyPage, findWorkspace } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
-import { printTable, visible } from '../terminal.ts';
+import { printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 interface ScopeOptions extends ConnectOptions {

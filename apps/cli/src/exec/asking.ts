@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from 'node:readline/promises';
-import { ApiError, type Client, type Input } from '@muster/client';
+import { ApiError, argumentsToJudge, type Client, type Input, visible } from '@muster/client';
 import { type Approval, messageOf, type Routes, type RuleMatch, routes, type SessionEvent } from '@muster/contracts';
 import { describeMatch } from '@muster/policy';
-import { plain, styled, visible } from '../terminal.ts';
+import { plain, styled } from '../terminal.ts';
 import type { Transcript } from './transcript.ts';
 
 type Decision = Input<Routes['decideApproval']>['body'];
@@ -11,10 +11,7 @@ type Decision = Input<Routes['decideApproval']>['body'];
 export function describeApproval({ tool, arguments: args, reason, question, diff, always }: Approval): string {
   if (question)
     return plain([question.text, ...question.choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n'));
-  const shownByDiff = diff ? ['content', 'old_text', 'new_text', 'edits'] : [];
-  const fields = Object.entries(args)
-    .filter(([key]) => !shownByDiff.includes(key))
-    .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  const fields = argumentsToJudge(args, diff).map(([name, text]) => `${name}: ${text}`);
   const saves = always.length ? [`"Always" allows ${always.map(describeMatch).join(', ')}.`] : [];
   const lines = [
     `${tool} needs approval. ${reason}`,

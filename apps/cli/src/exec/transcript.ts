@@ -1,34 +1,16 @@
+import { subjectOf } from '@muster/client';
 import {
   type DraftOf,
   type Intent,
   isNested,
   type LiveEvent,
-  programOptions,
   type SessionEvent,
   type ToolCall,
 } from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
 import { describeChanges } from './summary.ts';
 
-const ARGUMENT_CHARS = 160;
 const LISTED_FILES = 20;
-const SUBJECTS = [
-  'command',
-  'action',
-  'id',
-  'name',
-  'pattern',
-  'query',
-  'symbol',
-  'new_name',
-  'path',
-  'from',
-  'to',
-  'args',
-  'message',
-  'question',
-  'expression',
-];
 
 const STOP_REASONS = {
   max_steps: 'The turn used all of its steps; --max-steps allows more.',
@@ -40,16 +22,6 @@ const STOP_REASONS = {
 
 /** A model chose the name, and a person will paste it into a shell. */
 const quoted = (word: unknown): string => `'${String(word).replaceAll("'", "'\\''")}'`;
-
-/** A call's arguments in one short line. */
-export function subjectOf(args: ToolCall['arguments']): string {
-  const words = SUBJECTS.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
-  const options = typeof args.input === 'string' && !words.length ? programOptions(args.input) : undefined;
-  const subject = (
-    options ? String((typeof options === 'object' && options.description) || args.input) : words.join(' ')
-  ).replace(/\s+/g, ' ');
-  return subject.length > ARGUMENT_CHARS ? `${subject.slice(0, ARGUMENT_CHARS)}…` : subject;
-}
 
 /** Shows a turn as it runs: what the model says on stdout, and all else on stderr. */
 export class Transcript {

@@ -5,8 +5,12 @@ export interface Wanted {
   oldest: [major: number, minor: number];
   /** Only this major version will do. */
   major?: number;
-  conda: string;
+  conda?: string;
   debian: string;
+  /** Of the packages that it depends on, those that it needs beside the libraries. */
+  debianParts?: RegExp;
+  /** Where it and its own libraries lie under a prefix, if not in the usual folders. */
+  folders?: string[];
   homebrew?: string;
 }
 
@@ -16,6 +20,7 @@ export const POSTGRES: Wanted = {
   oldest: [15, 0],
   conda: 'postgresql',
   debian: 'postgresql',
+  debianParts: /^postgresql-\d/,
   homebrew: 'postgresql@18',
 };
 
@@ -25,6 +30,7 @@ export const REDIS: Wanted = {
   oldest: [7, 0],
   conda: 'valkey-server',
   debian: 'redis-server',
+  debianParts: /^redis-/,
   homebrew: 'valkey',
 };
 

@@ -69,7 +69,7 @@ export const findInstalled = (wanted: Wanted, account?: Account): Promise<Progra
   firstThatServes([...pathFolders(), ...foldersUnder('/', BIN_FOLDERS)], {}, wanted, account);
 
 export function findUnder(prefix: string, wanted: Wanted, account?: Account): Promise<Program | undefined> {
-  const libraries = foldersUnder(prefix, ['usr/lib/*-linux-*', 'lib/*-linux-*']);
+  const libraries = foldersUnder(prefix, ['usr/lib/*-linux-*', 'lib/*-linux-*', ...(wanted.folders ?? [])]);
   const env: Program['env'] = libraries.length ? { LD_LIBRARY_PATH: libraries.join(delimiter) } : {};
-  return firstThatServes(foldersUnder(prefix, BIN_FOLDERS), env, wanted, account);
+  return firstThatServes(foldersUnder(prefix, wanted.folders ?? BIN_FOLDERS), env, wanted, account);
 }

@@ -8,7 +8,7 @@ import { UserError } from '../../user-error.ts';
 import { tryLock } from '../lock.ts';
 import type { Wanted } from './catalog.ts';
 import { findInstalled, findUnder, onPath, type Program } from './find.ts';
-import { PACKAGE_SOURCES, type PackageSource } from './sources.ts';
+import { type PackageSource, sourcesOf } from './sources.ts';
 
 const COMPLETE = '.complete';
 
@@ -49,7 +49,7 @@ async function fetchFrom(source: PackageSource, wanted: Wanted, account: Account
 
 function installCommand({ conda, debian, homebrew, major }: Wanted): string {
   if (process.platform === 'darwin') return `brew install ${major ? `postgresql@${major}` : homebrew}`;
-  if (fs.existsSync('/etc/debian_version'))
+  if (!conda || fs.existsSync('/etc/debian_version'))
     return `sudo apt-get update && sudo apt-get install ${major ? `${debian}-${major}` : debian}`;
   return `micromamba install -c conda-forge ${major ? `${conda}=${major}` : conda}`;
 }
@@ -65,7 +65,7 @@ export async function obtain(wanted: Wanted, account?: Account): Promise<Program
     using _lock = await lockCache();
     const fetchedMeanwhile = await findCached(wanted, account);
     if (fetchedMeanwhile) return fetchedMeanwhile;
-    for (const source of PACKAGE_SOURCES.filter(({ tool }) => onPath(tool))) {
+    for (const source of sourcesOf(wanted).filter(({ tool }) => onPath(tool))) {
       try {
         return await fetchFrom(source, wanted, account);
       } catch (error) {

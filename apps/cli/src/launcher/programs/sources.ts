@@ -44,13 +44,13 @@ const condaForge: PackageSource = {
   },
 };
 
-// Of all that apt would install: the program and its libraries, less Postgres's JIT compiler and Debian's Perl wrappers.
-const NEEDED = /^(lib(?!llvm|z3|.*perl)|postgresql-\d|redis-)/;
+// Of all that apt would install: the libraries, less Postgres's JIT compiler and Debian's Perl wrappers.
+const LIBRARY = /^lib(?!llvm|z3|.*perl)/;
 
 const distribution: PackageSource = {
   name: "the distribution's packages",
   tool: 'apt-get',
-  async install({ debian, major }, prefix, cache) {
+  async install({ debian, debianParts, major }, prefix, cache) {
     const state = join(cache, 'apt');
     await fs.mkdir(join(state, 'lists/partial'), { recursive: true });
     const downloads = await fs.mkdtemp(join(state, 'downloads-'));
@@ -64,7 +64,7 @@ const distribution: PackageSource = {
       const plan = await apt('install', '--simulate', '--no-install-recommends', name);
       const missing = [...plan.matchAll(/^Inst (\S+)/gm)]
         .map((match) => match[1] ?? '')
-        .filter((found) => NEEDED.test(found));
+        .filter((found) => LIBRARY.test(found) || debianParts?.test(found));
       await apt('download', ...new Set([name, ...missing]));
       for (const file of await fs.readdir(downloads)) await run('dpkg', ['-x', file, prefix], downloads);
     } finally {
@@ -73,4 +73,4 @@ const distribution: PackageSource = {
   },
 };
 
-export const PACKAGE_SOURCES: readonly PackageSource[] = [condaForge, distribution];
+export const sourcesOf = ({ conda }: Wanted): PackageSource[] => (conda ? [condaForge, distribution] : [distribution]);

@@ -1,0 +1,39 @@
+import { ApiError, Client, isTransient } from '@muster/client';
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+
+export const client = new Client(location.origin);
+
+export const ME = ['me'];
+/** The first part of the key of whatever a change on the server may outdate. */
+export const FRESH = 'fresh';
+
+export const hasStatus = (error: unknown, status: number): boolean =>
+  error instanceof ApiError && error.problem.status === status;
+export const hasCode = (error: unknown, code: string): boolean =>
+  error instanceof ApiError && error.problem.code === code;
+
+/** Any request can be the one that finds the sign-in gone. */
+export function noticeSignOut(error: unknown): void {
+  if (hasStatus(error, 401) && cache.getQueryData(ME)) void cache.invalidateQueries({ queryKey: ME });
+}
+
+export const cache: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({ onError: noticeSignOut }),
+  defaultOptions: {
+    // The server may well be on this machine, or on a network with no way out.
+    queries: {
+      networkMode: 'always',
+      staleTime: 5000,
+      retry: (failures, error) => failures < 1 && isTransient(error),
+      retryDelay: 500,
+    },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Asks again for what is on the screen from these routes, or from all. */
+export async function refresh(...routes: { path: string }[]): Promise<void> {
+  const keys = routes.length ? routes.map(({ path }) => [FRESH, path]) : [[FRESH], ME];
+  await Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
+}

@@ -1,0 +1,87 @@
+import { allPages, type Input } from '@muster/client';
+import { LIMITS, type Page, type ResponseOf, type Route } from '@muster/contracts';
+import {
+  keepPreviousData,
+  type UseInfiniteQueryResult,
+  type UseMutationResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+} from '@tanstack/react-query';
+import { useRef } from 'react';
+import { toastProblem } from '../ui/toast.tsx';
+import { client, FRESH, refresh } from './cache.ts';
+
+type ItemOf<R extends Route> = ResponseOf<R> extends Page<infer Item> ? Item : never;
+
+interface Options {
+  enabled?: boolean;
+  refetchInterval?: number;
+  staleTime?: number;
+}
+
+/** Every list route takes these two, and answers with a page. */
+function pageOf<R extends Route>(
+  route: R,
+  input: Input<R>,
+  query: { cursor: string | undefined; limit?: number },
+): Promise<Page<ItemOf<R>>> {
+  const paged = { ...input, query: { ...('query' in input ? Object(input.query) : {}), ...query } };
+  return client.call(route, paged) as Promise<Page<ItemOf<R>>>;
+}
+
+export const useApi = <R extends Route>(route: R, input: Input<R>, options?: Options): UseQueryResult<ResponseOf<R>> =>
+  useQuery({ queryKey: [FRESH, route.path, 'one', input], queryFn: () => client.call(route, input), ...options });
+
+/** The whole of a list. */
+export const useAll = <R extends Route>(route: R, input: Input<R>, options?: Options): UseQueryResult<ItemOf<R>[]> =>
+  useQuery({
+    queryKey: [FRESH, route.path, 'all', input],
+    queryFn: () => allPages((cursor) => pageOf(route, input, { cursor, limit: LIMITS.pageItems })),
+    ...options,
+  });
+
+/** As much of a list as has been asked for. With `keepsPlace`, the last list stays until the one for a new input is there. */
+export const usePages = <R extends Route>(
+  route: R,
+  input: Input<R>,
+  { keepsPlace, ...options }: Options & { keepsPlace?: boolean } = {},
+): UseInfiniteQueryResult<ItemOf<R>[]> =>
+  useInfiniteQuery({
+    queryKey: [FRESH, route.path, 'pages', input],
+    queryFn: ({ pageParam }) => pageOf(route, input, { cursor: pageParam || undefined }),
+    initialPageParam: '',
+    getNextPageParam: (page) => page.nextCursor,
+    select: ({ pages }) => pages.flatMap((page) => page.items),
+    placeholderData: keepsPlace ? keepPreviousData : undefined,
+    ...options,
+  });
+
+/** A change on the server, after which the screen is brought up to date. Its failure is a toast unless the caller shows it. */
+export const useAction = <Result, Argument = void>(
+  work: (argument: Argument) => Promise<Result>,
+  { showsError = false } = {},
+): UseMutationResult<Result, Error, Argument> =>
+  useMutation<Result, Error, Argument>({
+    mutationFn: work,
+    onError: showsError ? undefined : toastProblem,
+    onSettled: () => void refresh(),
+  });
+
+/** The same key for as long as the same thing is being tried, so that a retry after a lost answer makes nothing twice. */
+export function useIdempotencyKey(): { keyFor(request: unknown): string; done(): void } {
+  const last = useRef<{ json: string; key: string }>(undefined);
+  return {
+    keyFor(request) {
+      const json = JSON.stringify(request);
+      // Not randomUUID, which a page on plain http does not have.
+      if (last.current?.json !== json)
+        last.current = { json, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+      return last.current.key;
+    },
+    done() {
+      last.current = undefined;
+    },
+  };
+}

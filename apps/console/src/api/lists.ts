@@ -1,0 +1,46 @@
+import {
+  type Approval,
+  type Provider,
+  type ProviderModel,
+  routes,
+  type User,
+  type WorkspaceSummary,
+} from '@muster/contracts';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { t } from '../words/t.ts';
+import { useAll } from './hooks.ts';
+
+/** How often what other people and sessions are doing is asked for, while the page is in view. */
+export const POLL_MS = 4000;
+const SLOW = { staleTime: 60_000 };
+
+export const useWorkspaces = (): UseQueryResult<WorkspaceSummary[]> =>
+  useAll(routes.listWorkspaces, {}, { ...SLOW, refetchInterval: 30_000 });
+
+export const useProviders = (): UseQueryResult<Provider[]> => useAll(routes.listProviders, {}, SLOW);
+
+/** Removed ones too. */
+export const useUsers = (): UseQueryResult<User[]> => useAll(routes.listUsers, { query: { withRemoved: true } }, SLOW);
+
+export const useInbox = (): UseQueryResult<Approval[]> =>
+  useAll(routes.listApprovals, { query: { status: 'pending', forMe: true } }, { refetchInterval: POLL_MS });
+
+export function useUserName(): (id: string | null) => string {
+  const { data } = useUsers();
+  return (id) => data?.find((user) => user.id === id)?.name ?? t('Someone');
+}
+
+export function useWorkspace(id: string | undefined): WorkspaceSummary | undefined {
+  return useWorkspaces().data?.find((workspace) => workspace.id === id);
+}
+
+export type NamedModel = ProviderModel & { fullName: string; providerId: string };
+
+/** Those that a workspace allows, or all. */
+export function useModels(allowed?: readonly string[] | null): NamedModel[] {
+  return (useProviders().data ?? [])
+    .flatMap(({ id, models }) => models.map((model) => ({ ...model, providerId: id, fullName: `${id}/${model.id}` })))
+    .filter(
+      ({ fullName, providerId }) => !allowed || allowed.includes(fullName) || allowed.includes(`${providerId}/*`),
+    );
+}

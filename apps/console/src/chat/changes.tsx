@@ -1,0 +1,156 @@
+import { type ChangeSummary, type Direction, type FileChange, messageOf, routes } from '@muster/contracts';
+import type { UseMutationResult } from '@tanstack/react-query';
+import { Redo2, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { client, hasCode } from '../api/cache.ts';
+import { useAction, usePages } from '../api/hooks.ts';
+import { languageOf } from '../text/code.tsx';
+import { Diff, LineCounts } from '../text/diff.tsx';
+import { Button } from '../ui/button.tsx';
+import { Loaded, More } from '../ui/card.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { toast } from '../ui/toast.tsx';
+import { t, tn } from '../words/t.ts';
+import { useChat } from './chat-context.ts';
+import type { FooterRow } from './rows.ts';
+
+const LISTED = 6;
+
+const useRestore = (id: string, paths?: string[]): UseMutationResult<void, Error, Direction> =>
+  useAction(async (direction: Direction) => {
+    const send = (isSure: boolean) =>
+      client.call(direction === 'undo' ? routes.undoTurn : routes.redoTurn, {
+        params: { id },
+        body: { paths, confirm: isSure },
+      });
+    const outcome = await send(false).catch(async (error) => {
+      if (!hasCode(error, 'confirmation_needed')) throw error;
+      return (await confirm({ title: t('Overwrite later changes?'), text: messageOf(error), action: t('Overwrite') }))
+        ? send(true)
+        : undefined;
+    });
+    if (outcome?.skipped.length)
+      toast(
+        outcome.skipped
+          .slice(0, 3)
+          .map(({ path, reason }) => `${path}: ${reason}`)
+          .join('\n'),
+        true,
+      );
+  });
+
+function RestoreButton({ turnId, path, isUndone }: { turnId: string; path?: string; isUndone: boolean }): ReactNode {
+  const { mutate, isPending } = useRestore(turnId, path === undefined ? undefined : [path]);
+  if (!useChat().canWrite) return null;
+  return (
+    <Button
+      look="quiet"
+      icon={isUndone ? Redo2 : Undo2}
+      busy={isPending}
+      onClick={() => mutate(isUndone ? 'redo' : 'undo')}
+    >
+      {isUndone ? t('Redo') : t('Undo')}
+    </Button>
+  );
+}
+
+const FileLine = ({ file, isUndone }: { file: FileChange; isUndone: boolean }): ReactNode => (
+  <>
+    <span className={`mono clipped ${isUndone ? 'undone' : ''}`}>{file.path}</span>
+    {file.status !== 'modified' && <span className="badge">{file.status === 'added' ? t('New') : t('Deleted')}</span>}
+    {isUndone && <span className="badge">{t('Undone')}</span>}
+    {file.shared && (
+      <span className="badge warn" title={t('Someone else may have changed it during the turn')}>
+        {t('Shared')}
+      </span>
+    )}
+    <span className="grow" />
+    {file.listedOnly ? (
+      <span className="muted small">{file.listedOnly === 'binary' ? t('binary') : t('too large to compare')}</span>
+    ) : (
+      <LineCounts added={file.linesAdded ?? 0} removed={file.linesRemoved ?? 0} />
+    )}
+  </>
+);
+
+function Review({
+  row: { turnId, undone },
+  path,
+  onClose,
+}: {
+  row: FooterRow;
+  path: string;
+  onClose(): void;
+}): ReactNode {
+  const diffs = usePages(routes.listChanges, { params: { id: turnId }, query: { limit: 20 } });
+  const [isSplit, setSplit] = useState(() => matchMedia('(width > 48rem)').matches);
+  const [scrollTo] = useState(
+    () => (element: HTMLElement | null) => void (element && requestAnimationFrame(() => element.scrollIntoView())),
+  );
+  return (
+    <Dialog
+      title={t('Changes of this turn')}
+      shape="wide"
+      onClose={onClose}
+      actions={
+        <Button look="quiet" onClick={() => setSplit(!isSplit)}>
+          {isSplit ? t('One column') : t('Side by side')}
+        </Button>
+      }
+    >
+      <Loaded query={diffs}>
+        {(files) =>
+          files.map((file) => (
+            <section key={file.path} ref={file.path === path ? scrollTo : undefined} className="changes">
+              <header>
+                <FileLine file={file} isUndone={undone.includes(file.path)} />
+                {!file.listedOnly && (
+                  <RestoreButton turnId={turnId} path={file.path} isUndone={undone.includes(file.path)} />
+                )}
+              </header>
+              {file.diff && (
+                <Diff
+                  diff={file.diff}
+                  language={languageOf(file.path)}
+                  isSplit={isSplit && file.status === 'modified'}
+                />
+              )}
+            </section>
+          ))
+        }
+      </Loaded>
+      <More query={diffs} />
+    </Dialog>
+  );
+}
+
+export function Changes({ row, changes }: { row: FooterRow; changes: ChangeSummary }): ReactNode {
+  const [reviewed, setReviewed] = useState<string>();
+  const { files, fileCount, linesAdded, linesRemoved, incomplete } = changes;
+  const isUndone =
+    row.undone.length > 0 && files.every(({ path, listedOnly }) => listedOnly || row.undone.includes(path));
+  return (
+    <div className="changes">
+      <header>
+        <strong>{tn(fileCount, '{n} file changed', '{n} files changed')}</strong>
+        <LineCounts added={linesAdded} removed={linesRemoved} />
+        <span className="grow" />
+        <RestoreButton turnId={row.turnId} isUndone={isUndone} />
+        <Button onClick={() => setReviewed('')}>{t('Review')}</Button>
+      </header>
+      {files.slice(0, LISTED).map((file) => (
+        <button key={file.path} type="button" className="changed-file" onClick={() => setReviewed(file.path)}>
+          <FileLine file={file} isUndone={row.undone.includes(file.path)} />
+        </button>
+      ))}
+      {fileCount > LISTED && (
+        <button type="button" className="changed-file muted" onClick={() => setReviewed('')}>
+          {t('and {n} more', { n: fileCount - LISTED })}
+        </button>
+      )}
+      {incomplete && <p className="changed-file warn">{incomplete}</p>}
+      {reviewed !== undefined && <Review row={row} path={reviewed} onClose={() => setReviewed(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { SessionSummary } from '@muster/contracts';
+import { createContext, use, useState } from 'react';
+
+export interface Chat extends Pick<SessionSummary, 'id'> {
+  canWrite: boolean;
+  /** What has been opened or closed by hand. Rows that scroll out of view are not kept, so this is kept here. */
+  folds: Map<string, boolean>;
+}
+
+export const ChatContext = createContext<Chat>({ id: '', canWrite: false, folds: new Map() });
+
+export const useChat = (): Chat => use(ChatContext);
+
+export function useFold(key: string, usually: boolean): [isOpen: boolean, toggle: () => void] {
+  const { folds } = useChat();
+  const [chosen, setChosen] = useState(folds.get(key));
+  const isOpen = chosen ?? usually;
+  return [
+    isOpen,
+    () => {
+      folds.set(key, !isOpen);
+      setChosen(!isOpen);
+    },
+  ];
+}

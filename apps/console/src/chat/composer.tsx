@@ -1,0 +1,144 @@
+import { LIMITS, type WhenBusy, type Workspace } from '@muster/contracts';
+import { useMutation } from '@tanstack/react-query';
+import { ArrowUp, Square } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { z } from 'zod';
+import { noticeSignOut } from '../api/cache.ts';
+import { useKeptStore } from '../kept.ts';
+import { useStore } from '../store.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { isComposing, MOD } from '../ui/keys.ts';
+import { Problem } from '../ui/problem.tsx';
+import { t } from '../words/t.ts';
+import { type InEffect, nextMode, type Tuning, TuningBar, useInEffect } from './tuning.tsx';
+
+const Draft = z.string().catch('');
+const FAST = /^\s*\/fast(?:\s+(.*?))?\s*$/is;
+/** There, Enter is the only way to a new line, and a focus brings up a keyboard that covers half the page. */
+const isTouch = matchMedia('(pointer: coarse)').matches;
+
+interface ComposerProps {
+  draftName: string;
+  workspace: Workspace | undefined;
+  tuning: Tuning;
+  onTune: ((changes: Partial<Tuning>) => void) | undefined;
+  onSend(text: string, whenBusy: WhenBusy): Promise<void>;
+  /** Given while a turn runs. */
+  onStop?: (() => void) | undefined;
+}
+
+/** Does what `/fast` says, and returns what to tell the person. */
+function fastCommand(word: string, { isFast, model, name = '' }: InEffect, onTune: ComposerProps['onTune']): string {
+  if (word !== 'on' && word !== 'off' && word !== 'status')
+    throw new Error(t('Use /fast on, /fast off or /fast status.'));
+  if (word !== 'status') {
+    if (!onTune) throw new Error(t('Only the session’s author changes this'));
+    onTune({ fast: word });
+  }
+  if (word === 'off' || (word === 'status' && !isFast)) return t('Fast mode is off.');
+  return model?.fastMode
+    ? t('Fast mode is on. It costs more.')
+    : t('Fast mode is on, but {model} has none.', { model: name });
+}
+
+/** The draft is kept in the browser until the server has taken it. */
+export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop }: ComposerProps): ReactNode {
+  const draft = useKeptStore(`draft ${draftName}`, Draft);
+  const [text, inEffect] = [useStore(draft), useInEffect(workspace, tuning)];
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [told, setTold] = useState('');
+
+  const { mutate, reset, isPending, error } = useMutation({
+    async mutationFn([sent, whenBusy]: [string, WhenBusy]) {
+      const fast = sent.length < 100 && FAST.exec(sent);
+      if (sent.length > LIMITS.turnTextChars)
+        throw new Error(t('A message can have {n} characters. Put the rest in a file.', { n: LIMITS.turnTextChars }));
+      if (fast) setTold(fastCommand(fast[1]?.toLowerCase() || 'status', inEffect, onTune));
+      else await onSend(sent, whenBusy);
+      // What was typed meanwhile stays.
+      if (draft.get().startsWith(sent)) draft.set(draft.get().slice(sent.length));
+    },
+    onError: noticeSignOut,
+  });
+  const isEmpty = !text.trim();
+  function send(whenBusy: WhenBusy): void {
+    if (!isEmpty && !isPending) mutate([text, whenBusy]);
+    if (!isTouch) box.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event.nativeEvent)) return;
+    const hasMod = event.metaKey || event.ctrlKey;
+    if (event.key === 'Tab' && event.shiftKey && onTune) onTune({ mode: nextMode(tuning.mode) });
+    else if (event.key !== 'Enter') return;
+    else if (!isEmpty && (event.shiftKey || (isTouch && !hasMod))) return;
+    else send(hasMod ? 'steer' : 'queue');
+    event.preventDefault();
+  }
+
+  useEffect(() => void (isTouch || box.current?.focus()), []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the height follows the text.
+  useLayoutEffect(() => {
+    if (!box.current || CSS.supports('field-sizing', 'content')) return;
+    box.current.style.height = 'auto';
+    box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [text]);
+
+  const hint = text.startsWith('/') && '/fast'.startsWith(text.slice(0, 5)) ? '/fast on | off | status' : told;
+  return (
+    <>
+      <Problem error={error} />
+      <div className="composer">
+        <textarea
+          ref={box}
+          rows={1}
+          dir="auto"
+          data-composer
+          aria-label={t('Message')}
+          placeholder={onStop ? t('Queue a message, or steer this turn') : t('Ask, or say what you want done')}
+          value={text}
+          onKeyDown={onKeyDown}
+          onChange={({ target }) => {
+            draft.set(target.value);
+            setTold('');
+            if (error) reset();
+          }}
+        />
+        <p className="muted small composer-hint" role="status">
+          {hint}
+        </p>
+        <div className="composer-bar">
+          <TuningBar tuning={tuning} inEffect={inEffect} onTune={onTune} />
+          <span className="grow" />
+          {onStop && !isEmpty && (
+            <Button title={`${t('The model sees it at its next step')} (${MOD} Enter)`} onClick={() => send('steer')}>
+              {t('Steer')}
+            </Button>
+          )}
+          {onStop && !isEmpty && (
+            <Button
+              look="primary"
+              title={`${t('It is sent when this turn has ended')} (Enter)`}
+              busy={isPending}
+              onClick={() => send('queue')}
+            >
+              {t('Queue')}
+            </Button>
+          )}
+          {onStop ? (
+            <IconButton look="plain" icon={Square} label={t('Stop the turn')} onClick={onStop} />
+          ) : (
+            <IconButton
+              look="primary"
+              icon={ArrowUp}
+              label={t('Send')}
+              disabled={isEmpty}
+              busy={isPending}
+              onClick={() => send('queue')}
+            />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}

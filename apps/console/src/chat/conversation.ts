@@ -1,0 +1,198 @@
+import type { DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import type { CallRow, MessageRow, OpenTurn, Row, Spend } from './rows.ts';
+
+export interface Snapshot {
+  rows: readonly Row[];
+  /** Messages that no turn has taken up yet. */
+  queued: readonly MessageRow[];
+  turn: OpenTurn | undefined;
+}
+
+const NO_SPEND: Spend = { input: 0, cached: 0, output: 0, usd: 0, pricedCalls: 0, unpricedCalls: 0, estimated: false };
+
+function withCall(spend: Spend, { usage, estimatedUsage, costUsd, estimated }: DraftOf<'model.finished'>): Spend {
+  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0, reasoning = 0 } = estimatedUsage ?? usage ?? {};
+  return {
+    input: spend.input + input + cacheRead + cacheWrite,
+    cached: spend.cached + cacheRead,
+    output: spend.output + output + reasoning,
+    usd: spend.usd + Number(costUsd ?? 0),
+    pricedCalls: spend.pricedCalls + Number(costUsd !== null),
+    unpricedCalls: spend.unpricedCalls + Number(costUsd === null),
+    estimated: spend.estimated || estimated,
+  };
+}
+
+const callRow = (turnId: string, call: ToolCall): CallRow => ({
+  kind: 'call',
+  key: call.id,
+  turnId,
+  call,
+  output: '',
+  nested: [],
+});
+
+/** A fold of a session's events. Whoever has had the same events has the same rows, whenever they began to watch. */
+export class Conversation {
+  seq = 0;
+  private readonly rows: Row[] = [];
+  private readonly places = new Map<string, number>();
+  private readonly queued = new Map<string, MessageRow>();
+  private readonly callOfApproval = new Map<string, string>();
+  private turn: OpenTurn | undefined;
+
+  snapshot(): Snapshot {
+    return { rows: [...this.rows], queued: [...this.queued.values()], turn: this.turn };
+  }
+
+  take(event: SessionEvent): void {
+    if (!('seq' in event)) return this.addText(event);
+    if (event.seq <= this.seq) return;
+    this.seq = event.seq;
+    this.takeTurnEvent(event);
+    this.takeCallEvent(event);
+  }
+
+  private takeTurnEvent(event: LoggedEvent): void {
+    const { turnId, at } = event;
+    const key = String(event.seq);
+    switch (event.type) {
+      case 'turn.queued':
+      case 'turn.steered': {
+        const { userId, text, intent } = event;
+        const row: MessageRow = {
+          kind: 'message',
+          key,
+          turnId,
+          userId,
+          text,
+          at,
+          intent,
+          isSteer: event.type === 'turn.steered',
+        };
+        return row.isSteer ? this.add(row) : void this.queued.set(turnId, row);
+      }
+      case 'turn.started': {
+        const userId = this.takeUp(turnId)?.userId ?? '';
+        this.turn = {
+          id: turnId,
+          userId,
+          startedAt: at,
+          model: '',
+          spend: NO_SPEND,
+          isWaiting: false,
+          isStopping: false,
+        };
+        return;
+      }
+      case 'turn.cancel_requested':
+        return this.changeTurn({ isStopping: true });
+      case 'model.started':
+        this.changeTurn({ model: event.model });
+        return this.add({ kind: 'answer', key: event.callId, turnId, text: '', reasoning: '' });
+      case 'model.finished': {
+        const { text, reasoning, finish, error, retryAt, toolCalls } = event;
+        this.changeTurn({ spend: withCall(this.turn?.spend ?? NO_SPEND, event) });
+        this.change('answer', event.callId, () => ({
+          text,
+          reasoning,
+          end: { finish, error, retryAt, isLast: !toolCalls.length },
+        }));
+        for (const call of toolCalls) this.add(callRow(turnId, call));
+        return;
+      }
+      case 'changes.restored':
+        this.change('footer', `end ${turnId}`, ({ undone }) => ({
+          undone:
+            event.direction === 'undo'
+              ? [...new Set([...undone, ...event.paths])]
+              : undone.filter((path) => !event.paths.includes(path)),
+        }));
+        return this.add({ kind: 'notice', key, turnId, event });
+      case 'notice':
+        return this.add({ kind: 'notice', key, turnId, event });
+      case 'turn.finished': {
+        const turn = this.turn?.id === turnId ? this.turn : undefined;
+        // One that was taken out of the queue stays out of the middle of the turn that is running.
+        if (!turn && this.turn) return void this.queued.delete(turnId);
+        this.takeUp(turnId);
+        this.turn = undefined;
+        const ran = turn && { model: turn.model, spend: turn.spend, ms: Date.parse(at) - Date.parse(turn.startedAt) };
+        return this.add({ kind: 'footer', key: `end ${turnId}`, turnId, end: event, ran, undone: [] });
+      }
+      default:
+        return;
+    }
+  }
+
+  private takeCallEvent(event: LoggedEvent): void {
+    switch (event.type) {
+      case 'approval.requested':
+        this.callOfApproval.set(event.approvalId, event.callId);
+        this.changeTurn({ isWaiting: true });
+        return this.changeCall(event.callId, () => ({ asked: event, decided: undefined }));
+      case 'approval.decided':
+        this.changeTurn({ isWaiting: false });
+        return this.changeCall(this.callOfApproval.get(event.approvalId) ?? '', () => ({ decided: event }));
+      case 'tool.started':
+        return this.changeCall(event.callId, () => ({ startedAt: event.at }));
+      case 'tool.finished':
+        return this.changeCall(event.callId, () => ({ result: event, output: '' }));
+      case 'program.waiting':
+        return this.changeCall(event.callId, ({ nested, output }) => ({
+          nested: [...nested, ...event.calls.map((call) => callRow(event.turnId, call))],
+          output: output + event.printed,
+        }));
+      case 'process.started':
+        return this.changeCall(event.callId, () => ({ process: { isRunning: true } }));
+      case 'process.ended':
+        return this.changeCall(event.callId, () => ({ process: { isRunning: false, exitCode: event.exitCode } }));
+      default:
+        return;
+    }
+  }
+
+  private addText({ type, callId, offset, text }: LiveEvent): void {
+    const grown = (soFar: string): string => soFar.slice(0, offset) + text;
+    if (type === 'tool.output') return this.changeCall(callId, ({ output }) => ({ output: grown(output) }));
+    this.change('answer', callId, (row) =>
+      type === 'text.delta' ? { text: grown(row.text) } : { reasoning: grown(row.reasoning) },
+    );
+  }
+
+  /** A message stands where its turn began, and not where it was sent. */
+  private takeUp(turnId: string): MessageRow | undefined {
+    const message = this.queued.get(turnId);
+    this.queued.delete(turnId);
+    if (message) this.add(message);
+    return message;
+  }
+
+  private add(row: Row): void {
+    this.places.set(row.key, this.rows.push(row) - 1);
+  }
+
+  private change<Kind extends Row['kind'], Of = Extract<Row, { kind: Kind }>>(
+    kind: Kind,
+    key: string,
+    changes: (row: Of) => Partial<Of>,
+  ): void {
+    const place = this.places.get(key) ?? -1;
+    const row = this.rows[place];
+    if (row?.kind === kind) this.rows[place] = { ...row, ...changes(row as Of) };
+  }
+
+  private changeCall(callId: string, changes: (row: CallRow) => Partial<CallRow>): void {
+    const [parentId = ''] = callId.split('.');
+    this.change('call', parentId, (row) => {
+      if (parentId === callId) return changes(row);
+      const place = row.nested.findLastIndex(({ key }) => key === callId);
+      const inner = row.nested[place];
+      return inner ? { nested: row.nested.with(place, { ...inner, ...changes(inner) }) } : {};
+    });
+  }
+
+  private changeTurn(changes: Partial<OpenTurn>): void {
+    this.turn &&= { ...this.turn, ...changes };
+  }
+}

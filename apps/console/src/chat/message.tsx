@@ -1,0 +1,76 @@
+import { CornerDownRight, Info, Redo2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useUserName } from '../api/lists.ts';
+import { Button, CopyButton } from '../ui/button.tsx';
+import { timeOf } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { useFold } from './chat-context.ts';
+import type { MessageRow, NoticeRow } from './rows.ts';
+
+const SHOWN = { chars: 1500, lines: 16 };
+
+/** As it was typed: a person's asterisks are no markdown. */
+export function Message({ row: { key, userId, text, at, intent, isSteer } }: { row: MessageRow }): ReactNode {
+  const nameOf = useUserName();
+  const start = text.slice(0, SHOWN.chars).split('\n', SHOWN.lines).join('\n');
+  const [isWhole, toggle] = useFold(key, start === text);
+  return (
+    <article className="message">
+      <header className="cluster small">
+        <strong>{nameOf(userId)}</strong>
+        <time className="muted" dateTime={at}>
+          {timeOf(at)}
+        </time>
+        {isSteer && (
+          <span className="badge">
+            <CornerDownRight />
+            {t('Steered')}
+          </span>
+        )}
+        {intent.readOnly && (
+          <span className="badge" title={t('The message asked for no changes, so this turn can only read.')}>
+            {t('Read only')}
+          </span>
+        )}
+        <span className="grow" />
+        <span className="on-hover">
+          <CopyButton text={text} />
+        </span>
+      </header>
+      <p className="wrapped" dir="auto">
+        {isWhole ? text : `${start}…`}
+      </p>
+      {start !== text && (
+        <Button look="quiet" className="fold" aria-expanded={isWhole} onClick={toggle}>
+          {isWhole ? t('Show less') : t('Show more')}
+        </Button>
+      )}
+    </article>
+  );
+}
+
+export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
+  const nameOf = useUserName();
+  if (event.type === 'notice')
+    return (
+      <p className="remark">
+        <Info />
+        {event.text}
+      </p>
+    );
+  const values = {
+    name: nameOf(event.userId),
+    files: event.paths.slice(0, 5).join(', ') + (event.paths.length > 5 ? '…' : ''),
+  };
+  return event.direction === 'undo' ? (
+    <p className="remark">
+      <Undo2 />
+      {t('{name} undid the changes to {files}', values)}
+    </p>
+  ) : (
+    <p className="remark">
+      <Redo2 />
+      {t('{name} redid the changes to {files}', values)}
+    </p>
+  );
+}

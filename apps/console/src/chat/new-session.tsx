@@ -1,0 +1,150 @@
+import { Effort, Fast, Mode, routes, type WorkspaceSummary } from '@muster/contracts';
+import { ChevronDown, Eye, FolderGit2, Lock, Plug, Plus, Users } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link, Redirect, useLocation } from 'wouter';
+import { z } from 'zod';
+import { client, refresh } from '../api/cache.ts';
+import { useIdempotencyKey } from '../api/hooks.ts';
+import { useModels, useProviders, useWorkspaces } from '../api/lists.ts';
+import { useMe } from '../api/me.ts';
+import { useKept } from '../kept.ts';
+import { NewWorkspaceDialog } from '../settings/workspaces/new-workspace.tsx';
+import { TopBar } from '../shell/page.tsx';
+import { Button } from '../ui/button.tsx';
+import { Empty, Loaded } from '../ui/card.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { modeMeaning } from '../words/names.ts';
+import { t } from '../words/t.ts';
+import { Composer } from './composer.tsx';
+
+export const LastWorkspace = z.string().catch('');
+/** What was last chosen in a workspace. What is not here is the workspace's own. */
+const Chosen = z
+  .object({ model: z.string().nullable(), effort: Effort.nullable(), fast: Fast, mode: Mode })
+  .partial()
+  .catch({});
+
+function Starter({ workspace, children }: { workspace: WorkspaceSummary; children: ReactNode }): ReactNode {
+  const [, navigate] = useLocation();
+  const [chosen, setChosen] = useKept(`tuning ${workspace.id}`, Chosen);
+  const [isShared, setShared] = useState(false);
+  const [sessionKey, turnKey] = [useIdempotencyKey(), useIdempotencyKey()];
+  const isOffered = useModels(workspace.allowedModels).some(({ fullName }) => fullName === chosen.model);
+  const tuning = {
+    effort: null,
+    fast: 'inherit' as const,
+    mode: workspace.defaultMode,
+    ...chosen,
+    model: isOffered ? (chosen.model ?? null) : null,
+  };
+
+  async function start(text: string): Promise<void> {
+    const body = {
+      ...tuning,
+      model: tuning.model ?? undefined,
+      workspaceId: workspace.id,
+      visibility: isShared ? ('workspace' as const) : ('private' as const),
+    };
+    const { id } = await client.call(routes.createSession, { body, idempotencyKey: sessionKey.keyFor(body) });
+    await client.call(routes.createTurn, { params: { id }, body: { text }, idempotencyKey: turnKey.keyFor(text) });
+    void refresh(routes.listSessions);
+    navigate(`/sessions/${id}`);
+  }
+
+  return (
+    <div className="column starter">
+      <h2>{t('What shall we work on?')}</h2>
+      <div className="cluster">
+        {children}
+        <Button
+          look="quiet"
+          icon={isShared ? Users : Lock}
+          title={t('Who can see the session')}
+          onClick={() => setShared(!isShared)}
+        >
+          {isShared ? t('Shared') : t('Private')}
+        </Button>
+      </div>
+      <Composer
+        draftName="new"
+        workspace={workspace}
+        tuning={tuning}
+        onTune={(changes) => setChosen({ ...chosen, ...changes })}
+        onSend={start}
+      />
+      <p className="muted small hint">{modeMeaning(tuning.mode)}</p>
+    </div>
+  );
+}
+
+export function NewSessionPage(): ReactNode {
+  const [me, workspaces, providers] = [useMe(), useWorkspaces(), useProviders()];
+  const [lastId, setLastId] = useKept('workspace', LastWorkspace);
+  const [isAdding, setAdding] = useState(false);
+
+  function content(all: WorkspaceSummary[]): ReactNode {
+    const usable = all.filter(({ right }) => right !== 'read');
+    const workspace = usable.find(({ id }) => id === lastId) ?? usable[0];
+    const hasNoProvider = providers.data?.length === 0;
+    if (me.role === 'viewer')
+      return (
+        <Empty icon={Eye}>
+          {t('As a viewer, you can watch the sessions that others share. Pick one from the list.')}
+        </Empty>
+      );
+    if (me.role === 'admin' && !all.length) return <Redirect to="/welcome" replace />;
+    if (hasNoProvider && me.role === 'admin')
+      return (
+        <Empty
+          icon={Plug}
+          action={
+            <Link className="button primary" href="/settings/providers">
+              {t('Connect a provider')}
+            </Link>
+          }
+        >
+          {t('Sessions need a model.')}
+        </Empty>
+      );
+    if (hasNoProvider)
+      return <Empty icon={Plug}>{t('Sessions need a model. Ask an admin to connect a provider.')}</Empty>;
+    if (!workspace)
+      return (
+        <Empty
+          icon={FolderGit2}
+          action={
+            <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+              {t('New workspace')}
+            </Button>
+          }
+        >
+          {t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
+        </Empty>
+      );
+    return (
+      <Starter workspace={workspace}>
+        <Menu
+          align="start"
+          trigger={
+            <Button look="quiet" icon={FolderGit2} title={t('Workspace')}>
+              <span className="clipped">{workspace.name}</span>
+              <ChevronDown />
+            </Button>
+          }
+          items={[
+            ...usable.map(({ id, name }) => ({ label: name, isChosen: id === workspace.id, run: () => setLastId(id) })),
+            { label: t('New workspace'), icon: Plus, run: () => setAdding(true) },
+          ]}
+        />
+      </Starter>
+    );
+  }
+
+  return (
+    <>
+      <TopBar title={t('New session')} />
+      <Loaded query={workspaces}>{content}</Loaded>
+      {isAdding && <NewWorkspaceDialog onClose={() => setAdding(false)} onMade={({ id }) => setLastId(id)} />}
+    </>
+  );
+}

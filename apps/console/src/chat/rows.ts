@@ -1,0 +1,78 @@
+import type { DraftOf, Intent, ToolCall, ToolResult } from '@muster/contracts';
+
+// What a session's log looks like on the screen. A row is never changed, only replaced, so React skips the others.
+
+interface Keyed {
+  key: string;
+  turnId: string;
+}
+
+export interface MessageRow extends Keyed {
+  kind: 'message';
+  userId: string;
+  text: string;
+  at: string;
+  intent: Intent;
+  isSteer: boolean;
+}
+
+export interface AnswerRow extends Keyed {
+  kind: 'answer';
+  text: string;
+  reasoning: string;
+  /** Undefined while it streams. */
+  end?: Pick<DraftOf<'model.finished'>, 'finish' | 'error' | 'retryAt'> & { isLast: boolean };
+}
+
+export interface CallRow extends Keyed {
+  kind: 'call';
+  call: ToolCall;
+  /** What it has printed so far. */
+  output: string;
+  /** A program's own calls. */
+  nested: CallRow[];
+  asked?: DraftOf<'approval.requested'>;
+  decided?: DraftOf<'approval.decided'>;
+  startedAt?: string;
+  result?: ToolResult & { at: string };
+  /** Set if it went on in the background. */
+  process?: { isRunning: boolean; exitCode?: number | null };
+}
+
+export interface NoticeRow extends Keyed {
+  kind: 'notice';
+  event: DraftOf<'notice' | 'changes.restored'>;
+}
+
+export interface Spend {
+  input: number;
+  cached: number;
+  output: number;
+  /** For the eye only: the ledger has the exact sum. */
+  usd: number;
+  pricedCalls: number;
+  unpricedCalls: number;
+  estimated: boolean;
+}
+
+export interface OpenTurn {
+  id: string;
+  userId: string;
+  startedAt: string;
+  model: string;
+  spend: Spend;
+  isWaiting: boolean;
+  isStopping: boolean;
+}
+
+export interface FooterRow extends Keyed {
+  kind: 'footer';
+  end: DraftOf<'turn.finished'>;
+  /** Undefined if it was cancelled in the queue. */
+  ran?: Pick<OpenTurn, 'model' | 'spend'> & { ms: number };
+  undone: readonly string[];
+}
+
+export type Row = MessageRow | AnswerRow | CallRow | NoticeRow | FooterRow;
+
+export const isAsking = ({ asked, decided, result }: CallRow): boolean => Boolean(asked && !decided && !result);

@@ -1,0 +1,85 @@
+import { routes, type SessionSummary, type WhenBusy } from '@muster/contracts';
+import { Eye } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { client, refresh } from '../api/cache.ts';
+import { useAction, useIdempotencyKey } from '../api/hooks.ts';
+import { useWorkspace } from '../api/lists.ts';
+import { toastProblem } from '../ui/toast.tsx';
+import { t } from '../words/t.ts';
+import { Composer } from './composer.tsx';
+import type { Snapshot } from './conversation.ts';
+import type { Tuning } from './tuning.tsx';
+import { Queue, TurnStatus } from './turn-status.tsx';
+
+/** A change shows at once, and is saved in order. `saved` is false if the last ones could not be. */
+function useSessionTuning(session: SessionSummary): {
+  tuning: Tuning;
+  change(changes: Partial<Tuning>): void;
+  saved(): Promise<boolean>;
+} {
+  const [unsaved, setUnsaved] = useState<Partial<Tuning>>({});
+  const saving = useRef(Promise.resolve(true));
+  function change(body: Partial<Tuning>): void {
+    setUnsaved((earlier) => ({ ...earlier, ...body }));
+    const save = async (soFar: boolean): Promise<boolean> => {
+      const isSaved = await client.call(routes.updateSession, { params: session, body }).then(Boolean, toastProblem);
+      return soFar && Boolean(isSaved);
+    };
+    const last = saving.current.then(save);
+    saving.current = last;
+    void last
+      .then(() => refresh(routes.getSession))
+      .then(() => {
+        if (saving.current !== last) return;
+        saving.current = Promise.resolve(true);
+        setUnsaved({});
+      });
+  }
+  return { tuning: { ...session, ...unsaved }, change, saved: () => saving.current };
+}
+
+interface Props {
+  session: SessionSummary;
+  snapshot: Snapshot | undefined;
+  isConnected: boolean;
+  onSent(): void;
+}
+
+/** All that is below the transcript. */
+export function SessionComposer({ session, snapshot, isConnected, onSent }: Props): ReactNode {
+  const { turn, queued = [] } = snapshot ?? {};
+  const [workspace, idempotency] = [useWorkspace(session.workspaceId), useIdempotencyKey()];
+  const { tuning, change, saved } = useSessionTuning(session);
+  const { mutate: cancel } = useAction((id: string) => client.call(routes.cancelTurn, { params: { id } }));
+
+  async function send(text: string, whenBusy: WhenBusy): Promise<void> {
+    // A turn must not run in a looser mode than the one that was on the screen.
+    if (!(await saved())) throw new Error(t('Not sent, because the mode or the model could not be changed.'));
+    const body = { text, whenBusy };
+    await client.call(routes.createTurn, { params: session, body, idempotencyKey: idempotency.keyFor(body) });
+    idempotency.done();
+    onSent();
+  }
+
+  return (
+    <>
+      <TurnStatus turn={turn} isConnected={isConnected} onCancel={cancel} />
+      <Queue messages={turn ? queued : queued.slice(1)} onCancel={cancel} />
+      {session.right === 'read' ? (
+        <p className="notice">
+          <Eye />
+          {t('You can watch this session, but your role does not let you send messages.')}
+        </p>
+      ) : (
+        <Composer
+          draftName={session.id}
+          workspace={workspace}
+          tuning={tuning}
+          onTune={session.right === 'manage' ? change : undefined}
+          onSend={send}
+          onStop={turn && (() => cancel(turn.id))}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+import type { Input } from '@muster/client';
+import { type Routes, routes, type Session, type SessionSummary } from '@muster/contracts';
+import type { UseMutationResult } from '@tanstack/react-query';
+import {
+  Archive,
+  ArchiveRestore,
+  Download,
+  FileDiff,
+  FileJson,
+  GitFork,
+  Lock,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+  Users,
+} from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { navigate } from 'wouter/use-browser-location';
+import { client } from '../api/cache.ts';
+import { useAction } from '../api/hooks.ts';
+import { useMe } from '../api/me.ts';
+import { confirm } from '../ui/confirm.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field, Form } from '../ui/form.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { toast } from '../ui/toast.tsx';
+import { t } from '../words/t.ts';
+
+export const titleOf = ({ title }: Pick<Session, 'title'>): string => title ?? t('Untitled session');
+
+export const useFork = (id: string): UseMutationResult<void, Error, string | undefined> =>
+  useAction(async (turnId: string | undefined) => {
+    const fork = await client.call(routes.forkSession, { params: { id }, body: { turnId } });
+    navigate(`/sessions/${fork.id}`);
+    const files = fork.notRewound
+      .slice(0, 5)
+      .map(({ path }) => path)
+      .join(', ');
+    toast(
+      files
+        ? t('Forked. These files are as later turns left them: {files}', { files })
+        : t('Forked. This copy is private to you.'),
+    );
+  });
+
+const download = (href: string): void => Object.assign(document.createElement('a'), { href, download: '' }).click();
+
+export function SessionMenu({ session }: { session: SessionSummary }): ReactNode {
+  const { id, pinned, archived, visibility, right } = session;
+  const [params, manages, isOwn] = [{ id }, right === 'manage', useMe().id === session.userId];
+  const [isRenaming, setRenaming] = useState(false);
+  const { mutate: act } = useAction((work: () => Promise<unknown>) => work());
+  const fork = useFork(id);
+  const update = (body: Input<Routes['updateSession']>['body']): Promise<unknown> =>
+    client.call(routes.updateSession, { params, body });
+
+  async function remove(): Promise<void> {
+    const text = t(
+      '“{title}” will be gone for good, with the files that only it has. What it cost stays in the ledger.',
+      { title: titleOf(session) },
+    );
+    if (!(await confirm({ title: t('Delete this session?'), text, action: t('Delete') }))) return;
+    await client.call(routes.deleteSession, { params });
+    if (location.pathname.endsWith(id)) navigate('/new', { replace: true });
+  }
+
+  return (
+    <>
+      <Menu
+        trigger={t('Actions for {name}', { name: titleOf(session) })}
+        items={[
+          {
+            label: pinned ? t('Unpin') : t('Pin'),
+            icon: pinned ? PinOff : Pin,
+            run: () => act(() => client.call(routes.pinSession, { params, body: { pinned: !pinned } })),
+          },
+          manages && { label: t('Rename'), icon: Pencil, run: () => setRenaming(true) },
+          isOwn &&
+            manages &&
+            visibility === 'private' && {
+              label: t('Share with the workspace'),
+              icon: Users,
+              run: () => act(() => update({ visibility: 'workspace' })),
+            },
+          isOwn &&
+            manages &&
+            visibility === 'workspace' && {
+              label: t('Make private'),
+              icon: Lock,
+              run: () => act(() => update({ visibility: 'private' })),
+            },
+          right !== 'read' && { label: t('Fork'), icon: GitFork, run: () => fork.mutate(undefined) },
+          {
+            label: t('Export as markdown'),
+            icon: Download,
+            run: () => download(client.urlOf(routes.exportSession, { params })),
+          },
+          {
+            label: t('Export the whole log'),
+            icon: FileJson,
+            run: () => download(client.urlOf(routes.exportSession, { params, query: { format: 'jsonl' } })),
+          },
+          {
+            label: t('Download the changes as a patch'),
+            icon: FileDiff,
+            run: () => download(client.urlOf(routes.getPatch, { params })),
+          },
+          manages && {
+            label: archived ? t('Unarchive') : t('Archive'),
+            icon: archived ? ArchiveRestore : Archive,
+            run: () => act(() => update({ archived: !archived })),
+          },
+          manages && { label: t('Delete'), icon: Trash2, isDanger: true, run: () => act(remove) },
+        ]}
+      />
+      {isRenaming && (
+        <Dialog title={t('Rename')} onClose={() => setRenaming(false)}>
+          <Form
+            action={t('Rename')}
+            onSubmit={(entered) => update({ title: entered.text('title') }).then(() => setRenaming(false))}
+          >
+            <Field
+              label={t('Title')}
+              name="title"
+              defaultValue={session.title ?? ''}
+              maxLength={200}
+              required
+              onFocus={(event) => event.target.select()}
+            />
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

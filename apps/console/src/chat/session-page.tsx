@@ -1,0 +1,127 @@
+import { routes, type SessionSummary } from '@muster/contracts';
+import { FolderTree, Lock, MessageSquare, SearchX, Users } from 'lucide-react';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { Link, useSearchParams } from 'wouter';
+import { navigate } from 'wouter/use-browser-location';
+import { hasStatus } from '../api/cache.ts';
+import { useApi } from '../api/hooks.ts';
+import { useWorkspace } from '../api/lists.ts';
+import { FilesPanel } from '../files/files-panel.tsx';
+import { TopBar } from '../shell/page.tsx';
+import { OpenFile } from '../text/markdown.tsx';
+import { Button } from '../ui/button.tsx';
+import { Empty, Loaded } from '../ui/card.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { useKeys } from '../ui/keys.ts';
+import { Boundary, Problem } from '../ui/problem.tsx';
+import { t } from '../words/t.ts';
+import { ChatContext } from './chat-context.ts';
+import { SessionComposer } from './session-composer.tsx';
+import { SessionMenu, titleOf } from './session-menu.tsx';
+import { Transcript } from './transcript.tsx';
+import { useConversation } from './use-conversation.ts';
+
+function Chat({ session }: { session: SessionSummary }): ReactNode {
+  const { id, visibility, archived } = session;
+  const canWrite = session.right !== 'read';
+  const [workspace, conversation] = [useWorkspace(session.workspaceId), useConversation(session)];
+  const chat = useMemo(() => ({ id, canWrite, folds: new Map() }), [id, canWrite]);
+  const [sent, setSent] = useState(0);
+
+  // In the address, so that a reload or a link shows the same file. Empty is the tree, and null no panel.
+  const file = useSearchParams()[0].get('file');
+  const showFile = useCallback(
+    (path: string | null) =>
+      navigate(`/sessions/${id}${path === null ? '' : `?${new URLSearchParams({ file: path })}`}`, { replace: true }),
+    [id],
+  );
+  const toggleFiles = (): void => showFile(file === null ? '' : null);
+  useKeys((event) => event.key === '.' && (event.ctrlKey || event.metaKey) && !isOverlaid() && toggleFiles());
+
+  const about = (
+    <>
+      <span className="muted clipped">{workspace?.name}</span>
+      <span className="badge">
+        {visibility === 'private' ? (
+          <>
+            <Lock />
+            {t('Private')}
+          </>
+        ) : (
+          <>
+            <Users />
+            {t('Shared')}
+          </>
+        )}
+      </span>
+      {archived && <span className="badge">{t('Archived')}</span>}
+    </>
+  );
+  return (
+    <ChatContext value={chat}>
+      <OpenFile value={showFile}>
+        <TopBar title={titleOf(session)} about={about}>
+          <Button look="quiet" icon={FolderTree} aria-pressed={file !== null} onClick={toggleFiles}>
+            {t('Files')}
+          </Button>
+          <SessionMenu session={session} />
+        </TopBar>
+        <div className="panes">
+          <div className="chat">
+            <div className="chat-rows">
+              <Loaded query={conversation}>
+                {(snapshot) =>
+                  snapshot.rows.length || snapshot.queued.length ? (
+                    <Transcript snapshot={snapshot} sent={sent} />
+                  ) : (
+                    <Empty icon={MessageSquare}>{t('Nothing has been said yet.')}</Empty>
+                  )
+                }
+              </Loaded>
+            </div>
+            <div className="column dock">
+              {conversation.data && <Problem error={conversation.error} onRetry={conversation.refetch} />}
+              <SessionComposer
+                session={session}
+                snapshot={conversation.data}
+                isConnected={conversation.isConnected}
+                onSent={() => setSent(sent + 1)}
+              />
+            </div>
+          </div>
+          {file !== null && (
+            <Boundary>
+              <FilesPanel path={file} onShow={showFile} />
+            </Boundary>
+          )}
+        </div>
+      </OpenFile>
+    </ChatContext>
+  );
+}
+
+export function SessionPage({ id }: { id: string }): ReactNode {
+  const session = useApi(routes.getSession, { params: { id } }, { refetchInterval: 15_000 });
+  if (session.data && !hasStatus(session.error, 404)) return <Chat session={session.data} />;
+  return (
+    <>
+      <TopBar title={session.error ? t('Not found') : 'Muster'} />
+      {hasStatus(session.error, 404) ? (
+        <Empty
+          icon={SearchX}
+          action={
+            <Link className="button plain" href="/new">
+              {t('New session')}
+            </Link>
+          }
+        >
+          {t('This session was deleted, or is not shared with you.')}
+        </Empty>
+      ) : (
+        <div className="column">
+          <Loaded query={session}>{() => null}</Loaded>
+        </div>
+      )}
+    </>
+  );
+}

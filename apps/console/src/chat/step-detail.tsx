@@ -1,0 +1,104 @@
+import { subjectOf } from '@muster/client';
+import { routes, SESSION_FOLDER, type ToolCall } from '@muster/contracts';
+import { createPatch } from 'diff';
+import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
+import { z } from 'zod';
+import { client } from '../api/cache.ts';
+import { Code, languageOf, SCROLLS } from '../text/code.tsx';
+import { Diff } from '../text/diff.tsx';
+import { CopyButton } from '../ui/button.tsx';
+import { t } from '../words/t.ts';
+import { useChat } from './chat-context.ts';
+import type { CallRow } from './rows.ts';
+
+const SHOWN_CHARS = 40_000;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colours and cursor movements.
+const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
+
+export const isCommand = (name: string): boolean => ['bash', 'run_script', 'run_package_script'].includes(name);
+export const isChange = (name: string): boolean => ['edit_file', 'write_file', 'write_version'].includes(name);
+
+const Edit = z.object({ old_text: z.string(), new_text: z.string() });
+const Edits = z.union([
+  z.object({ edits: z.array(Edit) }).transform(({ edits }) => edits),
+  Edit.transform((edit) => [edit]),
+  z.object({ content: z.string() }).transform(({ content }) => [{ old_text: '', new_text: content }]),
+]);
+
+const ended = (text: string): string => (text && !text.endsWith('\n') ? `${text}\n` : text);
+
+function diffOf({ name, arguments: args }: ToolCall): string | undefined {
+  const edits = isChange(name) ? Edits.safeParse(args).data : undefined;
+  const patches = edits?.map((edit) =>
+    createPatch('', ended(edit.old_text), ended(edit.new_text), '', '', { timeout: 200 }),
+  );
+  return patches?.every(Boolean)
+    ? patches.map((patch = '') => patch.slice(Math.max(patch.indexOf('@@'), 0))).join('')
+    : undefined;
+}
+
+/** As a terminal would leave it: a progress bar shows its last state. */
+const asOnScreen = (text: string): string =>
+  text
+    .slice(-SHOWN_CHARS)
+    .replace(TERMINAL_CODES, '')
+    .split('\n')
+    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+    .join('\n');
+
+/** A command's end is what matters, so that stays in view unless the person scrolls up. */
+function Output({ text, showsEnd }: { text: string; showsEnd: boolean }): ReactNode {
+  const [ref, isAtEnd] = [useRef<HTMLPreElement>(null), useRef(showsEnd)];
+  useLayoutEffect(() => void (isAtEnd.current && ref.current?.scrollTo({ top: ref.current.scrollHeight })));
+  return (
+    <div className="code output">
+      <pre
+        ref={ref}
+        {...SCROLLS}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          isAtEnd.current = scrollHeight - scrollTop - clientHeight < 8;
+        }}
+      >
+        {text.length > SHOWN_CHARS && '…'}
+        {asOnScreen(text).trimEnd()}
+      </pre>
+      <CopyButton text={text} label={t('Copy the output')} />
+    </div>
+  );
+}
+
+function Arguments({ call: { name, arguments: args } }: { call: ToolCall }): ReactNode {
+  if (name === 'run_code') return <Code className="output" text={String(args.input)} language="javascript" />;
+  if (name === 'bash')
+    return args.command !== subjectOf(args) && <Code className="output" text={String(args.command)} language="bash" />;
+  const isAllInLine = Object.keys(args).length <= 1 && Object.values(args).every((value) => value === subjectOf(args));
+  return !isAllInLine && <Code className="output" text={JSON.stringify(args, null, 2)} language="json" />;
+}
+
+export function StepDetail({ row: { call, asked, output, result } }: { row: CallRow }): ReactNode {
+  const { id } = useChat();
+  const diff = useMemo(() => asked?.diff ?? diffOf(call), [asked, call]);
+  const text = result ? result.text.replace(/\n?\[exit code \d+]$/, '') : output;
+  const whole = z.string().startsWith(`${SESSION_FOLDER}/`).safeParse(result?.structuredContent?.full_log_ref).data;
+  return (
+    <>
+      {diff ? (
+        <Diff diff={diff} language={languageOf(String(call.arguments.path))} unnumbered={!asked?.diff} />
+      ) : (
+        <Arguments call={call} />
+      )}
+      {text.trim() && !(diff && result?.status === 'ok' && !text.includes('\n')) && (
+        <Output text={text} showsEnd={isCommand(call.name)} />
+      )}
+      {whole && (
+        <a
+          className="small"
+          download
+          href={client.urlOf(routes.getSavedFile, { params: { id, path: whole.slice(SESSION_FOLDER.length + 1) } })}
+        >
+          {t('Download all of the output')}
+        </a>
+      )}
+    </>
+  );
+}

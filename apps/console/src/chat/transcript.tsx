@@ -1,0 +1,108 @@
+import { ArrowDown } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { z } from 'zod';
+import { useKeptStore } from '../kept.ts';
+import { SCROLLS } from '../text/code.tsx';
+import { Button } from '../ui/button.tsx';
+import { Boundary } from '../ui/problem.tsx';
+import { t } from '../words/t.ts';
+import { Answer } from './answer.tsx';
+import { useChat } from './chat-context.ts';
+import type { Snapshot } from './conversation.ts';
+import { Footer } from './footer.tsx';
+import { Message, Notice } from './message.tsx';
+import { isAsking, type Row } from './rows.ts';
+import { Step } from './step.tsx';
+import { useFollowEnd } from './use-scroll.ts';
+
+/** The row at the top, where the person had scrolled away from the end. */
+const Reading = z.object({ sessionId: z.string(), key: z.string() }).nullable().catch(null);
+
+function contentOf(row: Row): ReactNode {
+  switch (row.kind) {
+    case 'message':
+      return <Message row={row} />;
+    case 'answer':
+      return <Answer row={row} />;
+    case 'call':
+      return <Step row={row} />;
+    case 'notice':
+      return <Notice row={row} />;
+    case 'footer':
+      return <Footer row={row} />;
+  }
+}
+
+const RowView = memo(
+  ({ row }: { row: Row }): ReactNode => (
+    <div className={`row row-${row.kind}`}>
+      <Boundary>{contentOf(row)}</Boundary>
+    </div>
+  ),
+);
+
+const isBlank = (row: Row): boolean =>
+  row.kind === 'answer' && !row.text.trim() && !row.reasoning.trim() && !row.end?.retryAt;
+
+/** Only the rows near the screen are drawn. `sent` grows when the person sends something, which brings the end back. */
+export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: number }): ReactNode {
+  const { id: sessionId } = useChat();
+  const { turn, queued } = snapshot;
+  // With no turn in its way, a message is about to be taken up.
+  const rows = useMemo(
+    () => [...snapshot.rows.filter((row) => !isBlank(row)), ...(turn ? [] : queued.slice(0, 1))],
+    [snapshot, turn, queued],
+  );
+  const reading = useKeptStore('reading', Reading);
+  const [leftAt] = useState(() =>
+    reading.get()?.sessionId === sessionId ? rows.findIndex(({ key }) => key === reading.get()?.key) : -1,
+  );
+  const list = useRef<VirtualizerHandle>(null);
+  const { scroller, isFollowing, follow } = useFollowEnd(leftAt < 0);
+
+  useLayoutEffect(() => void (leftAt >= 0 && list.current?.scrollToIndex(leftAt)), [leftAt]);
+  useEffect(() => void (sent && follow(true)), [sent, follow]);
+
+  function notePlace(): void {
+    const top = rows[list.current?.findItemIndex(list.current.scrollOffset) ?? -1];
+    reading.set(top && !isFollowing ? { sessionId, key: top.key } : null);
+  }
+  // It keeps the note that is being typed in it, and hears its keys.
+  const asking = turn?.isWaiting
+    ? rows.findLastIndex((row) => row.kind === 'call' && [row, ...row.nested].some(isAsking))
+    : -1;
+
+  return (
+    <div className="transcript-frame">
+      <section
+        ref={scroller}
+        className="transcript"
+        aria-label={t('Conversation')}
+        {...SCROLLS}
+        // What is being opened stays where it is.
+        onClickCapture={({ target }) =>
+          target instanceof Element && target.closest('.fold[aria-expanded=false]') && follow(false)
+        }
+      >
+        <div className="column">
+          <Virtualizer
+            ref={list}
+            scrollRef={scroller}
+            data={rows}
+            bufferSize={500}
+            keepMounted={asking < 0 ? [] : [asking]}
+            onScrollEnd={notePlace}
+          >
+            {(row) => <RowView key={row.key} row={row} />}
+          </Virtualizer>
+        </div>
+      </section>
+      {!isFollowing && (
+        <Button className="to-end" icon={ArrowDown} onClick={() => follow(true)}>
+          {turn?.isWaiting ? t('Waiting for a decision') : t('To the end')}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,182 @@
+import { Effort, Mode, routes, type Session, type Workspace } from '@muster/contracts';
+import { Brain, ChevronDown, Eye, FastForward, Hand, type LucideIcon, Pencil, Zap } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useApi } from '../api/hooks.ts';
+import { type NamedModel, useModels } from '../api/lists.ts';
+import { Button } from '../ui/button.tsx';
+import { Empty } from '../ui/card.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { hasWords, Picker } from '../ui/picker.tsx';
+import { compact } from '../words/format.ts';
+import { effortName, modeMeaning, modeName } from '../words/names.ts';
+import { t } from '../words/t.ts';
+
+export type Tuning = Pick<Session, 'model' | 'effort' | 'fast' | 'mode'>;
+
+const MODE_ICONS: Record<Mode, LucideIcon> = { read_only: Eye, ask: Hand, write: Pencil, auto: FastForward };
+const LISTED_MODELS = 100;
+
+export const nextMode = (mode: Mode): Mode =>
+  Mode.options[(Mode.options.indexOf(mode) + 1) % Mode.options.length] ?? mode;
+
+export const factsOf = ({ contextWindow, prices }: Pick<NamedModel, 'contextWindow' | 'prices'>): string =>
+  [contextWindow && compact(contextWindow), prices ? `$${prices.input} / $${prices.output}` : t('unpriced')]
+    .filter(Boolean)
+    .join(' · ');
+
+/** What a turn would run with, once everything that is inherited has been. */
+export interface InEffect {
+  models: NamedModel[];
+  usual: string | undefined;
+  name: string | undefined;
+  model: NamedModel | undefined;
+  isFast: boolean;
+}
+
+export function useInEffect(workspace: Workspace | undefined, tuning: Tuning): InEffect {
+  const models = useModels(workspace?.allowedModels);
+  const aliases = useApi(routes.getSettings, {}, { staleTime: 60_000 }).data?.aliases ?? {};
+  const usual =
+    useApi(routes.getWorkspaceModels, { params: { id: workspace?.id ?? '' } }, { enabled: Boolean(workspace) }).data
+      ?.default ?? undefined;
+  const name = (tuning.model && Object.hasOwn(aliases, tuning.model) ? aliases[tuning.model] : tuning.model) ?? usual;
+  const plain = models.find(({ fullName }) => fullName === name);
+  const fast = models.find(({ fullName }) => `${fullName}-fast` === name);
+  return {
+    models,
+    usual,
+    name,
+    model: plain ?? fast,
+    isFast: Boolean(!plain && fast) || (tuning.fast === 'inherit' ? workspace?.fast : tuning.fast) === 'on',
+  };
+}
+
+export function ModelPicker({
+  models,
+  chosen,
+  inherited,
+  onPick,
+  onClose,
+}: {
+  models: NamedModel[];
+  chosen: string | null;
+  inherited?: string;
+  onPick(name: string | null): void;
+  onClose(): void;
+}): ReactNode {
+  const [search, setSearch] = useState('');
+  const found = models.filter(({ fullName, name }) => hasWords(`${fullName} ${name ?? ''}`, search));
+  const usual =
+    inherited && !search
+      ? [{ id: 'inherited', label: inherited, isChosen: chosen === null, run: () => onPick(null) }]
+      : [];
+  const groups = [...Map.groupBy(found, ({ providerId }) => providerId)].map(([heading, ofProvider]) => ({
+    heading,
+    choices: ofProvider.slice(0, LISTED_MODELS).map((model) => ({
+      id: model.fullName,
+      label: model.name ?? model.id,
+      aside: factsOf(model),
+      isChosen: model.fullName === chosen,
+      run: () => onPick(model.fullName),
+    })),
+  }));
+  return (
+    <Picker
+      title={t('Choose a model')}
+      search={search}
+      onSearch={setSearch}
+      groups={[{ heading: t('Default'), choices: usual }, ...groups]}
+      onClose={onClose}
+    >
+      {!found.length && <Empty>{t('No such model. An admin adds models in the settings.')}</Empty>}
+    </Picker>
+  );
+}
+
+interface BarProps {
+  tuning: Tuning;
+  inEffect: InEffect;
+  /** Undefined for someone who may not change the session. */
+  onTune: ((changes: Partial<Tuning>) => void) | undefined;
+}
+
+export function TuningBar({
+  tuning: { mode, effort, model: own },
+  inEffect: { models, usual, name, model, isFast },
+  onTune,
+}: BarProps): ReactNode {
+  const [isPicking, setPicking] = useState(false);
+  const lock = onTune ? {} : { disabled: true, title: t('Only the session’s author changes this') };
+  return (
+    <>
+      <Menu
+        align="start"
+        trigger={
+          <Button
+            look="quiet"
+            className={`mode-${mode}`}
+            icon={MODE_ICONS[mode]}
+            title={`${t('Mode')} (Shift Tab)`}
+            {...lock}
+          >
+            {modeName(mode)}
+          </Button>
+        }
+        items={Mode.options.map((one) => ({
+          label: modeName(one),
+          detail: modeMeaning(one),
+          icon: MODE_ICONS[one],
+          isChosen: one === mode,
+          run: () => onTune?.({ mode: one }),
+        }))}
+      />
+      <Button look="quiet" className="model" title={name ?? t('Model')} onClick={() => setPicking(true)} {...lock}>
+        <span className="clipped">{model?.name ?? model?.id ?? name ?? t('Model')}</span>
+        <ChevronDown />
+      </Button>
+      {model && model.reasons !== false && (
+        <Menu
+          align="start"
+          trigger={
+            <Button
+              look="quiet"
+              icon={Brain}
+              title={t('Effort')}
+              aria-label={`${t('Effort')}: ${effort ? effortName(effort) : t('Default')}`}
+              {...lock}
+            >
+              {effort && effortName(effort)}
+            </Button>
+          }
+          items={[null, ...(model.efforts ?? Effort.options)].map((one) => ({
+            label: one ? effortName(one) : t('Default'),
+            isChosen: one === effort,
+            run: () => onTune?.({ effort: one }),
+          }))}
+        />
+      )}
+      {model?.fastMode && (
+        <Button
+          look="quiet"
+          icon={Zap}
+          aria-pressed={isFast}
+          aria-label={t('Fast mode')}
+          title={`${t('Fast mode')} (/fast)`}
+          onClick={() => onTune?.({ fast: isFast ? 'off' : 'on' })}
+          {...lock}
+        >
+          {isFast && t('Fast')}
+        </Button>
+      )}
+      {isPicking && (
+        <ModelPicker
+          models={models}
+          chosen={own}
+          inherited={usual}
+          onPick={(picked) => onTune?.({ model: picked })}
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { follow } from '@muster/client';
+import { LIMITS, type LoggedEvent, routes, type SessionEvent } from '@muster/contracts';
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
+import { cache, client, noticeSignOut, refresh } from '../api/cache.ts';
+import { Conversation, type Snapshot } from './conversation.ts';
+
+/** Each range of the log is known beforehand, since it has no gaps. So all are asked for at once. */
+async function catchUp(conversation: Conversation, id: string, lastSeq: number, signal: AbortSignal): Promise<void> {
+  async function readRange(from: number): Promise<LoggedEvent[]> {
+    const events: LoggedEvent[] = [];
+    const to = Math.min(from + LIMITS.pageItems, lastSeq);
+    while (from + events.length < to) {
+      const after = from + events.length;
+      const { items } = await client.call(routes.listEvents, {
+        params: { id },
+        query: { after, limit: to - after },
+        signal,
+      });
+      if (!items.length) break;
+      events.push(...items);
+    }
+    return events;
+  }
+  const { seq } = conversation;
+  const ranges = Array.from({ length: Math.ceil((lastSeq - seq) / LIMITS.pageItems) }, (_, index) =>
+    readRange(seq + index * LIMITS.pageItems),
+  );
+  for (const events of await Promise.all(ranges)) for (const event of events) conversation.take(event);
+}
+
+/** What lists elsewhere on the screen have to learn of. */
+function outdate({ type }: SessionEvent): void {
+  if (/^(turn|approval)\./.test(type)) void refresh(routes.listSessions, routes.getSession, routes.listApprovals);
+  if (type === 'turn.finished' || type === 'changes.restored')
+    void refresh(routes.listFolder, routes.getFile, routes.listChanges);
+}
+
+function onVisibility(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+/** The cache drops it a few minutes after it was last opened, and at a sign-out. */
+function conversationOf(id: string): Conversation {
+  const conversation = cache.getQueryData<Conversation>(['conversation', id]) ?? new Conversation();
+  cache.setQueryData(['conversation', id], conversation);
+  return conversation;
+}
+
+interface Watched {
+  data: Snapshot | undefined;
+  error: Error | null;
+  isConnected: boolean;
+  refetch(): void;
+}
+
+export function useConversation({ id, lastSeq }: { id: string; lastSeq: number }): Watched {
+  const [conversation] = useState(() => conversationOf(id));
+  const [data, setData] = useState(() => (conversation.seq >= lastSeq ? conversation.snapshot() : undefined));
+  const [error, setError] = useState<Error | null>(null);
+  const [isConnected, setConnected] = useState(true);
+  // A browser allows six connections to one host, so tabs in the background give theirs up.
+  const isVisible = useSyncExternalStore(onVisibility, () => !document.hidden);
+
+  const watch = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
+    await catchUp(conversation, id, lastSeq, signal);
+    setData(conversation.snapshot());
+    let isDrawn = true;
+    const options = {
+      after: conversation.seq,
+      patienceMs: Number.POSITIVE_INFINITY,
+      signal,
+      onConnection: setConnected,
+    };
+    for await (const event of follow(client, id, options)) {
+      conversation.take(event);
+      outdate(event);
+      if (!isDrawn) continue;
+      isDrawn = false;
+      // Once a frame, however many events come.
+      requestAnimationFrame(() => {
+        isDrawn = true;
+        setData(conversation.snapshot());
+      });
+    }
+  });
+
+  useEffect(() => {
+    if (!isVisible || error) return undefined;
+    const leaving = new AbortController();
+    watch(leaving.signal).catch((cause) => {
+      if (leaving.signal.aborted) return;
+      setError(cause);
+      noticeSignOut(cause);
+      void refresh(routes.getSession, routes.listSessions);
+    });
+    return () => leaving.abort();
+  }, [isVisible, error]);
+
+  return { data, error, isConnected, refetch: () => setError(null) };
+}

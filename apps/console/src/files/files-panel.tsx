@@ -1,0 +1,139 @@
+import { type FolderEntry, LIMITS, routes } from '@muster/contracts';
+import { ArrowLeft, ChevronRight, Download, File as FileIcon, Link2, RotateCw, Upload, X } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { client, refresh } from '../api/cache.ts';
+import { useAction, usePages } from '../api/hooks.ts';
+import { useChat, useFold } from '../chat/chat-context.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Loaded, More } from '../ui/card.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { size } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { FileView } from './file-view.tsx';
+
+type Show = (path: string | null) => void;
+
+function Entry({
+  entry: { name, kind, bytes },
+  path,
+  onShow,
+}: {
+  entry: FolderEntry;
+  path: string;
+  onShow: Show;
+}): ReactNode {
+  const [isOpen, toggle] = useFold(`folder ${path}`, false);
+  const isFolder = kind === 'folder';
+  return (
+    <li>
+      <button
+        type="button"
+        className="nav-link"
+        aria-expanded={isFolder ? isOpen : undefined}
+        onClick={isFolder ? toggle : () => onShow(path)}
+      >
+        {isFolder ? <ChevronRight className="chevron" /> : kind === 'link' ? <Link2 /> : <FileIcon />}
+        <span className="grow clipped">{name}</span>
+        {bytes !== null && <span className="muted small">{size(bytes)}</span>}
+      </button>
+      {isOpen && <Folder prefix={`${path}/`} onShow={onShow} />}
+    </li>
+  );
+}
+
+function Folder({ prefix, onShow }: { prefix: string; onShow: Show }): ReactNode {
+  const entries = usePages(routes.listFolder, {
+    params: { id: useChat().id },
+    query: { path: prefix || '.', limit: 300 },
+  });
+  return (
+    <div className="folder">
+      <Loaded query={entries}>
+        {(all) =>
+          all.length ? (
+            <ul>
+              {all
+                .filter(({ name }) => name !== '.git')
+                .map((entry) => (
+                  <Entry key={entry.name} entry={entry} path={prefix + entry.name} onShow={onShow} />
+                ))}
+            </ul>
+          ) : (
+            <p className="muted small hint">
+              {prefix ? t('This folder is empty.') : t('No files yet. Upload some, or ask the agent to make them.')}
+            </p>
+          )
+        }
+      </Loaded>
+      <More query={entries} />
+    </div>
+  );
+}
+
+function UploadButton(): ReactNode {
+  const [{ id }, chooser] = [useChat(), useRef<HTMLInputElement>(null)];
+  const upload = useAction(async (files: File[]) => {
+    for (const file of files) {
+      const { name } = file;
+      if (file.size > LIMITS.fileBytes)
+        throw new Error(t('{name} is larger than {size}.', { name, size: size(LIMITS.fileBytes) }));
+      const params = { id, path: name };
+      const isThere = await client.open(routes.getFile, { params }).then(
+        ({ body }) => body?.cancel().then(() => true),
+        () => false,
+      );
+      if (isThere && !(await confirm({ title: t('Replace this file?'), text: name, action: t('Overwrite') }))) continue;
+      await client.call(routes.putFile, { params, body: new Uint8Array(await file.arrayBuffer()) });
+    }
+  });
+  return (
+    <>
+      <IconButton
+        icon={Upload}
+        label={t('Upload files')}
+        busy={upload.isPending}
+        onClick={() => chooser.current?.click()}
+      />
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          upload.mutate([...(target.files ?? [])]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+/** The working copy as a tree, or with a path, that file. */
+export function FilesPanel({ path, onShow }: { path: string; onShow: Show }): ReactNode {
+  const { id, canWrite } = useChat();
+  return (
+    <aside className="files" aria-label={t('Files')}>
+      <header className="cluster unbroken">
+        {path && <IconButton icon={ArrowLeft} label={t('All files')} onClick={() => onShow('')} />}
+        <h2 className={`grow clipped ${path && 'mono'}`}>{path || t('Files')}</h2>
+        {path && (
+          <a
+            className="button quiet square"
+            download={path.split('/').at(-1)}
+            href={client.urlOf(routes.getFile, { params: { id, path } })}
+            aria-label={t('Download')}
+            title={t('Download')}
+          >
+            <Download />
+          </a>
+        )}
+        {!path && canWrite && <UploadButton />}
+        <IconButton icon={RotateCw} label={t('Refresh')} onClick={() => refresh(routes.listFolder, routes.getFile)} />
+        <IconButton icon={X} label={t('Close')} onClick={() => onShow(null)} />
+      </header>
+      <div className="files-body">
+        {path ? <FileView key={path} path={path} /> : <Folder prefix="" onShow={onShow} />}
+      </div>
+    </aside>
+  );
+}

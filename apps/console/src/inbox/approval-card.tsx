@@ -1,0 +1,206 @@
+import { argumentsToJudge, type Input, visible } from '@muster/client';
+import { type Question, type Routes, type RuleMatch, routes } from '@muster/contracts';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { client } from '../api/cache.ts';
+import { useAction, useApi } from '../api/hooks.ts';
+import { useWorkspace } from '../api/lists.ts';
+import { useMe } from '../api/me.ts';
+import { Code, languageOf } from '../text/code.tsx';
+import { Diff } from '../text/diff.tsx';
+import { Button } from '../ui/button.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { useKeys } from '../ui/keys.ts';
+import { Problem } from '../ui/problem.tsx';
+import { matchName } from '../words/names.ts';
+import { t } from '../words/t.ts';
+
+/** A key that comes sooner than this was meant for whatever was there before. */
+const READING_MS = 400;
+
+type Decision = Input<Routes['decideApproval']>['body'];
+
+/** What the log's event and the list of approvals both have. */
+interface Request {
+  id: string;
+  tool: string;
+  arguments: Record<string, unknown>;
+  reason: string;
+  diff?: string | null | undefined;
+  always?: RuleMatch[] | undefined;
+  question?: Question | null | undefined;
+  needsOtherApprover?: boolean | undefined;
+}
+
+function Asked({ request: { arguments: args, diff } }: { request: Request }): ReactNode {
+  const { command, ...others } = args;
+  const rest = argumentsToJudge(typeof command === 'string' ? others : args, diff);
+  return (
+    <>
+      {typeof command === 'string' && <Code className="whole" text={visible(command)} language="bash" />}
+      {rest.length > 0 && (
+        <dl className="arguments">
+          {rest.map(([name, text]) => (
+            <div key={name}>
+              <dt>{visible(name)}</dt>
+              <dd>{visible(text)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {diff && <Diff diff={diff} language={languageOf(String(args.path))} />}
+    </>
+  );
+}
+
+/** A person can widen what "Always" saves, as from `pytest -k a` to `pytest *`. */
+function AlwaysRules({ rules, onChange }: { rules: RuleMatch[]; onChange(rules: RuleMatch[]): void }): ReactNode {
+  return (
+    <div className="always small">
+      <span className="muted">{t('“Always” allows')}</span>
+      {rules.map((rule, index) => {
+        const [key, field] = [String(index), rule.command === undefined ? 'path' : 'command'] as const;
+        if (rule[field] === undefined) return <code key={key}>{matchName(rule)}</code>;
+        return (
+          <input
+            key={key}
+            className="mono"
+            aria-label={t('The rule that “Always” saves')}
+            spellCheck={false}
+            value={rule[field]}
+            onChange={({ target }) => onChange(rules.with(index, { ...rule, [field]: target.value }))}
+          />
+        );
+      })}
+    </div>
+  );
+}
+
+function useRights({ id, needsOtherApprover }: Request): { mayAllow: boolean; mayAllowForGood: boolean } {
+  const approval = useApi(routes.getApproval, { params: { id } }, { enabled: Boolean(needsOtherApprover) }).data;
+  const [me, workspace] = [useMe(), useWorkspace(approval?.workspaceId)];
+  if (!needsOtherApprover) return { mayAllow: true, mayAllowForGood: true };
+  const mayAllow = approval !== undefined && approval.requestedBy !== me.id;
+  return { mayAllow, mayAllowForGood: mayAllow && workspace?.right === 'manage' };
+}
+
+interface CardProps {
+  request: Request;
+  canDecide: boolean;
+  /** In a session it also hears the keys of the page and of an empty composer. Elsewhere it needs the focus. */
+  isInline?: boolean;
+}
+
+export function ApprovalCard({ request, canDecide, isInline }: CardProps): ReactNode {
+  const { id, tool, reason, question, always = [] } = request;
+  const [note, setNote] = useState('');
+  const [rules, setRules] = useState<RuleMatch[]>();
+  const [isRead, setRead] = useState(false);
+  const [card, buttons] = [useRef<HTMLFieldSetElement>(null), useRef<HTMLDivElement>(null)];
+  const { mayAllow, mayAllowForGood } = useRights(request);
+  const offersAlways = mayAllowForGood && always.length > 0;
+  const { mutate, isPending, isSuccess, error } = useAction(
+    (body: Decision) => client.call(routes.decideApproval, { params: { id }, body }),
+    { showsError: true },
+  );
+  const decide = (decision: Decision): void =>
+    void (isPending || isSuccess || mutate({ note: note.trim() || undefined, ...decision }));
+  const allowAlways = (): void => decide({ decision: 'allow', remember: rules ? { rules } : true });
+
+  useEffect(() => {
+    const timer = setTimeout(() => setRead(true), READING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  useKeys((event) => {
+    const { key, target } = event;
+    if (!canDecide || !isRead || event.repeat || event.ctrlKey || event.metaKey || event.altKey || isOverlaid()) return;
+    if ((key !== 'Enter' && key !== 'Escape') || !(target instanceof HTMLElement)) return;
+    const isWithin = card.current?.contains(target);
+    const isIdle =
+      target.matches('body, main, .transcript') ||
+      (target.matches('[data-composer]') && !(target as HTMLTextAreaElement).value.trim());
+    if (!isWithin && !(isInline && (isIdle || key === 'Escape'))) return;
+    if (key === 'Enter' && target.matches('button, a')) return;
+
+    // Nobody decides on what they cannot see.
+    const { x = 0, y = 0, height = 0 } = buttons.current?.getBoundingClientRect() ?? {};
+    if (!isWithin && !card.current?.contains(document.elementFromPoint(x + 4, y + height / 2)))
+      return buttons.current?.scrollIntoView({ block: 'center' });
+    if (key === 'Escape') decide({ decision: 'deny' });
+    else if (question)
+      return note.trim() ? decide({ decision: 'allow' }) : card.current?.querySelector('input')?.focus();
+    else if (event.shiftKey || target.closest('.always')) offersAlways && allowAlways();
+    // A note is as often a reason against as for, so Enter there does not allow.
+    else if (mayAllow && !target.matches('input')) decide({ decision: 'allow' });
+  });
+
+  return (
+    <fieldset
+      ref={card}
+      className="approval"
+      tabIndex={-1}
+      aria-label={question ? t('Question') : t('Allow {tool}?', { tool })}
+      data-keys={isRead && canDecide}
+    >
+      <div role={isInline ? 'alert' : undefined}>
+        <strong className="wrapped">{question?.text ?? t('Allow {tool}?', { tool })}</strong>
+        {!question && <p className="muted small wrapped">{visible(reason)}</p>}
+      </div>
+      {!question && <Asked request={request} />}
+      {canDecide && (
+        <>
+          {Boolean(question?.choices.length) && (
+            <div className="cluster choices">
+              {[...new Set(question?.choices)].map((choice) => (
+                <Button key={choice} onClick={() => decide({ decision: 'allow', note: choice })}>
+                  {choice}
+                </Button>
+              ))}
+            </div>
+          )}
+          {offersAlways && <AlwaysRules rules={rules ?? always} onChange={setRules} />}
+          {!mayAllow && (
+            <p className="warn small">{t('In this workspace, someone else has to allow what your turns do.')}</p>
+          )}
+          <Problem error={error} />
+          <div ref={buttons} className="cluster">
+            {!question && mayAllow && (
+              <Button look="primary" busy={isPending} onClick={() => decide({ decision: 'allow' })}>
+                {t('Allow')}
+                <kbd aria-hidden>↵</kbd>
+              </Button>
+            )}
+            {offersAlways && (
+              <Button onClick={allowAlways}>
+                {t('Always')}
+                <kbd aria-hidden>⇧↵</kbd>
+              </Button>
+            )}
+            <Button onClick={() => decide({ decision: 'deny' })}>
+              {t('Skip')}
+              <kbd aria-hidden>Esc</kbd>
+            </Button>
+            <input
+              className="note"
+              maxLength={20_000}
+              aria-label={question ? t('Your answer') : t('A note for the model')}
+              placeholder={question ? t('Your answer') : t('A note for the model')}
+              value={note}
+              onChange={({ target }) => setNote(target.value)}
+            />
+            {question && (
+              <Button
+                look="primary"
+                disabled={!note.trim()}
+                busy={isPending}
+                onClick={() => decide({ decision: 'allow' })}
+              >
+                {t('Answer')}
+              </Button>
+            )}
+          </div>
+        </>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,88 @@
+import { type Approval, routes } from '@muster/contracts';
+import { Inbox } from 'lucide-react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Link } from 'wouter';
+import { useApi } from '../api/hooks.ts';
+import { useInbox, useUserName, useWorkspace } from '../api/lists.ts';
+import { titleOf } from '../chat/session-menu.tsx';
+import { TopBar } from '../shell/page.tsx';
+import { SCROLLS } from '../text/code.tsx';
+import { Empty, Loaded } from '../ui/card.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { isTyping, useKeys } from '../ui/keys.ts';
+import { Boundary } from '../ui/problem.tsx';
+import { ago } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { ApprovalCard } from './approval-card.tsx';
+
+function Waiting({ approval }: { approval: Approval }): ReactNode {
+  // A second approver is not shown the private session that asks.
+  const session = useApi(routes.getSession, { params: { id: approval.sessionId } }).data;
+  const [workspace, nameOf] = [useWorkspace(approval.workspaceId), useUserName()];
+  return (
+    <li className="stack tight">
+      <div className="cluster">
+        {session && (
+          <Link className="clipped" href={`/sessions/${session.id}`}>
+            {titleOf(session)}
+          </Link>
+        )}
+        <span className="muted small">
+          {[workspace?.name, nameOf(approval.requestedBy), ago(approval.createdAt)].filter(Boolean).join(' · ')}
+        </span>
+      </div>
+      <Boundary>
+        <ApprovalCard request={approval} canDecide />
+      </Boundary>
+    </li>
+  );
+}
+
+export function InboxPage(): ReactNode {
+  const inbox = useInbox();
+  const page = useRef<HTMLDivElement>(null);
+  const cards = (): HTMLElement[] => [...(page.current?.querySelectorAll<HTMLElement>('.approval') ?? [])];
+
+  // Only at first: after a decision the next card waits for an arrow, so that a second Enter allows nothing unread.
+  const isLoaded = inbox.data !== undefined;
+  useEffect(() => void (isLoaded && page.current?.querySelector<HTMLElement>('.approval')?.focus()), [isLoaded]);
+  useKeys((event) => {
+    const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[event.key];
+    if (!step || event.altKey || event.ctrlKey || event.metaKey || isTyping(event) || isOverlaid()) return;
+    const next = cards()[cards().findIndex((card) => card.contains(document.activeElement)) + step];
+    if (next) event.preventDefault();
+    next?.focus();
+  });
+
+  return (
+    <>
+      <TopBar
+        title={t('Inbox')}
+        about={
+          Boolean(inbox.data?.length) && (
+            <span className="muted small">
+              <kbd>↓</kbd> <kbd>↑</kbd> {t('to move')}
+            </span>
+          )
+        }
+      />
+      <div ref={page} className="scrolling" {...SCROLLS}>
+        <Loaded query={inbox}>
+          {(approvals) =>
+            approvals.length ? (
+              <ul className="column stack">
+                {approvals.map((approval) => (
+                  <Waiting key={approval.id} approval={approval} />
+                ))}
+              </ul>
+            ) : (
+              <Empty icon={Inbox} title={t('Nothing waits for you')}>
+                {t('When a session needs your approval or an answer, it shows up here.')}
+              </Empty>
+            )
+          }
+        </Loaded>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import { useMe } from './api/me.ts';
+import { Store, useStore } from './store.ts';
+
+const stores = new Map<string, Store<unknown>>();
+
+/** A browser may refuse its storage, or have it full. The value then lasts as long as the page. */
+function orNothing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A value that this browser keeps. The schema must give a default for whatever it cannot read. */
+export function kept<Value>(key: string, schema: z.ZodType<Value>): Store<Value> {
+  const known = stores.get(key) as Store<Value> | undefined;
+  if (known) return known;
+  const store = new Store(schema.parse(orNothing(() => JSON.parse(localStorage.getItem(key) ?? ''))));
+  store.subscribe(() =>
+    orNothing(() =>
+      store.get() === '' ? localStorage.removeItem(key) : localStorage.setItem(key, JSON.stringify(store.get())),
+    ),
+  );
+  stores.set(key, store as Store<unknown>);
+  return store;
+}
+
+export const useKeptStore = <Value>(name: string, schema: z.ZodType<Value>): Store<Value> =>
+  kept(`${useMe().id} ${name}`, schema);
+
+/** Like useState, kept for whoever is signed in. */
+export function useKept<Value>(name: string, schema: z.ZodType<Value>): [Value, (value: Value) => void] {
+  const store = useKeptStore(name, schema);
+  return [useStore(store), store.set];
+}
+
+export function forgetKept(userId: string): void {
+  for (const key of [...stores.keys(), ...(orNothing(() => Object.keys(localStorage)) ?? [])]) {
+    if (!key.startsWith(userId)) continue;
+    stores.delete(key);
+    orNothing(() => localStorage.removeItem(key));
+  }
+}

@@ -1,0 +1,143 @@
+import { type CountedRule, routes, type WorkspaceSummary } from '@muster/contracts';
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { client } from '../../api/cache.ts';
+import { useAction, usePages } from '../../api/hooks.ts';
+import { useUserName, useWorkspaces } from '../../api/lists.ts';
+import { useMe } from '../../api/me.ts';
+import { LastWorkspace } from '../../chat/new-session.tsx';
+import { useKept } from '../../kept.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, Empty, Item, Loaded, Locked, More } from '../../ui/card.tsx';
+import { confirm } from '../../ui/confirm.tsx';
+import { BareSelect } from '../../ui/form.tsx';
+import { ago } from '../../words/format.ts';
+import { effectName, matchName } from '../../words/names.ts';
+import { t, tn } from '../../words/t.ts';
+import { DryRun } from './dry-run.tsx';
+import { EffectBadge, NewRuleDialog } from './new-rule.tsx';
+
+function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }): ReactNode {
+  const name = useUserName()(rule.createdBy);
+  const revoke = useAction(async () => {
+    if (
+      await confirm({
+        title: t('Revoke this rule?'),
+        text: `${effectName(rule.effect)}: ${matchName(rule)}`,
+        action: t('Revoke'),
+      })
+    )
+      await client.call(routes.deleteRule, { params: { ruleId: rule.id } });
+  });
+  const facts = [
+    rule.source === 'learned' ? t('Learned from the approvals of {name}', { name }) : t('Added by {name}', { name }),
+    rule.sessionId && t('For one session'),
+    rule.lastUsedAt
+      ? `${tn(rule.uses, 'Decided {n} call', 'Decided {n} calls')} · ${t('Last used: {when}', { when: ago(rule.lastUsedAt) })}`
+      : t('Never used'),
+  ];
+  return (
+    <Item
+      title={
+        <>
+          <EffectBadge effect={rule.effect} />
+          <code>{matchName(rule)}</code>
+        </>
+      }
+      detail={facts.filter(Boolean).join(' · ')}
+    >
+      {rule.source === 'team' && <Locked>{t('Team')}</Locked>}
+      {mayRevoke && (
+        <Button look="quiet" onClick={() => revoke.mutate()}>
+          {t('Revoke')}
+        </Button>
+      )}
+    </Item>
+  );
+}
+
+/** A workspace's own rules or, without one, the team's. */
+function RuleList({ workspace, ifNone }: { workspace?: WorkspaceSummary; ifNone: string }): ReactNode {
+  const me = useMe();
+  const rules = usePages(
+    routes.listRules,
+    { query: workspace ? { workspaceId: workspace.id } : { source: 'team' } },
+    { staleTime: 0 },
+  );
+  const mayRevoke = ({ createdBy }: CountedRule): boolean =>
+    workspace
+      ? workspace.right === 'manage' || (workspace.right === 'write' && createdBy === me.id)
+      : me.role === 'admin';
+  function list(all: CountedRule[]): ReactNode {
+    const own = all.filter(({ source }) => !workspace || source !== 'team');
+    return own.length ? (
+      <ul className="items">
+        {own.map((rule) => (
+          <RuleItem key={rule.id} rule={rule} mayRevoke={mayRevoke(rule)} />
+        ))}
+      </ul>
+    ) : (
+      <Empty>{ifNone}</Empty>
+    );
+  }
+  return (
+    <>
+      <Loaded query={rules}>{list}</Loaded>
+      <More query={rules} />
+    </>
+  );
+}
+
+export function RulesPage(): ReactNode {
+  const [me, workspaces] = [useMe(), useWorkspaces().data ?? []];
+  const [lastId, setLastId] = useKept('workspace', LastWorkspace);
+  const workspace = workspaces.find(({ id }) => id === lastId) ?? workspaces[0];
+  const [adding, setAdding] = useState<{ workspaceId?: string }>();
+  const actions = workspace && (
+    <>
+      <BareSelect
+        aria-label={t('Workspace')}
+        value={workspace.id}
+        onChange={({ target }) => setLastId(target.value)}
+        options={workspaces.map(({ id, name }) => [id, name])}
+      />
+      {workspace.right !== 'read' && (
+        <Button icon={Plus} onClick={() => setAdding({ workspaceId: workspace.id })}>
+          {t('New rule')}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <Card
+        title={t('The team’s rules')}
+        about={t('They hold in every workspace, and nothing there can loosen them.')}
+        lock={me.role !== 'admin' && t('Set by admins')}
+        actions={
+          <Button icon={Plus} onClick={() => setAdding({})}>
+            {t('New team rule')}
+          </Button>
+        }
+      >
+        <RuleList ifNone={t('There are none. An admin can have calls ask, or deny them, everywhere.')} />
+      </Card>
+      {workspace && (
+        <>
+          <Card
+            title={t('A workspace’s rules')}
+            about={t('A deny always wins, and otherwise the more specific rule.')}
+            actions={actions}
+          >
+            <RuleList
+              workspace={workspace}
+              ifNone={t('There are none yet. Add one, or choose “Always” when a turn asks.')}
+            />
+          </Card>
+          <DryRun key={workspace.id} workspace={workspace} />
+        </>
+      )}
+      {adding && <NewRuleDialog workspaceId={adding.workspaceId} onClose={() => setAdding(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from 'react';
+import { Redirect, Route, Switch, useLocation } from 'wouter';
+import { useIsAdmin } from '../api/me.ts';
+import { TopBar } from '../shell/page.tsx';
+import { NavLink } from '../shell/sidebar.tsx';
+import { SCROLLS } from '../text/code.tsx';
+import { t } from '../words/t.ts';
+import { AccountPage } from './account.tsx';
+import { ModelsPage } from './models/models.tsx';
+import { ProviderPage } from './models/provider.tsx';
+import { ProvidersPage } from './models/providers.tsx';
+import { AuditPage } from './people/audit.tsx';
+import { PeoplePage } from './people/people.tsx';
+import { SsoPage } from './people/sso.tsx';
+import { RulesPage } from './rules/rules.tsx';
+import { settingsSections } from './sections.ts';
+import { WorkspacePage } from './workspaces/workspace.tsx';
+import { WorkspacesPage } from './workspaces/workspaces.tsx';
+
+export default function SettingsPage(): ReactNode {
+  const [[path], isAdmin] = [useLocation(), useIsAdmin()];
+  return (
+    <>
+      <TopBar title={t('Settings')} />
+      <div className="settings">
+        <nav aria-label={t('Settings')}>
+          {settingsSections(isAdmin).map(({ path: href, title, icon: Icon }) => (
+            <NavLink key={href} href={href}>
+              <Icon />
+              {title}
+            </NavLink>
+          ))}
+        </nav>
+        <div key={path} className="scrolling" {...SCROLLS}>
+          <div className="column stack">
+            <Switch>
+              <Route path="/settings/account">
+                <AccountPage />
+              </Route>
+              <Route path="/settings/workspaces">
+                <WorkspacesPage />
+              </Route>
+              <Route path="/settings/workspaces/:id">{({ id }) => <WorkspacePage id={id} />}</Route>
+              <Route path="/settings/rules">
+                <RulesPage />
+              </Route>
+              <Route path="/settings/providers">
+                <ProvidersPage />
+              </Route>
+              <Route path="/settings/providers/:id">{({ id }) => <ProviderPage providerId={id} />}</Route>
+              <Route path="/settings/models">
+                <ModelsPage />
+              </Route>
+              <Route path="/settings/people">
+                <PeoplePage />
+              </Route>
+              {isAdmin && (
+                <Route path="/settings/sso">
+                  <SsoPage />
+                </Route>
+              )}
+              {isAdmin && (
+                <Route path="/settings/audit">
+                  <AuditPage />
+                </Route>
+              )}
+              <Route>
+                <Redirect to="/settings/account" replace />
+              </Route>
+            </Switch>
+          </div>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,211 @@
+import type { Input } from '@muster/client';
+import { Effort, Fast, Mode, type Routes, routes, type WorkspaceSummary } from '@muster/contracts';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { client } from '../../api/cache.ts';
+import { useAll, useApi } from '../../api/hooks.ts';
+import { Card, Loaded, Locked } from '../../ui/card.tsx';
+import { Checkbox, type Entered, Field, Form, Lines, optionsOf, Select } from '../../ui/form.tsx';
+import { effectName, effortName, matchName, modeName } from '../../words/names.ts';
+import { t } from '../../words/t.ts';
+import { ModelField } from '../models/model-field.tsx';
+import { Members } from './members.tsx';
+import { CredentialField, gitCredentialIn, sourceMeaning } from './new-workspace.tsx';
+import { placeOf } from './workspaces.tsx';
+
+interface Props {
+  workspace: WorkspaceSummary;
+}
+
+interface SectionProps extends Props {
+  title: string;
+  about?: string;
+  read(entered: Entered): Input<Routes['updateWorkspace']>['body'];
+  children: ReactNode;
+}
+
+function Section({ workspace: { id, right }, title, about, read, children }: SectionProps): ReactNode {
+  const locked = right !== 'manage';
+  return (
+    <Card title={title} about={about} lock={locked && t('Set by owners')}>
+      <Form
+        locked={locked}
+        onSubmit={async (entered) => client.call(routes.updateWorkspace, { params: { id }, body: read(entered) })}
+      >
+        {children}
+      </Form>
+    </Card>
+  );
+}
+
+const orNull = (lines: string[]): string[] | null => (lines.length ? lines : null);
+
+const General = ({ workspace, workspace: { name, source, hasGitCredential } }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={name}
+    about={`${sourceMeaning(source.kind)} ${placeOf(source)}`}
+    read={(entered) => ({ name: entered.text('name'), gitCredential: gitCredentialIn(entered) })}
+  >
+    <div className="pair">
+      <Field label={t('Name')} name="name" defaultValue={name} required />
+      {source.kind === 'git' && <CredentialField url={source.url} isStored={hasGitCredential} />}
+    </div>
+  </Section>
+);
+
+const Models = ({ workspace }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={t('Models')}
+    read={(entered) => ({
+      defaultModel: entered.given('model') ?? null,
+      effort: Effort.nullable().catch(null).parse(entered.text('effort')),
+      fast: Fast.parse(entered.text('fast')),
+      allowedModels: orNull(entered.lines('allowed')),
+    })}
+  >
+    <div className="pair triple">
+      <ModelField
+        label={t('Default model')}
+        name="model"
+        defaultValue={workspace.defaultModel}
+        inherited={t('As the team')}
+      />
+      <Select
+        label={t('Effort')}
+        name="effort"
+        defaultValue={workspace.effort ?? ''}
+        options={[['', t('Default')], ...optionsOf(Effort.options, effortName)]}
+      />
+      <Select
+        label={t('Fast mode')}
+        name="fast"
+        defaultValue={workspace.fast}
+        options={[
+          ['inherit', t('Default')],
+          ['on', t('On')],
+          ['off', t('Off')],
+        ]}
+      />
+    </div>
+    <Lines
+      label={t('Allowed models')}
+      hint={t('One provider/model or provider/* on each line. Empty allows all.')}
+      name="allowed"
+      defaultValue={workspace.allowedModels?.join('\n')}
+    />
+  </Section>
+);
+
+function Approvals({ workspace }: Props): ReactNode {
+  const teamRules = useAll(routes.listRules, { query: { source: 'team' } }).data ?? [];
+  const minutes = Math.ceil(workspace.approvalSeconds / 60);
+  const read = (entered: Entered) => ({
+    defaultMode: Mode.parse(entered.text('mode')),
+    reviewEdits: entered.checked('review'),
+    otherApprover: entered.checked('other'),
+    learnAfter: entered.number('learn') ?? null,
+    approvalSeconds: entered.number('minutes') === minutes ? undefined : (entered.number('minutes') ?? 0) * 60,
+  });
+  return (
+    <Section workspace={workspace} title={t('Approvals')} read={read}>
+      <div className="pair triple">
+        <Select
+          label={t('Mode of new sessions')}
+          name="mode"
+          defaultValue={workspace.defaultMode}
+          options={optionsOf(Mode.options, modeName)}
+        />
+        <Field
+          label={t('Approvals that make a rule')}
+          name="learn"
+          inputMode="numeric"
+          defaultValue={workspace.learnAfter ?? ''}
+          placeholder={t('Never')}
+        />
+        <Field
+          label={t('Minutes that a turn waits')}
+          name="minutes"
+          inputMode="numeric"
+          defaultValue={minutes}
+          required
+        />
+      </div>
+      <Checkbox
+        label={t('Review every edit')}
+        hint={t('Each change asks, and shows its diff, unless a rule allows it.')}
+        name="review"
+        defaultChecked={workspace.reviewEdits}
+      />
+      <Checkbox
+        label={t('A second person approves')}
+        hint={t('Nobody can allow what their own turn asks for.')}
+        name="other"
+        defaultChecked={workspace.otherApprover}
+      />
+      {teamRules.length > 0 && (
+        <div className="cluster small">
+          <Link href="/settings/rules">{t('The team’s rules hold whatever is set here')}</Link>
+          {teamRules.slice(0, 8).map((rule) => (
+            <Locked key={rule.id}>
+              {effectName(rule.effect)}: {matchName(rule)}
+            </Locked>
+          ))}
+        </div>
+      )}
+    </Section>
+  );
+}
+
+const Tools = ({ workspace }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={t('Tools and sandbox')}
+    read={(entered) => ({
+      allowedHosts: entered.lines('hosts'),
+      hiddenPaths: entered.lines('hidden'),
+      tools: entered.text('tools') === 'none' ? [] : orNull(entered.lines('tools')),
+      programs: entered.checked('programs'),
+      showIgnored: entered.checked('ignored'),
+    })}
+  >
+    <div className="pair triple">
+      <Lines
+        label={t('Hosts that commands may reach')}
+        hint={t('One on each line')}
+        name="hosts"
+        defaultValue={workspace.allowedHosts.join('\n')}
+        placeholder="*.example.com"
+      />
+      <Lines
+        label={t('Paths hidden from the model')}
+        hint={t('One on each line')}
+        name="hidden"
+        defaultValue={workspace.hiddenPaths.join('\n')}
+        placeholder="*.pem"
+      />
+      <Lines
+        label={t('Enabled tools')}
+        hint={t('Empty is all, and “none” is plain chat.')}
+        name="tools"
+        defaultValue={workspace.tools ? workspace.tools.join('\n') || 'none' : ''}
+      />
+    </div>
+    <Checkbox label={t('Models may write programs')} name="programs" defaultChecked={workspace.programs} />
+    <Checkbox label={t('Show the model what git ignores')} name="ignored" defaultChecked={workspace.showIgnored} />
+  </Section>
+);
+
+export function WorkspacePage({ id }: { id: string }): ReactNode {
+  const query = useApi(routes.getWorkspace, { params: { id } });
+  return (
+    <Loaded query={query}>
+      {(workspace) =>
+        Object.entries({ General, Members, Models, Approvals, Tools }).map(([key, Part]) => (
+          <Part key={key} workspace={workspace} />
+        ))
+      }
+    </Loaded>
+  );
+}

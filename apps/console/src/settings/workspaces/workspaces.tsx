@@ -1,0 +1,59 @@
+import type { Source } from '@muster/contracts';
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import { useWorkspaces } from '../../api/lists.ts';
+import { useMe } from '../../api/me.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { t } from '../../words/t.ts';
+import { NewWorkspaceDialog, sourceName } from './new-workspace.tsx';
+
+export const placeOf = (source: Source): string =>
+  source.kind === 'git'
+    ? [source.url, source.ref].filter(Boolean).join(' · ')
+    : source.kind === 'folder'
+      ? source.path
+      : '';
+
+export function WorkspacesPage(): ReactNode {
+  const [workspaces, me, [, navigate]] = [useWorkspaces(), useMe(), useLocation()];
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <Card
+      title={t('Workspaces')}
+      about={t('A source of files, with its members, settings and rules.')}
+      actions={
+        me.role !== 'viewer' && (
+          <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
+            {t('New workspace')}
+          </Button>
+        )
+      }
+    >
+      <Loaded query={workspaces}>
+        {(all) =>
+          all.length ? (
+            <ul className="items">
+              {all.map(({ id, name, source }) => (
+                <Item key={id} title={<Link href={`/settings/workspaces/${id}`}>{name}</Link>} detail={placeOf(source)}>
+                  <span className="muted">{sourceName(source.kind)}</span>
+                </Item>
+              ))}
+            </ul>
+          ) : (
+            <Empty>
+              {t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
+            </Empty>
+          )
+        }
+      </Loaded>
+      {isAdding && (
+        <NewWorkspaceDialog
+          onClose={() => setAdding(false)}
+          onMade={({ id }) => navigate(`/settings/workspaces/${id}`)}
+        />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,82 @@
+import { routes } from '@muster/contracts';
+import { Archive, Inbox, MessageSquare, Monitor, Moon, SquarePen, Sun } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useLocation } from 'wouter';
+import { usePages } from '../api/hooks.ts';
+import { useWorkspaces } from '../api/lists.ts';
+import { useIsAdmin } from '../api/me.ts';
+import { useAppearance } from '../appearance.ts';
+import { titleOf } from '../chat/session-menu.tsx';
+import { settingsSections } from '../settings/sections.ts';
+import { Empty } from '../ui/card.tsx';
+import { hasWords, Picker } from '../ui/picker.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { ago } from '../words/format.ts';
+import { t } from '../words/t.ts';
+
+const TYPING_MS = 150;
+
+/** Finds sessions by what was said in them, and pages by their names. */
+export function Palette({ onClose }: { onClose(): void }): ReactNode {
+  const [[, navigate], [, changeLooks], isAdmin] = [useLocation(), useAppearance(), useIsAdmin()];
+  const [search, setSearch] = useState('');
+  const [q, setQ] = useState('');
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(search.replace(/\s+/g, ' ').trim()), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [search]);
+  const found = usePages(
+    routes.listSessions,
+    { query: { q: q || undefined, order: 'active', limit: q ? 30 : 6 } },
+    { keepsPlace: true },
+  );
+  const workspaces = useWorkspaces().data;
+  const isCurrent = q === search.replace(/\s+/g, ' ').trim() && !found.isPlaceholderData;
+
+  // Enter must not open a session that was found for earlier words.
+  const sessions = (found.data ?? [])
+    .filter((session) => isCurrent || hasWords(`${session.title} ${session.excerpt}`, search))
+    .map((session) => ({
+      id: session.id,
+      icon: session.archived ? Archive : MessageSquare,
+      label: titleOf(session),
+      detail: session.excerpt === session.title ? undefined : session.excerpt,
+      aside: [workspaces?.find(({ id }) => id === session.workspaceId)?.name, ago(session.activeAt)]
+        .filter(Boolean)
+        .join(' · '),
+      run: () => navigate(`/sessions/${session.id}`),
+    }));
+  const commands = [
+    { icon: SquarePen, label: t('New session'), run: () => navigate('/new') },
+    { icon: Inbox, label: t('Inbox'), run: () => navigate('/inbox') },
+    ...settingsSections(isAdmin).map(({ icon, title, path }) => ({
+      icon,
+      label: `${t('Settings')} › ${title}`,
+      run: () => navigate(path),
+    })),
+    { icon: Sun, label: `${t('Theme')} › ${t('Light')}`, run: () => changeLooks({ theme: 'light' }) },
+    { icon: Moon, label: `${t('Theme')} › ${t('Dark')}`, run: () => changeLooks({ theme: 'dark' }) },
+    { icon: Monitor, label: `${t('Theme')} › ${t('As the system')}`, run: () => changeLooks({ theme: 'system' }) },
+  ]
+    .filter(({ label }) => hasWords(label, search))
+    .map((command) => ({ ...command, id: command.label }));
+
+  const groups = [
+    { heading: t('Sessions'), choices: sessions },
+    { heading: t('Go to'), choices: commands },
+  ];
+  return (
+    <Picker
+      title={t('Search sessions and pages')}
+      search={search}
+      onSearch={setSearch}
+      groups={search ? groups.toReversed() : groups}
+      onClose={onClose}
+    >
+      <Problem error={found.error} onRetry={found.refetch} />
+      {isCurrent && found.isSuccess && !sessions.length && !commands.length && (
+        <Empty>{t('No title or message has all of these words. Try fewer.')}</Empty>
+      )}
+    </Picker>
+  );
+}

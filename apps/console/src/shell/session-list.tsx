@@ -1,0 +1,121 @@
+import { routes, type SessionSummary } from '@muster/contracts';
+import { Archive, ListFilter, Users } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { z } from 'zod';
+import { useAll, usePages } from '../api/hooks.ts';
+import { POLL_MS, useWorkspaces } from '../api/lists.ts';
+import { useMe } from '../api/me.ts';
+import { SessionMenu, titleOf } from '../chat/session-menu.tsx';
+import { useKept } from '../kept.ts';
+import { IconButton, Spinner } from '../ui/button.tsx';
+import { Loaded, More } from '../ui/card.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { isTyping, useKeys } from '../ui/keys.ts';
+import { Menu } from '../ui/menu.tsx';
+import { ago } from '../words/format.ts';
+import { t } from '../words/t.ts';
+
+const Filter = z.object({ workspaceId: z.string().optional(), archived: z.boolean() }).catch({ archived: false });
+
+function Row({ session }: { session: SessionSummary }): ReactNode {
+  const [[path], me] = [useLocation(), useMe()];
+  const href = `/sessions/${session.id}`;
+  return (
+    <li className={`session ${session.status}`}>
+      <Link className="nav-link" href={href} title={titleOf(session)} aria-current={path === href ? 'page' : undefined}>
+        <span className="grow clipped">{titleOf(session)}</span>
+        {session.userId !== me.id && <Users className="muted" aria-label={t('Shared')} />}
+        {session.status === 'waiting' && <span className="badge warn">{t('Waiting')}</span>}
+        {session.status === 'running' && (
+          <span role="img" aria-label={t('Running')}>
+            <Spinner />
+          </span>
+        )}
+        {session.status === 'idle' && <span className="muted small when">{ago(session.activeAt)}</span>}
+      </Link>
+      <SessionMenu session={session} />
+    </li>
+  );
+}
+
+const Rows = ({ sessions }: { sessions: SessionSummary[] }): ReactNode => (
+  <ul>
+    {sessions.map((session) => (
+      <Row key={session.id} session={session} />
+    ))}
+  </ul>
+);
+
+export function SessionList(): ReactNode {
+  const [path, navigate] = useLocation();
+  const [{ archived, workspaceId }, setFilter] = useKept('session filter', Filter);
+  const workspaces = useWorkspaces().data ?? [];
+  const workspace = workspaces.find(({ id }) => id === workspaceId);
+  const query = { archived, workspaceId: workspace?.id, order: 'active' } as const;
+  const pinned =
+    useAll(routes.listSessions, { query: { ...query, pinned: true } }, { refetchInterval: POLL_MS }).data ?? [];
+  const others = usePages(
+    routes.listSessions,
+    { query: { ...query, pinned: false, limit: 50 } },
+    { refetchInterval: POLL_MS },
+  );
+
+  useKeys((event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    // On a Mac these keys also move through a text.
+    const isWriting = isTyping(event) && event.target instanceof HTMLTextAreaElement && event.target.value !== '';
+    if (!step || !event.altKey || isWriting || isOverlaid()) return;
+    event.preventDefault();
+    const all = [...pinned, ...(others.data ?? [])];
+    const next = all[all.findIndex(({ id }) => path.endsWith(id)) + step];
+    if (next) navigate(`/sessions/${next.id}`);
+  });
+
+  return (
+    <div className="session-list">
+      {pinned.length > 0 && (
+        <>
+          <h2>{t('Pinned')}</h2>
+          <Rows sessions={pinned} />
+        </>
+      )}
+      <div className="cluster unbroken">
+        <h2 className="grow clipped">
+          {[archived ? t('Archived') : t('Sessions'), workspace?.name].filter(Boolean).join(' · ')}
+        </h2>
+        <Menu
+          trigger={<IconButton icon={ListFilter} label={t('Filter the sessions')} />}
+          items={[
+            {
+              label: t('Archived'),
+              icon: Archive,
+              isChosen: archived,
+              run: () => setFilter({ workspaceId, archived: !archived }),
+            },
+            { label: t('All workspaces'), isChosen: !workspace, run: () => setFilter({ archived }) },
+            ...workspaces.map(({ id, name }) => ({
+              label: name,
+              isChosen: id === workspaceId,
+              run: () => setFilter({ archived, workspaceId: id }),
+            })),
+          ]}
+        />
+      </div>
+      <Loaded query={others}>
+        {(sessions) =>
+          sessions.length ? (
+            <Rows sessions={sessions} />
+          ) : (
+            <p className="muted small hint">
+              {archived
+                ? t('Sessions that you archive wait here.')
+                : t('Your sessions will be here, with those that others share.')}
+            </p>
+          )
+        }
+      </Loaded>
+      <More query={others} />
+    </div>
+  );
+}

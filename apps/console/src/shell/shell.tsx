@@ -1,0 +1,101 @@
+import { Compass } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
+import { Link, Redirect, Route, Switch, useLocation, useSearch } from 'wouter';
+import { z } from 'zod';
+import { NewSessionPage } from '../chat/new-session.tsx';
+import { SessionPage } from '../chat/session-page.tsx';
+import { InboxPage } from '../inbox/inbox.tsx';
+import { useKeptStore } from '../kept.ts';
+import { useStore } from '../store.ts';
+import { Empty } from '../ui/card.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { isTyping, useKeys } from '../ui/keys.ts';
+import { Boundary } from '../ui/problem.tsx';
+import { t } from '../words/t.ts';
+import { drawer, TopBar } from './page.tsx';
+import { Palette } from './palette.tsx';
+import { Shortcuts } from './shortcuts.tsx';
+import { Sidebar } from './sidebar.tsx';
+
+const SettingsPage = lazy(() => import('../settings/settings.tsx'));
+const WelcomePage = lazy(() => import('../welcome/welcome.tsx'));
+
+const Place = z.string().regex(/^\/(new|inbox|sessions|settings)\b/);
+const LastPlace = Place.catch('/new');
+
+export type Overlay = 'palette' | 'shortcuts';
+
+export function Shell(): ReactNode {
+  const [[path, navigate], search] = [useLocation(), useSearch()];
+  const [overlay, setOverlay] = useState<Overlay>();
+  const isDrawerOpen = useStore(drawer);
+  const lastPlace = useKeptStore('place', LastPlace);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `search` says when, but wouter has decoded it.
+  useEffect(() => {
+    drawer.set(false);
+    if (Place.safeParse(path).success) lastPlace.set(location.pathname + location.search);
+  }, [path, search, lastPlace]);
+
+  useKeys((event) => {
+    const [key, hasMod] = [event.key?.toLowerCase(), event.metaKey || event.ctrlKey];
+    if (isOverlaid()) return;
+    if (key === 'escape') return drawer.set(false);
+    if (hasMod && key === 'k' && !event.shiftKey) setOverlay('palette');
+    else if (hasMod && key === 'o' && event.shiftKey) navigate('/new');
+    else if ((hasMod && key === '/') || (key === '?' && !isTyping(event))) setOverlay('shortcuts');
+    else return;
+    event.preventDefault();
+  });
+
+  return (
+    <div className="shell" data-drawer={isDrawerOpen}>
+      <a className="skip button plain" href="#page">
+        {t('Skip to the page')}
+      </a>
+      <Sidebar onOpen={setOverlay} />
+      {isDrawerOpen && (
+        <button type="button" className="scrim on-phone" aria-label={t('Close')} onClick={() => drawer.set(false)} />
+      )}
+      <main id="page" tabIndex={-1}>
+        <Boundary key={path.split('/')[1]}>
+          <Suspense>
+            <Switch>
+              <Route path={/^\/(sign-in)?$/}>
+                <Redirect to={lastPlace.get()} replace />
+              </Route>
+              <Route path="/new">
+                <NewSessionPage />
+              </Route>
+              <Route path="/sessions/:id">{({ id }) => <SessionPage key={id} id={id} />}</Route>
+              <Route path="/inbox">
+                <InboxPage />
+              </Route>
+              <Route path="/welcome">
+                <WelcomePage />
+              </Route>
+              <Route path="/settings/*?">
+                <SettingsPage />
+              </Route>
+              <Route>
+                <TopBar title={t('Not found')} />
+                <Empty
+                  icon={Compass}
+                  action={
+                    <Link className="button plain" href="/new">
+                      {t('New session')}
+                    </Link>
+                  }
+                >
+                  {t('There is no page at this address.')}
+                </Empty>
+              </Route>
+            </Switch>
+          </Suspense>
+        </Boundary>
+      </main>
+      {overlay === 'palette' && <Palette onClose={() => setOverlay(undefined)} />}
+      {overlay === 'shortcuts' && <Shortcuts onClose={() => setOverlay(undefined)} />}
+    </div>
+  );
+}

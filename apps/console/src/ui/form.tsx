@@ -1,0 +1,168 @@
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from 'react';
+import { useAction } from '../api/hooks.ts';
+import { t } from '../words/t.ts';
+import { Button, CopyButton } from './button.tsx';
+import { Problem } from './problem.tsx';
+import { toast } from './toast.tsx';
+
+/** What was entered in a form, by the fields' names. */
+export class Entered {
+  constructor(private readonly data: FormData) {}
+
+  /** As it was typed, for a password. */
+  exact(name: string): string {
+    return String(this.data.get(name) ?? '');
+  }
+
+  text(name: string): string {
+    return this.exact(name).trim();
+  }
+
+  /** Undefined if it was left empty. */
+  given(name: string): string | undefined {
+    return this.text(name) || undefined;
+  }
+
+  /** People write 128,000 and 128 000. */
+  number(name: string): number | undefined {
+    const digits = this.text(name)
+      .normalize('NFKC')
+      .replace(/[,\s_](?=\d{3}\b)/g, '');
+    if (/^\d*$/.test(digits)) return digits ? Number(digits) : undefined;
+    throw new Error(t('“{text}” is not a whole number.', { text: this.text(name) }));
+  }
+
+  lines(name: string): string[] {
+    return this.text(name)
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean);
+  }
+
+  checked(name: string): boolean {
+    return this.data.has(name);
+  }
+
+  all(name: string): string[] {
+    return this.data.getAll(name).map(String);
+  }
+}
+
+interface FormProps {
+  onSubmit(entered: Entered): Promise<unknown>;
+  /** What the button says. Without it the form saves settings, and says so when it has. */
+  action?: string;
+  /** More buttons, beside that one. */
+  extra?: ReactNode;
+  locked?: boolean;
+  children?: ReactNode;
+}
+
+/** On a refusal it says why, and keeps what was entered. */
+export function Form({ onSubmit, action, extra, locked, children }: FormProps): ReactNode {
+  const { mutate, isPending, error } = useAction(onSubmit, { showsError: true });
+  function submit(event: SyntheticEvent<HTMLFormElement, SubmitEvent>): void {
+    event.preventDefault();
+    // React hands an event on through a portal, to the form that opened the dialog.
+    event.stopPropagation();
+    if (isPending) return;
+    mutate(new Entered(new FormData(event.currentTarget, event.nativeEvent.submitter)), {
+      onSuccess: () => action ?? toast(t('Saved.')),
+    });
+  }
+  return (
+    <form onSubmit={submit}>
+      <fieldset className="fields" disabled={locked}>
+        {children}
+        <Problem error={error} />
+        {!locked && (
+          <div className="cluster actions">
+            <Button look="primary" type="submit" busy={isPending}>
+              {action ?? t('Save')}
+            </Button>
+            {extra}
+          </div>
+        )}
+      </fieldset>
+    </form>
+  );
+}
+
+interface Labels {
+  label: string;
+  hint?: string;
+}
+
+export function Labelled({
+  label,
+  hint,
+  children,
+}: Labels & { children(ids: { id: string; 'aria-describedby'?: string }): ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {children({ id, 'aria-describedby': hint && `${id}-hint` })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+const LITERAL = { autoComplete: 'off', autoCapitalize: 'off', spellCheck: false };
+
+export const Field = ({ label, hint, ...props }: Labels & ComponentProps<'input'>): ReactNode => (
+  <Labelled label={label} hint={hint}>
+    {(ids) => <input {...LITERAL} {...ids} {...props} />}
+  </Labelled>
+);
+
+export const Lines = ({ label, hint, ...props }: Labels & ComponentProps<'textarea'>): ReactNode => (
+  <Labelled label={label} hint={hint}>
+    {(ids) => <textarea className="mono" rows={2} {...LITERAL} {...ids} {...props} />}
+  </Labelled>
+);
+
+type SelectProps = ComponentProps<'select'> & { options: readonly (readonly [value: string, text: string])[] };
+
+export const BareSelect = ({ options, ...props }: SelectProps): ReactNode => (
+  <select {...props}>
+    {options.map(([value, text]) => (
+      <option key={value} value={value}>
+        {text}
+      </option>
+    ))}
+  </select>
+);
+
+export const Select = ({ label, hint, ...props }: Labels & SelectProps): ReactNode => (
+  <Labelled label={label} hint={hint}>
+    {(ids) => <BareSelect {...ids} {...props} />}
+  </Labelled>
+);
+
+export const optionsOf = <Value extends string>(
+  values: readonly Value[],
+  nameOf: (value: Value) => string = String,
+): [string, string][] => values.map((value) => [value, nameOf(value)]);
+
+export const Checkbox = ({ label, hint, ...props }: Labels & ComponentProps<'input'>): ReactNode => (
+  <label className="checkbox">
+    <input type="checkbox" {...props} />
+    <span>
+      {label}
+      {hint && <small>{hint}</small>}
+    </span>
+  </label>
+);
+
+/** A link or a token, to be taken elsewhere. */
+export const Copyable = ({ value, ...labels }: Labels & { value: string }): ReactNode => (
+  <Labelled {...labels}>
+    {(ids) => (
+      <div className="cluster unbroken">
+        <input {...ids} className="mono grow" readOnly value={value} onFocus={(event) => event.target.select()} />
+        <CopyButton text={value} />
+      </div>
+    )}
+  </Labelled>
+);

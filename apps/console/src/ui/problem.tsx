@@ -1,0 +1,34 @@
+import { CircleAlert } from 'lucide-react';
+import { Component, type ReactNode } from 'react';
+import { explain } from '../words/explain.ts';
+import { t } from '../words/t.ts';
+import { Button } from './button.tsx';
+
+export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
+  if (!error) return null;
+  return (
+    <div className="notice bad" role="alert">
+      <CircleAlert />
+      <p>{explain(error)}</p>
+      {onRetry && <Button onClick={() => onRetry()}>{t('Try again')}</Button>}
+    </div>
+  );
+}
+
+/** What fails to draw takes nothing else with it. */
+export class Boundary extends Component<{ children: ReactNode; fallback?: ReactNode }, { failed: boolean }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError(): { failed: boolean } {
+    return { failed: true };
+  }
+
+  override render(): ReactNode {
+    if (!this.state.failed) return this.props.children;
+    return (
+      this.props.fallback ?? (
+        <Problem error={t('This part could not be shown.')} onRetry={() => this.setState({ failed: false })} />
+      )
+    );
+  }
+}

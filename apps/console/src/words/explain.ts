@@ -1,0 +1,11 @@
+import { ApiError, Unreachable } from '@muster/client';
+import { messageOf } from '@muster/contracts';
+import { t } from './t.ts';
+
+/** The server words its own refusals, in English. */
+export function explain(error: unknown): string {
+  const isAway = error instanceof ApiError && error.problem.code === 'http_error' && error.problem.status >= 502;
+  return error instanceof Unreachable || isAway
+    ? t('Muster cannot be reached. Check your connection, and try again.')
+    : messageOf(error);
+}

@@ -1,0 +1,41 @@
+import { appearance } from '../appearance.ts';
+import { t } from './t.ts';
+
+const locale = (): string => appearance.get().language;
+
+export const compact = (count: number): string =>
+  count.toLocaleString(locale(), { notation: 'compact', maximumFractionDigits: 1 });
+
+export const dateOf = (time: string): string => new Date(time).toLocaleDateString(locale(), { dateStyle: 'medium' });
+
+export const timeOf = (time: string): string =>
+  new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
+
+export function ago(time: string): string {
+  const minutes = (Date.now() - Date.parse(time)) / 60_000;
+  if (minutes < 1) return t('now');
+  if (minutes > 30 * 1440) return dateOf(time);
+  const [size, unit] =
+    minutes < 60 ? ([1, 'minute'] as const) : minutes < 1440 ? ([60, 'hour'] as const) : ([1440, 'day'] as const);
+  return new Intl.RelativeTimeFormat(locale(), { style: 'narrow' }).format(-Math.floor(minutes / size), unit);
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return t('{n} ms', { n: Math.max(Math.round(ms), 0) });
+  if (ms < 60_000) return t('{n} s', { n: ms < 10_000 ? Math.round(ms / 100) / 10 : Math.floor(ms / 1000) });
+  return t('{minutes} min {seconds} s', { minutes: Math.floor(ms / 60_000), seconds: Math.floor(ms / 1000) % 60 });
+}
+
+export function size(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(bytes || 1) / 3), 3);
+  return `${(bytes / 1000 ** power).toLocaleString(locale(), { maximumFractionDigits: 1 })} ${['B', 'kB', 'MB', 'GB'][power]}`;
+}
+
+/** Rounded for the eye: to cents, or to two digits where it is less. The ledger has the exact amounts. */
+export function dollars(usd: number | string): string {
+  const digits =
+    Number(usd) > 0 && Number(usd) < 0.1
+      ? { maximumSignificantDigits: 2 }
+      : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  return `$${Number(usd).toLocaleString('en', digits)}`;
+}

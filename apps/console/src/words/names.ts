@@ -1,0 +1,34 @@
+import type { Effect, Effort, Mode, Role, RuleMatch, Tier, WorkspaceRole } from '@muster/contracts';
+import { t } from './t.ts';
+
+export const roleName = (role: Role | WorkspaceRole): string =>
+  ({ admin: t('Admin'), owner: t('Owner'), member: t('Member'), viewer: t('Viewer') })[role];
+
+export const modeName = (mode: Mode): string =>
+  ({ read_only: t('Read only'), ask: t('Ask first'), write: t('Write'), auto: t('Auto') })[mode];
+
+export const modeMeaning = (mode: Mode): string =>
+  ({
+    read_only: t('Reads, and changes nothing'),
+    ask: t('Asks before each change and command'),
+    write: t('Edits files, and asks before commands'),
+    auto: t('Edits files and runs commands, and asks only when something is risky'),
+  })[mode];
+
+export const effortName = (effort: Effort): string =>
+  ({
+    none: t('No thinking'),
+    minimal: t('Minimal'),
+    low: t('Low'),
+    medium: t('Medium'),
+    high: t('High'),
+    xhigh: t('Very high'),
+    max: t('Highest'),
+  })[effort];
+
+export const effectName = (effect: Effect): string => ({ allow: t('Allow'), ask: t('Ask'), deny: t('Deny') })[effect];
+
+export const tierName = (tier: Tier): string => ({ read: t('reading'), write: t('writing'), exec: t('running') })[tier];
+
+export const matchName = ({ tier, tool, group, command, path }: RuleMatch): string =>
+  [tier && tierName(tier), group && `MCP ${group}`, tool, command, path].filter(Boolean).join(' · ') || t('every call');

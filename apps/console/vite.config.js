@@ -1,0 +1,17 @@
+import react from '@vitejs/plugin-react';
+
+const gateway = process.env.MUSTER_URL ?? 'http://127.0.0.1:7420';
+
+export default {
+  plugins: [react()],
+  logLevel: 'warn',
+  build: {
+    // The first with all that the source uses, URL.parse and light-dark() among it.
+    target: ['chrome126', 'firefox126', 'safari18'],
+    // The content security policy allows no data: URL.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: 'licenses.md' },
+  },
+  server: { proxy: { '/v1': gateway, '/auth': gateway } },
+};

@@ -1,0 +1,45 @@
+import { programOptions, type ToolCall } from '@muster/contracts';
+
+const SUBJECT_CHARS = 160;
+const SUBJECTS = [
+  'command',
+  'action',
+  'id',
+  'name',
+  'pattern',
+  'query',
+  'symbol',
+  'new_name',
+  'path',
+  'from',
+  'to',
+  'args',
+  'message',
+  'question',
+  'expression',
+];
+
+/** A call's arguments in one short line. */
+export function subjectOf(args: ToolCall['arguments']): string {
+  const words = SUBJECTS.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
+  const options = typeof args.input === 'string' && !words.length ? programOptions(args.input) : undefined;
+  const subject = (
+    options ? String((typeof options === 'object' && options.description) || args.input) : words.join(' ')
+  ).replace(/\s+/g, ' ');
+  return subject.length > SUBJECT_CHARS ? `${subject.slice(0, SUBJECT_CHARS)}…` : subject;
+}
+
+/** Where a person decides on a text, what a screen would hide or reorder is spelled out and not dropped. */
+export const visible = (text: string): string =>
+  text.replace(/[^\P{C}\n\t]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
+/** The arguments that a person has to see in order to decide. A diff stands in for the texts that it is made of. */
+export function argumentsToJudge(
+  args: ToolCall['arguments'],
+  diff: string | null | undefined,
+): [name: string, text: string][] {
+  const shownByDiff = diff ? ['content', 'old_text', 'new_text', 'edits'] : [];
+  return Object.entries(args)
+    .filter(([name]) => !shownByDiff.includes(name))
+    .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);
+}

@@ -1,0 +1,327 @@
+import fs from 'node:fs';
+import { routes } from '@muster/contracts';
+import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
+import { userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { asking, click, composer, fill, gone, seen, send, useBrowser } from './support.ts';
+
+const stack = useStack();
+const browser = useBrowser(stack);
+
+async function chat(script, options, pageOptions) {
+  const s = await openSession(stack, script, options);
+  const page = await browser.open(`/sessions/${s.id}`, pageOptions);
+  await composer(page).waitFor();
+  return { s, page };
+}
+const bash = (command) => call('bash', { command });
+const transcriptOf = (page) => page.getByRole('region', { name: 'Conversation' }).innerText();
+
+test('a turn streams, asks, shows live output, and ends with its footer', async () => {
+  const held = latch();
+  const script = [
+    say({ reasoning: 'A private thought.' }, 'First **half**', held, ' and the rest.', {
+      call: 'bash',
+      args: { command: `echo li''ve; ${WAITING_COMMAND}` },
+    }),
+  ];
+  const { s, page } = await chat(script, { mode: 'write', modelFields: { prices: { input: '10', output: '100' } } });
+  await s.put('AGENTS.md', 'Be brief.');
+  await send(page, 'Go');
+  await page.locator('.markdown strong', { hasText: 'half' }).waitFor();
+  expect(await transcriptOf(page)).not.toMatch(/the rest|private thought/);
+  await click(page, 'Reasoning');
+  await seen(page, 'A private thought.');
+  await page.locator('.session.running').waitFor();
+
+  held.open();
+  await asking(page, 'Allow bash?');
+  await page.locator('.session.waiting').waitFor();
+  await composer(page).press('Enter');
+  await page.locator('.output', { hasText: 'live' }).waitFor();
+  await s.put('go', '');
+  await page.locator('.turn-footer').waitFor();
+  expect(await transcriptOf(page)).toMatch(
+    /Allowed by admin.*finished.*Done\..*began.*200 in · 20 out\s+\$0\.004\s.*AGENTS\.md/s,
+  );
+});
+
+test('Shift+Enter allows for good, Esc skips, and Esc again stops', async () => {
+  const { s, page } = await chat([bash('touch a'), bash('touch a'), bash('touch b'), bash('touch c')], { mode: 'ask' });
+  await send(page, 'Go');
+  await asking(page, 'touch a');
+  await page.keyboard.press('Shift+Enter');
+  await asking(page, 'touch b');
+  // The hint lasts a few seconds, which a slow machine must not outlast.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.keyboard.press('Escape');
+  await until('the next approval', async () => (await s.events('approval.requested')).length === 3);
+  await page.keyboard.press('Escape');
+  await until('the turn to end', async () => (await s.events('turn.finished'))[0]);
+  expect((await s.events('tool.finished')).map(({ status }) => status)).toEqual(['ok', 'ok', 'denied', 'cancelled']);
+});
+
+test('Enter decides nothing while a message is being written, or an input method is at work', async () => {
+  const { s, page } = await chat([bash('touch a')], { mode: 'ask' });
+  await send(page, 'Go');
+  await asking(page, 'touch a');
+  await composer(page).dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await send(page, 'And then this');
+  await page.getByRole('list', { name: 'Queued messages' }).getByText('And then this').waitFor();
+  await click(page, 'Take it out of the queue');
+  await gone(page, 'And then this');
+
+  await fill(page, 'A note for the model', 'Use b instead');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Escape');
+  await seen(page, 'Skipped by admin');
+  expect(await s.events('approval.decided')).toMatchObject([{ decision: 'deny', note: 'Use b instead' }]);
+});
+
+test('a reload mid-answer, and a second person, show the same', async () => {
+  const held = latch();
+  const { s, page } = await chat([call('list_dir', {}), say('So far 你好', held, ', and the end.')], {
+    visibility: 'workspace',
+  });
+  const viewer = await stack.addUser('viewer');
+  await stack.admin.call(routes.putMember, { params: { id: s.workspaceId, userId: viewer.id }, body: {} });
+  await send(page, 'Go');
+  await seen(page, 'So far 你好');
+  const before = await transcriptOf(page);
+
+  await composer(page).fill('Half a thought');
+  await page.reload();
+  const watcher = await browser.open(`/sessions/${s.id}`, { user: viewer });
+  for (const one of [page, watcher]) await until('the same text', async () => (await transcriptOf(one)) === before);
+  expect([await composer(page).inputValue(), await composer(watcher).count()]).toEqual(['Half a thought', 0]);
+
+  held.open();
+  for (const one of [page, watcher]) await one.locator('.turn-footer').waitFor();
+  expect(await transcriptOf(watcher)).toBe(await transcriptOf(page));
+  expect((await transcriptOf(page)).match(/So far.*/g)).toEqual(['So far 你好, and the end.']);
+
+  await stack.admin.call(routes.deleteMember, { params: { id: s.workspaceId, userId: viewer.id } });
+  await seen(watcher, 'This session was deleted, or is not shared with you.');
+});
+
+test("a turn's changes are reviewed side by side, undone and redone", async () => {
+  const { s, page } = await chat([
+    say(
+      { call: 'edit_file', args: { path: 'a.txt', old_text: 'old', new_text: 'new' } },
+      { call: 'write_file', args: { path: 'b.txt', content: 'b' } },
+    ),
+  ]);
+  await s.put('a.txt', 'same\nold\n');
+  await send(page, 'Go');
+  await click(page, 'Review');
+  expect(await page.locator('dialog .split .diff-row').nth(1).innerText()).toMatch(/^2\s+old\s+2\s+new$/);
+  await click(page, 'Undo');
+  await until('one file to be undone', async () => (await s.file('b.txt')) === null);
+  await page.keyboard.press('Escape');
+
+  await s.put('a.txt', 'later');
+  await click(page, 'Undo');
+  await seen(page, 'a.txt has changed since');
+  await click(page, 'Overwrite');
+  await seen(page, 'admin undid the changes to a.txt');
+  expect(await s.file('a.txt')).toBe('same\nold\n');
+  await click(page, 'Redo');
+  await seen(page, 'admin redid the changes');
+  expect([await s.file('a.txt'), await s.file('b.txt')]).toEqual(['later', 'b']);
+});
+
+test('the composer sets mode, model, effort and speed for the next turn', async () => {
+  const provider = { id: 'tunable', models: [{ id: 'm' }, { id: 'big', fastMode: true, efforts: ['low', 'high'] }] };
+  const { s, page } = await chat([], { mode: 'auto', provider });
+  await click(page, 'm');
+  await page.keyboard.type('tunable big');
+  await page.keyboard.press('Enter');
+  await click(page, /^Effort/);
+  await click(page, 'High', 'menuitemradio');
+  await page.getByRole('button', { name: 'Effort: High' }).waitFor();
+  await send(page, '/fast status');
+  await seen(page, 'Fast mode is off.');
+  await send(page, '/fast on');
+  await composer(page).fill('/fast please');
+  await composer(page).press('Enter');
+  await seen(page, 'Use /fast on');
+
+  await composer(page).press('Shift+Tab');
+  await send(page, '/etc/hosts is no command');
+  expect(await s.events('turn.queued')).toMatchObject([
+    { mode: 'read_only', model: 'tunable/big', tuning: { effort: 'high', fast: 'on' } },
+  ]);
+});
+
+test('a running turn is steered, and its command stopped', async () => {
+  const { s, page } = await chat([bash(WAITING_COMMAND)]);
+  await send(page, 'Go');
+  await until('the command', () => s.file('began'));
+  await send(page, 'Mind the tests', 'Control+Enter');
+  await click(page, 'Stop this command');
+  await seen(page, 'Done.');
+  expect([userTexts(s.requests[1]).at(-1), (await s.events('turn.queued')).length]).toEqual([
+    expect.stringContaining('Mind the tests'),
+    1,
+  ]);
+});
+
+test('a message whose answer was lost stays in the composer, and is not sent twice', async () => {
+  const { s, page } = await chat([refuse(400, 'No such thing')]);
+  await page.route('**/turns', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await composer(page).fill('Only once');
+  await composer(page).press('Enter');
+  await seen(page, 'Muster cannot be reached');
+  expect(await composer(page).inputValue()).toBe('Only once');
+  await send(page, 'Only once');
+  await seen(page, 'No such thing');
+  expect(await s.events('turn.queued')).toHaveLength(1);
+});
+
+test("a program's calls show under it, and one of them can ask", async () => {
+  const input = 'for (let n = 0; n < 7; n++) await tools.get_now({}); await tools.bash({ command: "touch made" });';
+  const { s, page } = await chat([call('run_code', { input })], { mode: 'write' });
+  await send(page, 'Go');
+  await asking(page, 'touch made');
+  await click(page, '8 calls');
+  expect(await page.locator('.nested .step').count()).toBe(8);
+  await click(page, 'Allow');
+  await until('the command', async () => (await s.file('made')) === '');
+});
+
+test('the inbox takes an approval and an answer from the keyboard', async () => {
+  const user = await stack.addUser('member');
+  const sessions = [];
+  for (const reply of [bash('touch \u202ea'), call('ask_user', { question: 'Which?' })]) {
+    sessions.push(await openSession(stack, [reply], { client: user.client, mode: 'ask' }));
+    await sessions.at(-1).send();
+    await sessions.at(-1).asked();
+  }
+  const page = await browser.open('/inbox', { user });
+  await asking(page, 'touch \\u{202e}a');
+  expect(await page.title()).toBe('(2) Inbox · Muster');
+  await page.keyboard.press('Enter');
+  await gone(page, 'Allow bash?');
+  for (const key of ['ArrowDown', 'Enter', 'B', 'Enter']) await page.keyboard.press(key);
+  await seen(page, 'Nothing waits for you');
+  expect(await Promise.all(sessions.map((s) => s.events('approval.decided')))).toMatchObject([
+    [{ decision: 'allow' }],
+    [{ note: 'B' }],
+  ]);
+});
+
+test('what a model, a tool or a file says stays text', async () => {
+  const html = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>';
+  const markdown = `${html}\n\n![pixel](https://example.invalid/p.png) [js](javascript:window.ran=1) [route](/v1/me) [web](https://example.invalid)`;
+  const script = [
+    say(
+      { call: 'bash', args: { command: 'cat page.html' } },
+      { call: 'present_artifact', args: { path: 'page.html', title: html } },
+    ),
+    say(markdown),
+  ];
+  const { s, page } = await chat(script);
+  await s.put('page.html', html);
+  await send(page, html);
+  await page.locator('.turn-footer').waitFor();
+  expect(await page.locator('main :is(img, script)').count()).toBe(0);
+  expect(await page.locator('.markdown a').evaluateAll((links) => links.map((link) => link.href))).toEqual([
+    'https://example.invalid/p.png',
+    'https://example.invalid/',
+  ]);
+  expect((await transcriptOf(page)).split(html).length - 1).toBe(4);
+
+  const artifact = await page.locator('.artifact').getAttribute('href');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.evaluate((href) => location.assign(href), artifact),
+  ]);
+  expect(fs.readFileSync(await download.path(), 'utf8')).toBe(html);
+  await page.goto(`/sessions/${s.id}?file=page.html`);
+  await page.locator('.file-text', { hasText: html }).waitFor();
+  expect(await page.evaluate(() => window.ran)).toBeUndefined();
+
+  const policyOf = async (url) => (await page.request.get(url)).headers()['content-security-policy'];
+  expect([await policyOf('/'), await policyOf(artifact)]).toEqual([
+    expect.stringMatching(/^default-src 'none'; script-src 'self';/),
+    expect.stringMatching(/sandbox/),
+  ]);
+});
+
+test('files are browsed and uploaded, also as Windows saves them', async () => {
+  const { s, page } = await chat([]);
+  await s.put('docs/说明 #1.txt', Buffer.from('\ufeff你好\r\nsecond', 'utf16le'));
+  await page.keyboard.press('Control+.');
+  await click(page, 'docs');
+  await click(page, /说明 #1/);
+  await page.reload();
+  await seen(page, /你好\s+second/);
+  await click(page, 'All files');
+  await page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'new.txt', mimeType: 'text/plain', buffer: Buffer.from('caf\xe9s', 'latin1') });
+  await click(page, /new\.txt/);
+  await seen(page, 'cafés');
+});
+
+test('sessions are found, renamed, pinned, forked, exported, archived and deleted', async () => {
+  const user = await stack.addUser('member');
+  const s = await openSession(stack, [say('The walrus is in the attic.')], { client: user.client });
+  await s.run('Where is it?');
+  const page = await browser.open('/inbox', { user });
+  await seen(page, 'Nothing waits');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('walrus');
+  await seen(page, 'The walrus is in the attic.');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(`**/${s.id}`);
+
+  const choose = (item) =>
+    page
+      .locator('.top-bar')
+      .getByRole('button', { name: /^Actions/ })
+      .click()
+      .then(() => click(page, item, 'menuitem'));
+  await choose('Rename');
+  await fill(page, 'Title', 'Attic');
+  await page.keyboard.press('Enter');
+  await choose('Pin');
+  await seen(page, 'Pinned');
+  const [download] = await Promise.all([page.waitForEvent('download'), choose('Export as markdown')]);
+  expect(fs.readFileSync(await download.path(), 'utf8')).toMatch(/^# Attic.*walrus/s);
+  await choose('Archive');
+  await gone(page, 'Pinned');
+
+  await click(page, 'Fork from here');
+  await seen(page, 'Forked.');
+  await choose('Delete');
+  await click(page, 'Delete');
+  await page.waitForURL('**/new');
+  expect((await user.client.call(routes.listSessions, {})).items).toMatchObject([
+    { id: s.id, title: 'Attic', pinned: true, archived: true },
+  ]);
+});
+
+test('a long session opens at its end, draws only what is near, and reopens where it was left', async () => {
+  const step = (n) => say(`Step ${n}.`, ...Array.from({ length: 10 }, () => ({ call: 'get_now', args: {} })));
+  const s = await openSession(
+    stack,
+    Array.from({ length: 60 }, (_, n) => step(n)),
+    { maxSteps: 100 },
+  );
+  await s.run();
+  const page = await browser.open(`/sessions/${s.id}`);
+  await seen(page, 'Done.');
+  expect([(await s.events()).length > 1000, (await page.locator('.row').count()) < 100]).toEqual([true, true]);
+
+  await page.mouse.move(700, 400);
+  await page.mouse.wheel(0, -1_000_000);
+  await seen(page, 'Step 0.');
+  await until('the place to be kept', () =>
+    page.evaluate(() => Object.values(localStorage).some((value) => value.includes('sessionId'))),
+  );
+  await page.goto('/');
+  await seen(page, 'Step 0.');
+  await click(page, 'To the end');
+  await seen(page, 'Done.');
+});

@@ -1,0 +1,69 @@
+import { routes } from '@muster/contracts';
+
+const button = (name) => (page) => page.getByRole('button', { name, exact: true }).last().click();
+const press = (keys) => (page) => page.keyboard.press(keys);
+
+/** Every page and dialog: its address, the text that shows that it is there, and what opens it. */
+export async function viewsOf(stack, { workspaceId, provider, chart, done, asking }) {
+  const invitation = await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com' } });
+  const { code } = await stack.admin.call(routes.startDeviceLogin, { body: { name: 'CLI on a laptop' } });
+  const session = `/sessions/${done.id}`;
+  return {
+    new: ['/new', 'What shall we work on?'],
+    welcome: ['/welcome', 'Repository URL'],
+    session: [session, '1 file changed'],
+    approval: [`/sessions/${asking.id}`, 'Allow bash?'],
+    saved: [`/sessions/${chart.id}`, 'Here they are.'],
+    review: [session, 'const minute =', button('Review')],
+    files: [`${session}?file=`, 'package.json'],
+    file: [`${session}?file=src/limiter.js`, 'createLimiter({ perMinute })'],
+    menu: [
+      session,
+      'Export as markdown',
+      (page) =>
+        page
+          .locator('.top-bar')
+          .getByRole('button', { name: /^Actions/ })
+          .click(),
+    ],
+    models: ['/new', '$3 / $15', button('Scripted model')],
+    search: ['/new', 'Go to', press('Control+k')],
+    shortcuts: ['/new', 'Next mode', press('Control+/')],
+    inbox: ['/inbox', 'Allow bash?'],
+    account: ['/settings/account', 'This browser'],
+    token: ['/settings/account', 'Make the token', button('New token')],
+    workspaces: ['/settings/workspaces', 'Git repository'],
+    workspace: [`/settings/workspaces/${workspaceId}`, 'Deny: *.pem'],
+    rules: ['/settings/rules', 'git status *'],
+    rule: ['/settings/rules', 'Try it on past calls', button('New rule')],
+    providers: ['/settings/providers', '1 model'],
+    connect: ['/settings/providers', 'My own server', button('Connect a provider')],
+    provider: [`/settings/providers/${provider.id}`, 'Requests at once'],
+    model: [`/settings/providers/${provider.id}`, 'Cache read price', button('Edit m')],
+    catalog: ['/settings/models', 'It has not been synced yet'],
+    people: ['/settings/people', 'colleague@example.com'],
+    invite: ['/settings/people', 'Add them to', button('Invite someone')],
+    sso: ['/settings/sso', 'Redirect URI'],
+    audit: ['/settings/audit', 'createInvitation'],
+    missing: ['/nowhere', 'There is no page'],
+    device: [`/device?code=${code}`, 'This was not me'],
+    link: ['/link#muster_none', 'Stay as I am'],
+    join: [`/join${new URL(invitation.url).hash}`, 'Your name'],
+  };
+}
+
+export async function show(page, [path, text, open]) {
+  await page.goto(path);
+  if (open) {
+    await page.locator('main :is(.composer .model:has-text("Scripted"), .item)').first().waitFor();
+    await open(page);
+  }
+  await page.getByText(text).locator('visible=true').first().waitFor();
+  await page.locator('.skeleton').first().waitFor({ state: 'detached' });
+}
+
+export const SCREENS = {
+  light: { colorScheme: 'light', viewport: { width: 1280, height: 860 } },
+  dark: { colorScheme: 'dark', viewport: { width: 1280, height: 860 } },
+  phone: { colorScheme: 'light', viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true },
+};

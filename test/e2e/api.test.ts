@@ -106,6 +106,17 @@ describe('an Idempotency-Key', () => {
       forkSession: { params: { id: ended.id }, body: {} },
       createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
       createInvitation: { body: { email: 'once@example.com' } },
+      createBudget: { body: { sessionId: ended.id, period: 'day', limitUsd: '1' } },
+      createWebhook: { body: { name: 'n', url: 'http://127.0.0.1:1' } },
+      createRepricing: {
+        body: {
+          model: (await ended.events('model.started'))[0].model,
+          from: '2020-01-01',
+          to: '2999-01-01',
+          prices: { input: '1', output: '1' },
+          reason: 'r',
+        },
+      },
       createUser: { body: { name: 'n', role: 'member' } },
       createToken: { params: await stack.admin.call(routes.getMe, {}), body: { name: 'n' } },
       createProvider: {

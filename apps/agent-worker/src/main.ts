@@ -5,6 +5,7 @@ import { connectNats, count, instances, runService, SETTINGS, serveRpc } from '@
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
 import { z } from 'zod';
+import { BudgetGate } from './models/budget-gate.ts';
 import { ProviderGate } from './models/provider-gate.ts';
 import { WorkerController } from './worker.controller.ts';
 import { Worker } from './worker.ts';
@@ -36,6 +37,8 @@ await runService('agent-worker', Settings, async (context) => {
     http,
     sealer,
     policies,
+    tracing: context.tracing,
+    budgets: new BudgetGate(db),
     gate: new ProviderGate(db, bus),
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),
@@ -45,10 +48,5 @@ await runService('agent-worker', Settings, async (context) => {
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);
   await worker.start();
   context.onStop(() => worker.stop(settings.MUSTER_DRAIN_SECONDS * 1000));
-  await serveRpc(
-    context,
-    bus,
-    [WorkerController],
-    instances(envelopes, worker, db, http, services.sealer, services.gate, services.saved),
-  );
+  await serveRpc(context, bus, [WorkerController], instances(envelopes, worker, db, http, services.sealer));
 });

@@ -5,22 +5,15 @@ import { bashParser } from '@muster/bash';
 import { type Bus, type LiveText, publishLogged, type RunnerClient, subjects } from '@muster/bus';
 import type { LoggedEvent } from '@muster/contracts';
 import { covers, sessionRight } from '@muster/policy';
-import type { Logger } from '@muster/service-kit';
-import {
-  abandon,
-  type Claim,
-  choiceIn,
-  type GroupCommit,
-  type Policies,
-  readClaimed,
-  viewSession,
-} from '@muster/store';
+import { type Logger, spanIn, type Tracing } from '@muster/service-kit';
+import { abandon, type Claim, choiceIn, type GroupCommit, readClaimed, viewSession } from '@muster/store';
 import { TOOL_SPECS } from '@muster/tools/specs';
-import { logEvent } from './log-lines.ts';
+import { metrics } from './metrics.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
 import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
+import { Teller } from './telling/teller.ts';
 
 const RIGHTS_FRESH_MS = 1000;
 const PAUSE_AFTER_FAULT_SECONDS = 2;
@@ -29,9 +22,8 @@ export interface RunServices extends ModelServices {
   bus: Bus;
   commits: GroupCommit;
   live: LiveText;
-  policies: Policies;
   runners: RunnerClient;
-  logger: Logger;
+  tracing: Tracing;
 }
 
 const clock: Clock = {
@@ -49,6 +41,7 @@ export class SessionRun {
   private readonly log: SessionLog;
   private readonly models: ModelUser;
   private readonly runners: SessionRunners;
+  private readonly teller: Teller;
   private allowed: { turnId: string; until: number } | undefined;
 
   constructor(
@@ -59,12 +52,25 @@ export class SessionRun {
     setMaxListeners(0, halt);
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.log = new SessionLog(this.journal(), clock, halt);
-    this.models = new ModelUser(services, { id: claim.sessionId, epoch: claim.epoch }, halt);
-    this.runners = new SessionRunners(services, claim, halt);
+    this.models = new ModelUser(
+      services,
+      { id: claim.sessionId, epoch: claim.epoch },
+      { sessionId: claim.sessionId, workspaceId: claim.copy.workspaceId },
+      halt,
+    );
+    this.teller = new Teller(services, this.logger, claim.sessionId);
+    this.runners = new SessionRunners(services, claim, halt, ({ turnId, id }) => {
+      const trace = this.teller.stories.traceOf(turnId);
+      return trace && spanIn(trace, id);
+    });
   }
 
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
   async run(isDraining: () => boolean): Promise<string | null> {
+    if (this.claim.isTakeover) {
+      metrics.takeovers.inc();
+      this.logger.warn({ epoch: this.claim.epoch }, 'took the session over from a worker whose lease ran out');
+    }
     try {
       return await drive(this.log, this.world(), isDraining);
     } catch (err) {
@@ -95,7 +101,11 @@ export class SessionRun {
     const { db, commits } = this.services;
     const { sessionId, epoch } = this.claim;
     return {
-      read: (afterSeq) => persist(this.halting.signal, () => readClaimed(db, this.claim, afterSeq)),
+      read: async (afterSeq) => {
+        const read = await persist(this.halting.signal, () => readClaimed(db, this.claim, afterSeq));
+        this.teller.hear(read.events);
+        return read;
+      },
       append: (append) =>
         commits.append({ sessionId, epoch, ...append }).catch((err) => {
           this.logger.warn({ err, turnId: append.events[0]?.turnId }, 'a commit failed');
@@ -108,7 +118,7 @@ export class SessionRun {
   private announce(events: readonly LoggedEvent[]): void {
     const { bus, live } = this.services;
     for (const event of events) {
-      logEvent(this.logger, event);
+      this.teller.tell(event);
       if (event.type === 'model.finished') live.end(this.claim.sessionId, event.callId);
       if (event.type === 'tool.finished') this.runners.confirm(event.callId);
       if (event.type === 'turn.finished') bus.publish(subjects.usage);

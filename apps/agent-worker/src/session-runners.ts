@@ -46,6 +46,7 @@ export class SessionRunners implements Runners {
     private readonly services: { runners: RunnerClient; sealer: Sealer; policies: Policies },
     private readonly claim: Claim,
     private readonly halt: AbortSignal,
+    private readonly spanOf: (call: StartedCall) => string | undefined,
   ) {
     this.client = services.runners;
     this.isBlank = claim.isBlank;
@@ -112,6 +113,7 @@ export class SessionRunners implements Runners {
       copy: { ...copy, generation: placement.generation },
       arguments: args,
       targets: [...call.targets],
+      trace: this.spanOf(call),
     };
 
     // The request under way is held by the runner, so a cancel goes beside it and ends it.

@@ -1,4 +1,4 @@
-import { Envelopes, SavedFolders, subjects } from '@muster/bus';
+import { Envelopes, subjects } from '@muster/bus';
 import { type ConnectionTest, type Model, Refusal, type RequestOf, workerRpc } from '@muster/contracts';
 import { VENDORS, vendorOf } from '@muster/models';
 import { askBalance, Http, listModels } from '@muster/providers';
@@ -7,7 +7,6 @@ import { Db, findProvider, Sealer, saveBalance } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { accessTo } from './models/access.ts';
 import { testConnection } from './models/connection-test.ts';
-import { ProviderGate } from './models/provider-gate.ts';
 import { Worker } from './worker.ts';
 
 @Controller()
@@ -18,8 +17,6 @@ export class WorkerController {
     @Inject(Db) private readonly db: Db,
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Http) private readonly http: Http,
-    @Inject(ProviderGate) private readonly gate: ProviderGate,
-    @Inject(SavedFolders) private readonly saved: SavedFolders,
   ) {}
 
   @Serve(subjects.anyWorker, workerRpc.ping)
@@ -37,10 +34,7 @@ export class WorkerController {
 
   @Serve(subjects.anyWorker, workerRpc.testModel)
   testModel(request: RequestOf<typeof workerRpc.testModel>): Promise<ConnectionTest> {
-    return testConnection(
-      { db: this.db, sealer: this.sealer, http: this.http, gate: this.gate, saved: this.saved },
-      request,
-    );
+    return testConnection(this.worker.services, request);
   }
 
   @Serve(subjects.anyWorker, workerRpc.listModels)

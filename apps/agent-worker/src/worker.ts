@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pullWakes, subjects } from '@muster/bus';
-import { repeat } from '@muster/service-kit';
+import { gauge, repeat } from '@muster/service-kit';
 import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease } from '@muster/store';
 import { noticeEndedProcesses } from './process-ends.ts';
 import { type RunServices, SessionRun } from './session-run.ts';
@@ -23,7 +23,7 @@ export class Worker {
   private strays = new Set<string>();
 
   constructor(
-    private readonly services: RunServices,
+    readonly services: RunServices,
     private readonly maxSessions: number,
   ) {}
 
@@ -34,6 +34,7 @@ export class Worker {
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
     await heartbeat(db, this.lease);
+    gauge('muster_running_sessions', 'Sessions that this worker has', () => this.runs.size);
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
     this.stopTimers = [
       repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),

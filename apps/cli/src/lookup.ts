@@ -11,8 +11,8 @@ export const allWorkspaces = (client: Client): Promise<Workspace[]> =>
 export const allUsers = (client: Client, withRemoved = false): Promise<User[]> =>
   allPages((cursor) => client.call(routes.listUsers, { query: { ...everyPage(cursor).query, withRemoved } }));
 
-export async function findUser(client: Client, wanted: string): Promise<User> {
-  const users = await allUsers(client);
+export async function findUser(client: Client, wanted: string, withRemoved = false): Promise<User> {
+  const users = await allUsers(client, withRemoved);
   return users.find(({ email }) => email === wanted.toLowerCase()) ?? pick(users, wanted, 'user');
 }
 

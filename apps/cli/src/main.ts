@@ -2,8 +2,11 @@ import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
 import { addApproval } from './commands/approval.ts';
+import { addBilling } from './commands/billing.ts';
+import { addBudget } from './commands/budget.ts';
 import { addCatalog } from './commands/catalog.ts';
 import { addChanges } from './commands/changes.ts';
+import { addCleanUp } from './commands/clean-up.ts';
 import { addExec } from './commands/exec.ts';
 import { addLogin } from './commands/login.ts';
 import { addModel } from './commands/model.ts';
@@ -34,6 +37,9 @@ for (const add of [
   addUser,
   addToken,
   addUsage,
+  addBudget,
+  addBilling,
+  addCleanUp,
 ])
   add(program);
 

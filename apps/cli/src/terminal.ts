@@ -39,3 +39,7 @@ export function readFile(path: string): Buffer {
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
   }
 }
+
+export function warn(warnings: readonly string[] = []): void {
+  for (const warning of warnings) console.error(styled('yellow', `Warning: ${plain(warning)}`));
+}

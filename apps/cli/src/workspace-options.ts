@@ -17,6 +17,7 @@ export interface WorkspaceOptions {
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
+  label?: string | false;
   learnAfter?: number | false;
 }
 
@@ -57,6 +58,8 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--no-review', 'changes go by the mode')
     .option('--other-approver', "someone other than a turn's sender must approve")
     .option('--no-other-approver', 'the sender may')
+    .option('--label <label>', 'the line of the monthly statement that it is billed to')
+    .option('--no-label', 'it has none')
     .option('--learn-after <n>', 'so many approvals of one thing become a rule (default: 3)', wholeNumber(100))
     .option('--no-learn-after', 'approvals never become rules')
     .option('--approval-seconds <n>', 'how long a turn waits for a person (default: a day)', wholeNumber(30 * 86_400));
@@ -80,6 +83,7 @@ export async function workspaceFields(
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
+    label: options.label === false ? null : options.label,
     learnAfter: options.learnAfter === false ? null : options.learnAfter,
     showIgnored: options.showIgnored,
     languageServers: options.languageServer,

@@ -13,11 +13,19 @@ import { RulesController } from './gate/rules.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
 import { Site } from './http/site.ts';
+import { BillingController } from './ledger/billing.controller.ts';
+import { BudgetsController } from './ledger/budgets.controller.ts';
+import { ExportsController } from './ledger/exports.controller.ts';
+import { LedgerClient } from './ledger/ledger-client.ts';
+import { UsageController } from './ledger/usage.controller.ts';
 import { CatalogController } from './models/catalog.controller.ts';
 import { ProviderChecksController } from './models/provider-checks.controller.ts';
 import { ProviderModelsController } from './models/provider-models.controller.ts';
 import { ProvidersController } from './models/providers.controller.ts';
 import { SettingsController } from './models/settings.controller.ts';
+import { CleanUpController } from './operating/clean-up.controller.ts';
+import { watchGauges } from './operating/metrics.ts';
+import { NotificationsController } from './operating/notifications.controller.ts';
 import { AuditController } from './people/audit.controller.ts';
 import { DeviceLoginController } from './people/device-login.controller.ts';
 import { InvitationsController } from './people/invitations.controller.ts';
@@ -36,13 +44,12 @@ import { ForksController } from './routes/forks.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
 import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
-import { UsageController } from './routes/usage.controller.ts';
 import { WorkingCopies } from './routes/working-copies.ts';
 import { WorkspacesController } from './routes/workspaces.controller.ts';
 import { Streams } from './streams/streams.ts';
 
 const TICK_MS = 2000;
-const DISCARD_MS = 20_000;
+const DISCARD_MS = 5000;
 const CLOSE_GRACE_MS = 3000;
 
 const CONTROLLERS = [
@@ -72,6 +79,11 @@ const CONTROLLERS = [
   CommandsController,
   ForksController,
   UsageController,
+  ExportsController,
+  BillingController,
+  BudgetsController,
+  NotificationsController,
+  CleanUpController,
 ];
 
 const Settings = z.object({
@@ -103,9 +115,12 @@ await runService('gateway', Settings, async (context) => {
   const copies = new WorkingCopies(db, runners, envelopes, sealer, blobs);
   const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
   const site = new Site(settings.MUSTER_PUBLIC_URL, sealer);
-  const discards = new Discards(db, runners);
+  const discards = new Discards(db, runners, sealer);
+  watchGauges(db, streams);
   const providers = instances(
     site,
+    context.tracing,
+    new LedgerClient(envelopes),
     new SignIns(db, site),
     discards,
     policies,

@@ -1,4 +1,4 @@
-import { LOGGER, type Logger, repeat } from '@muster/service-kit';
+import { Counter, LOGGER, type Logger, repeat } from '@muster/service-kit';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
@@ -6,6 +6,12 @@ import { JOBS, type Job } from './jobs.ts';
 
 const QUEUE = 'muster-maintenance';
 const RECHECK_MS = 15_000;
+
+const jobRuns = new Counter({
+  name: 'muster_jobs_total',
+  help: 'Runs of the timed jobs',
+  labelNames: ['name', 'status'],
+});
 
 /** Fires the jobs through BullMQ, which gives each due time to one of the replicas. */
 @Injectable()
@@ -21,6 +27,8 @@ export class JobRunner implements OnApplicationBootstrap, OnApplicationShutdown 
     this.queue = new Queue(QUEUE, { connection, defaultJobOptions: { removeOnComplete: 10, removeOnFail: 100 } });
     this.worker = new Worker(QUEUE, ({ name }) => this.run(name), { connection });
     this.worker.on('failed', (job, err) => this.logger.warn({ job: job?.name, err }, 'a job failed'));
+    for (const status of ['completed', 'failed'] as const)
+      this.worker.on(status, (job?: { name: string }) => jobRuns.inc({ name: job?.name, status }));
     const onError = (error: Error): void => this.logger.debug(`Redis: ${error.message}`);
     this.queue.on('error', onError);
     this.worker.on('error', onError);

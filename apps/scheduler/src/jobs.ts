@@ -4,16 +4,22 @@ import { downloadCatalog } from '@muster/providers/catalog';
 import {
   catalogStatus,
   type Db,
+  daysAgo,
   expireKeys,
+  expireNotifications,
   expireSignIns,
   getSettings,
+  queueEvictions,
+  removeIdleSessions,
   settleLostLoneCalls,
   syncCatalog,
 } from '@muster/store';
 
 const HOUR_MS = 60 * 60_000;
 const KEY_HOURS = 24;
+const IDLE_DAYS = 7;
 const BATCH = 5000;
+const SESSIONS = 100;
 
 /** A job reads what is due from Postgres or the data folder, so running it late or twice does no harm. */
 export interface Job {
@@ -25,16 +31,32 @@ export interface Job {
 
 export const JOBS = Symbol('jobs');
 
+async function inBatches(size: number, batch: (size: number) => Promise<number>): Promise<number> {
+  let total = 0;
+  for (let done = size; done === size; total += done) done = await batch(size);
+  return total;
+}
+
 export const jobsFor = (db: Db, blobs: TransitBlobs): Job[] => [
   {
     name: 'expire-idempotency-keys',
     everyMs: HOUR_MS / 6,
+    run: () => inBatches(BATCH, (size) => expireKeys(db, KEY_HOURS, size)),
+  },
+  {
+    name: 'remove-old-sessions',
+    everyMs: HOUR_MS,
     async run() {
-      let total = 0;
-      for (let removed = BATCH; removed === BATCH; total += removed) removed = await expireKeys(db, KEY_HOURS, BATCH);
-      return total;
+      const { retentionDays } = await getSettings(db);
+      return retentionDays ? inBatches(SESSIONS, (size) => removeIdleSessions(db, daysAgo(retentionDays), size)) : 0;
     },
   },
+  {
+    name: 'evict-ignored-files',
+    everyMs: HOUR_MS,
+    run: () => inBatches(SESSIONS, (size) => queueEvictions(db, daysAgo(IDLE_DAYS), size)),
+  },
+  { name: 'expire-notifications', everyMs: HOUR_MS, run: () => expireNotifications(db) },
   { name: 'expire-sign-ins', everyMs: HOUR_MS, run: () => expireSignIns(db) },
   { name: 'settle-lost-calls', everyMs: HOUR_MS / 6, run: () => settleLostLoneCalls(db, 300) },
   {

@@ -1,15 +1,19 @@
 import { join } from 'node:path';
 import { TransitBlobs } from '@muster/bus';
 import { messageOf } from '@muster/contracts';
-import { LOGGER, nestLogger, runService, SETTINGS, waitFor } from '@muster/service-kit';
+import { LOGGER, nestLogger, repeat, runService, SETTINGS, waitFor } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
+import { announceApprovals, Sealer, warnOfBudgets } from '@muster/store';
 import { NestFactory } from '@nestjs/core';
 import { Redis } from 'ioredis';
 import { z } from 'zod';
 import { JobRunner } from './job-runner.ts';
 import { JOBS, jobsFor } from './jobs.ts';
+import { Deliverer } from './webhooks.ts';
 
-const Settings = z.object({ ...SETTINGS.database, ...SETTINGS.redis, ...SETTINGS.dataDir });
+const NOTIFY_MS = 2000;
+
+const Settings = z.object({ ...SETTINGS.database, ...SETTINGS.redis, ...SETTINGS.secretKey, ...SETTINGS.dataDir });
 
 /** A connection of its own, since the lasting one would wait for ever and hide the cause. */
 async function checkRedis(url: string): Promise<void> {
@@ -35,4 +39,13 @@ await runService('scheduler', Settings, async (context) => {
   const module = { module: class SchedulerModule {}, providers };
   const app = await NestFactory.createApplicationContext(module, { logger: nestLogger(logger) });
   context.onStop(() => app.close());
+
+  const deliverer = new Deliverer(db, new Sealer(settings.MUSTER_SECRET_KEY), logger);
+  context.onStop(
+    repeat(logger, 'notifying', NOTIFY_MS, async () => {
+      await warnOfBudgets(db);
+      await announceApprovals(db);
+      await deliverer.startDue();
+    }),
+  );
 });

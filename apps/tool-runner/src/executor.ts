@@ -9,7 +9,7 @@ import {
   type Target,
   toResult,
 } from '@muster/contracts';
-import type { Logger } from '@muster/service-kit';
+import { Histogram, type Logger, SECONDS, spanIn, type Tracing } from '@muster/service-kit';
 import {
   factsOf,
   folderInstructions,
@@ -33,8 +33,16 @@ export interface ExecutorServices {
   languages: LanguageServers;
   live: LiveText;
   logger: Logger;
+  tracing: Tracing;
   saved: SavedFolders;
 }
+
+const toolSeconds = new Histogram({
+  name: 'muster_tool_seconds',
+  help: 'How long tool calls ran',
+  labelNames: ['tool', 'status'],
+  buckets: SECONDS,
+});
 
 function handlerOf({ name }: CallInCopy): Handler {
   const handler = HANDLERS.find(({ spec }) => spec.name === name);
@@ -52,7 +60,7 @@ export class Executor {
 
   /** Whatever goes wrong becomes the call's result. */
   async execute(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
-    const { live, logger } = this.services;
+    const { live, logger, tracing } = this.services;
     const { sessionId, turnId, callId, name } = request;
     const startedAt = performance.now();
     const outcome = await this.handle(request, cancel).catch((err): Outcome => {
@@ -66,7 +74,20 @@ export class Executor {
     });
     live.end(sessionId, callId);
     const durationMs = Math.round(performance.now() - startedAt);
-    logger.info({ sessionId, turnId, callId, tool: name, status: outcome.result.status, durationMs }, 'tool ran');
+    const [{ status }, { trace }, end] = [outcome.result, request, Date.now()];
+    logger.info({ sessionId, turnId, callId, tool: name, status, durationMs }, 'tool ran');
+    toolSeconds.observe({ tool: name, status }, durationMs / 1000);
+    if (trace)
+      tracing.record?.({
+        name: `run ${name}`,
+        kind: 'server',
+        self: spanIn(trace, `${callId} ${request.runner}`),
+        parent: trace,
+        start: end - durationMs,
+        end,
+        attributes: { 'muster.runner.id': request.runner },
+        error: status === 'ok' ? undefined : status,
+      });
     return outcome;
   }
 

@@ -70,6 +70,7 @@ await runService('tool-runner', Settings, async (context) => {
     languages,
     live,
     logger,
+    tracing: context.tracing,
     saved: new SavedFolders(dataDir),
   });
   const calls = new Calls(INCARNATION, (request, cancel) => executor.execute(request, cancel));

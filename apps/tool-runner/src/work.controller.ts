@@ -15,7 +15,7 @@ import {
   runnerRpc,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { browse, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
+import { browse, capture, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './commands.ts';
 import { Copies } from './copies.ts';
@@ -71,6 +71,18 @@ export class WorkController {
       for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
       await fs.rm(this.executor.savedFiles(sessionId).folder, { recursive: true, force: true });
       await this.copies.discard(copyId, sessionId);
+      return {};
+    });
+  }
+
+  @Serve(thisRunner, runnerRpc.evict)
+  evict({ copy, sessionId }: Request<'evict'>): Promise<Record<string, never> | null> {
+    return this.discarding.ask(`${sessionId} evict`, async () => {
+      if (copy.id !== sessionId || this.commands.list(sessionId).length) return {};
+      // In the sandbox, since the repository's config is the model's to write. Git knows which ignored files it tracks.
+      const script = '[ ! -e .git ] || git -c core.fsmonitor=false clean -dfqX';
+      const [{ files }, shell] = [await this.copies.open(copy), await this.shellOf(copy, sessionId)];
+      await files.exclusively(() => capture(shell, { script }));
       return {};
     });
   }

@@ -1,37 +1,90 @@
-import { type Charge, chargeFor, estimateTokens, holdOf } from '@muster/metering';
+import type { DraftOf, Held, ToolSpec, TurnError } from '@muster/contracts';
+import { askFor, byteLength, type Charge, chargeFor, holdOf, outputWithin } from '@muster/metering';
+import { z } from 'zod';
 import type { Model, ModelReply, ModelRequest } from './ports.ts';
 import type { Message } from './state.ts';
 
 const TOKENS_PER_MESSAGE = 4;
-const TOKENS_PER_TOOL = 150;
+// What a provider adds to a request that has tools.
+const PREAMBLE_TOKENS = 500;
 // Anthropic's rate. Most others count fewer.
 const PIXELS_PER_TOKEN = 750;
+/** No tokenizer makes more tokens than a text has bytes. The prompt and the tools are plain English and JSON. */
+const BYTES_PER_TOKEN = { usual: 4, worst: 1, worstOfOurOwn: 3 };
 
-// Messages never change, and a long turn would otherwise measure its whole history at every step.
-const measured = new WeakMap<Message, number>();
-
-function tokensIn(message: Message): number {
-  let tokens = measured.get(message);
-  if (tokens === undefined) {
-    const calls = message.role === 'assistant' ? JSON.stringify(message.toolCalls) : '';
-    const pixels =
-      message.role === 'tool' ? (message.images ?? []).reduce((sum, image) => sum + image.width * image.height, 0) : 0;
-    tokens = TOKENS_PER_MESSAGE + estimateTokens(message.text + calls) + Math.ceil(pixels / PIXELS_PER_TOKEN);
-    measured.set(message, tokens);
-  }
-  return tokens;
+/** Messages and tools never change, and a long turn would otherwise measure its whole history at every step. */
+function measuredOnce<Thing extends object>(measure: (thing: Thing) => number): (thing: Thing) => number {
+  const known = new WeakMap<Thing, number>();
+  return (thing) => known.get(thing) ?? known.set(thing, measure(thing)).get(thing) ?? 0;
 }
 
-export const estimateInputTokens = ({ system, tools, history }: ModelRequest): number =>
-  history.reduce(
-    (sum, message) => sum + tokensIn(message),
-    estimateTokens(system) + tools.reduce((sum, tool) => sum + TOKENS_PER_TOOL + (tool.description.length >> 2), 0),
+const bytesIn = measuredOnce((message: Message) =>
+  byteLength(message.text + (message.role === 'assistant' ? JSON.stringify(message.toolCalls) : '')),
+);
+const schemaBytes = measuredOnce(
+  (schema: ToolSpec['arguments']) =>
+    JSON.stringify(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })).length,
+);
+
+const ownBytes = ({ system, tools }: ModelRequest): number =>
+  tools.reduce(
+    (sum, tool) => sum + tool.name.length + tool.description.length + schemaBytes(tool.arguments),
+    system.length,
   );
 
-export const holdFor = ({ tariff, maxOutputTokens, tuning }: Model, inputTokens: number): string | null =>
-  holdOf(tariff, inputTokens, maxOutputTokens, tuning.fast === 'on');
+function tokensIn(messages: readonly Message[], bytesPerToken: number): number {
+  const pixels = (message: Message): number =>
+    message.role === 'tool' ? (message.images ?? []).reduce((sum, { width, height }) => sum + width * height, 0) : 0;
+  return Math.ceil(
+    messages.reduce(
+      (sum, message) =>
+        sum + TOKENS_PER_MESSAGE + bytesIn(message) / bytesPerToken + pixels(message) / PIXELS_PER_TOKEN,
+      0,
+    ),
+  );
+}
 
-export function chargeOf(model: Model, reply: ModelReply, inputTokens: number): Charge {
+export const estimateInputTokens = (request: ModelRequest): number =>
+  Math.ceil(ownBytes(request) / BYTES_PER_TOKEN.usual) + tokensIn(request.history, BYTES_PER_TOKEN.usual);
+
+/** What this model has counted before is taken at its word, and only the rest at its worst. */
+function worstInputTokens(request: ModelRequest, { name, contextWindow }: Model): number {
+  const { history } = request;
+  const at = history.findLastIndex(
+    (message) => message.role === 'assistant' && message.model === name && message.tokens,
+  );
+  const last = history[at];
+  const counted = last?.role === 'assistant' ? (last.tokens ?? 0) : 0;
+  const own = Math.ceil(ownBytes(request) / BYTES_PER_TOKEN.worstOfOurOwn) + PREAMBLE_TOKENS;
+  return Math.min(
+    counted + own + tokensIn(history.slice(at + 1), BYTES_PER_TOKEN.worst),
+    contextWindow ?? Number.POSITIVE_INFINITY,
+  );
+}
+
+export interface Funded extends Pick<DraftOf<'model.started'>, 'holdUsd' | 'capped'> {
+  held: Held;
+  /** Under a budget, the answer must be no longer than what is held for it. */
+  outputCap: number | undefined;
+}
+
+/** Holds a call's worst-case cost against its budgets, or as much of its answer as they leave room for. */
+export async function fund(model: Model, request: ModelRequest, callId: string): Promise<Funded | TurnError> {
+  const [{ tariff }, fast, input] = [model, model.tuning.fast === 'on', worstInputTokens(request, model)];
+  const full = { input, output: model.fullAnswerTokens(input) };
+  const grant = await model.hold(callId, askFor(tariff, full, fast));
+  if (grant && 'code' in grant) return grant;
+  const held = grant ? { input, output: outputWithin(grant.usd, tariff, full, fast) } : full;
+  return {
+    held,
+    holdUsd: holdOf(tariff, held, fast),
+    outputCap: grant ? held.output : undefined,
+    ...(held.output < full.output && { capped: true }),
+  };
+}
+
+export function chargeOf(model: Model, reply: ModelReply, request: ModelRequest): Charge {
   const output = reply.text + reply.toolCalls.map((call) => call.name + JSON.stringify(call.arguments)).join('');
+  const inputTokens = reply.usage ? 0 : estimateInputTokens(request);
   return chargeFor({ ...reply, refused: reply.failure?.refused ?? false, inputTokens, output }, model.tariff);
 }

@@ -1,5 +1,5 @@
 import { type DraftOf, modelReplaced } from '@muster/contracts';
-import { chargeOf, estimateInputTokens, holdFor } from './billing.ts';
+import { chargeOf, fund } from './billing.ts';
 import { turnFailed } from './drafts.ts';
 import { historyFor } from './fold.ts';
 import { runHooks } from './hooks.ts';
@@ -17,7 +17,6 @@ interface Attempt {
   callId: string;
   model: Model;
   request: ModelRequest;
-  inputTokens: number;
 }
 
 export async function planModelCall(
@@ -57,14 +56,19 @@ export async function planModelCall(
     // Some providers refuse earlier calls in a request that has no tools, so those go as text.
     textMode: state.inTextMode.includes(turn.model) || (!tools.length && history.some(({ role }) => role === 'tool')),
   };
-  const attempt: Attempt = { turn, callId: world.newId(), model, request, inputTokens: estimateInputTokens(request) };
+  const callId = world.newId();
+  const funded = await fund(model, request, callId);
+  if ('code' in funded) return { events: [turnFailed(turn.id, funded)] };
+  const { outputCap, ...hold } = funded;
+  const attempt: Attempt = { turn, callId, model, request: { ...request, outputCap } };
   const started: DraftOf<'model.started'> = {
     type: 'model.started',
     turnId: turn.id,
-    callId: attempt.callId,
+    callId,
     model: turn.model,
     tuning: model.tuning,
-    holdUsd: holdFor(model, attempt.inputTokens),
+    ...hold,
+    messages: history.length,
     ...(model.programs === false && { programs: false }),
   };
   return {
@@ -77,7 +81,7 @@ export async function planModelCall(
 }
 
 async function send(world: World, attempt: Attempt): Promise<DraftOf<'model.finished'>> {
-  const { turn, callId, model, request, inputTokens } = attempt;
+  const { turn, callId, model, request } = attempt;
   const sentAt = world.clock.now().getTime();
   const elapsedMs = (): number => world.clock.now().getTime() - sentAt;
   let firstTokenMs: number | null = null;
@@ -99,7 +103,7 @@ async function send(world: World, attempt: Attempt): Promise<DraftOf<'model.fini
     native,
     finish,
     usage,
-    ...chargeOf(model, reply, inputTokens),
+    ...chargeOf(model, reply, request),
     durationMs: elapsedMs(),
     firstTokenMs,
     ...(failure && failureFields(world, turn, failure)),

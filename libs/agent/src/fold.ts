@@ -187,9 +187,12 @@ const allCalls = ({ phase }: ActiveTurn): StepCall[] =>
 
 const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
 
-function answerIn({ finish, text, reasoning, toolCalls, native }: DraftOf<'model.finished'>, model: string): Message[] {
+function answerIn(event: DraftOf<'model.finished'>, model: string): Message[] {
+  const { finish, text, reasoning, toolCalls, native, usage, estimated } = event;
+  const tokens =
+    usage && !estimated ? usage.input + usage.cacheRead + usage.cacheWrite + usage.output + usage.reasoning : undefined;
   const usable = finish !== 'error' && (text !== '' || toolCalls.length > 0 || native);
-  return usable ? [{ role: 'assistant', text, reasoning, toolCalls, model, native }] : [];
+  return usable ? [{ role: 'assistant', text, reasoning, toolCalls, model, tokens, native }] : [];
 }
 
 function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial<ActiveTurn> {

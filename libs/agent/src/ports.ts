@@ -20,7 +20,7 @@ import type {
   Withheld,
   WorkspaceSettings,
 } from '@muster/contracts';
-import type { Metered, Tariff } from '@muster/metering';
+import type { Ask, Metered, Tariff } from '@muster/metering';
 import type { ParseShell, WorkspacePolicy } from '@muster/policy';
 import type { Hook } from './hooks.ts';
 import type { ActiveTurn, Message } from './state.ts';
@@ -57,6 +57,8 @@ export interface ModelRequest {
   forcedTool?: string;
   /** The server has refused tools, so calls go in the text. */
   textMode: boolean;
+  /** The most tokens that the answer may have, whatever else is set. */
+  outputCap?: number | undefined;
 }
 
 export interface ModelFailure extends TurnError {
@@ -79,15 +81,23 @@ export interface ModelReply extends Metered {
 export type DeltaKind = 'text.delta' | 'reasoning.delta';
 
 export interface Model {
+  /** `provider/model`. */
+  name: string;
   tariff: Tariff;
   /** As it will be sent. */
   tuning: Tuning;
-  maxOutputTokens: number | undefined;
+  contextWindow: number | undefined;
+  fullAnswerTokens(inputTokens: number): number;
   /** It is marked as writing its calls in its reply. */
   textMode: boolean;
   programs: boolean;
   /** Undefined leaves it to whether it is in text mode. */
   directTools: boolean | undefined;
+  /**
+   * Sets money aside for a call, waiting while only other calls' holds are in its way. `ask` is null without prices.
+   * Null means that no budget limits it. Throws if aborted.
+   */
+  hold(callId: string, ask: Ask | null): Promise<{ usd: string } | TurnError | null>;
   /** Sends exactly one request, and never throws: a failure is a reply, as is an abort of the signal that reserved it. */
   call(request: ModelRequest, onDelta: (kind: DeltaKind, text: string) => void): Promise<ModelReply>;
 }

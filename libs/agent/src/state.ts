@@ -28,6 +28,8 @@ export type Message =
       reasoning: string;
       toolCalls: readonly ToolCall[];
       model: string;
+      /** The provider's count of the request and of this answer together. */
+      tokens?: number | undefined;
       native?: NativeReply | undefined;
     }
   | ({ role: 'tool'; callId: string; name: string } & ToolResult);

@@ -155,7 +155,16 @@ export class Simulation {
       newId: () => this.#newId(),
       random: () => 0,
       mayAct: async () => true,
-      models: { reserve: async () => ({ tariff: { prices: null }, tuning: {}, programs: true, call }) },
+      models: {
+        reserve: async () => ({
+          tariff: { prices: null },
+          tuning: {},
+          programs: true,
+          call,
+          fullAnswerTokens: () => 1,
+          hold: async () => null,
+        }),
+      },
       runners: {
         locate,
         inspect: async () => ({ runner: await locate(), targets: [] }),

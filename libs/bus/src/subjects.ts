@@ -16,7 +16,7 @@ export const subjects = {
   runnerAlive: 'signal.runner-alive',
   /** A provider has answered 429. */
   slowDown: 'signal.slow-down',
-  /** Calls have settled. */
+  /** Calls have settled, or the ledger has other work. */
   usage: 'signal.usage',
   /** Holds a user's, a token's or a session's id: its open streams may no longer be allowed. */
   rightsLost: 'signal.rights-lost',
@@ -43,6 +43,7 @@ export const NATS_PERMISSIONS = {
       subjects.input('*'),
       subjects.rightsLost,
       subjects.policyChanged,
+      subjects.usage,
       subjects.wake,
     ],
     subscribe: ['live.>', subjects.runnerAlive, subjects.rightsLost, subjects.policyChanged, inboxOf('gateway')],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ChangeSummary, Direction } from './changes.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
-import { Rates } from './prices.ts';
+import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
 import { EditorContext, Question, ToolResult } from './tool-values.ts';
@@ -79,6 +79,7 @@ export const LoggedEvent = z
         .nullable()
         .meta({ description: 'Those that were enabled when it was accepted. Null is all.' }),
       programs: z.boolean(),
+      trace: z.string().optional().meta({ description: "The request's span, as a W3C traceparent" }),
       wakes: z
         .int()
         .optional()
@@ -112,6 +113,9 @@ export const LoggedEvent = z
       model: z.string(),
       tuning: Tuning.meta({ description: 'As it is sent' }),
       holdUsd: Usd.nullable(),
+      held: Held.optional(),
+      capped: z.literal(true).optional().meta({ description: 'A budget has lowered the length of its answer' }),
+      messages: z.int().optional().meta({ description: 'How many the request has' }),
       programs: z.literal(false).optional().meta({ description: 'This model is set to have no programs' }),
     }),
     logged('model.finished', {
@@ -123,6 +127,7 @@ export const LoggedEvent = z
       finish: Finish,
       usage: Usage.nullable(),
       rates: Rates.nullable(),
+      terms: Terms.optional(),
       costUsd: Usd.nullable(),
       estimated: z.boolean(),
       estimatedUsage: Usage.optional().meta({ description: 'What the cost rests on, where it is an estimate' }),

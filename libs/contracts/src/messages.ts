@@ -1,7 +1,16 @@
 import { z } from 'zod';
 import { ConnectionTest } from './api/providers.ts';
 import { pageOf } from './api/route.ts';
-import { DailyUsage, DailyUsageQuery, ModelCall, ModelCallQuery } from './api/usage.ts';
+import {
+  ModelCall,
+  ModelCallQuery,
+  Month,
+  Statement,
+  ToolTotals,
+  TotalsQuery,
+  UsageFilter,
+  UsageReport,
+} from './api/usage.ts';
 import { Connection, Model } from './provider-config.ts';
 import { Id } from './values.ts';
 
@@ -44,5 +53,7 @@ export const workerRpc = {
 
 export const ledgerRpc = {
   modelCalls: rpc('model-calls', ModelCallQuery, pageOf(ModelCall)),
-  dailyUsage: rpc('daily-usage', DailyUsageQuery, pageOf(DailyUsage)),
+  totals: rpc('totals', TotalsQuery, UsageReport),
+  toolTotals: rpc('tool-totals', UsageFilter, pageOf(ToolTotals)),
+  statement: rpc('statement', z.object({ month: Month }), Statement),
 };

@@ -36,9 +36,26 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+export const TimeZone = z.string().trim().max(100).refine(isTimeZone, 'must be a time zone such as Asia/Shanghai');
+
+export const Terms = z
+  .object({
+    fast: z.literal(true).meta({ description: 'It was served in fast mode' }),
+    cacheWrite1h: z.int().meta({ description: 'How many of its cache writes are kept an hour' }),
+    factor: z.string().meta({ description: 'It began in peak hours' }),
+  })
+  .partial()
+  .meta({ description: "What a call's cost depends on, beside its counts and the prices" });
+export type Terms = z.infer<typeof Terms>;
+
+export const Held = z
+  .object({ input: z.int(), output: z.int() })
+  .meta({ description: 'The most tokens that a call can be billed for' });
+export type Held = z.infer<typeof Held>;
+
 export const PeakHours = z
   .strictObject({
-    timeZone: z.string().max(100).refine(isTimeZone, 'must be a time zone such as Asia/Shanghai'),
+    timeZone: TimeZone,
     days: z.array(z.int().min(1).max(7)).max(7).meta({ description: 'Monday is 1' }),
     hours: z
       .array(z.strictObject({ from: Clock, to: Clock }).refine(({ from, to }) => from < to, 'must end after it begins'))

@@ -51,6 +51,7 @@ export const TurnError = z
       'provider_rejected',
       'provider_bad_answer',
       'context_overflow',
+      'budget_exceeded',
       'forbidden',
       'workspace_unavailable',
       'too_many_crashes',

@@ -56,6 +56,8 @@ export const RunRequest = CallInCopy.extend({
   targets: z.array(Target),
   /** Stop the call, or see that it never starts. */
   cancel: z.boolean(),
+  /** The call's span, as a W3C traceparent. */
+  trace: z.string().optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -154,6 +156,8 @@ export const runnerRpc = {
   listFolder: rpc('list-folder', InCopy.extend({ target: Target, ...CountedPageQuery.shape }), pageOf(FolderEntry)),
   /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. */
   discard: rpc('discard', z.object({ sessionId: Id, copyId: Id }), Nothing.nullable()),
+  /** Removes what git ignores from a session's own copy. */
+  evict: rpc('evict', InSession, Nothing.nullable()),
   listDiffs: rpc('list-diffs', InTurn.extend(CountedPageQuery.shape), pageOf(FileDiff)),
   undo: rpc('undo', InTurn.extend({ ...UndoBody.shape, direction: Direction }), Restored),
   patch: rpc('patch', InSession, Content),

@@ -31,6 +31,7 @@ const AllowedHost = z
 
 /** What a workspace says about its files and tools. */
 export const WorkspaceSettings = z.object({
+  label: line(100).nullable().meta({ description: 'The line of the monthly statement that it is billed to' }),
   hiddenPaths: z.array(Glob).max(200).meta({
     description: 'Globs that file, search and git tools do not show. One without a slash holds in every folder.',
   }),
@@ -67,6 +68,7 @@ export const WorkspaceSettings = z.object({
 export type WorkspaceSettings = z.infer<typeof WorkspaceSettings>;
 
 export const USUAL_WORKSPACE: WorkspaceSettings = {
+  label: null,
   hiddenPaths: [],
   showIgnored: false,
   languageServers: [],

@@ -1,21 +1,13 @@
-import type { DraftOf, Usage } from '@muster/contracts';
+import type { DraftOf, Terms, Usage } from '@muster/contracts';
 import { costOf, NO_USAGE } from './cost.ts';
 import { ratesFor, type Tariff } from './rates.ts';
 
-const ASSUMED_OUTPUT_TOKENS = 8192;
 const encoder = new TextEncoder();
 
-/** A token is about four bytes of UTF-8, which also gives Chinese its higher weight. */
-export const estimateTokens = (text: string): number => Math.ceil(encoder.encode(text).length / 4);
+export const byteLength = (text: string): number => encoder.encode(text).length;
 
-/** What a call counts as until it settles, and for good if it never does: its input and a full answer. */
-export const holdOf = (
-  tariff: Tariff,
-  input: number,
-  maxOutputTokens: number | undefined,
-  fast: boolean,
-): string | null =>
-  costOf({ ...NO_USAGE, input, output: maxOutputTokens ?? ASSUMED_OUTPUT_TOKENS }, ratesFor(tariff, input, fast));
+/** A token is about four bytes of UTF-8, which also gives Chinese its higher weight. */
+export const estimateTokens = (text: string): number => Math.ceil(byteLength(text) / 4);
 
 /** What the provider said of a call's size and kind. */
 export interface Metered {
@@ -36,7 +28,7 @@ export interface Evidence extends Metered {
   reasoning: string;
 }
 
-export type Charge = Pick<DraftOf<'model.finished'>, 'rates' | 'costUsd' | 'estimated' | 'estimatedUsage'>;
+export type Charge = Pick<DraftOf<'model.finished'>, 'rates' | 'terms' | 'costUsd' | 'estimated' | 'estimatedUsage'>;
 
 function estimate({ usage, inputTokens, output, reasoning }: Evidence): Usage {
   const seen = { output: estimateTokens(output), reasoning: estimateTokens(reasoning) };
@@ -49,8 +41,14 @@ export function chargeFor(evidence: Evidence, tariff: Tariff): Charge {
   const estimated = evidence.usage ? (evidence.incomplete ?? false) : !evidence.refused;
   const usage = estimated ? estimate(evidence) : (evidence.usage ?? NO_USAGE);
   const rates = ratesFor(tariff, usage.input + usage.cacheRead + usage.cacheWrite, evidence.fast);
+  const terms: Terms = {
+    ...(evidence.fast && { fast: true }),
+    ...(evidence.cacheWrite1h && { cacheWrite1h: evidence.cacheWrite1h }),
+    ...(tariff.factor !== '1' && { factor: tariff.factor }),
+  };
   return {
     rates,
+    ...(Object.keys(terms).length > 0 && { terms }),
     costUsd: costOf(usage, rates, evidence.cacheWrite1h),
     estimated,
     ...(estimated && { estimatedUsage: usage }),

@@ -1,4 +1,7 @@
+export * from './budget-words.ts';
 export * from './charge.ts';
 export * from './cost.ts';
-export { sumUsd } from './money.ts';
+export * from './hold.ts';
+export { minusUsd, sumUsd } from './money.ts';
 export { peakFactor, ratesFor, type Tariff } from './rates.ts';
+export * from './reprice.ts';

@@ -3,12 +3,14 @@ const DECIMALS = 24;
 const PRICE_STEP = 1_000_000n;
 
 export function toUnits(usd: string): bigint {
+  if (usd.startsWith('-')) return -toUnits(usd.slice(1));
   const [whole = '0', fraction = ''] = usd.split('.');
   if (fraction.length > DECIMALS) throw new RangeError(`${usd} has more than ${DECIMALS} decimals`);
   return BigInt(whole + fraction.padEnd(DECIMALS, '0'));
 }
 
 export function toUsd(units: bigint): string {
+  if (units < 0n) return `-${toUsd(-units)}`;
   const digits = units.toString().padStart(DECIMALS + 1, '0');
   const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
   return digits.slice(0, -DECIMALS) + (fraction && `.${fraction}`);
@@ -16,6 +18,8 @@ export function toUsd(units: bigint): string {
 
 export const sumUsd = (amounts: readonly string[]): string =>
   toUsd(amounts.reduce((sum, amount) => sum + toUnits(amount), 0n));
+
+export const minusUsd = (amount: string, less: string): string => toUsd(toUnits(amount) - toUnits(less));
 
 /** `price` times `by` over `per`, rounded to the decimals that a price may have. */
 export function scalePrice(price: string, by: string, per = '1'): string {

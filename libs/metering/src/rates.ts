@@ -5,6 +5,8 @@ import { scalePrice, toUnits } from './money.ts';
 export interface Tariff {
   prices: Prices | null;
   factor: string;
+  /** What it writes to the cache is kept an hour. */
+  cachesAnHour?: boolean;
 }
 
 const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWrite1h'] as const;

@@ -99,3 +99,15 @@ export function profileOf(
     peakHours: isEntered('prices') && provider.config.peakHours === null ? null : peakHoursOf(provider),
   };
 }
+
+const OUTPUT_TOKENS = { unknown: 8192, most: 64_000, leastRoom: 4096 };
+
+/** The length of answer that is held for, and under a budget also sent as the limit. */
+export function fullAnswerTokens(
+  { outputLimit, maxOutputTokens, contextWindow }: Profile,
+  inputTokens: number,
+): number {
+  // Some servers refuse a limit that does not fit the window beside the input.
+  const room = contextWindow ? Math.max(contextWindow - inputTokens, OUTPUT_TOKENS.leastRoom) : OUTPUT_TOKENS.most;
+  return outputLimit ?? Math.min(maxOutputTokens ?? OUTPUT_TOKENS.unknown, OUTPUT_TOKENS.most, room);
+}

@@ -11,6 +11,7 @@ import { ollama } from './ollama/index.ts';
 import { openAiChat } from './openai-chat/index.ts';
 import { openAiResponses } from './openai-responses/index.ts';
 import type { ResponsesSocket } from './openai-responses/socket.ts';
+import { extrasWithin } from './output-cap.ts';
 import { madeBy, toPrompt, wireName } from './prompt.ts';
 import { ReplyBuilder } from './reply-builder.ts';
 import { fromTextMode } from './text-mode/reply.ts';
@@ -61,8 +62,14 @@ async function stream(http: Http, { endpoint, request, signal, socket }: Attempt
   const { connection } = endpoint;
   const dialect = DIALECTS[connection.dialect];
   const prompt = toPrompt(endpoint, request);
-  const encoded = dialect.encode(endpoint, prompt);
-  const body = withExtras(encoded.body, connection.extraBody);
+  const encoded = dialect.encode(
+    { ...endpoint, profile: { ...endpoint.profile, outputLimit: request.outputCap ?? endpoint.profile.outputLimit } },
+    prompt,
+  );
+  const body = withExtras(
+    encoded.body,
+    request.outputCap ? extrasWithin(connection.extraBody, request.outputCap) : connection.extraBody,
+  );
   const bySocket = connection.websocket && dialect === openAiResponses;
   if (bySocket && (await socket?.send({ endpoint, prompt, body }, http.dispatcherFor(endpoint), reply, signal))) return;
 

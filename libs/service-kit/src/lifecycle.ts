@@ -1,9 +1,10 @@
-import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type ServiceName } from '@muster/contracts';
 import type { z } from 'zod';
 import { createLogger, type Logger } from './logger.ts';
+import { serveMetrics } from './metrics.ts';
 import { CommonSettings, readSettings } from './settings.ts';
+import { Tracing } from './tracing.ts';
 
 const STOP_TIMEOUT_MS = 120_000;
 const WAIT_FOR_SERVER_MS = 60_000;
@@ -12,6 +13,7 @@ export interface ServiceContext<Settings = unknown> {
   service: ServiceName;
   settings: Settings;
   logger: Logger;
+  tracing: Tracing;
   /** Registers a step of stopping. The steps run in reverse order. */
   onStop(step: () => unknown): void;
 }
@@ -26,12 +28,14 @@ export async function runService<Schema extends z.ZodType>(
   try {
     const common = readSettings(CommonSettings);
     const logger = createLogger(service, common.MUSTER_LOG_LEVEL);
-    await start({ service, settings: readSettings(schema), logger, onStop: (step) => steps.unshift(step) });
+    const tracing = await Tracing.start(service);
+    steps.push(() => tracing.stop());
+    await start({ service, settings: readSettings(schema), logger, tracing, onStop: (step) => steps.unshift(step) });
     stopOnSignal(logger, steps);
-    if (common.MUSTER_HEALTH_PORT)
-      createServer((_, res) => res.end('ok\n')).listen(common.MUSTER_HEALTH_PORT, '127.0.0.1');
+    const { MUSTER_HEALTH_HOST: host, MUSTER_HEALTH_PORT: asked } = common;
+    const port = asked === undefined ? undefined : await serveMetrics(host, asked);
     logger.info('ready');
-    process.send?.('ready');
+    process.send?.({ metricsPort: port });
   } catch (error) {
     console.error(`${service} cannot start: ${messageOf(error)}`);
     process.exit(1);

@@ -11,7 +11,8 @@ export const count = (fallback: number, max: number) => z.coerce.number().int().
 export const SETTINGS = {
   common: {
     MUSTER_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-    MUSTER_HEALTH_PORT: z.coerce.number().int().min(1).max(65_535).optional(),
+    MUSTER_HEALTH_HOST: z.string().default('127.0.0.1'),
+    MUSTER_HEALTH_PORT: z.coerce.number().int().min(0).max(65_535).optional(),
   },
   database: {
     MUSTER_DATABASE_URL: required.regex(

@@ -14,6 +14,8 @@ export interface Claim extends StoredCopy {
   epoch: number;
   /** Its workspace began empty, and no file has ever been near it. */
   isBlank: boolean;
+  /** The worker that had it let its lease run out. */
+  isTakeover: boolean;
 }
 
 const secondsAgo = (seconds: number): RawBuilder<unknown> => sql`now() - make_interval(secs => ${seconds})`;
@@ -39,9 +41,9 @@ export async function heartbeat(
  */
 async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
   const leaseAgo = secondsAgo(lease.seconds);
-  const { rows } = await sql<CopyRow & { epoch: number; isBlank: boolean }>`
+  const { rows } = await sql<CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover'>>`
     with due as materialized (
-      select id from sessions s
+      select id, owner from sessions s
       where wake_at <= now()
         and (owner is null or (
           owner <> ${lease.workerId}
@@ -55,9 +57,15 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1 from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
-    returning s.id, s.epoch, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
+    returning s.id, s.epoch, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
       w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank`.execute(db);
-  return rows.map((row) => ({ sessionId: row.id, epoch: row.epoch, ...copyOf(row), isBlank: row.isBlank }));
+  return rows.map((row) => ({
+    sessionId: row.id,
+    epoch: row.epoch,
+    ...copyOf(row),
+    isBlank: row.isBlank,
+    isTakeover: row.isTakeover,
+  }));
 }
 
 /** Waits for the row: whoever holds it may be the gateway, adding the next input. */

@@ -22,6 +22,8 @@ export function openDatabase(url: string, onError: (error: Error) => void): Db {
     idleTimeoutMillis: 60_000,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    // Compiling a query would take longer than any of Muster's runs.
+    options: '-c jit=off',
     // A process that is paused inside a transaction must not keep its locks.
     idle_in_transaction_session_timeout: 5000,
   });

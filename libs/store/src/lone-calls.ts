@@ -1,4 +1,4 @@
-import { splitModelName } from '@muster/contracts';
+import { type Held, type ModelCall, splitModelName } from '@muster/contracts';
 import { CompiledQuery, sql } from 'kysely';
 import type { Db } from './database.ts';
 import { type Settled, settlementOf, settleStatement } from './projection.ts';
@@ -6,12 +6,14 @@ import { type Settled, settlementOf, settleStatement } from './projection.ts';
 /** The row of a model call that belongs to no session. As for any other, it comes before the request. */
 export async function openLoneCall(
   db: Db,
-  call: { id: string; userId: string; model: string; holdUsd: string | null },
+  call: { id: string; userId: string; model: string; kind: ModelCall['kind']; holdUsd: string | null; held: Held },
 ): Promise<void> {
   const { providerId, modelId } = splitModelName(call.model);
   await sql`
-    insert into model_calls (id, user_id, provider, model, hold_usd)
-    values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.holdUsd})`.execute(db);
+    insert into model_calls (id, user_id, provider, model, kind, hold_usd, held)
+    values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.kind}, ${call.holdUsd}, ${JSON.stringify(call.held)})`.execute(
+    db,
+  );
 }
 
 export async function settleLoneCall(db: Db, call: Settled): Promise<void> {

@@ -41,6 +41,7 @@ export class Policies {
   private readonly byWorkspace = new Map<string, Cached<WorkspacePolicy>>();
   /** For what cannot wait: the masker that was loaded last. */
   lastMasker: Masker | undefined;
+  private knownBudgets: Cached<boolean> | undefined;
   private knownMasker: Cached<Masker> | undefined;
 
   /** `env` is where providers' keys may come from. */
@@ -59,6 +60,16 @@ export class Policies {
     return entry.value;
   }
 
+  /** While there is none, a model call need not ask Postgres for a hold. */
+  hasBudgets(): Promise<boolean> {
+    this.knownBudgets = cached(
+      this.knownBudgets,
+      POLICY_FRESH_MS,
+      async () => (await this.db.selectFrom('budgets').select('id').limit(1).execute()).length > 0,
+    );
+    return this.knownBudgets.value;
+  }
+
   masker(): Promise<Masker> {
     this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
     return this.knownMasker.value;
@@ -67,6 +78,7 @@ export class Policies {
   forget(): void {
     this.byWorkspace.clear();
     this.knownMasker = undefined;
+    this.knownBudgets = undefined;
   }
 
   private async load(workspaceId: string): Promise<WorkspacePolicy> {

@@ -2,9 +2,11 @@ import {
   type CallOutcome,
   type DraftOf,
   type Finish,
+  type Held,
   type LoggedEvent,
   type Rates,
   splitModelName,
+  type Terms,
   type TurnStatus,
 } from '@muster/contracts';
 
@@ -24,6 +26,7 @@ interface CallOpening {
   provider: string;
   model: string;
   hold_usd: string | null;
+  held: Held | undefined;
 }
 
 interface CallSettlement {
@@ -37,6 +40,7 @@ interface CallSettlement {
   reasoning: number | undefined;
   estimated: boolean;
   rates: Rates | null;
+  terms: Terms | undefined;
   cost_usd: string | null;
   duration_ms: number | null;
   first_token_ms: number | null;
@@ -60,6 +64,7 @@ export function settlementOf(session_id: string | null, call: Settled): CallSett
     reasoning: usage?.reasoning,
     estimated: call.estimated,
     rates: call.rates,
+    terms: call.terms,
     cost_usd: call.costUsd,
     duration_ms: call.durationMs,
     first_token_ms: call.firstTokenMs,
@@ -70,7 +75,7 @@ export function settlementOf(session_id: string | null, call: Settled): CallSett
 export const settleStatement = (parameter: string): string => `
   update model_calls m set outcome = c.outcome, input = c.input, cache_read = c.cache_read,
     cache_write = c.cache_write, output = c.output, reasoning = c.reasoning, estimated = c.estimated,
-    rates = c.rates, cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms
+    rates = c.rates, terms = c.terms, cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms
   from json_populate_recordset(null::model_calls, ${parameter}) c
   where m.id = c.id and m.outcome is null`;
 
@@ -121,8 +126,8 @@ export class Projection {
       }
       case 'model.started': {
         const { providerId: provider, modelId: model } = splitModelName(event.model);
-        const { callId: id, turnId: turn_id, holdUsd: hold_usd } = event;
-        this.opened.push({ session_id, id, turn_id, provider, model, hold_usd });
+        const { callId: id, turnId: turn_id, holdUsd: hold_usd, held } = event;
+        this.opened.push({ session_id, id, turn_id, provider, model, hold_usd, held });
         return;
       }
       case 'model.finished': {

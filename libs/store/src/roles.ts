@@ -13,7 +13,9 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update (outcome, target) on audit',
     'select, insert on events, dead_runners',
     'select, update on approvals',
-    'select on tool_calls',
+    'select on tool_calls, model_calls, model_totals, adjustment_totals, ledger_state, budget_standing, processes',
+    'select, insert, update, delete on budgets, webhooks, inbox',
+    'select, insert on budget_totals, repricings, notifications, deliveries',
   ],
   'agent-worker': [
     'select on users, workspaces, memberships, settings, catalog_models, rules',
@@ -21,7 +23,10 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, update on sessions',
     'select, insert on events, dead_runners',
     'select, insert, update on turns, approvals, model_calls, tool_calls, working_copies',
-    'select, insert, update, delete on workers, processes, provider_slots',
+    'select, insert, update, delete on workers, processes, provider_slots, holds',
+    'select on budgets, budget_standing',
+    'select (id, types, workspace_id) on webhooks',
+    'select, insert on notifications, inbox, deliveries',
   ],
   scheduler: [
     'select (user_id, route, key, created_at), delete on idempotency_keys',
@@ -31,8 +36,21 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, update (catalog_synced_at) on settings',
     'select (id, config, catalog_id), update (catalog_id) on providers',
     'select, update (outcome, estimated, cost_usd) on model_calls',
+    'select on users, workspaces, memberships, turns, approvals, events, pins, processes, working_copies, webhooks, budget_standing',
+    'select, update (evicted_after), delete on sessions',
+    'select, update (warned) on budgets',
+    'select, insert, update, delete on discards, notifications, inbox, deliveries',
   ],
-  ledger: ['select, update (rolled_up) on model_calls', 'select, insert, update on daily_usage'],
+  ledger: [
+    'select, update (rolled_up, rates, cost_usd, repriced) on model_calls',
+    'select, update (rolled_up) on tool_calls',
+    'select, insert, update, delete on model_totals, tool_totals, budget_totals, adjustment_totals',
+    'select, update on ledger_state, repricings',
+    'select, insert on adjustments',
+    'select on budgets, settings',
+    'select (id, name) on users',
+    'select (id, name, settings) on workspaces',
+  ],
 };
 
 export const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];

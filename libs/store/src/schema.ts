@@ -2,13 +2,17 @@ import type {
   ApprovalStatus,
   AuditEntry,
   Balance,
+  Budget,
   CatalogProvider,
+  Delivery,
   Effect,
   Intent,
   Invitation,
   Mode,
   Model,
+  Notification,
   ProviderConfig,
+  Repricing,
   Rule,
   RuleMatch,
   Settings,
@@ -20,6 +24,7 @@ import type {
   TurnStatus,
   User,
   Visibility,
+  Webhook,
   WorkspaceModels,
   WorkspaceRole,
   WorkspaceSettings,
@@ -48,7 +53,7 @@ export interface Schema {
   rateCounts: { key: string; count: number; expiresAt: string };
   audit: Omit<AuditEntry, 'details' | 'createdAt'> & { details: string } & Created;
   pins: { sessionId: string; userId: string };
-  discards: { sessionId: string; copyId: string; dueAt: Generated<string> };
+  discards: { sessionId: string; copyId: string; onlyIgnored: Generated<boolean>; dueAt: Generated<string> };
   idempotencyKeys: {
     userId: string;
     route: string;
@@ -135,6 +140,23 @@ export interface Schema {
     judged: string;
     verdict: string;
     effect: Effect;
+  };
+  budgets: Omit<Budget, 'spentUsd' | 'heldUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'> & {
+    warned: string | null;
+  } & Created;
+  budgetStanding: Omit<Budget, 'status'> & { periodStart: string };
+  repricings: Pick<Repricing, 'id' | 'model' | 'from' | 'to' | 'reason' | 'createdBy'> & {
+    prices: JSONColumnType<Repricing['prices']>;
+    status: Generated<Repricing['status']>;
+    reached: string | null;
+  } & Created;
+  notifications: Notification;
+  inbox: { userId: string; notificationId: string };
+  webhooks: Omit<Webhook, 'createdAt'> & { origin: string; sealed: Buffer } & Created;
+  deliveries: Pick<Delivery, 'status' | 'tries' | 'problem'> & {
+    webhookId: string;
+    notificationId: string;
+    dueAt: string;
   };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

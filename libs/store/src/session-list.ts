@@ -64,10 +64,7 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
 export function listSessions(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
   if (!listing.q) return list(db, user, listing);
   return atomically(db, async (tx) => {
-    // Compiling the query would take longer than running it.
-    await sql`select set_config('statement_timeout', ${`${SEARCH_SECONDS}s`}, true), set_config('jit', 'off', true)`.execute(
-      tx,
-    );
+    await sql`select set_config('statement_timeout', ${`${SEARCH_SECONDS}s`}, true)`.execute(tx);
     return list(tx, user, listing);
   }).catch((error) => {
     if (codeOf(error) !== QUERY_CANCELED) throw error;

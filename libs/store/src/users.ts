@@ -39,8 +39,8 @@ export async function listUsers(
   return toPage(await query.limit(limit + 1).execute(), limit, byId);
 }
 
-export const allUserNames = async (db: Db): Promise<Map<string, string>> =>
-  new Map((await db.selectFrom('users').select(['id', 'name']).execute()).map(({ id, name }) => [id, name]));
+export const allNames = async (db: Db, table: 'users' | 'workspaces'): Promise<Map<string, string>> =>
+  new Map((await db.selectFrom(table).select(['id', 'name']).execute()).map(({ id, name }) => [id, name]));
 
 /** The people who are admins, oldest first. Nobody else can change who they are until the transaction ends. */
 export async function lockAdmins(tx: Db): Promise<User[]> {

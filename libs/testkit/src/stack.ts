@@ -19,7 +19,7 @@ const RunFile = z.object({
   url: z.string(),
   pid: z.number(),
   databaseUrl: z.string(),
-  processes: z.array(z.object({ name: z.string(), pid: z.number() })),
+  processes: z.array(z.object({ name: z.string(), pid: z.number(), metricsPort: z.number().optional() })),
 });
 
 export interface StackOptions {

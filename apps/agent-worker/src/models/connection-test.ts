@@ -1,5 +1,5 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { chargeOf, estimateInputTokens, holdFor, type Model, type ModelReply, type ModelRequest } from '@muster/agent';
+import { chargeOf, fund, type Model, type ModelReply, type ModelRequest } from '@muster/agent';
 import type { ConnectionTest, ToolSpec, TurnError } from '@muster/contracts';
 import { type Db, openLoneCall, settleLoneCall } from '@muster/store';
 import { z } from 'zod';
@@ -31,13 +31,18 @@ async function billed(
   owner: { userId: string; model: string },
   model: Model,
   request: ModelRequest,
-): Promise<ModelReply & { costUsd: string | null }> {
-  const [callId, inputTokens] = [randomUUIDv7(), estimateInputTokens(request)];
-  await openLoneCall(db, { id: callId, ...owner, holdUsd: holdFor(model, inputTokens) });
+): Promise<(ModelReply & { costUsd: string | null }) | TurnError> {
+  const callId = randomUUIDv7();
+  const funded = await fund(model, request, callId);
+  if ('code' in funded) return funded;
+  await openLoneCall(db, { id: callId, kind: 'test', ...owner, ...funded });
   const sentAt = Date.now();
   let firstTokenMs: number | null = null;
-  const reply = await model.call(request, () => (firstTokenMs ??= Date.now() - sentAt));
-  const charge = chargeOf(model, reply, inputTokens);
+  const reply = await model.call(
+    { ...request, outputCap: funded.outputCap },
+    () => (firstTokenMs ??= Date.now() - sentAt),
+  );
+  const charge = chargeOf(model, reply, request);
   await settleLoneCall(db, {
     callId,
     finish: reply.finish,
@@ -78,17 +83,29 @@ export async function testConnection(
   owner: { userId: string; model: string },
 ): Promise<ConnectionTest> {
   const [id, startedAt, deadline] = [randomUUIDv7(), Date.now(), AbortSignal.timeout(TEST_SECONDS * 1000)];
-  const user = new ModelUser(services, { id, epoch: 0, seconds: 2 * TEST_SECONDS }, deadline);
+  const user = new ModelUser(
+    services,
+    { id, epoch: 0, seconds: 2 * TEST_SECONDS },
+    { workspaceId: null, sessionId: null },
+    deadline,
+  );
+  function noRoom(error: unknown): TurnError {
+    if (!deadline.aborted) throw error;
+    return { code: 'provider_rate_limit', detail: `The provider or a budget had no room within ${TEST_SECONDS} s.` };
+  }
+  const notSent = (error: TurnError): Outcome => ({
+    ok: false,
+    textMode: false,
+    detail: error.detail,
+    error,
+    costUsd: '0',
+  });
   const attempt = async (refusedTools: boolean): Promise<Outcome> => {
-    const model = await user
-      .reserve({ id, model: owner.model, tuning: {}, priority: 'normal' }, deadline)
-      .catch((error): TurnError => {
-        if (!deadline.aborted) throw error;
-        return { code: 'provider_rate_limit', detail: `The provider had no room within ${TEST_SECONDS} s.` };
-      });
-    if ('code' in model) return { ok: false, textMode: false, detail: model.detail, error: model, costUsd: '0' };
+    const model = await user.reserve({ id, ...owner, tuning: {}, priority: 'normal' }, deadline).catch(noRoom);
+    if ('code' in model) return notSent(model);
     const textMode = refusedTools || model.textMode;
-    const reply = await billed(services.db, owner, model, requestFor(textMode));
+    const reply = await billed(services.db, owner, model, requestFor(textMode)).catch(noRoom);
+    if ('code' in reply) return notSent(reply);
     if (reply.failure?.code === 'tools_unsupported' && !textMode) return attempt(true);
     return { ...verdictOn(reply, textMode), textMode, costUsd: reply.costUsd };
   };

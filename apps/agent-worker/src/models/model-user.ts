@@ -1,36 +1,46 @@
 import type { Model, ModelFailure, ModelReply } from '@muster/agent';
 import type { SavedFolders } from '@muster/bus';
-import type { Priority, Tuning, TurnError } from '@muster/contracts';
-import { peakFactor } from '@muster/metering';
-import { profileOf } from '@muster/models';
+import type { BudgetScope, Priority, Tuning, TurnError } from '@muster/contracts';
+import { type Ask, peakFactor } from '@muster/metering';
+import { fullAnswerTokens, profileOf } from '@muster/models';
 import { callModel, type Http, ResponsesSocket } from '@muster/providers';
+import type { Logger } from '@muster/service-kit';
 import {
   type Db,
+  dropHold,
   findModelAt,
   type ModelAt,
+  type Policies,
   type ProviderRow,
   type Sealer,
   type SlotHolder,
   saveBalance,
 } from '@muster/store';
+import { metrics } from '../metrics.ts';
 import { persist } from '../persist.ts';
 import { accessTo } from './access.ts';
+import type { BudgetGate } from './budget-gate.ts';
 import { withImages } from './images.ts';
 import type { ProviderGate } from './provider-gate.ts';
 
 // Steps can follow each other within milliseconds, and a key may be renewed in the middle of a long turn.
 const FRESH_MS = 1000;
+const NOTABLE_WAIT_MS = 250;
 
 export interface ModelServices {
   db: Db;
   sealer: Sealer;
   http: Http;
   gate: ProviderGate;
+  budgets: BudgetGate;
+  policies: Policies;
+  logger: Logger;
   saved: SavedFolders;
 }
 
 export interface Wanted {
   id: string;
+  userId: string;
   model: string;
   tuning: Tuning;
   priority: Priority;
@@ -40,11 +50,13 @@ export interface Wanted {
 export class ModelUser {
   private known: { key: string; until: number; at: ModelAt | undefined } | undefined;
   private slotAt: string | undefined;
+  private hasHeld = false;
   private readonly socket = new ResponsesSocket();
 
   constructor(
     private readonly services: ModelServices,
     private readonly holder: SlotHolder,
+    private readonly place: Pick<BudgetScope, 'workspaceId' | 'sessionId'>,
     private readonly halt: AbortSignal,
   ) {}
 
@@ -58,15 +70,29 @@ export class ModelUser {
     if ('code' in access) return access;
 
     const signal = AbortSignal.any([cancel, this.halt]);
+    const since = performance.now();
     await this.waitForRoom(provider, wanted.priority, signal);
+    const waitedMs = Math.round(performance.now() - since);
+    if (waitedMs > NOTABLE_WAIT_MS)
+      this.services.logger.info(
+        { sessionId: this.place.sessionId, turnId: wanted.id, provider: provider.id, waitedMs },
+        'waited for room at the provider',
+      );
     const endpoint = { ...access, profile, sessionId: this.holder.id };
     return {
-      tariff: { prices: profile.prices, factor: peakFactor(profile.peakHours, new Date()) },
+      name: wanted.model,
+      tariff: {
+        prices: profile.prices,
+        factor: peakFactor(profile.peakHours, new Date()),
+        cachesAnHour: provider.config.cacheTtl === '1h',
+      },
       tuning: profile.tuning,
-      maxOutputTokens: profile.maxOutputTokens,
+      contextWindow: profile.contextWindow,
+      fullAnswerTokens: (inputTokens) => fullAnswerTokens(profile, inputTokens),
       textMode: profile.textMode,
       programs: profile.programs,
       directTools: profile.directTools,
+      hold: (callId, ask) => this.hold(wanted, provider, { callId, ask }, signal),
       call: async (asked, onDelta): Promise<ModelReply> => {
         const load = profile.vision ? (ref: string) => this.services.saved.read(this.holder.id, ref) : undefined;
         const request = { ...asked, history: await withImages(asked.history, load) };
@@ -81,6 +107,30 @@ export class ModelUser {
   async close(): Promise<void> {
     this.socket.close();
     await this.freeSlot();
+    if (this.hasHeld) await dropHold(this.services.db, this.holder).catch(() => {});
+  }
+
+  private async hold(
+    wanted: Wanted,
+    provider: ProviderRow,
+    call: { callId: string; ask: Ask | null },
+    signal: AbortSignal,
+  ): ReturnType<Model['hold']> {
+    const { budgets, policies, logger } = this.services;
+    if (!(await persist(signal, () => policies.hasBudgets()))) return null;
+    this.hasHeld = true;
+    const request = { ...call, ...this.place, holder: this.holder, userId: wanted.userId, scheduleId: null };
+    const grant = await budgets.hold(request, wanted.model, signal, (budgetId) => {
+      metrics.budgetWaits.inc();
+      logger.info(
+        { sessionId: this.place.sessionId, turnId: wanted.id, budgetId },
+        "waiting for other calls' holds on a budget",
+      );
+      // Its place at the provider goes to a call that can use it.
+      return this.freeSlot();
+    });
+    await (grant && 'code' in grant ? this.freeSlot() : this.waitForRoom(provider, wanted.priority, signal));
+    return grant;
   }
 
   private async find({ id, model }: Wanted): Promise<ModelAt | undefined> {

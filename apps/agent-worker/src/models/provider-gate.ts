@@ -3,6 +3,7 @@ import { type Bus, subjects } from '@muster/bus';
 import { type Db, freeSlot, pauseProvider, type SlotHolder, type SlotRequest, takeSlot } from '@muster/store';
 import { z } from 'zod';
 import { persist } from '../persist.ts';
+import { Lines } from './lines.ts';
 
 const POLL_MS = 50;
 const SHORTEST_PAUSE_MS = 1000;
@@ -13,8 +14,7 @@ const Pause = z.object({ providerId: z.string(), ms: z.number() });
 
 /** Holds calls back from a provider that has answered 429 to any worker, or that has no room. */
 export class ProviderGate {
-  /** Only the first in each line asks Postgres. */
-  private readonly lines = new Map<string, Promise<unknown>>();
+  private readonly lines = new Lines();
   private readonly pausedUntil = new Map<string, number>();
 
   constructor(
@@ -46,18 +46,8 @@ export class ProviderGate {
     }
   }
 
-  async takeSlot(request: SlotRequest, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    const line = `${request.priority} ${request.providerId}`;
-    const taken = Promise.resolve(this.lines.get(line)).then(() => this.poll(request, signal));
-    this.lines.set(
-      line,
-      taken.catch(() => {}),
-    );
-    const { promise: aborted, reject } = Promise.withResolvers<never>();
-    const onAbort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', onAbort);
-    await Promise.race([taken, aborted]).finally(() => signal.removeEventListener('abort', onAbort));
+  takeSlot(request: SlotRequest, signal: AbortSignal): Promise<void> {
+    return this.lines.join(`${request.priority} ${request.providerId}`, signal, () => this.poll(request, signal));
   }
 
   /** If Postgres stays away, the slot is freed when its session is next claimed, or when it expires. */

@@ -5,7 +5,7 @@ import { type ConnectOptions, connect } from '../connect.ts';
 import { everyPage } from '../lookup.ts';
 import { type ModelOptions, modelFields, withModelOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
-import { grouped, plain, printTable } from '../terminal.ts';
+import { grouped, plain, printTable, warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 export function addModel(program: Command): void {
@@ -73,10 +73,11 @@ async function change(options: ConnectOptions, body: object): Promise<void> {
 async function add(name: string, options: ConnectOptions & ModelOptions & { catalogPrices?: true }): Promise<void> {
   const { providerId, modelId: id } = split(name);
   const body = { id, ...modelFields(options), forget: options.catalogPrices && ['prices' as const] };
-  const { prices } = await connect(options).client.call(routes.addModel, { params: { providerId }, body });
+  const { prices, warnings } = await connect(options).client.call(routes.addModel, { params: { providerId }, body });
   console.log(
     `${name} is ready, ${prices ? `at $${prices.input} in and $${prices.output} out per million tokens` : 'with no prices'}.`,
   );
+  warn(warnings);
 }
 
 async function list(providerId: string | undefined, options: ConnectOptions): Promise<void> {

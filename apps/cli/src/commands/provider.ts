@@ -12,7 +12,7 @@ import {
 import { everyPage } from '../lookup.ts';
 import { type ModelOptions, modelFields, withModelOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
-import { plain, printTable } from '../terminal.ts';
+import { plain, printTable, warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 interface AddOptions extends ConnectOptions, ConnectionOptions, ModelOptions {
@@ -99,6 +99,7 @@ async function add(id: string, options: AddOptions): Promise<void> {
     ? client.call(routes.updateSettings, { body: { defaultModel: `${id}/${first.id}` } })
     : client.call(routes.getSettings, {}));
   console.log(summary(provider));
+  warn([...new Set(provider.models.flatMap((model) => model.warnings ?? []))]);
   const prices = provider.models.find((model) => `${id}/${model.id}` === defaultModel)?.prices;
   const at = prices ? `, at $${prices.input} in and $${prices.output} out per million tokens` : '';
   if (defaultModel)

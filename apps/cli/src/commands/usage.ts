@@ -1,28 +1,124 @@
-import { routes } from '@muster/contracts';
-import type { Command } from 'commander';
+import { pipeline } from 'node:stream/promises';
+import { allPages, type Client } from '@muster/client';
+import { Grouping, routes, type Totals, type UsageFilter } from '@muster/contracts';
+import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
+import { allUsers, allWorkspaces, findUser, pick } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
 import { grouped, printTable } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+interface Options extends ConnectOptions, Pick<UsageFilter, 'days' | 'from' | 'to'> {
+  by: Grouping | 'tool' | 'call';
+  all?: true;
+  user?: string;
+  workspace?: string;
+  csv?: true;
+}
+
+const NEWEST_CALLS = 50;
 
 export function addUsage(program: Command): void {
   clientCommand(program, 'usage')
-    .description("show the ledger's daily totals: the team's for an admin, else your own")
-    .option('--days <n>', 'how many days with calls to show', wholeNumber(1000), 30)
-    .action(async (options: ConnectOptions & { days: number }) => {
-      const { items } = await connect(options).client.call(routes.listDailyUsage, { query: { limit: options.days } });
-      const rows = items.map(({ day, calls, usage, costUsd, unpricedCalls, estimatedCalls }) => [
-        day,
-        grouped(calls),
-        grouped(usage.input + usage.cacheRead + usage.cacheWrite),
-        grouped(usage.output + usage.reasoning),
-        costUsd === null ? 'unknown' : `$${costUsd}`,
-        grouped(unpricedCalls),
-        grouped(estimatedCalls),
-      ]);
-      printTable(
-        ['DAY (UTC)', 'CALLS', 'TOKENS IN', 'TOKENS OUT', 'COST', 'UNPRICED', 'ESTIMATED'],
-        rows,
-        'No model call yet.',
-      );
+    .description("show who spent what: the team's for an admin, else your own")
+    .addOption(new Option('--by <table>').choices([...Grouping.options, 'tool', 'call']).default('day'))
+    .addOption(
+      new Option('--days <n>', 'the last so many (default: 30)')
+        .argParser(wholeNumber(3660))
+        .conflicts(['from', 'to', 'all']),
+    )
+    .option('--from <date>', 'such as 2026-01-01')
+    .option('--to <date>', 'that day counts too')
+    .option('--all', 'all time')
+    .option('--user <user>')
+    .option('--workspace <workspace>')
+    .option('--csv', 'print CSV; with --by call, every call')
+    .action(usage);
+}
+
+const percent = (share: number | null): string => (share === null ? '-' : `${(share * 100).toFixed(1)}%`);
+const ms = (mean: number | null): string => (mean === null ? '-' : `${grouped(mean)} ms`);
+export const usd = (amount: string | null): string =>
+  amount === null ? 'unpriced' : amount.replace(/^-?/, (sign) => `${sign}$`);
+
+const FIGURES = [
+  'CALLS',
+  'TOKENS IN',
+  'TOKENS OUT',
+  'COST',
+  'UNPRICED',
+  'SUCCESS',
+  'CACHE HITS',
+  'DURATION',
+  'FIRST TOKEN',
+];
+const figuresOf = ({ calls, usage: used, costUsd, unpricedCalls, ...rates }: Totals): string[] => [
+  ...[calls, used.input + used.cacheRead + used.cacheWrite, used.output + used.reasoning].map(grouped),
+  ...[
+    usd(costUsd),
+    grouped(unpricedCalls),
+    percent(rates.successRate),
+    percent(rates.cacheHitRate),
+    ms(rates.meanDurationMs),
+    ms(rates.meanFirstTokenMs),
+  ],
+];
+
+async function usage(options: Options): Promise<void> {
+  const { client } = connect(options);
+  const { by, from, to, all, user, workspace } = options;
+  if (all && (from || to)) throw new UserError('Give --all, or --from and --to, but not both.');
+  const query: UsageFilter = {
+    ...(all || from || to ? { from, to } : { days: options.days ?? 30 }),
+    userId: user && (await findUser(client, user, true)).id,
+    workspaceId: workspace && pick(await allWorkspaces(client), workspace, 'workspace').id,
+  };
+  if (options.csv) {
+    const { body } = await client.open(routes.exportUsage, {
+      query: { ...query, table: by === 'call' ? 'calls' : by },
     });
+    return pipeline(body ?? [], process.stdout, { end: false });
+  }
+  if (by === 'tool') return tools(client, query);
+  if (by === 'call') return calls(client, query);
+
+  const { total, timeZone } = await client.call(routes.getUsage, { query: { ...query, by, limit: 1 } });
+  const groups = await allPages((cursor) =>
+    client.call(routes.getUsage, { query: { ...query, by, limit: 1000, cursor: Number(cursor ?? 0) } }),
+  );
+  const rows = groups.map((group) => [group.name ?? '(none)', ...figuresOf(group), percent(group.share)]);
+  const heading = by === 'day' ? `DAY (${timeZone})` : by.toUpperCase();
+  printTable(
+    [heading, ...FIGURES, 'SHARE'],
+    rows.length ? [...rows, ['Total', ...figuresOf(total)]] : [],
+    'No model call in that time.',
+  );
+  if (total.estimatedCalls) console.error(`${grouped(total.estimatedCalls)} of the calls are estimates.`);
+}
+
+async function tools(client: Client, query: UsageFilter): Promise<void> {
+  const { items } = await client.call(routes.getToolUsage, { query });
+  const rows = items.map((one) => [
+    one.tool,
+    ...[one.calls, one.okCalls, one.askedCalls, one.deniedCalls].map(grouped),
+    ms(one.meanDurationMs),
+  ]);
+  printTable(['TOOL', 'CALLS', 'OK', 'ASKED', 'DENIED', 'DURATION'], rows, 'No tool call in that time.');
+}
+
+async function calls(client: Client, query: UsageFilter): Promise<void> {
+  const { items, nextCursor } = await client.call(routes.listModelCalls, {
+    query: { ...query, order: 'newest', limit: NEWEST_CALLS },
+  });
+  const names = new Map((await allUsers(client, true)).map(({ id, name }) => [id, name]));
+  const rows = items.map((call) => [
+    call.startedAt.slice(0, 19),
+    names.get(call.userId) ?? '',
+    `${call.provider}/${call.model}`,
+    call.outcome,
+    `${call.estimated ? '~' : ''}${usd(call.costUsd)}`,
+    call.turnId ?? '-',
+  ]);
+  printTable(['WHEN (UTC)', 'USER', 'MODEL', 'OUTCOME', 'COST', 'TURN'], rows, 'No model call in that time.');
+  if (nextCursor) console.error(`These are the newest ${NEWEST_CALLS}. --csv prints all.`);
 }

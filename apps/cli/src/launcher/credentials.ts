@@ -28,7 +28,7 @@ export function credentialsFor(service: ServiceName, urls: ServerUrls, secrets: 
   return {
     ...(service !== 'tool-runner' && { MUSTER_DATABASE_URL: urls.database(service) }),
     ...(service === 'scheduler' ? { MUSTER_REDIS_URL: urls.redis() } : { MUSTER_NATS_URL: urls.nats(service) }),
-    ...((service === 'gateway' || service === 'agent-worker') && { MUSTER_SECRET_KEY: secrets.secretKey }),
+    ...(service !== 'tool-runner' && service !== 'ledger' && { MUSTER_SECRET_KEY: secrets.secretKey }),
   };
 }
 

@@ -5,7 +5,7 @@ import type { LogFile } from './log-file.ts';
 import { serviceEntry } from './service-entry.ts';
 import type { ProcessSpec } from './supervisor.ts';
 
-const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_OPTIONS|NODE_EXTRA_CA_CERTS|MUSTER_LOG_LEVEL)$/;
+const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_OPTIONS|NODE_EXTRA_CA_CERTS|MUSTER_LOG_LEVEL|OTEL_\w+)$/;
 
 /** Which of the launcher's own variables each service also gets. */
 const INHERITED: Partial<Record<ServiceName, RegExp>> = {

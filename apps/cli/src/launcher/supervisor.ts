@@ -25,12 +25,17 @@ export interface ProcessSpec {
 /** Keeps processes running, and stops them. */
 export class Supervisor {
   private readonly children = new Map<ChildProcess, ProcessSpec>();
+  private readonly metricsPorts = new WeakMap<ChildProcess, number>();
   private stopping = false;
 
   constructor(private readonly onChange: () => void) {}
 
-  get processes(): { name: string; pid: number | undefined }[] {
-    return [...this.children].map(([{ pid }, { name }]) => ({ name, pid }));
+  get processes(): { name: string; pid: number | undefined; metricsPort: number | undefined }[] {
+    return [...this.children].map(([child, { name }]) => ({
+      name,
+      pid: child.pid,
+      metricsPort: this.metricsPorts.get(child),
+    }));
   }
 
   /** Resolves once the process is ready, and from then on restarts it whenever it dies. */
@@ -74,6 +79,10 @@ export class Supervisor {
   private track(child: ChildProcess, spec: ProcessSpec, ended: Promise<unknown>): void {
     this.children.set(child, spec);
     this.onChange();
+    child.on('message', (ready: { metricsPort: number }) => {
+      this.metricsPorts.set(child, ready.metricsPort);
+      this.onChange();
+    });
     void ended.then(() => {
       this.children.delete(child);
       this.onChange();

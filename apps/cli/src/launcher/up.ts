@@ -53,6 +53,14 @@ function urlsOf({ host, port, publicUrl }: UpOptions): { url: string; localUrl: 
   return { url: publicUrl ?? at(everywhere ? hostname() : host), localUrl: at(everywhere ? LOOPBACK : host) };
 }
 
+/** For Prometheus's file_sd_configs. A service that is started again has a new port. */
+const metricsTargets = ({ processes }: Supervisor): string =>
+  JSON.stringify(
+    processes.flatMap(({ name, metricsPort }) =>
+      metricsPort ? { targets: [`${LOOPBACK}:${metricsPort}`], labels: { service: name } } : [],
+    ),
+  );
+
 /** Until the first admin has another way into the console, each start makes them a link. */
 async function firstSignInLink(admin: Client, url: string): Promise<string | undefined> {
   const me = await admin.call(routes.getMe, {});
@@ -71,6 +79,7 @@ export async function up(options: UpOptions): Promise<void> {
   const supervisor: Supervisor = new Supervisor(() => {
     try {
       writeAtomically(data.runFile, `${JSON.stringify({ ...run, processes: supervisor.processes }, null, 2)}\n`);
+      writeAtomically(data.at('metrics-targets.json'), metricsTargets(supervisor), 0o644);
     } catch (error) {
       console.error(`Cannot write ${data.runFile}: ${messageOf(error)}`);
     }
@@ -121,7 +130,12 @@ async function start(
   async function startService(service: ServiceName): Promise<void> {
     const spec = serviceSpec(
       service,
-      { MUSTER_DATA_DIR: data.root, ...credentialsFor(service, urls, secrets), ...own[service] },
+      {
+        MUSTER_DATA_DIR: data.root,
+        MUSTER_HEALTH_PORT: '0',
+        ...credentialsFor(service, urls, secrets),
+        ...own[service],
+      },
       log,
     );
     await Promise.all(Array.from({ length: scale[service] ?? 1 }, () => supervisor.start(spec)));

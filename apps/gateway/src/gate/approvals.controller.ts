@@ -2,6 +2,7 @@ import { bashParser } from '@muster/bash';
 import { announceInputs, Bus } from '@muster/bus';
 import { type Approval, type Page, Refusal, type Routes, type RuleMatch, routes } from '@muster/contracts';
 import { readCommandLine, surelyMatches } from '@muster/policy';
+import { LOGGER, type Logger } from '@muster/service-kit';
 import {
   atomically,
   countApproval,
@@ -45,6 +46,7 @@ export class ApprovalsController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(Bus) private readonly bus: Bus,
+    @Inject(LOGGER) private readonly logger: Logger,
     @Inject(Policies) private readonly policies: Policies,
     @Inject(PolicyChanges) private readonly changes: PolicyChanges,
   ) {}
@@ -97,6 +99,8 @@ export class ApprovalsController {
     });
     if (saved.length || hasLearned) await this.changes.announce();
     announceInputs(this.bus, sessionId, appended);
+    if (appended.length)
+      this.logger.info({ sessionId, turnId, approvalId, decision, userId: user.id }, 'approval ended');
     return getApproval(this.db, approvalId);
   }
 }

@@ -5,6 +5,7 @@ import type { Provider, Type } from '@nestjs/common';
 import { APP_GUARD, NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { countRequest } from '../operating/metrics.ts';
 import { serveConsole } from './console-files.ts';
 import { handled } from './handle.ts';
 import { ProblemFilter } from './problems.ts';
@@ -44,6 +45,7 @@ export async function createServer(
     reply.headers(INERT);
     done();
   });
+  adapter.getInstance().addHook('onResponse', countRequest);
   serveConsole(adapter.getInstance());
 
   const module = {

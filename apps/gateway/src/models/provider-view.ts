@@ -1,5 +1,6 @@
 import { type Envelopes, subjects } from '@muster/bus';
-import { type Model, type Provider, workerRpc } from '@muster/contracts';
+import { type Model, type Provider, type ProviderModel, workerRpc } from '@muster/contracts';
+import { priceWarnings } from '@muster/metering';
 import { modelsOf, peakHoursOf } from '@muster/models';
 import {
   type Db,
@@ -24,6 +25,12 @@ export async function existingProvider(db: Db, id: string): Promise<ProviderRow>
 export async function shown(db: Db, sealer: Sealer, provider: ProviderRow): Promise<Provider> {
   const { id, config, catalogId, removed, createdAt } = provider;
   const { apiKey, bearerToken, headers = {}, proxy } = openSecrets(sealer, provider) ?? {};
+  const listings = await listingsOf(db, provider);
+  function withWarnings(model: ProviderModel): ProviderModel {
+    if (!model.prices || !model.entered.includes('prices')) return model;
+    const warnings = priceWarnings(model.prices, listings.find(({ facts }) => facts.id === model.id)?.facts.prices);
+    return warnings.length ? { ...model, warnings } : model;
+  }
   return {
     ...{ id, ...config, catalogId },
     peakHours: peakHoursOf(provider),
@@ -31,7 +38,7 @@ export async function shown(db: Db, sealer: Sealer, provider: ProviderRow): Prom
     hasBearerToken: Boolean(bearerToken),
     headerNames: Object.keys(headers),
     proxy: proxy ? new URL(proxy).origin : null,
-    models: modelsOf(provider, await listingsOf(db, provider)),
+    models: modelsOf(provider, listings).map(withWarnings),
     removedModels: removed,
     createdAt,
   };

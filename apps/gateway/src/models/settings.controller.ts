@@ -1,5 +1,5 @@
 import { AS_THE_TEAM, MAX_ALIASES, Refusal, type Routes, routes, type Settings } from '@muster/contracts';
-import { changeModels, choiceIn, Db, getSettings, saveSettings } from '@muster/store';
+import { changeModels, choiceIn, Db, getSettings, knownTimeZone, saveSettings } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -30,6 +30,7 @@ export class SettingsController {
         ...body,
         ...(await ownNames(tx, AS_THE_TEAM, body)),
         aliases: Object.fromEntries(aliases),
+        billingTimeZone: body.billingTimeZone ? await knownTimeZone(tx, body.billingTimeZone) : old.billingTimeZone,
       });
     });
   }

@@ -1,23 +1,36 @@
 import type { RunnerClient } from '@muster/bus';
 import { runnerRpc } from '@muster/contracts';
-import { type Db, type Discard, finishDiscard, takeDiscard } from '@muster/store';
+import { copyToEvict, type Db, type Discard, finishDiscard, type Sealer, takeDiscard, unsealed } from '@muster/store';
 
 const TRY_SECONDS = 60;
 
-/** Has runners remove the files of deleted sessions. What fails stays in Postgres, and is tried again. */
+/** Has runners remove the files of deleted sessions, and what git ignores from idle ones. What fails stays in Postgres, and is tried again. */
 export class Discards {
   constructor(
     private readonly db: Db,
     private readonly runners: RunnerClient,
+    private readonly sealer: Sealer,
   ) {}
 
   async removeDue(): Promise<void> {
     for (;;) {
       const due = await takeDiscard(this.db, TRY_SECONDS);
       if (!due) return;
-      await this.remove(due, AbortSignal.timeout(TRY_SECONDS * 1000));
+      const signal = AbortSignal.timeout(TRY_SECONDS * 1000);
+      await (due.onlyIgnored ? this.evict(due, signal) : this.remove(due, signal));
       await finishDiscard(this.db, due);
     }
+  }
+
+  private async evict({ sessionId }: Discard, signal: AbortSignal): Promise<void> {
+    const stored = await copyToEvict(this.db, sessionId);
+    if (stored)
+      await this.runners.askAbout(
+        unsealed(stored, this.sealer),
+        runnerRpc.evict,
+        (copy) => ({ copy, sessionId }),
+        signal,
+      );
   }
 
   private async remove(discard: Discard, signal: AbortSignal): Promise<void> {

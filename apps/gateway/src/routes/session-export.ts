@@ -1,5 +1,5 @@
 import type { LoggedEvent, Session, ToolCall } from '@muster/contracts';
-import { allUserNames, type Db, readEvents } from '@muster/store';
+import { allNames, type Db, readEvents } from '@muster/store';
 
 const PAGE_EVENTS = 500;
 
@@ -21,7 +21,7 @@ function fenced(text: string, language = ''): string {
 const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&!]/g, '\\$&');
 
 async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
-  const names = await allUserNames(db);
+  const names = await allNames(db, 'users');
   const calls = new Map<string, ToolCall>();
   const queued = new Map<string, string>();
   const said = ({ userId, at, text }: { userId: string; at: string; text: string }): string =>

@@ -2,7 +2,7 @@ import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
 import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
 import { inferIntent } from '@muster/policy';
-import { LOGGER, type Logger } from '@muster/service-kit';
+import { LOGGER, type Logger, newSpan, Tracing } from '@muster/service-kit';
 import {
   type Appended,
   appendDecided,
@@ -29,6 +29,7 @@ export class TurnsController {
     @Inject(Bus) private readonly bus: Bus,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
     @Inject(Policies) private readonly policies: Policies,
+    @Inject(Tracing) private readonly tracing: Tracing,
     @Inject(LOGGER) private readonly logger: Logger,
   ) {}
 
@@ -49,6 +50,7 @@ export class TurnsController {
       maxSteps,
       tools: call.view.copy.settings.tools,
       programs: call.view.copy.settings.programs,
+      trace: this.traced(call),
     };
 
     let appended: Appended[] = [];
@@ -102,9 +104,36 @@ export class TurnsController {
     return getTurn(this.db, params.id);
   }
 
+  /** Names the request's span, which ends with its answer. The turn keeps that, so its trace outlasts any process. */
+  private traced({ route, request, reply }: Call<Routes['createTurn']>): string | undefined {
+    if (!this.tracing.record) return undefined;
+    const parent = request.headers.traceparent?.toString();
+    const [self, start] = [newSpan(parent), Date.now() - reply.elapsedTime];
+    reply.raw.once('close', () => {
+      const attributes = {
+        'http.request.method': route.method,
+        'http.route': route.path,
+        'http.response.status_code': reply.statusCode,
+      };
+      this.tracing.record?.({
+        name: `${route.method} ${route.path}`,
+        kind: 'server',
+        self,
+        parent,
+        start,
+        end: Date.now(),
+        attributes,
+      });
+    });
+    return self;
+  }
+
   private announce(sessionId: string, appended: readonly Appended[]): void {
     announceInputs(this.bus, sessionId, appended);
-    for (const { event } of appended)
-      this.logger.info({ sessionId, turnId: event.turnId, type: event.type }, 'input accepted');
+    for (const { event } of appended) {
+      const about = { sessionId, turnId: event.turnId, type: event.type };
+      this.logger.info({ ...about, userId: 'userId' in event ? event.userId : undefined }, 'input accepted');
+      if ('text' in event) this.logger.debug({ ...about, text: event.text }, `words of ${event.type}`);
+    }
   }
 }

@@ -22,6 +22,10 @@ export class Streams {
     bus.subscribe(subjects.rightsLost, (id) => void this.recheck(id));
   }
 
+  get count(): number {
+    return this.streams.size;
+  }
+
   /** Ends the streams of that user, token or session which are no longer allowed, on every gateway. */
   rightsLost(id: string): void {
     this.bus.publish(subjects.rightsLost, id);

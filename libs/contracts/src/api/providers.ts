@@ -15,6 +15,7 @@ import { admins, pageOf, pageQuery, route, signedIn } from './route.ts';
 
 export const ProviderModel = Model.extend({
   entered: z.array(z.string()).meta({ description: 'The fields that a person gave' }),
+  warnings: z.array(z.string()).optional().meta({ description: 'What looks wrong with the prices that they gave' }),
 }).meta({ id: 'ProviderModel' });
 export type ProviderModel = z.infer<typeof ProviderModel>;
 

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { approvalRoutes } from './approvals.ts';
 import { auditRoutes } from './audit.ts';
+import { budgetRoutes } from './budgets.ts';
 import { catalogRoutes } from './catalog.ts';
+import { cleanUpRoutes } from './clean-up.ts';
 import { invitationRoutes } from './invitations.ts';
+import { notificationRoutes } from './notifications.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
 import { ruleRoutes } from './rules.ts';
@@ -41,6 +44,9 @@ export const routes = {
   ...ruleRoutes,
   ...workRoutes,
   ...usageRoutes,
+  ...budgetRoutes,
+  ...notificationRoutes,
+  ...cleanUpRoutes,
 };
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TimeZone } from '../prices.ts';
 import { HttpUrl } from '../provider-config.ts';
 import { ModelName } from '../values.ts';
 import { admins, route, signedIn } from './route.ts';
@@ -18,6 +19,9 @@ const isAlias = (name: string): boolean =>
 
 const TurnsPerMinute = z.int().min(1).max(100_000).nullable();
 
+export const RETENTION_DAYS = [7, 30, 90, 180, 365] as const;
+export const RetentionDays = z.literal(RETENTION_DAYS, `must be one of ${RETENTION_DAYS.join(', ')}`);
+
 export const Settings = z
   .object({
     defaultModel: z.string().nullable(),
@@ -29,6 +33,10 @@ export const Settings = z
     catalogDaily: z.boolean().meta({ description: 'Sync the catalog once a day' }),
     turnsPerMinute: TurnsPerMinute.meta({ description: 'For each user. Null is no limit.' }),
     limitAdmins: z.boolean().meta({ description: 'That limit binds admins too' }),
+    billingTimeZone: z.string().meta({ description: 'Where the days and months of usage and budgets begin' }),
+    retentionDays: RetentionDays.nullable().meta({
+      description: 'How long an idle session is kept. Null is for ever.',
+    }),
   })
   .meta({ id: 'Settings' });
 export type Settings = z.infer<typeof Settings>;
@@ -43,6 +51,8 @@ export const DEFAULT_SETTINGS: Settings = {
   catalogDaily: false,
   turnsPerMinute: 60,
   limitAdmins: false,
+  billingTimeZone: 'UTC',
+  retentionDays: null,
 };
 
 export const settingsRoutes = {
@@ -77,6 +87,8 @@ export const settingsRoutes = {
         catalogDaily: z.boolean(),
         turnsPerMinute: TurnsPerMinute,
         limitAdmins: z.boolean(),
+        billingTimeZone: TimeZone,
+        retentionDays: RetentionDays.nullable(),
       })
       .partial(),
     response: Settings,

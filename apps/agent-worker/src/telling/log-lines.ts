@@ -1,0 +1,80 @@
+import type { LoggedEvent } from '@muster/contracts';
+import type { Told } from './turn-story.ts';
+
+export type Line = [message: string, fields: Record<string, unknown>];
+
+/** What the operator's log says of an event. What people, models and tools wrote stays out of it. */
+export function lineFor({ event, story, at, since }: Told): Line | undefined {
+  switch (event.type) {
+    case 'turn.started':
+      return ['turn started', { userId: story.userId, queuedMs: at - since, traceId: story.trace?.slice(3, 35) }];
+    case 'notice':
+      return ['notice', { code: event.code, model: event.model }];
+    case 'context.added':
+      return ['context added', { source: event.source, chars: event.text.length }];
+    case 'model.started': {
+      const { callId, model, tuning, messages, held, holdUsd, capped } = event;
+      return ['model call began', { callId, model, tuning, messages, held, holdUsd, capped }];
+    }
+    case 'model.finished': {
+      const { callId, finish, usage, costUsd, durationMs, firstTokenMs, error, retryAt, text, toolCalls } = event;
+      return [
+        'model call ended',
+        {
+          callId,
+          finish,
+          usage,
+          costUsd,
+          durationMs,
+          firstTokenMs,
+          error,
+          retryAt,
+          chars: text.length,
+          toolCalls: toolCalls.length,
+        },
+      ];
+    }
+    case 'tool.started':
+      return [
+        'tool call allowed',
+        { callId: event.callId, tool: event.name, rule: event.verdict.rule, runner: event.runner },
+      ];
+    case 'tool.finished': {
+      const { callId, name: tool, status, verdict, text } = event;
+      return [
+        'tool call ended',
+        { callId, tool, status, rule: verdict?.rule, durationMs: at - since, chars: text.length },
+      ];
+    }
+    case 'approval.requested': {
+      const { approvalId, callId, name: tool, verdict, expiresAt } = event;
+      return ['waiting for a person', { approvalId, callId, tool, rule: verdict.rule, expiresAt }];
+    }
+    case 'approval.decided':
+      return ['approval ended', { approvalId: event.approvalId, decision: event.decision }];
+    case 'turn.finished': {
+      const { begun: _begun, trace: _trace, queuedAt, startedAt = at, ...sums } = story;
+      const { status, stopReason, error, changes } = event;
+      return [
+        'turn finished',
+        {
+          status,
+          stopReason,
+          error,
+          ...sums,
+          filesChanged: changes?.fileCount ?? 0,
+          queuedMs: startedAt - queuedAt,
+          durationMs: at - startedAt,
+        },
+      ];
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** For the debug level. */
+export function wordsIn(event: LoggedEvent): object | undefined {
+  if (event.type === 'model.finished') return { callId: event.callId, text: event.text, toolCalls: event.toolCalls };
+  return event.type === 'tool.finished' ? { callId: event.callId, text: event.text } : undefined;
+}

@@ -1,0 +1,30 @@
+import { pipeline, Readable } from 'node:stream';
+import type { StreamableFile } from '@nestjs/common';
+import { stringify } from 'csv-stringify';
+import { asDownload } from '../http/download.ts';
+
+export type CsvRow = Record<string, string | number | boolean | null | undefined>;
+
+/** A spreadsheet that is set to semicolons or tabs would begin a cell there. The library guards the cell's own start. */
+const withoutInnerFormula = (text: string): string => text.replace(/([;\t]\s*"?)(?=[=+\-@])/g, "$1'");
+
+/** With a byte order mark, without which Excel does not take it for UTF-8. */
+export function asCsv(
+  name: string,
+  columns: readonly string[],
+  rows: Iterable<CsvRow> | AsyncIterable<CsvRow>,
+): StreamableFile {
+  const csv = stringify({
+    columns: [...columns],
+    header: true,
+    bom: true,
+    record_delimiter: 'windows',
+    escape_formulas: true,
+    quoted_match: /[;\t\n\r]/,
+    cast: { boolean: String, string: withoutInnerFormula },
+  });
+  return asDownload(
+    pipeline(Readable.from(rows), csv, () => {}),
+    `${name}.csv`,
+  );
+}

@@ -1,0 +1,124 @@
+import { ledgerRpc, type Page, type Routes, routes, Usage } from '@muster/contracts';
+import { allNames, Db } from '@muster/store';
+import { Controller, Inject, type StreamableFile } from '@nestjs/common';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { asCsv, type CsvRow } from './csv.ts';
+import { LedgerClient, ownUnlessAdmin } from './ledger-client.ts';
+
+const limit = 400;
+const TOKENS = Object.keys(Usage.shape);
+const COLUMNS = {
+  calls: [
+    'startedAt',
+    'id',
+    'kind',
+    'user',
+    'workspace',
+    'provider',
+    'model',
+    'outcome',
+    ...TOKENS,
+    'costUsd',
+    'estimated',
+    'repriced',
+    'inputPrice',
+    'cacheReadPrice',
+    'cacheWritePrice',
+    'outputPrice',
+    'durationMs',
+    'firstTokenMs',
+    'userId',
+    'workspaceId',
+    'sessionId',
+    'turnId',
+    'scheduleId',
+  ],
+  totals: [
+    'name',
+    'key',
+    'calls',
+    'unpricedCalls',
+    'estimatedCalls',
+    ...TOKENS,
+    'costUsd',
+    'share',
+    'successRate',
+    'cacheHitRate',
+    'meanDurationMs',
+    'meanFirstTokenMs',
+  ],
+  tool: ['tool', 'calls', 'okCalls', 'deniedCalls', 'askedCalls', 'meanDurationMs'],
+  statement: [
+    'month',
+    'label',
+    'workspaces',
+    'calls',
+    'unpricedCalls',
+    'recordedUsd',
+    'addedUsd',
+    'takenOffUsd',
+    'costUsd',
+  ],
+};
+
+/** The first page is awaited here, so that a refusal is an error and not the start of a file. */
+async function everyRow<Item>(
+  fetchPage: (cursor?: string) => Promise<Page<Item>>,
+  toRow: (item: Item) => CsvRow,
+): Promise<AsyncIterable<CsvRow>> {
+  const first = await fetchPage();
+  return (async function* () {
+    for (let page = first; ; page = await fetchPage(page.nextCursor)) {
+      yield* page.items.map(toRow);
+      if (!page.nextCursor) return;
+    }
+  })();
+}
+
+@Controller()
+export class ExportsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(LedgerClient) private readonly ledger: LedgerClient,
+  ) {}
+
+  @Handle(routes.exportUsage)
+  async usage({ user, query }: Call<Routes['exportUsage']>): Promise<StreamableFile> {
+    const { table, ...filter } = ownUnlessAdmin(user, query);
+    const name = `muster-usage-${table}`;
+    if (table === 'tool') return asCsv(name, COLUMNS.tool, (await this.ledger.ask(ledgerRpc.toolTotals, filter)).items);
+    if (table !== 'calls') {
+      const page = (cursor?: string) =>
+        this.ledger.ask(ledgerRpc.totals, { ...filter, by: table, limit, cursor: Number(cursor ?? 0) });
+      return asCsv(name, COLUMNS.totals, await everyRow(page, ({ usage, ...group }) => ({ ...group, ...usage })));
+    }
+    const [users, workspaces] = await Promise.all([allNames(this.db, 'users'), allNames(this.db, 'workspaces')]);
+    const rows = await everyRow(
+      (cursor) => this.ledger.ask(ledgerRpc.modelCalls, { ...filter, order: 'oldest', limit, cursor }),
+      ({ usage, rates, ...call }) => ({
+        ...{ ...call, ...usage, user: users.get(call.userId), workspace: workspaces.get(call.workspaceId ?? '') },
+        ...{
+          inputPrice: rates?.input,
+          cacheReadPrice: rates?.cacheRead,
+          cacheWritePrice: rates?.cacheWrite,
+          outputPrice: rates?.output,
+        },
+      }),
+    );
+    return asCsv(name, COLUMNS.calls, rows);
+  }
+
+  /** An adjustment has two columns, since a cell that begins with a minus would have to be text. */
+  @Handle(routes.exportStatement)
+  async statement({ query }: Call<Routes['exportStatement']>): Promise<StreamableFile> {
+    const { month, lines } = await this.ledger.ask(ledgerRpc.statement, query);
+    const rows = lines.map(({ workspaces, adjustmentUsd, ...line }) => {
+      const [addedUsd, takenOffUsd] = adjustmentUsd.startsWith('-')
+        ? ['0', adjustmentUsd.slice(1)]
+        : [adjustmentUsd, '0'];
+      return { ...line, month, workspaces: workspaces.join(', '), addedUsd, takenOffUsd };
+    });
+    return asCsv(`muster-statement-${month}`, COLUMNS.statement, rows);
+  }
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '@muster/service-kit';
+import { type Db, followTimeZone, repriceSome, rollUp } from '@muster/store';
+
+const BATCH = 5000;
+const PATIENCE_MS = 2000;
+
+/** Keeps the totals. The tables say what there is to do, so a message that is lost, doubled or late changes none. */
+export class Keeper {
+  private changingZone: Promise<void> | undefined;
+
+  constructor(
+    private readonly db: Db,
+    private readonly logger: Logger,
+  ) {}
+
+  /** Returns whether there is more to do. */
+  async work(): Promise<boolean> {
+    await this.followZone();
+    const isRepricing = await repriceSome(this.db, BATCH);
+    return (await rollUp(this.db, BATCH)) || isRepricing;
+  }
+
+  /** For a query right after the team changed its zone. If that takes long, the answer is in the old zone, and says so. */
+  async catchUp(): Promise<void> {
+    const patience = new AbortController();
+    await Promise.race([this.followZone(), sleep(PATIENCE_MS, undefined, patience)]).finally(() => patience.abort());
+  }
+
+  private followZone(): Promise<void> {
+    this.changingZone ??= followTimeZone(this.db)
+      .then((changed) => void (changed && this.logger.info('the totals are in the new time zone')))
+      .finally(() => {
+        this.changingZone = undefined;
+      });
+    return this.changingZone;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Budget } from '@muster/contracts';
+
+type Named = Budget & { workspaceName: string | null; userName: string | null };
+
+const PERIODS = { day: 'daily', month: 'monthly', total: 'total' };
+
+export function describeBudget({ period, sessionId, scheduleId, workspaceName, userName }: Named): string {
+  const whose = [
+    userName,
+    sessionId && 'one session',
+    scheduleId && 'one schedule',
+    workspaceName && `workspace ${workspaceName}`,
+  ];
+  return `The ${PERIODS[period]} budget of ${whose.filter(Boolean).join(' in ') || 'the team'}`;
+}
+
+export const describeSpending = ({ spentUsd, limitUsd }: Budget): string => `$${spentUsd} of $${limitUsd} is spent`;
+
+/** Why a call is not made, for whoever sent its turn. `leastUsd` is undefined for a model without prices. */
+export function explainRefusal(budget: Named, model: string, leastUsd: string | undefined): string {
+  if (leastUsd === undefined && budget.unpriced === 'refuse')
+    return `${describeBudget(budget)} refuses ${model}, whose cost is unknown. Give the model prices, or let the budget allow unpriced models.`;
+  const needs = leastUsd ? `, and the next call needs room for $${leastUsd}` : '';
+  const resets = budget.resetsAt
+    ? `It starts anew at ${budget.resetsAt.slice(0, 16).replace('T', ' ')} UTC, or whoever set it can raise it.`
+    : 'Whoever set it can raise it.';
+  return `${describeBudget(budget)} is used up: ${describeSpending(budget)}${needs}. ${resets}`;
+}

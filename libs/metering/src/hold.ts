@@ -1,0 +1,43 @@
+import type { Held } from '@muster/contracts';
+import { toUnits, toUsd } from './money.ts';
+import { rateOf, ratesFor, type Tariff } from './rates.ts';
+
+/** Below the first, an answer is of no use. Below the second, a call would sooner wait for others to settle. */
+const OUTPUT_TOKENS = { least: 256, decent: 8192 };
+const MILLION = 1_000_000n;
+
+interface WorstCase {
+  input: bigint;
+  perOutputToken: bigint;
+}
+
+/** Any of the input may be written to the cache, which costs more than plain input does. */
+function worstCase(tariff: Tariff, inputTokens: number, fast: boolean): WorstCase | null {
+  const rates = ratesFor(tariff, inputTokens, fast);
+  if (!rates) return null;
+  const kinds = ['input', 'cacheRead', tariff.cachesAnHour ? 'cacheWrite1h' : 'cacheWrite'] as const;
+  const dearest = kinds.map((kind) => toUnits(rateOf(rates, kind))).sort((a, b) => Number(b - a))[0] ?? 0n;
+  return { input: (BigInt(inputTokens) * dearest) / MILLION, perOutputToken: toUnits(rates.output) / MILLION };
+}
+
+/** What a call counts as until it settles, and for good if it never does. Null if it has no prices. */
+export function holdOf(tariff: Tariff, { input, output }: Held, fast: boolean): string | null {
+  const worst = worstCase(tariff, input, fast);
+  return worst && toUsd(worst.input + BigInt(output) * worst.perOutputToken);
+}
+
+/** What a call asks of its budgets: for a full answer, for a decent one, and at the least. */
+export type Ask = Record<'full' | 'decent' | 'least', string>;
+
+export function askFor(tariff: Tariff, { input, output }: Held, fast: boolean): Ask | null {
+  const [full, decent, least] = [output, OUTPUT_TOKENS.decent, OUTPUT_TOKENS.least].map((tokens) =>
+    holdOf(tariff, { input, output: Math.min(tokens, output) }, fast),
+  );
+  return full && decent && least ? { full, decent, least } : null;
+}
+
+/** The longest answer that an amount pays for. */
+export function outputWithin(usd: string, tariff: Tariff, { input, output }: Held, fast: boolean): number {
+  const worst = worstCase(tariff, input, fast);
+  return worst?.perOutputToken ? Math.min(Number((toUnits(usd) - worst.input) / worst.perOutputToken), output) : output;
+}

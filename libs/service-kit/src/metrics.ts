@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { Counter, Gauge, Histogram, register } from 'prom-client';
+import { z } from 'zod';
+
+export { Counter, Gauge, Histogram };
+
+export const SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
+
+/** A value that is read at each scrape. One that cannot be read is NaN, so that the others still arrive. */
+export function gauge(name: string, help: string, read: () => number | undefined | Promise<number | undefined>): void {
+  new Gauge({
+    name,
+    help,
+    async collect(): Promise<void> {
+      this.set((await Promise.try(read).catch(() => undefined)) ?? Number.NaN);
+    },
+  });
+}
+
+/** Serves `/metrics`, and 200 at any other path. Returns the port, which the system chooses for 0. */
+export async function serveMetrics(host: string, port: number): Promise<number> {
+  // prom-client's own default metrics would wake an idle process a hundred times a second.
+  new Counter({
+    name: 'process_cpu_seconds_total',
+    help: 'CPU time, in user and system mode',
+    collect(): void {
+      const { user, system } = process.cpuUsage();
+      this.reset();
+      this.inc((user + system) / 1e6);
+    },
+  });
+  gauge('process_resident_memory_bytes', 'Resident memory', process.memoryUsage.rss);
+
+  const server = createServer(({ url }, response) => {
+    if (!url?.startsWith('/metrics')) return void response.end('ok\n');
+    register.metrics().then(
+      (text) => response.setHeader('content-type', register.contentType).end(text),
+      () => response.writeHead(500).end(),
+    );
+  });
+  await once(server.listen(port, host), 'listening');
+  return z.object({ port: z.number() }).parse(server.address()).port;
+}

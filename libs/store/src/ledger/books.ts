@@ -1,0 +1,81 @@
+import { type RawBuilder, sql } from 'kysely';
+
+/** A table of rows and the table of its totals. The values say how each column of the totals comes from a row. */
+export interface Book {
+  rows: string;
+  totals: string;
+  time: string;
+  keys: Record<string, string>;
+  sums: Record<string, string>;
+}
+
+const one = (condition: string): string => `coalesce(${condition}, false)::int`;
+const orZero = (columns: string[]): Record<string, string> =>
+  Object.fromEntries(columns.map((column) => [column, `coalesce(${column}, 0)`]));
+
+export const MODEL_BOOK: Book = {
+  rows: 'model_calls',
+  totals: 'model_totals',
+  time: 'started_at',
+  keys: {
+    user_id: 'user_id',
+    workspace_id: 'workspace_id',
+    schedule_id: 'schedule_id',
+    model: "provider || '/' || model",
+  },
+  sums: {
+    calls: '1',
+    ok_calls: one("outcome = 'ok'"),
+    cancelled_calls: one("outcome = 'cancelled'"),
+    unpriced_calls: one('cost_usd is null'),
+    estimated_calls: one('estimated'),
+    timed_calls: one('duration_ms is not null'),
+    begun_calls: one('first_token_ms is not null'),
+    ...orZero([
+      'input',
+      'cache_read',
+      'cache_write',
+      'output',
+      'reasoning',
+      'duration_ms',
+      'first_token_ms',
+      'cost_usd',
+    ]),
+  },
+};
+
+export const TOOL_BOOK: Book = {
+  rows: 'tool_calls',
+  totals: 'tool_totals',
+  time: 'created_at',
+  keys: { user_id: 'user_id', workspace_id: 'workspace_id', tool: 'tool' },
+  sums: {
+    calls: '1',
+    ok_calls: one("outcome = 'ok'"),
+    denied_calls: one("outcome = 'denied'"),
+    asked_calls: one('decision is not null'),
+    timed_calls: one('started_at is not null'),
+    duration_ms: 'coalesce(extract(epoch from ended_at - started_at) * 1000, 0)::bigint',
+  },
+};
+
+export const BOOKS = [MODEL_BOOK, TOOL_BOOK];
+
+export const ZONE = sql<string>`(select time_zone from ledger_state)`;
+
+export const list = (names: string[], as: (name: string) => string = String): RawBuilder<unknown> =>
+  sql.raw(names.map(as).join(', '));
+
+/** A row's columns in the shape of a day's totals. */
+export function asTotals({ time, keys, sums }: Book): RawBuilder<unknown> {
+  const columns = Object.entries({ ...keys, ...sums }).map(([name, value]) => `${value} as ${name}`);
+  return sql`(${sql.ref(time)} at time zone ${ZONE})::date as day, ${list(columns)}`;
+}
+
+export function matching(columns: Record<string, string | undefined>): RawBuilder<unknown> {
+  const given = Object.entries(columns).filter(([, value]) => value !== undefined);
+  return sql.join([sql`true`, ...given.map(([column, value]) => sql`${sql.id(column)} = ${value}`)], sql` and `);
+}
+
+export const USAGE = sql`json_build_object(
+  'input', input, 'cacheRead', cache_read, 'cacheWrite', cache_write, 'output', output, 'reasoning', reasoning)`;

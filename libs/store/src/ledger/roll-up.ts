@@ -1,0 +1,101 @@
+import { DEFAULT_SETTINGS, Refusal } from '@muster/contracts';
+import { type RawBuilder, sql } from 'kysely';
+import { atomically, type Db } from '../database.ts';
+import { asTotals, BOOKS, type Book, list, MODEL_BOOK, ZONE } from './books.ts';
+
+/** Whoever changes totals does so alone, and so sees every budget and the zone as they are. Turns never take this lock. */
+export const changeTotals = <Result>(db: Db, change: (tx: Db) => Promise<Result>): Promise<Result> =>
+  atomically(db, async (tx) => {
+    await sql`select pg_advisory_xact_lock(hashtext('muster totals'))`.execute(tx);
+    return change(tx);
+  });
+
+/** The parts of a statement that add the rows `taken` to all of their totals or, with a sign of -1, take them out. */
+export function intoTotals(book: Book, sign: 1 | -1): RawBuilder<unknown> {
+  const [keys, sums] = [Object.keys(book.keys), Object.keys(book.sums)];
+  const summed = list(sums, (name) => `sum(${name}) as ${name}`);
+  const signed = list(sums, (name) => `${sign} * sum(${name})`);
+  const totals = sql`
+    days as (select day, ${list(keys)}, ${summed} from (select ${asTotals(book)} from taken) r group by day, ${list(keys)}),
+    added as (
+      insert into ${sql.table(book.totals)} as t (grain, day, ${list(keys)}, ${list(sums)})
+      select 'day', day, ${list(keys)}, ${signed} from days group by day, ${list(keys)}
+      union all select 'month', period_start('month', day), ${list(keys)}, ${signed} from days group by 2, ${list(keys)}
+      union all select 'team', day, ${list(keys, () => 'null')}, ${signed} from days group by day
+      on conflict (grain, day, ${list(keys)}) do update set ${list(sums, (name) => `${name} = t.${name} + excluded.${name}`)})`;
+  if (book !== MODEL_BOOK) return totals;
+  return sql`${totals}, budgeted as (
+    insert into budget_totals as t
+    select b.id, period_start(b.period, day), ${sql.lit(sign)} * coalesce(sum(cost_usd), 0), ${sql.lit(sign)} * count(*) filter (where cost_usd is null)
+    from (select *, (started_at at time zone ${ZONE})::date as day from taken) c, lateral (
+      select * from budgets where session_id is null union all select * from budgets where session_id = c.session_id) b
+    where binds(row(b.*)::budgets, c.workspace_id, c.user_id, c.schedule_id, c.session_id) group by 1, 2
+    on conflict (budget_id, period_start) do update
+      set cost_usd = t.cost_usd + excluded.cost_usd, unpriced_calls = t.unpriced_calls + excluded.unpriced_calls)`;
+}
+
+const waiting = ({ rows }: Book): RawBuilder<unknown> =>
+  sql`from ${sql.table(rows)} where not rolled_up and outcome is not null`;
+
+/** Adds up to `limit` ended calls of each kind to the totals and marks them, in one statement, so each counts exactly once. Returns whether there are more. */
+export async function rollUp(db: Db, limit: number): Promise<boolean> {
+  let hasMore = false;
+  for (const book of BOOKS) {
+    if (!(await sql`select ${waiting(book)} limit 1`.execute(db)).rows.length) continue;
+    const { rows } = await changeTotals(db, (tx) =>
+      sql<{ count: number }>`
+        with taken as (
+          update ${sql.table(book.rows)} set rolled_up = true
+          where id = any(array(select id ${waiting(book)} order by id limit ${limit} for no key update skip locked)) returning *
+        ), ${intoTotals(book, 1)} select count(*) from taken`.execute(tx),
+    );
+    hasMore ||= rows[0]?.count === limit;
+  }
+  return hasMore;
+}
+
+/** Postgres also takes "+08", and means eight hours west by it. So only names will do, as Postgres spells them. */
+export async function knownTimeZone(db: Db, name: string): Promise<string> {
+  const { rows } = await sql<{
+    name: string;
+  }>`select name from pg_timezone_names where lower(name) = lower(${name})`.execute(db);
+  if (!rows[0])
+    throw new Refusal(
+      'invalid_request',
+      `billingTimeZone: Postgres knows no zone named ${name}. Give one such as Asia/Shanghai.`,
+    );
+  return rows[0].name;
+}
+
+/** Makes all totals anew if the team has changed its time zone. Until that commits, readers have the old ones. */
+export async function followTimeZone(db: Db): Promise<boolean> {
+  const wanted = sql`(select coalesce(team->>'billingTimeZone', ${DEFAULT_SETTINGS.billingTimeZone}) from settings)`;
+  if (!(await sql`select from ledger_state where time_zone <> ${wanted}`.execute(db)).rows.length) return false;
+  return changeTotals(db, async (tx) => {
+    if (
+      !(await sql`update ledger_state set time_zone = ${wanted} where time_zone <> ${wanted}`.execute(tx))
+        .numAffectedRows
+    )
+      return false;
+    await rebuildTotals(tx);
+    return true;
+  });
+}
+
+export async function rebuildTotals(tx: Db): Promise<void> {
+  await sql`set local work_mem = '128MB'; delete from model_totals; delete from tool_totals; delete from budget_totals; delete from adjustment_totals`.execute(
+    tx,
+  );
+  for (const book of BOOKS)
+    await sql`with taken as not materialized (select * from ${sql.table(book.rows)} where rolled_up), ${intoTotals(book, 1)} select`.execute(
+      tx,
+    );
+  await sql`with taken as (select * from adjustments) ${INTO_ADJUSTMENT_TOTALS}`.execute(tx);
+}
+
+export const INTO_ADJUSTMENT_TOTALS = sql`
+  insert into adjustment_totals as t
+  select repricing_id, period_start('month', (started_at at time zone ${ZONE})::date), workspace_id, count(*), sum(adjustment_usd)
+  from taken group by 1, 2, 3
+  on conflict (repricing_id, month, workspace_id) do update
+    set calls = t.calls + excluded.calls, adjustment_usd = t.adjustment_usd + excluded.adjustment_usd`;

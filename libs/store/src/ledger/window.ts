@@ -1,0 +1,34 @@
+import { Refusal, type UsageFilter, type UsageReport } from '@muster/contracts';
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from '../database.ts';
+import { ZONE } from './books.ts';
+
+export type Window = Pick<UsageReport, 'timeZone' | 'today' | 'from' | 'to'>;
+
+const DAY_MS = 86_400_000;
+
+/** The days that a filter means, as of now in the zone of the totals. */
+export async function windowOf(db: Db, { days, from, to }: UsageFilter): Promise<Window> {
+  if (days && (from || to)) throw new Refusal('invalid_request', 'days: give it, or from and to, but not both.');
+  if (from && to && to < from) throw new Refusal('invalid_request', 'to: must not be before from.');
+  const { rows } = await sql<{
+    timeZone: string;
+    today: string;
+  }>`select ${ZONE} as time_zone, (now() at time zone ${ZONE})::date as today`.execute(db);
+  const { timeZone = '', today = '' } = rows[0] ?? {};
+  if (!days) return { timeZone, today, from: from ?? null, to: to ?? null };
+  return {
+    timeZone,
+    today,
+    from: new Date(Date.parse(today) - (days - 1) * DAY_MS).toISOString().slice(0, 10),
+    to: today,
+  };
+}
+
+export const startedWithin = ({
+  timeZone,
+  from,
+  to,
+}: Pick<Window, 'timeZone' | 'from' | 'to'>): RawBuilder<unknown> => sql`
+  ${from ? sql`started_at >= ${from}::date::timestamp at time zone ${timeZone}` : sql`true`}
+  and ${to ? sql`started_at < (${to}::date + 1)::timestamp at time zone ${timeZone}` : sql`true`}`;

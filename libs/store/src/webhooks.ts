@@ -1,0 +1,116 @@
+import { randomBytes, randomUUIDv7 } from 'node:crypto';
+import {
+  type Delivery,
+  type Notification,
+  type Page,
+  type PageRequest,
+  Refusal,
+  type Webhook,
+} from '@muster/contracts';
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+import { byId, FIRST_ID, LAST_ID, toPage } from './paging.ts';
+import type { Sealer } from './sealer.ts';
+import { inSeconds } from './secrets.ts';
+
+const MAX_WEBHOOKS = 100;
+const COLUMNS = ['id', 'name', 'host', 'format', 'types', 'workspaceId', 'createdAt'] as const;
+
+const contextOf = (id: string): string => `webhook ${id}`;
+
+type Fields = Pick<Webhook, 'name' | 'format'> &
+  Partial<Pick<Webhook, 'types' | 'workspaceId'>> & { url: string; origin: string };
+
+export async function createWebhook(
+  db: Db,
+  sealer: Sealer,
+  { url, ...fields }: Fields,
+): Promise<Webhook & { secret: string }> {
+  if ((await db.selectFrom('webhooks').select('id').execute()).length >= MAX_WEBHOOKS)
+    throw new Refusal('conflict', `There are ${MAX_WEBHOOKS} webhooks, which is the limit.`);
+  const [id, secret] = [randomUUIDv7(), `whsec_${randomBytes(32).toString('base64')}`];
+  const sealed = sealer.seal(JSON.stringify({ url, secret }), contextOf(id));
+  const webhook = await db
+    .insertInto('webhooks')
+    .values({ ...fields, id, host: new URL(url).host, sealed })
+    .returning(COLUMNS)
+    .executeTakeFirstOrThrow();
+  return { ...webhook, secret };
+}
+
+export const hasWebhook = async (db: Db, id: string): Promise<boolean> =>
+  (await db.selectFrom('webhooks').select('id').where('id', '=', id).execute()).length > 0;
+
+export async function listWebhooks(db: Db, { limit, cursor = FIRST_ID }: PageRequest): Promise<Page<Webhook>> {
+  return toPage(
+    await db
+      .selectFrom('webhooks')
+      .select(COLUMNS)
+      .where('id', '>', cursor)
+      .orderBy('id')
+      .limit(limit + 1)
+      .execute(),
+    limit,
+    byId,
+  );
+}
+
+export async function deleteWebhook(db: Db, id: string): Promise<void> {
+  await db.deleteFrom('webhooks').where('id', '=', id).execute();
+}
+
+export async function listDeliveries(
+  db: Db,
+  webhookId: string,
+  { limit, cursor = LAST_ID }: PageRequest,
+): Promise<Page<Delivery>> {
+  const rows = await db
+    .selectFrom('deliveries')
+    .innerJoin('notifications', 'id', 'notificationId')
+    .select(['id', 'type', 'status', 'tries', 'problem', 'createdAt'])
+    .where('webhookId', '=', webhookId)
+    .where('notificationId', '<', cursor)
+    .orderBy('notificationId', 'desc')
+    .limit(limit + 1)
+    .execute();
+  return toPage(rows, limit, byId);
+}
+
+export interface DueDelivery extends Notification, Pick<Webhook, 'format'> {
+  webhookId: string;
+  tries: number;
+  origin: string;
+  sealed: Buffer;
+}
+
+/** Unless its outcome is noted within `seconds`, a delivery is due again. */
+export async function takeDeliveries(db: Db, limit: number, seconds: number): Promise<DueDelivery[]> {
+  const { rows } = await sql<DueDelivery>`
+    with due as materialized (
+      select webhook_id, notification_id from deliveries where status = 'pending' and due_at <= now()
+      order by due_at limit ${limit} for update skip locked
+    )
+    update deliveries d set tries = tries + 1, due_at = ${inSeconds(seconds)} from due, webhooks w, notifications n
+    where (d.webhook_id, d.notification_id) = (due.webhook_id, due.notification_id) and w.id = d.webhook_id and n.id = d.notification_id
+    returning d.webhook_id, d.tries, w.format, w.origin, w.sealed, n.id, n.type, n.text, n.page, n.data, n.created_at`.execute(
+    db,
+  );
+  return rows;
+}
+
+/** Throws if it was stored under another key. */
+export const openWebhook = (sealer: Sealer, { webhookId, sealed }: DueDelivery): { url: string; secret: string } =>
+  JSON.parse(sealer.open(sealed, contextOf(webhookId)));
+
+export async function noteDelivery(
+  db: Db,
+  { webhookId, id }: DueDelivery,
+  outcome: Pick<Delivery, 'status' | 'problem'>,
+  againInSeconds = 0,
+): Promise<void> {
+  await db
+    .updateTable('deliveries')
+    .set({ ...outcome, dueAt: inSeconds(againInSeconds) })
+    .where((eb) => eb.and({ webhookId, notificationId: id }))
+    .execute();
+}

@@ -113,6 +113,37 @@ describe('a token', () => {
     await expect(tokenFor(user, { expiresAt: '2020-01-01T00:00:00Z' })).rejects.toMatchObject(problem(400, /future/));
   });
 
+  test('is not handed a wider or longer one by repeating its Idempotency-Key', async () => {
+    const user = await stack.addUser('member');
+    const make = async ({ token }) => {
+      const response = await fetch(`${stack.url}/v1/users/${user.id}/tokens`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${token}`, 'idempotency-key': 'same' },
+        body: '{"name": "ci"}',
+      });
+      return response.ok ? (await response.json()).token : response.status;
+    };
+    const secret = await make(user);
+    expect(await make(await tokenFor(user, { scopes: ['account'] }))).toBe(409);
+    expect(await make(await tokenFor(user, { expiresAt: '2999-01-01T00:00:00Z' }))).toBe(409);
+    expect([secret, await make(await tokenFor(user))]).toEqual([expect.any(String), secret]);
+  });
+
+  test.each(['write', 'approve', 'account'])('without %s makes no sign-in link or invitation', async (lacking) => {
+    const admin = await stack.addUser('admin');
+    const { client } = await tokenFor(admin, { scopes: Scope.options.filter((scope) => scope !== lacking) });
+    const body = { email: 'wider@example.com', role: 'admin' };
+    await expect(client.call(routes.createSignInLink, { params: admin })).rejects.toMatchObject(problem(403, /scope/));
+    await expect(client.call(routes.createInvitation, { body })).rejects.toMatchObject(problem(403, /scope/));
+  });
+
+  test('takes its expiry with any offset', async () => {
+    const user = await stack.addUser('member');
+    const { expiresAt } = await tokenFor(user, { expiresAt: '2999-01-02T00:00:00+23:59' });
+    expect(expiresAt).toBe('2999-01-01T00:01:00.000Z');
+    await expect(tokenFor(user, { expiresAt: '9999-12-31T23:00:00-23:59' })).rejects.toMatchObject(problem(400));
+  });
+
   test('of a service account works, and its sessions can be seen', async () => {
     const bot = await stack.admin.call(routes.createUser, { body: { name: 'ci', role: 'member', kind: 'service' } });
     const s = await openSession(stack, [], { client: (await tokenFor(bot)).client });

@@ -1,4 +1,4 @@
-import { CSRF_HEADER, Refusal, type Route, scopeOf, type Token, type User } from '@muster/contracts';
+import { CSRF_HEADER, Refusal, type Route, Scope, scopeOf, type Token, type User } from '@muster/contracts';
 import { type Db, findByToken, noteTokenUse } from '@muster/store';
 import type { FastifyRequest } from 'fastify';
 import type { Site } from './site.ts';
@@ -45,7 +45,8 @@ export async function identify(db: Db, site: Site, request: FastifyRequest): Pro
 
 export function demandScope({ scopes }: Token, route: Route): void {
   const forAdmins = route.access.kind === 'role' && route.access.atLeast === 'admin';
-  const lacking = [scopeOf(route), ...(forAdmins ? (['admin'] as const) : [])].find((scope) => !scopes.includes(scope));
+  const needed = route.everyScope ? Scope.options : [scopeOf(route), ...(forAdmins ? (['admin'] as const) : [])];
+  const lacking = needed.find((scope) => !scopes.includes(scope));
   if (lacking)
     throw new Refusal('forbidden', `This needs the scope ${lacking}, and this token has only ${scopes.join(', ')}.`);
 }

@@ -32,7 +32,10 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
     operationId,
     summary: route.summary,
     description:
-      whoMayCall(route.access) + (route.access.kind === 'public' ? '' : ` A token needs the scope ${scopeOf(route)}.`),
+      whoMayCall(route.access) +
+      (route.access.kind === 'public'
+        ? ''
+        : ` A token needs ${route.everyScope ? 'every scope' : `the scope ${scopeOf(route)}`}.`),
     security: route.access.kind === 'public' ? [] : [{ token: [] }],
     requestParams: {
       path: z.object(Object.fromEntries(paramNames(route).map((name) => [name, z.string()]))),

@@ -16,11 +16,14 @@ function within(parent: Token, asked: Call<Routes['createToken']>['body']): Pick
   const latest = parent.kind === 'token' ? parent.expiresAt : null;
   if (asked.expiresAt && Date.parse(asked.expiresAt) <= Date.now())
     throw new Refusal('invalid_request', 'expiresAt: must be in the future.');
+  if (asked.expiresAt && new Date(asked.expiresAt).getUTCFullYear() > 9999)
+    throw new Refusal('invalid_request', 'expiresAt: must be before the year 10000.');
   if (asked.expiresAt && latest && Date.parse(asked.expiresAt) > Date.parse(latest))
     throw new Refusal('forbidden', `expiresAt: must not be after ${latest}, when your own token expires.`);
   return {
     scopes: Scope.options.filter((scope) => scope === 'read' || wanted.includes(scope)),
-    expiresAt: asked.expiresAt ?? latest,
+    // In UTC, because Postgres takes no offset beyond 15:59.
+    expiresAt: asked.expiresAt ? new Date(asked.expiresAt).toISOString() : latest,
   };
 }
 
@@ -36,7 +39,8 @@ export class TokensController {
   create(call: Call<Routes['createToken']>): Promise<NewToken> {
     const { params, body, token } = call;
     const limits = within(token, body);
-    return this.idempotency.once(call, async (db) => {
+    // The limits count as part of the request, or a repeat would hand a narrow token the secret of a wider one.
+    return this.idempotency.once({ ...call, body: { ...body, ...limits } }, async (db) => {
       if (!(await findUser(db, params.id))) throw notFound('user');
       return createToken(db, { userId: params.id, name: body.name, kind: 'token', ...limits });
     });

@@ -23,6 +23,7 @@ export const invitationRoutes = {
     path: '/v1/invitations',
     summary: 'Make a link that one person can join with, in place of any earlier one for them. Muster sends no mail.',
     access: admins,
+    everyScope: true,
     status: 201,
     creates: true,
     body: z.strictObject({

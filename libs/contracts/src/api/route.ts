@@ -31,6 +31,8 @@ export interface Route {
   status: 200 | 201 | 202 | 204 | 303;
   /** What a token needs. By default a GET needs `read`, and all else `write`. */
   scope?: Scope;
+  /** It hands out a way to sign in, and a sign-in has every scope, so a token needs them all. */
+  everyScope?: true;
   query?: z.ZodObject;
   body?: z.ZodType;
   response?: z.ZodType;

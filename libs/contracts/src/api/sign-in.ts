@@ -62,7 +62,7 @@ export const signInRoutes = {
     path: '/v1/users/{id}/sign-in-link',
     summary: 'Make a link that signs a person in once, and lets them set a password. It replaces their earlier ones.',
     access: admins,
-    scope: 'account',
+    everyScope: true,
     status: 200,
     response: Link,
   }),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Client } from '@muster/client';
 import { isAudited, routes, Scope, scopeOf } from '@muster/contracts';
-import { call, openSession } from '@muster/testkit';
+import { call, openSession, until } from '@muster/testkit';
 import { expectNotStored, problem, query, useStack } from '../support.ts';
 import { join } from './support.ts';
 
@@ -237,8 +237,7 @@ test("a removed person's turn stops, and their name stays on it", async () => {
   const turn = await s.as(user.client).send();
   await s.asked();
   await stack.admin.call(routes.removeUser, { params: user });
-  await s.decide('allow', 'Yes');
-  expect(await s.ended(turn)).toMatchObject({ userId: user.id, error: { code: 'forbidden' } });
+  expect(await s.ended(turn)).toMatchObject({ userId: user.id, status: 'cancelled' });
   const find = async (withRemoved) =>
     (await stack.admin.call(routes.listUsers, { query: { limit: 1000, withRemoved } })).items.find(
       ({ id }) => id === user.id,
@@ -249,6 +248,45 @@ test("a removed person's turn stops, and their name stays on it", async () => {
   ]);
   await stack.admin.call(routes.restoreUser, { params: user });
   await expect(user.client.call(routes.getMe, {})).rejects.toMatchObject(problem(401));
+});
+
+describe('the end of a membership', () => {
+  async function waiting(user) {
+    const s = await openSession(stack, [call('ask_user', { question: 'Well?' })], { visibility: 'workspace' });
+    await share(s, user);
+    const turn = await s.as(user.client).send();
+    await s.asked();
+    return { s, turn };
+  }
+  const unshare = (s, { id }) => stack.admin.call(routes.deleteMember, { params: { id: s.workspaceId, userId: id } });
+
+  test("cancels that person's turns there, and no others, and leaves background processes", async () => {
+    const user = await stack.addUser('member');
+    const elsewhere = await waiting(user);
+    const script = [
+      call('bash', { command: 'until [ -e go ]; do sleep 0.1; done; touch outlived', run_in_background: true }),
+      call('bash', { command: 'touch began; sleep 600' }),
+    ];
+    const s = await openSession(stack, script, { visibility: 'workspace' });
+    await share(s, user);
+    const turns = [await s.as(user.client).send(), await s.as(user.client).send(), await s.send()];
+    await until('the command', async () => (await s.file('began')) !== null);
+    await unshare(s, user);
+    const ended = await Promise.all(turns.map((turn) => s.ended(turn)));
+    expect(ended.map(({ status }) => status)).toEqual(['cancelled', 'cancelled', 'completed']);
+    await s.put('go', 'x');
+    await until('the process to go on', async () => (await s.file('outlived')) !== null);
+    await elsewhere.s.decide('allow', 'Yes');
+    expect((await elsewhere.s.ended(elsewhere.turn)).status).toBe('completed');
+  });
+
+  test("leaves an admin's turn alone", async () => {
+    const admin = await stack.addUser('admin');
+    const { s, turn } = await waiting(admin);
+    await unshare(s, admin);
+    await s.decide('allow', 'Yes');
+    expect((await s.ended(turn)).status).toBe('completed');
+  });
 });
 
 test('a workspace keeps an owner', async () => {

@@ -1,3 +1,4 @@
+import { Bus } from '@muster/bus';
 import { type Member, type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
 import { atomically, Db, deleteMember, findUser, isLastOwner, listMembers, putMember } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
@@ -5,6 +6,7 @@ import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Streams } from '../streams/streams.ts';
+import { cancelTurnsOf } from './cancel-turns.ts';
 
 /** Admins manage every workspace, so they need leave no owner behind. */
 async function keepAnOwner(tx: Db, caller: User, workspaceId: string, userId: string): Promise<void> {
@@ -16,6 +18,7 @@ async function keepAnOwner(tx: Db, caller: User, workspaceId: string, userId: st
 export class MembersController {
   constructor(
     @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
     @Inject(Streams) private readonly streams: Streams,
   ) {}
 
@@ -51,5 +54,8 @@ export class MembersController {
       if (!(await deleteMember(tx, workspaceId, userId))) throw notFound('member');
     });
     this.streams.rightsLost(userId);
+    // An admin works in every workspace, member or not.
+    if ((await findUser(this.db, userId))?.role !== 'admin')
+      await cancelTurnsOf(this.db, this.bus, { userId, workspaceId }, caller.id);
   }
 }

@@ -1,3 +1,4 @@
+import { Bus } from '@muster/bus';
 import { type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
 import { createUser, Db, findUser, listUsers, removeUser, restoreUser, updateUser } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
@@ -6,6 +7,7 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { Streams } from '../streams/streams.ts';
+import { cancelTurnsOf } from './cancel-turns.ts';
 
 /** An address is what a sign-in finds its user by. */
 function refuseServiceEmail(kind: User['kind'], email: string | undefined): void {
@@ -16,6 +18,7 @@ function refuseServiceEmail(kind: User['kind'], email: string | undefined): void
 export class UsersController {
   constructor(
     @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
@@ -42,10 +45,11 @@ export class UsersController {
   }
 
   @Handle(routes.removeUser)
-  async remove({ params }: Call<Routes['removeUser']>): Promise<undefined> {
+  async remove({ user, params }: Call<Routes['removeUser']>): Promise<undefined> {
     if (!(await findUser(this.db, params.id))) throw notFound('user');
     await removeUser(this.db, params.id);
     this.streams.rightsLost(params.id);
+    await cancelTurnsOf(this.db, this.bus, { userId: params.id }, user.id);
   }
 
   @Handle(routes.restoreUser)

@@ -357,6 +357,18 @@ describe('the audit log', () => {
     for (const secret of ['the-api-key', 'the-header', 'the-proxy']) await expectNotStored(stack, secret);
   });
 
+  test('has a rule that "Always" saved', async () => {
+    const { id: userId, client } = await stack.addUser('admin');
+    const s = await openSession(stack, [call('bash', { command: 'touch a' })], { client, mode: 'ask' });
+    const turn = await s.send();
+    const approval = await s.decide('allow', undefined, true);
+    await s.ended(turn);
+    const [rule] = (await client.call(routes.listRules, { query: { workspaceId: s.workspaceId } })).items;
+    expect((await client.call(routes.listAudit, { query: { userId, action: 'createRule' } })).items).toMatchObject([
+      { target: rule.id, outcome: 'ok', details: { effect: 'allow', command: rule.command, approvalId: approval.id } },
+    ]);
+  });
+
   test('covers every change but the work in sessions', () => {
     const unaudited = Object.values(routes).filter(
       (route) => route.method !== 'GET' && scopeOf(route) !== 'read' && !isAudited(route),

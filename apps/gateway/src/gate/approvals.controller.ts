@@ -4,6 +4,7 @@ import { type Approval, type Page, Refusal, type Routes, type RuleMatch, routes 
 import { readCommandLine, surelyMatches } from '@muster/policy';
 import { LOGGER, type Logger } from '@muster/service-kit';
 import {
+  addAuditEntry,
   atomically,
   countApproval,
   createRule,
@@ -16,6 +17,7 @@ import {
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
+import { addressOf } from '../http/site.ts';
 import { PolicyChanges } from './policy-changes.ts';
 import { checkMatch, demandRightToAllow } from './rule-checks.ts';
 
@@ -62,7 +64,7 @@ export class ApprovalsController {
   }
 
   @Handle(routes.decideApproval)
-  async decide({ user, view, params, body }: Deciding): Promise<Approval> {
+  async decide({ user, token, view, params, body, request }: Deciding): Promise<Approval> {
     const approval = await getApproval(this.db, params.id);
     if (approval.status !== 'pending') return approval;
     const { id: approvalId, sessionId, turnId, question, always } = approval;
@@ -76,7 +78,8 @@ export class ApprovalsController {
     const saved = remember ? await rulesToSave(approval, body) : [];
     if (isAllowed && saved.length) await demandRightToAllow(this.db, user, { id: workspaceId, ...settings });
 
-    const note = body.note && (await this.policies.masker()).mask(body.note);
+    const masker = await this.policies.masker();
+    const note = body.note && masker.mask(body.note);
     const decided = { type: 'approval.decided', turnId, approvalId, userId: user.id, decision, note, saved } as const;
     const rule = {
       workspaceId,
@@ -87,7 +90,18 @@ export class ApprovalsController {
     const { appended, hasLearned } = await atomically(this.db, async (tx) => {
       const appended = await decideApproval(tx, sessionId, decided);
       if (!appended.length) return { appended, hasLearned: false };
-      for (const match of saved) await createRule(tx, { ...rule, match, source: 'manual', userId: null });
+      for (const match of saved) {
+        const { id } = await createRule(tx, { ...rule, match, source: 'manual', userId: null });
+        await addAuditEntry(tx, {
+          action: 'createRule',
+          userId: user.id,
+          tokenId: token.id,
+          address: addressOf(request),
+          target: id,
+          details: masker.maskAll({ workspaceId, sessionId: rule.sessionId, effect: decision, ...match, approvalId }),
+          outcome: 'ok',
+        });
+      }
       const counts = approval.learnable && isOwn && !saved.length && !settings.otherApprover;
       const isHabit =
         counts &&

@@ -295,6 +295,10 @@ test('a workspace keeps an owner', async () => {
   const put = (userId, role) => owner.client.call(routes.putMember, { params: { id, userId }, body: { role } });
   await expect(put(owner.id, 'member')).rejects.toMatchObject(problem(409, /last owner/));
   await expect(owner.client.call(routes.leaveWorkspace, { params: { id } })).rejects.toMatchObject(problem(409));
+  const viewer = await stack.addUser('viewer');
+  await put(viewer.id, 'owner');
+  await expect(owner.client.call(routes.leaveWorkspace, { params: { id } })).rejects.toMatchObject(problem(409));
+  await viewer.client.call(routes.leaveWorkspace, { params: { id } });
   await put(other.id, 'owner');
   await owner.client.call(routes.leaveWorkspace, { params: { id } });
   expect((await other.client.call(routes.listMembers, { params: { id } })).items).toMatchObject([{ userId: other.id }]);

@@ -146,13 +146,16 @@ export async function putMember(db: Db, workspaceId: string, userId: string, rol
     .execute();
 }
 
-/** Nobody else can change the workspace's owners until the transaction ends. */
+/** A viewer of the team can manage nothing, so does not count. Nobody else can change the owners until the transaction ends. */
 export async function isLastOwner(tx: Db, workspaceId: string, userId: string): Promise<boolean> {
   await tx.selectFrom('workspaces').select('id').where('id', '=', workspaceId).forNoKeyUpdate().execute();
   const owners = await tx
     .selectFrom('memberships')
+    .innerJoin('users', 'users.id', 'userId')
     .select('userId')
-    .where((eb) => eb.and({ workspaceId, role: 'owner' }))
+    .where('workspaceId', '=', workspaceId)
+    .where('memberships.role', '=', 'owner')
+    .where('users.role', '<>', 'viewer')
     .execute();
   return owners.length === 1 && owners[0]?.userId === userId;
 }

@@ -155,6 +155,13 @@ test('signing out ends the cookie on the server too', async () => {
   expect([visitor.cookies.size, await thief.me()]).toEqual([0, null]);
 });
 
+test('muster user audit finds a removed person by their email address', async () => {
+  const person = await join(stack, {}, 'Gone');
+  await stack.admin.call(routes.removeUser, { params: person });
+  const { stdout } = await muster(['user', 'audit', '--user', person.email, '--data-dir', stack.dataDir]);
+  expect(stdout).toMatch(/Gone +acceptInvitation +ok/);
+});
+
 describe('muster login', () => {
   async function begin() {
     const env = { XDG_CONFIG_HOME: stack.folder(), XDG_DATA_HOME: stack.folder() };
@@ -178,6 +185,14 @@ describe('muster login', () => {
     expect((await muster(['whoami', '--url', 'http://127.0.0.1:1'], { env })).stderr).toMatch(/muster login http/);
     expect((await muster(['logout'], { env })).code).toBe(0);
     await expect(new Client(stack.url, token).call(routes.getMe, {})).rejects.toMatchObject(problem(401));
+  });
+
+  test('with a pasted token leaves it working after logout', async () => {
+    const [{ token, client, id }, env] = [await stack.addUser('member'), { XDG_CONFIG_HOME: stack.folder() }];
+    await muster(['login', stack.url, '--with-token'], { env, input: token });
+    expect((await muster(['logout'], { env })).stdout).toMatch(/still works/);
+    expect(fs.readFileSync(joinPath(env.XDG_CONFIG_HOME, 'muster/logins.json'), 'utf8')).not.toContain(token);
+    expect(await client.call(routes.getMe, {})).toMatchObject({ id });
   });
 
   test('ends when it is turned away', async () => {

@@ -6,7 +6,12 @@ import { z } from 'zod';
 import { UserError } from './user-error.ts';
 
 /** The token for each server, and the server that commands go to unless they name another. */
-const Logins = z.object({ current: z.string().optional(), tokens: z.record(z.string(), z.string()) });
+const Logins = z.object({
+  current: z.string().optional(),
+  tokens: z.record(z.string(), z.string()),
+  /** The servers whose token was made elsewhere, and may be in use there. */
+  pasted: z.array(z.string()).default([]),
+});
 export type Logins = z.infer<typeof Logins>;
 
 export const loginsFile = (): string =>
@@ -16,7 +21,7 @@ export function readLogins(): Logins {
   try {
     return Logins.parse(JSON.parse(fs.readFileSync(loginsFile(), 'utf8').trim()));
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return { tokens: {} };
+    if (codeOf(error) === 'ENOENT') return { tokens: {}, pasted: [] };
     throw new UserError(
       `Cannot read ${loginsFile()} (${codeOf(error) ?? 'it is not as Muster wrote it'}). Delete it, and run \`muster login\` again.`,
     );

@@ -21,7 +21,7 @@ export function addLogin(program: Command): void {
     .action(login);
   program
     .command('logout')
-    .description('revoke the token of a login, and forget it')
+    .description('forget the token of a login, and revoke it unless it came by --with-token')
     .argument('[url]', '(default: that of the last login)')
     .action(logout);
   clientCommand(program, 'whoami')
@@ -66,23 +66,34 @@ async function tokenFromInput(): Promise<string> {
 }
 
 async function login(typed: string, { withToken }: { withToken?: true }): Promise<void> {
-  const [url, { tokens }] = [originOf(typed), readLogins()];
+  const [url, { tokens, pasted }] = [originOf(typed), readLogins()];
   if (url.startsWith('http:') && !LOCAL.test(new URL(url).host))
     console.error(
       styled('yellow', 'Warning: this address is not https, so your token crosses the network unencrypted.'),
     );
   const token = await (withToken ? tokenFromInput() : tokenFromConsole(new Client(url)));
   const who = await describe(new Client(url, token));
-  saveLogins({ current: url, tokens: { ...tokens, [url]: token } });
+  const others = pasted.filter((one) => one !== url);
+  saveLogins({ current: url, tokens: { ...tokens, [url]: token }, pasted: withToken ? [...others, url] : others });
   console.log(`Signed in as ${who}. The token is in ${loginsFile()}.`);
 }
 
 async function logout(typed: string | undefined): Promise<void> {
-  const { current, tokens } = readLogins();
+  const { current, tokens, pasted } = readLogins();
   const url = typed ? originOf(typed) : (current ?? '');
   const { [url]: token, ...others } = tokens;
   if (!token) throw new UserError(`You are not logged in${typed ? ` to ${url}` : ''}.`);
-  saveLogins({ current: current === url ? undefined : current, tokens: others });
+  saveLogins({
+    current: current === url ? undefined : current,
+    tokens: others,
+    pasted: pasted.filter((one) => one !== url),
+  });
+  if (pasted.includes(url)) {
+    console.log(
+      `Logged out of ${url}. The token came by --with-token, so it still works; \`muster token revoke\` ends it.`,
+    );
+    return;
+  }
   await new Client(url, token).call(routes.signOut, {}).catch((error) => {
     if (error instanceof ApiError && error.problem.status === 401) return;
     throw new UserError(

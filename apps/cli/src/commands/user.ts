@@ -93,7 +93,7 @@ async function remove(wanted: string, options: ConnectOptions): Promise<void> {
 async function audit(options: ConnectOptions & { user?: string; limit: number }): Promise<void> {
   const { client } = connect(options);
   const users = await allUsers(client, true);
-  const userId = options.user && pick(users, options.user, 'user').id;
+  const userId = options.user && (await findUser(client, options.user, true)).id;
   const { items } = await client.call(routes.listAudit, { query: { userId, limit: options.limit } });
   const rows = items.map((entry) => [
     entry.createdAt.slice(0, 19),

@@ -289,6 +289,16 @@ describe('the end of a membership', () => {
   });
 });
 
+test('a turn fails at its next model call once its sender is made a viewer', async () => {
+  const user = await stack.addUser('member');
+  const script = () => call('bash', { command: 'sleep 0.1' });
+  const s = await openSession(stack, script, { client: user.client, visibility: 'workspace', maxSteps: 500 });
+  const turn = await s.send();
+  await until('a step', () => s.requests.length > 1);
+  await share(s, user, 'viewer');
+  expect(await s.ended(turn)).toMatchObject({ status: 'failed', error: { code: 'forbidden' } });
+});
+
 test('a workspace keeps an owner', async () => {
   const [owner, other] = [await stack.addUser('member'), await stack.addUser('member')];
   const { id } = await owner.client.call(routes.createWorkspace, { body: { name: 'w' } });

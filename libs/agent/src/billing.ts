@@ -76,7 +76,7 @@ export async function fund(model: Model, request: ModelRequest, callId: string):
   if (grant && 'code' in grant) return grant;
   const held = grant ? { input, output: outputWithin(grant.usd, tariff, full, fast) } : full;
   return {
-    held,
+    held: { ...held, ...(tariff.cachesAnHour && { cachesAnHour: true }) },
     holdUsd: holdOf(tariff, held, fast),
     outputCap: grant ? held.output : undefined,
     ...(held.output < full.output && { capped: true }),

@@ -49,7 +49,7 @@ export const Terms = z
 export type Terms = z.infer<typeof Terms>;
 
 export const Held = z
-  .object({ input: z.int(), output: z.int() })
+  .object({ input: z.int(), output: z.int(), cachesAnHour: z.literal(true).optional() })
   .meta({ description: 'The most tokens that a call can be billed for' });
 export type Held = z.infer<typeof Held>;
 

@@ -15,7 +15,8 @@ export function reprice(
   { outcome, usage, terms, held }: PricedCall,
   prices: Prices,
 ): { rates: Rates | null; costUsd: string } | null {
-  const [tariff, fast, counts] = [{ prices, factor: terms?.factor ?? '1' }, terms?.fast ?? false, usage ?? NO_USAGE];
+  const tariff = { prices, factor: terms?.factor ?? '1', cachesAnHour: held?.cachesAnHour ?? false };
+  const [fast, counts] = [terms?.fast ?? false, usage ?? NO_USAGE];
   const rates =
     outcome === 'unknown' ? null : ratesFor(tariff, counts.input + counts.cacheRead + counts.cacheWrite, fast);
   const costUsd =

@@ -253,7 +253,7 @@ describe('while a turn runs', () => {
     const turn = await s.send();
     await until('a step', () => s.requests.length > 1);
     await stack.admin.call(routes.deleteMember, { params: { id: s.workspaceId, userId: member.id } });
-    expect(await s.as(stack.admin).ended(turn)).toMatchObject({ status: 'failed', error: { code: 'forbidden' } });
+    expect(await s.as(stack.admin).ended(turn)).toMatchObject({ status: 'cancelled' });
   });
 });
 

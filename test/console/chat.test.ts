@@ -66,13 +66,23 @@ test('Enter decides nothing while a message is being written, or an input method
   await send(page, 'Go');
   await asking(page, 'touch a');
   await composer(page).dispatchEvent('keydown', { key: 'Enter', isComposing: true });
-  await send(page, 'And then this');
+  await composer(page).fill('And then this');
+  // A second Enter, as it comes when the first has just emptied the composer.
+  await composer(page).evaluate((box) => {
+    const enter = () => new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true });
+    const [first, second] = [enter(), enter()];
+    box.dispatchEvent(first);
+    window.pressAgain = () => box.dispatchEvent(second);
+  });
+  await until('the draft to go', async () => (await composer(page).inputValue()) === '');
+  await page.evaluate(() => window.pressAgain());
   await page.getByRole('list', { name: 'Queued messages' }).getByText('And then this').waitFor();
   await click(page, 'Take it out of the queue');
   await gone(page, 'And then this');
 
   await fill(page, 'A note for the model', 'Use b instead');
   await page.keyboard.press('Enter');
+  await page.keyboard.press('Shift+Enter');
   await page.keyboard.press('Escape');
   await seen(page, 'Skipped by admin');
   expect(await s.events('approval.decided')).toMatchObject([{ decision: 'deny', note: 'Use b instead' }]);

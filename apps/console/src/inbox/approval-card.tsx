@@ -96,6 +96,7 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
   const [rules, setRules] = useState<RuleMatch[]>();
   const [isRead, setRead] = useState(false);
   const [card, buttons] = [useRef<HTMLFieldSetElement>(null), useRef<HTMLDivElement>(null)];
+  const typedAt = useRef(Number.NEGATIVE_INFINITY);
   const { mayAllow, mayAllowForGood } = useRights(request);
   const offersAlways = mayAllowForGood && always.length > 0;
   const { mutate, isPending, isSuccess, error } = useAction(
@@ -113,25 +114,31 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
 
   useKeys((event) => {
     const { key, target } = event;
+    const isSending = target instanceof HTMLTextAreaElement && target.matches('[data-composer]') && target.value.trim();
+    if (isSending) typedAt.current = event.timeStamp;
+    if (key === 'Enter' && event.timeStamp - typedAt.current < READING_MS) return;
+    // An Esc that has closed a menu is spent.
+    if (key === 'Escape' && event.defaultPrevented) return;
     if (!canDecide || !isRead || event.repeat || event.ctrlKey || event.metaKey || event.altKey || isOverlaid()) return;
     if ((key !== 'Enter' && key !== 'Escape') || !(target instanceof HTMLElement)) return;
     const isWithin = card.current?.contains(target);
     const isIdle =
       target.matches('body, main, .transcript') ||
       (target.matches('[data-composer]') && !(target as HTMLTextAreaElement).value.trim());
-    if (!isWithin && !(isInline && (isIdle || key === 'Escape'))) return;
+    if (!isWithin && !(isInline && (isIdle || (key === 'Escape' && target.matches('[data-composer]'))))) return;
     if (key === 'Enter' && target.matches('button, a')) return;
 
     // Nobody decides on what they cannot see.
     const { x = 0, y = 0, height = 0 } = buttons.current?.getBoundingClientRect() ?? {};
-    if (!isWithin && !card.current?.contains(document.elementFromPoint(x + 4, y + height / 2)))
+    if (!card.current?.contains(document.elementFromPoint(x + 4, y + height / 2)))
       return buttons.current?.scrollIntoView({ block: 'center' });
     if (key === 'Escape') decide({ decision: 'deny' });
     else if (question)
       return note.trim() ? decide({ decision: 'allow' }) : card.current?.querySelector('input')?.focus();
-    else if (event.shiftKey || target.closest('.always')) offersAlways && allowAlways();
     // A note is as often a reason against as for, so Enter there does not allow.
-    else if (mayAllow && !target.matches('input')) decide({ decision: 'allow' });
+    else if (target.matches('.note')) return;
+    else if (event.shiftKey || target.closest('.always')) offersAlways && allowAlways();
+    else if (mayAllow) decide({ decision: 'allow' });
   });
 
   return (

@@ -1,6 +1,6 @@
 import { Image } from 'lucide-react';
 import { createContext, memo, type ReactNode, use, useDeferredValue } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import ReactMarkdown, { type Components, type Options } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { Boundary } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
@@ -64,7 +64,8 @@ const COMPONENTS: Components = {
   ),
   input: ({ checked }) => (checked ? '☑' : '☐'),
 };
-const PLUGINS = [remarkGfm];
+// People write ranges as 3~5.
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }]];
 // The links are judged above.
 const asWritten = (url: string): string => url;
 

@@ -1,6 +1,7 @@
 import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
+import { generateCalls, rolledUp } from '../ledger/generate.ts';
 import { repository } from '../support.ts';
 
 const LIMITER = `export function createLimiter({ perMinute }) {
@@ -144,6 +145,9 @@ export async function fillWithSamples(stack) {
   await admin.call(routes.createInvitation, { body: { email: 'colleague@example.com' } });
   await admin.call(routes.createUser, { body: { name: 'nightly', role: 'member', kind: 'service' } });
   await admin.call(routes.updateSettings, { body: { aliases: { cheap: 'default' } } });
+  await generateCalls(stack, { calls: 20_000, days: 182, users: 6, workspaces: 3 });
+  await rolledUp(stack);
+  await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
   return { me, workspaceId, provider, chart, question, done, asking };
 }

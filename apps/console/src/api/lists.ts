@@ -1,5 +1,6 @@
 import {
   type Approval,
+  type Notification,
   type Provider,
   type ProviderModel,
   routes,
@@ -24,6 +25,9 @@ export const useUsers = (): UseQueryResult<User[]> => useAll(routes.listUsers, {
 
 export const useInbox = (): UseQueryResult<Approval[]> =>
   useAll(routes.listApprovals, { query: { status: 'pending', forMe: true } }, { refetchInterval: POLL_MS });
+
+export const useNotifications = (): UseQueryResult<Notification[]> =>
+  useAll(routes.listNotifications, {}, { refetchInterval: 15_000 });
 
 export function useUserName(): (id: string | null) => string {
   const { data } = useUsers();

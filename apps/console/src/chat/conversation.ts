@@ -1,11 +1,14 @@
 import type { DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
 import type { CallRow, MessageRow, OpenTurn, Row, Spend } from './rows.ts';
+import { noteSpan, type Span } from './spans.ts';
 
 export interface Snapshot {
   rows: readonly Row[];
   /** Messages that no turn has taken up yet. */
   queued: readonly MessageRow[];
   turn: OpenTurn | undefined;
+  /** By turn. */
+  spans: ReadonlyMap<string, ReadonlyMap<string, Span>>;
 }
 
 const NO_SPEND: Spend = { input: 0, cached: 0, output: 0, usd: 0, pricedCalls: 0, unpricedCalls: 0, estimated: false };
@@ -39,10 +42,11 @@ export class Conversation {
   private readonly places = new Map<string, number>();
   private readonly queued = new Map<string, MessageRow>();
   private readonly callOfApproval = new Map<string, string>();
+  private readonly spans = new Map<string, Map<string, Span>>();
   private turn: OpenTurn | undefined;
 
   snapshot(): Snapshot {
-    return { rows: [...this.rows], queued: [...this.queued.values()], turn: this.turn };
+    return { rows: [...this.rows], queued: [...this.queued.values()], turn: this.turn, spans: this.spans };
   }
 
   take(event: SessionEvent): void {
@@ -51,6 +55,9 @@ export class Conversation {
     this.seq = event.seq;
     this.takeTurnEvent(event);
     this.takeCallEvent(event);
+    const spans = this.spans.get(event.turnId) ?? new Map();
+    this.spans.set(event.turnId, spans);
+    noteSpan(spans, event);
   }
 
   private takeTurnEvent(event: LoggedEvent): void {

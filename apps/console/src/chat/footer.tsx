@@ -10,6 +10,7 @@ import { Changes } from './changes.tsx';
 import { useChat } from './chat-context.ts';
 import type { FooterRow, Spend } from './rows.ts';
 import { useFork } from './session-menu.tsx';
+import { TimelineButton } from './timeline.tsx';
 
 function whyItEnded({ status, stopReason }: DraftOf<'turn.finished'>): string | undefined {
   if (status === 'cancelled') return t('Stopped');
@@ -67,6 +68,7 @@ export function Footer({ row }: { row: FooterRow }): ReactNode {
             {path}
           </button>
         ))}
+        {ran && <TimelineButton turnId={row.turnId} />}
         {canWrite && ran && (
           <IconButton
             icon={GitFork}

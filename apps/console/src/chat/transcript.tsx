@@ -1,6 +1,7 @@
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { useSearchParams } from 'wouter';
 import { z } from 'zod';
 import { useKeptStore } from '../kept.ts';
 import { SCROLLS } from '../text/code.tsx';
@@ -14,6 +15,7 @@ import { Footer } from './footer.tsx';
 import { Message, Notice } from './message.tsx';
 import { isAsking, type Row } from './rows.ts';
 import { Step } from './step.tsx';
+import { Timeline } from './timeline.tsx';
 import { useFollowEnd } from './use-scroll.ts';
 
 /** The row at the top, where the person had scrolled away from the end. */
@@ -55,9 +57,11 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
     [snapshot, turn, queued],
   );
   const reading = useKeptStore('reading', Reading);
-  const [leftAt] = useState(() =>
-    reading.get()?.sessionId === sessionId ? rows.findIndex(({ key }) => key === reading.get()?.key) : -1,
-  );
+  const linkedTurn = useSearchParams()[0].get('turn');
+  const [leftAt] = useState(() => {
+    if (linkedTurn) return rows.findIndex(({ turnId }) => turnId === linkedTurn);
+    return reading.get()?.sessionId === sessionId ? rows.findIndex(({ key }) => key === reading.get()?.key) : -1;
+  });
   const list = useRef<VirtualizerHandle>(null);
   const { scroller, isFollowing, follow } = useFollowEnd(leftAt < 0);
 
@@ -98,6 +102,7 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
           </Virtualizer>
         </div>
       </section>
+      <Timeline snapshot={snapshot} />
       {!isFollowing && (
         <Button className="to-end" icon={ArrowDown} onClick={() => follow(true)}>
           {turn?.isWaiting ? t('Waiting for a decision') : t('To the end')}

@@ -9,6 +9,7 @@ import { t } from '../words/t.ts';
 import { useChat } from './chat-context.ts';
 import { costOf } from './footer.tsx';
 import type { MessageRow, OpenTurn } from './rows.ts';
+import { TimelineButton } from './timeline.tsx';
 
 const SECOND_ESCAPE_MS = 3000;
 
@@ -63,6 +64,7 @@ export function TurnStatus({
       </span>
       {turn && <Elapsed since={turn.startedAt} />}
       {Boolean(turn?.spend.pricedCalls) && turn && <span>{costOf(turn.spend)}</span>}
+      {turn && <TimelineButton turnId={turn.id} />}
       {turn && isArmed && <strong>{t('Esc again to stop')}</strong>}
     </div>
   );

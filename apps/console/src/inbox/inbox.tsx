@@ -3,7 +3,7 @@ import { Inbox } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../api/hooks.ts';
-import { useInbox, useUserName, useWorkspace } from '../api/lists.ts';
+import { useInbox, useNotifications, useUserName, useWorkspace } from '../api/lists.ts';
 import { titleOf } from '../chat/session-menu.tsx';
 import { TopBar } from '../shell/page.tsx';
 import { SCROLLS } from '../text/code.tsx';
@@ -14,6 +14,7 @@ import { Boundary } from '../ui/problem.tsx';
 import { ago } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { ApprovalCard } from './approval-card.tsx';
+import { Notifications } from './notifications.tsx';
 
 function Waiting({ approval }: { approval: Approval }): ReactNode {
   // A second approver is not shown the private session that asks.
@@ -39,7 +40,7 @@ function Waiting({ approval }: { approval: Approval }): ReactNode {
 }
 
 export function InboxPage(): ReactNode {
-  const inbox = useInbox();
+  const [inbox, notifications] = [useInbox(), useNotifications().data];
   const page = useRef<HTMLDivElement>(null);
   const cards = (): HTMLElement[] => [...(page.current?.querySelectorAll<HTMLElement>('.approval') ?? [])];
 
@@ -69,11 +70,12 @@ export function InboxPage(): ReactNode {
       <div ref={page} className="scrolling" {...SCROLLS}>
         <Loaded query={inbox}>
           {(approvals) =>
-            approvals.length ? (
+            approvals.length || notifications?.length ? (
               <ul className="column stack">
                 {approvals.map((approval) => (
                   <Waiting key={approval.id} approval={approval} />
                 ))}
+                <Notifications />
               </ul>
             ) : (
               <Empty icon={Inbox} title={t('Nothing waits for you')}>

@@ -1,13 +1,17 @@
 import {
   Boxes,
   FolderGit2,
+  History,
   KeyRound,
   type LucideIcon,
   Plug,
+  Receipt,
   ScrollText,
   ShieldCheck,
   UserRound,
   Users,
+  Wallet,
+  Webhook,
 } from 'lucide-react';
 import { t } from '../words/t.ts';
 
@@ -24,8 +28,12 @@ export const settingsSections = (isAdmin: boolean): Section[] => [
   { path: '/settings/providers', title: t('Providers'), icon: Plug },
   { path: '/settings/models', title: t('Models'), icon: Boxes },
   { path: '/settings/people', title: t('People'), icon: Users },
+  { path: '/settings/budgets', title: t('Budgets'), icon: Wallet },
   ...(isAdmin
     ? [
+        { path: '/settings/billing', title: t('Billing'), icon: Receipt },
+        { path: '/settings/retention', title: t('Retention'), icon: History },
+        { path: '/settings/webhooks', title: t('Webhooks'), icon: Webhook },
         { path: '/settings/sso', title: t('Single sign-on'), icon: KeyRound },
         { path: '/settings/audit', title: t('Audit log'), icon: ScrollText },
       ]

@@ -9,6 +9,10 @@ import { AccountPage } from './account.tsx';
 import { ModelsPage } from './models/models.tsx';
 import { ProviderPage } from './models/provider.tsx';
 import { ProvidersPage } from './models/providers.tsx';
+import { BillingPage } from './operating/billing.tsx';
+import { BudgetsPage } from './operating/budgets.tsx';
+import { RetentionPage } from './operating/retention.tsx';
+import { WebhooksPage } from './operating/webhooks.tsx';
 import { AuditPage } from './people/audit.tsx';
 import { PeoplePage } from './people/people.tsx';
 import { SsoPage } from './people/sso.tsx';
@@ -16,6 +20,14 @@ import { RulesPage } from './rules/rules.tsx';
 import { settingsSections } from './sections.ts';
 import { WorkspacePage } from './workspaces/workspace.tsx';
 import { WorkspacesPage } from './workspaces/workspaces.tsx';
+
+const ADMIN_PAGES = {
+  billing: BillingPage,
+  retention: RetentionPage,
+  webhooks: WebhooksPage,
+  sso: SsoPage,
+  audit: AuditPage,
+};
 
 export default function SettingsPage(): ReactNode {
   const [[path], isAdmin] = [useLocation(), useIsAdmin()];
@@ -54,16 +66,15 @@ export default function SettingsPage(): ReactNode {
               <Route path="/settings/people">
                 <PeoplePage />
               </Route>
-              {isAdmin && (
-                <Route path="/settings/sso">
-                  <SsoPage />
-                </Route>
-              )}
-              {isAdmin && (
-                <Route path="/settings/audit">
-                  <AuditPage />
-                </Route>
-              )}
+              <Route path="/settings/budgets">
+                <BudgetsPage />
+              </Route>
+              {isAdmin &&
+                Object.entries(ADMIN_PAGES).map(([name, Page]) => (
+                  <Route key={name} path={`/settings/${name}`}>
+                    <Page />
+                  </Route>
+                ))}
               <Route>
                 <Redirect to="/settings/account" replace />
               </Route>

@@ -1,5 +1,5 @@
 import { routes } from '@muster/contracts';
-import { Archive, Inbox, MessageSquare, Monitor, Moon, SquarePen, Sun } from 'lucide-react';
+import { Archive, ChartColumn, Inbox, MessageSquare, Monitor, Moon, SquarePen, Sun } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { usePages } from '../api/hooks.ts';
@@ -49,6 +49,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const commands = [
     { icon: SquarePen, label: t('New session'), run: () => navigate('/new') },
     { icon: Inbox, label: t('Inbox'), run: () => navigate('/inbox') },
+    { icon: ChartColumn, label: t('Usage'), run: () => navigate('/usage') },
     ...settingsSections(isAdmin).map(({ icon, title, path }) => ({
       icon,
       label: `${t('Settings')} › ${title}`,

@@ -18,9 +18,10 @@ import { Shortcuts } from './shortcuts.tsx';
 import { Sidebar } from './sidebar.tsx';
 
 const SettingsPage = lazy(() => import('../settings/settings.tsx'));
+const UsagePage = lazy(() => import('../usage/usage.tsx'));
 const WelcomePage = lazy(() => import('../welcome/welcome.tsx'));
 
-const Place = z.string().regex(/^\/(new|inbox|sessions|settings)\b/);
+const Place = z.string().regex(/^\/(new|inbox|usage|sessions|settings)\b/);
 const LastPlace = Place.catch('/new');
 
 export type Overlay = 'palette' | 'shortcuts';
@@ -70,6 +71,9 @@ export function Shell(): ReactNode {
               <Route path="/sessions/:id">{({ id }) => <SessionPage key={id} id={id} />}</Route>
               <Route path="/inbox">
                 <InboxPage />
+              </Route>
+              <Route path="/usage">
+                <UsagePage />
               </Route>
               <Route path="/welcome">
                 <WelcomePage />

@@ -1,10 +1,10 @@
 import { routes } from '@muster/contracts';
-import { Inbox, Keyboard, KeyRound, LogOut, Search, Settings, SquarePen } from 'lucide-react';
+import { ChartColumn, Inbox, Keyboard, KeyRound, LogOut, Search, Settings, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { useInbox } from '../api/lists.ts';
+import { useInbox, useNotifications } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { forgetKept } from '../kept.ts';
 import { confirm } from '../ui/confirm.tsx';
@@ -29,7 +29,7 @@ export function NavLink({ href, children }: { href: string; children: ReactNode 
 export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNode {
   const me = useMe();
   const [, navigate] = useLocation();
-  const waiting = useInbox().data?.length ?? 0;
+  const waiting = (useInbox().data?.length ?? 0) + (useNotifications().data?.length ?? 0);
   useEffect(() => {
     waitingCount.set(waiting);
     return () => waitingCount.set(0);
@@ -69,6 +69,10 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
         <Inbox />
         <span className="grow">{t('Inbox')}</span>
         {waiting > 0 && <span className="count">{waiting}</span>}
+      </NavLink>
+      <NavLink href="/usage">
+        <ChartColumn />
+        {t('Usage')}
       </NavLink>
       <Boundary>
         <SessionList />

@@ -32,6 +32,15 @@ export class Entered {
     throw new Error(t('“{text}” is not a whole number.', { text: this.text(name) }));
   }
 
+  /** As it stands on a price list: $2.50, .5, 1,000 */
+  usd(name: string): string | undefined {
+    return this.given(name)
+      ?.normalize('NFKC')
+      .replace(/^\$\s*/, '')
+      .replace(/^[1-9]\d{0,2}(,\d{3})+\b/, (whole) => whole.replaceAll(',', ''))
+      .replace(/^\./, '0.');
+  }
+
   lines(name: string): string[] {
     return this.text(name)
       .split('\n')

@@ -33,13 +33,7 @@ const labelOf = (field: (typeof PRICES | typeof SIZES | typeof FLAGS)[number]): 
 
 /** Only what was changed is sent, so that the rest goes on following the catalog. What was emptied follows it again. */
 function changesTo(old: Partial<ProviderModel>, entered: Entered) {
-  // As they stand on a price list: $2.50, .5
-  const [input, output, cacheRead, cacheWrite] = PRICES.map((name) =>
-    entered
-      .given(name)
-      ?.replace(/^\$\s*/, '')
-      .replace(/^\./, '0.'),
-  );
+  const [input, output, cacheRead, cacheWrite] = PRICES.map((name) => entered.usd(name));
   const typed = { input, output, cacheRead, cacheWrite };
   if (!(input && output) && Object.values(typed).some(Boolean))
     throw new Error(t('Prices need both the input and the output price.'));
@@ -145,7 +139,16 @@ export function ProviderModels({
           <Item
             key={model.id}
             title={model.name ?? model.id}
-            detail={[model.name && model.id, factsOf(model)].filter(Boolean).join(' · ')}
+            detail={
+              <>
+                {[model.name && model.id, factsOf(model)].filter(Boolean).join(' · ')}
+                {model.warnings?.map((warning) => (
+                  <p key={warning} className="warn">
+                    {warning}
+                  </p>
+                ))}
+              </>
+            }
           >
             {isAdmin && (
               <IconButton icon={Pencil} label={`${t('Edit')} ${model.id}`} onClick={() => setEdited(model)} />

@@ -45,10 +45,15 @@ const General = ({ workspace, workspace: { name, source, hasGitCredential } }: P
     workspace={workspace}
     title={name}
     about={`${sourceMeaning(source.kind)} ${placeOf(source)}`}
-    read={(entered) => ({ name: entered.text('name'), gitCredential: gitCredentialIn(entered) })}
+    read={(entered) => ({
+      name: entered.text('name'),
+      label: entered.given('label') ?? null,
+      gitCredential: gitCredentialIn(entered),
+    })}
   >
     <div className="pair">
       <Field label={t('Name')} name="name" defaultValue={name} required />
+      <Field label={t('Label on the statement')} name="label" defaultValue={workspace.label ?? ''} />
       {source.kind === 'git' && <CredentialField url={source.url} isStored={hasGitCredential} />}
     </div>
   </Section>

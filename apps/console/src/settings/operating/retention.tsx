@@ -1,0 +1,72 @@
+import { type CleanUpPreview, RETENTION_DAYS, RetentionDays, routes } from '@muster/contracts';
+import type { ReactNode } from 'react';
+import { client } from '../../api/cache.ts';
+import { useApi } from '../../api/hooks.ts';
+import { Card, Loaded } from '../../ui/card.tsx';
+import { confirm } from '../../ui/confirm.tsx';
+import { type Entered, Form, Select } from '../../ui/form.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { t } from '../../words/t.ts';
+
+const periods = (): [string, string][] => RETENTION_DAYS.map((n) => [String(n), t('{n} days', { n })]);
+
+const preview = (days: number | undefined): Promise<CleanUpPreview> =>
+  client.call(routes.previewCleanUp, { query: { days: RetentionDays.parse(days) } });
+
+const agreesTo = ({ sessions, privateCopies, keptPinned, keptBusy, workspaces }: CleanUpPreview): Promise<boolean> =>
+  confirm({
+    title: t('Remove these sessions for good?'),
+    text: [
+      t('Sessions: {sessions}. Their own working copies: {privateCopies}.', { sessions, privateCopies }),
+      ...workspaces.map((workspace) => `${workspace.name}: ${workspace.sessions}`),
+      t('Kept because pinned: {keptPinned}. Kept because busy: {keptBusy}.', { keptPinned, keptBusy }),
+    ].join('\n'),
+    action: t('Remove'),
+  });
+
+async function keepFor(entered: Entered): Promise<void> {
+  const retentionDays = RetentionDays.nullable().parse(entered.number('days') ?? null);
+  const affected = retentionDays && (await preview(retentionDays));
+  if (affected?.sessions && !(await agreesTo(affected))) return;
+  await client.call(routes.updateSettings, { body: { retentionDays } });
+  toast(t('Saved.'));
+}
+
+async function cleanUp(entered: Entered): Promise<void> {
+  const affected = await preview(entered.number('days'));
+  if (!affected.sessions) return toast(t('No session is that old, so there is nothing to remove.'));
+  if (!(await agreesTo(affected))) return;
+  let [n, more] = [0, true];
+  while (more) {
+    const batch = await client.call(routes.cleanUp, { body: { before: affected.before } });
+    [n, more] = [n + batch.removed, batch.more];
+  }
+  toast(t('Sessions removed: {n}', { n }));
+}
+
+export function RetentionPage(): ReactNode {
+  const settings = useApi(routes.getSettings, {});
+  return (
+    <>
+      <Card title={t('Retention')} about={t('Pinned sessions, folder workspaces and the ledger are always kept.')}>
+        <Loaded query={settings}>
+          {({ retentionDays }) => (
+            <Form action={t('Save')} onSubmit={keepFor}>
+              <Select
+                label={t('Keep an idle session')}
+                name="days"
+                defaultValue={retentionDays ?? ''}
+                options={[['', t('For ever')], ...periods()]}
+              />
+            </Form>
+          )}
+        </Loaded>
+      </Card>
+      <Card title={t('Clean up now')}>
+        <Form action={t('Show what would be removed')} onSubmit={cleanUp}>
+          <Select label={t('Sessions idle for more than')} name="days" defaultValue="90" options={periods()} />
+        </Form>
+      </Card>
+    </>
+  );
+}

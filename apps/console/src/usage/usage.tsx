@@ -1,0 +1,127 @@
+import { Day, Id, routes, type Totals, type UsageFilter, type UsageReport } from '@muster/contracts';
+import type { ReactNode } from 'react';
+import { Link, useSearchParams } from 'wouter';
+import { useApi } from '../api/hooks.ts';
+import { useUsers, useWorkspaces } from '../api/lists.ts';
+import { useIsAdmin } from '../api/me.ts';
+import { TopBar } from '../shell/page.tsx';
+import { SCROLLS } from '../text/code.tsx';
+import { Loaded } from '../ui/card.tsx';
+import { BareSelect } from '../ui/form.tsx';
+import { compact } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { ModelCalls } from './calls.tsx';
+import { timeTaken } from './cells.tsx';
+import { Heatmap, Trend } from './charts.tsx';
+import { costText, percent, tokensOf, unpricedText } from './measures.ts';
+import { Breakdown, ToolCalls } from './tables.tsx';
+
+const WINDOWS = ['7', '30', '90', '365'];
+
+const windowOf = (search: URLSearchParams): string =>
+  [...WINDOWS, 'all', 'dates'].find((one) => one === search.get('window')) ?? '30';
+
+/** The address holds the filter, so that a view can be sent to a colleague. */
+function filterOf(search: URLSearchParams): UsageFilter {
+  const [chosen, dayOf] = [windowOf(search), (name: string) => Day.safeParse(search.get(name)).data];
+  return {
+    ...(chosen === 'dates' ? { from: dayOf('from'), to: dayOf('to') } : { days: Number(chosen) || undefined }),
+    userId: Id.safeParse(search.get('user')).data,
+    workspaceId: Id.safeParse(search.get('workspace')).data,
+  };
+}
+
+function Filters(): ReactNode {
+  const [search, setSearch] = useSearchParams();
+  const [users, workspaces, isAdmin] = [useUsers().data ?? [], useWorkspaces().data ?? [], useIsAdmin()];
+  const bound = (name: string, label: string) => ({
+    'aria-label': label,
+    value: name === 'window' ? windowOf(search) : (search.get(name) ?? ''),
+    onChange: ({ target }: { target: { value: string } }) =>
+      setSearch({ ...Object.fromEntries(search), [name]: target.value }, { replace: true }),
+  });
+  const named = (all: { id: string; name: string }[]) => all.map(({ id, name }) => [id, name] as const);
+  return (
+    <div className="cluster filters">
+      <BareSelect
+        {...bound('window', t('Period'))}
+        options={[
+          ...WINDOWS.map((n) => [n, t('Last {n} days', { n })] as const),
+          ['all', t('All time')],
+          ['dates', t('Chosen dates')],
+        ]}
+      />
+      {windowOf(search) === 'dates' && (
+        <>
+          <input type="date" {...bound('from', t('First day'))} />
+          <input type="date" {...bound('to', t('Last day'))} />
+        </>
+      )}
+      <BareSelect {...bound('workspace', t('Workspace'))} options={[['', t('All workspaces')], ...named(workspaces)]} />
+      {isAdmin && <BareSelect {...bound('user', t('User'))} options={[['', t('Everyone')], ...named(users)]} />}
+    </div>
+  );
+}
+
+const Figures = ({ total }: { total: Totals }): ReactNode => (
+  <dl className="figures">
+    {[
+      [t('Cost'), costText(total.costUsd), unpricedText(total)],
+      [t('Calls'), compact(total.calls)],
+      [t('Tokens'), compact(tokensOf(total.usage))],
+      [t('Succeeded'), percent(total.successRate)],
+      [t('Mean duration'), timeTaken(total.meanDurationMs)],
+      [t('First token'), timeTaken(total.meanFirstTokenMs)],
+      [t('Cache hits'), percent(total.cacheHitRate)],
+    ].map(([name, figure, caveat]) => (
+      <div key={name}>
+        <dt className="muted small">{name}</dt>
+        <dd>{figure}</dd>
+        {caveat && <dd className="warn small">{caveat}</dd>}
+      </div>
+    ))}
+  </dl>
+);
+
+const Report = ({ report, filter }: { report: UsageReport; filter: UsageFilter }): ReactNode => (
+  <>
+    <Figures total={report.total} />
+    <Heatmap today={report.today} filter={{ userId: filter.userId, workspaceId: filter.workspaceId }} />
+    {report.total.calls ? (
+      <>
+        <Trend report={report} filter={filter} />
+        <Breakdown filter={filter} />
+        <ToolCalls filter={filter} />
+        <ModelCalls filter={filter} timeZone={report.timeZone} />
+      </>
+    ) : (
+      <p className="notice">{t('No model was called in this period.')}</p>
+    )}
+  </>
+);
+
+export default function UsagePage(): ReactNode {
+  const [filter, isAdmin] = [filterOf(useSearchParams()[0]), useIsAdmin()];
+  const query = useApi(routes.getUsage, { query: { ...filter, by: 'model', limit: 1 } });
+  const zone = query.data && t('Days as in {zone}', { zone: query.data.timeZone });
+  return (
+    <>
+      <TopBar title={isAdmin ? t('Usage') : t('Your usage')} about={<span className="muted small">{zone}</span>}>
+        <Link className="button quiet" href="/settings/budgets">
+          {t('Budgets')}
+        </Link>
+        {isAdmin && (
+          <Link className="button quiet" href="/settings/billing">
+            {t('Statement')}
+          </Link>
+        )}
+      </TopBar>
+      <div className="scrolling" {...SCROLLS}>
+        <div className="column stack">
+          <Filters />
+          <Loaded query={query}>{(report) => <Report report={report} filter={filter} />}</Loaded>
+        </div>
+      </div>
+    </>
+  );
+}

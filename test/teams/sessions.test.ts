@@ -76,7 +76,7 @@ describe('search', () => {
     },
   );
 
-  test.each(['turnId', 'pondering', 'éclair absent', '.*', '_', "'; --", '[', '\\d', '***='])(
+  test.each(['turnId', 'pondering', 'n100%', 'éclair absent', '.*', '_', "'; --", '[', '\\d', '***='])(
     'does not find %s',
     async (q) => {
       expect(await listed(user, { q })).toEqual([]);

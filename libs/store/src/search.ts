@@ -22,13 +22,16 @@ export const wordsOf = (query: string): string[] => [...new Set(query.split(/\s+
 /** In each of these events, the first field named `text` is the message. */
 const MESSAGE = sql`substring(payload from ${String.raw`"text":"((?:[^"\\]|\\.)*)"`})`;
 
+/** Else the n of a line break would make "nice" of a line that begins with "ice". */
+const NOT_ESCAPED = String.raw`(?<!\\)(?:\\\\)*`;
+
 function messagesWith(word: string): RawBuilder<unknown> {
   const pattern = patternFor(asInJson(word));
   // The first test is the cheap one, and `offset 0` keeps the planner from swapping them.
   return sql`
     from (select payload from events where session_id = sessions.id
       and type in ('turn.queued', 'turn.steered', 'model.finished') and payload ~ ${pattern} offset 0) candidates
-    where ${MESSAGE} ~ ${pattern}`;
+    where ${MESSAGE} ~ ${NOT_ESCAPED + pattern}`;
 }
 
 export const sessionHas = (word: string): RawBuilder<boolean> =>

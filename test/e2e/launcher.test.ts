@@ -48,7 +48,8 @@ describe('each service has its own credentials', () => {
     ['agent-worker', 'select from tokens'],
     ['scheduler', 'select sealed_response from idempotency_keys'],
     ['ledger', 'select from providers'],
-    ['ledger', 'update model_calls set cost_usd = 0'],
+    ['ledger', 'update model_calls set output = 0'],
+    ['ledger', 'delete from model_calls'],
   ])('so Postgres refuses the %s: %s', async (service, statement) => {
     await expect(query(settingsOf(service).MUSTER_DATABASE_URL, statement)).rejects.toThrow(/permission denied/);
   });

@@ -88,6 +88,18 @@ test('Enter decides nothing while a message is being written, or an input method
   expect(await s.events('approval.decided')).toMatchObject([{ decision: 'deny', note: 'Use b instead' }]);
 });
 
+test('a draft that is sent leaves the other tabs too, and Chinese emphasis and ranges are drawn as meant', async () => {
+  const { page } = await chat([say('**注意：**需要 3~5 天或 6~8 天')]);
+  const other = await page.context().newPage();
+  await composer(page).fill('Once only');
+  await other.goto(page.url());
+  await until('the draft', async () => (await composer(other).inputValue()) === 'Once only');
+  await send(page, 'Once only');
+  await until('the draft to go', async () => (await composer(other).inputValue()) === '');
+  await page.locator('.row-answer strong', { hasText: '注意：' }).waitFor();
+  await seen(page, '3~5 天或 6~8 天');
+});
+
 test('a reload mid-answer, and a second person, show the same', async () => {
   const held = latch();
   const { s, page } = await chat([call('list_dir', {}), say('So far 你好', held, ', and the end.')], {

@@ -114,7 +114,7 @@ test('an admin corrects a price, sets the retention and adds a webhook', async (
   await click(page, 'Webhooks', 'link');
   await click(page, 'New webhook');
   await fill(page, 'Name', 'Alerts');
-  await fill(page, 'URL', `${stack.url}/hook`);
+  await fill(page, 'Webhook URL', `${stack.url}/hook`);
   await click(page, 'Save');
   expect(await page.getByLabel('Signing secret').inputValue()).toMatch(/^whsec_/);
 });

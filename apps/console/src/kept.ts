@@ -17,12 +17,22 @@ function orNothing<Result>(work: () => Result): Result | undefined {
 export function kept<Value>(key: string, schema: z.ZodType<Value>): Store<Value> {
   const known = stores.get(key) as Store<Value> | undefined;
   if (known) return known;
-  const store = new Store(schema.parse(orNothing(() => JSON.parse(localStorage.getItem(key) ?? ''))));
-  store.subscribe(() =>
+  const read = (): Value => schema.parse(orNothing(() => JSON.parse(localStorage.getItem(key) ?? '')));
+  const store = new Store(read());
+  let isFromElsewhere = false;
+  store.subscribe(() => {
+    if (isFromElsewhere) return;
     orNothing(() =>
       store.get() === '' ? localStorage.removeItem(key) : localStorage.setItem(key, JSON.stringify(store.get())),
-    ),
-  );
+    );
+  });
+  // A draft that one tab has sent must not wait in another to be sent again.
+  addEventListener('storage', (event) => {
+    if (event.key !== key) return;
+    isFromElsewhere = true;
+    store.set(read());
+    isFromElsewhere = false;
+  });
   stores.set(key, store as Store<unknown>);
   return store;
 }

@@ -137,7 +137,9 @@ export function Changes({ row, changes }: { row: FooterRow; changes: ChangeSumma
         <LineCounts added={linesAdded} removed={linesRemoved} />
         <span className="grow" />
         <RestoreButton turnId={row.turnId} isUndone={isUndone} />
-        <Button onClick={() => setReviewed('')}>{t('Review')}</Button>
+        <Button className="review" onClick={() => setReviewed('')}>
+          {t('Review')}
+        </Button>
       </header>
       {files.slice(0, LISTED).map((file) => (
         <button key={file.path} type="button" className="changed-file" onClick={() => setReviewed(file.path)}>

@@ -86,7 +86,9 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
         {...SCROLLS}
         // What is being opened stays where it is.
         onClickCapture={({ target }) =>
-          target instanceof Element && target.closest('.fold[aria-expanded=false]') && follow(false)
+          target instanceof Element &&
+          target.closest('.fold[aria-expanded=false], .changed-file, .review') &&
+          follow(false)
         }
       >
         <div className="column">

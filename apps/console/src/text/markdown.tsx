@@ -1,6 +1,7 @@
 import { Image } from 'lucide-react';
 import { createContext, memo, type ReactNode, use, useDeferredValue } from 'react';
 import ReactMarkdown, { type Components, type Options } from 'react-markdown';
+import remarkCjkFriendly from 'remark-cjk-friendly';
 import remarkGfm from 'remark-gfm';
 import { Boundary } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
@@ -64,8 +65,8 @@ const COMPONENTS: Components = {
   ),
   input: ({ checked }) => (checked ? '☑' : '☐'),
 };
-// People write ranges as 3~5.
-const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }]];
+// People write ranges as 3~5. Plain CommonMark ends no emphasis between Chinese punctuation and a word.
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
 // The links are judged above.
 const asWritten = (url: string): string => url;
 

@@ -34,7 +34,7 @@ function NewWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
               options={[['', t('All workspaces')], ...workspaces.map(({ id, name }) => [id, name] as const)]}
             />
           </div>
-          <Field label="URL" name="url" required />
+          <Field label={t('Webhook URL')} name="url" required />
           <Checkbox label={t('Send it in Slack’s format')} name="slack" />
         </Form>
       )}

@@ -6,6 +6,9 @@ x-image: &image
   build: .
   init: true
 
+x-private-hosts: &private-hosts
+  MUSTER_ALLOWED_PRIVATE_HOSTS: ${MUSTER_ALLOWED_PRIVATE_HOSTS:-}
+
 x-service: &service
   <<: *image
   restart: unless-stopped
@@ -89,6 +92,7 @@ services:
     <<: *service
     command: [serve, gateway, --settings, /run/muster/settings]
     environment:
+      <<: *private-hosts
       MUSTER_HOST: 0.0.0.0
       MUSTER_PUBLIC_URL: ${MUSTER_PUBLIC_URL:-}
       MUSTER_TRUSTED_PROXIES: ${MUSTER_TRUSTED_PROXIES:-}
@@ -105,6 +109,7 @@ services:
   tool-runner:
     <<: *service
     command: [serve, tool-runner, --settings, /run/muster/settings]
+    environment: *private-hosts
     # bubblewrap makes a user namespace (seccomp), mounts in it (AppArmor), and needs a /proc with nothing masked.
     security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
     volumes: [tool-runner-secrets:/run/muster:ro, blobs:/data/blobs, copies:/data/copies]
@@ -112,6 +117,7 @@ services:
   scheduler:
     <<: *service
     command: [serve, scheduler, --settings, /run/muster/settings]
+    environment: *private-hosts
     networks: [default, data]
     volumes: [scheduler-secrets:/run/muster:ro, blobs:/data/blobs]
 

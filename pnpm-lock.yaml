@@ -451,6 +451,9 @@ importers:
       '@muster/providers':
         specifier: workspace:*
         version: link:../../libs/providers
+      '@muster/schedules':
+        specifier: workspace:*
+        version: link:../../libs/schedules
       '@muster/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
@@ -541,6 +544,9 @@ importers:
       '@muster/providers':
         specifier: workspace:*
         version: link:../../libs/providers
+      '@muster/schedules':
+        specifier: workspace:*
+        version: link:../../libs/schedules
       '@muster/service-kit':
         specifier: workspace:*
         version: link:../../libs/service-kit
@@ -753,6 +759,18 @@ importers:
         specifier: workspace:*
         version: link:../contracts
 
+  libs/schedules:
+    dependencies:
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
+      cronstrue:
+        specifier: ^3.66.0
+        version: 3.66.0
+
   libs/service-kit:
     dependencies:
       '@muster/bus':
@@ -761,6 +779,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@muster/policy':
+        specifier: workspace:*
+        version: link:../policy
       '@muster/store':
         specifier: workspace:*
         version: link:../store
@@ -821,6 +842,9 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../policy
+      '@muster/schedules':
+        specifier: workspace:*
+        version: link:../schedules
       kysely:
         specifier: ^0.29.10
         version: 0.29.10
@@ -858,6 +882,9 @@ importers:
       '@muster/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@muster/schedules':
+        specifier: workspace:*
+        version: link:../schedules
       chardet:
         specifier: ^2.2.0
         version: 2.2.0
@@ -3418,6 +3445,14 @@ packages:
   cron-parser@5.10.7:
     resolution: {integrity: sha512-ST6Y7vq40qyah/5sGTKpj2DpABiRL9khy8xC+amICUXbwAWXzzzWs11wxyV/hG+SVQHMLyUKRxBZpqElsJo8+Q==}
     engines: {node: '>=18'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
+
+  cronstrue@3.66.0:
+    resolution: {integrity: sha512-p/Vtxv04dpdayMBRhsUy8cMI5dQrDvqlRDybH8UQYORQl5Oi4nKrH1WNmLDlREEdo1FOcHBooZRmdi560G8afA==}
+    hasBin: true
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -7469,6 +7504,10 @@ snapshots:
   cron-parser@5.10.7:
     dependencies:
       luxon: 3.7.2
+
+  croner@11.2.0: {}
+
+  cronstrue@3.66.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

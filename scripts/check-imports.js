@@ -4,11 +4,11 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
 
 const SERVICES = ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger'];
-const DECISIONS = ['agent', 'policy', 'metering', 'models'];
+const DECISIONS = ['agent', 'policy', 'metering', 'models', 'schedules'];
 const ADAPTERS = ['providers', 'tools', 'sandbox', 'store', 'bus', 'client', 'bash', 'programs'];
 const LAYERS = [['contracts'], DECISIONS, ADAPTERS, ['service-kit', 'testkit'], [...SERVICES, 'cli', 'console']];
 const WITHIN_A_LAYER = { agent: ['policy', 'metering'], tools: ['sandbox'] };
-const PURE_LIBRARIES = ['zod', 'ipaddr.js', 'picomatch'];
+const PURE_LIBRARIES = ['zod', 'ipaddr.js', 'picomatch', 'croner', 'cronstrue'];
 const IMPORT = /(?:^(?:import|export)\b[^;']*?\bfrom\s+|^import\s+|\bimport\()'([^']+)'/gm;
 
 const root = resolve(process.argv[2] ?? '.');
@@ -30,7 +30,9 @@ function faultOf({ name, folder, file, specifier }) {
   }
   const pure = layerOf(name) <= LAYERS.indexOf(DECISIONS);
   return (
-    pure && (isBuiltin(specifier) || !PURE_LIBRARIES.includes(specifier)) && 'could do I/O in a library of decisions'
+    pure &&
+    (isBuiltin(specifier) || !PURE_LIBRARIES.includes(specifier.split('/')[0])) &&
+    'could do I/O in a library of decisions'
   );
 }
 

@@ -31,9 +31,22 @@ describe('every route', () => {
     admin = { id: turn.userId };
     const saved = (await s.events('tool.finished'))[0].structuredContent.ref.replace('/session', 'saved');
     const ids = { approval: approval.id, workspace: s.workspaceId, session: s.id, turn: turn.id, self: turn.userId };
+    const { model } = await s.client.call(routes.getSession, { params: s });
+    const body = {
+      name: 's',
+      workspaceId: s.workspaceId,
+      model,
+      prompt: 'Go.',
+      tools: [],
+      everySeconds: 10,
+      paused: true,
+    };
+    ids.schedule = (await s.client.call(routes.createSchedule, { body })).id;
+    const run = await s.client.call(routes.createRun, { params: { id: ids.schedule } });
     send = ({ method, path, access }, headers) => {
       const filled = path
         .replace('{id}', ids[access.kind] ?? randomUUID())
+        .replace('{runId}', run.id)
         .replace('saved/{path}', saved)
         .replace('{path}', 'a');
       return fetch(stack.url + filled.replace(/\{\w+\}/g, randomUUID()), { method, headers });

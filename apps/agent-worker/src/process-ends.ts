@@ -22,7 +22,8 @@ export function inputsFor(
   // No person wrote this message, so it grants nothing.
   const intent = { ...queued.intent, files: [] };
   const wakes = (queued.wakes ?? 0) + 1;
-  if (open.length || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW) return [{ ...ended, text }];
+  // A run has ended with its turn. Another would pass by its schedule's gate and history.
+  if (open.length || queued.run || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW) return [{ ...ended, text }];
   return [ended, { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes, intent }];
 }
 

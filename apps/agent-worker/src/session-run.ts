@@ -7,7 +7,7 @@ import type { LoggedEvent } from '@muster/contracts';
 import { covers, sessionRight } from '@muster/policy';
 import { type Logger, spanIn, type Tracing } from '@muster/service-kit';
 import { abandon, type Claim, choiceIn, type GroupCommit, readClaimed, viewSession } from '@muster/store';
-import { TOOL_SPECS } from '@muster/tools/specs';
+import { CHECK_SPECS, TOOL_SPECS } from '@muster/tools/specs';
 import { metrics } from './metrics.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
@@ -151,6 +151,7 @@ export class SessionRun {
       runners: this.runners,
       programs: new SessionPrograms(this.services.runners, this.runners, this.claim),
       tools: TOOL_SPECS,
+      checkTools: CHECK_SPECS,
       hooks: [],
       publish: (delta) => this.services.live.add(this.claim.sessionId, delta),
     };

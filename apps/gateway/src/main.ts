@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { RunnerClient, SavedFolders, TransitBlobs } from '@muster/bus';
 import { AdminToken, HttpUrl } from '@muster/contracts';
-import { connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
+import { AddressGuard, connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
@@ -46,6 +46,9 @@ import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
 import { WorkingCopies } from './routes/working-copies.ts';
 import { WorkspacesController } from './routes/workspaces.controller.ts';
+import { RunsController } from './schedules/runs.controller.ts';
+import { ScheduleChecks } from './schedules/schedule-checks.ts';
+import { SchedulesController } from './schedules/schedules.controller.ts';
 import { Streams } from './streams/streams.ts';
 
 const TICK_MS = 2000;
@@ -78,6 +81,8 @@ const CONTROLLERS = [
   ChangesController,
   CommandsController,
   ForksController,
+  SchedulesController,
+  RunsController,
   UsageController,
   ExportsController,
   BillingController,
@@ -91,6 +96,7 @@ const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.secretKey,
   ...SETTINGS.dataDir,
+  ...SETTINGS.privateHosts,
   MUSTER_HOST: z.string().default('127.0.0.1'),
   MUSTER_PORT: count(7420, 65_535),
   MUSTER_SHARE_PORT: z.stringbool().default(false),
@@ -122,6 +128,7 @@ await runService('gateway', Settings, async (context) => {
     context.tracing,
     new LedgerClient(envelopes),
     new SignIns(db, site),
+    new ScheduleChecks(db, policies, new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS)),
     discards,
     policies,
     new PolicyChanges(bus, policies),

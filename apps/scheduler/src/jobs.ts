@@ -11,6 +11,7 @@ import {
   getSettings,
   queueEvictions,
   removeIdleSessions,
+  removeOldRuns,
   settleLostLoneCalls,
   syncCatalog,
 } from '@muster/store';
@@ -48,7 +49,9 @@ export const jobsFor = (db: Db, blobs: TransitBlobs): Job[] => [
     everyMs: HOUR_MS,
     async run() {
       const { retentionDays } = await getSettings(db);
-      return retentionDays ? inBatches(SESSIONS, (size) => removeIdleSessions(db, daysAgo(retentionDays), size)) : 0;
+      if (!retentionDays) return 0;
+      const sessions = await inBatches(SESSIONS, (size) => removeIdleSessions(db, daysAgo(retentionDays), size));
+      return sessions + (await inBatches(BATCH, (size) => removeOldRuns(db, daysAgo(retentionDays), size)));
     },
   },
   {

@@ -1,19 +1,26 @@
 import { join } from 'node:path';
-import { TransitBlobs } from '@muster/bus';
+import { SavedFolders, TransitBlobs } from '@muster/bus';
 import { messageOf } from '@muster/contracts';
-import { LOGGER, nestLogger, repeat, runService, SETTINGS, waitFor } from '@muster/service-kit';
+import { AddressGuard, LOGGER, nestLogger, repeat, runService, SETTINGS, waitFor } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
-import { announceApprovals, Sealer, warnOfBudgets } from '@muster/store';
+import { announceApprovals, Db, Sealer, warnOfBudgets } from '@muster/store';
 import { NestFactory } from '@nestjs/core';
 import { Redis } from 'ioredis';
 import { z } from 'zod';
 import { JobRunner } from './job-runner.ts';
 import { JOBS, jobsFor } from './jobs.ts';
-import { Deliverer } from './webhooks.ts';
+import { ScheduleRunner } from './schedule-runner.ts';
+import { Deliverer } from './webhooks/deliverer.ts';
 
 const NOTIFY_MS = 2000;
 
-const Settings = z.object({ ...SETTINGS.database, ...SETTINGS.redis, ...SETTINGS.secretKey, ...SETTINGS.dataDir });
+const Settings = z.object({
+  ...SETTINGS.database,
+  ...SETTINGS.redis,
+  ...SETTINGS.secretKey,
+  ...SETTINGS.dataDir,
+  ...SETTINGS.privateHosts,
+});
 
 /** A connection of its own, since the lasting one would wait for ever and hide the cause. */
 async function checkRedis(url: string): Promise<void> {
@@ -32,6 +39,8 @@ await runService('scheduler', Settings, async (context) => {
 
   const providers = [
     JobRunner,
+    ScheduleRunner,
+    { provide: Db, useValue: db },
     { provide: LOGGER, useValue: logger },
     { provide: Redis, useValue: redis },
     { provide: JOBS, useValue: jobsFor(db, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'))) },
@@ -40,7 +49,13 @@ await runService('scheduler', Settings, async (context) => {
   const app = await NestFactory.createApplicationContext(module, { logger: nestLogger(logger) });
   context.onStop(() => app.close());
 
-  const deliverer = new Deliverer(db, new Sealer(settings.MUSTER_SECRET_KEY), logger);
+  const deliverer = new Deliverer({
+    db,
+    logger,
+    sealer: new Sealer(settings.MUSTER_SECRET_KEY),
+    guard: new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
+    saved: new SavedFolders(settings.MUSTER_DATA_DIR),
+  });
   context.onStop(
     repeat(logger, 'notifying', NOTIFY_MS, async () => {
       await warnOfBudgets(db);

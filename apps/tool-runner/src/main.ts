@@ -31,10 +31,7 @@ const Settings = z.object({
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),
   MUSTER_RUNNER_PROGRAMS: count(16, 1000),
   MUSTER_LANGUAGE_IDLE_SECONDS: count(300, 86_400),
-  MUSTER_ALLOWED_PRIVATE_HOSTS: z
-    .string()
-    .default('')
-    .transform((hosts) => hosts.toLowerCase().split(/[\s,]+/)),
+  ...SETTINGS.privateHosts,
 });
 
 await runService('tool-runner', Settings, async (context) => {

@@ -2,13 +2,15 @@ import {
   type DraftOf,
   describeIssues,
   type Judged,
+  type RuleMatch,
   type ToolResult,
   type ToolSpec,
   toResult,
   type Verdict,
 } from '@muster/contracts';
-import { judge, type Policy, policyFor } from '@muster/policy';
-import { answerOf, notAllowed, request, requestApproval, withApproval } from './asking.ts';
+import { alwaysFor, judge } from '@muster/policy';
+import { answerOf, confirmed, mayAsk, notAllowed, request, requestApproval, withApproval } from './asking.ts';
+import { policyOf, specsFor } from './call-terms.ts';
 import { type Examiner, examine } from './examine.ts';
 import { runHooks } from './hooks.ts';
 import type { Problem, World } from './ports.ts';
@@ -26,8 +28,14 @@ export type Admission = { context: readonly DraftOf<'context.added'>[] } & (
   | ({ kind: 'done'; result: ToolResult } & Ruling)
   | ({ kind: 'begin' } & Ruling)
   | { kind: 'ask'; request: DraftOf<'approval.requested'> }
-  | { kind: 'refuse'; result: ToolResult; ruling?: Ruling }
+  | { kind: 'refuse'; result: ToolResult; ruling?: Ruling & { always?: RuleMatch[] } }
 );
+
+const PROPOSAL: Verdict = {
+  effect: 'ask',
+  rule: 'proposal',
+  reason: 'The model proposes a schedule, which would run as you.',
+};
 
 const mistake = (text: string): Admission => ({ kind: 'refuse', result: { status: 'error', text }, context: [] });
 
@@ -38,23 +46,33 @@ const refusal = (judged: Judged, verdict: Verdict, context: Admission['context']
   context,
 });
 
+function nobodyToAsk(judged: Judged, { rule, reason }: Verdict, always: RuleMatch[]): Admission {
+  const remedy = rule === 'unread-file' ? ' Read it first.' : '';
+  const verdict: Verdict = { effect: 'deny', rule: 'unattended', reason: `${reason} Nobody is there to ask.` };
+  return {
+    kind: 'refuse',
+    result: { status: 'denied', text: `Refused. ${verdict.reason}${remedy}` },
+    ruling: { judged, verdict, always },
+    context: [],
+  };
+}
+
+/** `offered` are the tools that a mistake is answered with. */
 export function readCall(
   tools: readonly ToolSpec[],
   call: Omit<StepCall, 'id'>,
+  offered = tools,
 ): { spec: ToolSpec; args: unknown } | Problem {
   const spec = tools.find((tool) => tool.name === call.name);
   if (!spec)
     return {
-      problem: `There is no tool named ${call.name}. The tools are: ${tools.map(({ name }) => name).join(', ')}.`,
+      problem: `There is no tool named ${call.name}. The tools are: ${offered.map(({ name }) => name).join(', ') || 'none'}.`,
     };
   if (call.malformed)
     return { problem: `The arguments of ${call.name} ${call.malformed}. Send them as one JSON object.` };
   const { data: args, error } = spec.arguments.safeParse(call.arguments);
   return error ? { problem: `Wrong arguments for ${call.name}. ${describeIssues(error)}` } : { spec, args };
 }
-
-export const policyOf = async (world: World, turn: ActiveTurn, afresh = false): Promise<Policy> =>
-  policyFor(await world.policy(afresh), { ...turn, sessionId: world.sessionId });
 
 const examinerFor = (
   { runners, shellParser }: World,
@@ -89,7 +107,7 @@ export async function admit(
 ): Promise<Admission> {
   const outOfReach = whyOutOfReach(world, turn, call);
   if (outOfReach) return mistake(outOfReach);
-  const read = readCall(world.tools, call);
+  const read = readCall(specsFor(world, call), call, toolsOf(world.tools, turn));
   if ('problem' in read) return mistake(read.problem);
   const [{ spec, args }, { asked, decided }] = [read, call];
   if (asked && !asked.question && decided && decided.decision !== 'allow') {
@@ -102,7 +120,7 @@ export async function admit(
   }
 
   // After an approval the rules are read afresh: a deny may be only moments old.
-  const policy = await policyOf(world, turn, decided !== undefined);
+  const policy = await policyOf(world, turn, call, decided !== undefined);
   const examined = await examine(examinerFor(world, state, turn, cancel), policy, call, spec, args);
   if ('problem' in examined) return mistake(examined.problem);
   const { action, judged } = examined;
@@ -115,8 +133,12 @@ export async function admit(
   }
   const verdict = withApproval(judge(action, policy), judged, call);
   if (verdict.effect === 'deny') return refusal(judged, verdict);
+  const isForPerson = spec.place?.kind === 'person' || spec.place?.kind === 'proposal';
+  if (isForPerson && !decided && !mayAsk(turn))
+    return nobodyToAsk(judged, { ...verdict, reason: 'This run is unattended.' }, []);
   // A question is put to a person in any case.
-  if (verdict.effect === 'ask' && spec.place?.kind !== 'person') {
+  if (verdict.effect === 'ask' && !isForPerson) {
+    if (!mayAsk(turn)) return nobodyToAsk(judged, verdict, alwaysFor(action, policy));
     return {
       kind: 'ask',
       request: await requestApproval(world, turn, call, { ...examined, spec, policy, verdict }, cancel),
@@ -143,5 +165,8 @@ export async function admit(
         request: request(world, turn, call, { judged, verdict, question: spec.place.question(args) }),
         context: [],
       };
+    case 'proposal':
+      if (decided) return { kind: 'done', result: confirmed(decided), ...allowed };
+      return { kind: 'ask', request: request(world, turn, call, { judged, verdict: PROPOSAL }), context: [] };
   }
 }

@@ -20,7 +20,9 @@ export const request = (
   name: call.name,
   arguments: call.arguments,
   ...what,
-  expiresAt: new Date(world.clock.now().getTime() + world.settings.approvalSeconds * 1000).toISOString(),
+  expiresAt: new Date(
+    world.clock.now().getTime() + (turn.run?.approvalSeconds ?? world.settings.approvalSeconds) * 1000,
+  ).toISOString(),
 });
 
 export async function requestApproval(
@@ -35,6 +37,7 @@ export async function requestApproval(
   const diff = tier === 'write' && targets.length ? await world.runners.preview(placed, cancel) : '';
   const always = alwaysFor(action, policy);
   const learnable =
+    !turn.run &&
     always.length > 0 &&
     judgeEach(action, policy).every(({ effect, rule }) => effect === 'allow' || rule.startsWith('mode:'));
   return request(world, turn, call, {
@@ -46,6 +49,9 @@ export async function requestApproval(
     needsOtherApprover: policy.otherApprover,
   });
 }
+
+/** A run waits only if its schedule says so, and not again once it has waited in vain. */
+export const mayAsk = ({ run, unheard }: ActiveTurn): boolean => !run || (run.approvalSeconds !== null && !unheard);
 
 const shown = ({ targets }: Judged): string => JSON.stringify(targets.map(({ resolved, stamp }) => [resolved, stamp]));
 
@@ -75,3 +81,9 @@ export function answerOf({ decision, note }: Decided): ToolResult {
     return { status: 'denied', text: `The person chose not to answer.${note ? ` They say: ${note}` : ''}` };
   return { status: 'cancelled', text: 'There was no answer in time. Go on as best you can, and say what you assumed.' };
 }
+
+export const confirmed = ({ madeScheduleId }: Decided): ToolResult => ({
+  status: 'ok',
+  text: 'The person confirmed it, and the schedule is made. It may only read until they add rules for it, on its page.',
+  structuredContent: { schedule_id: madeScheduleId },
+});

@@ -1,13 +1,15 @@
 import type { DraftOf } from '@muster/contracts';
+import { checksDue } from './checks.ts';
 import { runHooks } from './hooks.ts';
 import type { Plan, World } from './ports.ts';
 import type { ActiveTurn } from './state.ts';
 
-/** A hook may have a completed turn go on instead. */
+/** A hook may have a completed turn go on instead, and a run's checks come before its end. */
 export async function planFinish(world: World, turn: ActiveTurn, event: DraftOf<'turn.finished'>): Promise<Plan> {
-  const mayGoOn = event.status === 'completed' && !turn.outOfSteps;
+  const mayGoOn = event.status === 'completed' && !turn.outOfSteps && !turn.checked;
   const { events } = await runHooks(mayGoOn ? world.hooks : [], 'turn_end', turn, undefined);
-  return { events: events.length ? events : [event] };
+  if (events.length) return { events };
+  return { events: [(event.status === 'completed' && checksDue(world, turn)) || event] };
 }
 
 /** However a turn ends, its end says what it changed and what it followed. One that only read asks no runner. */

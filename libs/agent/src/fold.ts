@@ -1,6 +1,6 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
-import { changesRestored } from './prompts.ts';
+import { changesRestored, unattendedNote } from './prompts.ts';
 import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
 import { EMPTY_SESSION } from './state.ts';
 
@@ -13,6 +13,8 @@ const FRESH = {
   unanswered: false,
   outOfSteps: false,
   cancelRequested: false,
+  checked: false,
+  unheard: false,
   modelLacksPrograms: false,
   mayHaveChanged: false,
   followed: [],
@@ -29,10 +31,20 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   switch (event.type) {
     case 'turn.queued': {
       const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, text } = event;
-      const { editorContext, intent, tools, programs } = event;
+      const { editorContext, intent, tools, programs, run } = event;
       const turn: QueuedTurn = {
-        ...{ id, userId, model, fallbacks, tuning, priority, mode, maxSteps, inputs: [text] },
-        ...{ editorContext, intent, tools, programs },
+        ...{
+          id,
+          userId,
+          model,
+          fallbacks,
+          tuning,
+          priority,
+          mode,
+          maxSteps,
+          inputs: run && !state.history.length ? [unattendedNote(run), text] : [text],
+        },
+        ...{ editorContext, intent, tools, programs, run },
       };
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
@@ -121,7 +133,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'model.started': {
       const phase: Phase = { kind: 'calling', callId: event.callId, holdUsd: event.holdUsd };
       return change(
-        { phase, inputs: [], unanswered: false, modelLacksPrograms: event.programs === false },
+        { phase, inputs: [], unanswered: false, checked: false, modelLacksPrograms: event.programs === false },
         takenUp(turn),
       );
     }
@@ -131,7 +143,14 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return change(...afterTool(turn, event.callId, { asked: event, decided: undefined }));
     case 'approval.decided': {
       const call = allCalls(turn).find(({ asked }) => asked?.approvalId === event.approvalId);
-      return call ? change(...afterTool(turn, call.id, { decided: event })) : state;
+      if (!call) return state;
+      const [fields] = afterTool(turn, call.id, { decided: event });
+      return change({ ...fields, unheard: turn.unheard || event.decision === 'expired' });
+    }
+    case 'checks.started': {
+      const calls = event.calls.map((call): StepCall => ({ ...call, isCheck: true }));
+      const finish = turn.phase.kind === 'answered' ? turn.phase.finish : 'stop';
+      return change({ phase: { kind: 'tools', calls, finish }, checked: true });
     }
     case 'program.waiting': {
       const program = allCalls(turn).find(({ id }) => id === event.callId)?.program ?? NOT_BEGUN;
@@ -223,6 +242,7 @@ function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [
     result ? [{ role: 'tool', callId: id, name, ...result }] : [],
   );
   if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
+  if (turn.checked) return [{ phase: { kind: 'answered', finish } }, []];
   return [{ phase: mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish } }, results];
 }
 

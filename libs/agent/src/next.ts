@@ -76,7 +76,8 @@ function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish,
   const running = open.find(({ program }) => program);
   const move = running?.program ? nextInProgram(turn, running, running.program, now) : unfinished(turn, open, now);
   if (move) return move;
-  if (mayUseTools(turn, finish) && !turn.cancelRequested) return { kind: 'run-tools', turn, calls: open };
+  if ((turn.checked || mayUseTools(turn, finish)) && !turn.cancelRequested)
+    return { kind: 'run-tools', turn, calls: open };
   const text = `Not run: ${whyNotRun(turn)}.`;
   return append(...open.map((call) => toolFinished(turn.id, call, { status: 'cancelled', text })));
 }

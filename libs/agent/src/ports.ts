@@ -186,6 +186,8 @@ export interface World {
   runners: Runners;
   programs: Programs;
   tools: readonly ToolSpec[];
+  /** Those that completion checks are made with. */
+  checkTools: readonly ToolSpec[];
   hooks: readonly Hook[];
   publish(delta: Omit<LiveEvent, 'offset'>): void;
 }

@@ -1,4 +1,4 @@
-import type { DraftOf, Instructions } from '@muster/contracts';
+import { type DraftOf, describeCheck, type Instructions, type RunTerms } from '@muster/contracts';
 
 // Nothing here may vary between two requests of a session (no clock, no mode): providers cache by prefix.
 
@@ -38,6 +38,14 @@ export const OUT_OF_STEPS =
 
 export const OUTCOME_UNKNOWN =
   'The outcome is unknown: the process that was running this call stopped. It may have run wholly, partly or not at all, and it was not run again. Check its effects before you repeat it.';
+
+export function unattendedNote({ name, dueAt, approvalSeconds, checks }: RunTerms): string {
+  const asking = approvalSeconds ? 'waits for an approver, who may not come' : 'is refused';
+  return [
+    `[Muster] This is an unattended run of the schedule ${JSON.stringify(name)}, due at ${dueAt}. Nobody is watching, and a call that needs approval ${asking}. The run ends with your answer, so wait for any process that you start. Say in the answer what was done and what was not.`,
+    ...(checks.length ? ['It counts as done only if:', ...checks.map((check) => `- ${describeCheck(check)}`)] : []),
+  ].join('\n');
+}
 
 export function instructionsNote({ folder, path, text }: Instructions): string {
   const scope = folder

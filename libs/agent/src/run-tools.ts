@@ -1,14 +1,6 @@
-import type {
-  DraftOf,
-  EventDraft,
-  Instructions,
-  Judged,
-  Outcome,
-  ToolCall,
-  ToolResult,
-  ToolSpec,
-} from '@muster/contracts';
-import { type Admission, admit, policyOf } from './admit.ts';
+import type { DraftOf, EventDraft, Instructions, Judged, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
+import { type Admission, admit } from './admit.ts';
+import { policyOf, specsFor } from './call-terms.ts';
 import { aboutCall, toolFinished } from './drafts.ts';
 import { withheldFor } from './examine.ts';
 import { runHooks } from './hooks.ts';
@@ -28,8 +20,8 @@ interface CallPlan {
   effect?: () => Promise<{ events: readonly EventDraft[]; instructions?: Instructions[] | undefined }>;
 }
 
-const specOf = (world: World, call: ToolCall): ToolSpec | undefined =>
-  world.tools.find((tool) => tool.name === call.name);
+const specOf = (world: World, call: StepCall): ToolSpec | undefined =>
+  specsFor(world, call).find((tool) => tool.name === call.name);
 
 /** Reads go together. Anything else goes alone, so a read sees every change that was asked for before it. */
 function firstBatch(world: World, calls: readonly StepCall[]): readonly StepCall[] {
@@ -87,7 +79,7 @@ async function planCall(
   const performing =
     (runner: string, judged: Judged): CallPlan['effect'] =>
     async () => {
-      const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn));
+      const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn, call));
       using limit = withinProgramTimeout(world, turn, call, cancel);
       const { result, instructions, processId } = await runAtMostOnce(
         world,

@@ -7,6 +7,7 @@ import type {
   Mode,
   NativeReply,
   Priority,
+  RunTerms,
   ToolCall,
   ToolResult,
   Tuning,
@@ -48,6 +49,8 @@ export interface QueuedTurn {
   tools: readonly string[] | null;
   programs: boolean;
   editorContext: EditorContext | undefined;
+  /** Set if a schedule sent it, and nobody is watching. */
+  run: RunTerms | undefined;
   /** Text that enters the history with the next model call. */
   inputs: readonly string[];
 }
@@ -56,6 +59,8 @@ export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
   runner?: string | null;
   judged?: Judged;
+  /** It is a completion check, which the schedule's owner wrote. */
+  isCheck?: true;
   /** The program that made it. */
   parentId?: string;
   /** Set for a program, from when it starts. */
@@ -89,6 +94,10 @@ export interface ActiveTurn extends QueuedTurn {
   /** The step limit is reached: the model may only answer. */
   outOfSteps: boolean;
   cancelRequested: boolean;
+  /** Its completion checks have begun since its last answer. */
+  checked: boolean;
+  /** A request for approval has gone unanswered. */
+  unheard: boolean;
   /** The model that answered last is set to have no programs. */
   modelLacksPrograms: boolean;
   /** It has begun a call that writes or runs something. */

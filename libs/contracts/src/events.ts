@@ -4,6 +4,7 @@ import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
+import { RunTerms } from './runs.ts';
 import { EditorContext, Question, ToolResult } from './tool-values.ts';
 import { CallId, Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
@@ -79,6 +80,7 @@ export const LoggedEvent = z
         .nullable()
         .meta({ description: 'Those that were enabled when it was accepted. Null is all.' }),
       programs: z.boolean(),
+      run: RunTerms.optional(),
       trace: z.string().optional().meta({ description: "The request's span, as a W3C traceparent" }),
       wakes: z
         .int()
@@ -148,6 +150,10 @@ export const LoggedEvent = z
       ...ToolResult.shape,
       judged: Judged.optional(),
       verdict: Verdict.optional(),
+      always: z
+        .array(RuleMatch)
+        .optional()
+        .meta({ description: 'If nobody was there to ask: the rules that would allow it' }),
       decided: Decided,
     }),
     logged('approval.requested', {
@@ -173,6 +179,12 @@ export const LoggedEvent = z
       userId: Id.nullable(),
       note: z.string().optional(),
       saved: z.array(RuleMatch).optional(),
+      madeScheduleId: Id.optional(),
+    }),
+    logged('checks.started', {
+      calls: z
+        .array(ToolCall)
+        .meta({ description: "One for each of the run's checks. No model made them, or sees them." }),
     }),
     logged('program.waiting', {
       callId: CallId,

@@ -104,6 +104,7 @@ export const GateRule = RuleMatch.extend({
   effect: Effect,
   source: RuleSource,
   sessionId: Id.nullable().meta({ description: 'It holds only in this session' }),
+  scheduleId: Id.nullable().meta({ description: "It holds only for this schedule's runs" }),
   userId: Id.nullable().meta({ description: "It holds only for this person's turns" }),
 });
 export type GateRule = z.infer<typeof GateRule>;

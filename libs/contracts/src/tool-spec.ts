@@ -24,7 +24,9 @@ export type ToolPlace<Arguments> =
   /** The worker drives it, and a runner evaluates it. */
   | { kind: 'program' }
   /** The turn parks until a person answers. */
-  | { kind: 'person'; question(args: Arguments): Question };
+  | { kind: 'person'; question(args: Arguments): Question }
+  /** The same, until a person confirms or declines. The gateway does what is confirmed. */
+  | { kind: 'proposal' };
 
 /** What the worker and the model know of a tool. */
 export interface ToolSpec<Arguments = unknown> {

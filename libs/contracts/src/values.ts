@@ -21,6 +21,14 @@ export const line = (maxChars: number): z.ZodString =>
     .max(maxChars)
     .refine((text) => text.isWellFormed() && !/\p{Cc}/u.test(text), 'must not hold control or broken characters');
 
+/** Any number of lines that Postgres can store. */
+export const prose = (maxChars: number): z.ZodString =>
+  z
+    .string()
+    .max(maxChars)
+    .regex(/\S/, 'must not be blank')
+    .refine((text) => text.isWellFormed() && !text.includes('\0'), 'must not hold NUL or broken characters');
+
 export const Name = line(LIMITS.nameChars);
 
 export const Usd = z.string().meta({ description: 'US dollars, as an exact decimal', example: '0.013' });

@@ -18,6 +18,8 @@ export interface Policy {
   rules: readonly GateRule[];
   /** Null is all of them. */
   tools: readonly string[] | null;
+  /** In a schedule's run: the tools that it has. */
+  listed?: readonly string[] | undefined;
   reviewEdits: boolean;
   /** Nobody's own words or habits approve anything. */
   otherApprover: boolean;

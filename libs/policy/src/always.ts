@@ -39,7 +39,15 @@ export function alwaysFor(action: Action, policy: Policy): RuleMatch[] {
   ];
   if (matches.length > MAX_RULES || !matches.every((match) => RuleMatch.safeParse(match).success)) return [];
   const added = matches.map(
-    (match): GateRule => ({ ...match, id: '', effect: 'allow', source: 'manual', sessionId: null, userId: null }),
+    (match): GateRule => ({
+      ...match,
+      id: '',
+      effect: 'allow',
+      source: 'manual',
+      sessionId: null,
+      scheduleId: null,
+      userId: null,
+    }),
   );
   return judge(action, { ...policy, rules: [...policy.rules, ...added] }).effect === 'allow' ? matches : [];
 }

@@ -94,8 +94,10 @@ function judgeUnknown(action: Action, policy: Policy): Verdict[] {
 /** A verdict for each check that applies and for each part. */
 export function judgeEach(action: Action, policy: Policy): Verdict[] {
   const isOff = policy.tools !== null && !policy.tools.includes(action.tool);
+  const isUnlisted = policy.listed?.includes(action.tool) === false;
   return [
     ...(isOff ? [verdict('deny', 'tool-off', `${action.tool} is not enabled in this workspace.`)] : []),
+    ...(isUnlisted ? [verdict('deny', 'tool-unlisted', `${action.tool} is not among this schedule's tools.`)] : []),
     ...action.targets.flatMap(checkTarget),
     ...(action.line ? checkLine(action.line) : []),
     ...judgeUnknown(action, policy),

@@ -31,6 +31,13 @@ export function sessionRight(person: Standing, session: { userId: string; visibi
   return inWorkspace === 'manage' && person.role !== 'admin' ? 'write' : inWorkspace;
 }
 
+/** A schedule runs as its owner, so nobody else may change what it does. The workspace's owners may stop and start it. */
+export function scheduleRight(person: Standing, schedule: { userId: string }): Right | null {
+  const inWorkspace = workspaceRight(person);
+  if (person.userId === schedule.userId && covers(inWorkspace, 'write')) return 'manage';
+  return inWorkspace === 'manage' ? 'write' : inWorkspace && 'read';
+}
+
 /** Where a second person must approve, anyone who works in the workspace may, whoever's session it is. */
 export function approvalRight(
   person: Standing,

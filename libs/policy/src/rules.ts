@@ -35,7 +35,10 @@ export function matching(rule: GateRule, action: Action, { tier, command, target
 }
 
 /** From the broadest: every call, a tier, a group, a tool, a folder, a tool in a folder, a file, a command. */
-function specificity({ tier, group, tool, path, command, sessionId, userId }: GateRule, { target }: Part): number[] {
+function specificity(
+  { tier, group, tool, path, command, sessionId, scheduleId, userId }: GateRule,
+  { target }: Part,
+): number[] {
   const isFile =
     path !== undefined &&
     !/(?<!\\)[*?[{]/.test(path) &&
@@ -43,7 +46,7 @@ function specificity({ tier, group, tool, path, command, sessionId, userId }: Ga
     !isUnder(path, target?.resolved?.replace(/\/?[^/]*$/, '') ?? '');
   const kind = [true, tier, group, tool, path, path && tool, isFile, command].findLastIndex(Boolean);
   const detail = command ? weightOf(command) : (path?.replace(/^\/|[*?\\]/g, '').length ?? 0);
-  return [kind, detail, Number(Boolean(tool) && !command), Number(Boolean(sessionId ?? userId))];
+  return [kind, detail, Number(Boolean(tool) && !command), Number(Boolean(sessionId ?? scheduleId ?? userId))];
 }
 
 /** Between two that are equally specific, the stricter. The id only keeps the answer from depending on their order. */

@@ -14,6 +14,8 @@ export interface Actor {
   userId: string;
   mode: Mode;
   intent: Intent;
+  /** Set for a run. Null is every tool. */
+  schedule?: { id: string; tools: readonly string[] | null } | undefined;
 }
 
 function modeFor(
@@ -29,11 +31,21 @@ function modeFor(
     : { mode };
 }
 
+/** What people have allowed while they watched was not given to an unattended run. Only its schedule's rules allow. */
+function holdsFor(actor: Actor, { effect, sessionId, scheduleId, userId }: GateRule): boolean {
+  if (scheduleId) return scheduleId === actor.schedule?.id;
+  if (actor.schedule && effect === 'allow') return false;
+  return (sessionId ?? actor.sessionId) === actor.sessionId && (userId ?? actor.userId) === actor.userId;
+}
+
 export function policyFor({ settings, rules }: WorkspacePolicy, actor: Actor): Policy {
   const { tools, reviewEdits, otherApprover } = settings;
-  const holds = ({ sessionId, userId }: GateRule): boolean =>
-    (sessionId ?? actor.sessionId) === actor.sessionId && (userId ?? actor.userId) === actor.userId;
-  return { ...modeFor(settings, actor), rules: rules.filter(holds), tools, reviewEdits, otherApprover };
+  return {
+    ...modeFor(settings, actor),
+    rules: rules.filter((rule) => holdsFor(actor, rule)),
+    listed: actor.schedule?.tools ?? undefined,
+    ...{ tools, reviewEdits, otherApprover },
+  };
 }
 
 /** The sandbox's own places, which are gone or private when the command ends. */

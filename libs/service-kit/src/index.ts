@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 
+export * from './address-guard.ts';
 export * from './instances.ts';
 export * from './lifecycle.ts';
 export * from './logger.ts';

@@ -28,6 +28,12 @@ export const SETTINGS = {
     ),
   },
   secretKey: { MUSTER_SECRET_KEY: required.min(32, 'must have at least 32 characters') },
+  privateHosts: {
+    MUSTER_ALLOWED_PRIVATE_HOSTS: z
+      .string()
+      .default('')
+      .transform((hosts) => hosts.toLowerCase().split(/[\s,]+/)),
+  },
   dataDir: { MUSTER_DATA_DIR: required },
 };
 

@@ -43,9 +43,11 @@ const WRITES = {
       answer_seq = coalesce(c.answer_seq, t.answer_seq), end_seq = c.end_seq
     from json_populate_recordset(null::turns, ${rows}) c where t.id = c.id and ${IS_ACCEPTED}`,
   opened: (rows: string) => `
-    insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd, held)
-    select c.id, c.session_id, c.turn_id, ${SENDER}, a.workspace_id, c.provider, c.model, c.hold_usd, c.held
-    from json_populate_recordset(null::model_calls, ${rows}) c join accepted a on a.id = c.session_id`,
+    insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd, held, schedule_id, kind)
+    select c.id, c.session_id, c.turn_id, t.user_id, a.workspace_id, c.provider, c.model, c.hold_usd, c.held,
+      t.schedule_id, case when t.schedule_id is null then 'chat' else 'schedule' end
+    from json_populate_recordset(null::model_calls, ${rows}) c join accepted a on a.id = c.session_id,
+      lateral (select user_id, schedule_id from turns where id = c.turn_id offset 0) t`,
   settled: (rows: string) => `${settleStatement(rows)} and ${IS_ACCEPTED}`,
   asked: (rows: string) =>
     `insert into approvals select * from json_populate_recordset(null::approvals, ${rows}) c where ${IS_ACCEPTED}`,

@@ -21,11 +21,12 @@ const select = (db: Db) =>
       'turnId',
       'status',
       SENDER.as('requestedBy'),
+      sql<string | null>`(select schedule_id from turns where id = approvals.turn_id)`.as('scheduleId'),
       eventAt<EventRow>('request_seq').as('request'),
       eventAt<EventRow | null>('decision_seq').as('decision'),
     ]);
 
-type Row = Pick<Approval, 'id' | 'workspaceId' | 'sessionId' | 'turnId' | 'status' | 'requestedBy'> & {
+type Row = Pick<Approval, 'id' | 'workspaceId' | 'sessionId' | 'turnId' | 'scheduleId' | 'status' | 'requestedBy'> & {
   request: EventRow;
   decision: EventRow | null;
 };
@@ -46,6 +47,7 @@ function toApproval({ request, decision, ...row }: Row): Approval {
     learnable: asked.learnable ?? false,
     needsOtherApprover: asked.needsOtherApprover ?? false,
     saved: decided?.saved ?? [],
+    madeScheduleId: decided?.madeScheduleId ?? null,
     question: asked.question ?? null,
     decidedBy: decided?.userId ?? null,
     note: decided?.note ?? null,
@@ -60,7 +62,7 @@ export const getApproval = async (db: Db, id: string): Promise<Approval> =>
 export async function listApprovals(
   db: Db,
   user: User,
-  { limit, cursor = FIRST_ID, sessionId, status, forMe }: ApprovalQuery,
+  { limit, cursor = FIRST_ID, sessionId, status, tool, forMe }: ApprovalQuery,
 ): Promise<Page<Approval>> {
   const worksIn = db
     .selectFrom('memberships')
@@ -82,6 +84,7 @@ export async function listApprovals(
   if (forMe)
     query = query.where('sessionId', 'in', colleagues).where(sql<boolean>`needs_other <> (${SENDER} = ${user.id})`);
   if (sessionId) query = query.where('sessionId', '=', sessionId);
+  if (tool) query = query.where('tool', '=', tool);
   if (status) query = query.where('status', '=', status);
   return toPage(
     (

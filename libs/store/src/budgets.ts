@@ -62,6 +62,13 @@ function budgetsFor(db: Db, user: User) {
   return standing(db)
     .where((eb) => eb('workspaceId', 'is', null).or('workspaceId', 'in', memberships))
     .where((eb) => eb('userId', 'is', null).or('userId', '=', user.id).or('createdBy', '=', user.id))
+    .where((eb) =>
+      eb('scheduleId', 'is', null).or(
+        'scheduleId',
+        'in',
+        db.selectFrom('schedules').select('id').where('workspaceId', 'in', memberships),
+      ),
+    )
     .where((eb) => eb('sessionId', 'is', null).or('sessionId', 'in', sessionsFor(db, user).select('sessions.id')));
 }
 

@@ -65,8 +65,8 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
   switch (input.type) {
     case 'turn.queued':
       return sql`
-        insert into turns (id, session_id, user_id, status, intent, position, created_at)
-        select ${input.turnId}, s.id, ${input.userId}, 'queued', ${JSON.stringify(input.intent)},
+        insert into turns (id, session_id, user_id, schedule_id, status, intent, position, created_at)
+        select ${input.turnId}, s.id, ${input.userId}, ${input.run?.scheduleId ?? null}, 'queued', ${JSON.stringify(input.intent)},
           s.last_seq * ${input.whenBusy === 'interrupt' ? -1 : 1}, ${at} from s`;
     case 'turn.cancel_requested':
       return sql`update turns set cancel_requested = true where id = ${input.turnId}`;

@@ -5,8 +5,14 @@ import type { Db } from './database.ts';
 import * as core from './migrations/0001-core.ts';
 import * as teams from './migrations/0002-teams.ts';
 import * as ledger from './migrations/0003-ledger.ts';
+import * as schedules from './migrations/0004-schedules.ts';
 
-const MIGRATIONS: Record<string, Migration> = { '0001-core': core, '0002-teams': teams, '0003-ledger': ledger };
+const MIGRATIONS: Record<string, Migration> = {
+  '0001-core': core,
+  '0002-teams': teams,
+  '0003-ledger': ledger,
+  '0004-schedules': schedules,
+};
 const UNDEFINED_TABLE = '42P01';
 
 async function isCurrent(db: Db): Promise<boolean> {

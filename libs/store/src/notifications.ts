@@ -9,7 +9,7 @@ import { byId, LAST_ID, toPage } from './paging.ts';
 
 const KEPT_DAYS = 30;
 
-interface Notice extends Omit<Notification, 'id' | 'createdAt'> {
+export interface Notice extends Omit<Notification, 'id' | 'createdAt'> {
   /** Each key is told once. */
   key: string;
   /** Conditions on `users` and on `webhooks`. */
@@ -18,7 +18,7 @@ interface Notice extends Omit<Notification, 'id' | 'createdAt'> {
 }
 
 /** One statement, so that no crash leaves a notification without its inboxes and deliveries. */
-async function notify(db: Db, { key, type, text, page, data, people, webhooks }: Notice): Promise<void> {
+export async function notify(db: Db, { key, type, text, page, data, people, webhooks }: Notice): Promise<void> {
   await sql`
     with made as (
       insert into notifications (id, key, type, text, page, data)
@@ -31,18 +31,30 @@ async function notify(db: Db, { key, type, text, page, data, people, webhooks }:
   );
 }
 
-const hearing = (type: string, workspaceId: string | null): RawBuilder<unknown> =>
+export const hearing = (type: string, workspaceId: string | null): RawBuilder<unknown> =>
   sql`(types is null or ${type} = any(types)) and (workspace_id is null or workspace_id = ${workspaceId})`;
 
 export function notifyOfBudget(db: Db, type: 'budget.warning' | 'budget.exceeded', budget: NamedBudget): Promise<void> {
-  const { id: budgetId, workspaceId, userId, sessionId, period, periodStart, limitUsd, spentUsd, createdBy } = budget;
+  const {
+    id: budgetId,
+    workspaceId,
+    userId,
+    scheduleId,
+    sessionId,
+    period,
+    periodStart,
+    limitUsd,
+    spentUsd,
+    createdBy,
+  } = budget;
   return notify(db, {
     key: [type, budgetId, periodStart, limitUsd].join(' '),
     type,
     text: `${describeBudget(budget)} ${type === 'budget.warning' ? 'is over 80% used' : 'has stopped a turn'}: ${describeSpending(budget)}.`,
     page: '/settings/budgets',
-    data: { budgetId, workspaceId, userId, sessionId, period, limitUsd, spentUsd },
-    people: sql`users.id in (${createdBy}, ${userId}, (select user_id from sessions where id = ${sessionId})) or (${sessionId}::uuid is null and (role = 'admin'
+    data: { budgetId, workspaceId, userId, scheduleId, sessionId, period, limitUsd, spentUsd },
+    people: sql`users.id in (${createdBy}, ${userId}, (select user_id from sessions where id = ${sessionId}),
+      (select user_id from schedules where id = ${scheduleId})) or (${sessionId}::uuid is null and (role = 'admin'
       or users.id in (select user_id from memberships where workspace_id = ${workspaceId} and role = 'owner')))`,
     webhooks: hearing(type, workspaceId),
   });

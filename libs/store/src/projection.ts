@@ -106,6 +106,7 @@ export class Projection {
           session_id,
           id: event.approvalId,
           turn_id: event.turnId,
+          tool: event.name,
           status: 'pending',
           needs_other: event.needsOtherApprover ?? false,
           request_seq: event.seq,

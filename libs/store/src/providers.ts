@@ -72,6 +72,14 @@ export async function deleteProvider(db: Db, id: string): Promise<void> {
 export const findProvider = (db: Db, id: string): Promise<ProviderRow | undefined> =>
   db.selectFrom('providers').select(COLUMNS).where('id', '=', id).executeTakeFirst();
 
+/** Without its secrets, which the scheduler may not read. */
+export const findProviderRecord = (db: Db, id: string): Promise<ProviderRecord | undefined> =>
+  db
+    .selectFrom('providers')
+    .select(['id', 'config', 'entered', 'removed', 'catalogId'])
+    .where('id', '=', id)
+    .executeTakeFirst();
+
 export async function listProviders(db: Db, { limit, cursor = '' }: PageRequest): Promise<Page<ProviderRow>> {
   const query = db.selectFrom('providers').select(COLUMNS).where('id', '>', cursor).orderBy('id');
   return toPage(await query.limit(limit + 1).execute(), limit, byId);
@@ -82,11 +90,15 @@ export interface ModelAt {
   found: FoundModel;
 }
 
-/** The model that `provider/id` names, with what the catalog knows of it. */
+/** A provider's model, with what the catalog knows of it. */
+export const findModelOf = async (db: Db, provider: ProviderRecord, modelId: string): Promise<FoundModel | undefined> =>
+  findModel(provider, await listingsOf(db, provider, idsBehind(provider, modelId)), modelId);
+
+/** The model that `provider/id` names. */
 export async function findModelAt(db: Db, name: string): Promise<ModelAt | undefined> {
   const { providerId, modelId } = splitModelName(name);
   const provider = await findProvider(db, providerId);
-  const found = provider && findModel(provider, await listingsOf(db, provider, idsBehind(provider, modelId)), modelId);
+  const found = provider && (await findModelOf(db, provider, modelId));
   return found && { provider, found };
 }
 

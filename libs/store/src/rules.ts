@@ -18,6 +18,7 @@ const COLUMNS = [
   'id',
   'workspaceId',
   'sessionId',
+  'scheduleId',
   'userId',
   'effect',
   'source',
@@ -47,7 +48,7 @@ export async function createRule(db: Db, { match, ...fields }: RuleFields): Prom
     .values({ ...fields, id: randomUUIDv7(), match: JSON.stringify(match) })
     .onConflict((conflict) =>
       conflict
-        .expression(sql`workspace_id, session_id, user_id, effect, md5(match::text)`)
+        .expression(sql`workspace_id, session_id, schedule_id, user_id, effect, md5(match::text)`)
         .doUpdateSet({ effect: fields.effect }),
     )
     .returning(COLUMNS)
@@ -55,12 +56,19 @@ export async function createRule(db: Db, { match, ...fields }: RuleFields): Prom
   return toRule(row);
 }
 
-/** A workspace's, and the team's. */
+/** Once a workspace wants a second approver, what a plain member has allowed their own schedule no longer holds. */
+const IS_WITHIN_RIGHTS = sql<boolean>`(schedule_id is null or effect <> 'allow'
+  or not exists (select from workspaces w where w.id = rules.workspace_id and w.settings @> '{"otherApprover": true}')
+  or exists (select from users u where u.id = created_by and u.role = 'admin')
+  or exists (select from memberships m where (m.workspace_id, m.user_id, m.role) = (rules.workspace_id, created_by, 'owner')))`;
+
+/** Those that are in force in a workspace, with the team's. */
 export async function rulesIn(db: Db, workspaceId: string): Promise<Rule[]> {
   const rows = await db
     .selectFrom('rules')
     .select(COLUMNS)
     .where((eb) => eb('workspaceId', '=', workspaceId).or('workspaceId', 'is', null))
+    .where(IS_WITHIN_RIGHTS)
     .execute();
   return rows.map(toRule);
 }
@@ -89,7 +97,13 @@ export const findRule = async (db: Db, user: User, id: string): Promise<Rule | u
 export async function listRules(
   db: Db,
   user: User,
-  { limit, cursor = FIRST_ID, workspaceId, source }: PageRequest & { workspaceId?: string; source?: Rule['source'] },
+  {
+    limit,
+    cursor = FIRST_ID,
+    workspaceId,
+    scheduleId,
+    source,
+  }: PageRequest & { workspaceId?: string; scheduleId?: string; source?: Rule['source'] },
 ): Promise<Page<CountedRule>> {
   const decided = sql`from tool_calls where rule_id = rules.id::text`;
   let query = rulesFor(db, user)
@@ -99,6 +113,7 @@ export async function listRules(
     ])
     .where('id', '>', cursor);
   if (workspaceId) query = query.where((eb) => eb('workspaceId', '=', workspaceId).or('workspaceId', 'is', null));
+  if (scheduleId) query = query.where('scheduleId', '=', scheduleId);
   if (source) query = query.where('source', '=', source);
   return toPage(
     (

@@ -4,17 +4,22 @@ import type {
   Balance,
   Budget,
   CatalogProvider,
+  Check,
   Delivery,
   Effect,
   Intent,
   Invitation,
   Mode,
   Model,
+  NewDelivery,
   Notification,
   ProviderConfig,
   Repricing,
+  Retry,
   Rule,
   RuleMatch,
+  Run,
+  Schedule,
   Settings,
   Source,
   SsoConfig,
@@ -103,6 +108,7 @@ export interface Schema {
     ref: string | null;
     /** A turn of another session. A fork always has a working copy of its own. */
     forkedFrom: string | null;
+    scheduleId: string | null;
     lastSeq: Generated<number>;
     epoch: Generated<number>;
     /** The worker that has claimed it. */
@@ -116,6 +122,7 @@ export interface Schema {
     id: string;
     sessionId: string;
     userId: string;
+    scheduleId: string | null;
     status: TurnStatus;
     /** Its place in the queue, lowest first. */
     position: number;
@@ -128,6 +135,7 @@ export interface Schema {
     id: string;
     sessionId: string;
     turnId: string;
+    tool: string;
     status: ApprovalStatus;
     needsOther: boolean;
     requestSeq: number;
@@ -152,11 +160,33 @@ export interface Schema {
   } & Created;
   notifications: Notification;
   inbox: { userId: string; notificationId: string };
-  webhooks: Omit<Webhook, 'createdAt'> & { origin: string; sealed: Buffer } & Created;
+  webhooks: Omit<Webhook, 'createdAt'> & {
+    origin: string;
+    sealed: Buffer;
+    scheduleId: string | null;
+    trusted: Generated<boolean>;
+  } & Created;
   deliveries: Pick<Delivery, 'status' | 'tries' | 'problem'> & {
     webhookId: string;
     notificationId: string;
     dueAt: string;
   };
+  schedules: Pick<Schedule, 'id' | 'name' | 'workspaceId' | 'userId' | 'prompt' | 'tools' | 'model' | 'maxSteps'> &
+    Pick<Schedule, 'cron' | 'timeZone' | 'everySeconds' | 'catchUp' | 'approvalSeconds' | 'pausedFor'> & {
+      checks: JSONColumnType<Check[]>;
+      deliverWhen: NewDelivery['when'] | null;
+      nextDueAt: string | null;
+      untold: Generated<number>;
+      /** Failed runs since the last one that was done. */
+      failures: Generated<number>;
+      removedAt: string | null;
+    } & Created;
+  runs: Pick<Run, 'id' | 'scheduleId' | 'dueAt' | 'trigger' | 'status' | 'cause' | 'reason' | 'latenessMs'> &
+    Pick<Run, 'startedAt' | 'endedAt' | 'sessionId' | 'turnId' | 'backlog'> & {
+      findings: string | null;
+      retryStatus: Retry['status'] | null;
+      retryAt: string | null;
+      retryReason: string | null;
+    };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

@@ -16,7 +16,7 @@ const STATUS = sql<SessionSummary['status']>`(
   from turns where session_id = sessions.id and end_seq is null)`;
 
 async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
-  const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, forksOf } = listing;
+  const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, scheduled, forksOf } = listing;
   const words = listing.q ? wordsOf(listing.q) : [];
   const place = listing.order === 'active' ? sql<string>`coalesce(last_turn, id)` : sql<string>`id`;
   const isPinned = sql<boolean>`exists (select from pins where session_id = sessions.id and user_id = ${user.id})`;
@@ -27,6 +27,7 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
     .where(place, '<', cursor)
     .orderBy(place, 'desc');
   if (pinned !== undefined) seen = seen.where(isPinned, '=', pinned);
+  if (scheduled !== undefined) seen = seen.where('scheduleId', scheduled ? 'is not' : 'is', null);
   if (forksOf)
     seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
 

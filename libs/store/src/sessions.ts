@@ -22,6 +22,7 @@ export const SESSION_COLUMNS = [
   'sessions.visibility',
   'sessions.ref',
   'sessions.forkedFrom',
+  'sessions.scheduleId',
   'sessions.lastSeq',
   'sessions.activeAt',
   'sessions.createdAt',
@@ -39,7 +40,7 @@ export const createSession = (
   db: Db,
   fields: SessionSettings &
     Pick<Session, 'workspaceId' | 'userId'> &
-    Partial<Pick<Session, 'id' | 'title' | 'ref' | 'forkedFrom' | 'lastSeq'>>,
+    Partial<Pick<Session, 'id' | 'title' | 'ref' | 'forkedFrom' | 'scheduleId' | 'lastSeq'>>,
 ): Promise<Session> =>
   db
     .insertInto('sessions')

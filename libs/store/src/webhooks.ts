@@ -21,30 +21,37 @@ const contextOf = (id: string): string => `webhook ${id}`;
 type Fields = Pick<Webhook, 'name' | 'format'> &
   Partial<Pick<Webhook, 'types' | 'workspaceId'>> & { url: string; origin: string };
 
+/** A new address gets a new secret. */
+export function sealAddress(sealer: Sealer, id: string, url: string): { secret: string; host: string; sealed: Buffer } {
+  const secret = `whsec_${randomBytes(32).toString('base64')}`;
+  return { secret, host: new URL(url).host, sealed: sealer.seal(JSON.stringify({ url, secret }), contextOf(id)) };
+}
+
+const teamWebhooks = (db: Db) => db.selectFrom('webhooks').where('scheduleId', 'is', null);
+
 export async function createWebhook(
   db: Db,
   sealer: Sealer,
   { url, ...fields }: Fields,
 ): Promise<Webhook & { secret: string }> {
-  if ((await db.selectFrom('webhooks').select('id').execute()).length >= MAX_WEBHOOKS)
+  if ((await teamWebhooks(db).select('id').execute()).length >= MAX_WEBHOOKS)
     throw new Refusal('conflict', `There are ${MAX_WEBHOOKS} webhooks, which is the limit.`);
-  const [id, secret] = [randomUUIDv7(), `whsec_${randomBytes(32).toString('base64')}`];
-  const sealed = sealer.seal(JSON.stringify({ url, secret }), contextOf(id));
+  const id = randomUUIDv7();
+  const { secret, ...address } = sealAddress(sealer, id, url);
   const webhook = await db
     .insertInto('webhooks')
-    .values({ ...fields, id, host: new URL(url).host, sealed })
+    .values({ ...fields, ...address, id })
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
   return { ...webhook, secret };
 }
 
 export const hasWebhook = async (db: Db, id: string): Promise<boolean> =>
-  (await db.selectFrom('webhooks').select('id').where('id', '=', id).execute()).length > 0;
+  (await teamWebhooks(db).select('id').where('id', '=', id).execute()).length > 0;
 
 export async function listWebhooks(db: Db, { limit, cursor = FIRST_ID }: PageRequest): Promise<Page<Webhook>> {
   return toPage(
-    await db
-      .selectFrom('webhooks')
+    await teamWebhooks(db)
       .select(COLUMNS)
       .where('id', '>', cursor)
       .orderBy('id')
@@ -81,6 +88,8 @@ export interface DueDelivery extends Notification, Pick<Webhook, 'format'> {
   tries: number;
   origin: string;
   sealed: Buffer;
+  /** An admin named its address, and if it is a schedule's, is still an admin. */
+  trusted: boolean;
 }
 
 /** Unless its outcome is noted within `seconds`, a delivery is due again. */
@@ -92,7 +101,8 @@ export async function takeDeliveries(db: Db, limit: number, seconds: number): Pr
     )
     update deliveries d set tries = tries + 1, due_at = ${inSeconds(seconds)} from due, webhooks w, notifications n
     where (d.webhook_id, d.notification_id) = (due.webhook_id, due.notification_id) and w.id = d.webhook_id and n.id = d.notification_id
-    returning d.webhook_id, d.tries, w.format, w.origin, w.sealed, n.id, n.type, n.text, n.page, n.data, n.created_at`.execute(
+    returning d.webhook_id, d.tries, w.format, w.origin, w.sealed, n.id, n.type, n.text, n.page, n.data, n.created_at,
+      w.trusted and not exists (select from schedules s join users u on u.id = s.user_id where s.id = w.schedule_id and u.role <> 'admin') as trusted`.execute(
     db,
   );
   return rows;

@@ -1,6 +1,7 @@
 import { listDir } from './arrange/list-dir.ts';
 import { deleteFile, moveFile } from './arrange/move-and-delete.ts';
 import { bash } from './bash/handler.ts';
+import { checkFile } from './check-file/handler.ts';
 import { editFile } from './edit-file/handler.ts';
 import { gitCommit } from './git/commit.ts';
 import { gitTool } from './git/handler.ts';
@@ -55,6 +56,7 @@ export const HANDLERS: readonly Handler[] = [
   findReferences,
   renameSymbol,
   presentArtifact,
+  checkFile,
 ];
 export { browse } from './files/browse.ts';
 export { Records } from './history/records.ts';

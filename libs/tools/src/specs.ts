@@ -1,7 +1,8 @@
-import type { ToolSpec } from '@muster/contracts';
+import { PROPOSE_SCHEDULE, type ToolSpec } from '@muster/contracts';
 import { deleteFileSpec, listDirSpec, moveFileSpec } from './arrange/spec.ts';
 import { askUserSpec } from './ask-user/spec.ts';
 import { bashSpec } from './bash/spec.ts';
+import { checkFileSpec } from './check-file/spec.ts';
 import { editFileSpec } from './edit-file/spec.ts';
 import { gitCommitSpec, gitSpec } from './git/spec.ts';
 import {
@@ -13,6 +14,7 @@ import {
 } from './language/spec.ts';
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
+import { proposeScheduleSpec } from './propose-schedule/spec.ts';
 import { readFileSpec } from './read-file/spec.ts';
 import { runCodeSpec } from './run-code/spec.ts';
 import { runPackageScriptSpec, runScriptSpec } from './script/spec.ts';
@@ -46,8 +48,22 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   renameSymbolSpec,
   presentArtifactSpec,
   askUserSpec,
+  proposeScheduleSpec(scheduleToolsProblem),
   editorContextSpec,
   getNowSpec,
   calculateSpec,
   runCodeSpec,
 ];
+
+export const CHECK_SPECS: readonly ToolSpec[] = [checkFileSpec, bashSpec];
+
+/** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' tools. */
+export function toolNamesProblem(names: readonly string[]): string | undefined {
+  const known = TOOL_SPECS.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name) && !name.includes('__'));
+  return unknown && `there is no tool ${unknown}. There is: ${known.join(', ')}.`;
+}
+
+export function scheduleToolsProblem(names: readonly string[]): string | undefined {
+  return names.includes(PROPOSE_SCHEDULE) ? 'a run cannot propose schedules.' : toolNamesProblem(names);
+}

@@ -44,6 +44,7 @@ export interface Wanted {
   model: string;
   tuning: Tuning;
   priority: Priority;
+  run?: { scheduleId: string } | undefined;
 }
 
 /** The models as one session, or one lone call, uses them. It holds a slot and a WebSocket at most. */
@@ -119,7 +120,13 @@ export class ModelUser {
     const { budgets, policies, logger } = this.services;
     if (!(await persist(signal, () => policies.hasBudgets()))) return null;
     this.hasHeld = true;
-    const request = { ...call, ...this.place, holder: this.holder, userId: wanted.userId, scheduleId: null };
+    const request = {
+      ...call,
+      ...this.place,
+      holder: this.holder,
+      userId: wanted.userId,
+      scheduleId: wanted.run?.scheduleId ?? null,
+    };
     const grant = await budgets.hold(request, wanted.model, signal, (budgetId) => {
       metrics.budgetWaits.inc();
       logger.info(

@@ -1,13 +1,21 @@
-import { bashParser } from '@muster/bash';
+import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
-import { type Approval, type Page, Refusal, type Routes, type RuleMatch, routes } from '@muster/contracts';
-import { readCommandLine, surelyMatches } from '@muster/policy';
+import {
+  type Approval,
+  type NewSchedule,
+  type Page,
+  PROPOSE_SCHEDULE,
+  Refusal,
+  type Routes,
+  routes,
+} from '@muster/contracts';
 import { LOGGER, type Logger } from '@muster/service-kit';
 import {
   addAuditEntry,
   atomically,
   countApproval,
   createRule,
+  createSchedule,
   Db,
   decideApproval,
   getApproval,
@@ -15,33 +23,15 @@ import {
   Policies,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { reachSchedule } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
+import { demandScope } from '../http/caller.ts';
 import { Handle } from '../http/handle.ts';
 import { addressOf } from '../http/site.ts';
+import { ScheduleChecks } from '../schedules/schedule-checks.ts';
 import { PolicyChanges } from './policy-changes.ts';
-import { checkMatch, demandRightToAllow } from './rule-checks.ts';
-
-type Deciding = Call<Routes['decideApproval']>;
-
-/** Where "Always" is not offered, a plain `true` saves nothing, and the answer shows that. */
-async function rulesToSave({ always }: Approval, { remember, decision }: Deciding['body']): Promise<RuleMatch[]> {
-  const edited = typeof remember === 'object' ? remember.rules : undefined;
-  if (edited && !always.length)
-    throw new Refusal(
-      'invalid_request',
-      'remember: this call asks whatever the rules say, so it can only be allowed once.',
-    );
-  if (edited?.some((match) => !Object.keys(match).length))
-    throw new Refusal('invalid_request', 'remember: a rule with no field would match every call.');
-  edited?.forEach(checkMatch);
-  const parse = await bashParser();
-  const commands = always.flatMap(({ command }) => (command ? readCommandLine(command, parse).commands : []));
-  const stray = edited?.find(({ command }) => command && !commands.some((one) => surelyMatches(command, one)));
-  if (stray) throw new Refusal('invalid_request', `remember: "${stray.command}" does not match this call's command.`);
-  if (!edited && decision === 'deny' && always.length > 1)
-    throw new Refusal('invalid_request', 'remember: this call has several parts, so name the rules that are to deny.');
-  return edited ?? always;
-}
+import { type Deciding, rulesToSave } from './remembering.ts';
+import { demandRightToAllow } from './rule-checks.ts';
 
 @Controller()
 export class ApprovalsController {
@@ -51,6 +41,7 @@ export class ApprovalsController {
     @Inject(LOGGER) private readonly logger: Logger,
     @Inject(Policies) private readonly policies: Policies,
     @Inject(PolicyChanges) private readonly changes: PolicyChanges,
+    @Inject(ScheduleChecks) private readonly schedules: ScheduleChecks,
   ) {}
 
   @Handle(routes.listApprovals)
@@ -64,43 +55,58 @@ export class ApprovalsController {
   }
 
   @Handle(routes.decideApproval)
-  async decide({ user, token, view, params, body, request }: Deciding): Promise<Approval> {
+  async decide(call: Deciding): Promise<Approval> {
+    const { user, token, view, params, body, request } = call;
     const approval = await getApproval(this.db, params.id);
     if (approval.status !== 'pending') return approval;
-    const { id: approvalId, sessionId, turnId, question, always } = approval;
+    const { id: approvalId, sessionId, scheduleId, turnId, question, always } = approval;
     const [{ workspaceId }, { settings }, { decision, remember }] = [view.session, view.copy, body];
     const [isAllowed, isOwn] = [decision === 'allow', approval.requestedBy === user.id];
     if (question && isAllowed && !body.note)
       throw new Refusal('invalid_request', 'note: this is a question, so give the answer here.');
-    if (isAllowed && isOwn && !question && (approval.needsOtherApprover || settings.otherApprover)) {
+    const proposed =
+      isAllowed && approval.tool === PROPOSE_SCHEDULE ? await this.proposedIn(approval, call) : undefined;
+    if (isAllowed && isOwn && !question && !proposed && (approval.needsOtherApprover || settings.otherApprover)) {
       throw new Refusal('forbidden', 'This workspace wants someone other than you to approve what your turns do.');
     }
     const saved = remember ? await rulesToSave(approval, body) : [];
+    if (scheduleId && saved.length) await reachSchedule(this.db, user, scheduleId, 'manage');
     if (isAllowed && saved.length) await demandRightToAllow(this.db, user, { id: workspaceId, ...settings });
 
     const masker = await this.policies.masker();
     const note = body.note && masker.mask(body.note);
-    const decided = { type: 'approval.decided', turnId, approvalId, userId: user.id, decision, note, saved } as const;
+    const decided = {
+      type: 'approval.decided',
+      turnId,
+      approvalId,
+      userId: user.id,
+      decision,
+      note,
+      saved,
+      madeScheduleId: proposed && randomUUIDv7(),
+    } as const;
     const rule = {
       workspaceId,
+      scheduleId,
       effect: decision,
       createdBy: user.id,
-      sessionId: typeof remember === 'object' && remember.sessionOnly ? sessionId : null,
+      sessionId: !scheduleId && typeof remember === 'object' && remember.sessionOnly ? sessionId : null,
     };
     const { appended, hasLearned } = await atomically(this.db, async (tx) => {
       const appended = await decideApproval(tx, sessionId, decided);
       if (!appended.length) return { appended, hasLearned: false };
+      const audit = (action: string, target: string, details: object): Promise<string> =>
+        addAuditEntry(tx, {
+          ...{ action, target, userId: user.id, tokenId: token.id, address: addressOf(request), outcome: 'ok' },
+          details: masker.maskAll({ ...details, workspaceId, approvalId }),
+        });
+      if (proposed)
+        await audit('createSchedule', await createSchedule(tx, user, proposed, decided.madeScheduleId), {
+          name: proposed.name,
+        });
       for (const match of saved) {
         const { id } = await createRule(tx, { ...rule, match, source: 'manual', userId: null });
-        await addAuditEntry(tx, {
-          action: 'createRule',
-          userId: user.id,
-          tokenId: token.id,
-          address: addressOf(request),
-          target: id,
-          details: masker.maskAll({ workspaceId, sessionId: rule.sessionId, effect: decision, ...match, approvalId }),
-          outcome: 'ok',
-        });
+        await audit('createRule', id, { sessionId: rule.sessionId, scheduleId, effect: decision, ...match });
       }
       const counts = approval.learnable && isOwn && !saved.length && !settings.otherApprover;
       const isHabit =
@@ -116,5 +122,11 @@ export class ApprovalsController {
     if (appended.length)
       this.logger.info({ sessionId, turnId, approvalId, decision, userId: user.id }, 'approval ended');
     return getApproval(this.db, approvalId);
+  }
+
+  /** Whoever confirms it becomes its owner, and needs all that making it by hand would. */
+  private proposedIn(approval: Approval, { user, token, view }: Deciding): Promise<NewSchedule> {
+    demandScope(token, routes.createSchedule);
+    return this.schedules.checkProposal(user, approval.arguments, view.session);
   }
 }

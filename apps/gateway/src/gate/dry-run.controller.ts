@@ -44,18 +44,19 @@ export class DryRunController {
 
   @Handle(routes.explainCall)
   async explain({ user, body }: Call<Routes['explainCall']>): Promise<Explanation> {
-    const { workspace, view } = await reachScope(this.db, user, body, 'read');
+    const { workspace, view, schedule } = await reachScope(this.db, user, body, 'read');
     const call = { id: randomUUID(), name: body.tool, arguments: body.arguments };
     const read = readCall(TOOL_SPECS, call);
     if ('problem' in read) throw new Refusal('invalid_request', read.problem);
 
-    const intent = inferIntent(body.text ?? '');
-    const mode = body.mode ?? view?.session.mode ?? workspace.defaultMode;
+    const intent = inferIntent((!schedule && body.text) || '');
+    const mode = schedule ? 'ask' : (body.mode ?? view?.session.mode ?? workspace.defaultMode);
     const policy = policyFor(await this.policies.of(workspace.id, true), {
       sessionId: view?.session.id,
       userId: user.id,
       mode,
       intent,
+      schedule,
     });
     const examined = await examine(await this.examinerFor(view, intent), policy, call, read.spec, read.args);
     if ('problem' in examined) throw new Refusal('invalid_request', examined.problem);

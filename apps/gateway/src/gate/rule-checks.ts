@@ -1,16 +1,14 @@
 import { type NewRule, Refusal, type Right, RuleMatch, type User, type Workspace } from '@muster/contracts';
 import { mayAllowForGood, patternProblem } from '@muster/policy';
 import { type Db, findWorkspaceFor, type RuleFields } from '@muster/store';
-import { TOOL_SPECS } from '@muster/tools/specs';
-import { authorise, reachWorkspace } from '../http/access.ts';
+import { TOOL_SPECS, toolNamesProblem } from '@muster/tools/specs';
+import { authorise, reachSchedule, reachWorkspace } from '../http/access.ts';
 
 const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
 
-/** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' tools. */
 export function checkToolNames(field: string, names: readonly string[]): void {
-  const known = TOOL_SPECS.map(({ name }) => name);
-  const unknown = names.find((name) => !known.includes(name) && !name.includes('__'));
-  if (unknown) throw invalid(`${field}: there is no tool ${unknown}. There is: ${known.join(', ')}.`);
+  const problem = toolNamesProblem(names);
+  if (problem) throw invalid(`${field}: ${problem}`);
 }
 
 /** Refuses a rule that could match nothing. */
@@ -43,19 +41,23 @@ export async function demandRightToAllow(
   );
 }
 
-/** The workspace and the session that a request names, if the user has that right to them. */
+/** The workspace and the session or schedule that a request names, if the user has that right to them. */
 export async function reachScope(
   db: Db,
   user: User,
-  { workspaceId, sessionId }: Pick<NewRule, 'workspaceId' | 'sessionId'>,
+  { workspaceId, sessionId, scheduleId }: Pick<NewRule, 'workspaceId' | 'sessionId' | 'scheduleId'>,
   right: Right,
 ) {
+  if (sessionId && scheduleId) throw invalid('scheduleId: name a session or a schedule, not both.');
   const view = sessionId ? (await authorise(db, user, { kind: 'session', right }, sessionId)).view : undefined;
-  const id = view?.session.workspaceId ?? workspaceId;
-  if (!id) throw invalid('workspaceId: name a workspace or a session.');
+  const schedule = scheduleId
+    ? await reachSchedule(db, user, scheduleId, right === 'read' ? right : 'manage')
+    : undefined;
+  const id = view?.session.workspaceId ?? schedule?.workspaceId ?? workspaceId;
+  if (!id) throw invalid('workspaceId: name a workspace, a session or a schedule.');
   if (workspaceId && workspaceId.toLowerCase() !== id.toLowerCase())
-    throw invalid('sessionId: that session is in another workspace.');
-  return { workspace: await reachWorkspace(db, user, id, right), view };
+    throw invalid(`${schedule ? 'scheduleId: that schedule' : 'sessionId: that session'} is in another workspace.`);
+  return { workspace: await reachWorkspace(db, user, id, right), view, schedule };
 }
 
 /** A rule as it would be stored. With the right `read` it may only be tried out. */
@@ -64,13 +66,19 @@ export async function ruleFrom(db: Db, user: User, body: NewRule, right: Right):
   checkMatch(match);
   const fields = { effect: body.effect, match, userId: null, createdBy: user.id };
   if (!body.team) {
-    const { workspace, view } = await reachScope(db, user, body, right);
+    const { workspace, view, schedule } = await reachScope(db, user, body, right);
     if (body.effect === 'allow' && right !== 'read') await demandRightToAllow(db, user, workspace);
-    return { ...fields, source: 'manual', workspaceId: workspace.id, sessionId: view?.session.id ?? null };
+    return {
+      ...fields,
+      source: 'manual',
+      workspaceId: workspace.id,
+      sessionId: view?.session.id ?? null,
+      scheduleId: schedule?.id ?? null,
+    };
   }
   if (user.role !== 'admin') throw new Refusal('forbidden', "Only an admin may set the team's rules.");
-  if (body.workspaceId || body.sessionId)
-    throw invalid("team: the team's rules hold everywhere, so they name no workspace or session.");
+  if (body.workspaceId || body.sessionId || body.scheduleId)
+    throw invalid("team: the team's rules hold everywhere, so they name no workspace, session or schedule.");
   if (body.effect === 'allow') throw invalid("effect: the team's rules only restrict, so they ask or deny.");
-  return { ...fields, source: 'team', workspaceId: null, sessionId: null };
+  return { ...fields, source: 'team', workspaceId: null, sessionId: null, scheduleId: null };
 }

@@ -1,6 +1,6 @@
-import { type Access, Refusal, type Right, type User, type WorkspaceSummary } from '@muster/contracts';
+import { type Access, Refusal, type Right, type Schedule, type User, type WorkspaceSummary } from '@muster/contracts';
 import { approvalRight, covers, hasRole, workspaceRight } from '@muster/policy';
-import { type Db, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
+import { type Db, findSchedule, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
 
 const DOING: Record<Right, string> = { read: 'see', write: 'work in', manage: 'manage' };
 
@@ -22,13 +22,24 @@ export async function reachWorkspace(db: Db, user: User, id: string, needed: Rig
   return { ...workspace, right };
 }
 
+export async function reachSchedule(db: Db, user: User, id: string, needed: Right): Promise<Schedule> {
+  const schedule = await findSchedule(db, user, id);
+  if (!schedule) throw notFound('schedule');
+  if (covers(schedule.right, needed)) return schedule;
+  const who =
+    needed === 'manage'
+      ? 'A schedule runs as its owner, so only they'
+      : "Only a schedule's owner and the workspace's owners";
+  throw new Refusal('forbidden', `${who} may do this, while they may work in the workspace.`);
+}
+
 /** Applies a route's access rule, and returns the resource that it had to look up. */
 export async function authorise(
   db: Db,
   user: User,
   access: Exclude<Access, { kind: 'public' }>,
   id: string,
-): Promise<{ workspace?: WorkspaceSummary; view?: SessionView }> {
+): Promise<{ workspace?: WorkspaceSummary; view?: SessionView; schedule?: Schedule }> {
   switch (access.kind) {
     case 'role':
       if (hasRole(user.role, access.atLeast)) return {};
@@ -38,6 +49,8 @@ export async function authorise(
       throw new Refusal('forbidden', "Only an admin may manage another user's tokens.");
     case 'workspace':
       return { workspace: await reachWorkspace(db, user, id, access.right) };
+    case 'schedule':
+      return { schedule: await reachSchedule(db, user, id, access.right) };
     case 'session':
     case 'turn':
     case 'approval': {

@@ -1,4 +1,4 @@
-import type { ParamsOf, Route, WorkspaceSummary } from '@muster/contracts';
+import type { ParamsOf, Route, Schedule, WorkspaceSummary } from '@muster/contracts';
 import type { SessionView } from '@muster/store';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
@@ -12,7 +12,9 @@ type Found<Kind> = Kind extends 'public'
     ? Caller & { workspace: WorkspaceSummary }
     : Kind extends 'session' | 'turn' | 'approval'
       ? Caller & { view: SessionView }
-      : Caller;
+      : Kind extends 'schedule'
+        ? Caller & { schedule: Schedule }
+        : Caller;
 
 /** A request that has passed its route's access rule and schemas. */
 export type Call<R extends Route> = Found<R['access']['kind']> & {

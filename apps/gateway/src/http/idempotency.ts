@@ -34,7 +34,9 @@ function keyOf({
   if (!given) return undefined;
   return {
     key: { userId: user.id, route: [route.path, ...Object.values(params)].join(' '), key: given },
-    requestHash: createHash('sha256').update(JSON.stringify(body)).digest(),
+    requestHash: createHash('sha256')
+      .update(JSON.stringify(body ?? null))
+      .digest(),
   };
 }
 

@@ -2,7 +2,7 @@ import { type Budget, type Page, Refusal, type Routes, routes, type User } from 
 import { createBudget, Db, deleteBudget, findBudget, findUser, listBudgets, updateBudget } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { PolicyChanges } from '../gate/policy-changes.ts';
-import { authorise, notFound, reachWorkspace } from '../http/access.ts';
+import { authorise, notFound, reachSchedule, reachWorkspace } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
@@ -14,15 +14,19 @@ async function checkScope(
   { workspaceId, userId, scheduleId, sessionId }: Call<Routes['createBudget']>['body'],
 ): Promise<void> {
   const isOwn = userId?.toLowerCase() === user.id;
-  if (scheduleId) throw notFound('schedule');
+  if (scheduleId) {
+    const schedule = await reachSchedule(db, user, scheduleId, 'write');
+    if ((workspaceId ?? schedule.workspaceId).toLowerCase() !== schedule.workspaceId)
+      throw new Refusal('invalid_request', 'scheduleId: that schedule is in another workspace.');
+  }
   if (userId && !(await findUser(db, userId))) throw notFound('user');
-  if (workspaceId) await reachWorkspace(db, user, workspaceId, isOwn || sessionId ? 'read' : 'manage');
+  if (workspaceId) await reachWorkspace(db, user, workspaceId, isOwn || sessionId || scheduleId ? 'read' : 'manage');
   if (sessionId) {
     const { view } = await authorise(db, user, { kind: 'session', right: isOwn ? 'read' : 'manage' }, sessionId);
     if (workspaceId && view?.session.workspaceId !== workspaceId.toLowerCase())
       throw new Refusal('invalid_request', 'sessionId: that session is in another workspace.');
   }
-  if (!isOwn && !workspaceId && !sessionId && user.role !== 'admin')
+  if (!isOwn && !workspaceId && !sessionId && !scheduleId && user.role !== 'admin')
     throw new Refusal('forbidden', "Only an admin may set the team's budget, or another user's.");
 }
 

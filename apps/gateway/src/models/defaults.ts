@@ -1,7 +1,6 @@
 import { AS_THE_TEAM, type Provider, Refusal, type Settings } from '@muster/contracts';
 import { settingsWithout } from '@muster/models';
-import { choiceIn, type Db, forgetModels, saveSettings } from '@muster/store';
-import { ownName } from './naming.ts';
+import { choiceIn, type Db, forgetModels, ownName, saveSettings } from '@muster/store';
 
 // A server's own list does not say what a model is for.
 const NOT_FOR_CHAT = /embed|rerank|whisper|tts/i;

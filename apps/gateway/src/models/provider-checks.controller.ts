@@ -11,11 +11,10 @@ import {
   workerRpc,
 } from '@muster/contracts';
 import { modelsOf, VENDORS, vendorOf } from '@muster/models';
-import { choiceIn, Db, findBalance, getSettings, listingsOf, type ProviderRow } from '@muster/store';
+import { choiceIn, Db, findBalance, getSettings, listingsOf, ownName, type ProviderRow } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
-import { ownName } from './naming.ts';
 import { existingProvider } from './provider-view.ts';
 
 const KEYS_MS = 5000;

@@ -1,9 +1,8 @@
 import { AS_THE_TEAM, MAX_ALIASES, Refusal, type Routes, routes, type Settings } from '@muster/contracts';
-import { changeModels, choiceIn, Db, getSettings, knownTimeZone, saveSettings } from '@muster/store';
+import { changeModels, choiceIn, Db, getSettings, knownTimeZone, ownName, ownNames, saveSettings } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
-import { ownName, ownNames } from './naming.ts';
 
 @Controller()
 export class SettingsController {

@@ -1,5 +1,5 @@
 import { gauge, Histogram, SECONDS } from '@muster/service-kit';
-import { backlogOf, type Db } from '@muster/store';
+import { backlogOf, type Db, schedulerHealth } from '@muster/store';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Streams } from '../streams/streams.ts';
 
@@ -30,6 +30,17 @@ export function watchGauges(db: Db, streams: Streams): void {
     'muster_queue_oldest_seconds',
     'How long the oldest of those has waited',
     async () => (await backlogOf(db))?.queuedSeconds,
+  );
+  // Here, since a dead scheduler reports nothing itself.
+  gauge(
+    'muster_scheduler_silent_seconds',
+    'Since a scheduler was last at work',
+    async () => (await schedulerHealth(db)).silentSeconds,
+  );
+  gauge(
+    'muster_overdue_schedules',
+    'Schedules whose due time passed over 5 s ago, and has no row',
+    async () => (await schedulerHealth(db)).overdue,
   );
   gauge(
     'muster_pending_approvals',

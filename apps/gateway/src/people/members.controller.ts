@@ -1,6 +1,15 @@
 import { Bus } from '@muster/bus';
 import { type Member, type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
-import { atomically, Db, deleteMember, findUser, isLastOwner, listMembers, putMember } from '@muster/store';
+import {
+  atomically,
+  Db,
+  deleteMember,
+  findUser,
+  isLastOwner,
+  listMembers,
+  pauseSchedulesOf,
+  putMember,
+} from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
@@ -34,6 +43,7 @@ export class MembersController {
       if (!member) throw notFound('user');
       if (body.role !== 'owner') await keepAnOwner(tx, user, workspace.id, member.id);
       await putMember(tx, workspace.id, member.id, body.role);
+      await pauseSchedulesOf(tx, member.id);
       return { userId: member.id, name: member.name, role: body.role };
     });
   }
@@ -52,6 +62,7 @@ export class MembersController {
     await atomically(this.db, async (tx) => {
       await keepAnOwner(tx, caller, workspaceId, userId);
       if (!(await deleteMember(tx, workspaceId, userId))) throw notFound('member');
+      await pauseSchedulesOf(tx, userId);
     });
     this.streams.rightsLost(userId);
     // An admin works in every workspace, member or not.

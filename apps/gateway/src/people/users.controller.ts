@@ -1,6 +1,15 @@
 import { Bus } from '@muster/bus';
 import { type Page, Refusal, type Routes, routes, type User } from '@muster/contracts';
-import { createUser, Db, findUser, listUsers, removeUser, restoreUser, updateUser } from '@muster/store';
+import {
+  createUser,
+  Db,
+  findUser,
+  listUsers,
+  pauseSchedulesOf,
+  removeUser,
+  restoreUser,
+  updateUser,
+} from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
@@ -40,7 +49,9 @@ export class UsersController {
     if (!before) throw notFound('user');
     refuseServiceEmail(before.kind, body.email);
     const user = await updateUser(this.db, before.id, body);
-    if (user.role !== before.role) this.streams.rightsLost(user.id);
+    if (user.role === before.role) return user;
+    this.streams.rightsLost(user.id);
+    await pauseSchedulesOf(this.db, user.id);
     return user;
   }
 
@@ -49,6 +60,7 @@ export class UsersController {
     if (!(await findUser(this.db, params.id))) throw notFound('user');
     await removeUser(this.db, params.id);
     this.streams.rightsLost(params.id);
+    await pauseSchedulesOf(this.db, params.id);
     await cancelTurnsOf(this.db, this.bus, { userId: params.id }, user.id);
   }
 

@@ -73,6 +73,7 @@ export class ForksController {
       userId: call.user.id,
       visibility: 'private',
       forkedFrom: turnId,
+      scheduleId: null,
     } as const;
     return this.idempotency.once(call, async (db) => ({ ...(await createFork(db, fields, log)), notRewound: skipped }));
   }

@@ -16,6 +16,7 @@ import {
   deleteSession,
   findSessionSummary,
   listSessions,
+  ownName,
   pinSession,
   readEvents,
   updateSession,
@@ -28,7 +29,6 @@ import { asDownload } from '../http/download.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
-import { ownName } from '../models/naming.ts';
 import { Streams } from '../streams/streams.ts';
 import { Discards } from './discards.ts';
 import { exportSession } from './session-export.ts';

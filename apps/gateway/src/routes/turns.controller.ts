@@ -11,6 +11,7 @@ import {
   getSettings,
   getTurn,
   listTurns,
+  modelsForTurn,
   Policies,
   updateSession,
 } from '@muster/store';
@@ -19,7 +20,6 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { countTurn } from '../http/rate-limits.ts';
-import { modelsForTurn } from '../models/naming.ts';
 import { toCancel, toSend, withNotice } from './inputs.ts';
 
 @Controller()

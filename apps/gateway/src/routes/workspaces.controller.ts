@@ -17,6 +17,7 @@ import {
   createWorkspace,
   Db,
   listWorkspaces,
+  ownNames,
   Sealer,
   sealCredential,
   sourceRowOf,
@@ -28,7 +29,6 @@ import { checkToolNames } from '../gate/rule-checks.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
-import { ownNames } from '../models/naming.ts';
 import { WorkingCopies } from './working-copies.ts';
 
 // Each picks its own fields from a body.

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RuleMatch } from '../gate-values.ts';
 import { Question } from '../tool-values.ts';
-import { CallId, Id, Time } from '../values.ts';
+import { CallId, Id, line, Time } from '../values.ts';
 import { PageQuery, pageOf, route, signedIn } from './route.ts';
 
 export const ApprovalStatus = z.enum(['pending', 'allowed', 'denied', 'expired', 'cancelled']);
@@ -13,6 +13,7 @@ export const Approval = z
     workspaceId: Id,
     sessionId: Id,
     turnId: Id,
+    scheduleId: Id.nullable().meta({ description: 'Set if a run asks. `remember` then saves rules of this schedule.' }),
     callId: CallId,
     tool: z.string(),
     arguments: z.record(z.string(), z.unknown()),
@@ -26,6 +27,7 @@ export const Approval = z
     requestedBy: Id,
     needsOtherApprover: z.boolean(),
     saved: z.array(RuleMatch).meta({ description: 'The rules that the decision did save' }),
+    madeScheduleId: Id.nullable().meta({ description: 'What came of a proposal that was confirmed' }),
     question: Question.nullable().meta({ description: 'Set where the model asks something, and not for leave to act' }),
     status: ApprovalStatus,
     decidedBy: Id.nullable(),
@@ -39,6 +41,7 @@ export type Approval = z.infer<typeof Approval>;
 export const ApprovalQuery = PageQuery.extend({
   sessionId: Id.optional(),
   status: ApprovalStatus.optional(),
+  tool: line(200).optional(),
   forMe: z
     .stringbool()
     .optional()

@@ -39,7 +39,8 @@ export const budgetRoutes = {
   createBudget: route({
     method: 'POST',
     path: '/v1/budgets',
-    summary: 'Set a budget. Others than admins may for themselves, their sessions and the workspaces that they own.',
+    summary:
+      'Set a budget. Others than admins may for themselves, their sessions and schedules, and the workspaces that they own.',
     access: members,
     status: 201,
     creates: true,

@@ -3,13 +3,20 @@ import { HttpUrl } from '../provider-config.ts';
 import { Id, Name, Time } from '../values.ts';
 import { admins, PageQuery, pageOf, route, signedIn } from './route.ts';
 
-export const NotificationType = z.enum(['approval.waiting', 'budget.warning', 'budget.exceeded']);
+export const NotificationType = z.enum([
+  'approval.waiting',
+  'budget.warning',
+  'budget.exceeded',
+  'run.failed',
+  'run.missed',
+  'schedule.paused',
+]);
 export type NotificationType = z.infer<typeof NotificationType>;
 
 export const Notification = z
   .object({
     id: Id,
-    type: z.enum([...NotificationType.options, 'test']),
+    type: z.enum([...NotificationType.options, 'run.finished', 'test']),
     text: z.string(),
     page: z.string().meta({ description: "The path of the console's page for it" }),
     data: z
@@ -32,7 +39,7 @@ export const Delivery = z
   .meta({ id: 'Delivery' });
 export type Delivery = z.infer<typeof Delivery>;
 
-const WebhookFormat = z.enum(['json', 'slack']);
+export const WebhookFormat = z.enum(['json', 'slack']);
 
 export const Webhook = z
   .object({

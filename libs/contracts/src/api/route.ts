@@ -21,7 +21,7 @@ export type Access =
   /** The user that `{id}` names, or an admin. */
   | { kind: 'self' }
   /** Whoever has this right to the resource that `{id}` names. */
-  | { kind: 'workspace' | 'session' | 'turn' | 'approval'; right: Right };
+  | { kind: 'workspace' | 'session' | 'turn' | 'approval' | 'schedule'; right: Right };
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';

@@ -9,6 +9,8 @@ import { notificationRoutes } from './notifications.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
 import { ruleRoutes } from './rules.ts';
+import { runRoutes } from './runs.ts';
+import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
 import { signInRoutes } from './sign-in.ts';
@@ -43,6 +45,8 @@ export const routes = {
   ...approvalRoutes,
   ...ruleRoutes,
   ...workRoutes,
+  ...scheduleRoutes,
+  ...runRoutes,
   ...usageRoutes,
   ...budgetRoutes,
   ...notificationRoutes,

@@ -19,6 +19,7 @@ export type CountedRule = z.infer<typeof CountedRule>;
 export const NewRule = z.strictObject({
   workspaceId: Id.optional(),
   sessionId: Id.optional(),
+  scheduleId: Id.optional().meta({ description: 'For its runs only. Its owner may add one.' }),
   team: z.boolean().optional().meta({ description: 'In place of a workspace: for the whole team. Admins only.' }),
   effect: Effect,
   ...RuleMatch.shape,
@@ -28,6 +29,7 @@ export type NewRule = z.infer<typeof NewRule>;
 export const ExplainBody = z.strictObject({
   workspaceId: Id.optional().meta({ description: 'Alone, it judges paths by their names' }),
   sessionId: Id.optional().meta({ description: "It judges by this session's files, mode and rules" }),
+  scheduleId: Id.optional().meta({ description: "It judges as in this schedule's runs" }),
   mode: Mode.optional(),
   text: z
     .string()
@@ -83,7 +85,7 @@ export const ruleRoutes = {
   createRule: route({
     method: 'POST',
     path: '/v1/rules',
-    summary: 'Add a rule to a workspace, a session or the team. An allow rule needs the right to approve.',
+    summary: 'Add a rule to a workspace, a session, a schedule or the team. An allow rule needs the right to approve.',
     access: members,
     status: 201,
     creates: true,
@@ -97,7 +99,7 @@ export const ruleRoutes = {
     summary: "List the rules that the caller may see. A workspace's include the team's.",
     access: signedIn,
     status: 200,
-    query: PageQuery.extend({ workspaceId: Id.optional(), source: RuleSource.optional() }),
+    query: PageQuery.extend({ workspaceId: Id.optional(), scheduleId: Id.optional(), source: RuleSource.optional() }),
     response: pageOf(CountedRule),
   }),
   deleteRule: route({
@@ -136,7 +138,7 @@ export const ruleRoutes = {
     access: signedIn,
     scope: 'read',
     status: 200,
-    body: NewRule.extend({ days: z.int().min(1).max(366).default(7) }),
+    body: NewRule.omit({ scheduleId: true }).extend({ days: z.int().min(1).max(366).default(7) }),
     response: Replay,
   }),
   listToolCalls: route({

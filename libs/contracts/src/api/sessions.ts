@@ -26,6 +26,7 @@ export const Session = z
       .nullable()
       .meta({ description: "Where its copy of a git workspace began. Null is the workspace's own." }),
     forkedFrom: Id.nullable().meta({ description: 'The turn that it was forked at' }),
+    scheduleId: Id.nullable().meta({ description: 'The schedule whose run began it' }),
     lastSeq: z.int().meta({ description: 'The seq of the newest logged event' }),
     activeAt: Time.meta({ description: 'When its last turn was sent' }),
     createdAt: Time,
@@ -46,6 +47,7 @@ export const SessionQuery = PageQuery.extend({
   q: line(LIMITS.searchChars).optional().meta({ description: 'Each word must be in the title or in a message' }),
   archived: z.stringbool().optional(),
   pinned: z.stringbool().optional(),
+  scheduled: z.stringbool().optional().meta({ description: "Those that schedules' runs began" }),
   order: z.enum(['created', 'active']).default('created'),
 });
 export type SessionQuery = z.infer<typeof SessionQuery>;

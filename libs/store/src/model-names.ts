@@ -1,6 +1,18 @@
-import { type DraftOf, Refusal, type Settings, splitModelName, type WorkspaceModels } from '@muster/contracts';
+import {
+  type DraftOf,
+  Refusal,
+  type Session,
+  type Settings,
+  splitModelName,
+  type TuningFields,
+  type WorkspaceModels,
+} from '@muster/contracts';
 import { type ModelChoice, modelsOf, tuningOf } from '@muster/models';
-import { choiceIn, type Db, findProvider, listingsOf, type SessionView } from '@muster/store';
+import { listingsOf } from './catalog.ts';
+import type { Db } from './database.ts';
+import { choiceIn } from './model-choice.ts';
+import { findProviderRecord } from './providers.ts';
+import type { SessionView } from './sessions.ts';
 
 const LISTED_MODELS = 12;
 
@@ -9,7 +21,7 @@ async function whyMissing(db: Db, name: string): Promise<string> {
     return 'there is no default model. An admin connects one in the settings, or with `muster provider add`.';
   if (!name.includes('/')) return `${name} is neither provider/model, an alias, nor a role that has a model.`;
   const { providerId, modelId } = splitModelName(name);
-  const provider = await findProvider(db, providerId);
+  const provider = await findProviderRecord(db, providerId);
   if (!provider) return `there is no provider ${providerId}.`;
   if (provider.removed.includes(modelId)) return `${name} was removed. An admin can restore it.`;
   const ids = modelsOf(provider, await listingsOf(db, provider)).map((model) => model.id);
@@ -58,7 +70,10 @@ type TurnModels = Pick<DraftOf<'turn.queued'>, 'model' | 'fallbacks' | 'tuning'>
 /** What a new turn runs on. `replaced` is the session's own model, if that is gone and the default takes its place. */
 export async function modelsForTurn(
   db: Db,
-  { session, workspaceModels }: SessionView,
+  {
+    session,
+    workspaceModels,
+  }: Pick<SessionView, 'workspaceModels'> & { session: Pick<Session, 'model'> & TuningFields },
   team: Settings,
 ): Promise<TurnModels & { replaced: string | undefined }> {
   const choice = await choiceIn(db, workspaceModels, team);

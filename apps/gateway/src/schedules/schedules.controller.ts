@@ -1,0 +1,124 @@
+import { announceInputs, Bus } from '@muster/bus';
+import {
+  type Page,
+  type ResponseOf,
+  type Routes,
+  routes,
+  type SavedSchedule,
+  type Schedule,
+  type SchedulerHealth,
+} from '@muster/contracts';
+import { clockOf, describeTiming, readTiming, timesFrom } from '@muster/schedules';
+import {
+  appendDecided,
+  atomically,
+  createSchedule,
+  Db,
+  deleteSchedule,
+  listSchedules,
+  pauseSchedule,
+  resumeSchedule,
+  Sealer,
+  schedulerHealth,
+  setDelivery,
+  updateSchedule,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { reachSchedule, reachWorkspace } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { Site } from '../http/site.ts';
+import { toCancel } from '../routes/inputs.ts';
+import { ScheduleChecks } from './schedule-checks.ts';
+
+type Saving = Call<Routes['createSchedule']> | Call<Routes['updateSchedule']>;
+
+@Controller()
+export class SchedulesController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Site) private readonly site: Site,
+    @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(ScheduleChecks) private readonly checks: ScheduleChecks,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+  ) {}
+
+  @Handle(routes.createSchedule)
+  async create(call: Call<Routes['createSchedule']>): Promise<SavedSchedule> {
+    const fields = await this.checks.checkNew(call.user, call.body);
+    return this.idempotency.once(call, (db) =>
+      atomically(db, async (tx) => this.saved(tx, await createSchedule(tx, call.user, fields), call)),
+    );
+  }
+
+  @Handle(routes.listSchedules)
+  list({ user, query }: Call<Routes['listSchedules']>): Promise<Page<Schedule>> {
+    return listSchedules(this.db, user, query);
+  }
+
+  @Handle(routes.previewSchedule)
+  async preview({ body }: Call<Routes['previewSchedule']>): Promise<ResponseOf<Routes['previewSchedule']>> {
+    const timing = readTiming(body);
+    const clock = clockOf(timing);
+    const times = timesFrom(clock, clock(body.after ? Date.parse(body.after) : Date.now()), body.count);
+    return { times, description: describeTiming(timing) };
+  }
+
+  @Handle(routes.getSchedule)
+  async get({ schedule }: Call<Routes['getSchedule']>): Promise<Schedule> {
+    return schedule;
+  }
+
+  @Handle(routes.updateSchedule)
+  async update(call: Call<Routes['updateSchedule']>): Promise<SavedSchedule> {
+    const { user, schedule, body } = call;
+    const workspace = await reachWorkspace(this.db, user, schedule.workspaceId, 'write');
+    const { delivery: _, ...changes } = await this.checks.check(user, workspace, body);
+    return atomically(this.db, (tx) =>
+      updateSchedule(tx, schedule.id, changes).then(() => this.saved(tx, schedule.id, call)),
+    );
+  }
+
+  @Handle(routes.pauseSchedule)
+  async pause({ user, schedule }: Call<Routes['pauseSchedule']>): Promise<Schedule> {
+    await pauseSchedule(this.db, schedule.id);
+    return reachSchedule(this.db, user, schedule.id, 'read');
+  }
+
+  @Handle(routes.resumeSchedule)
+  async resume({ user, schedule }: Call<Routes['resumeSchedule']>): Promise<Schedule> {
+    await resumeSchedule(this.db, schedule.id);
+    return reachSchedule(this.db, user, schedule.id, 'read');
+  }
+
+  @Handle(routes.deleteSchedule)
+  async delete({ user, schedule }: Call<Routes['deleteSchedule']>): Promise<undefined> {
+    const stopped = await atomically(this.db, async (tx) => {
+      const { sessionId, turnId } = (await deleteSchedule(tx, schedule.id)) ?? {};
+      if (!sessionId) return undefined;
+      const appended = await appendDecided(tx, sessionId, (open) =>
+        toCancel(
+          open.find(({ id }) => id === turnId),
+          user.id,
+        ),
+      );
+      return { sessionId, appended };
+    });
+    if (stopped) announceInputs(this.bus, stopped.sessionId, stopped.appended);
+  }
+
+  @Handle(routes.getScheduler)
+  async health(): Promise<SchedulerHealth> {
+    const { alive, seenAt } = await schedulerHealth(this.db);
+    return { alive, seenAt };
+  }
+
+  private async saved(tx: Db, id: string, { user, body: { delivery }, request }: Saving): Promise<SavedSchedule> {
+    const where = { origin: this.site.origin(request), trusted: user.role === 'admin' };
+    const deliverySecret =
+      delivery === undefined ? undefined : await setDelivery(tx, this.sealer, id, { delivery, ...where });
+    return { ...(await reachSchedule(tx, user, id, 'read')), deliverySecret };
+  }
+}

@@ -1,0 +1,71 @@
+import { FAILURES_TO_PAUSE, failedFor, type Outcome, RETRY_SECONDS, RunReader } from '@muster/schedules';
+import type { Db } from '../database.ts';
+import { readEvents } from '../events.ts';
+import type { Locked, RunRow } from './locked.ts';
+import { pause, tellOfEnd } from './notices.ts';
+
+const EVENTS_AT_ONCE = 1000;
+
+/** A reason may quote a model or a provider. */
+const storable = (text: string): string => text.toWellFormed().replace(/\p{Cc}+/gu, ' ');
+
+/** Undefined while its turn goes on. */
+async function outcomeOf(db: Db, { turnId }: RunRow): Promise<Outcome | undefined> {
+  const turn = await db
+    .selectFrom('turns')
+    .select(['sessionId', 'position', 'endSeq'])
+    .where('id', '=', turnId)
+    .executeTakeFirst();
+  if (turn?.endSeq === null) return undefined;
+  const reader = new RunReader();
+  for (let after = (turn?.position ?? 0) - 1; turn; ) {
+    const { events, more } = await readEvents(db, turn.sessionId, after, EVENTS_AT_ONCE);
+    for (const event of events) {
+      const outcome = event.turnId === turnId && reader.take(event);
+      if (outcome) return outcome;
+      after = event.seq;
+    }
+    if (!more) break;
+  }
+  return failedFor('session_deleted', 'Its session was deleted before its outcome had been read.');
+}
+
+/** Undefined if a retry is not for this kind of run at all. */
+function retryOf(locked: Locked, run: RunRow, { cause, reason, verdicts }: Outcome): Partial<RunRow> | undefined {
+  if (run.trigger !== 'timer' || run.retryStatus || cause === 'cancelled' || cause === 'session_deleted')
+    return undefined;
+  if (verdicts?.unknown)
+    return {
+      retryStatus: 'skipped',
+      retryAt: locked.at(),
+      retryReason: 'The outcome of one of its calls is unknown, so a retry might do that twice.',
+    };
+  return { retryStatus: 'pending', retryAt: locked.at(RETRY_SECONDS), retryReason: reason && storable(reason) };
+}
+
+export async function endRun(locked: Locked, run: RunRow, outcome: Outcome): Promise<RunRow> {
+  const { status, cause, reason, verdicts, artifacts } = outcome;
+  const ended = await locked.changeRun(run, {
+    ...{ status, cause, reason: reason && storable(reason), endedAt: locked.at() },
+    findings: JSON.stringify({ verdicts, artifacts }),
+    ...(status === 'failed' && retryOf(locked, run, outcome)),
+  });
+  locked.news.push({ kind: 'ended', runId: run.id, status, cause, count: 1 });
+  if (ended.retryStatus !== 'pending') await tellOfEnd(locked, ended);
+
+  const { failures } = locked.schedule;
+  if (status === 'done' && failures) await locked.change({ failures: 0 });
+  if (status !== 'failed' || cause === 'cancelled' || run.retryStatus) return ended;
+  await locked.change({ failures: failures + 1 });
+  if (failures + 1 >= FAILURES_TO_PAUSE)
+    await pause(locked, 'failures', `${failures + 1} runs in a row have failed. The last: ${ended.reason}`);
+  return ended;
+}
+
+/** Ends the run that is going, if its turn has ended. Returns whether one is still going. */
+export async function isBusy(locked: Locked): Promise<boolean> {
+  const run = await locked.runs.where('status', '=', 'running').executeTakeFirst();
+  const outcome = run && (await outcomeOf(locked.tx, run));
+  if (run && outcome) await endRun(locked, run, outcome);
+  return run !== undefined && !outcome;
+}

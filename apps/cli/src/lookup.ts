@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { ApiError, allPages, type Client } from '@muster/client';
-import { LIMITS, routes, type Turn, type User, type Workspace } from '@muster/contracts';
+import { LIMITS, routes, type Schedule, type Turn, type User, type Workspace } from '@muster/contracts';
 import { UserError } from './user-error.ts';
 
 export const everyPage = (cursor: string | undefined) => ({ query: { cursor, limit: LIMITS.pageItems } });
@@ -10,6 +10,12 @@ export const allWorkspaces = (client: Client): Promise<Workspace[]> =>
 
 export const allUsers = (client: Client, withRemoved = false): Promise<User[]> =>
   allPages((cursor) => client.call(routes.listUsers, { query: { ...everyPage(cursor).query, withRemoved } }));
+
+export const allSchedules = (client: Client): Promise<Schedule[]> =>
+  allPages((cursor) => client.call(routes.listSchedules, everyPage(cursor)));
+
+export const findSchedule = async (client: Client, wanted: string): Promise<Schedule> =>
+  pick(await allSchedules(client), wanted, 'schedule');
 
 export async function findUser(client: Client, wanted: string, withRemoved = false): Promise<User> {
   const users = await allUsers(client, withRemoved);

@@ -12,6 +12,7 @@ import { addLogin } from './commands/login.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addRule } from './commands/rule.ts';
+import { addSchedule } from './commands/schedule.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
 import { addToken } from './commands/token.ts';
@@ -30,6 +31,7 @@ for (const add of [
   addRule,
   addChanges,
   addSession,
+  addSchedule,
   addProvider,
   addModel,
   addCatalog,

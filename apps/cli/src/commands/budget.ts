@@ -2,7 +2,7 @@ import { allPages } from '@muster/client';
 import { type Budget, Period, routes } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
-import { allUsers, allWorkspaces, everyPage, findUser, pick } from '../lookup.ts';
+import { allSchedules, allUsers, allWorkspaces, everyPage, findSchedule, findUser, pick } from '../lookup.ts';
 import { clientCommand } from '../options.ts';
 import { grouped, printTable } from '../terminal.ts';
 
@@ -20,11 +20,12 @@ export function addBudget(program: Command): void {
   const unpriced = (): Option =>
     new Option('--unpriced <what>', 'for models without prices (default: refuse)').choices(['refuse', 'allow']);
   clientCommand(budget, 'add')
-    .description("set a budget; with no workspace, user or session it is the team's")
+    .description("set a budget; with no workspace, user, schedule or session it is the team's")
     .argument('<usd>', 'the limit', amount)
     .addOption(new Option('--per <period>').choices(Period.options).default('month'))
     .option('--workspace <workspace>')
     .option('--user <user>')
+    .option('--schedule <schedule>')
     .option('--session <id>')
     .addOption(unpriced())
     .action(add);
@@ -58,7 +59,7 @@ const standingOf = ({ id, spentUsd, limitUsd }: Budget): string =>
 
 async function add(
   limitUsd: string,
-  options: Options & { per: Period; workspace?: string; user?: string; session?: string },
+  options: Options & { per: Period; workspace?: string; user?: string; schedule?: string; session?: string },
 ): Promise<void> {
   const { client } = connect(options);
   const workspaceId = options.workspace && pick(await allWorkspaces(client), options.workspace, 'workspace').id;
@@ -69,6 +70,7 @@ async function add(
     unpriced: options.unpriced,
     workspaceId,
     userId,
+    scheduleId: options.schedule && (await findSchedule(client, options.schedule)).id,
     sessionId: options.session,
   };
   console.log(standingOf(await client.call(routes.createBudget, { body })));
@@ -77,11 +79,14 @@ async function add(
 async function list(options: ConnectOptions): Promise<void> {
   const { client } = connect(options);
   const names = new Map(
-    [...(await allUsers(client, true)), ...(await allWorkspaces(client))].map(({ id, name }) => [id, name]),
+    [...(await allUsers(client, true)), ...(await allWorkspaces(client)), ...(await allSchedules(client))].map(
+      ({ id, name }) => [id, name],
+    ),
   );
   const rows = (await allPages((cursor) => client.call(routes.listBudgets, everyPage(cursor)))).map((one) => [
-    [one.userId, one.sessionId, one.workspaceId].flatMap((id) => (id ? (names.get(id) ?? id) : [])).join(' in ') ||
-      'the team',
+    [one.userId, one.sessionId, one.scheduleId, one.workspaceId]
+      .flatMap((id) => (id ? (names.get(id) ?? id) : []))
+      .join(' in ') || 'the team',
     one.period,
     ...[one.limitUsd, one.spentUsd, one.heldUsd].map((usd) => `$${usd}`),
     `${grouped(one.unpricedCalls)} (${one.unpriced})`,

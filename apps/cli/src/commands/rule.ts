@@ -13,7 +13,7 @@ import { describeMatch } from '@muster/policy';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { type ConnectOptions, connect } from '../connect.ts';
-import { allWorkspaces, everyPage, findWorkspace } from '../lookup.ts';
+import { allSchedules, allWorkspaces, everyPage, findSchedule, findWorkspace } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
 import { printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
@@ -21,6 +21,7 @@ import { UserError } from '../user-error.ts';
 interface ScopeOptions extends ConnectOptions {
   workspace?: string;
   session?: string;
+  schedule?: string;
 }
 
 type AddOptions = ScopeOptions & RuleMatch & { team?: true; dryRun?: true; days: number };
@@ -29,7 +30,8 @@ const scoped = (parent: Command, name: string, description: string): Command =>
   clientCommand(parent, name)
     .description(description)
     .option('--workspace <name>', 'by name or id (default: the one on this folder)')
-    .addOption(new Option('--session <id>', 'one session, in place of a workspace').conflicts('workspace'));
+    .addOption(new Option('--session <id>', 'one session, in place of a workspace').conflicts('workspace'))
+    .addOption(new Option('--schedule <name>', "one schedule's runs").conflicts(['workspace', 'session', 'dryRun']));
 
 export function addRule(program: Command): void {
   const rule = program.command('rule').description('say what the agent may do, must ask for, and may never do');
@@ -43,6 +45,7 @@ export function addRule(program: Command): void {
         new Option('--team', 'for every workspace, and never loosened (admins; ask or deny)').conflicts([
           'workspace',
           'session',
+          'schedule',
         ]),
       )
       .option('--command <pattern>', 'one command, with * for anything: "git *"')
@@ -89,11 +92,13 @@ function parseArguments(text: string): Record<string, unknown> {
   }
 }
 
-const scopeOf = async (
+async function scopeOf(
   client: Client,
-  { workspace, session }: ScopeOptions,
-): Promise<Pick<NewRule, 'workspaceId' | 'sessionId'>> =>
-  session ? { sessionId: session } : { workspaceId: (await findWorkspace(client, workspace)).id };
+  { workspace, session, schedule }: ScopeOptions,
+): Promise<Pick<NewRule, 'workspaceId' | 'sessionId' | 'scheduleId'>> {
+  if (schedule) return { scheduleId: (await findSchedule(client, schedule)).id };
+  return session ? { sessionId: session } : { workspaceId: (await findWorkspace(client, workspace)).id };
+}
 
 const subjectOf = ({ tool, judged }: ToolCallRow): string =>
   `${tool} ${(judged.command ?? judged.targets.map(({ path }) => path).join(' ')).replace(/\s+/g, ' ').slice(0, 80)}`;
@@ -125,13 +130,16 @@ async function list(options: ScopeOptions): Promise<void> {
   const { client } = connect(options);
   const workspaceId = options.workspace && (await findWorkspace(client, options.workspace)).id;
   const names = new Map((await allWorkspaces(client)).map(({ id, name }) => [id, name]));
+  for (const { id, name } of await allSchedules(client)) names.set(id, `schedule ${name}`);
   const rules = await allPages((cursor) =>
     client.call(routes.listRules, { query: { ...everyPage(cursor).query, workspaceId } }),
   );
   const rows = rules.map((rule) => [
     rule.id,
     rule.source,
-    rule.sessionId ? `session ${rule.sessionId}` : (names.get(rule.workspaceId ?? '') ?? 'everywhere'),
+    rule.sessionId
+      ? `session ${rule.sessionId}`
+      : (names.get(rule.scheduleId ?? rule.workspaceId ?? '') ?? 'everywhere'),
     rule.effect,
     describeMatch(rule),
   ]);

@@ -47,6 +47,7 @@ export class Transcript {
       case 'notice':
         return this.note(styled('yellow', plain(event.text)));
       case 'program.waiting':
+      case 'checks.started':
         for (const call of event.calls) this.calls.set(call.id, call);
         return;
       case 'tool.started':

@@ -167,6 +167,26 @@ test('it holds while the ledger is down, and through the death of a worker', asy
   expect((await standing(made)).spentUsd).toBe('2.6');
 });
 
+test('no call waits for one that is lost and that nobody has settled yet', async () => {
+  const user = await stack.addUser('member');
+  const [s, lost] = [
+    await openSession(stack, toTheLimit, { client: user.client, modelFields: DEAR }),
+    await openSession(stack, []),
+  ];
+  const made = await budget({ userId: user.id, limitUsd: '2.5' });
+  // A test of a connection, and a session that no worker has room to take over. The worker here vouches for the clock.
+  await query(
+    stack.run.databaseUrl,
+    `with steady as (insert into workers (id, seen_at, steady_since) values (gen_random_uuid(), now() + interval '1 hour', now() - interval '1 hour')),
+      orphaned as (update sessions set owner = gen_random_uuid() where id = $2)
+    insert into model_calls (id, user_id, session_id, provider, model, hold_usd, started_at)
+    select gen_random_uuid(), $1, id, 'p', 'm', 1, now() - interval '3 minutes' from unnest(array[$2::uuid, null]) id`,
+    [user.id, lost.id],
+  );
+  expect(await standing(made)).toMatchObject({ spentUsd: '2', heldUsd: '0' });
+  expect([(await s.run()).status, s.requests[0].body.max_tokens]).toEqual(['completed', 500]);
+});
+
 test("the team's binds a test of the connection too, and the CLI manages it", async () => {
   const cli = async (...args) => (await muster(['budget', ...args, '--data-dir', stack.dataDir])).stdout;
   const { id: providerId, requests } = await addScriptedProvider(stack, [], { modelFields: DEAR });

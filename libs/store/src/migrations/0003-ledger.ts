@@ -124,8 +124,18 @@ const budgets = sql`
     return (b.workspace_id is null or b.workspace_id = workspace) and (b.user_id is null or b.user_id = sender)
       and (b.schedule_id is null or b.schedule_id = schedule) and (b.session_id is null or b.session_id = session);
 
+  -- Open calls that no worker will settle with a count. As for a takeover, a worker is dead only by the word of one
+  -- whose own heartbeats have been unbroken, since none can beat while Postgres is away.
+  create view lost_calls as
+    select c.id from model_calls c left join sessions s on s.id = c.session_id left join workers w on w.id = s.owner
+    where not rolled_up and outcome is null
+      and case when c.session_id is null then c.started_at < now() - interval '2 minutes'
+        else coalesce(w.seen_at < now() - interval '15 seconds', true)
+          and exists (select from workers where steady_since < now() - interval '15 seconds' and seen_at > now() - interval '4 seconds') end;
+
   -- A call is in the totals, or settled and not yet in them, or open, or about to begin. One snapshot sees it in
   -- exactly one of those, so this is the ledger plus the live holds whether or not the ledger service runs.
+  -- A lost call is spent, as it will be once settled: those that waited for it could fill every worker that might settle it.
   create view budget_standing as
     select b.*, began.period_start,
       trim_scale(coalesce(t.cost_usd, 0) + calls.cost_usd) as spent_usd,
@@ -137,11 +147,15 @@ const budgets = sql`
     cross join lateral (select period_start(b.period, (now() at time zone z.time_zone)::date)) began
     left join budget_totals t on t.budget_id = b.id and t.period_start = began.period_start
     cross join lateral (
-      select coalesce(sum(cost_usd) filter (where is_now), 0) as cost_usd,
+      select coalesce(sum(case when is_lost then hold_usd else cost_usd end) filter (where is_now), 0) as cost_usd,
         count(*) filter (where is_now and outcome is not null and cost_usd is null) as unpriced_calls,
-        coalesce(sum(hold_usd) filter (where outcome is null), 0) as open_usd
-      from (select *, started_at >= began.period_start::timestamp at time zone z.time_zone as is_now from model_calls where not rolled_up) c
-      where binds(b, c.workspace_id, c.user_id, c.schedule_id, c.session_id)
+        coalesce(sum(hold_usd) filter (where outcome is null and not is_lost), 0) as open_usd
+      from (
+        select outcome, cost_usd, hold_usd, started_at >= began.period_start::timestamp at time zone z.time_zone as is_now,
+          outcome is null and id in (select id from lost_calls) as is_lost
+        from model_calls c
+        where not rolled_up and binds(b, c.workspace_id, c.user_id, c.schedule_id, c.session_id)
+      ) c
     ) calls
     cross join lateral (
       select coalesce(sum(usd), 0) as usd from holds h

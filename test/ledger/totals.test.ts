@@ -108,6 +108,7 @@ test.each([
   [() => stack.admin.open(routes.exportUsage, { query: { days: 7, to: '2026-02-01' } }), /^days/],
   [() => stack.admin.call(routes.getStatement, { query: { month: '2026-13' } }), /^month/],
   [() => stack.admin.call(routes.updateSettings, { body: { billingTimeZone: '+08:00' } }), /^billingTimeZone/],
+  [() => stack.admin.call(routes.updateSettings, { body: { billingTimeZone: 'cet' } }), /summer time/],
 ])('bad input is named (%#)', (ask, detail) => expect(ask()).rejects.toMatchObject(problem(400, detail)));
 
 test('no cell of an export can become a formula', async () => {

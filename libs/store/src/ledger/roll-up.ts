@@ -54,8 +54,16 @@ export async function rollUp(db: Db, limit: number): Promise<boolean> {
   return hasMore;
 }
 
+/** These are zones with summer time, but Postgres reads them as its abbreviations, which have none. */
+const AMBIGUOUS_ZONE = /^[CEMW]ET$/i;
+
 /** Postgres also takes "+08", and means eight hours west by it. So only names will do, as Postgres spells them. */
 export async function knownTimeZone(db: Db, name: string): Promise<string> {
+  if (AMBIGUOUS_ZONE.test(name))
+    throw new Refusal(
+      'invalid_request',
+      `billingTimeZone: ${name} would have no summer time. Give a city's zone, such as Europe/Berlin.`,
+    );
   const { rows } = await sql<{
     name: string;
   }>`select name from pg_timezone_names where lower(name) = lower(${name})`.execute(db);

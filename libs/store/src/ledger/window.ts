@@ -25,10 +25,17 @@ export async function windowOf(db: Db, { days, from, to }: UsageFilter): Promise
   };
 }
 
+/** Where clocks go back to midnight, a day has two, and Postgres takes the later. */
+function startOf(day: RawBuilder<unknown>, timeZone: string): RawBuilder<unknown> {
+  const midnight = sql`(${day})::timestamp at time zone ${timeZone}`;
+  const earlier = sql`(${midnight} - interval '1 hour')`;
+  return sql`case when (${earlier} at time zone ${timeZone})::date = ${day} then ${earlier} else ${midnight} end`;
+}
+
 export const startedWithin = ({
   timeZone,
   from,
   to,
 }: Pick<Window, 'timeZone' | 'from' | 'to'>): RawBuilder<unknown> => sql`
-  ${from ? sql`started_at >= ${from}::date::timestamp at time zone ${timeZone}` : sql`true`}
-  and ${to ? sql`started_at < (${to}::date + 1)::timestamp at time zone ${timeZone}` : sql`true`}`;
+  ${from ? sql`started_at >= ${startOf(sql`${from}::date`, timeZone)}` : sql`true`}
+  and ${to ? sql`started_at < ${startOf(sql`${to}::date + 1`, timeZone)}` : sql`true`}`;

@@ -151,7 +151,7 @@ const budgets = sql`
         count(*) filter (where is_now and outcome is not null and cost_usd is null) as unpriced_calls,
         coalesce(sum(hold_usd) filter (where outcome is null and not is_lost), 0) as open_usd
       from (
-        select outcome, cost_usd, hold_usd, started_at >= began.period_start::timestamp at time zone z.time_zone as is_now,
+        select outcome, cost_usd, hold_usd, (started_at at time zone z.time_zone)::date >= began.period_start as is_now,
           outcome is null and id in (select id from lost_calls) as is_lost
         from model_calls c
         where not rolled_up and binds(b, c.workspace_id, c.user_id, c.schedule_id, c.session_id)

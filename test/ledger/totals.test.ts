@@ -112,7 +112,7 @@ test.each([
 ])('bad input is named (%#)', (ask, detail) => expect(ask()).rejects.toMatchObject(problem(400, detail)));
 
 test('no cell of an export can become a formula', async () => {
-  const names = ['=1+1', '+1', '-1', '@SUM(A1)', '＝1', 'a;=1', '"=1",=1'];
+  const names = ['=1+1', '+1', '-1', '@SUM(A1)', '＝1', 'a;=1', 'a;＝1', '"=1",=1'];
   for (const name of names)
     await (
       await openSession(stack, [], {

@@ -133,6 +133,14 @@ test('no cell of an export can become a formula', async () => {
   }
 });
 
+test('a statement shows a label with only unpriced calls as unpriced, and not as free', async () => {
+  await (await openSession(stack, [], { workspace: { label: 'Unknown' } })).run();
+  const month = (await usage({})).today.slice(0, 7);
+  const [table, file] = await Promise.all([cli('statement', month), cli('statement', month, '--csv')]);
+  expect(table).toMatch(/Unknown +1 +1 +unpriced +\$0 +unpriced/);
+  expect(file).toContain('Unknown,test,1,1,,0,0,\r\n');
+});
+
 test('muster usage prints what the API gives', async () => {
   const { total, items } = await usage({ by: 'model', days: 90 });
   const printed = await cli('usage', '--by', 'model', '--days', '90');

@@ -117,7 +117,8 @@ export class ExportsController {
       const [addedUsd, takenOffUsd] = adjustmentUsd.startsWith('-')
         ? ['0', adjustmentUsd.slice(1)]
         : [adjustmentUsd, '0'];
-      return { ...line, month, workspaces: workspaces.join(', '), addedUsd, takenOffUsd };
+      const unpriced = line.calls === line.unpricedCalls && { recordedUsd: null, costUsd: null };
+      return { ...line, ...unpriced, month, workspaces: workspaces.join(', '), addedUsd, takenOffUsd };
     });
     return asCsv(`muster-statement-${month}`, COLUMNS.statement, rows);
   }

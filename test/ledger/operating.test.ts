@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { routes, SERVICES } from '@muster/contracts';
-import { call, latch, openSession, say, until } from '@muster/testkit';
+import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
 import { Webhook } from 'standardwebhooks';
 import { expectNotStored, useStack } from '../support.ts';
 
@@ -134,6 +134,18 @@ describe('a turn whose worker dies while it asks the model', () => {
     expect(await metricsOf('tool-runner')).toMatch(/muster_tool_seconds_count\{tool="bash",status="ok"} 1/);
     await until('no lag', async () => (await metric('ledger', 'muster_ledger_lag_calls')) === 0);
   });
+});
+
+test("a provider's complaint, which may quote the request, is logged only at debug level", async () => {
+  const s = await openSession(stack, () => refuse(400, "Invalid (messages.1): {'input': 'private words'}"));
+  const turn = await s.run();
+  await until('its last lines', () =>
+    ['turn finished', 'words of model.finished'].every((last) => linesOf(turn).some(({ msg }) => msg === last)),
+  );
+  const { warn, debug } = Object.groupBy(linesOf(turn), ({ level }) => level);
+  const error = { code: 'provider_rejected', detail: expect.stringMatching(/^[^(]+ \(HTTP 400\)$/) };
+  expect(warn).toMatchObject([{ error }, { error }]);
+  expect(JSON.stringify(debug)).toContain('private words');
 });
 
 test('the queue is as deep as the sessions that no worker has', async () => {

@@ -1,7 +1,22 @@
-import type { LoggedEvent } from '@muster/contracts';
+import type { LoggedEvent, TurnError } from '@muster/contracts';
 import type { Told } from './turn-story.ts';
 
 export type Line = [message: string, fields: Record<string, unknown>];
+
+/** A provider that finds fault with a request may quote it, and an answer that cannot be used is quoted by Muster. */
+const QUOTING: readonly TurnError['code'][] = [
+  'provider_rejected',
+  'provider_bad_answer',
+  'context_overflow',
+  'tools_unsupported',
+];
+
+/** What the provider said is in brackets at the end. Only its status stays. */
+function withoutQuote(error: TurnError | null | undefined): TurnError | null | undefined {
+  if (!error || !QUOTING.includes(error.code)) return error;
+  const status = / \(HTTP \d+/.exec(error.detail)?.[0];
+  return { ...error, detail: `${error.detail.split(' (')[0]}${status ? `${status})` : ''}` };
+}
 
 /** What the operator's log says of an event. What people, models and tools wrote stays out of it. */
 export function lineFor({ event, story, at, since }: Told): Line | undefined {
@@ -27,7 +42,7 @@ export function lineFor({ event, story, at, since }: Told): Line | undefined {
           costUsd,
           durationMs,
           firstTokenMs,
-          error,
+          error: withoutQuote(error),
           retryAt,
           chars: text.length,
           toolCalls: toolCalls.length,
@@ -60,7 +75,7 @@ export function lineFor({ event, story, at, since }: Told): Line | undefined {
         {
           status,
           stopReason,
-          error,
+          error: withoutQuote(error),
           ...sums,
           filesChanged: changes?.fileCount ?? 0,
           queuedMs: startedAt - queuedAt,
@@ -75,6 +90,7 @@ export function lineFor({ event, story, at, since }: Told): Line | undefined {
 
 /** For the debug level. */
 export function wordsIn(event: LoggedEvent): object | undefined {
-  if (event.type === 'model.finished') return { callId: event.callId, text: event.text, toolCalls: event.toolCalls };
+  if (event.type === 'model.finished')
+    return { callId: event.callId, text: event.text, toolCalls: event.toolCalls, error: event.error };
   return event.type === 'tool.finished' ? { callId: event.callId, text: event.text } : undefined;
 }

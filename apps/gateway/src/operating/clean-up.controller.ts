@@ -25,9 +25,11 @@ export class CleanUpController {
     const [least] = RETENTION_DAYS;
     if (before < '1970' || Date.parse(before) > Date.parse(daysAgo(least)))
       throw new Refusal('invalid_request', `before: must be at least ${least} days ago, and after 1970.`);
+    // Postgres refuses a time with very many decimals.
+    const idleSince = new Date(before).toISOString();
     let [removed, more] = [0, true];
     for (const until = performance.now() + STRETCH_MS; more && performance.now() < until; ) {
-      const count = await removeIdleSessions(this.db, before, BATCH);
+      const count = await removeIdleSessions(this.db, idleSince, BATCH);
       [removed, more] = [removed + count, count === BATCH];
     }
     this.discards.removeDue().catch(() => {});

@@ -13,10 +13,12 @@ const exists = (s) =>
     () => false,
   );
 const age = (days, ...sessions) =>
-  query(stack.run.databaseUrl, 'update sessions set active_at = now() - make_interval(days => $1) where id = any($2)', [
-    days,
-    sessions.map(({ id }) => id),
-  ]);
+  query(
+    stack.run.databaseUrl,
+    `with calls as (update model_calls set started_at = now() - make_interval(days => $1) where session_id = any($2))
+    update sessions set active_at = now() - make_interval(days => $1) where id = any($2)`,
+    [days, sessions.map(({ id }) => id)],
+  );
 
 async function worked(options = { source: { kind: 'git', url: repository(stack, { '.gitignore': 'build/\n' }) } }) {
   const command = 'mkdir -p build; touch build/out build/kept notes; git add -f build/kept 2>/dev/null';
@@ -70,6 +72,19 @@ test('a clean-up shows what it will remove, and removes that', async () => {
   );
   const before = `2020-01-01T00:00:00.${'1'.repeat(300)}Z`;
   expect(await stack.admin.call(routes.cleanUp, { body: { before } })).toEqual({ removed: 0, more: false });
+});
+
+test('a session is not idle if its turn was sent long ago, and has only just gone on', async () => {
+  const s = await openSession(stack, [call('bash', { command: 'touch late' })], { mode: 'ask' });
+  const turn = await s.send();
+  await s.asked();
+  await age(8, s);
+  await s.decide('allow');
+  await s.ended(turn);
+  const owned = () => query(stack.run.databaseUrl, 'select from sessions where id = $1 and owner is not null', [s.id]);
+  await until('its release', async () => !(await owned()).length);
+  const { workspaces } = await stack.admin.call(routes.previewCleanUp, { query: { days: 7 } });
+  expect(workspaces.map(({ id }) => id)).not.toContain(s.workspaceId);
 });
 
 test('the scheduler keeps everything by default, evicts what git ignores, and removes in batches once told to', async () => {

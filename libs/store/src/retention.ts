@@ -7,8 +7,11 @@ import type { Db } from './database.ts';
 const PINNED = sql`exists (select from pins where session_id = s.id)`;
 const BUSY = sql`(s.owner is not null or exists (select from turns where session_id = s.id and end_seq is null) or exists (select from processes where session_id = s.id))`;
 const HAS_OWN_COPY = sql`(w.source->>'kind' = 'git' or s.forked_from is not null)`;
+const LAST_CALL = sql`(select started_at from model_calls where session_id = s.id order by id desc limit 1)`;
+
+/** A turn can wait a month for a person, so it may have been at work long after it was sent. */
 const idleSince = (before: string) =>
-  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.active_at < ${before}`;
+  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.active_at < ${before} and coalesce(${LAST_CALL} < ${before}, true)`;
 
 export const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 

@@ -90,7 +90,13 @@ test('a session is not idle if its turn was sent long ago, and has only just gon
 test('the scheduler keeps everything by default, evicts what git ignores, and removes in batches once told to', async () => {
   const path = repository(stack, { '.gitignore': 'build/\n' });
   const [idle, fresh, inFolder] = [await worked(), await worked(), await worked({ source: { kind: 'folder', path } })];
-  await age(400, idle, inFolder);
+  const kept = ['.env', 'api/.env.production', 'api/master.key', 'secrets/token', 'own/.gitignore'];
+  const evicted = ['api/debug.log', 'build/.env', 'build/secrets/index.js'];
+  await idle.put('.gitignore', 'build/\n.env*\n*.key\n*.log\nsecrets/\n');
+  for (const file of [...kept, ...evicted]) await idle.put(file, '*');
+  const broken = await worked();
+  fs.writeFileSync(join(stack.dataDir, 'copies', broken.id, 'files/.git/index'), 'broken');
+  await age(400, idle, inFolder, broken);
   await age(6, fresh);
   const many = await Promise.all(
     Array.from({ length: 230 }, () =>
@@ -102,7 +108,12 @@ test('the scheduler keeps everything by default, evicts what git ignores, and re
   const restart = () => stack.stop().then(() => stack.start());
 
   await restart();
-  await until('the eviction', () => !isThere('copies', idle.id, 'files/build/out'));
+  const queued = async ({ id }) =>
+    (await query(stack.run.databaseUrl, 'select * from discards where session_id = $1', [id]))[0];
+  await until('the eviction', async () => !isThere('copies', idle.id, 'files/build/out') && !(await queued(idle)));
+  expect([...kept, ...evicted].filter((file) => isThere('copies', idle.id, 'files', file))).toEqual(kept);
+  await until('the failure', () => stack.launcher.stdout.includes('could not be evicted'));
+  expect(await queued(broken)).toMatchObject({ only_ignored: true });
   expect(
     await Promise.all([
       idle.file('build/kept'),

@@ -15,10 +15,11 @@ import {
   runnerRpc,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { browse, capture, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
+import { browse, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './commands.ts';
 import { Copies } from './copies.ts';
+import { evictIgnored } from './eviction.ts';
 import { Executor } from './executor.ts';
 import { fork } from './forks.ts';
 import { Polled } from './hold.ts';
@@ -79,10 +80,8 @@ export class WorkController {
   evict({ copy, sessionId }: Request<'evict'>): Promise<Record<string, never> | null> {
     return this.discarding.ask(`${sessionId} evict`, async () => {
       if (copy.id !== sessionId || this.commands.list(sessionId).length) return {};
-      // In the sandbox, since the repository's config is the model's to write. Git knows which ignored files it tracks.
-      const script = '[ ! -e .git ] || git -c core.fsmonitor=false clean -dfqX';
       const [{ files }, shell] = [await this.copies.open(copy), await this.shellOf(copy, sessionId)];
-      await files.exclusively(() => capture(shell, { script }));
+      await files.exclusively(() => evictIgnored(shell));
       return {};
     });
   }

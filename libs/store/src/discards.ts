@@ -1,7 +1,8 @@
 import { Refusal } from '@muster/contracts';
+import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { lockOpenTurns } from './inbox.ts';
-import { inSeconds, NOW } from './secrets.ts';
+import { NOW } from './secrets.ts';
 
 export interface Discard {
   sessionId: string;
@@ -26,18 +27,19 @@ export function deleteSession(db: Db, discard: Omit<Discard, 'onlyIgnored'>): Pr
   });
 }
 
-/** Takes one that is due. Unless it is finished within `seconds`, it is due again. */
-export const takeDiscard = (db: Db, seconds: number): Promise<Discard | undefined> =>
-  db
-    .updateTable('discards')
-    .set({ dueAt: inSeconds(seconds) })
-    .where(
-      'sessionId',
-      '=',
-      db.selectFrom('discards').select('sessionId').where('dueAt', '<=', NOW).limit(1).forUpdate().skipLocked(),
-    )
-    .returning(['sessionId', 'copyId', 'onlyIgnored'])
-    .executeTakeFirst();
+/**
+ * Takes one that is due, removals first. Unless it is finished within `seconds`, it is due again. An eviction may fail
+ * for good, as in a broken repository, so its pause doubles up to about a thousand times that.
+ */
+export async function takeDiscard(db: Db, seconds: number): Promise<Discard | undefined> {
+  const { rows } = await sql<Discard>`
+    update discards set tries = tries + 1,
+      due_at = now() + make_interval(secs => ${seconds}) * case when only_ignored then 2 ^ least(tries, 10) else 1 end
+    where session_id = (
+      select session_id from discards where due_at <= now() order by only_ignored limit 1 for update skip locked)
+    returning session_id, copy_id, only_ignored`.execute(db);
+  return rows[0];
+}
 
 export async function finishDiscard(db: Db, { sessionId, onlyIgnored }: Discard): Promise<void> {
   await db

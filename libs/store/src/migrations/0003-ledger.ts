@@ -243,7 +243,7 @@ const operating = sql`
 
   -- The last turn as of which what git ignores was evicted from its copy.
   alter table sessions add evicted_after uuid;
-  alter table discards add only_ignored boolean not null default false;
+  alter table discards add only_ignored boolean not null default false, add tries int not null default 0;
 `;
 
 export async function up(db: Kysely<unknown>): Promise<void> {

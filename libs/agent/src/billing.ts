@@ -76,7 +76,12 @@ export async function fund(model: Model, request: ModelRequest, callId: string):
   if (grant && 'code' in grant) return grant;
   const held = grant ? { input, output: outputWithin(grant.usd, tariff, full, fast) } : full;
   return {
-    held: { ...held, ...(tariff.cachesAnHour && { cachesAnHour: true }) },
+    held: {
+      ...held,
+      ...(tariff.cachesAnHour && { cachesAnHour: true }),
+      ...(fast && { fast }),
+      ...(tariff.factor !== '1' && { factor: tariff.factor }),
+    },
     holdUsd: holdOf(tariff, held, fast),
     outputCap: grant ? held.output : undefined,
     ...(held.output < full.output && { capped: true }),
@@ -86,5 +91,9 @@ export async function fund(model: Model, request: ModelRequest, callId: string):
 export function chargeOf(model: Model, reply: ModelReply, request: ModelRequest): Charge {
   const output = reply.text + reply.toolCalls.map((call) => call.name + JSON.stringify(call.arguments)).join('');
   const inputTokens = reply.usage ? 0 : estimateInputTokens(request);
-  return chargeFor({ ...reply, refused: reply.failure?.refused ?? false, inputTokens, output }, model.tariff);
+  return chargeFor(
+    { ...reply, refused: reply.failure?.refused ?? false, inputTokens, output },
+    model.tariff,
+    model.tuning.fast === 'on',
+  );
 }

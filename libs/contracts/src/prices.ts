@@ -49,7 +49,12 @@ export const Terms = z
 export type Terms = z.infer<typeof Terms>;
 
 export const Held = z
-  .object({ input: z.int(), output: z.int(), cachesAnHour: z.literal(true).optional() })
+  .object({
+    input: z.int(),
+    output: z.int(),
+    cachesAnHour: z.literal(true).optional(),
+    ...Terms.pick({ fast: true, factor: true }).shape,
+  })
   .meta({ description: 'The most tokens that a call can be billed for' });
 export type Held = z.infer<typeof Held>;
 

@@ -1,14 +1,14 @@
 import type { Budget } from '@muster/contracts';
 
-type Named = Budget & { workspaceName: string | null; userName: string | null };
+type Named = Budget & { workspaceName: string | null; userName: string | null; scheduleName: string | null };
 
 const PERIODS = { day: 'daily', month: 'monthly', total: 'total' };
 
-export function describeBudget({ period, sessionId, scheduleId, workspaceName, userName }: Named): string {
+export function describeBudget({ period, sessionId, scheduleName, workspaceName, userName }: Named): string {
   const whose = [
     userName,
     sessionId && 'one session',
-    scheduleId && 'one schedule',
+    scheduleName && `schedule ${scheduleName}`,
     workspaceName && `workspace ${workspaceName}`,
   ];
   return `The ${PERIODS[period]} budget of ${whose.filter(Boolean).join(' in ') || 'the team'}`;

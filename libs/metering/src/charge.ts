@@ -37,10 +37,12 @@ function estimate({ usage, inputTokens, output, reasoning }: Evidence): Usage {
 }
 
 /** The provider's own count where there is one; else an estimate that says so, since unknown is not zero. */
-export function chargeFor(evidence: Evidence, tariff: Tariff): Charge {
+export function chargeFor(evidence: Evidence, tariff: Tariff, askedFast = false): Charge {
   const estimated = evidence.usage ? (evidence.incomplete ?? false) : !evidence.refused;
   const usage = estimated ? estimate(evidence) : (evidence.usage ?? NO_USAGE);
-  const rates = ratesFor(tariff, usage.input + usage.cacheRead + usage.cacheWrite, evidence.fast);
+  // Its budgets let it pass as a priced call. Left unpriced, it would never fill them.
+  const isGuessed = evidence.fast && !askedFast && tariff.prices !== null && !tariff.prices.fast;
+  const rates = ratesFor(tariff, usage.input + usage.cacheRead + usage.cacheWrite, evidence.fast && !isGuessed);
   const terms: Terms = {
     ...(evidence.fast && { fast: true }),
     ...(evidence.cacheWrite1h && { cacheWrite1h: evidence.cacheWrite1h }),
@@ -50,7 +52,7 @@ export function chargeFor(evidence: Evidence, tariff: Tariff): Charge {
     rates,
     ...(Object.keys(terms).length > 0 && { terms }),
     costUsd: costOf(usage, rates, evidence.cacheWrite1h),
-    estimated,
+    estimated: estimated || isGuessed,
     ...(estimated && { estimatedUsage: usage }),
   };
 }

@@ -15,8 +15,10 @@ export function reprice(
   { outcome, usage, terms, held }: PricedCall,
   prices: Prices,
 ): { rates: Rates | null; costUsd: string } | null {
-  const tariff = { prices, factor: terms?.factor ?? '1', cachesAnHour: held?.cachesAnHour ?? false };
-  const [fast, counts] = [terms?.fast ?? false, usage ?? NO_USAGE];
+  // A lost call has only what it was sent with.
+  const { fast = false, factor = '1' } = (outcome === 'unknown' ? held : terms) ?? {};
+  const tariff = { prices, factor, cachesAnHour: held?.cachesAnHour ?? false };
+  const counts = usage ?? NO_USAGE;
   const rates =
     outcome === 'unknown' ? null : ratesFor(tariff, counts.input + counts.cacheRead + counts.cacheWrite, fast);
   const costUsd =

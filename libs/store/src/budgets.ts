@@ -109,13 +109,17 @@ export async function deleteBudget(db: Db, id: string): Promise<void> {
 }
 
 /** With the names of what it binds, for telling people. */
-export type NamedBudget = Budget & { periodStart: string; workspaceName: string | null; userName: string | null };
+export type NamedBudget = Budget & { periodStart: string } & Record<
+    'workspaceName' | 'userName' | 'scheduleName',
+    string | null
+  >;
 
 const namedBudgets = (db: Db) =>
   standing(db).select([
     'periodStart',
     sql<string | null>`(select name from workspaces where id = workspace_id)`.as('workspaceName'),
     sql<string | null>`(select name from users where id = user_id)`.as('userName'),
+    sql<string | null>`(select name from schedules where id = schedule_id)`.as('scheduleName'),
   ]);
 
 export const findNamedBudget = (db: Db, id: string): Promise<NamedBudget | undefined> =>

@@ -102,7 +102,13 @@ describe('an Idempotency-Key', () => {
   test('makes one thing on every route that creates, however many requests race', async () => {
     const [s, ended] = [await openSession(stack, []), await openSession(stack, [])];
     await ended.run();
+    const { model } = await s.client.call(routes.getSession, { params: s });
+    const schedule = {
+      body: { name: 'n', workspaceId: s.workspaceId, model, prompt: 'p', tools: [], everySeconds: 86_400 },
+    };
     const inputs = {
+      createSchedule: schedule,
+      createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },
       createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
       createInvitation: { body: { email: 'once@example.com' } },

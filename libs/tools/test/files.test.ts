@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { HANDLERS } from '../src/index.ts';
-import { TOOL_SPECS } from '../src/specs.ts';
+import { CHECK_SPECS, TOOL_SPECS } from '../src/specs.ts';
 import { bench, error } from './bench.ts';
 
 test('every tool of the runner has its handler', () => {
-  expect(HANDLERS.map(({ spec }) => spec)).toEqual(TOOL_SPECS.filter(({ place }) => !place));
+  const specs = new Set([...TOOL_SPECS, ...CHECK_SPECS].filter(({ place }) => !place));
+  expect(HANDLERS.map(({ spec }) => spec.name)).toEqual([...specs].map(({ name }) => name));
 });
 
 test('write_version only ever adds a file', async () => {

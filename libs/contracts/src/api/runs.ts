@@ -91,6 +91,7 @@ export const runRoutes = {
     summary: 'Decide not to make up a missed run',
     access: onSchedule('write'),
     status: 200,
+    audited: true,
     response: Run,
   }),
   allowRun: route({

@@ -1,0 +1,252 @@
+import { routes } from '@muster/contracts';
+import { call, latch, refuse, say, until } from '@muster/testkit';
+import { problem, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { openSchedule } from './support.ts';
+
+const stack = useStack();
+const concurrently = test.concurrent;
+
+const write = (path = 'report.md', content = 'x') => call('write_file', { path, content });
+const retryNow = (one) =>
+  one.sql("update runs set retry_at = now() where schedule_id = $1 and retry_status = 'pending'");
+
+describe('what a run may do', () => {
+  concurrently('it has only its tools, and is in the ledger as its schedule', async () => {
+    const one = await openSchedule(stack, [call('bash', { command: 'true' }), call('made_up', {})], {
+      tools: ['read_file'],
+    });
+    await one.rule({});
+    const run = await one.run();
+    expect(run).toMatchObject({
+      status: 'blocked',
+      cause: 'refused',
+      costUsd: '0.00033',
+      verdicts: { allowed: 0, refused: [{ tool: 'bash', always: [] }] },
+    });
+    expect(one.requests[0].body.tools.map((tool) => tool.function.name)).toEqual(['read_file']);
+    expect(userTexts(one.requests[0])).toEqual([
+      expect.stringContaining('unattended run of the schedule "Report"'),
+      'Go.',
+    ]);
+    expect(one.requests[2].body.messages.at(-1).content).toMatch(/The tools are: read_file\.$/);
+    await expect(one.client.call(routes.allowRun, one.about(run))).rejects.toMatchObject(problem(409));
+
+    const session = one.sessionOf(run);
+    await session.run('And by hand.');
+    expect((await session.ledger()).map(({ kind, scheduleId }) => [kind, scheduleId]).sort()).toEqual([
+      ['chat', null],
+      ...Array(3).fill(['schedule', one.id]),
+    ]);
+    expect((await one.ended(run)).costUsd).toBe('0.00033');
+    await one.client.call(routes.deleteSchedule, one);
+    const { items } = await one.client.call(routes.getUsage, {
+      query: { by: 'schedule', workspaceId: one.workspaceId },
+    });
+    expect(items).toContainEqual(expect.objectContaining({ name: 'Report', calls: 3 }));
+  });
+
+  concurrently("neither the workspace's allow rules nor its prompt let it write, and its own rules do", async () => {
+    const script = [write(), call('bash', { command: 'wc report.md' })];
+    const one = await openSchedule(stack, script, { tools: ['write_file', 'bash'], prompt: 'Create report.md.' });
+    await one.s.rule({ effect: 'allow', tier: 'write' });
+    const blocked = await one.run();
+    expect(blocked.reason).toMatch(/^write_file report.md was refused \(and 1 more\)\. Mode ask needs approval/);
+    expect(await one.s.file('report.md')).toBeNull();
+    await one.run();
+    expect(await one.sql("select from notifications where data->>'scheduleId' = $1")).toHaveLength(1);
+
+    const { rules } = await one.client.call(routes.allowRun, one.about(blocked));
+    expect(rules).toMatchObject([
+      { scheduleId: one.id, path: '/report.md' },
+      { scheduleId: one.id, command: 'wc report.md' },
+    ]);
+    expect(await one.run()).toMatchObject({ status: 'done', reason: null, verdicts: { allowed: 2, refused: [] } });
+    const explain = async (scope) =>
+      (
+        await one.client.call(routes.explainCall, {
+          body: { ...scope, tool: 'bash', arguments: { command: 'wc report.md' } },
+        })
+      ).verdict.effect;
+    expect([await explain({ scheduleId: one.id }), await explain({ workspaceId: one.workspaceId })]).toEqual([
+      'allow',
+      'ask',
+    ]);
+    await one.s.rule({ effect: 'deny', command: 'wc *' });
+    expect(await explain({ scheduleId: one.id })).toBe('deny');
+  });
+
+  concurrently('a refusal that it overcomes does not block it', async () => {
+    const one = await openSchedule(stack, [write(), call('read_file', { path: 'report.md' }), write()], {
+      tools: ['read_file', 'write_file'],
+    });
+    await Promise.all([one.s.put('report.md', 'yesterday'), one.rule({ path: 'report.md' })]);
+    expect(await one.run()).toMatchObject({ status: 'done' });
+    expect(one.requests[1].body.messages.at(-1).content).toMatch(/^Refused.*Read it first\.$/);
+  });
+
+  concurrently('it is blocked if it runs out of steps, or has a question for nobody', async () => {
+    const steps = await openSchedule(stack, () => call('get_now', {}), { tools: ['get_now'], maxSteps: 2 });
+    expect(await steps.run()).toMatchObject({ status: 'blocked', cause: 'out_of_steps' });
+    const asks = await openSchedule(stack, [call('ask_user', { question: 'Which?' })], { tools: ['ask_user'] });
+    expect(await asks.run()).toMatchObject({ status: 'blocked', cause: 'refused' });
+  });
+
+  concurrently('it waits for an approver if its schedule says so, and "Always" is for that schedule', async () => {
+    const one = await openSchedule(stack, [call('bash', { command: 'echo hi' })], {
+      tools: ['bash'],
+      approvalSeconds: 3600,
+    });
+    const run = await one.runWhen(await one.start(), ({ waiting }) => waiting);
+    expect(await one.start()).toMatchObject({ status: 'skipped', cause: 'busy' });
+    expect(await one.fire()).toMatchObject({ status: 'skipped', cause: 'busy', sessionId: null });
+    expect(await one.sessionOf(run).decide('allow', undefined, true)).toMatchObject({ scheduleId: one.id });
+    expect([(await one.ended(run)).status, (await one.run()).status]).toEqual(['done', 'done']);
+    const { items } = await one.client.call(routes.listRules, { query: { workspaceId: one.workspaceId } });
+    expect(items).toMatchObject([{ scheduleId: one.id }]);
+  });
+
+  concurrently('it waits in vain only once', async () => {
+    const one = await openSchedule(stack, [write('a'), write('b')], { tools: ['write_file'], approvalSeconds: 1 });
+    const run = await one.run();
+    expect(run).toMatchObject({
+      status: 'blocked',
+      verdicts: { refused: [{ always: [{ path: '/a' }] }, { always: [{ path: '/b' }] }] },
+    });
+    expect(await one.sessionOf(run).events('approval.requested')).toHaveLength(1);
+  });
+
+  concurrently('its budget stops it', async () => {
+    const { client } = await stack.addUser('member');
+    const one = await openSchedule(stack, [], {}, { client });
+    await client.call(routes.createBudget, { body: { scheduleId: one.id, period: 'day', limitUsd: '0' } });
+    expect(await one.run()).toMatchObject({
+      status: 'failed',
+      reason: expect.stringMatching(/budget of schedule Report is used up/),
+    });
+    expect([one.requests, (await one.s.run()).status]).toEqual([[expect.anything()], 'completed']);
+  });
+});
+
+describe('completion checks', () => {
+  concurrently('decide, also against a refusal, and no model sees them run', async () => {
+    const checks = [
+      { kind: 'exists', path: 'out' },
+      { kind: 'not_empty', path: 'out/a.json' },
+      { kind: 'contains', path: 'notes.txt', text: '完成\nok' },
+      { kind: 'json_field', path: 'out/a.json', field: 'items[0].v1.2' },
+      { kind: 'command', command: 'test -s notes.txt && echo once >> checked' },
+    ];
+    const one = await openSchedule(
+      stack,
+      [write()],
+      { tools: ['write_file'], checks, maxSteps: 1 },
+      { workspace: { tools: ['write_file', 'bash'], hiddenPaths: ['out/'] } },
+    );
+    await one.s.put('out/a.json', '\ufeff{"items": [{"v1.2": false}]}');
+    await one.s.put('notes.txt', Buffer.from('\ufeff完成\r\nok\r\n', 'utf16le'));
+    const run = await one.run();
+    expect(run).toMatchObject({
+      status: 'done',
+      verdicts: { refused: [{}], checks: checks.map((check) => ({ check, passed: true })) },
+    });
+    expect(await one.s.file('checked')).toBe('once\n');
+    const audit = await one.client.call(routes.listToolCalls, { query: { sessionId: run.sessionId } });
+    expect(audit.items.map(({ tool }) => tool).sort()).toEqual(['bash', ...Array(4).fill('check_file'), 'write_file']);
+    expect(await one.sessionOf(run).run('More.')).toMatchObject({ status: 'completed' });
+    expect(one.requests.at(-1).body.messages.filter(({ role }) => role === 'tool')).toHaveLength(1);
+  });
+
+  concurrently('fail a run whose turn completed, each with its cause', async () => {
+    const failing = [
+      [{ kind: 'exists', path: 'none' }, 'none does not exist.'],
+      [{ kind: 'not_empty', path: 'blank' }, 'blank is empty.'],
+      [{ kind: 'contains', path: 'a.json', text: '.*' }, 'a.json does not contain that text.'],
+      [{ kind: 'json_field', path: 'a.json', field: 'total' }, 'a.json has no value at total.'],
+      [{ kind: 'json_field', path: 'a.json', field: 'constructor' }, 'a.json has no value at constructor.'],
+      [{ kind: 'json_field', path: 'blank', field: 'a' }, 'blank is not JSON.'],
+      [{ kind: 'command', command: 'echo no; exit 3' }, 'no\n[exit code 3]'],
+      [{ kind: 'command', command: 'touch forbidden' }, 'Refused. A rule refuses `touch *`.'],
+    ];
+    const one = await openSchedule(stack, [], { checks: failing.map(([check]) => check) });
+    await Promise.all([
+      one.s.put('blank', ' \n'),
+      one.s.put('a.json', '{"total": null}'),
+      one.s.rule({ effect: 'deny', command: 'touch *' }),
+    ]);
+    expect(await one.run()).toMatchObject({
+      ...{
+        status: 'failed',
+        cause: 'checks_failed',
+        reason: 'The check that none exists failed (and 7 more).',
+        retry: null,
+      },
+      verdicts: { checks: failing.map(([, detail]) => ({ passed: false, detail })) },
+    });
+  });
+});
+
+describe('a failed timed run', () => {
+  concurrently('is retried once after a minute, in the same session', async () => {
+    const one = await openSchedule(stack, (_, n) => (n ? say('Done.') : refuse(400, 'No\0 way.')));
+    const failed = await one.ended(await one.fire());
+    expect(failed).toMatchObject({ status: 'failed', cause: 'turn_failed', retry: { status: 'pending' } });
+    expect([Date.parse(failed.retry.at) - Date.parse(failed.endedAt), await one.told('run.failed')]).toEqual([
+      60_000,
+      [],
+    ]);
+    await retryNow(one);
+    const done = await one.runWhen(failed, ({ status }) => status === 'done');
+    expect(done).toMatchObject({
+      sessionId: failed.sessionId,
+      startedAt: failed.startedAt,
+      retry: { status: 'started', reason: failed.reason },
+    });
+    expect(userTexts(one.requests[1]).slice(1)).toEqual(['Go.', expect.stringContaining('The first try failed')]);
+  });
+
+  concurrently('is not retried twice, or while another run is going', async () => {
+    const hold = latch();
+    const one = await openSchedule(stack, (_, n) => (n < 3 ? refuse(400, 'No.') : say(hold)));
+    const first = await one.ended(await one.fire());
+    await retryNow(one);
+    await one.runWhen(first, ({ status, retry }) => status === 'failed' && retry.status === 'started');
+    expect(await one.told('run.failed')).toMatchObject([{ data: { runId: first.id } }]);
+    const second = await one.ended(await one.fire());
+    const going = await one.start();
+    await retryNow(one);
+    expect((await one.runWhen(second, ({ retry }) => retry.status === 'skipped')).retry.reason).toMatch(/still going/);
+    await one.client.call(routes.deleteSchedule, one);
+    expect(await one.s.ended({ id: going.turnId })).toMatchObject({ status: 'cancelled' });
+  });
+
+  concurrently('pauses its schedule if it is the fifth in a row', async () => {
+    const one = await openSchedule(stack, (_, n) => (n === 1 ? say('Done.') : refuse(400, 'No.')));
+    for (let runs = 0; runs < 6; runs++) await one.run();
+    expect(await one.get()).toMatchObject({ paused: false });
+    await one.ended(await one.fire());
+    expect(await one.get()).toMatchObject({ paused: true, pausedFor: 'failures', nextTimes: [] });
+    expect(await one.told('schedule.paused')).toMatchObject([
+      { text: expect.stringMatching(/5 runs in a row have failed.*No\./) },
+    ]);
+    expect(await one.client.call(routes.resumeSchedule, one)).toMatchObject({
+      paused: false,
+      nextTimes: { length: 5 },
+    });
+    expect(await one.told('schedule.paused')).toEqual([]);
+  });
+});
+
+test("a run is not retried if a call's outcome is unknown", async () => {
+  const one = await openSchedule(stack, [call('bash', { command: WAITING_COMMAND }), refuse(400, 'No.')], {
+    tools: ['bash'],
+  });
+  await one.rule({ tool: 'bash' }).then(() => one.rule({ tier: 'write' }));
+  const run = await one.fire();
+  await until('the command', () => one.s.file('began'));
+  stack.signal('tool-runner', 'SIGTERM');
+  expect(await one.ended(run)).toMatchObject({
+    status: 'failed',
+    verdicts: { unknown: 1 },
+    retry: { status: 'skipped', reason: expect.stringMatching(/unknown/) },
+  });
+});

@@ -1,17 +1,40 @@
 import fs from 'node:fs';
 import { codeOf } from '@muster/contracts';
 
-/** A process id is used again, above all after a reboot, so where Linux tells its start time that is part of it. */
-function identityOf(pid: number): string | undefined {
+function bootId(): string {
+  try {
+    return fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
+/** A process id is used again, above all after a reboot, so where Linux tells its start time and boot those are part of it. */
+export function identityOf(pid: number): string | undefined {
   try {
     const [state, ...fields] = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)?.split(' ') ?? [];
-    return state === 'Z' ? undefined : `${pid}:${fields[18]}`;
+    return state === 'Z' ? undefined : `${pid}:${fields[18]}:${bootId()}`;
   } catch {
     try {
       return process.kill(pid, 0) && String(pid);
     } catch (error) {
       return codeOf(error) === 'EPERM' ? String(pid) : undefined;
     }
+  }
+}
+
+/** A lock of an earlier version of Muster names no boot. */
+function liveHolder(holder: string): number | undefined {
+  const pid = Number.parseInt(holder, 10);
+  return `${identityOf(pid)}:`.startsWith(`${holder}:`) ? pid : undefined;
+}
+
+/** The live process that holds a lock. */
+export function holderOf(path: string): number | undefined {
+  try {
+    return liveHolder(fs.readlinkSync(path));
+  } catch {
+    return undefined;
   }
 }
 
@@ -26,9 +49,8 @@ export function tryLock(path: string): { release(): void } | { heldBy: number } 
       if (codeOf(error) !== 'EEXIST') throw error;
     }
     try {
-      const holder = fs.readlinkSync(path);
-      const heldBy = Number.parseInt(holder, 10);
-      if (identityOf(heldBy) === holder) return { heldBy };
+      const heldBy = liveHolder(fs.readlinkSync(path));
+      if (heldBy) return { heldBy };
       fs.unlinkSync(path);
     } catch (error) {
       if (codeOf(error) !== 'ENOENT') throw error;

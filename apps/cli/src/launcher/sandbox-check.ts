@@ -5,19 +5,19 @@ import { BUBBLEWRAP } from './programs/catalog.ts';
 import { obtain } from './programs/obtain.ts';
 
 export interface SandboxCheck {
-  bubblewrap?: string;
+  /** Null if the sandbox is switched off. */
+  bubblewrap?: string | null;
   warning?: string;
 }
 
+export const UNCONFINED =
+  "MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can, Muster's secrets included.";
 const REFUSED = 'Until then the agent can read and edit files, and its commands are refused.';
 
 /** Gets bubblewrap and tries it. Muster starts either way. */
 export async function checkSandbox(data: DataDir): Promise<SandboxCheck> {
   if (process.env.MUSTER_SANDBOX === 'none') {
-    return {
-      warning:
-        "MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can, Muster's secrets included.",
-    };
+    return { bubblewrap: null, warning: UNCONFINED };
   }
   try {
     const bubblewrap =

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import type { ServiceName } from '@muster/contracts';
 import type { LogFile } from './log-file.ts';
+import { endingWithLauncher } from './parent-death.ts';
 import { serviceEntry } from './service-entry.ts';
 import type { ProcessSpec } from './supervisor.ts';
 
@@ -29,9 +30,11 @@ export function serviceSpec(
   );
   return {
     name: service,
-    program: process.execPath,
-    args: [fileURLToPath(serviceEntry(service))],
-    // The channel carries its "ready", and closes if the launcher dies, which stops the service.
+    // A worker would wait for its calls, whose results no Postgres or runner is left to take.
+    ...endingWithLauncher(service === 'agent-worker' ? 'SIGKILL' : 'SIGTERM', process.execPath, [
+      fileURLToPath(serviceEntry(service)),
+    ]),
+    // The channel carries its "ready", and closes if the launcher dies, which stops a service that has started.
     options: {
       cwd: '/',
       env: { ...Object.fromEntries(inherited), ...settings },

@@ -2,6 +2,8 @@ import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../user-error.ts';
+import { identityOf } from './lock.ts';
+import type { RunFile } from './run-file.ts';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 5000;
@@ -30,10 +32,11 @@ export class Supervisor {
 
   constructor(private readonly onChange: () => void) {}
 
-  get processes(): { name: string; pid: number | undefined; metricsPort: number | undefined }[] {
+  get processes(): RunFile['processes'] {
     return [...this.children].map(([child, { name }]) => ({
       name,
       pid: child.pid,
+      identity: child.pid ? identityOf(child.pid) : undefined,
       metricsPort: this.metricsPorts.get(child),
     }));
   }

@@ -6,12 +6,12 @@ import { Client } from '@muster/client';
 import { messageOf, routes, SERVICES, type ServiceName } from '@muster/contracts';
 import { DataDir } from '../data-dir.ts';
 import { startDemo } from '../demo/start.ts';
-import { UserError } from '../user-error.ts';
 import { printBanner } from './banner.ts';
+import { claimDataDir } from './claim.ts';
 import { credentialsFor } from './credentials.ts';
-import { tryLock } from './lock.ts';
 import { openLogFile } from './log-file.ts';
 import { checkPort, LOOPBACK } from './ports.ts';
+import type { RunFile } from './run-file.ts';
 import { checkSandbox } from './sandbox-check.ts';
 import { Secrets, writeAtomically } from './secrets.ts';
 import { startServers } from './servers/start.ts';
@@ -27,24 +27,10 @@ export interface UpOptions {
   demo?: true;
 }
 
+type Run = Omit<RunFile, 'processes'>;
+
 // Workers go first: the calls that they finish need a runner, and their clients a gateway.
 const STOP_ORDER = [['agent-worker'], ['gateway', 'tool-runner', 'scheduler', 'ledger'], ['postgres', 'redis', 'nats']];
-
-function claimDataDir(data: DataDir): () => void {
-  try {
-    for (const name of ['servers', 'secrets', 'copies', 'blobs', 'logs'])
-      fs.mkdirSync(data.at(name), { recursive: true, mode: 0o700 });
-    const lock = tryLock(data.at('launcher.lock'));
-    if ('release' in lock) return lock.release;
-    throw new UserError(
-      `The data folder ${data.root} is in use by another Muster (process ${lock.heldBy}). Stop that one, or choose another folder with --data-dir.`,
-    );
-  } catch (error) {
-    throw error instanceof UserError
-      ? error
-      : new UserError(`Cannot use the data folder ${data.root}: ${messageOf(error)}`);
-  }
-}
 
 /** `url` is for people, and `localUrl` for programs on this machine. */
 function urlsOf({ host, port, publicUrl }: UpOptions): { url: string; localUrl: string } {
@@ -71,11 +57,9 @@ async function firstSignInLink(admin: Client, url: string): Promise<string | und
 
 /** Runs Muster until a signal stops it. */
 export async function up(options: UpOptions): Promise<void> {
-  // Private files get their modes by name. Fetched programs must be readable by the account that runs Postgres.
-  process.umask(0o022);
   const data = new DataDir(options.dataDir);
-  const release = claimDataDir(data);
-  const run = { ...urlsOf(options), pid: process.pid, databaseUrl: '' };
+  const claim = await claimDataDir(data, 'Stop that one, or choose another folder with --data-dir.');
+  const run: Run = { ...urlsOf(options), pid: process.pid, databaseUrl: '' };
   const supervisor: Supervisor = new Supervisor(() => {
     try {
       writeAtomically(data.runFile, `${JSON.stringify({ ...run, processes: supervisor.processes }, null, 2)}\n`);
@@ -86,7 +70,9 @@ export async function up(options: UpOptions): Promise<void> {
   });
 
   const signalled = new Promise<void>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+    // 'disconnect' means that bin/muster.js, which started this process on its own Node, has been killed.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) process.on(signal, () => resolve());
+    if (process.connected === false) resolve();
   });
   try {
     // Ctrl-C also ends a set-up step that is under way. That is no failure, so the signal gets time to be seen.
@@ -97,23 +83,21 @@ export async function up(options: UpOptions): Promise<void> {
   } finally {
     await supervisor.stop(STOP_ORDER);
     fs.rmSync(data.runFile, { force: true });
-    release();
+    claim[Symbol.dispose]();
   }
   process.exit(0);
 }
 
-async function start(
-  options: UpOptions,
-  data: DataDir,
-  supervisor: Supervisor,
-  run: { url: string; localUrl: string; databaseUrl: string },
-): Promise<void> {
+async function start(options: UpOptions, data: DataDir, supervisor: Supervisor, run: Run): Promise<void> {
   const { host, port, scale = {}, demo = false } = options;
   await checkPort(host, port);
   const secrets = new Secrets(data.at('secrets'));
   const sandbox = await checkSandbox(data);
   const urls = await startServers(supervisor, data, secrets);
   run.databaseUrl = urls.database();
+  run.redisUrl = urls.redis();
+  run.natsUrl = urls.nats('ledger');
+  run.bubblewrap = sandbox.bubblewrap;
 
   // A terminal is for people. Whatever else reads the output, such as systemd, gets the services' logs.
   const logFile = process.stdout.isTTY ? data.at('logs', 'services.log') : undefined;
@@ -125,7 +109,7 @@ async function start(
       MUSTER_PUBLIC_URL: options.publicUrl,
       MUSTER_SHARE_PORT: String((scale.gateway ?? 1) > 1),
     },
-    'tool-runner': { MUSTER_BWRAP: sandbox.bubblewrap },
+    'tool-runner': { MUSTER_BWRAP: sandbox.bubblewrap ?? undefined },
   };
   async function startService(service: ServiceName): Promise<void> {
     const spec = serviceSpec(

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import type { Account } from '@muster/sandbox';
 import type { DataDir } from '../../data-dir.ts';
 import { openLogFile } from '../log-file.ts';
+import { endingWithLauncher } from '../parent-death.ts';
 import { accepts } from '../ports.ts';
-import { onPath, type Program } from '../programs/find.ts';
+import type { Program } from '../programs/find.ts';
 import type { Secrets } from '../secrets.ts';
 import type { ProcessSpec } from '../supervisor.ts';
 
@@ -36,12 +37,9 @@ export function serverFolder(data: DataDir, name: string): string {
 export function serverSpec({ data, port }: ServerContext, server: Server): ProcessSpec {
   const { name, program, args, cwd, stopSignal, account, fd } = server;
   const log = openLogFile(data.at('logs', `${name}.log`));
-  // With setpriv, the kernel stops the server even if the launcher is killed.
-  const setpriv = onPath('setpriv');
   return {
     name,
-    program: setpriv ?? program.path,
-    args: setpriv ? ['--pdeathsig', stopSignal.slice(3), program.path, ...args] : args,
+    ...endingWithLauncher(stopSignal, program.path, args),
     options: { cwd, env: program.env, stdio: ['ignore', log.fd, log.fd, fd ?? 'ignore'], ...account },
     triesToStart: TRIES_TO_START,
     stopSignal,

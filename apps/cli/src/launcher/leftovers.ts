@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DataDir } from '../data-dir.ts';
+import { UserError } from '../user-error.ts';
+import { identityOf } from './lock.ts';
+import { readRunFile } from './run-file.ts';
+
+const PATIENCE_MS = 10_000;
+
+export interface Leftover {
+  name: string;
+  pid: number;
+  identity: string;
+}
+
+const isThere = ({ pid, identity }: Leftover): boolean => identityOf(pid) === identity;
+
+/** What the folder's last launcher started, and still runs. A bare id could by now be any process's, and is passed over. */
+export const leftoversOf = (data: DataDir): Leftover[] =>
+  (readRunFile(data)?.processes ?? [])
+    .flatMap(({ name, pid, identity }) => (pid && identity?.includes(':') ? { name, pid, identity } : []))
+    .filter(isThere);
+
+export const named = (leftovers: Leftover[]): string => leftovers.map(({ name, pid }) => `${name} (${pid})`).join(', ');
+
+async function endsAfter(leftover: Leftover, signals: NodeJS.Signals[]): Promise<boolean> {
+  try {
+    for (const signal of signals) if (isThere(leftover)) process.kill(leftover.pid, signal);
+  } catch {
+    // It has just ended, or is another user's.
+  }
+  for (const deadline = Date.now() + PATIENCE_MS; isThere(leftover) && Date.now() < deadline; ) await sleep(25);
+  return !isThere(leftover);
+}
+
+/** For the holder of the folder's lock. They are there if they were paused, or if the system has no setpriv. */
+export async function stopLeftovers(data: DataDir): Promise<void> {
+  const leftovers = leftoversOf(data);
+  if (leftovers.length) console.error(`Stopping what a killed Muster left running: ${named(leftovers)}.`);
+  // To Postgres, SIGTERM would mean to wait for every client. All the others take SIGINT as they take that.
+  await Promise.all(
+    leftovers.map(async (one) => (await endsAfter(one, ['SIGINT', 'SIGCONT'])) || endsAfter(one, ['SIGKILL'])),
+  );
+  const stuck = leftovers.filter(isThere);
+  if (stuck.length) throw new UserError(`Cannot stop ${named(stuck)}. End them, and try again.`);
+}

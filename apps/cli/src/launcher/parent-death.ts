@@ -1,0 +1,11 @@
+import { onPath } from './programs/find.ts';
+
+/** With setpriv, the kernel sends the program `signal` when this process dies, even if that was killed. */
+export function endingWithLauncher(
+  signal: NodeJS.Signals,
+  program: string,
+  args: string[],
+): { program: string; args: string[] } {
+  const setpriv = onPath('setpriv');
+  return setpriv ? { program: setpriv, args: ['--pdeathsig', signal.slice(3), program, ...args] } : { program, args };
+}

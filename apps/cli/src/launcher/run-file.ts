@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import { z } from 'zod';
+import type { DataDir } from '../data-dir.ts';
+
+const RunFile = z.object({
+  url: z.string(),
+  localUrl: z.string(),
+  pid: z.int(),
+  /** Empty until the servers have started. */
+  databaseUrl: z.string(),
+  redisUrl: z.string().optional(),
+  natsUrl: z.string().optional(),
+  /** Null under MUSTER_SANDBOX=none. */
+  bubblewrap: z.string().nullish(),
+  processes: z.array(
+    z.object({
+      name: z.string(),
+      pid: z.int().positive().optional(),
+      identity: z.string().optional(),
+      metricsPort: z.int().optional(),
+    }),
+  ),
+});
+export type RunFile = z.infer<typeof RunFile>;
+
+/** It outlives a launcher that is killed, so it does not show that Muster runs. */
+export function readRunFile(data: DataDir): RunFile | undefined {
+  try {
+    return RunFile.parse(JSON.parse(fs.readFileSync(data.runFile, 'utf8')));
+  } catch {
+    return undefined;
+  }
+}

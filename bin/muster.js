@@ -28,7 +28,8 @@ function ownNode() {
 }
 
 if (ownNode() !== process.execPath) {
-  handOver(ownNode(), [fileURLToPath(cli), ...process.argv.slice(2)]);
+  // The channel closes if this process is killed, which tells the launcher to stop.
+  handOver(ownNode(), [fileURLToPath(cli), ...process.argv.slice(2)], { stdio: [0, 1, 2, 'ipc'] });
 } else if (Number.parseInt(process.versions.node, 10) >= 24) {
   await import(cli);
 } else {

@@ -32,3 +32,5 @@ export async function migrate(db: Db): Promise<void> {
   const { error } = await migrator.migrateToLatest();
   if (error) throw error;
 }
+
+export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

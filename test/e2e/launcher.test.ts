@@ -1,14 +1,32 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { connectionOptions } from '@muster/bus';
 import { routes, SERVICES } from '@muster/contracts';
-import { call, freePort, muster, openSession, Stack, say, until } from '@muster/testkit';
+import { CliRun, call, freePort, muster, openSession, Stack, say, until } from '@muster/testkit';
 import { connect } from '@nats-io/transport-node';
 import { environmentOf, isAlive, query, useStack } from '../support.ts';
 
 const stack = useStack({ ownServers: true, env: { TEAM_KEY: 'secret' } });
 const settingsOf = (service) => environmentOf(stack.pids(service)[0]);
+
+function descendantsOf(pid) {
+  const parentOf = (other) => {
+    try {
+      return Number(fs.readFileSync(`/proc/${other}/stat`, 'utf8').split(') ').at(-1).split(' ')[1]);
+    } catch {
+      return undefined;
+    }
+  };
+  const children = Map.groupBy(fs.readdirSync('/proc').map(Number).filter(Boolean), parentOf);
+  const below = (parent) => (children.get(parent) ?? []).flatMap((child) => [child, ...below(child)]);
+  return below(pid);
+}
+
+/** Well within the minute for which a service waits for its servers. */
+const allEnd = (pids) => until('every process to end', () => !pids.some(isAlive), 30);
 
 test('run.json names each process, and is for its owner alone', () => {
   expect(stack.run.processes.map(({ name }) => name).sort()).toEqual([...SERVICES, 'postgres', 'redis', 'nats'].sort());
@@ -152,10 +170,16 @@ test.each(['SIGTERM', 'SIGKILL'])(
     });
     await s.put('kept', 'a file');
     await s.run();
-    const pids = stack.run.processes.map(({ pid }) => pid);
+    const busy = await openSession(stack, [
+      call('bash', { command: 'touch began; sleep 600', run_in_background: true }),
+    ]);
+    await busy.run();
+    await until('the background process', async () => (await busy.file('began')) !== null);
+    const pids = descendantsOf(stack.run.pid);
+    expect(pids.map((pid) => isAlive(pid) && fs.readFileSync(`/proc/${pid}/comm`, 'utf8'))).toContain('bwrap\n');
     stack.launcher.child.kill(signal);
     expect(await stack.launcher.exited).toBe(signal === 'SIGTERM' ? 0 : null);
-    await until('every process to end', () => !pids.some(isAlive));
+    await allEnd(pids);
 
     await stack.start();
     expect(await s.results()).toMatchObject([{ status: 'ok', text: 'a file\n[exit code 0]' }]);
@@ -163,3 +187,57 @@ test.each(['SIGTERM', 'SIGKILL'])(
     expect(await s.ledger()).toHaveLength(3);
   },
 );
+
+test('the next start stops what a killed launcher left, and no process that has since got the same id', async () => {
+  const { pid, processes } = JSON.parse(fs.readFileSync(join(stack.dataDir, 'run.json'), 'utf8'));
+  const paused = ['postgres', 'gateway'].flatMap((name) => stack.signal(name, 'SIGSTOP'));
+  const pids = descendantsOf(pid);
+  const bystander = spawn('sleep', ['600']);
+  try {
+    process.kill(pid, 'SIGKILL');
+    await until('the launcher to end', () => !isAlive(pid));
+    expect(paused.every(isAlive)).toBe(true);
+    const run = JSON.parse(fs.readFileSync(join(stack.dataDir, 'run.json'), 'utf8'));
+    const reused = { name: 'nats', pid: bystander.pid, identity: processes[0].identity.replace(/^\d+/, bystander.pid) };
+    fs.writeFileSync(join(stack.dataDir, 'run.json'), JSON.stringify({ ...run, processes: [...processes, reused] }));
+
+    // This start is killed too, before its services are ready.
+    const next = new CliRun(['up', '--port', String(stack.port), '--data-dir', stack.dataDir]);
+    await until('its services', () => {
+      if (next.child.exitCode !== null) throw new Error(next.stderr);
+      return stack.run.pid === next.child.pid && stack.pids('ledger').length;
+    });
+    const [gateway] = stack.pids('gateway');
+    await until('the gateway to be Node', () => fs.readlinkSync(`/proc/${gateway}/exe`) === process.execPath);
+    const starting = descendantsOf(next.child.pid);
+    next.child.kill('SIGKILL');
+    await allEnd([...pids, ...starting]);
+    expect(next.stderr).toMatch(/left running: postgres/);
+    expect(isAlive(bystander.pid)).toBe(true);
+  } finally {
+    bystander.kill();
+    for (const left of paused.filter(isAlive)) process.kill(left, 'SIGCONT');
+  }
+});
+
+test('killing the process that handed over to its own Node stops the launcher', async () => {
+  // Another path is another Node to it.
+  const node = join(stack.scratch, 'node');
+  fs.copyFileSync(process.execPath, node, fs.constants.COPYFILE_FICLONE);
+  const bin = fileURLToPath(new URL('../../bin/muster.js', import.meta.url));
+  const earlier = stack.run.pid;
+  const args = [bin, 'up', '--port', String(stack.port), '--data-dir', stack.dataDir];
+  const { PATH, HOME, XDG_CACHE_HOME, MUSTER_CACHE_DIR } = process.env;
+  const env = { PATH, HOME, XDG_CACHE_HOME, MUSTER_CACHE_DIR };
+  const wrapper = spawn(node, args, { env, stdio: 'ignore' });
+  const { pid } = await until('its servers', () => stack.run.pid !== earlier && stack.run);
+  try {
+    expect(pid).not.toBe(wrapper.pid);
+    const pids = descendantsOf(wrapper.pid);
+    wrapper.kill('SIGKILL');
+    await allEnd(pids);
+    expect(fs.existsSync(join(stack.dataDir, 'run.json'))).toBe(false);
+  } finally {
+    if (isAlive(pid)) process.kill(pid);
+  }
+});

@@ -342,9 +342,21 @@ importers:
       '@muster/store':
         specifier: workspace:*
         version: link:../../libs/store
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0(supports-color@8.1.1)
+      kysely:
+        specifier: ^0.29.10
+        version: 0.29.10
+      tar-stream:
+        specifier: ^3.3.0
+        version: 3.3.0(bare-buffer@3.7.4)
       zod:
         specifier: 'catalog:'
         version: 4.6.7

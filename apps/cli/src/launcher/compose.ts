@@ -4,6 +4,7 @@ import { SERVICES } from '@muster/contracts';
 import { credentialsFor, DATABASE_OWNER, natsConfig, ownServers, redisConfig } from './credentials.ts';
 import { prepareDatabase } from './database.ts';
 import { Secrets, writeAtomically } from './secrets.ts';
+import { checkRestoreFinished } from './unfinished-restore.ts';
 
 const ADDRESSES = { postgres: 'postgres:5432', redis: 'redis:6379', nats: 'nats:4222' };
 
@@ -31,6 +32,7 @@ export function writeSecrets(dir: string): void {
 }
 
 export function prepare(dir: string): Promise<void> {
+  checkRestoreFinished(join(dir, 'setup'));
   const secrets = new Secrets(join(dir, 'setup'));
   return prepareDatabase(ownServers(secrets, ADDRESSES).database(), secrets, 'own');
 }

@@ -7,20 +7,22 @@ import type { Secrets } from './secrets.ts';
 // Muster's own Postgres may first have to recover from a crash.
 const PATIENCE_MS = { own: 120_000, named: 5000 };
 
+/** Tries again while Postgres is away. */
+export async function patiently<Result>(kind: 'own' | 'named', attempt: () => Promise<Result>): Promise<Result> {
+  for (const deadline = Date.now() + PATIENCE_MS[kind]; ; await sleep(50)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isDatabaseAway(error) || Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** Migrates, and makes the first admin. On Muster's own Postgres it also makes each service's role. */
 export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own' | 'named'): Promise<void> {
   const db = openDatabase(url, () => {});
-  const deadline = Date.now() + PATIENCE_MS[kind];
   try {
-    for (;;) {
-      const error = await migrate(db).then(
-        () => null,
-        (failure: unknown) => failure,
-      );
-      if (!error) break;
-      if (!isDatabaseAway(error) || Date.now() > deadline) throw error;
-      await sleep(50);
-    }
+    await patiently(kind, () => migrate(db));
     if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));
     // One that was revoked stays so, and the folder gets a new one.
     while (!(await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken))) secrets.forgetAdminToken();

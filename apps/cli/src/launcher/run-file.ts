@@ -10,6 +10,8 @@ const RunFile = z.object({
   databaseUrl: z.string(),
   redisUrl: z.string().optional(),
   natsUrl: z.string().optional(),
+  /** The servers that the launcher runs itself. */
+  ownServers: z.array(z.string()).optional(),
   /** Null under MUSTER_SANDBOX=none. */
   bubblewrap: z.string().nullish(),
   processes: z.array(

@@ -17,6 +17,15 @@ export class Secrets {
     return process.env.MUSTER_SECRET_KEY || this.kept('secret-key');
   }
 
+  /** The key as it stands. Unlike `secretKey`, this makes none. */
+  findSecretKey(): string | undefined {
+    return process.env.MUSTER_SECRET_KEY || this.find('secret-key');
+  }
+
+  find(name: string): string | undefined {
+    return fs.existsSync(join(this.folder, name)) ? this.kept(name) : undefined;
+  }
+
   get adminToken(): string {
     return this.kept('admin-token', 'muster_');
   }

@@ -17,6 +17,7 @@ import { Secrets, writeAtomically } from './secrets.ts';
 import { startServers } from './servers/start.ts';
 import { serviceSpec } from './services.ts';
 import { Supervisor } from './supervisor.ts';
+import { checkRestoreFinished } from './unfinished-restore.ts';
 
 export interface UpOptions {
   port: number;
@@ -92,11 +93,13 @@ async function start(options: UpOptions, data: DataDir, supervisor: Supervisor, 
   const { host, port, scale = {}, demo = false } = options;
   await checkPort(host, port);
   const secrets = new Secrets(data.at('secrets'));
+  checkRestoreFinished(data.at('secrets'));
   const sandbox = await checkSandbox(data);
   const urls = await startServers(supervisor, data, secrets);
   run.databaseUrl = urls.database();
   run.redisUrl = urls.redis();
   run.natsUrl = urls.nats('ledger');
+  run.ownServers = supervisor.processes.map(({ name }) => name);
   run.bubblewrap = sandbox.bubblewrap;
 
   // A terminal is for people. Whatever else reads the output, such as systemd, gets the services' logs.

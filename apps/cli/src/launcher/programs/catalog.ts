@@ -5,6 +5,8 @@ export interface Wanted {
   oldest: [major: number, minor: number];
   /** Only this major version will do. */
   major?: number;
+  /** The executable of another package that may hold it too. */
+  comesWith?: string;
   conda?: string;
   debian: string;
   /** Of the packages that it depends on, those that it needs beside the libraries. */
@@ -20,8 +22,17 @@ export const POSTGRES: Wanted = {
   oldest: [15, 0],
   conda: 'postgresql',
   debian: 'postgresql',
-  debianParts: /^postgresql-\d/,
+  debianParts: /^postgresql-(client-)?\d/,
   homebrew: 'postgresql@18',
+};
+
+/** pg_restore and psql lie beside it. */
+export const PG_DUMP: Wanted = {
+  ...POSTGRES,
+  title: 'pg_dump',
+  names: ['pg_dump'],
+  comesWith: 'postgres',
+  debian: 'postgresql-client',
 };
 
 export const REDIS: Wanted = {

@@ -19,7 +19,8 @@ function cacheFolder(): string {
 }
 
 async function findCached(wanted: Wanted, account: Account | undefined): Promise<Program | undefined> {
-  for (const marker of fs.globSync(`${wanted.names[0]}-*/${COMPLETE}`, { cwd: cacheFolder() }).sort()) {
+  const markers = [wanted.names[0], wanted.comesWith].flatMap((name) => (name ? `${name}-*/${COMPLETE}` : []));
+  for (const marker of fs.globSync(markers, { cwd: cacheFolder() }).sort()) {
     const program = await findUnder(join(cacheFolder(), marker, '..'), wanted, account);
     if (program) return program;
   }
@@ -47,16 +48,20 @@ async function fetchFrom(source: PackageSource, wanted: Wanted, account: Account
   }
 }
 
-function installCommand({ conda, debian, homebrew, major }: Wanted): string {
+export function installCommand({ conda, debian, homebrew, major }: Wanted): string {
   if (process.platform === 'darwin') return `brew install ${major ? `postgresql@${major}` : homebrew}`;
   if (!conda || fs.existsSync('/etc/debian_version'))
     return `sudo apt-get update && sudo apt-get install ${major ? `${debian}-${major}` : debian}`;
   return `micromamba install -c conda-forge ${major ? `${conda}=${major}` : conda}`;
 }
 
+/** Fetches nothing. */
+export const findPresent = async (wanted: Wanted, account?: Account): Promise<Program | undefined> =>
+  (await findInstalled(wanted, account)) ?? (await findCached(wanted, account));
+
 /** A program from the system, else from the cache, else fetched into the cache. */
 export async function obtain(wanted: Wanted, account?: Account): Promise<Program> {
-  const present = (await findInstalled(wanted, account)) ?? (await findCached(wanted, account));
+  const present = await findPresent(wanted, account);
   if (present) return present;
 
   const reasons: string[] = [];
@@ -76,7 +81,7 @@ export async function obtain(wanted: Wanted, account?: Account): Promise<Program
     reasons.push(`the cache folder (MUSTER_CACHE_DIR): ${messageOf(error)}`);
   }
   const version = wanted.major
-    ? `${wanted.major}, which made this data folder,`
+    ? `${wanted.major}, the version of the database,`
     : `${wanted.oldest.join('.')} or later`;
   const lines = [
     `${wanted.title} ${version} is not installed, and could not be fetched.`,

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Account, isRoot } from '@muster/sandbox';
+import type { DataDir } from '../../data-dir.ts';
 import { UserError } from '../../user-error.ts';
 import { DATABASE_OWNER } from '../credentials.ts';
 import { LOOPBACK } from '../ports.ts';
@@ -20,7 +21,7 @@ interface Cluster {
 }
 
 /** Postgres refuses to run as root, and wants a user with a name. */
-function accountForRoot(): Account {
+export function accountForRoot(): Account {
   const id = (flag: string, user: string): number =>
     Number.parseInt(spawnSync('id', [flag, user], { encoding: 'utf8' }).stdout, 10);
   const account = ['postgres', 'nobody']
@@ -69,11 +70,17 @@ function initialise({ folder, seenAs, fd, account }: Cluster, postgres: Program,
   fs.renameSync(join(folder, 'new'), join(folder, 'data'));
 }
 
-export async function postgresSpec(context: ServerContext): Promise<ProcessSpec> {
+/** The major version of the folder's own Postgres, if it has one. */
+export function clusterVersion(data: DataDir): number | undefined {
+  const versionFile = data.at('servers', 'postgres', 'data', 'PG_VERSION');
+  return fs.existsSync(versionFile) ? Number(fs.readFileSync(versionFile, 'utf8')) : undefined;
+}
+
+/** `oldest` is the least version with which a new cluster may be made. */
+export async function postgresSpec(context: ServerContext, oldest = POSTGRES.oldest): Promise<ProcessSpec> {
   const cluster = openCluster(serverFolder(context.data, 'postgres'));
-  const versionFile = join(cluster.folder, 'data/PG_VERSION');
-  const major = fs.existsSync(versionFile) ? Number(fs.readFileSync(versionFile, 'utf8')) : undefined;
-  const program = await obtain({ ...POSTGRES, major }, cluster.account);
+  const major = clusterVersion(context.data);
+  const program = await obtain({ ...POSTGRES, major, oldest }, cluster.account);
   if (!major) initialise(cluster, program, context.secrets.password('postgres', DATABASE_OWNER));
 
   const settings = [

@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf } from '@muster/contracts';
+import type { Db } from '@muster/store';
+import { DataDir } from '../data-dir.ts';
+import { factsOf, sealedOtherwise, withDatabase } from '../database-facts.ts';
+import { inUnits } from '../disk.ts';
+import { checkOwner, claimDataDir, runningIn } from '../launcher/claim.ts';
+import { Secrets } from '../launcher/secrets.ts';
+import { clusterVersion } from '../launcher/servers/postgres.ts';
+import { startPostgresAlone } from '../launcher/servers/postgres-alone.ts';
+import { checkRestoreFinished } from '../launcher/unfinished-restore.ts';
+import { grouped, warn } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+import {
+  ADMIN_TOKEN,
+  DATABASE,
+  FOLDERS,
+  FORMAT,
+  type Item,
+  MANIFEST,
+  type Manifest,
+  SECRET_KEY,
+  shown,
+} from './layout.ts';
+import { PgTools } from './pg-tools.ts';
+import { chunksIn, walk } from './walk.ts';
+import { fileItem, textItem, writeArchive } from './write-archive.ts';
+
+const SHOWN_GAPS = 20;
+
+export interface BackupOptions {
+  dataDir: string;
+  force?: true;
+}
+
+function destination(named: string, data: DataDir, force: boolean): string {
+  const isFolder = named.endsWith('/') || fs.statSync(named, { throwIfNoEntry: false })?.isDirectory();
+  const file = resolve(named, isFolder ? `muster-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz` : '');
+  if (!fs.existsSync(dirname(file))) throw new UserError(`There is no folder ${dirname(file)}.`);
+  if (`${fs.realpathSync(dirname(file))}/`.startsWith(`${fs.realpathSync(data.root)}/`))
+    throw new UserError(`${file} is in the data folder, and would be lost with it. Choose another place.`);
+  const there = fs.lstatSync(file, { throwIfNoEntry: false });
+  if (there && !there.isFile()) throw new UserError(`${file} is not an ordinary file. Name a file or a folder.`);
+  if (there && !force)
+    throw new UserError(`${file} is already there. Choose another name, or replace it with --force.`);
+  return file;
+}
+
+/** The database of the Muster that runs here; else the one that is named; else the folder's own, started for the purpose. */
+async function reachDatabase(data: DataDir, secrets: Secrets, held: AsyncDisposableStack): Promise<string> {
+  const running = runningIn(data);
+  if (running && !running.databaseUrl) throw new UserError('Muster is still starting. Try again when it is ready.');
+  const url = running?.databaseUrl || process.env.MUSTER_DATABASE_URL;
+  if (url) return url;
+  checkOwner(data);
+  if (!clusterVersion(data))
+    throw new UserError(`${data.root} has no database of its own. Name Muster's with MUSTER_DATABASE_URL.`);
+  held.use(await claimDataDir(data, 'Try again when that has ended.'));
+  return held.use(await startPostgresAlone(data, secrets)).url;
+}
+
+async function survey(db: Db, key: string): Promise<{ manifest: Manifest; warnings: string[] }> {
+  const { major, migrations } = await factsOf(db);
+  if (!migrations.length) throw new UserError('The database has no tables of Muster in its schema public.');
+  const unopened = await sealedOtherwise(db, key);
+  const workspaces = await db.selectFrom('workspaces').select('source').execute();
+  const folders = new Set(workspaces.flatMap(({ source }) => (source.kind === 'folder' ? source.path : [])));
+  const warnings = [
+    unopened.length &&
+      `The encryption key in this backup does not open the secrets of ${unopened.join(', ')}. If Muster runs with a MUSTER_SECRET_KEY, set that here too, and back up again.`,
+    folders.size &&
+      `Folder workspaces lie outside the data folder, so these are not in the backup: ${[...folders].join(', ')}`,
+  ];
+  return {
+    manifest: { format: FORMAT, createdAt: new Date().toISOString(), postgres: major, migrations },
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+  };
+}
+
+/** A file with no name, so that it goes however this process ends. */
+function scratchFile(folder: string, held: AsyncDisposableStack): number {
+  const path = join(folder, `.muster-${randomUUID()}`);
+  const fd = held.adopt(fs.openSync(path, 'wx+', 0o600), fs.closeSync);
+  fs.unlinkSync(path);
+  return fd;
+}
+
+/** The file has its name only once it is whole and on disk. */
+async function publish(file: string, items: Iterable<Item>, signal: AbortSignal): Promise<void> {
+  const partial = `${file}.${process.pid}.partial`;
+  try {
+    await writeArchive(items, fs.createWriteStream('', { fd: fs.openSync(partial, 'wx', 0o600), flush: true }), signal);
+    fs.renameSync(partial, file);
+    await using folder = await fs.promises.open(dirname(file));
+    // Not every file system can sync a folder.
+    await folder.sync().catch(() => {});
+  } finally {
+    fs.rmSync(partial, { force: true });
+  }
+}
+
+export async function backup(named: string, options: BackupOptions, signal: AbortSignal): Promise<void> {
+  const data = new DataDir(options.dataDir);
+  if (!fs.statSync(data.at('secrets'), { throwIfNoEntry: false }) && !fs.existsSync(data.at('copies')))
+    throw new UserError(`No Muster has its data in ${data.root}. Name its folder with --data-dir.`);
+  fs.accessSync(data.at(fs.existsSync(data.at('secrets')) ? 'secrets' : 'copies'), fs.constants.R_OK);
+  checkRestoreFinished(data.at('secrets'));
+  const file = destination(named, data, options.force ?? false);
+  const secrets = new Secrets(data.at('secrets'));
+  const [key, adminToken] = [secrets.findSecretKey(), secrets.find(ADMIN_TOKEN)];
+  if (!key) throw new UserError(`${data.root} holds no encryption key. Set MUSTER_SECRET_KEY as it is set for Muster.`);
+
+  await using held = new AsyncDisposableStack();
+  const dump = scratchFile(dirname(file), held);
+  const url = await reachDatabase(data, secrets, held);
+  const { manifest, warnings } = await withDatabase(url, (db) => survey(db, key)).catch((error) => {
+    throw error instanceof UserError ? error : new UserError(`Cannot read the database: ${messageOf(error)}`);
+  });
+  // The database goes first, so that the files are no older than the log that speaks of them.
+  await (await PgTools.for(url, manifest.postgres, signal)).dump(dump);
+
+  let [files, gaps] = [0, 0];
+  const onGap = (path: string, why: string): void => {
+    if (++gaps <= SHOWN_GAPS) warnings.push(`${shown(path)} ${why}.`);
+  };
+  function* items(secretKey: string): Generator<Item> {
+    const { size } = fs.fstatSync(dump);
+    yield textItem(MANIFEST, JSON.stringify(manifest, null, 2));
+    yield fileItem(DATABASE, size, chunksIn(dump, size));
+    yield textItem(SECRET_KEY, secretKey);
+    if (adminToken) yield textItem(ADMIN_TOKEN, adminToken);
+    for (const name of FOLDERS) {
+      for (const item of walk(data.at(name), name, onGap)) {
+        if (item.entry.type !== 'directory') files++;
+        yield item;
+      }
+    }
+  }
+  await publish(file, items(key), signal);
+
+  warn([
+    ...warnings,
+    ...(gaps > SHOWN_GAPS ? [`${grouped(gaps - SHOWN_GAPS)} more files changed or are left out.`] : []),
+  ]);
+  console.log(
+    `Backed up the database, the encryption key and ${grouped(files)} files to ${file} (${inUnits(fs.statSync(file).size)}).`,
+  );
+  console.log('Whoever can read that file has every secret of this Muster.');
+}

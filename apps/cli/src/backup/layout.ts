@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+export const FORMAT = 1;
+
+/** An archive holds these, in this order. */
+export const MANIFEST = 'manifest.json';
+export const DATABASE = 'database.dump';
+export const SECRET_KEY = 'secret-key';
+export const ADMIN_TOKEN = 'admin-token';
+export const FOLDERS = ['copies', 'blobs'] as const;
+export const CHECKSUMS = 'checksums.json';
+
+/** Where a restore gathers each folder's new content. It is inside that folder, which may be a volume of its own. */
+export const STAGING = '.restoring';
+
+export const MAX_DEPTH = 256;
+export const MAX_TEXT_BYTES = 2 ** 20;
+
+export const Manifest = z.object({
+  format: z.int(),
+  createdAt: z.iso.datetime(),
+  postgres: z.int().min(15).max(999),
+  migrations: z.array(z.string().max(200)).min(1),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+/** Paths and targets have one character for each byte, since a file's name need not be UTF-8. */
+export interface Entry {
+  path: string;
+  type: 'file' | 'directory' | 'symlink';
+  mode: number;
+  uid: number;
+  gid: number;
+  modifiedSeconds: number;
+  size: number;
+  target: string;
+}
+
+export type Content = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export interface Item {
+  entry: Entry;
+  /** It must be read before the next item is asked for. */
+  content: Content;
+}
+
+export const bytesOf = (path: string): Buffer => Buffer.from(path, 'latin1');
+
+export const shown = (path: string): string => JSON.stringify(bytesOf(path).toString().slice(0, 300));
+
+/** Only here do commands write. A link anywhere else would be followed by Muster itself, outside the sandbox. */
+export const isCommandsOwn = (path: string): boolean => /^copies\/[^/]+\/(files|home)\//.test(path);
+
+const NOT_TRUTH = [
+  /^copies\/(sandbox|retired-runners)$/,
+  // Mirrors are fetched again. The host keys that were trusted are not.
+  /^copies\/mirrors\/(?!known_hosts$)/,
+  // A generation that was raised after the dump would lock every runner out of its copy.
+  /^copies\/[^/]+\/(generation|draft-[^/]+)$/,
+  /^blobs\/transit$/,
+];
+
+export const isBackedUp = (path: string): boolean =>
+  path.split('/', 2)[1] !== STAGING && !NOT_TRUTH.some((pattern) => pattern.test(path));

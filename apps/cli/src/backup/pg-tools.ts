@@ -1,0 +1,114 @@
+import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
+import { on, once } from 'node:events';
+import { dirname, join } from 'node:path';
+import querystring from 'node:querystring';
+import { createInterface } from 'node:readline';
+import { messageOf } from '@muster/contracts';
+import { PG_DUMP } from '../launcher/programs/catalog.ts';
+import type { Program } from '../launcher/programs/find.ts';
+import { obtain } from '../launcher/programs/obtain.ts';
+import { UserError } from '../user-error.ts';
+
+const SAID_CHARS = 2000;
+const LOADED = 'all-loaded';
+
+// The schema itself stays, with its owner and its grants, and so do extensions.
+const EMPTY_SCHEMA = `
+  set client_min_messages = error;
+  do $$ declare statement text; begin
+    foreach statement in array array(
+      select format('drop %s if exists %s cascade', o.type, o.identity)
+      from pg_depend d, pg_identify_object(d.classid, d.objid, 0) o
+      where d.refclassid = 'pg_namespace'::regclass and d.refobjid = 'public'::regnamespace
+        and d.classid in ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass)
+        and not exists (select from pg_depend e where (e.classid, e.objid, e.deptype) = (d.classid, d.objid, 'e')))
+    loop execute statement; end loop;
+  end $$;`;
+
+/** The password goes into the environment, since anyone may read a command line. */
+function withoutPassword(url: string): { address: string; env: Record<string, string> } {
+  const [, user, password, rest] = /^(\w+:\/\/[^:/?]*):([^/?]*)(@.*)$/.exec(url) ?? [];
+  return password
+    ? { address: `${user}${rest}`, env: { PGPASSWORD: querystring.unescape(password) } }
+    : { address: url, env: {} };
+}
+
+/** pg_dump and its kin, of the server's own major version: an older one refuses it, and a newer one writes what it cannot load. */
+export class PgTools {
+  private constructor(
+    private readonly pgDump: Program,
+    private readonly database: ReturnType<typeof withoutPassword>,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  static async for(url: string, major: number, signal: AbortSignal): Promise<PgTools> {
+    return new PgTools(await obtain({ ...PG_DUMP, major }), withoutPassword(url), signal);
+  }
+
+  /** One snapshot of all that is in the schema. Roles and grants belong to the server, and are made at each start. */
+  dump(fd: number): Promise<void> {
+    const args = ['--format=custom', '--compress=1', '--schema=public', '--no-privileges', ...this.connection];
+    return this.run('pg_dump', args, ['ignore', fd]).ended;
+  }
+
+  /** Replaces all that is in the schema, in one transaction. Until `beforeCommit` is called, nothing has changed. */
+  async load(dumpFile: string, beforeCommit: () => unknown): Promise<void> {
+    const psql = this.run(
+      'psql',
+      ['--no-psqlrc', '--quiet', '--set=ON_ERROR_STOP=1', ...this.connection],
+      ['pipe', 'pipe'],
+    );
+    const script = this.run(
+      'pg_restore',
+      ['--file=-', '--schema=public', '--no-owner', '--no-privileges', dumpFile],
+      ['ignore', 'pipe'],
+    );
+    const [{ stdin: input, stdout: answers }, { stdout: statements }] = [psql.child, script.child];
+    if (!input || !answers || !statements) throw new Error('psql or pg_restore has no pipe.');
+    input.on('error', () => {}).write(`begin;${EMPTY_SCHEMA}\n`);
+    statements.pipe(input, { end: false });
+    // Not --single-transaction, with which psql would commit a script that was cut short.
+    const commit = async (): Promise<void> => {
+      await script.ended;
+      input.write(`\n\\echo ${LOADED}\n`);
+      for await (const [line] of lines) {
+        if (line !== LOADED) continue;
+        beforeCommit();
+        return void input.write('commit;\nanalyze;\n');
+      }
+      throw new UserError('psql ended before the dump was loaded.');
+    };
+    const lines = on(createInterface(answers), 'line', { close: ['close'] });
+    const steps = [psql.ended.finally(() => statements.destroy()), commit().finally(() => input.end())];
+    for (const result of await Promise.allSettled(steps)) if (result.status === 'rejected') throw result.reason;
+  }
+
+  private get connection(): string[] {
+    return ['--no-password', `--dbname=${this.database.address}`];
+  }
+
+  private run(
+    name: string,
+    args: string[],
+    stdio: Exclude<StdioOptions, string>,
+  ): { child: ChildProcess; ended: Promise<void> } {
+    const inherited = Object.entries(process.env).filter(([variable]) => /^(PATH|HOME|PG\w+)$/.test(variable));
+    const child = spawn(join(dirname(this.pgDump.path), name), args, {
+      env: { PGCONNECT_TIMEOUT: '10', ...Object.fromEntries(inherited), ...this.pgDump.env, ...this.database.env },
+      stdio: [...stdio, 'pipe'],
+      signal: this.signal,
+    });
+    let said = '';
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      said = (said + text).slice(0, SAID_CHARS);
+    });
+    const ended = once(child, 'close').then(
+      ([code, signal]) => (code === 0 ? undefined : said.trim() || `it ended with ${signal ?? code}`),
+      messageOf,
+    );
+    return {
+      child,
+      ended: ended.then((why) => (why ? Promise.reject(new UserError(`${name} failed: ${why}`)) : undefined)),
+    };
+  }
+}

@@ -1,0 +1,157 @@
+import fs from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
+import { describeIssues, messageOf } from '@muster/contracts';
+import { extract, type Header } from 'tar-stream';
+import { z } from 'zod';
+import { unknownMigrations } from '../database-facts.ts';
+import { UserError } from '../user-error.ts';
+import { Checksums } from './checksums.ts';
+import {
+  ADMIN_TOKEN,
+  CHECKSUMS,
+  type Content,
+  DATABASE,
+  type Entry,
+  FOLDERS,
+  FORMAT,
+  type Item,
+  isBackedUp,
+  isCommandsOwn,
+  MANIFEST,
+  MAX_DEPTH,
+  MAX_TEXT_BYTES,
+  Manifest,
+  SECRET_KEY,
+  shown,
+} from './layout.ts';
+import { toEntry } from './tar-header.ts';
+
+const BLOCK_BYTES = 4096;
+const TEXTS = [MANIFEST, SECRET_KEY, ADMIN_TOKEN, CHECKSUMS];
+
+export interface Backup {
+  manifest: Manifest;
+  secretKey: string;
+  adminToken: string | undefined;
+  files: number;
+  /** What its entries take on disk, roughly. */
+  bytes: number;
+  checksums: string;
+}
+
+const damaged = (why: string): UserError => new UserError(`The file is damaged, or is no backup of Muster: ${why}.`);
+
+const newer = (what: string): UserError =>
+  new UserError(`The backup is from a newer Muster (${what}). Update this one, and try again.`);
+
+function jsonIn(name: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw damaged(`${name} is not JSON`);
+  }
+}
+
+function manifestIn(text: string): Manifest {
+  const json = jsonIn(MANIFEST, text);
+  const format = Manifest.pick({ format: true }).safeParse(json).data?.format;
+  if (format && format > FORMAT) throw newer(`its format is ${format}`);
+  const { data: manifest, error } = Manifest.safeParse(json);
+  if (error) throw damaged(`${MANIFEST}: ${describeIssues(error)}`);
+  const unknown = unknownMigrations(manifest.migrations);
+  if (unknown.length) throw newer(`its database has the migration ${unknown[0]}`);
+  return manifest;
+}
+
+/** `folder` is the last folder that the archive has entered. Each entry lies in it or above it, so none is behind a link. */
+function isInPlace({ path, type, size, target }: Entry, folder: string): boolean {
+  const parts = path.split('/');
+  if (parts.length === 1)
+    return type === 'file'
+      ? path === DATABASE || TEXTS.includes(path)
+      : type === 'directory' && FOLDERS.some((name) => name === path);
+  return (
+    parts.length <= MAX_DEPTH &&
+    parts.every((part) => !['', '.', '..'].includes(part) && !part.includes('\0')) &&
+    `${folder}/`.startsWith(`${parts.slice(0, -1).join('/')}/`) &&
+    isBackedUp(path) &&
+    (type === 'file' || size === 0) &&
+    (type !== 'symlink' || (isCommandsOwn(path) && target !== ''))
+  );
+}
+
+/** What goes wrong in here is the file's fault. What goes wrong in the caller's loop is not. */
+async function* orDamaged<Value>(values: AsyncIterable<Value>): AsyncGenerator<Value> {
+  try {
+    yield* values;
+  } catch (error) {
+    throw error instanceof UserError ? error : damaged(messageOf(error));
+  }
+}
+
+async function* chunksOf(source: AsyncIterable<unknown>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of source) if (chunk instanceof Uint8Array) yield chunk;
+}
+
+async function* itemsIn(file: string): AsyncGenerator<Item> {
+  const [input, unzipped, tar] = [fs.createReadStream(file), createGunzip({ chunkSize: 2 ** 18 }), extract()];
+  input.on('error', (error) => tar.destroy(new UserError(`Cannot read ${file}: ${error.message}`)));
+  unzipped.on('error', (error) => tar.destroy(error));
+  // tar-stream's streams are not Node's, though they pipe as those do.
+  input.pipe(unzipped).pipe(tar as unknown as NodeJS.WritableStream);
+  let folder = '';
+  try {
+    for await (const source of tar) {
+      const header: Header = source.header;
+      const entry = toEntry(header);
+      if (!entry || !isInPlace(entry, folder))
+        throw damaged(`its entry ${shown(entry?.path ?? header.name)} has no place in a data folder`);
+      folder =
+        entry.type === 'directory' ? entry.path : entry.path.slice(0, entry.path.lastIndexOf('/') + 1).slice(0, -1);
+      yield { entry, content: orDamaged(chunksOf(source)) };
+    }
+  } finally {
+    input.destroy();
+    unzipped.destroy();
+  }
+}
+
+async function textOf({ path, size }: Entry, content: AsyncIterable<Uint8Array>): Promise<string> {
+  if (size > MAX_TEXT_BYTES) throw damaged(`${path} is over ${MAX_TEXT_BYTES} bytes`);
+  return (await buffer(content)).toString();
+}
+
+/** Reads a whole archive, and throws unless it is sound. `take` gets the dump and the folders' entries before that is known. */
+export async function readArchive(
+  file: string,
+  signal: AbortSignal,
+  take?: (entry: Entry, content: Content) => Promise<void>,
+): Promise<Backup> {
+  const [checksums, texts] = [new Checksums(), new Map<string, string>()];
+  let manifest: Manifest | undefined;
+  let [files, bytes] = [0, 0];
+  let found: Record<string, string> = {};
+  for await (const item of orDamaged(itemsIn(file))) {
+    const { entry } = item;
+    if (!manifest && entry.path !== MANIFEST) throw damaged(`it does not begin with ${MANIFEST}`);
+    if (texts.has(CHECKSUMS)) throw damaged(`it goes on after ${CHECKSUMS}`);
+    if (entry.path === CHECKSUMS) found = checksums.digests();
+    const content = checksums.counting(item);
+    if (TEXTS.includes(entry.path)) texts.set(entry.path, await textOf(entry, content));
+    else await take?.(entry, content);
+    for await (const _ of content) signal.throwIfAborted();
+    signal.throwIfAborted();
+    manifest ??= manifestIn(texts.get(MANIFEST) ?? '');
+    if (entry.type !== 'directory' && entry.path.includes('/')) files++;
+    bytes += Math.ceil((entry.size || 1) / BLOCK_BYTES) * BLOCK_BYTES;
+  }
+
+  const [secretKey, sums] = [texts.get(SECRET_KEY), texts.get(CHECKSUMS)];
+  if (!manifest || !sums) throw damaged(`it ends before ${CHECKSUMS}`);
+  const stated = z.record(z.string(), z.string()).safeParse(jsonIn(CHECKSUMS, sums)).data ?? {};
+  const wrong = Object.keys({ ...stated, ...found }).find((name) => stated[name] !== found[name]);
+  if (wrong) throw damaged(`the checksum of ${shown(wrong)} is wrong`);
+  if (!secretKey || !found[DATABASE]) throw damaged(`it has no ${secretKey ? DATABASE : SECRET_KEY}`);
+  return { manifest, secretKey, adminToken: texts.get(ADMIN_TOKEN), files, bytes, checksums: sums };
+}

@@ -1,0 +1,130 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { messageOf } from '@muster/contracts';
+import { migrate } from '@muster/store';
+import { DataDir } from '../data-dir.ts';
+import { type DatabaseFacts, factsOf, withDatabase } from '../database-facts.ts';
+import { diskAt, inUnits } from '../disk.ts';
+import { checkOwner, claimDataDir } from '../launcher/claim.ts';
+import { Secrets, writeAtomically } from '../launcher/secrets.ts';
+import { clusterVersion } from '../launcher/servers/postgres.ts';
+import { startPostgresAlone } from '../launcher/servers/postgres-alone.ts';
+import { restoreMarker } from '../launcher/unfinished-restore.ts';
+import { grouped } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+import { endOpenWork } from './end-open-work.ts';
+import { FOLDERS, isBackedUp, SECRET_KEY } from './layout.ts';
+import { PgTools } from './pg-tools.ts';
+import { type Backup, readArchive } from './read-archive.ts';
+import { Staging } from './staging.ts';
+
+export interface RestoreOptions {
+  dataDir: string;
+  force?: true;
+  check?: true;
+}
+
+type Cancelled = Awaited<ReturnType<typeof endOpenWork>>;
+
+const hasData = (data: DataDir): boolean =>
+  clusterVersion(data) !== undefined ||
+  fs.existsSync(data.at('secrets', SECRET_KEY)) ||
+  FOLDERS.some((name) => fs.readdirSync(data.at(name)).some((child) => isBackedUp(`${name}/${child}`)));
+
+const markUnfinished = (data: DataDir): void => writeAtomically(restoreMarker(data.at('secrets')), '');
+
+const factsAt = (url: string): Promise<DatabaseFacts> =>
+  withDatabase(url, factsOf).catch((error) => {
+    throw new UserError(`Cannot use the database: ${messageOf(error)}`);
+  });
+
+async function checkNamedDatabase(url: string, { manifest }: Backup, force: boolean): Promise<void> {
+  const { major, tables, otherClients } = await factsAt(url);
+  const database = 'The database at MUSTER_DATABASE_URL';
+  if (otherClients)
+    throw new UserError(`${database} is in use. Stop Muster's services, and whatever else is connected to it.`);
+  if (tables && !force)
+    throw new UserError(`${database} has tables. Name an empty one, or replace them all with --force.`);
+  if (major < manifest.postgres)
+    throw new UserError(`${database} is Postgres ${major}, and the backup needs ${manifest.postgres} or later.`);
+}
+
+function checkFolder(data: DataDir, { secretKey, bytes }: Backup, force: boolean): void {
+  if (hasData(data) && !force)
+    throw new UserError(
+      `${data.root} has data. Choose another folder with --data-dir, or replace it all with --force.`,
+    );
+  if (process.env.MUSTER_SECRET_KEY && process.env.MUSTER_SECRET_KEY !== secretKey)
+    throw new UserError(
+      "MUSTER_SECRET_KEY is not the backup's key, and would open none of its secrets. Unset it, also for Muster.",
+    );
+  const { freeBytes } = diskAt(data.at('copies'));
+  if (freeBytes < bytes)
+    throw new UserError(
+      `The backup needs at least ${inUnits(bytes)}, and ${data.root} has ${inUnits(freeBytes)} free.`,
+    );
+}
+
+/** Muster's own Postgres gets a new cluster, made apart. So the old one may be damaged, and is still there if this fails. */
+async function restoreDatabase(
+  data: DataDir,
+  staging: Staging,
+  { manifest }: Backup,
+  signal: AbortSignal,
+): Promise<Cancelled> {
+  const [named, secrets] = [process.env.MUSTER_DATABASE_URL, new Secrets(data.at('secrets'))];
+  await using own = named ? undefined : await startPostgresAlone(staging.scratch, secrets, [manifest.postgres, 0]);
+  const url = own?.url ?? named ?? '';
+  const tools = await PgTools.for(url, (await factsAt(url)).major, signal);
+  await tools.load(staging.dumpFile, () => named && markUnfinished(data));
+  return await withDatabase(url, (db) => migrate(db).then(() => endOpenWork(db, manifest.createdAt))).catch((error) => {
+    throw new UserError(`Cannot bring the restored database up to date: ${messageOf(error)}`);
+  });
+}
+
+function report(data: DataDir, { manifest, files }: Backup, cancelled: Cancelled): void {
+  const place = process.env.MUSTER_DATABASE_URL ? 'at MUSTER_DATABASE_URL' : "in that folder's own Postgres";
+  console.log(
+    `Restored the backup of ${manifest.createdAt}. Its key and ${grouped(files)} files are in ${data.root}, and its database is ${place}.`,
+  );
+  if (cancelled.length)
+    console.log(
+      'These turns were open then, and may have gone on since. They are cancelled, so that nothing runs twice:',
+    );
+  for (const { id, sessionId } of cancelled) console.log(`  turn ${id} of session ${sessionId}`);
+  console.log('Start Muster on that folder, and check it with `muster doctor`.');
+}
+
+export async function restore(file: string, options: RestoreOptions, signal: AbortSignal): Promise<void> {
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() !== true)
+    throw new UserError(`There is no file ${file}. Name one that \`muster backup\` made.`);
+  const backup = await readArchive(file, signal);
+  if (options.check) {
+    const { createdAt, postgres } = backup.manifest;
+    return console.log(
+      `The backup of ${createdAt} is whole: a database of Postgres ${postgres}, and ${grouped(backup.files)} files (${inUnits(backup.bytes)} unpacked).`,
+    );
+  }
+
+  const [data, force, named] = [new DataDir(options.dataDir), options.force ?? false, process.env.MUSTER_DATABASE_URL];
+  checkOwner(data);
+  if (fs.existsSync(data.root) && fs.realpathSync(file).startsWith(`${fs.realpathSync(data.root)}/`))
+    throw new UserError(`${file} is in the data folder, where the restore could remove it. Move it out first.`);
+  using _claim = await claimDataDir(data, 'Stop that one first.');
+  checkFolder(data, backup, force);
+  if (named) await checkNamedDatabase(named, backup, force);
+
+  using staging = new Staging(data);
+  if ((await staging.unpack(file, signal)).checksums !== backup.checksums)
+    throw new UserError(`${file} changed while it was read. Try again.`);
+  const cancelled = await restoreDatabase(data, staging, backup, signal);
+
+  markUnfinished(data);
+  staging.moveIn();
+  writeAtomically(data.at('secrets', SECRET_KEY), `${backup.secretKey}\n`);
+  if (backup.adminToken) writeAtomically(data.adminTokenFile, `${backup.adminToken}\n`);
+  else fs.rmSync(data.adminTokenFile, { force: true });
+  spawnSync('sync', ['-f', ...FOLDERS.map((name) => data.at(name))], { stdio: 'ignore' });
+  fs.rmSync(restoreMarker(data.at('secrets')));
+  report(data, backup, cancelled);
+}

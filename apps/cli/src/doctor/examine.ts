@@ -1,0 +1,26 @@
+import { DataDir } from '../data-dir.ts';
+import { runningIn } from '../launcher/claim.ts';
+import { UserError } from '../user-error.ts';
+import { checkProviders, checkReadiness } from './api.ts';
+import type { Finding } from './finding.ts';
+import { examineRunning } from './running.ts';
+import { examineStopped } from './stopped.ts';
+
+export interface DoctorOptions {
+  dataDir: string;
+  url?: string;
+  port: number;
+  providers: boolean;
+}
+
+export async function examine({ dataDir, url, port, providers }: DoctorOptions): Promise<Finding[]> {
+  if (url) {
+    if (!URL.parse(url)?.protocol.startsWith('http'))
+      throw new UserError(`${url} is not a URL such as http://127.0.0.1:7420.`);
+    const readiness = await checkReadiness(url.trim());
+    return [readiness, ...(providers ? await checkProviders({ url, dataDir }, readiness) : [])];
+  }
+  const data = new DataDir(dataDir);
+  const run = runningIn(data);
+  return run ? examineRunning(data, run, providers) : examineStopped(data, port, providers);
+}

@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Account, Sandbox } from '@muster/sandbox';
+import type { DataDir } from '../data-dir.ts';
+import { diskAt, inUnits } from '../disk.ts';
+import { BUBBLEWRAP, type Wanted } from '../launcher/programs/catalog.ts';
+import { onPath } from '../launcher/programs/find.ts';
+import { findPresent, installCommand } from '../launcher/programs/obtain.ts';
+import { sourcesOf } from '../launcher/programs/sources.ts';
+import { UNCONFINED } from '../launcher/sandbox-check.ts';
+import { causeOf, type Finding, failed, ok, warning } from './finding.ts';
+
+const LEAST_BYTES = 256 * 2 ** 20;
+const LOW_BYTES = 5 * 2 ** 30;
+
+export function judgeDisk({ freeBytes, totalBytes }: ReturnType<typeof diskAt>): Finding {
+  const detail = `${inUnits(freeBytes)} of ${inUnits(totalBytes)} are free.`;
+  const remedy = 'Make room on it. `muster clean-up 90` shows the idle sessions that could go.';
+  if (freeBytes < LEAST_BYTES) return failed('disk', detail, remedy);
+  return freeBytes < LOW_BYTES ? warning('disk', detail, remedy) : ok('disk', detail);
+}
+
+export const checkDisk = (data: DataDir): Finding => judgeDisk(diskAt(data.root));
+
+function missing(check: string, wanted: Wanted): Finding {
+  const detail = `${wanted.title} ${wanted.major ?? `${wanted.oldest.join('.')} or later`} is not installed.`;
+  return sourcesOf(wanted).some(({ tool }) => onPath(tool))
+    ? warning(check, detail, `The next start tries to fetch it. Or install it with: ${installCommand(wanted)}`)
+    : failed(check, detail, `Install it with: ${installCommand(wanted)}`);
+}
+
+export async function checkProgram(check: string, wanted: Wanted, account?: Account): Promise<Finding> {
+  const program = await findPresent(wanted, account);
+  return program ? ok(check, `Muster will start ${program.path}.`) : missing(check, wanted);
+}
+
+/** Null is no sandbox, and undefined the bubblewrap that a start would find. It is tried outside the data folder. */
+export async function checkSandbox(chosen: string | null | undefined): Promise<Finding> {
+  if (chosen === null) return warning('sandbox', UNCONFINED, 'Start Muster without MUSTER_SANDBOX.');
+  const bubblewrap = chosen ?? (process.platform === 'linux' ? (await findPresent(BUBBLEWRAP))?.path : 'bwrap');
+  if (!bubblewrap) return missing('sandbox', BUBBLEWRAP);
+  try {
+    using scratch = fs.mkdtempDisposableSync(join(tmpdir(), 'muster-doctor-'));
+    const problem = await new Sandbox({ bubblewrap, dataDir: scratch.path, programs: {} }).probe();
+    return problem
+      ? failed('sandbox', "The agent's commands are refused.", problem)
+      : ok('sandbox', `A command ran under ${bubblewrap}.`);
+  } catch (error) {
+    return failed('sandbox', `It could not be tried: ${causeOf(error)}.`, `Make room in ${tmpdir()}, or set TMPDIR.`);
+  }
+}

@@ -1,0 +1,107 @@
+import { connectionOptions } from '@muster/bus';
+import { MIGRATION_NAMES } from '@muster/store';
+import { connect } from '@nats-io/transport-node';
+import { Redis } from 'ioredis';
+import { factsOf, sealedOtherwise, unknownMigrations, withDatabase } from '../database-facts.ts';
+import { NATS, POSTGRES, REDIS, type Wanted } from '../launcher/programs/catalog.ts';
+import { causeOf, type Finding, failed, inTime, ok, warning } from './finding.ts';
+
+export interface Server {
+  url: string;
+  /** What to do if it does not answer. */
+  remedy: string;
+}
+
+/** Without the credentials. */
+const addressOf = (url: string): string => URL.parse(url.split(',')[0] ?? '')?.host || 'its address';
+
+const away = (check: string, { url, remedy }: Server, error: unknown): Finding =>
+  failed(check, `Cannot use ${addressOf(url)}: ${causeOf(error)}.`, remedy);
+
+function answered(check: string, { title, oldest }: Wanted, version: string, { url }: Server): Finding {
+  const [major = 0, minor = 0] = version.split('.').map((part) => Number.parseInt(part, 10));
+  const detail = `${title} ${version} answers at ${addressOf(url)}.`;
+  return major > oldest[0] || (major === oldest[0] && minor >= oldest[1])
+    ? ok(check, detail)
+    : failed(check, detail, `Use ${title} ${oldest.join('.')} or later.`);
+}
+
+function checkMigrations(applied: string[], isRunning: boolean): Finding {
+  const unknown = unknownMigrations(applied);
+  if (unknown.length)
+    return failed(
+      'migrations',
+      `A newer Muster has applied ${unknown.join(', ')}.`,
+      'Update this Muster, or restore a backup from before.',
+    );
+  const pending = MIGRATION_NAMES.filter((name) => !applied.includes(name));
+  if (!pending.length) return ok('migrations', `All ${applied.length} are applied.`);
+  return warning(
+    'migrations',
+    `Not applied yet: ${pending.join(', ')}.`,
+    `${isRunning ? 'Restart' : 'Start'} Muster, which applies them.`,
+  );
+}
+
+const checkKey = (unopened: string[]): Finding =>
+  unopened.length
+    ? failed(
+        'encryption key',
+        `It does not open the secrets of ${unopened.join(', ')}.`,
+        'Bring back the earlier MUSTER_SECRET_KEY or secrets/secret-key, or enter them again with `muster provider set`.',
+      )
+    : ok('encryption key', "It opens every provider's secrets.");
+
+/** `key` is for a Muster that is stopped. One that runs may have another, which the providers' tests try. */
+export function checkPostgres(
+  server: Server,
+  state: { isRunning: true } | { isRunning: false; key: string },
+): Promise<Finding[]> {
+  const findings = withDatabase(server.url, async (db) => {
+    const { major, minor, migrations } = await factsOf(db);
+    return [
+      answered('postgres', POSTGRES, `${major}.${minor}`, server),
+      checkMigrations(migrations, state.isRunning),
+      ...(!state.isRunning && migrations.length ? [checkKey(await sealedOtherwise(db, state.key))] : []),
+    ];
+  });
+  return inTime(findings).catch((error) => [away('postgres', server, error)]);
+}
+
+async function redisVersion(url: string): Promise<string> {
+  // ioredis would take anything else for a path or a port.
+  if (!/^rediss?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw new Error('it is not a URL such as redis://:password@host:6379');
+  const redis = new Redis(url, { lazyConnect: true, retryStrategy: () => null });
+  const failure = new Promise<never>((_, reject) => redis.on('error', reject));
+  const info = await inTime(Promise.race([failure, redis.info('server')])).finally(() => redis.disconnect());
+  return /^redis_version:(\S+)/m.exec(info)?.[1] ?? '0';
+}
+
+export const checkRedis = (server: Server): Promise<Finding> =>
+  redisVersion(server.url).then(
+    (version) => answered('redis', REDIS, version, server),
+    (error) => away('redis', server, error),
+  );
+
+export async function checkNats(server: Server): Promise<Finding> {
+  try {
+    if (!/^(nats|tls):\/\/./.test(server.url))
+      throw new Error('it is not a URL such as nats://user:password@host:4222');
+    const connection = await inTime(
+      connect({ ...connectionOptions(server.url, 'ledger'), name: 'doctor', reconnect: false }),
+    );
+    const { version = '0', jetstream } = connection.info ?? {};
+    await connection.close();
+    return jetstream
+      ? answered('nats', NATS, version, server)
+      : failed('nats', `NATS ${version} at ${addressOf(server.url)} has no JetStream.`, 'Start it with --jetstream.');
+  } catch (error) {
+    return away('nats', server, error);
+  }
+}
+
+export const namedBy = (variable: string, url: string): Server => ({
+  url,
+  remedy: `Check ${variable}, and that its server runs and can be reached from here.`,
+});

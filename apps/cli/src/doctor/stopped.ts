@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { messageOf, SERVICES } from '@muster/contracts';
 import { isRoot } from '@muster/sandbox';
 import type { DataDir } from '../data-dir.ts';
-import { checkOwner, claimDataDir } from '../launcher/claim.ts';
+import { checkOwner, claimDataDir, holderOfDataDir } from '../launcher/claim.ts';
 import { leftoversOf, named } from '../launcher/leftovers.ts';
 import { checkPort, LOOPBACK } from '../launcher/ports.ts';
 import { NATS, POSTGRES, REDIS } from '../launcher/programs/catalog.ts';
@@ -44,8 +44,6 @@ function checkFolder(data: DataDir): Finding {
       'Run Muster as a user who may write there, or choose another folder with --data-dir.',
     );
   }
-  if (fs.existsSync(restoreMarker(data.at('secrets'))))
-    return failed(check, `A restore into ${data.root} was cut short.`, 'Run `muster restore FILE --force` again.');
   return fs.existsSync(data.at('secrets'))
     ? ok(check, `${data.root} can be written.`)
     : warning(
@@ -54,6 +52,11 @@ function checkFolder(data: DataDir): Finding {
         'If yours is elsewhere, name its folder with --data-dir.',
       );
 }
+
+const checkRestore = (data: DataDir): Finding[] =>
+  fs.existsSync(restoreMarker(data.at('secrets')))
+    ? [failed('restore', 'One was cut short here.', 'Run `muster restore FILE --force` again.')]
+    : [];
 
 function checkServices(): Finding {
   const absent = SERVICES.filter((service) => !fs.existsSync(serviceEntry(service)));
@@ -69,6 +72,15 @@ async function checkOwnPostgres(data: DataDir, key: string): Promise<Finding[]> 
     const major = clusterVersion(data);
     const program = await checkProgram('postgres', { ...POSTGRES, major }, isRoot ? accountForRoot() : undefined);
     if (program.status !== 'ok' || !major || leftoversOf(data).length) return [program];
+    const holder = holderOfDataDir(data);
+    if (holder)
+      return [
+        warning(
+          'postgres',
+          `Not tried, since process ${holder} has the folder.`,
+          'Run this again when that backup, restore or start has ended.',
+        ),
+      ];
     const secrets = new Secrets(data.at('secrets'));
     if (!secrets.find('password-seed'))
       return [
@@ -112,14 +124,17 @@ async function checkDatabase(data: DataDir): Promise<Finding[]> {
 export async function examineStopped(data: DataDir, port: number, withProviders: boolean): Promise<Finding[]> {
   const { MUSTER_REDIS_URL, MUSTER_NATS_URL, MUSTER_SANDBOX, MUSTER_BWRAP } = process.env;
   const folder = checkFolder(data);
+  // Without the folder, not even whether Muster runs is known.
+  if (folder.status === 'failed') return [folder];
   const findings = await Promise.all([
     checkLauncher(data),
     folder,
+    checkRestore(data),
     checkPort(LOOPBACK, port).then(
       () => ok('port', `${port} is free.`),
       (error) => failed('port', `Muster could not listen on ${port}.`, messageOf(error)),
     ),
-    folder.status === 'failed' ? [] : checkDatabase(data),
+    checkDatabase(data),
     MUSTER_REDIS_URL ? checkRedis(namedBy('MUSTER_REDIS_URL', MUSTER_REDIS_URL)) : checkProgram('redis', REDIS),
     MUSTER_NATS_URL ? checkNats(namedBy('MUSTER_NATS_URL', MUSTER_NATS_URL)) : checkProgram('nats', NATS),
     checkServices(),

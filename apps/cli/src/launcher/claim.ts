@@ -8,10 +8,13 @@ import { type RunFile, readRunFile } from './run-file.ts';
 
 const lockOf = (data: DataDir): string => data.at('launcher.lock');
 
+/** A launcher, or a command that works on a stopped Muster. */
+export const holderOfDataDir = (data: DataDir): number | undefined => holderOf(lockOf(data));
+
 /** The launcher that runs from this folder now. */
 export function runningIn(data: DataDir): RunFile | undefined {
   const run = readRunFile(data);
-  return run && run.pid === holderOf(lockOf(data)) ? run : undefined;
+  return run && run.pid === holderOfDataDir(data) ? run : undefined;
 }
 
 /** Root would hand the files of another user's Postgres to an account of its own, and lock that user out. */

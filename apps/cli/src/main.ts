@@ -2,11 +2,13 @@ import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
 import { addApproval } from './commands/approval.ts';
+import { addBackup } from './commands/backup.ts';
 import { addBilling } from './commands/billing.ts';
 import { addBudget } from './commands/budget.ts';
 import { addCatalog } from './commands/catalog.ts';
 import { addChanges } from './commands/changes.ts';
 import { addCleanUp } from './commands/clean-up.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addExec } from './commands/exec.ts';
 import { addLogin } from './commands/login.ts';
 import { addModel } from './commands/model.ts';
@@ -25,6 +27,8 @@ import { UserError } from './user-error.ts';
 const program = new Command('muster').description('The agent server that a team hosts for itself.');
 for (const add of [
   addServerCommands,
+  addDoctor,
+  addBackup,
   addLogin,
   addExec,
   addApproval,

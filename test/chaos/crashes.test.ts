@@ -1,8 +1,8 @@
 import { routes } from '@muster/contracts';
-import { call, latch, liveText, openSession, say, until } from '@muster/testkit';
-import { isAlive, problem, query, useStack, WAITING_COMMAND } from '../support.ts';
+import { call, latch, liveText, muster, openSession, say, until } from '@muster/testkit';
+import { isAlive, problem, query, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
 
-const stack = useStack({ ownServers: true });
+const stack = useStack({ ownServers: true, env: { MUSTER_DRAIN_SECONDS: '5' } });
 beforeEach(() => stack.ready());
 
 async function restart(name, signal = 'SIGKILL') {
@@ -70,15 +70,42 @@ test("what a command changed before its runner was killed can be undone, and the
   await until('the news', () => JSON.stringify(s.requests.at(-1).body).includes('The runner that had it stopped'));
 });
 
-test.each(['SIGKILL', 'SIGTERM'])(
-  'the runner gets %s during a command: the outcome is unknown, and it is not run again',
-  async (signal) => {
-    expect(await duringCommand(() => restart('tool-runner', signal))).toMatchObject({
-      status: 'unknown',
-      text: expect.stringMatching(/Check its effects/),
-    });
-  },
-);
+test('a command outlasts the grace of a stopping runner: its outcome is unknown, until a person says what happened', async () => {
+  let s;
+  const result = await duringCommand((session) => {
+    s = session;
+    return restart('tool-runner', 'SIGTERM');
+  });
+  expect(result).toMatchObject({ status: 'unknown', text: expect.stringMatching(/Check its effects/) });
+  const inbox = async (client = s.client) =>
+    (await client.call(routes.listUnknownCalls, { query: { sessionId: s.id, open: true, forMe: true } })).items;
+  expect(await inbox()).toMatchObject([{ id: result.callId, tool: 'bash', target: WAITING_COMMAND, finding: null }]);
+
+  const { client: stranger } = await stack.addUser('member');
+  const resolve = (finding, client = s.client) =>
+    client.call(routes.resolveUnknownCall, { params: result, body: { finding } });
+  await expect(resolve('happened', stranger)).rejects.toMatchObject(problem(404));
+  const said = await muster([
+    'unknown',
+    'resolve',
+    result.callId,
+    'partly',
+    'It',
+    'began.',
+    '--data-dir',
+    stack.dataDir,
+  ]);
+  expect([said.stdout, (await resolve('happened')).finding, await inbox()]).toEqual([
+    'It is on record as partly.\n',
+    'partly',
+    [],
+  ]);
+  await s.run('Go on.');
+  expect(userTexts(s.requests.at(-1)).slice(-2)).toEqual([
+    expect.stringMatching(/bash call whose outcome was unknown.*in part. They say: It began.$/),
+    'Go on.',
+  ]);
+});
 
 test('the worker and the runner die together: the turn still ends, and the command is not run again', async () => {
   const result = await duringCommand(() => Promise.all([restart('agent-worker'), restart('tool-runner')]));

@@ -3,7 +3,7 @@ import { call, latch, refuse, say, until } from '@muster/testkit';
 import { problem, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
 import { openSchedule } from './support.ts';
 
-const stack = useStack();
+const stack = useStack({ env: { MUSTER_DRAIN_SECONDS: '1' } });
 const concurrently = test.concurrent;
 
 const write = (path = 'report.md', content = 'x') => call('write_file', { path, content });

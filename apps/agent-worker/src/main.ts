@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { LiveText, RunnerClient, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
 import { Http } from '@muster/providers';
-import { connectNats, count, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import { connectNats, count, dieIfStuck, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
 import { z } from 'zod';
 import { BudgetGate } from './models/budget-gate.ts';
 import { ProviderGate } from './models/provider-gate.ts';
+import { Probation } from './probation.ts';
 import { WorkerController } from './worker.controller.ts';
 import { Worker } from './worker.ts';
 
@@ -15,8 +16,8 @@ const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.secretKey,
   ...SETTINGS.dataDir,
+  ...SETTINGS.drain,
   MUSTER_WORKER_SESSIONS: count(1000, 100_000),
-  MUSTER_DRAIN_SECONDS: count(10, 100),
 });
 
 await runService('agent-worker', Settings, async (context) => {
@@ -39,6 +40,7 @@ await runService('agent-worker', Settings, async (context) => {
     policies,
     tracing: context.tracing,
     budgets: new BudgetGate(db),
+    probation: new Probation(),
     gate: new ProviderGate(db, bus),
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),
@@ -46,6 +48,7 @@ await runService('agent-worker', Settings, async (context) => {
     runners: new RunnerClient(bus, envelopes, new Placements(db)),
   };
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);
+  dieIfStuck(context.service);
   await worker.start();
   context.onStop(() => worker.stop(settings.MUSTER_DRAIN_SECONDS * 1000));
   await serveRpc(context, bus, [WorkerController], instances(envelopes, worker, db, http, services.sealer));

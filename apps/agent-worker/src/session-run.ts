@@ -1,27 +1,57 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { type ActiveTurn, type Clock, Dispossessed, drive, type Journal, SessionLog, type World } from '@muster/agent';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type ActiveTurn,
+  type Clock,
+  Dispossessed,
+  drive,
+  giveUp,
+  type Journal,
+  SessionLog,
+  type World,
+} from '@muster/agent';
 import { bashParser } from '@muster/bash';
-import { type Bus, type LiveText, publishLogged, type RunnerClient, subjects } from '@muster/bus';
-import type { LoggedEvent } from '@muster/contracts';
+import type { Bus, LiveText, RunnerClient } from '@muster/bus';
+import { stamp, type TurnError } from '@muster/contracts';
 import { covers, sessionRight } from '@muster/policy';
-import { type Logger, spanIn, type Tracing } from '@muster/service-kit';
-import { abandon, type Claim, choiceIn, type GroupCommit, readClaimed, viewSession } from '@muster/store';
+import { faultPoint, type Logger, spanIn, type Tracing } from '@muster/service-kit';
+import {
+  abandon,
+  type Claim,
+  choiceIn,
+  type GroupCommit,
+  isProgress,
+  openStepsOf,
+  STRIKES,
+  setStrikes,
+  viewSession,
+} from '@muster/store';
 import { CHECK_SPECS, TOOL_SPECS } from '@muster/tools/specs';
 import { metrics } from './metrics.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
+import type { Probation } from './probation.ts';
+import { journalOf } from './session-journal.ts';
 import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
 import { Teller } from './telling/teller.ts';
 
 const RIGHTS_FRESH_MS = 1000;
+const SURVIVED_MS = 60_000;
 const PAUSE_AFTER_FAULT_SECONDS = 2;
+
+const TOO_MANY_CRASHES: TurnError = {
+  code: 'too_many_crashes',
+  detail:
+    "One worker after another died or failed on this session, so its turns were given up. The agent-workers' logs say more.",
+};
 
 export interface RunServices extends ModelServices {
   bus: Bus;
   commits: GroupCommit;
   live: LiveText;
+  probation: Probation;
   runners: RunnerClient;
   tracing: Tracing;
 }
@@ -38,10 +68,14 @@ const clock: Clock = {
 export class SessionRun {
   private readonly halting = new AbortController();
   private readonly logger: Logger;
+  /** Resolves at its first progress, or when it is given up. */
+  private readonly gotOn = Promise.withResolvers<void>();
+  private readonly journal: Journal;
   private readonly log: SessionLog;
   private readonly models: ModelUser;
   private readonly runners: SessionRunners;
   private readonly teller: Teller;
+  private hasBegun = false;
   private allowed: { turnId: string; until: number } | undefined;
 
   constructor(
@@ -51,7 +85,15 @@ export class SessionRun {
     const halt = this.halting.signal;
     setMaxListeners(0, halt);
     this.logger = services.logger.child({ sessionId: claim.sessionId });
-    this.log = new SessionLog(this.journal(), clock, halt);
+    this.journal = journalOf(services, claim, halt, this.logger, {
+      onRead: (events) => this.teller.hear(events),
+      onStored: (event) => {
+        this.teller.tell(event);
+        if (event.type === 'tool.finished') this.runners.confirm(event.callId);
+        if (isProgress(event)) this.gotOn.resolve();
+      },
+    });
+    this.log = new SessionLog(this.journal, clock, halt);
     this.models = new ModelUser(
       services,
       { id: claim.sessionId, epoch: claim.epoch },
@@ -67,11 +109,15 @@ export class SessionRun {
 
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
   async run(isDraining: () => boolean): Promise<string | null> {
+    faultPoint('after claim');
     if (this.claim.isTakeover) {
       metrics.takeovers.inc();
       this.logger.warn({ epoch: this.claim.epoch }, 'took the session over from a worker whose lease ran out');
     }
     try {
+      if (this.claim.strikes >= STRIKES.out) return await this.giveUpTurns();
+      if (this.claim.strikes) await this.standTrial();
+      this.hasBegun = true;
       return await drive(this.log, this.world(), isDraining);
     } catch (err) {
       const expected = err instanceof Dispossessed || this.halting.signal.aborted;
@@ -88,42 +134,43 @@ export class SessionRun {
 
   /** The log has grown, to `lastSeq` if that is known. */
   notice(lastSeq = Number.POSITIVE_INFINITY): void {
-    if (lastSeq <= this.log.seenSeq) return;
+    // Until the loop has begun, reading the log would escape the probation.
+    if (!this.hasBegun || lastSeq <= this.log.seenSeq) return;
     // The next heartbeat notices again whatever this misses.
     this.log.readOn().catch(() => {});
   }
 
   halt(): void {
     this.halting.abort();
+    this.gotOn.resolve();
   }
 
-  private journal(): Journal {
-    const { db, commits } = this.services;
-    const { sessionId, epoch } = this.claim;
-    return {
-      read: async (afterSeq) => {
-        const read = await persist(this.halting.signal, () => readClaimed(db, this.claim, afterSeq));
-        this.teller.hear(read.events);
-        return read;
-      },
-      append: (append) =>
-        commits.append({ sessionId, epoch, ...append }).catch((err) => {
-          this.logger.warn({ err, turnId: append.events[0]?.turnId }, 'a commit failed');
-          throw err;
-        }),
-      stored: (events) => this.announce(events),
-    };
+  /** Waits for its turn if it is on probation, and takes a strike that any progress wipes out. */
+  private async standTrial(): Promise<void> {
+    const { db, probation } = this.services;
+    const [{ strikes }, halt] = [this.claim, this.halting.signal];
+    // A long command makes no progress, and would collect the strikes of crashes that are hours apart.
+    sleep(SURVIVED_MS, undefined, { signal: halt })
+      .then(() => setStrikes(db, this.claim, 0))
+      .catch(() => {});
+    if (strikes < STRIKES.probation) return;
+    await Promise.race([probation.enter(strikes, this.gotOn.promise), this.gotOn.promise]);
+    halt.throwIfAborted();
+    await persist(halt, () => setStrikes(db, this.claim, strikes + 1));
   }
 
-  private announce(events: readonly LoggedEvent[]): void {
-    const { bus, live } = this.services;
-    for (const event of events) {
-      this.teller.tell(event);
-      if (event.type === 'model.finished') live.end(this.claim.sessionId, event.callId);
-      if (event.type === 'tool.finished') this.runners.confirm(event.callId);
-      if (event.type === 'turn.finished') bus.publish(subjects.usage);
-    }
-    publishLogged(bus, this.claim.sessionId, events);
+  /** If an input comes first, the session is claimed again and this is tried anew. */
+  private async giveUpTurns(): Promise<null> {
+    const { db } = this.services;
+    const { turns, lastSeq: afterSeq } = await openStepsOf(db, this.claim.sessionId);
+    const drafts = turns.flatMap(({ id, step }) => giveUp(id, step, TOO_MANY_CRASHES));
+    const events = stamp(drafts, afterSeq, clock.now().toISOString());
+    if (!(await this.journal.append({ afterSeq, events, release: { wakeAt: null } }))) throw new Dispossessed();
+    this.journal.stored(events);
+    this.logger.error({ turnId: turns[0]?.id }, 'gave up a turn that workers keep dying on');
+    // What kills may be in its log, and would be met by each later turn.
+    await setStrikes(db, this.claim, STRIKES.out - 1);
+    return null;
   }
 
   private world(): World {

@@ -20,9 +20,8 @@ export class WorkerController {
   ) {}
 
   @Serve(subjects.anyWorker, workerRpc.ping)
-  async ping(): Promise<Record<string, never>> {
-    if (this.worker.isDraining) throw new Refusal('unavailable', 'The agent-worker is stopping.');
-    return {};
+  async ping(): Promise<{ isDraining: boolean }> {
+    return { isDraining: this.worker.isDraining };
   }
 
   @Serve(subjects.anyWorker, workerRpc.keyVariables)

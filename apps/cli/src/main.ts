@@ -18,6 +18,7 @@ import { addSchedule } from './commands/schedule.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
 import { addToken } from './commands/token.ts';
+import { addUnknown } from './commands/unknown.ts';
 import { addUsage } from './commands/usage.ts';
 import { addUser } from './commands/user.ts';
 import { addWorkspace } from './commands/workspace.ts';
@@ -32,6 +33,7 @@ for (const add of [
   addLogin,
   addExec,
   addApproval,
+  addUnknown,
   addRule,
   addChanges,
   addSession,

@@ -10,6 +10,7 @@ import { ApprovalsController } from './gate/approvals.controller.ts';
 import { DryRunController } from './gate/dry-run.controller.ts';
 import { PolicyChanges } from './gate/policy-changes.ts';
 import { RulesController } from './gate/rules.controller.ts';
+import { UnknownCallsController } from './gate/unknown-calls.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
 import { Site } from './http/site.ts';
@@ -53,7 +54,7 @@ import { Streams } from './streams/streams.ts';
 
 const TICK_MS = 2000;
 const DISCARD_MS = 5000;
-const CLOSE_GRACE_MS = 3000;
+const CLOSE_IDLE_MS = 50;
 
 const CONTROLLERS = [
   HealthController,
@@ -75,6 +76,7 @@ const CONTROLLERS = [
   SessionsController,
   TurnsController,
   ApprovalsController,
+  UnknownCallsController,
   RulesController,
   DryRunController,
   FilesController,
@@ -96,6 +98,7 @@ const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.secretKey,
   ...SETTINGS.dataDir,
+  ...SETTINGS.drain,
   ...SETTINGS.privateHosts,
   MUSTER_HOST: z.string().default('127.0.0.1'),
   MUSTER_PORT: count(7420, 65_535),
@@ -161,8 +164,12 @@ await runService('gateway', Settings, async (context) => {
   void repeat(logger, "removing deleted sessions' files", DISCARD_MS, () => discards.removeDue());
   context.onStop(async () => {
     const closed = once(server.close(), 'close');
-    streams.dropAll();
-    setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);
+    // A request that is under way may still become a stream, and its connection is kept alive after its answer.
+    setInterval(() => {
+      streams.dropAll();
+      server.closeIdleConnections();
+    }, CLOSE_IDLE_MS);
+    setTimeout(() => server.closeAllConnections(), settings.MUSTER_DRAIN_SECONDS * 1000);
     await closed;
   });
 });

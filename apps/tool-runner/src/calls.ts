@@ -2,6 +2,7 @@ import type { CallRef, Outcome, RunReply, RunRequest } from '@muster/contracts';
 import { hold } from './hold.ts';
 
 const KEEP_MS = 60 * 60_000;
+const TO_CONFIRM_MS = 3000;
 
 const NEVER_STARTED: Outcome = { result: { status: 'cancelled', text: 'Not run: the turn was cancelled.' } };
 const FORGOTTEN: Outcome = {
@@ -47,6 +48,13 @@ export class Calls {
       if (call.confirmed) this.calls.delete(id);
       else this.calls.set(id, { result: Promise.resolve(FORGOTTEN) });
     }
+  }
+
+  /** A call is running, or has only just ended and its result may not be stored yet. */
+  isAwaited(now: number): boolean {
+    return this.calls
+      .values()
+      .some(({ cancel, endedAt = now }) => cancel !== undefined && endedAt > now - TO_CONFIRM_MS);
   }
 
   async stopAll(): Promise<void> {

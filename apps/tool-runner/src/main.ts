@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LiveText, RUNNER_BEAT_MS, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
 import { Programs } from '@muster/programs';
-import { connectNats, count, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import { connectNats, count, faultPoint, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { LanguageServers } from '@muster/tools';
 import { z } from 'zod';
 import { typescriptFolder } from './binaries.ts';
@@ -10,6 +10,7 @@ import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
 import { confine } from './confinement.ts';
 import { Copies } from './copies.ts';
+import { Drain } from './drain.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
@@ -24,6 +25,7 @@ import { WorkController } from './work.controller.ts';
 const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.dataDir,
+  ...SETTINGS.drain,
   MUSTER_SANDBOX: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
   MUSTER_BWRAP: z.string().default('/usr/bin/bwrap'),
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
@@ -70,7 +72,11 @@ await runService('tool-runner', Settings, async (context) => {
     tracing: context.tracing,
     saved: new SavedFolders(dataDir),
   });
-  const calls = new Calls(INCARNATION, (request, cancel) => executor.execute(request, cancel));
+  const calls = new Calls(INCARNATION, (request, cancel) => {
+    faultPoint('before call');
+    return executor.execute(request, cancel).finally(() => faultPoint('after call'));
+  });
+  const drain = new Drain(calls);
   const retirements = new Retirements(dataDir);
 
   context.onStop(
@@ -87,6 +93,7 @@ await runService('tool-runner', Settings, async (context) => {
     context,
     bus,
     [RunnerController, WorkController, ProgramsController],
-    instances(envelopes, calls, copies, shells, commands, programs, executor, blobs, retirements),
+    instances(envelopes, calls, copies, shells, commands, programs, executor, blobs, retirements, drain),
   );
+  context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up));
 });

@@ -21,6 +21,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
 import { Copies, type OpenCopy } from './copies.ts';
+import { Drain } from './drain.ts';
 import { Executor } from './executor.ts';
 import { Polled } from './hold.ts';
 import { INCARNATION, thisRunner } from './incarnation.ts';
@@ -41,11 +42,16 @@ export class RunnerController {
     @Inject(Executor) private readonly executor: Executor,
     @Inject(Commands) private readonly commands: Commands,
     @Inject(Retirements) private readonly retirements: Retirements,
+    @Inject(Drain) private readonly drain: Drain,
   ) {}
 
   @Serve(subjects.anyRunner, anyRunnerRpc.hello)
   async hello({ askAbout }: RequestOf<typeof anyRunnerRpc.hello>): Promise<ReplyOf<typeof anyRunnerRpc.hello>> {
-    return { runner: INCARNATION, hasRetired: askAbout !== undefined && (await this.retirements.has(askAbout)) };
+    return {
+      runner: INCARNATION,
+      isDraining: this.drain.isDraining,
+      hasRetired: askAbout !== undefined && (await this.retirements.has(askAbout)),
+    };
   }
 
   @Serve(subjects.anyRunner, anyRunnerRpc.checkSource)
@@ -54,16 +60,18 @@ export class RunnerController {
   }
 
   @Serve(thisRunner, runnerRpc.inspect)
-  async inspect({ copy, uses, isCommand }: RequestOf<typeof runnerRpc.inspect>): Promise<Target[] | null> {
-    const opened = await this.opening.ask(copy.id, () => this.copies.open(copy));
-    if (!opened) return null;
-    const hidden = isCommand ? undefined : new HiddenPaths(opened.files, copy.settings);
-    return Promise.all(uses.map((use) => factsOf(opened.files, hidden, use)));
+  inspect({ copy, uses, isCommand }: RequestOf<typeof runnerRpc.inspect>): Promise<Target[] | null> {
+    return this.drain.admit(async () => {
+      const opened = await this.opening.ask(copy.id, () => this.copies.open(copy));
+      if (!opened) return null;
+      const hidden = isCommand ? undefined : new HiddenPaths(opened.files, copy.settings);
+      return Promise.all(uses.map((use) => factsOf(opened.files, hidden, use)));
+    });
   }
 
   @Serve(thisRunner, runnerRpc.findTargets)
   findTargets(call: CallInCopy): Promise<Target[] | null> {
-    return this.finding.ask(call.callId, () => this.executor.findTargets(call));
+    return this.drain.admit(() => this.finding.ask(call.callId, () => this.executor.findTargets(call)));
   }
 
   @Serve(thisRunner, runnerRpc.preview)
@@ -108,6 +116,7 @@ export class RunnerController {
   /** This runner has been recorded as dead, and its copies are elsewhere. */
   @Serve(thisRunner, runnerRpc.retire)
   async retire(): Promise<Record<string, never>> {
+    this.drain.isRetired = true;
     process.kill(process.pid, 'SIGTERM');
     return {};
   }

@@ -23,7 +23,8 @@ export async function drive(log: SessionLog, world: World, isDraining: () => boo
     }
 
     const plan = await log.committingIfSlow(prepare(move, log, world));
-    if (!plan) continue;
+    // It may have waited long for a provider or a budget, and would begin what there is no time left to end.
+    if (!plan || (plan.effect && isDraining())) continue;
     log.decide(plan.events);
     if (plan.effect && (await log.commit())) log.observe(await plan.effect());
   }

@@ -1,6 +1,6 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
-import { changesRestored, unattendedNote } from './prompts.ts';
+import { callResolved, changesRestored, unattendedNote } from './prompts.ts';
 import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
 import { EMPTY_SESSION } from './state.ts';
 
@@ -25,6 +25,7 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   // These belong to a turn that may have ended long ago.
   if (event.type === 'process.ended') return event.text ? withNews(state, event.text, true) : state;
   if (event.type === 'changes.restored') return withNews(state, changesRestored(event), false);
+  if (event.type === 'tool.resolved') return withNews(state, callResolved(event), false);
   if (state.turn?.id === event.turnId) return applyToActive(state, state.turn, event);
   const others = state.queue.filter((turn) => turn.id !== event.turnId);
   const queued = state.queue.find((turn) => turn.id === event.turnId);
@@ -111,6 +112,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'process.started':
     case 'process.ended':
     case 'changes.restored':
+    case 'tool.resolved':
       return state;
     case 'turn.steered':
       return change({ ...steered(turn, event), unanswered: true });

@@ -3,6 +3,7 @@ export * from './billing.ts';
 export { drive } from './drive.ts';
 export { byNameAlone, type Examiner, examine } from './examine.ts';
 export { foldAll } from './fold.ts';
+export { giveUp } from './give-up.ts';
 export type { Hook } from './hooks.ts';
 export type * from './ports.ts';
 export { Dispossessed, SessionLog } from './session-log.ts';

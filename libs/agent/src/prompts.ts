@@ -39,6 +39,15 @@ export const OUT_OF_STEPS =
 export const OUTCOME_UNKNOWN =
   'The outcome is unknown: the process that was running this call stopped. It may have run wholly, partly or not at all, and it was not run again. Check its effects before you repeat it.';
 
+const FINDINGS = {
+  happened: 'it did happen, so do not repeat it',
+  partly: 'it happened in part',
+  not_happened: 'it did not happen',
+};
+
+export const callResolved = ({ name, target, finding, note }: DraftOf<'tool.resolved'>): string =>
+  `[Muster] A person has looked into the ${name} call whose outcome was unknown (${JSON.stringify(target)}): ${FINDINGS[finding]}.${note ? ` They say: ${note}` : ''}`;
+
 export function unattendedNote({ name, dueAt, approvalSeconds, checks }: RunTerms): string {
   const asking = approvalSeconds ? 'waits for an approver, who may not come' : 'is refused';
   return [

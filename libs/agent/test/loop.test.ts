@@ -14,6 +14,15 @@ const FAILED = {
   finish: 'error',
   failure: { code: 'provider_unavailable', detail: '', retryable: true, refused: true },
 };
+const RUN = {
+  scheduleId: 's',
+  name: 'n',
+  approvalSeconds: null,
+  checks: [
+    { kind: 'command', command: 'true' },
+    { kind: 'exists', path: 'a' },
+  ],
+};
 const idsOf = (events, field = 'callId') => events.map((event) => event[field]).sort();
 
 test('the promises hold whatever happens at any point of a turn', async () => {
@@ -21,6 +30,7 @@ test('the promises hold whatever happens at any point of a turn', async () => {
     fc.oneof(
       { arbitrary: fc.constant(undefined), weight: 3 },
       fc.constantFrom('crash', 'lose-reply', 'runner-dies', 'steer', 'queue', 'cancel', 'slow'),
+      { arbitrary: fc.constantFrom('give-up', undefined, undefined, undefined), weight: 1 },
     ),
     { maxLength: 80, size: 'max' },
   );
@@ -29,10 +39,14 @@ test('the promises hold whatever happens at any point of a turn', async () => {
   );
 
   await fc.assert(
-    fc.asyncProperty(troubles, replies, async (list, script) => {
+    fc.asyncProperty(troubles, replies, fc.constantFrom(undefined, undefined, RUN), async (list, script, run) => {
       const ahead = [...list];
-      const session = await simulate({ trouble: () => ahead.shift(), reply: (_, n) => script[n] ?? answer('done') });
-      const calls = session.of('model.finished').flatMap((event) => event.toolCalls);
+      const session = await simulate({
+        trouble: () => ahead.shift(),
+        reply: (_, n) => script[n] ?? answer('done'),
+        run,
+      });
+      const calls = session.log.flatMap((event) => event.toolCalls ?? event.calls ?? []);
 
       expect(session.log.map((event) => event.seq)).toEqual(session.log.map((_, index) => index + 1));
       expect(idsOf(session.of('turn.finished'), 'turnId')).toEqual(idsOf(session.of('turn.queued'), 'turnId'));
@@ -43,7 +57,7 @@ test('the promises hold whatever happens at any point of a turn', async () => {
       const started = idsOf(session.of('tool.started'));
       for (const { id, name } of calls.filter((call) => session.runs.has(call.id))) {
         expect(started.filter((callId) => callId === id)).toHaveLength(1);
-        if (name === 'act') expect(session.runs.get(id)).toBe(1);
+        if (name === 'act' || name === 'bash') expect(session.runs.get(id)).toBe(1);
       }
       for (const [n, { history }] of session.requests.entries()) {
         const paired = history
@@ -61,7 +75,7 @@ test('the promises hold whatever happens at any point of a turn', async () => {
       for (const { turnId, text } of session.of('turn.steered'))
         if (completed.includes(turnId)) expect(heard).toContain(text);
     }),
-    { numRuns: 2000 },
+    { numRuns: Number(process.env.RUNS ?? 2000) },
   );
 });
 

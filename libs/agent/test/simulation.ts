@@ -1,6 +1,6 @@
 import { NO_INTENT, stamp, USUAL_WORKSPACE } from '@muster/contracts';
 import { z } from 'zod';
-import { Dispossessed, drive, SessionLog } from '../src/index.ts';
+import { Dispossessed, drive, giveUp, SessionLog } from '../src/index.ts';
 
 const tool = (name, tier) => ({
   name,
@@ -23,6 +23,7 @@ export const answer = (text, ...names) => ({
 /**
  * One session, with its store, provider and runner in memory. `trouble` is asked at each point where the loop
  * touches the world, and may answer 'crash', 'lose-reply', 'runner-dies', 'steer', 'queue' or 'cancel'.
+ * With 'give-up' the worker crashes, and the turn is failed as one that keeps killing workers is.
  */
 export class Simulation {
   log = [];
@@ -35,8 +36,8 @@ export class Simulation {
   #epoch = 0;
   #runner = { id: 'runner-0', results: new Map() };
 
-  constructor({ reply, trouble = () => undefined, hooks = [], mode = 'auto', programs }) {
-    Object.assign(this, { reply, trouble, hooks, mode, programs });
+  constructor({ reply, trouble = () => undefined, hooks = [], mode = 'auto', programs, run }) {
+    Object.assign(this, { reply, trouble, hooks, mode, programs, run });
   }
 
   of(type) {
@@ -58,6 +59,7 @@ export class Simulation {
       intent: NO_INTENT,
       tools: null,
       programs: true,
+      run: this.run,
     });
   }
 
@@ -98,7 +100,13 @@ export class Simulation {
       const open = this.of('turn.started').find(
         ({ turnId }) => !this.of('turn.finished').some((e) => e.turnId === turnId),
       );
-      if (trouble === 'crash') {
+      if (trouble === 'give-up' && open && owned) {
+        const step = this.log
+          .slice(this.log.findLastIndex(({ type }) => type === 'model.started'))
+          .filter(({ turnId }) => turnId === open.turnId);
+        for (const draft of giveUp(open.turnId, step, { code: 'too_many_crashes', detail: '' })) this.#input(draft);
+      }
+      if (trouble === 'crash' || trouble === 'give-up') {
         halt.abort();
         throw new Dispossessed();
       }
@@ -176,6 +184,7 @@ export class Simulation {
       policy: async () => ({ settings: USUAL_WORKSPACE, rules: [] }),
       tools: this.programs ? [...TOOLS, RUN_CODE] : TOOLS,
       programs: this.programs,
+      checkTools: [tool('bash', 'exec'), tool('check_file', 'read')],
       hooks: this.hooks,
       publish() {},
     };

@@ -60,7 +60,8 @@ export class RunnerClient {
     for (;;) {
       const placement = await this.placements.find(copyId);
       if (placement) return placement;
-      const runner = (await this.hello())?.runner;
+      const found = await this.hello();
+      const runner = found?.isDraining ? undefined : found?.runner;
       if (runner && !(await this.placements.isDead(runner))) {
         await this.placements.offer(copyId, runner);
         continue;

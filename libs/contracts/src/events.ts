@@ -5,7 +5,7 @@ import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
 import { RunTerms } from './runs.ts';
-import { EditorContext, Question, ToolResult } from './tool-values.ts';
+import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
 import { CallId, Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
@@ -155,6 +155,14 @@ export const LoggedEvent = z
         .optional()
         .meta({ description: 'If nobody was there to ask: the rules that would allow it' }),
       decided: Decided,
+    }),
+    logged('tool.resolved', {
+      callId: CallId,
+      name: z.string(),
+      target: z.string(),
+      userId: Id,
+      finding: Finding,
+      note: z.string().optional(),
     }),
     logged('approval.requested', {
       approvalId: Id,

@@ -133,3 +133,7 @@ export const Withheld = z.object({
   secrets: z.boolean(),
 });
 export type Withheld = z.infer<typeof Withheld>;
+
+/** What a call was aimed at: its command, or its paths. */
+export const targetOf = ({ command, targets }: Judged): string =>
+  command ?? targets.map(({ path, resolved }) => resolved ?? path).join(', ');

@@ -17,6 +17,7 @@ export * from './api/sign-in.ts';
 export * from './api/sso.ts';
 export * from './api/tokens.ts';
 export * from './api/turns.ts';
+export * from './api/unknown-calls.ts';
 export * from './api/usage.ts';
 export * from './api/users.ts';
 export * from './api/work.ts';

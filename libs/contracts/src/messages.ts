@@ -33,7 +33,7 @@ export const Nothing = z.object({});
 
 /** Only workers talk to providers. */
 export const workerRpc = {
-  ping: rpc('ping', Nothing, Nothing),
+  ping: rpc('ping', Nothing, z.object({ isDraining: z.boolean() })),
   /** Names only. */
   keyVariables: rpc('key-variables', Nothing, z.array(z.string())),
   testModel: rpc('test-model', z.object({ model: z.string(), userId: Id }), ConnectionTest),
@@ -57,3 +57,6 @@ export const ledgerRpc = {
   toolTotals: rpc('tool-totals', UsageFilter, pageOf(ToolTotals)),
   statement: rpc('statement', z.object({ month: Month }), Statement),
 };
+
+/** The diagnostics channel on which a service names each narrow window that it passes. Only the chaos suite listens. */
+export const FAULT_POINTS = 'muster:fault-points';

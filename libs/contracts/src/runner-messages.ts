@@ -114,7 +114,11 @@ export type Content = z.infer<typeof Content>;
 
 /** Answered by any runner. */
 export const anyRunnerRpc = {
-  hello: rpc('hello', z.object({ askAbout: Id.optional() }), z.object({ runner: Id, hasRetired: z.boolean() })),
+  hello: rpc(
+    'hello',
+    z.object({ askAbout: Id.optional() }),
+    z.object({ runner: Id, isDraining: z.boolean(), hasRetired: z.boolean() }),
+  ),
   checkSource: rpc('check-source', SourceAccess, Source),
 };
 

@@ -4,6 +4,11 @@ import { FilePath } from './values.ts';
 export const ToolStatus = z.enum(['ok', 'error', 'denied', 'cancelled', 'unknown']);
 export type ToolStatus = z.infer<typeof ToolStatus>;
 
+export const Finding = z
+  .enum(['happened', 'partly', 'not_happened'])
+  .meta({ description: 'What a person found, of a call whose outcome is unknown' });
+export type Finding = z.infer<typeof Finding>;
+
 /** Where commands and tools see a session's saved files. */
 export const SESSION_FOLDER = '/session';
 

@@ -8,6 +8,7 @@ import {
   type RefusedCall,
   type RuleMatch,
   type RunCause,
+  targetOf,
   type Verdicts,
 } from '@muster/contracts';
 
@@ -29,9 +30,6 @@ export const failedFor = (cause: RunCause, reason: string): Outcome => ({
   verdicts: null,
   artifacts: [],
 });
-
-const targetOf = ({ command, targets }: Judged): string =>
-  command ?? targets.map(({ path, resolved }) => resolved ?? path).join(', ');
 
 /** What a call is after, whichever tool it uses for that. */
 const aimOf = (tool: string, judged: Judged): string => `${judged.tier} ${targetOf(judged) || tool}`;

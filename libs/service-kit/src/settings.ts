@@ -34,6 +34,7 @@ export const SETTINGS = {
       .default('')
       .transform((hosts) => hosts.toLowerCase().split(/[\s,]+/)),
   },
+  drain: { MUSTER_DRAIN_SECONDS: count(10, 100) },
   dataDir: { MUSTER_DATA_DIR: required },
 };
 

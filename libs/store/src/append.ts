@@ -16,7 +16,7 @@ export interface SessionAppend {
 const ACCEPTING = `
   with asked as (
     select * from json_to_recordset($1)
-      as a(id uuid, epoch int, after_seq int, last_seq int, release boolean, wake_at timestamptz)
+      as a(id uuid, epoch int, after_seq int, last_seq int, release boolean, wake_at timestamptz, got_on boolean)
   ), held as materialized (
     select a.* from asked a, lateral (
       select from sessions s
@@ -24,10 +24,16 @@ const ACCEPTING = `
       for no key update skip locked) s
   ), accepted as (
     update sessions s set last_seq = h.last_seq,
+      strikes = case when h.got_on then 0 else s.strikes end,
       owner = case when h.release then null else s.owner end,
       wake_at = case when h.release then h.wake_at else s.wake_at end
     from held h where s.id = h.id returning s.id, s.workspace_id
   )`;
+
+export const isProgress = (event: LoggedEvent): boolean =>
+  event.type === 'model.finished'
+    ? event.finish !== 'unknown'
+    : event.type === 'tool.finished' || event.type === 'turn.finished';
 
 const IS_ACCEPTED = 'c.session_id in (select id from accepted)';
 const SENDER = '(select user_id from turns where id = c.turn_id)';
@@ -92,6 +98,7 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
     last_seq: afterSeq + events.length,
     release: release !== undefined,
     wake_at: release?.wakeAt,
+    got_on: release !== undefined || events.some(isProgress),
   }));
   const { turns, toolCalls, opened, settled, asked, unanswered, processes } = projection;
   const { judged = [], ended = [] } = Object.groupBy(toolCalls.values(), (row) => (row.verdict ? 'judged' : 'ended'));

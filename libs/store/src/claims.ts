@@ -3,6 +3,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { type CopyRow, copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
+import { struckIf } from './strikes.ts';
 
 export interface Lease {
   workerId: string;
@@ -16,6 +17,7 @@ export interface Claim extends StoredCopy {
   isBlank: boolean;
   /** The worker that had it let its lease run out. */
   isTakeover: boolean;
+  strikes: number;
 }
 
 const secondsAgo = (seconds: number): RawBuilder<unknown> => sql`now() - make_interval(secs => ${seconds})`;
@@ -41,7 +43,7 @@ export async function heartbeat(
  */
 async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
   const leaseAgo = secondsAgo(lease.seconds);
-  const { rows } = await sql<CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover'>>`
+  const { rows } = await sql<CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'>>`
     with due as materialized (
       select id, owner from sessions s
       where wake_at <= now()
@@ -55,9 +57,9 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
     ), freed as (
       delete from provider_slots where holder in (select id from due)
     )
-    update sessions s set owner = ${lease.workerId}, epoch = epoch + 1 from due, workspaces w
+    update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${struckIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
-    returning s.id, s.epoch, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
+    returning s.id, s.epoch, s.strikes, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
       w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank`.execute(db);
   return rows.map((row) => ({
     sessionId: row.id,
@@ -65,6 +67,7 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
     ...copyOf(row),
     isBlank: row.isBlank,
     isTakeover: row.isTakeover,
+    strikes: row.strikes,
   }));
 }
 
@@ -75,14 +78,14 @@ export const claimSession = (db: Db, lease: Lease, sessionId: string): Promise<C
 export const claimDue = (db: Db, lease: Lease, limit: number): Promise<Claim[]> =>
   claim(db, lease, sql`order by wake_at limit ${limit} for no key update skip locked`);
 
-/** Gives a session up as it stands, still runnable, for any worker to go on with. */
+/** Gives a session up as it stands, still runnable, for any worker to go on with. A delay means that its loop failed. */
 export async function abandon(
   db: Db,
   { sessionId, epoch }: Pick<Claim, 'sessionId' | 'epoch'>,
   delaySeconds: number,
 ): Promise<void> {
   await sql`
-    update sessions set owner = null, wake_at = now() + make_interval(secs => ${delaySeconds})
+    update sessions set owner = null, wake_at = now() + make_interval(secs => ${delaySeconds}), strikes = ${struckIf(sql`${delaySeconds > 0}`)}
     where id = ${sessionId} and epoch = ${epoch} and owner is not null`.execute(db);
 }
 

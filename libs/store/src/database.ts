@@ -1,4 +1,5 @@
-import { codeOf } from '@muster/contracts';
+import { channel } from 'node:diagnostics_channel';
+import { codeOf, FAULT_POINTS } from '@muster/contracts';
 import { CamelCasePlugin, Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { Schema } from './schema.ts';
@@ -46,9 +47,15 @@ export async function ping(db: Db, timeoutMs: number): Promise<void> {
   await Promise.race([sql`select 1`.execute(db), late]).finally(() => clearTimeout(timer));
 }
 
+const faultPoints = channel(FAULT_POINTS);
+
 /** Joins the caller's transaction if there is one. */
-export const atomically = <Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> =>
-  db.isTransaction ? work(db) : db.transaction().execute(work);
+export async function atomically<Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> {
+  if (db.isTransaction) return work(db);
+  const result = await db.transaction().execute((tx) => work(tx).finally(() => faultPoints.publish('before commit')));
+  faultPoints.publish('after commit');
+  return result;
+}
 
 // Socket errors, and SQLSTATE classes 08 (connection), 53 (resources) and 57P (shutdown).
 const AWAY_CODE = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|08|53|57P)/;

@@ -12,6 +12,7 @@ export type Input = DraftOf<
   | 'approval.decided'
   | 'process.ended'
   | 'changes.restored'
+  | 'tool.resolved'
 >;
 
 export interface Appended {
@@ -76,6 +77,8 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
       return sql`update turns set status = 'running' where id = ${input.turnId}`;
     case 'turn.steered':
       return sql`update turns set intent = ${JSON.stringify(input.intent)} where id = ${input.turnId}`;
+    case 'tool.resolved':
+      return sql`update tool_calls set finding = ${input.finding}, found_by = ${input.userId}, found_at = ${at} where id = ${input.callId}`;
     case 'notice':
     case 'process.ended':
     case 'changes.restored':

@@ -1,4 +1,4 @@
-export type { SessionAppend } from './append.ts';
+export { isProgress, type SessionAppend } from './append.ts';
 export * from './approvals.ts';
 export * from './audit.ts';
 export * from './backlog.ts';
@@ -47,9 +47,11 @@ export * from './session-list.ts';
 export * from './sessions.ts';
 export * from './settings.ts';
 export * from './sso.ts';
+export * from './strikes.ts';
 export * from './tokens.ts';
 export * from './tool-calls.ts';
 export * from './turns.ts';
+export * from './unknown-calls.ts';
 export * from './users.ts';
 export * from './webhooks.ts';
 export * from './workspaces.ts';

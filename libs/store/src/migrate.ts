@@ -6,12 +6,14 @@ import * as core from './migrations/0001-core.ts';
 import * as teams from './migrations/0002-teams.ts';
 import * as ledger from './migrations/0003-ledger.ts';
 import * as schedules from './migrations/0004-schedules.ts';
+import * as recovery from './migrations/0005-recovery.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
   '0002-teams': teams,
   '0003-ledger': ledger,
   '0004-schedules': schedules,
+  '0005-recovery': recovery,
 };
 const UNDEFINED_TABLE = '42P01';
 

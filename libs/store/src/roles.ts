@@ -19,6 +19,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update on schedules',
     'select, insert, update, delete on runs',
     'select on scheduler_state',
+    'update (finding, found_by, found_at) on tool_calls',
   ],
   'agent-worker': [
     'select on users, workspaces, memberships, settings, catalog_models, rules',

@@ -148,6 +148,9 @@ export interface Schema {
     judged: string;
     verdict: string;
     effect: Effect;
+    startedAt: string | null;
+    foundBy: string | null;
+    foundAt: string | null;
   };
   budgets: Omit<Budget, 'spentUsd' | 'heldUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'> & {
     warned: string | null;

@@ -31,6 +31,7 @@ export async function listToolCalls(
       'decision',
       'decidedBy',
       'outcome',
+      'finding',
       'createdAt',
     ])
     .select(sql<number | null>`(extract(epoch from ended_at - started_at) * 1000)::int8`.as('durationMs'))

@@ -10,13 +10,13 @@ const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_OPTIONS|NODE_EXTRA_CA_CERTS|MUSTER_L
 
 /** Which of the launcher's own variables each service also gets. */
 const INHERITED: Partial<Record<ServiceName, RegExp>> = {
-  gateway: /^(MUSTER_(ADMIN_TOKEN|TRUSTED_PROXIES|ALLOWED_PRIVATE_HOSTS))$/,
+  gateway: /^(MUSTER_(ADMIN_TOKEN|TRUSTED_PROXIES|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS))$/,
   scheduler: /^MUSTER_ALLOWED_PRIVATE_HOSTS$/,
   // A provider's apiKeyEnv may name any variable but Muster's own.
   'agent-worker': /^(?!MUSTER_)|^MUSTER_(WORKER_SESSIONS|DRAIN_SECONDS)$/,
   // Beside its settings, what git needs to fetch an admin's sources.
   'tool-runner':
-    /^(MUSTER_(SANDBOX|ALLOWED_PRIVATE_HOSTS|COPY_MIB|RUNNER_\w+|LANGUAGE_IDLE_SECONDS)|HOME|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|(https?|no)_proxy)$/i,
+    /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|COPY_MIB|RUNNER_\w+|LANGUAGE_IDLE_SECONDS)|HOME|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|(https?|no)_proxy)$/i,
 };
 
 /** Without `log`, the service writes to the launcher's own output. */

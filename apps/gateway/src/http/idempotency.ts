@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LIMITS, line, Refusal, type Route, type User } from '@muster/contracts';
 import {
+  atomically,
   type Db,
   findKey,
   type IdempotencyKey,
@@ -67,7 +68,7 @@ export class Idempotency {
     const keyed = keyOf(call);
     if (!keyed) return create(this.db);
     const { key, requestHash } = keyed;
-    return this.db.transaction().execute(async (tx) => {
+    return atomically(this.db, async (tx) => {
       if (!(await takeKey(tx, key, requestHash))) return this.replay(key, await findKey(tx, key), requestHash);
       const result = await create(tx);
       // Sealed, because the answer may be a new token.

@@ -7,6 +7,17 @@ import { Handle } from '../http/handle.ts';
 import { openApiDocument } from '../http/openapi.ts';
 
 const PING_MS = 2000;
+const REPLICA_TRIES = 20;
+
+/** Any replica may answer. One that is stopping says nothing of the others. */
+async function oneThatStays(service: string, ask: () => Promise<{ isDraining: boolean } | undefined>): Promise<void> {
+  for (let tries = 0; tries < REPLICA_TRIES; tries++) {
+    const answer = await ask();
+    if (!answer) throw new Refusal('unavailable', `No ${service} answers.`);
+    if (!answer.isDraining) return;
+  }
+  throw new Refusal('unavailable', `The ${service} is stopping.`);
+}
 
 @Controller()
 export class HealthController {
@@ -25,9 +36,12 @@ export class HealthController {
 
   @Handle(routes.getReadiness)
   async readiness(_: Call<Routes['getReadiness']>): Promise<{ status: 'ok' }> {
-    const worker = this.envelopes.request(subjects.anyWorker(workerRpc.ping), workerRpc.ping, {}, PING_MS);
-    const [runner] = await Promise.all([this.runners.hello(), worker, ping(this.db, PING_MS)]);
-    if (!runner) throw new Refusal('unavailable', 'No tool-runner answers.');
+    const pingWorker = () => this.envelopes.request(subjects.anyWorker(workerRpc.ping), workerRpc.ping, {}, PING_MS);
+    await Promise.all([
+      oneThatStays('agent-worker', pingWorker),
+      oneThatStays('tool-runner', () => this.runners.hello()),
+      ping(this.db, PING_MS),
+    ]);
     return { status: 'ok' };
   }
 

@@ -17,6 +17,7 @@ import { signInRoutes } from './sign-in.ts';
 import { ssoRoutes } from './sso.ts';
 import { tokenRoutes } from './tokens.ts';
 import { turnRoutes } from './turns.ts';
+import { unknownCallRoutes } from './unknown-calls.ts';
 import { usageRoutes } from './usage.ts';
 import { userRoutes } from './users.ts';
 import { workRoutes } from './work.ts';
@@ -43,6 +44,7 @@ export const routes = {
   ...sessionRoutes,
   ...turnRoutes,
   ...approvalRoutes,
+  ...unknownCallRoutes,
   ...ruleRoutes,
   ...workRoutes,
   ...scheduleRoutes,

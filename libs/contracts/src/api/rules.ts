@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Effect, GateRule, Intent, Judged, RuleMatch, RuleSource, Verdict } from '../gate-values.ts';
+import { Finding } from '../tool-values.ts';
 import { CallId, Id, line, Mode, Time } from '../values.ts';
 import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
 
@@ -64,6 +65,7 @@ export const ToolCallRow = z
     decision: z.enum(['allow', 'deny', 'expired', 'cancelled']).nullable(),
     decidedBy: Id.nullable(),
     outcome: z.string().nullable().meta({ description: "The result's status, once there is one" }),
+    finding: Finding.nullable(),
     createdAt: Time,
     durationMs: z.int().nullable(),
   })

@@ -1,0 +1,47 @@
+import type { Journal } from '@muster/agent';
+import { publishLogged, subjects } from '@muster/bus';
+import type { LoggedEvent } from '@muster/contracts';
+import { faultPoint, type Logger } from '@muster/service-kit';
+import { type Claim, readClaimed } from '@muster/store';
+import { persist } from './persist.ts';
+import type { RunServices } from './session-run.ts';
+
+interface Listener {
+  onRead(events: readonly LoggedEvent[]): void;
+  onStored(event: LoggedEvent): void;
+}
+
+/** A claimed session's log in Postgres. What is stored is also published. */
+export function journalOf(
+  { db, commits, bus, live }: RunServices,
+  claim: Claim,
+  halt: AbortSignal,
+  logger: Logger,
+  listener: Listener,
+): Journal {
+  const { sessionId, epoch } = claim;
+  return {
+    async read(afterSeq) {
+      const read = await persist(halt, () => readClaimed(db, claim, afterSeq));
+      listener.onRead(read.events);
+      return read;
+    },
+    async append(append) {
+      for (const { type } of append.events) faultPoint(`before ${type}`);
+      const isStored = await commits.append({ sessionId, epoch, ...append }).catch((err) => {
+        logger.warn({ err, turnId: append.events[0]?.turnId }, 'a commit failed');
+        throw err;
+      });
+      for (const { type } of append.events) faultPoint(`after ${type}`);
+      return isStored;
+    },
+    stored(events) {
+      for (const event of events) {
+        listener.onStored(event);
+        if (event.type === 'model.finished') live.end(sessionId, event.callId);
+        if (event.type === 'turn.finished') bus.publish(subjects.usage);
+      }
+      publishLogged(bus, sessionId, events);
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { announceInputs, Bus } from '@muster/bus';
+import { type Page, type Routes, routes, type UnknownCall, type User } from '@muster/contracts';
+import { appendDecided, Db, findUnknownCall, listUnknownCalls, Policies } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { authorise, notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+
+const TARGET_CHARS = 300;
+
+async function existing(db: Db, user: User, callId: string): Promise<UnknownCall> {
+  const call = await findUnknownCall(db, user, callId);
+  if (!call) throw notFound('call with an unknown outcome');
+  return call;
+}
+
+@Controller()
+export class UnknownCallsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Bus) private readonly bus: Bus,
+    @Inject(Policies) private readonly policies: Policies,
+  ) {}
+
+  @Handle(routes.listUnknownCalls)
+  list({ user, query }: Call<Routes['listUnknownCalls']>): Promise<Page<UnknownCall>> {
+    return listUnknownCalls(this.db, user, query);
+  }
+
+  @Handle(routes.resolveUnknownCall)
+  async resolve({ user, params: { callId }, body }: Call<Routes['resolveUnknownCall']>): Promise<UnknownCall> {
+    const { sessionId, turnId, tool: name, target } = await existing(this.db, user, callId);
+    await authorise(this.db, user, { kind: 'session', right: 'write' }, sessionId);
+    const found = {
+      ...(await this.policies.masker()).maskAll(body),
+      name,
+      target: target.slice(0, TARGET_CHARS).toWellFormed(),
+    };
+    const appended = await appendDecided(this.db, sessionId, async (_, tx) =>
+      (await existing(tx, user, callId)).finding
+        ? []
+        : [{ type: 'tool.resolved', turnId, callId, userId: user.id, ...found }],
+    );
+    announceInputs(this.bus, sessionId, appended);
+    return existing(this.db, user, callId);
+  }
+}

@@ -1,0 +1,78 @@
+import { spawnSync } from 'node:child_process';
+import { routes } from '@muster/contracts';
+import { call, latch, openSession, say, until } from '@muster/testkit';
+import { query, useStack } from '../support.ts';
+
+// It stands in for a bug: whichever worker reads this text dies.
+const BUG = `const { parse } = JSON;
+  if (process.argv[1].includes('agent-worker'))
+    JSON.parse = (text, ...rest) => (/POISON/.test(text) && /turn.queued/.test(text) ? process.kill(process.pid, 'SIGKILL') : parse(text, ...rest));`;
+const stack = useStack({
+  ownServers: true,
+  env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(BUG)}` },
+});
+
+/** Each death would otherwise cost a lease. */
+const endLeases = () =>
+  query(
+    stack.run.databaseUrl,
+    `with newest as (update workers set steady_since = steady_since - interval '1 minute'
+       where id = (select id from workers order by seen_at desc limit 1) returning id)
+     delete from workers where id not in (select id from newest)`,
+  );
+
+test('a turn that keeps killing workers is failed, and the turns that died with it are not', async () => {
+  const hold = latch();
+  const innocents = await Promise.all([1, 2, 3, 4].map(() => openSession(stack, [say(hold, 'Alive.')])));
+  const turns = await Promise.all(innocents.map((s) => s.send()));
+  await until('their requests', () => innocents.every((s) => s.requests.length));
+  const culprit = await openSession(stack, []);
+  const poisoned = await culprit.send('POISON');
+  const strikes = async () =>
+    (await query(stack.run.databaseUrl, 'select strikes from sessions where id = $1', [culprit.id]))[0].strikes;
+  const failed = await until(
+    'it to be given up',
+    async () => {
+      await endLeases();
+      // Those that are tried ahead of it pass by getting on, as a call that ends within seconds would.
+      if ((await strikes()) >= 3) hold.open();
+      const turn = await culprit.client.call(routes.getTurn, { params: poisoned });
+      return turn.error && turn;
+    },
+    150,
+  );
+  expect(failed).toMatchObject({
+    status: 'failed',
+    error: { code: 'too_many_crashes', detail: expect.stringMatching(/^One worker after another/) },
+  });
+  for (const [n, s] of innocents.entries())
+    expect(await s.ended(turns[n])).toMatchObject({ status: 'completed', text: 'Alive.' });
+  expect(stack.launcher.stderr.match(/agent-worker ended/g)).toHaveLength(5);
+}, 180_000);
+
+test('a turn that is given up in the middle of a step leaves a history that can go on', async () => {
+  const s = await openSession(stack, [call('run_code', { input: 'await tools.bash({ command: "true" })' })], {
+    mode: 'ask',
+  });
+  const turn = await s.send();
+  const { id } = await s.asked();
+  await query(stack.run.databaseUrl, 'update sessions set strikes = 5, wake_at = now() where id = $1', [s.id]);
+  expect((await s.ended(turn)).error.code).toBe('too_many_crashes');
+  expect(await s.client.call(routes.getApproval, { params: { id } })).toMatchObject({ status: 'cancelled' });
+  expect(await s.run()).toMatchObject({ status: 'completed', text: 'Done.' });
+});
+
+test('a process in an endless loop ends itself', () => {
+  const source = `import { dieIfStuck } from '${new URL('../../libs/service-kit/src/watchdog.ts', import.meta.url)}';
+    dieIfStuck('It', 2);
+    setTimeout(() => { console.log('It was left alone while it worked.'); for (;;); }, 3000);`;
+  const { signal, stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', source], {
+    encoding: 'utf8',
+    timeout: 60_000,
+  });
+  expect([signal, stdout, stderr]).toEqual([
+    'SIGKILL',
+    'It was left alone while it worked.\n',
+    'It has been stuck for 2 s, and ends itself.\n',
+  ]);
+});

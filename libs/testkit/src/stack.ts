@@ -19,6 +19,8 @@ const RunFile = z.object({
   url: z.string(),
   pid: z.number(),
   databaseUrl: z.string(),
+  redisUrl: z.string().optional(),
+  natsUrl: z.string().optional(),
   processes: z.array(z.object({ name: z.string(), pid: z.number(), metricsPort: z.number().optional() })),
 });
 

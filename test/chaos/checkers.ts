@@ -1,0 +1,167 @@
+// They use nothing of the product's code: only what is in its tables and files, and what the provider and the clients saw.
+import { isDeepStrictEqual } from 'node:util';
+import { subjectOf } from './provider.ts';
+
+const tally = (values) => values.reduce((counts, value) => counts.set(value, (counts.get(value) ?? 0) + 1), new Map());
+const ofType = (logs, ...types) => [...logs.values()].flat().filter(({ type }) => types.includes(type));
+const callsIn = (logs) =>
+  ofType(logs, 'model.finished', 'program.waiting', 'checks.started').flatMap(
+    (event) => event.toolCalls ?? event.calls,
+  );
+
+function* onceEach(what, ids, events, field) {
+  const counts = tally(events.map((event) => event[field]));
+  for (const id of ids) if (counts.get(id) !== 1) yield `${id} has ${counts.get(id) ?? 0} ${what}`;
+  for (const id of new Set(counts.keys()).difference(new Set(ids))) yield `${id} has ${what}, and no beginning`;
+}
+
+/** Each yields its violations. */
+export const CHECKERS = {
+  *'every accepted turn ended'({ logs, accepted }) {
+    const inputs = ofType(logs, 'turn.queued', 'turn.steered').filter(({ run }) => !run);
+    const turnOf = new Map(inputs.map(({ text, turnId }) => [text, turnId]));
+    const copies = tally(inputs.map(({ text }) => text));
+    for (const { text, turnId } of accepted)
+      if (copies.get(text) !== 1 || turnOf.get(text) !== turnId)
+        yield `"${text}" is ${copies.get(text) ?? 0} times in the log`;
+    const ends = ofType(logs, 'turn.finished');
+    yield* onceEach(
+      'ends',
+      ofType(logs, 'turn.queued').map(({ turnId }) => turnId),
+      ends,
+      'turnId',
+    );
+    // Five of the provider's faults in a row do fail a turn.
+    for (const { turnId, error } of ends)
+      if (error && !/^provider_(unavailable|rate_limit)$/.test(error.code)) yield `${turnId} failed: ${error.detail}`;
+  },
+
+  *'no side effect happened twice'({ effects }) {
+    const lines = tally(effects);
+    for (const [line, count] of lines) if (count > 1) yield `${line} was appended ${count} times`;
+  },
+
+  *'results tell the truth about side effects'({ logs, effects }) {
+    const [lines, explained] = [new Set(effects), new Set()];
+    const started = new Set(ofType(logs, 'tool.started').map(({ callId }) => callId));
+    const results = new Map(ofType(logs, 'tool.finished').map((event) => [event.callId, event]));
+    for (const { id, name, arguments: args } of callsIn(logs)) {
+      const [line, result] = [name === 'bash' && /line-\d+/.exec(args.command)?.[0], results.get(id)];
+      if (result?.status === 'error' && !/^Nothing was done/.test(result.text))
+        yield `${id} (${name}) failed: ${result.text}`;
+      if (!line) continue;
+      if (result?.status === 'ok' && !lines.has(line)) yield `${id} is ok, and ${line} is missing`;
+      const mayHaveRun = started.has(id) && !/^(Not run|Nothing was done)/.test(result?.text);
+      if (mayHaveRun && result?.decided?.decision !== 'deny') explained.add(line);
+    }
+    for (const line of lines.difference(explained)) yield `${line} was appended by no call that had begun`;
+  },
+
+  *'each log has no gaps'({ logs, lastSeqs }) {
+    for (const [id, log] of logs)
+      if (log.length !== lastSeqs.get(id) || log.some(({ seq }, at) => seq !== at + 1)) yield `${id} has a gap`;
+  },
+
+  *'every call has one result'({ logs }) {
+    yield* onceEach(
+      'results',
+      callsIn(logs).map(({ id }) => id),
+      ofType(logs, 'tool.finished'),
+      'callId',
+    );
+    yield* onceEach(
+      'answers',
+      ofType(logs, 'model.started').map(({ callId }) => callId),
+      ofType(logs, 'model.finished'),
+      'callId',
+    );
+    for (const [id, count] of tally(ofType(logs, 'tool.started').map(({ callId }) => callId)))
+      if (count > 1) yield `${id} started ${count} times`;
+  },
+
+  *'the provider saw only valid histories'({ requests }) {
+    for (const { subject, shape } of requests) {
+      const messages = JSON.parse(shape);
+      const proper = messages.filter(({ role }) => role !== 'tool').flatMap(({ role, calls = [] }) => [role, ...calls]);
+      const ids = messages.flatMap(({ calls = [] }) => calls);
+      if (
+        !isDeepStrictEqual(
+          messages.map(({ role, answers }) => answers ?? role),
+          proper,
+        ) ||
+        new Set(ids).size < ids.length
+      )
+        yield `${subject} sent ${shape}`;
+    }
+  },
+
+  *'the ledger has one row for each request'({ logs, requests, rows }) {
+    const subjects = new Map(
+      [...logs].map(([id, [first]]) => [
+        id,
+        first?.run ? `${first.run.name} ${first.run.dueAt}` : subjectOf(first?.text ?? ''),
+      ]),
+    );
+    const [sent, booked] = [
+      Map.groupBy(requests, ({ subject }) => subject),
+      Map.groupBy(rows, (row) => subjects.get(row.session_id)),
+    ];
+    for (const subject of new Set([...sent.keys(), ...booked.keys()])) {
+      const [asked, own] = [sent.get(subject) ?? [], booked.get(subject) ?? []];
+      // A person's cancel can also stop a request on its way, before anything has come back.
+      const unsure = own.filter(
+        (row) => row.outcome === 'unknown' || (row.outcome === 'cancelled' && row.first_token_ms === null),
+      );
+      if (own.length < asked.length || own.length - unsure.length > asked.length)
+        yield `${subject} sent ${asked.length} requests, and has the rows ${own.map((row) => row.outcome)}`;
+      const serials = new Set(asked.map(({ serial }) => serial));
+      for (const row of own)
+        if (row.outcome === 'ok' && !serials.delete(Number(row.input))) yield `${row.id} matches no request of its own`;
+    }
+  },
+
+  *'no hold is left open, and the totals equal the rows'({ rows, budget, totals, costUsd }) {
+    for (const { id, outcome, cost_usd } of rows)
+      if (outcome === null || cost_usd === null) yield `${id} is not settled`;
+    if (budget.heldUsd !== '0') yield `$${budget.heldUsd} is still held`;
+    if (budget.spentUsd !== costUsd || totals.costUsd !== costUsd || totals.calls !== rows.length)
+      yield `${rows.length} rows cost $${costUsd}; the budget has $${budget.spentUsd}, and the totals $${totals.costUsd} in ${totals.calls}`;
+  },
+
+  *'each client saw each event once, in order'({ logs, seen }) {
+    for (const [id, events] of seen)
+      if (!isDeepStrictEqual(JSON.parse(JSON.stringify(events)), logs.get(id)))
+        yield `${id} has ${logs.get(id).length} events, and its client got ${events.map(({ seq }) => seq)}`;
+  },
+
+  *'every due time has one row'({ logs, runs, schedules }) {
+    const begun = tally(ofType(logs, 'turn.queued').flatMap(({ run }) => (run ? run.id : [])));
+    for (const { id, nextTimes, everySeconds, pausedAt } of schedules) {
+      const own = runs.filter((run) => run.schedule_id === id);
+      const dueAt = (count) => Date.parse(nextTimes[0]) + count * everySeconds * 1000;
+      if (own.some((run, at) => run.due_at.getTime() !== dueAt(at)) || dueAt(own.length) < pausedAt - 5000)
+        yield `${id} has the rows ${own.map((run) => run.due_at.toISOString())}`;
+    }
+    for (const { id, status, started_at, retry_status } of runs) {
+      const turns = Number(started_at !== null) + Number(retry_status === 'started');
+      if (status === 'running' || (begun.get(id) ?? 0) !== turns)
+        yield `run ${id} is ${status}, with ${begun.get(id) ?? 0} turns`;
+    }
+  },
+
+  *'nothing broke by itself'({ surprises, launcherSaid }) {
+    yield* surprises;
+    for (const [line] of launcherSaid.matchAll(
+      /^(gateway|agent-worker|tool-runner|scheduler|ledger) (ended \([1-9]|has been stuck).*/gm,
+    ))
+      yield line;
+  },
+};
+
+/** By checker, for those that found any. */
+export const violationsIn = (evidence) =>
+  Object.fromEntries(
+    Object.entries(CHECKERS)
+      .map(([name, check]) => [name, [...check(evidence)]])
+      .filter(([, found]) => found.length),
+  );

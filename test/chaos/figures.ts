@@ -1,0 +1,44 @@
+/** A heartbeat is sent each second, so the fault that a worker is lost to follows its last one closely. */
+const OWN_FAULT_MS = 2500;
+
+const countBy = (items, keyOf) =>
+  Object.fromEntries([...Map.groupBy(items, keyOf)].map(([key, group]) => [key, group.length]).sort());
+
+function spread(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (share) => Math.round(sorted[Math.ceil(share * sorted.length) - 1] / 100) / 10;
+  return { p50: at(0.5), p99: at(0.99), max: at(1) };
+}
+
+/** From the lost worker's last heartbeat, or from when Postgres, NATS or the other worker was back from a fault of its own in between. */
+function takeoverMs({ lost_at, taken_at }, faults) {
+  const [lost, taken] = [lost_at.getTime(), taken_at.getTime()];
+  const isOwn = ({ target, at }) => target === 'agent-worker' && at > lost - OWN_FAULT_MS && at < lost + OWN_FAULT_MS;
+  const others = faults.filter(
+    (fault) => ['postgres', 'nats', 'agent-worker'].includes(fault.target) && !isOwn(fault) && fault.backAt < taken,
+  );
+  return taken - Math.max(lost, ...others.map(({ backAt }) => backAt));
+}
+
+export function figuresOf({ logs, rows, requests, effects, runs, takeovers, faults, providerFaults, seen }) {
+  const events = Object.groupBy([...logs.values()].flat(), ({ type }) => type);
+  return {
+    faults: faults.length,
+    faultsByTarget: countBy(faults, ({ target }) => target),
+    faultsByKind: countBy(faults, ({ kind }) => kind),
+    providerFaults,
+    sessions: logs.size,
+    clients: seen.size,
+    turns: countBy(events['turn.finished'] ?? [], ({ status }) => status),
+    toolCalls: countBy(events['tool.finished'] ?? [], ({ status }) => status),
+    approvals: events['approval.requested']?.length ?? 0,
+    programs: events['tool.started']?.filter(({ name }) => name === 'run_code').length ?? 0,
+    sideEffects: effects.length,
+    requests: requests.length,
+    ledgerRows: countBy(rows, ({ outcome }) => outcome),
+    runs: countBy(runs, ({ status }) => status),
+    takeovers: takeovers.length,
+    takeoverSeconds: spread(takeovers.map((one) => takeoverMs(one, faults))),
+    takeoverSecondsWithOutages: spread(takeovers.map(({ lost_at, taken_at }) => taken_at - lost_at)),
+  };
+}

@@ -1,0 +1,20 @@
+import { hash } from 'node:crypto';
+
+/** The same seed and name give the same choices, whatever else goes on. */
+export function randomOf(seed, name) {
+  let drawn = 0;
+  const next = () => hash('sha256', `${seed} ${name} ${drawn++}`, 'buffer').readUInt32BE() / 2 ** 32;
+  return {
+    chance: (share) => next() < share,
+    between: (least, most) => least + next() * (most - least),
+    pick: (items) => items[Math.floor(next() * items.length)],
+    /** Every item once, in any order, and then anew. */
+    *cycle(items) {
+      for (;;)
+        yield* items
+          .map((item) => [next(), item])
+          .sort((a, b) => a[0] - b[0])
+          .map(([, item]) => item);
+    },
+  };
+}

@@ -134,7 +134,7 @@ test('catch-up makes up the latest, or the latest 20 in order and one at a time'
   expect(await all.runs({ backlog: 'queued' })).toEqual([]);
 });
 
-test('while no scheduler works, that shows; and paused time and the time before an edit are not missed', async () => {
+test('while no scheduler works, that shows; what was due before a pause is missed, and the time before an edit is not', async () => {
   const [paused, edited, left] = await Promise.all([1, 2, 3].map(() => openSchedule(stack, [], { everySeconds: 600 })));
   const health = () => stack.admin.call(routes.getScheduler, {});
   expect(await health()).toMatchObject({ alive: true });
@@ -154,5 +154,7 @@ test('while no scheduler works, that shows; and paused time and the time before 
     for (const pid of stopped) process.kill(pid, 'SIGCONT');
   }
   await until('the missed runs', async () => (await left.runs()).length === 3);
-  expect([await paused.runs(), await edited.runs(), (await health()).alive]).toEqual([[], [], true]);
+  expect([await edited.runs(), (await health()).alive]).toEqual([[], true]);
+  expect(await paused.runs()).toMatchObject(Array(3).fill({ status: 'missed' }));
+  await until('its owner to hear', async () => (await paused.told('run.missed')).length);
 });

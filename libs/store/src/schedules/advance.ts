@@ -1,40 +1,12 @@
-import { randomUUIDv7 } from 'node:crypto';
-import { BACKLOG, clockOf, describeMissed, NOT_STARTED, reckon } from '@muster/schedules';
-import { sql } from 'kysely';
+import { BACKLOG, describeMissed } from '@muster/schedules';
 import { atomically, type Db } from '../database.ts';
+import { isBehind, takeDueTimes } from './due-times.ts';
 import { isBusy } from './ending.ts';
 import { Locked, type RunNews } from './locked.ts';
 import { tell } from './notices.ts';
 import { retry, start, startNew } from './starting.ts';
 
 export { NEWS_LINES, type RunNews } from './locked.ts';
-
-const BATCH = 2000;
-
-async function addMissed({ tx, schedule, now, news }: Locked, missed: number[]): Promise<number> {
-  if (!missed.length) return 0;
-  const { numAffectedRows } = await sql`
-    insert into runs (id, schedule_id, due_at, trigger, status, cause, reason, lateness_ms)
-    select id, ${schedule.id}, to_timestamp(due / 1000), 'timer', 'missed', 'late', ${NOT_STARTED.late}, ${now} - due
-    from unnest(${missed.map(() => randomUUIDv7())}::uuid[], ${missed}::bigint[]) m(id, due) on conflict do nothing`.execute(
-    tx,
-  );
-  news.push({ kind: 'ended', status: 'missed', cause: 'late', count: Number(numAffectedRows) });
-  return Number(numAffectedRows);
-}
-
-const isBehind = ({ schedule, now }: Locked): boolean => Date.parse(schedule.nextDueAt ?? '') <= now;
-
-/** The rows and the place to go on from are written together, so each due time gets exactly one. */
-async function takeDueTimes(locked: Locked): Promise<void> {
-  const { schedule, now } = locked;
-  const { missed, timely, next } = reckon(clockOf(schedule), Date.parse(schedule.nextDueAt ?? ''), now, BATCH);
-  await locked.change({
-    nextDueAt: new Date(next).toISOString(),
-    untold: schedule.untold + (await addMissed(locked, missed)),
-  });
-  if (timely) await startNew(locked, timely, 'timer');
-}
 
 /** Once for an outage, however many batches it took. */
 async function tellOfMissed(locked: Locked): Promise<void> {
@@ -75,7 +47,8 @@ export function advanceSchedule(db: Db, id: string): Promise<{ news: RunNews[]; 
     const locked = await Locked.take(tx, id, 'skip');
     if (!locked) return { news: [], hasMore: false };
     await isBusy(locked);
-    if (isBehind(locked)) await takeDueTimes(locked);
+    const timely = isBehind(locked) && (await takeDueTimes(locked));
+    if (timely) await startNew(locked, timely, 'timer');
     if (isBehind(locked)) return { news: locked.news, hasMore: true };
     if (locked.schedule.untold) await tellOfMissed(locked);
     for (const run of await locked.runs

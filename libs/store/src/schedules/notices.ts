@@ -3,6 +3,7 @@ import type { Notification, PauseCause } from '@muster/contracts';
 import { describeEnd } from '@muster/schedules';
 import { sql } from 'kysely';
 import { hearing, notify } from '../notifications.ts';
+import { closeDueTimes } from './due-times.ts';
 import type { Locked, RunRow } from './locked.ts';
 
 type Type = Extract<Notification['type'], 'run.failed' | 'run.missed' | 'schedule.paused'>;
@@ -57,6 +58,7 @@ async function isBlockedAgain({ runs }: Locked, { status, cause, startedAt }: Ru
 /** `why` is told to people, unless one of them did it. */
 export async function pause(locked: Locked, cause: PauseCause, why?: string): Promise<void> {
   if (locked.schedule.pausedFor) return;
+  await closeDueTimes(locked);
   await locked.change({ pausedFor: cause, nextDueAt: null });
   await locked.clearBacklog('queued');
   locked.news.push({ kind: 'paused', cause });

@@ -8,6 +8,7 @@ import { createSession } from '../sessions.ts';
 import { getSettings } from '../settings.ts';
 import { findUser } from '../users.ts';
 import { findWorkspaceFor } from '../workspaces.ts';
+import { addRun } from './due-times.ts';
 import { endRun, isBusy } from './ending.ts';
 import type { Locked, RunRow } from './locked.ts';
 import { pause, tellOfEnd } from './notices.ts';
@@ -95,13 +96,7 @@ export async function start(locked: Locked, run: RunRow, trigger: RunTrigger): P
 
 /** Undefined if that due time has its row already. */
 export async function startNew(locked: Locked, due: number, trigger: RunTrigger): Promise<RunRow | undefined> {
-  const row = { id: randomUUIDv7(), scheduleId: locked.schedule.id, dueAt: new Date(due).toISOString(), trigger };
-  const run = await locked.tx
-    .insertInto('runs')
-    .values({ ...row, status: 'skipped', latenessMs: Math.max(locked.now - due, 0) })
-    .onConflict((conflict) => conflict.doNothing())
-    .returningAll()
-    .executeTakeFirst();
+  const run = await addRun(locked, due, trigger);
   return run && start(locked, run, trigger);
 }
 

@@ -204,6 +204,17 @@ describe('a failed timed run', () => {
     expect(userTexts(one.requests[1]).slice(1)).toEqual(['Go.', expect.stringContaining('The first try failed')]);
   });
 
+  concurrently('keeps the refusals and artifacts of its first try', async () => {
+    const script = [write(), call('present_artifact', { path: 'a.csv' }), refuse(400, 'No.'), say('Done.')];
+    const one = await openSchedule(stack, (_, n) => script[n], { tools: ['write_file', 'present_artifact'] });
+    await one.s.put('a.csv', 'a');
+    const failed = await one.ended(await one.fire());
+    await retryNow(one);
+    expect(
+      await one.runWhen(failed, ({ status, retry }) => retry.status === 'started' && status !== 'running'),
+    ).toMatchObject({ status: 'blocked', cause: 'refused', artifacts: [{ name: 'a.csv' }] });
+  });
+
   concurrently('is not retried twice, or while another run is going', async () => {
     const hold = latch();
     const one = await openSchedule(stack, (_, n) => (n < 3 ? refuse(400, 'No.') : say(hold)));

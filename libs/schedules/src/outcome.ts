@@ -36,7 +36,7 @@ const aimOf = (tool: string, judged: Judged): string => `${judged.tier} ${target
 
 const others = (count: number): string => (count > 1 ? ` (and ${count - 1} more)` : '');
 
-/** Reads the log of a run's turn, and says whether its task was done. That the turn ended does not settle it. */
+/** Reads the log of a run's session, and says whether its task was done. That the turn ended does not settle it. */
 export class RunReader {
   private checks: readonly Check[] = [];
   private checkCalls: string[] = [];
@@ -46,11 +46,19 @@ export class RunReader {
   private readonly refused = new Map<string, RefusedCall>();
   private readonly artifacts = new Map<string, Artifact>();
   private unknown = 0;
+  /** A retry goes on from the first try, so what that was refused or presented counts too. */
+  private readonly tries = new Set<string>();
 
-  /** Returns the outcome with the turn's last event. */
+  constructor(private readonly lastTurnId: string | null) {}
+
+  /** Returns the outcome with the end of the run's last turn. */
   take(event: LoggedEvent): Outcome | undefined {
-    if (event.type === 'turn.finished') return this.outcome(event);
-    if (event.type === 'turn.queued') this.checks = event.run?.checks ?? [];
+    if (event.type === 'turn.queued' && event.run) {
+      this.tries.add(event.turnId);
+      [this.checks, this.checkCalls] = [event.run.checks, []];
+    }
+    if (!this.tries.has(event.turnId)) return undefined;
+    if (event.type === 'turn.finished' && event.turnId === this.lastTurnId) return this.outcome(event);
     if (event.type === 'checks.started') this.checkCalls = event.calls.map(({ id }) => id);
     if (event.type === 'approval.requested') this.rulesFor.set(event.callId, event.always);
     if (event.type === 'tool.started' && !this.checkCalls.includes(event.callId))

@@ -11,17 +11,13 @@ const storable = (text: string): string => text.toWellFormed().replace(/\p{Cc}+/
 
 /** Undefined while its turn goes on. */
 async function outcomeOf(db: Db, { turnId }: RunRow): Promise<Outcome | undefined> {
-  const turn = await db
-    .selectFrom('turns')
-    .select(['sessionId', 'position', 'endSeq'])
-    .where('id', '=', turnId)
-    .executeTakeFirst();
+  const turn = await db.selectFrom('turns').select(['sessionId', 'endSeq']).where('id', '=', turnId).executeTakeFirst();
   if (turn?.endSeq === null) return undefined;
-  const reader = new RunReader();
-  for (let after = (turn?.position ?? 0) - 1; turn; ) {
+  const reader = new RunReader(turnId);
+  for (let after = 0; turn; ) {
     const { events, more } = await readEvents(db, turn.sessionId, after, EVENTS_AT_ONCE);
     for (const event of events) {
-      const outcome = event.turnId === turnId && reader.take(event);
+      const outcome = reader.take(event);
       if (outcome) return outcome;
       after = event.seq;
     }

@@ -129,6 +129,13 @@ test('catch-up makes up the latest, or the latest 20 in order and one at a time'
   expect(await all.told('run.missed')).toMatchObject([
     { text: expect.stringContaining('25 runs. The latest 20 will be made up') },
   ]);
+  await all.dueSince(200);
+  await until('one more to be missed', async () => (await all.runs()).length === 26);
+  expect(await all.runs({ backlog: 'queued' })).toHaveLength(20);
+  await all.client.call(routes.updateSchedule, { ...all, body: { catchUp: 'none' } });
+  expect(await all.runs({ backlog: 'queued' })).toEqual([]);
+
+  await all.sql("update runs set backlog = 'queued' where schedule_id = $1 and status = 'missed'");
   await all.client.call(routes.pauseSchedule, all);
   hold.open();
   expect(await all.runs({ backlog: 'queued' })).toEqual([]);

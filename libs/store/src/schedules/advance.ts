@@ -18,8 +18,14 @@ async function tellOfMissed(locked: Locked): Promise<void> {
     .orderBy('dueAt', 'desc')
     .limit(Math.min(count, total))
     .execute();
+  // Its owner has been told that these will be made up. They give way only to later ones.
+  const promised = await locked.runs
+    .where('backlog', '=', 'queued')
+    .orderBy('dueAt', 'desc')
+    .limit(catchUp === 'all' ? count - latest.length : 0)
+    .execute();
   await locked.clearBacklog('offered', 'queued');
-  for (const run of latest) await locked.changeRun(run, { backlog });
+  for (const run of [...latest, ...promised]) await locked.changeRun(run, { backlog });
   await locked.change({ untold: 0 });
 
   const isSkipped =

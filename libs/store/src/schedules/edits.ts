@@ -53,6 +53,7 @@ export const updateSchedule = (db: Db, id: string, { checks, ...changes }: Chang
     const { schedule, now } = locked;
     const timing = readTiming(changes, schedule);
     const nextDueAt = schedule.nextDueAt && iso(dueAfterEdit(schedule, Date.parse(schedule.nextDueAt), timing, now));
+    if (changes.catchUp && changes.catchUp !== schedule.catchUp) await locked.clearBacklog('queued');
     await locked.change({ ...changes, ...timing, nextDueAt, checks: checks && JSON.stringify(checks), failures: 0 });
   });
 

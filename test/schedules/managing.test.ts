@@ -41,6 +41,7 @@ concurrently('what could not run is refused, naming the field', async () => {
     [{ model: 'no/such' }, /^model/],
     [{ prompt: 'a\0' }, /^prompt/],
     [{ checks: [{ kind: 'exists', path: '../a' }] }, /^checks\[0\].path/],
+    [{ checks: [{ kind: 'command', command: `login sk-${'a1B2'.repeat(8)}` }] }, /^checks\[0\]: .*secret/],
   ];
   for (const [fields, detail] of wrong)
     await expect(one.client.call(routes.createSchedule, { body: { ...good, ...fields } })).rejects.toMatchObject(

@@ -35,16 +35,24 @@ export class ScheduleChecks {
   }
 
   /** Gives the fields back with the prompt masked, as the text of any turn is. */
-  async check<Fields extends Pick<ScheduleChanges, 'model' | 'prompt' | 'delivery'>>(
+  async check<Fields extends Pick<ScheduleChanges, 'model' | 'prompt' | 'delivery' | 'checks'>>(
     user: User,
     workspace: Workspace,
     fields: Fields,
   ): Promise<Fields> {
-    const { model, prompt, delivery } = fields;
+    const { model, prompt, delivery, checks = [] } = fields;
     if (model !== undefined) await ownName(this.db, await choiceIn(this.db, workspace), 'model', model ?? 'default');
     const problem =
       delivery?.url && user.role !== 'admin' && (await this.guard.resolve(new URL(delivery.url).hostname)).problem;
     if (problem) throw new Refusal('invalid_request', `delivery.url: ${problem}`);
-    return prompt ? { ...fields, prompt: (await this.policies.masker()).mask(prompt) } : fields;
+    const masker = await this.policies.masker();
+    // Masked, it would check something else.
+    const telling = checks.findIndex((check) => Object.values(check).some((text) => masker.mask(text) !== text));
+    if (telling >= 0)
+      throw new Refusal(
+        'invalid_request',
+        `checks[${telling}]: it seems to hold a secret, which the model, the audit and notifications would show. Have a script in the workspace do this check.`,
+      );
+    return prompt ? { ...fields, prompt: masker.mask(prompt) } : fields;
   }
 }

@@ -160,6 +160,7 @@ describe('completion checks', () => {
     const failing = [
       [{ kind: 'exists', path: 'none' }, 'none does not exist.'],
       [{ kind: 'not_empty', path: 'blank' }, 'blank is empty.'],
+      [{ kind: 'not_empty', path: 'wide' }, 'wide is empty.'],
       [{ kind: 'contains', path: 'a.json', text: '.*' }, 'a.json does not contain that text.'],
       [{ kind: 'json_field', path: 'a.json', field: 'total' }, 'a.json has no value at total.'],
       [{ kind: 'json_field', path: 'a.json', field: 'constructor' }, 'a.json has no value at constructor.'],
@@ -169,7 +170,8 @@ describe('completion checks', () => {
     ];
     const one = await openSchedule(stack, [], { checks: failing.map(([check]) => check) });
     await Promise.all([
-      one.s.put('blank', ' \n'),
+      one.s.put('blank', ' \n'.repeat(1000)),
+      one.s.put('wide', Buffer.from('\ufeff\r\n', 'utf16le')),
       one.s.put('a.json', '{"total": null}'),
       one.s.rule({ effect: 'deny', command: 'touch *' }),
     ]);
@@ -177,7 +179,7 @@ describe('completion checks', () => {
       ...{
         status: 'failed',
         cause: 'checks_failed',
-        reason: 'The check that none exists failed (and 7 more).',
+        reason: 'The check that none exists failed (and 8 more).',
         retry: null,
       },
       verdicts: { checks: failing.map(([, detail]) => ({ passed: false, detail })) },

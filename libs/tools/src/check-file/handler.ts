@@ -1,5 +1,6 @@
 import { describeCheck, type FileCheck, messageOf } from '@muster/contracts';
 import type { CopyFiles } from '../files/copy-files.ts';
+import { decode, encodingOf } from '../files/encodings.ts';
 import { MAX_EDIT_BYTES, readTextFile } from '../files/text-file.ts';
 import { failure, handler, ok } from '../handler.ts';
 import { checkFileSpec } from './spec.ts';
@@ -37,8 +38,10 @@ async function problemOf(check: FileCheck, files: CopyFiles): Promise<string | u
       return undefined;
     case 'not_empty': {
       if (stats.isDirectory()) return (await files.list(target)).length ? undefined : 'is an empty folder';
-      if (stats.size > 1024) return undefined;
-      return /[^\s\ufeff]/.test((await files.read(target, MAX_EDIT_BYTES)).toString()) ? undefined : 'is empty';
+      if (stats.size > MAX_EDIT_BYTES) return undefined;
+      const bytes = await files.read(target, MAX_EDIT_BYTES);
+      const text = encodingOf(bytes);
+      return !text || /\S/.test(decode(bytes, text.encoding)) ? undefined : 'is empty';
     }
     case 'contains':
       return withLf((await readTextFile(files, target)).text).includes(withLf(check.text))

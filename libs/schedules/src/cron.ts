@@ -13,6 +13,8 @@ const NICKNAMES = new Map([
 ]);
 const LONG_NAME =
   /\b(sun|mon|tue|wed|thu|fri|sat|jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:day|sday|nesday|rsday|urday|uary|ruary|ch|il|e|y|ust|tember|ober|ember|s|rs?|t)\b/g;
+/** The rarest date, a 29 February on a given day of the week, comes within 40 years. */
+const HORIZON_MS = 41 * 366 * 86_400_000;
 const FIELDS = 'minute, hour, day of the month, month and day of the week';
 
 const wrong = (why: string): Refusal => new Refusal('invalid_request', `cron: ${why}`);
@@ -67,7 +69,8 @@ export function cronClock(cron: string, timeZone: string): (after: number) => nu
   return (after) => {
     for (let [from, offset] = [after, offsetAt(timeZone, after)]; ; ) {
       const shown = pattern.nextRun(new Date(from + offset))?.getTime();
-      if (shown === undefined) throw new Error(`${cron} has no next time.`);
+      if (shown === undefined || shown - after > HORIZON_MS)
+        throw wrong(`${cron} never fires in ${timeZone}, whose clocks skip that time.`);
       const time = shown - offset;
       const change = firstChange(timeZone, offset, from, time);
       if (change === undefined) {

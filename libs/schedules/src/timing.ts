@@ -7,17 +7,28 @@ export type Timing = Pick<Schedule, 'cron' | 'timeZone' | 'everySeconds'>;
 /** Gives the due time that follows a moment, in milliseconds. They are all whole seconds. */
 export type Clock = (after: number) => number;
 
+/** Intl takes these, and reads BST as Dhaka, CST as Chicago, and EST as a place with no summer time. */
+const ABBREVIATION = /^(?!gmt|uct|[cemw]et)[a-z]{2}t$/i;
+/** From here on, zones change their clocks by the same rule every year. */
+const SETTLED = Date.UTC(2040, 0);
+
 const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
 
 /** What the fields come to, or a refusal that names the one at fault. Those that are left out stay as they were `before`. */
 export function readTiming({ cron, timeZone, everySeconds }: TimingFields, before?: Timing): Timing {
   if (cron !== undefined && everySeconds) throw invalid('everySeconds: give either this or cron, not both.');
   const interval = everySeconds ?? (cron === undefined ? before?.everySeconds : null);
+  if (interval && timeZone && !everySeconds)
+    throw invalid('timeZone: this schedule runs at an interval, which has none. Give cron with it.');
   if (interval) return { cron: null, timeZone: null, everySeconds: interval };
   const [typed, zone] = [cron ?? before?.cron, timeZone ?? before?.timeZone];
   if (typeof typed !== 'string') throw invalid('cron: say when it runs, with cron and timeZone or with everySeconds.');
   const tidy = tidyCron(typed);
   if (!zone) throw invalid('timeZone: cron needs one, such as UTC or Europe/Berlin.');
+  if (ABBREVIATION.test(zone))
+    throw invalid(`timeZone: ${zone} can mean several zones. Name a city, as in Europe/London or Asia/Shanghai.`);
+  // It refuses an expression that never fires in this zone.
+  cronClock(tidy, zone)(SETTLED);
   return { cron: tidy, timeZone: zone, everySeconds: null };
 }
 

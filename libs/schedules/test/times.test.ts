@@ -32,6 +32,17 @@ test.each([
   expect(() => cronIn(typed)).toThrow(cause);
 });
 
+test('a zone that would be misread or ignored is refused', () => {
+  for (const zone of ['BST', 'cst', 'IST', 'EST']) expect(() => cronIn('@daily', zone)).toThrow(/^timeZone: .*city/);
+  for (const zone of ['UTC', 'gmt', 'CET', 'PRC']) expect(cronIn('@daily', zone).timeZone).toBe(zone);
+  expect(() => readTiming({ timeZone: 'UTC' }, readTiming({ everySeconds: 10 }))).toThrow(/^timeZone: .*interval/);
+});
+
+test('an expression whose only time the clocks always skip is refused', () => {
+  expect(() => cronIn('0 */24 * 3 SUN#2', 'America/Havana')).toThrow(/^cron: .*never fires/);
+  expect(next('0 9 * 2 MON#5', 'America/Havana', '2072-03-01T00:00', 1)).toEqual(['2112-02-29T14:00']);
+});
+
 test('Sunday is 0, 7 or its name, also at the end of a range', () => {
   for (const day of ['0', '7', 'sun', 'SUNDAY'])
     expect(next(`0 9 * * ${day}`, 'UTC', '2027-02-25T00:00', 1)).toEqual(['2027-02-28T09:00']);

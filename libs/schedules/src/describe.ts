@@ -16,8 +16,18 @@ function describeInterval(everySeconds: number): Description {
   return count === 1 ? { en: `Every ${en}`, zh: `每${zh}` } : { en: `Every ${count} ${en}s`, zh: `每 ${count} ${zh}` };
 }
 
-export function describeTiming({ cron, timeZone, everySeconds }: Timing): Description {
-  if (!cron) return describeInterval(everySeconds ?? 0);
+/** A step begins again with each hour or day, so one that does not divide it is not "every 45 minutes". */
+function withUnevenStepsListed(cron: string): string {
+  const fields = cron.split(' ').map((field, index) => {
+    const [size, step] = [[60, 24][index], Number(/^\*\/(\d+)$/.exec(field)?.[1])];
+    return size && size % step ? Array.from({ length: Math.ceil(size / step) }, (_, n) => n * step).join() : field;
+  });
+  return fields.join(' ');
+}
+
+export function describeTiming({ cron: given, timeZone, everySeconds }: Timing): Description {
+  if (!given) return describeInterval(everySeconds ?? 0);
+  const cron = withUnevenStepsListed(given);
   const isDaily = /^\d+ [\d,]+ \* \* \*$/.test(cron);
   const words = (locale: string): string => {
     try {

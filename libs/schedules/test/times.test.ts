@@ -182,3 +182,11 @@ test.each([
 ])('%j is put in words', (fields, en, zh) => {
   expect(describeTiming(readTiming(fields))).toEqual({ en, zh });
 });
+
+test.each([
+  ['*/45 * * * *', 'At 0 and 45 minutes past the hour (UTC)'],
+  ['0 */7 * * *', 'Every day at 00:00, 07:00, 14:00 and 21:00 (UTC)'],
+  ['*/15 * * * *', 'Every 15 minutes (UTC)'],
+])('%j is called a rhythm only if it is one', (cron, en) => {
+  expect(describeTiming(cronIn(cron)).en).toBe(en);
+});

@@ -75,6 +75,14 @@ describe('what a run may do', () => {
     expect(await explain({ scheduleId: one.id })).toBe('deny');
   });
 
+  concurrently('a tool that it lacks is refused to its programs too', async () => {
+    const input = "await tools.bash({ command: 'touch x' })";
+    const one = await openSchedule(stack, [call('run_code', { input })], { tools: ['run_code'] });
+    await one.rule({});
+    expect(await one.run()).toMatchObject({ status: 'blocked', verdicts: { refused: [{ tool: 'bash', always: [] }] } });
+    expect(await one.s.file('x')).toBeNull();
+  });
+
   concurrently('a refusal that it overcomes does not block it', async () => {
     const one = await openSchedule(stack, [write(), call('read_file', { path: 'report.md' }), write()], {
       tools: ['read_file', 'write_file'],

@@ -88,7 +88,8 @@ const examinerFor = (
 });
 
 function whyOutOfReach({ tools, settings }: World, turn: ActiveTurn, { name, parentId }: StepCall): string | undefined {
-  const spec = (parentId ? toolsOf(tools, turn) : tools).find((tool) => tool.name === name);
+  // In a run the gate refuses a tool that is not listed, so that the run counts as blocked.
+  const spec = (parentId && !turn.run ? toolsOf(tools, turn) : tools).find((tool) => tool.name === name);
   if (parentId && !spec) return `There is no tool named ${name}. searchTools finds them.`;
   if (parentId && spec?.reach === 'direct') return `${name} cannot be called from a program. Call it directly.`;
   const isOff = !turn.programs || !settings.programs || turn.modelLacksPrograms;

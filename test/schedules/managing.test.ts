@@ -47,6 +47,9 @@ concurrently('what could not run is refused, naming the field', async () => {
     await expect(one.client.call(routes.createSchedule, { body: { ...good, ...fields } })).rejects.toMatchObject(
       problem(400, detail),
     );
+  await expect(
+    one.client.call(routes.listRuns, { ...one, query: { cursor: '0000-01-01T00:00:00Z' } }),
+  ).rejects.toMatchObject(problem(400, /^cursor/));
   const change = (body) => one.client.call(routes.updateSchedule, { ...one, body });
   await expect(change({ tools: ['grep'] })).rejects.toMatchObject(problem(400, /^tools: a schedule keeps/));
   await expect(change({ name: 'Other', delivery: { when: 'failure' } })).rejects.toMatchObject(

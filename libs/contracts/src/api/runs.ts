@@ -42,7 +42,8 @@ export const Run = z
   .meta({ id: 'Run' });
 export type Run = z.infer<typeof Run>;
 
-export const RunQuery = pageQuery(z.iso.datetime("must be an earlier page's nextCursor")).extend({
+const NOT_A_CURSOR = "must be an earlier page's nextCursor";
+export const RunQuery = pageQuery(z.iso.datetime(NOT_A_CURSOR).refine((time) => time >= '1970', NOT_A_CURSOR)).extend({
   status: RunStatus.optional(),
   backlog: Run.shape.backlog.unwrap().optional(),
 });

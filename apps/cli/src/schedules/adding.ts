@@ -33,6 +33,10 @@ export async function add(name: string, typed: string | undefined, options: AddO
   if (delivery && !delivery.url) throw new UserError('Say where to deliver, with --deliver.');
   const workspace = await findWorkspace(client, options.workspace);
   const tools = toolsOf(options, workspace.tools);
+  if (options.allowCommand && !tools.includes('bash'))
+    throw new UserError('It could run no command. For --allow-command, add bash to --tools.');
+  if (options.allowWrite && tools.every((tool) => READING_TOOLS.includes(tool)))
+    throw new UserError('It could only read. For --allow-write, add write_file or edit_file to --tools.');
   const matches: RuleMatch[] = [
     ...(options.allowWrite ?? []).map((path) => ({ tier: 'write' as const, path })),
     ...(options.allowCommand ?? []).map((command) => ({ command })),

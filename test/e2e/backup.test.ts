@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Client } from '@muster/client';
 import { routes } from '@muster/contracts';
 import { call, muster, openSession, Stack, say, until } from '@muster/testkit';
+import { openSchedule } from '../schedules/support.ts';
 import { query, repository, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
 
 const original = useStack({ ownServers: true });
@@ -39,7 +40,19 @@ test('a backup of a Muster at work is one private file', async () => {
   const [made] = await Promise.all([whole.run(), background.run()]);
   const open = [await busy.send(), await busy.send('Second.'), await asking.send()];
   await Promise.all([until('the command', () => busy.file('began')), asking.asked()]);
+  const schedule = await openSchedule(original, [call('bash', { command: 'true' })], {
+    tools: ['bash'],
+    approvalSeconds: 3600,
+    catchUp: 'all',
+  });
+  open.push({ id: (await schedule.runWhen(await schedule.start(), ({ waiting }) => waiting)).turnId });
+  await schedule.sql(`
+    insert into runs (id, schedule_id, due_at, trigger, status, lateness_ms, backlog, retry_status, retry_at) values
+      (gen_random_uuid(), $1, now() - interval '3 h', 'timer', 'failed', 0, null, 'pending', now() + interval '1 h'),
+      (gen_random_uuid(), $1, now() - interval '2 h', 'timer', 'missed', 0, 'offered', null, null),
+      (gen_random_uuid(), $1, now() - interval '1 h', 'timer', 'missed', 0, 'queued', null, null)`);
   Object.assign(before, {
+    schedule,
     whole,
     busy,
     asking,
@@ -58,7 +71,8 @@ test('a backup of a Muster at work is one private file', async () => {
   // The work goes on after the backup.
   await busy.put('go', '');
   await asking.decide('allow');
-  for (const turn of open) expect((await busy.ended(turn)).status).toBe('completed');
+  await original.admin.call(routes.deleteSchedule, schedule);
+  for (const turn of open.slice(0, -1)) expect((await busy.ended(turn)).status).toBe('completed');
 });
 
 test('what would lose data is refused, and nothing is changed', async () => {
@@ -85,6 +99,7 @@ test('restored into another folder, the log, the files, their history and the se
   const { code, stdout } = await run(['restore', file], restored);
   expect(code).toBe(0);
   expect(stdout.match(/(?<=turn )\S+(?= of)/g)).toEqual(before.open.map(({ id }) => id));
+  expect(stdout).toMatch(/schedules are paused.*\n {2}schedule Report /);
   before.requests = [before.busy, before.asking, before.background].map(({ requests }) => requests.length);
   await restored.start();
 
@@ -122,6 +137,20 @@ test('work that was open in the backup, and went on after it, is not done again'
 
   await busy.run('And now?');
   expect(userTexts(busy.requests.at(-1)).join()).toMatch(/restored from a backup .* what it did is unknown/);
+});
+
+test('schedules are paused, with nothing left to make up or retry, and their owners are told why', async () => {
+  const [client, { params }] = [new Client(restored.url, original.token), before.schedule];
+  expect(await client.call(routes.getSchedule, { params })).toMatchObject({ paused: true, runsToDecide: 0 });
+  expect((await client.call(routes.listRuns, { params })).items).toMatchObject([
+    { status: 'failed', reason: expect.stringMatching(/restored/), retry: null },
+    { status: 'missed', backlog: null },
+    { status: 'missed', backlog: null },
+    { retry: { status: 'skipped', reason: expect.stringMatching(/restored/) } },
+  ]);
+  expect(await before.schedule.told('schedule.paused', client)).toMatchObject([
+    { text: expect.stringMatching(/restored from a backup/) },
+  ]);
 });
 
 test('a stopped Muster is backed up too, and --force replaces a named database and a folder', async () => {

@@ -40,6 +40,7 @@ export * from './schedules/advance.ts';
 export * from './schedules/agenda.ts';
 export * from './schedules/by-hand.ts';
 export * from './schedules/edits.ts';
+export * from './schedules/restoring.ts';
 export * from './schedules/runs.ts';
 export * from './schedules/views.ts';
 export * from './sealer.ts';

@@ -1,4 +1,12 @@
-import { appendDecided, type Db, endProcess, type Input, type OpenTurn, openProcesses } from '@muster/store';
+import {
+  appendDecided,
+  type Db,
+  endProcess,
+  haltSchedules,
+  type Input,
+  type OpenTurn,
+  openProcesses,
+} from '@muster/store';
 import { sql } from 'kysely';
 
 /** A message in the turn is what both the people and the model's next turn will see. */
@@ -9,17 +17,24 @@ function toCancel({ id: turnId, userId, intent, status, cancelRequested }: OpenT
   return cancelRequested ? [told] : [told, { type: 'turn.cancel_requested', turnId, userId }];
 }
 
+export interface Ended {
+  turns: { id: string; sessionId: string }[];
+  schedules: { id: string; name: string }[];
+}
+
 /**
  * Whatever was open in a backup may have gone on after it, also if Muster was stopped for the backup. So none of it
- * goes on here. Returns the turns that it cancelled; a worker ends those that had begun, as after any cancel.
+ * goes on here. Returns the turns that it cancelled and the schedules that it paused. A worker ends the turns that had
+ * begun, as after any cancel.
  */
-export async function endOpenWork(db: Db, backedUpAt: string): Promise<{ id: string; sessionId: string }[]> {
+export async function endOpenWork(db: Db, backedUpAt: string): Promise<Ended> {
   // Nobody has to wait out the silence of workers and runners that this database will never hear from.
   await sql`
     update sessions set owner = null where owner is not null;
     delete from workers;
     insert into dead_runners (id) select distinct runner from working_copies on conflict do nothing`.execute(db);
 
+  const schedules = await haltSchedules(db, backedUpAt);
   const turns = await db
     .selectFrom('turns')
     .select(['id', 'sessionId'])
@@ -35,5 +50,5 @@ export async function endOpenWork(db: Db, backedUpAt: string): Promise<{ id: str
     const text = `[Muster] Background process ${processId} is gone, because Muster was restored from a backup of ${backedUpAt}. How it ended is unknown.`;
     await endProcess(db, process, () => [{ type: 'process.ended', turnId, callId, processId, exitCode: null, text }]);
   }
-  return turns;
+  return { turns, schedules };
 }

@@ -12,7 +12,7 @@ import { startPostgresAlone } from '../launcher/servers/postgres-alone.ts';
 import { restoreMarker } from '../launcher/unfinished-restore.ts';
 import { grouped } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
-import { endOpenWork } from './end-open-work.ts';
+import { type Ended, endOpenWork } from './end-open-work.ts';
 import { FOLDERS, isBackedUp, SECRET_KEY } from './layout.ts';
 import { PgTools } from './pg-tools.ts';
 import { type Backup, readArchive } from './read-archive.ts';
@@ -23,8 +23,6 @@ export interface RestoreOptions {
   force?: true;
   check?: true;
 }
-
-type Cancelled = Awaited<ReturnType<typeof endOpenWork>>;
 
 const hasData = (data: DataDir): boolean =>
   clusterVersion(data) !== undefined ||
@@ -71,7 +69,7 @@ async function restoreDatabase(
   staging: Staging,
   { manifest }: Backup,
   signal: AbortSignal,
-): Promise<Cancelled> {
+): Promise<Ended> {
   const [named, secrets] = [process.env.MUSTER_DATABASE_URL, new Secrets(data.at('secrets'))];
   await using own = named ? undefined : await startPostgresAlone(staging.scratch, secrets, [manifest.postgres, 0]);
   const url = own?.url ?? named ?? '';
@@ -82,16 +80,21 @@ async function restoreDatabase(
   });
 }
 
-function report(data: DataDir, { manifest, files }: Backup, cancelled: Cancelled): void {
+function report(data: DataDir, { manifest, files }: Backup, { turns, schedules }: Ended): void {
   const place = process.env.MUSTER_DATABASE_URL ? 'at MUSTER_DATABASE_URL' : "in that folder's own Postgres";
   console.log(
     `Restored the backup of ${manifest.createdAt}. Its key and ${grouped(files)} files are in ${data.root}, and its database is ${place}.`,
   );
-  if (cancelled.length)
+  if (turns.length)
     console.log(
       'These turns were open then, and may have gone on since. They are cancelled, so that nothing runs twice:',
     );
-  for (const { id, sessionId } of cancelled) console.log(`  turn ${id} of session ${sessionId}`);
+  for (const { id, sessionId } of turns) console.log(`  turn ${id} of session ${sessionId}`);
+  if (schedules.length)
+    console.log(
+      'These schedules are paused, since they may have run after the backup. Their owners are told, and `muster schedule resume` starts one again:',
+    );
+  for (const { id, name } of schedules) console.log(`  schedule ${name} (${id})`);
   console.log('Start Muster on that folder, and check it with `muster doctor`.');
 }
 
@@ -117,7 +120,7 @@ export async function restore(file: string, options: RestoreOptions, signal: Abo
   using staging = new Staging(data);
   if ((await staging.unpack(file, signal)).checksums !== backup.checksums)
     throw new UserError(`${file} changed while it was read. Try again.`);
-  const cancelled = await restoreDatabase(data, staging, backup, signal);
+  const ended = await restoreDatabase(data, staging, backup, signal);
 
   markUnfinished(data);
   staging.moveIn();
@@ -126,5 +129,5 @@ export async function restore(file: string, options: RestoreOptions, signal: Abo
   else fs.rmSync(data.adminTokenFile, { force: true });
   spawnSync('sync', ['-f', ...FOLDERS.map((name) => data.at(name))], { stdio: 'ignore' });
   fs.rmSync(restoreMarker(data.at('secrets')));
-  report(data, backup, cancelled);
+  report(data, backup, ended);
 }

@@ -105,6 +105,18 @@ concurrently('a run has no more rights than its owner has now', async () => {
   expect(await one.told('schedule.paused', stack.admin)).toHaveLength(1);
 });
 
+concurrently("changes to one owner's rights in several workspaces at once do not deadlock", async () => {
+  const owner = await stack.addUser('member');
+  const all = await Promise.all([1, 2, 3, 4].map(() => openSchedule(stack, [], {}, { client: owner.client })));
+  for (let round = 0; round < 6; round++)
+    await Promise.all(
+      all.flatMap((one) => [
+        share(one, owner, 'owner'),
+        one.client.call(routes.updateSchedule, { ...one, body: { everySeconds: 86_401 + round } }),
+      ]),
+    );
+});
+
 concurrently('the answer and its artifacts are delivered, signed', async () => {
   const { client } = await stack.addUser('member');
   const script = [call('present_artifact', { path: '报告 1.csv' }), say('All well.')];

@@ -125,6 +125,8 @@ export async function pauseSchedulesOf(db: Db, userId: string): Promise<void> {
     .select('id')
     .where('userId', '=', userId)
     .where('nextDueAt', 'is not', null)
+    // The caller's transaction may hold them all, and must not meet another that takes them the other way round.
+    .orderBy('id')
     .execute())
     await atomically(db, (tx) => Locked.take(tx, id, 'wait').then((locked) => locked && ownersWorkspace(locked)));
 }

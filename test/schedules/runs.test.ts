@@ -140,7 +140,7 @@ describe('completion checks', () => {
     const checks = [
       { kind: 'exists', path: 'out' },
       { kind: 'not_empty', path: 'out/a.json' },
-      { kind: 'contains', path: 'notes.txt', text: '完成\nok' },
+      { kind: 'contains', path: 'notes.txt', text: '完成\nall ok' },
       { kind: 'json_field', path: 'out/a.json', field: 'items[0].v1.2' },
       { kind: 'command', command: 'test -s notes.txt && echo once >> checked' },
     ];
@@ -151,7 +151,7 @@ describe('completion checks', () => {
       { workspace: { tools: ['write_file', 'bash'], hiddenPaths: ['out/'] } },
     );
     await one.s.put('out/a.json', '\ufeff{"items": [{"v1.2": false}]}');
-    await one.s.put('notes.txt', Buffer.from('\ufeff完成\r\nok\r\n', 'utf16le'));
+    await one.s.put('notes.txt', Buffer.from('\ufeff完成\r\nall\u00a0ok\r\n', 'utf16le'));
     const run = await one.run();
     expect(run).toMatchObject({
       status: 'done',

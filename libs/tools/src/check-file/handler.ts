@@ -26,7 +26,11 @@ function jsonProblem(text: string, field: string): string | undefined {
   }
 }
 
-const withLf = (text: string): string => text.replace(/\r\n?/g, '\n').normalize();
+const plainly = (text: string): string =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/\p{Zs}/gu, ' ')
+    .normalize();
 
 async function problemOf(check: FileCheck, files: CopyFiles): Promise<string | undefined> {
   // What git ignores is hidden from models, and is where many tasks leave their result.
@@ -44,7 +48,7 @@ async function problemOf(check: FileCheck, files: CopyFiles): Promise<string | u
       return !text || /\S/.test(decode(bytes, text.encoding)) ? undefined : 'is empty';
     }
     case 'contains':
-      return withLf((await readTextFile(files, target)).text).includes(withLf(check.text))
+      return plainly((await readTextFile(files, target)).text).includes(plainly(check.text))
         ? undefined
         : 'does not contain that text';
     case 'json_field':

@@ -2,7 +2,7 @@ import type { CatchUp, RunCause } from '@muster/contracts';
 import { BACKLOG } from './due.ts';
 
 export const NOT_STARTED = {
-  late: 'No scheduler was at work at its time.',
+  late: 'No scheduler got to it in time.',
   busy: 'Another run of this schedule was still going.',
   no_rights: 'Its owner may no longer work in the workspace.',
 } satisfies Partial<Record<RunCause, string>>;

@@ -1,15 +1,17 @@
 import {
   type Approval,
+  type CountedRule,
   type Notification,
   type Provider,
   type ProviderModel,
   routes,
+  type Schedule,
   type User,
   type WorkspaceSummary,
 } from '@muster/contracts';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { t } from '../words/t.ts';
-import { useAll } from './hooks.ts';
+import { useAll, useApi } from './hooks.ts';
 
 /** How often what other people and sessions are doing is asked for, while the page is in view. */
 export const POLL_MS = 4000;
@@ -37,6 +39,13 @@ export function useUserName(): (id: string | null) => string {
 export function useWorkspace(id: string | undefined): WorkspaceSummary | undefined {
   return useWorkspaces().data?.find((workspace) => workspace.id === id);
 }
+
+/** Undefined until it is there, and if it is gone or not the reader's to see. */
+export const useSchedule = (id: string | null | undefined): Schedule | undefined =>
+  useApi(routes.getSchedule, { params: { id: id ?? '' } }, { enabled: Boolean(id) }).data;
+
+export const useScheduleRules = (scheduleId: string): UseQueryResult<CountedRule[]> =>
+  useAll(routes.listRules, { query: { scheduleId } }, { staleTime: 0 });
 
 export type NamedModel = ProviderModel & { fullName: string; providerId: string };
 

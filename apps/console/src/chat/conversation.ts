@@ -1,4 +1,4 @@
-import type { DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import type { Check, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
 import type { CallRow, MessageRow, OpenTurn, Row, Spend } from './rows.ts';
 import { noteSpan, type Span } from './spans.ts';
 
@@ -44,6 +44,8 @@ export class Conversation {
   private readonly callOfApproval = new Map<string, string>();
   private readonly spans = new Map<string, Map<string, Span>>();
   private turn: OpenTurn | undefined;
+  /** Of the open turn. */
+  private checks: readonly Check[] = [];
 
   snapshot(): Snapshot {
     return { rows: [...this.rows], queued: [...this.queued.values()], turn: this.turn, spans: this.spans };
@@ -76,11 +78,13 @@ export class Conversation {
           at,
           intent,
           isSteer: event.type === 'turn.steered',
+          run: event.type === 'turn.queued' ? event.run : undefined,
         };
         return row.isSteer ? this.add(row) : void this.queued.set(turnId, row);
       }
       case 'turn.started': {
-        const userId = this.takeUp(turnId)?.userId ?? '';
+        const { userId = '', run } = this.takeUp(turnId) ?? {};
+        this.checks = run?.checks ?? [];
         this.turn = {
           id: turnId,
           userId,
@@ -116,6 +120,10 @@ export class Conversation {
               : undone.filter((path) => !event.paths.includes(path)),
         }));
         return this.add({ kind: 'notice', key, turnId, event });
+      case 'checks.started':
+        this.add({ kind: 'notice', key, turnId, event });
+        for (const [n, call] of event.calls.entries()) this.add({ ...callRow(turnId, call), check: this.checks[n] });
+        return;
       case 'notice':
         return this.add({ kind: 'notice', key, turnId, event });
       case 'turn.finished': {

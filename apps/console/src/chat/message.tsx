@@ -1,5 +1,6 @@
-import { CornerDownRight, Info, Redo2, Undo2 } from 'lucide-react';
+import { CalendarClock, CornerDownRight, Info, ListChecks, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useUserName } from '../api/lists.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { timeOf } from '../words/format.ts';
@@ -10,14 +11,20 @@ import type { MessageRow, NoticeRow } from './rows.ts';
 const SHOWN = { chars: 1500, lines: 16 };
 
 /** As it was typed: a person's asterisks are no markdown. */
-export function Message({ row: { key, userId, text, at, intent, isSteer } }: { row: MessageRow }): ReactNode {
+export function Message({ row: { key, userId, text, at, intent, isSteer, run } }: { row: MessageRow }): ReactNode {
   const nameOf = useUserName();
   const start = text.slice(0, SHOWN.chars).split('\n', SHOWN.lines).join('\n');
   const [isWhole, toggle] = useFold(key, start === text);
   return (
     <article className="message">
       <header className="cluster small">
-        <strong>{nameOf(userId)}</strong>
+        {run ? (
+          <Link href={`/schedules/${run.scheduleId}`}>
+            <CalendarClock /> <strong>{t('Schedule “{name}”', { name: run.name })}</strong>
+          </Link>
+        ) : (
+          <strong>{nameOf(userId)}</strong>
+        )}
         <time className="muted" dateTime={at}>
           {timeOf(at)}
         </time>
@@ -56,6 +63,13 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
       <p className="remark">
         <Info />
         {event.text}
+      </p>
+    );
+  if (event.type === 'checks.started')
+    return (
+      <p className="remark">
+        <ListChecks />
+        {t('The schedule’s completion checks')}
       </p>
     );
   const values = {

@@ -1,4 +1,4 @@
-import type { DraftOf, Intent, ToolCall, ToolResult } from '@muster/contracts';
+import type { Check, DraftOf, Intent, RunTerms, ToolCall, ToolResult } from '@muster/contracts';
 
 // What a session's log looks like on the screen. A row is never changed, only replaced, so React skips the others.
 
@@ -14,6 +14,8 @@ export interface MessageRow extends Keyed {
   at: string;
   intent: Intent;
   isSteer: boolean;
+  /** Set if a schedule sent it. */
+  run?: RunTerms;
 }
 
 export interface AnswerRow extends Keyed {
@@ -27,6 +29,8 @@ export interface AnswerRow extends Keyed {
 export interface CallRow extends Keyed {
   kind: 'call';
   call: ToolCall;
+  /** Set if it is one of a run's completion checks, which no model has asked for. */
+  check?: Check;
   /** What it has printed so far. */
   output: string;
   /** A program's own calls. */
@@ -41,7 +45,7 @@ export interface CallRow extends Keyed {
 
 export interface NoticeRow extends Keyed {
   kind: 'notice';
-  event: DraftOf<'notice' | 'changes.restored'>;
+  event: DraftOf<'notice' | 'changes.restored' | 'checks.started'>;
 }
 
 export interface Spend {

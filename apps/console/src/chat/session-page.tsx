@@ -1,5 +1,5 @@
 import { routes, type SessionSummary } from '@muster/contracts';
-import { FolderTree, Lock, MessageSquare, SearchX, Users } from 'lucide-react';
+import { CalendarClock, FolderTree, Lock, MessageSquare, SearchX, Users } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
@@ -22,10 +22,10 @@ import { Transcript } from './transcript.tsx';
 import { useConversation } from './use-conversation.ts';
 
 function Chat({ session }: { session: SessionSummary }): ReactNode {
-  const { id, visibility, archived } = session;
+  const { id, scheduleId, visibility, archived } = session;
   const canWrite = session.right !== 'read';
   const [workspace, conversation] = [useWorkspace(session.workspaceId), useConversation(session)];
-  const chat = useMemo(() => ({ id, canWrite, folds: new Map() }), [id, canWrite]);
+  const chat = useMemo(() => ({ id, scheduleId, canWrite, folds: new Map() }), [id, scheduleId, canWrite]);
   const [sent, setSent] = useState(0);
 
   // In the address, so that a reload or a link shows the same file. Empty is the tree, and null no panel.
@@ -54,6 +54,12 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
           </>
         )}
       </span>
+      {scheduleId && (
+        <Link className="badge" href={`/schedules/${scheduleId}`}>
+          <CalendarClock />
+          {t('Schedule')}
+        </Link>
+      )}
       {archived && <span className="badge">{t('Archived')}</span>}
     </>
   );

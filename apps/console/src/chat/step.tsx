@@ -1,16 +1,14 @@
 import { subjectOf } from '@muster/client';
-import { routes } from '@muster/contracts';
+import { PROPOSE_SCHEDULE, routes } from '@muster/contracts';
 import {
-  Ban,
   Braces,
+  CalendarClock,
   ChevronRight,
-  CircleHelp,
-  CircleX,
   FilePen,
   FileText,
   FolderOpen,
   GitBranch,
-  Hand,
+  ListChecks,
   type LucideIcon,
   MessageCircleQuestion,
   Package,
@@ -23,15 +21,15 @@ import {
 import { memo, type ReactNode } from 'react';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { useUserName } from '../api/lists.ts';
 import { ApprovalCard } from '../inbox/approval-card.tsx';
-import { Button, Spinner } from '../ui/button.tsx';
-import { duration } from '../words/format.ts';
+import { Button } from '../ui/button.tsx';
+import { checkName } from '../words/schedules.ts';
 import { t, tn } from '../words/t.ts';
 import { useChat, useFold } from './chat-context.ts';
 import { type CallRow, isAsking } from './rows.ts';
 import { Saved } from './saved.tsx';
 import { isChange, isCommand, StepDetail } from './step-detail.tsx';
+import { Decided, Outcome } from './step-outcome.tsx';
 
 const NESTED_SHOWN = 5;
 
@@ -50,63 +48,9 @@ function looksOf(name: string): [icon: LucideIcon, verb: string] {
     ['run_code', [Braces, t('Program')]],
     ['present_artifact', [Package, t('Share')]],
     ['ask_user', [MessageCircleQuestion, t('Question')]],
+    [PROPOSE_SCHEDULE, [CalendarClock, t('Propose')]],
   ]);
   return known.get(name) ?? [isCommand(name) ? SquareTerminal : Wrench, name];
-}
-
-function Outcome({ row }: { row: CallRow }): ReactNode {
-  const { startedAt, result, process } = row;
-  if (isAsking(row))
-    return (
-      <span className="warn">
-        <Hand /> {t('Waiting')}
-      </span>
-    );
-  if (!result)
-    return (
-      startedAt && (
-        <span role="img" aria-label={t('Running')}>
-          <Spinner />
-        </span>
-      )
-    );
-  if (process?.isRunning)
-    return (
-      <span>
-        <Spinner /> {t('In the background')}
-      </span>
-    );
-  if (process)
-    return (
-      <span>
-        {typeof process.exitCode === 'number' ? t('Exit code {code}', { code: process.exitCode }) : t('Stopped')}
-      </span>
-    );
-  const [code, ms] = [result.structuredContent?.exit_code, Date.parse(result.at) - Date.parse(startedAt ?? result.at)];
-  switch (result.status) {
-    case 'ok':
-      return ms >= 500 && <span>{duration(ms)}</span>;
-    case 'error':
-      return (
-        <span className="bad">
-          <CircleX /> {typeof code === 'number' ? t('Exit code {code}', { code }) : t('Failed')}
-        </span>
-      );
-    case 'denied':
-      return (
-        <span className="warn">
-          <Ban /> {row.decided?.decision === 'deny' ? t('Skipped') : t('Denied')}
-        </span>
-      );
-    case 'cancelled':
-      return <span>{row.decided?.decision === 'expired' ? t('Nobody answered') : t('Stopped')}</span>;
-    case 'unknown':
-      return (
-        <span className="warn">
-          <CircleHelp /> {t('Outcome unknown')}
-        </span>
-      );
-  }
 }
 
 function StopButton({ callId }: { callId: string }): ReactNode {
@@ -122,30 +66,6 @@ function StopButton({ callId }: { callId: string }): ReactNode {
     >
       {t('Stop')}
     </Button>
-  );
-}
-
-function Decided({ row: { asked, decided } }: { row: CallRow }): ReactNode {
-  const name = useUserName()(decided?.userId ?? null);
-  if (!decided?.userId) return null;
-  const what =
-    decided.decision === 'deny'
-      ? t('Skipped by {name}', { name })
-      : asked?.question
-        ? t('Answered by {name}', { name })
-        : decided.saved?.length
-          ? t('Always allowed by {name}', { name })
-          : t('Allowed by {name}', { name });
-  return (
-    <p className="decided wrapped">
-      {what}
-      {decided.note && (
-        <>
-          {' '}
-          · <q>{decided.note}</q>
-        </>
-      )}
-    </p>
   );
 }
 
@@ -176,9 +96,9 @@ function Nested({ row: { key, nested } }: { row: CallRow }): ReactNode {
 
 /** One tool call. Changes and commands are open from the start; the rest is a line until it is asked for. */
 export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
-  const { call, asked, startedAt, result, process, nested } = row;
-  const { canWrite } = useChat();
-  const [Icon, verb] = looksOf(call.name);
+  const { call, check, asked, startedAt, result, process, nested } = row;
+  const { canWrite, scheduleId } = useChat();
+  const [Icon, verb] = check ? [ListChecks, t('Check')] : looksOf(call.name);
   const isTopLevel = !call.id.includes('.');
   const isRunning = Boolean(startedAt && !result);
   const isWorthSeeing =
@@ -193,7 +113,7 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
         <button type="button" className="fold" aria-expanded={isOpen} onClick={toggle}>
           <Icon />
           <span className="verb">{verb}</span>
-          <span className="subject clipped">{subjectOf(call.arguments)}</span>
+          <span className="subject clipped">{check ? checkName(check) : subjectOf(call.arguments)}</span>
           <ChevronRight className="chevron" />
           <span className="outcome">
             <Outcome row={row} />
@@ -205,7 +125,7 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
         {asked && isAsking(row) && (
           <ApprovalCard
             key={asked.approvalId}
-            request={{ ...asked, id: asked.approvalId, tool: asked.name, reason: asked.verdict.reason }}
+            request={{ ...asked, id: asked.approvalId, tool: asked.name, reason: asked.verdict.reason, scheduleId }}
             canDecide={canWrite}
             isInline
           />

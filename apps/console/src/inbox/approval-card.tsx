@@ -1,106 +1,46 @@
-import { argumentsToJudge, type Input, visible } from '@muster/client';
-import { type Question, type Routes, type RuleMatch, routes } from '@muster/contracts';
+import { type Input, visible } from '@muster/client';
+import { type Approval, PROPOSE_SCHEDULE, type Routes, type RuleMatch, routes } from '@muster/contracts';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { client } from '../api/cache.ts';
-import { useAction, useApi } from '../api/hooks.ts';
-import { useWorkspace } from '../api/lists.ts';
-import { useMe } from '../api/me.ts';
-import { Code, languageOf } from '../text/code.tsx';
-import { Diff } from '../text/diff.tsx';
+import { useAction } from '../api/hooks.ts';
+import { Proposal, proposalIn } from '../schedules/proposal.tsx';
 import { Button } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
-import { matchName } from '../words/names.ts';
+import { timeOf } from '../words/format.ts';
 import { t } from '../words/t.ts';
+import { AlwaysRules, Asked } from './asked.tsx';
+import { type Request, useRights } from './request.ts';
 
 /** A key that comes sooner than this was meant for whatever was there before. */
 const READING_MS = 400;
 
 type Decision = Input<Routes['decideApproval']>['body'];
 
-/** What the log's event and the list of approvals both have. */
-interface Request {
-  id: string;
-  tool: string;
-  arguments: Record<string, unknown>;
-  reason: string;
-  diff?: string | null | undefined;
-  always?: RuleMatch[] | undefined;
-  question?: Question | null | undefined;
-  needsOtherApprover?: boolean | undefined;
-}
-
-function Asked({ request: { arguments: args, diff } }: { request: Request }): ReactNode {
-  const { command, ...others } = args;
-  const rest = argumentsToJudge(typeof command === 'string' ? others : args, diff);
-  return (
-    <>
-      {typeof command === 'string' && <Code className="whole" text={visible(command)} language="bash" />}
-      {rest.length > 0 && (
-        <dl className="arguments">
-          {rest.map(([name, text]) => (
-            <div key={name}>
-              <dt>{visible(name)}</dt>
-              <dd>{visible(text)}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
-      {diff && <Diff diff={diff} language={languageOf(String(args.path))} />}
-    </>
-  );
-}
-
-/** A person can widen what "Always" saves, as from `pytest -k a` to `pytest *`. */
-function AlwaysRules({ rules, onChange }: { rules: RuleMatch[]; onChange(rules: RuleMatch[]): void }): ReactNode {
-  return (
-    <div className="always small">
-      <span className="muted">{t('“Always” allows')}</span>
-      {rules.map((rule, index) => {
-        const [key, field] = [String(index), rule.command === undefined ? 'path' : 'command'] as const;
-        if (rule[field] === undefined) return <code key={key}>{matchName(rule)}</code>;
-        return (
-          <input
-            key={key}
-            className="mono"
-            aria-label={t('The rule that “Always” saves')}
-            spellCheck={false}
-            value={rule[field]}
-            onChange={({ target }) => onChange(rules.with(index, { ...rule, [field]: target.value }))}
-          />
-        );
-      })}
-    </div>
-  );
-}
-
-function useRights({ id, needsOtherApprover }: Request): { mayAllow: boolean; mayAllowForGood: boolean } {
-  const approval = useApi(routes.getApproval, { params: { id } }, { enabled: Boolean(needsOtherApprover) }).data;
-  const [me, workspace] = [useMe(), useWorkspace(approval?.workspaceId)];
-  if (!needsOtherApprover) return { mayAllow: true, mayAllowForGood: true };
-  const mayAllow = approval !== undefined && approval.requestedBy !== me.id;
-  return { mayAllow, mayAllowForGood: mayAllow && workspace?.right === 'manage' };
-}
-
 interface CardProps {
   request: Request;
   canDecide: boolean;
   /** In a session it also hears the keys of the page and of an empty composer. Elsewhere it needs the focus. */
   isInline?: boolean;
+  onDecided?(approval: Approval): void;
 }
 
-export function ApprovalCard({ request, canDecide, isInline }: CardProps): ReactNode {
+export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardProps): ReactNode {
   const { id, tool, reason, question, always = [] } = request;
   const [note, setNote] = useState('');
   const [rules, setRules] = useState<RuleMatch[]>();
   const [isRead, setRead] = useState(false);
   const [card, buttons] = [useRef<HTMLFieldSetElement>(null), useRef<HTMLDivElement>(null)];
   const typedAt = useRef(Number.NEGATIVE_INFINITY);
-  const { mayAllow, mayAllowForGood } = useRights(request);
+  const { mayAllow, mayAllowForGood, run } = useRights(request);
+  const isProposal = tool === PROPOSE_SCHEDULE;
+  const title = isProposal
+    ? t('Schedule “{name}”?', { name: visible(proposalIn(request.arguments).name) })
+    : t('Allow {tool}?', { tool });
   const offersAlways = mayAllowForGood && always.length > 0;
   const { mutate, isPending, isSuccess, error } = useAction(
-    (body: Decision) => client.call(routes.decideApproval, { params: { id }, body }),
+    (body: Decision) => client.call(routes.decideApproval, { params: { id }, body }).then(onDecided),
     { showsError: true },
   );
   const decide = (decision: Decision): void =>
@@ -146,14 +86,23 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
       ref={card}
       className="approval"
       tabIndex={-1}
-      aria-label={question ? t('Question') : t('Allow {tool}?', { tool })}
+      aria-label={question ? t('Question') : title}
       data-keys={isRead && canDecide}
     >
       <div role={isInline ? 'alert' : undefined}>
-        <strong className="wrapped">{question?.text ?? t('Allow {tool}?', { tool })}</strong>
-        {!question && <p className="muted small wrapped">{visible(reason)}</p>}
+        <strong className="wrapped">{question?.text ?? title}</strong>
+        {!question && (
+          <p className="muted small wrapped">
+            {isProposal ? t('The agent proposes this. If you confirm, it runs unattended as you.') : visible(reason)}
+          </p>
+        )}
+        {run && (
+          <p className="muted small">
+            {t('A schedule’s run waits for this until {when}.', { when: timeOf(run.expiresAt) })}
+          </p>
+        )}
       </div>
-      {!question && <Asked request={request} />}
+      {isProposal ? <Proposal args={request.arguments} /> : !question && <Asked request={request} />}
       {canDecide && (
         <>
           {Boolean(question?.choices.length) && (
@@ -165,7 +114,7 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
               ))}
             </div>
           )}
-          {offersAlways && <AlwaysRules rules={rules ?? always} onChange={setRules} />}
+          {offersAlways && <AlwaysRules rules={rules ?? always} isOfRun={Boolean(run)} onChange={setRules} />}
           {!mayAllow && (
             <p className="warn small">{t('In this workspace, someone else has to allow what your turns do.')}</p>
           )}
@@ -173,7 +122,7 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
           <div ref={buttons} className="cluster">
             {!question && mayAllow && (
               <Button look="primary" busy={isPending} onClick={() => decide({ decision: 'allow' })}>
-                {t('Allow')}
+                {isProposal ? t('Confirm') : t('Allow')}
                 <kbd aria-hidden>↵</kbd>
               </Button>
             )}
@@ -184,7 +133,7 @@ export function ApprovalCard({ request, canDecide, isInline }: CardProps): React
               </Button>
             )}
             <Button onClick={() => decide({ decision: 'deny' })}>
-              {t('Skip')}
+              {isProposal ? t('Decline') : t('Skip')}
               <kbd aria-hidden>Esc</kbd>
             </Button>
             <input

@@ -1,10 +1,12 @@
 import { type Approval, routes } from '@muster/contracts';
-import { Inbox } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { CalendarCheck, Inbox } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../api/hooks.ts';
 import { useInbox, useNotifications, useUserName, useWorkspace } from '../api/lists.ts';
 import { titleOf } from '../chat/session-menu.tsx';
+import { proposalIn } from '../schedules/proposal.tsx';
+import { SchedulerBanner } from '../schedules/scheduler-banner.tsx';
 import { TopBar } from '../shell/page.tsx';
 import { SCROLLS } from '../text/code.tsx';
 import { Empty, Loaded } from '../ui/card.tsx';
@@ -16,7 +18,7 @@ import { t } from '../words/t.ts';
 import { ApprovalCard } from './approval-card.tsx';
 import { Notifications } from './notifications.tsx';
 
-function Waiting({ approval }: { approval: Approval }): ReactNode {
+function Waiting({ approval, onDecided }: { approval: Approval; onDecided(approval: Approval): void }): ReactNode {
   // A second approver is not shown the private session that asks.
   const session = useApi(routes.getSession, { params: { id: approval.sessionId } }).data;
   const [workspace, nameOf] = [useWorkspace(approval.workspaceId), useUserName()];
@@ -33,14 +35,26 @@ function Waiting({ approval }: { approval: Approval }): ReactNode {
         </span>
       </div>
       <Boundary>
-        <ApprovalCard request={approval} canDecide />
+        <ApprovalCard request={approval} canDecide onDecided={onDecided} />
       </Boundary>
     </li>
   );
 }
 
+/** Its card is gone with the decision, and this leads on to what was made. */
+const Confirmed = ({ approval }: { approval: Approval }): ReactNode => (
+  <li className="notice good">
+    <CalendarCheck />
+    <p role="status">{t('“{name}” is scheduled.', { name: proposalIn(approval.arguments).name })}</p>
+    <Link href={`/schedules/${approval.madeScheduleId}`}>{t('Open the schedule')}</Link>
+  </li>
+);
+
 export function InboxPage(): ReactNode {
   const [inbox, notifications] = [useInbox(), useNotifications().data];
+  const [confirmed, setConfirmed] = useState<Approval[]>([]);
+  const noteDecided = (approval: Approval): void =>
+    void (approval.madeScheduleId && setConfirmed((all) => [...all, approval]));
   const page = useRef<HTMLDivElement>(null);
   const cards = (): HTMLElement[] => [...(page.current?.querySelectorAll<HTMLElement>('.approval') ?? [])];
 
@@ -67,13 +81,17 @@ export function InboxPage(): ReactNode {
           )
         }
       />
+      <SchedulerBanner />
       <div ref={page} className="scrolling" {...SCROLLS}>
         <Loaded query={inbox}>
           {(approvals) =>
-            approvals.length || notifications?.length ? (
+            approvals.length || notifications?.length || confirmed.length ? (
               <ul className="column stack">
+                {confirmed.map((approval) => (
+                  <Confirmed key={approval.id} approval={approval} />
+                ))}
                 {approvals.map((approval) => (
-                  <Waiting key={approval.id} approval={approval} />
+                  <Waiting key={approval.id} approval={approval} onDecided={noteDecided} />
                 ))}
                 <Notifications />
               </ul>

@@ -1,24 +1,66 @@
-import { routes } from '@muster/contracts';
+import { NewSchedule, type Notification, PauseCause, RunCause, routes, type Schedule } from '@muster/contracts';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { useNotifications } from '../api/lists.ts';
+import { useNotifications, useSchedule } from '../api/lists.ts';
+import { OfferedRuns } from '../schedules/runs/offered.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { ago } from '../words/format.ts';
+import { pauseReason, runReason } from '../words/schedules.ts';
 import { t } from '../words/t.ts';
 
-export function Notifications(): ReactNode {
-  const notifications = useNotifications().data ?? [];
-  const dismiss = useAction((id: string) => client.call(routes.dismissNotification, { params: { id } }));
-  return notifications.map(({ id, text, page, createdAt }) => (
-    <li key={id} className="notice">
-      <p>
-        <Link href={page}>{text}</Link>
-      </p>
-      <span className="muted small">{ago(createdAt)}</span>
-      <IconButton icon={X} label={t('Dismiss')} onClick={() => dismiss.mutate(id)} />
-    </li>
-  ));
+const OF_SCHEDULES: Notification['type'][] = ['run.failed', 'run.missed', 'schedule.paused'];
+
+/** In the reader's language, from what the server's English was made of. */
+function wordsOf({ type, text, data }: Notification, { name }: Schedule): [headline: string, detail?: string | null] {
+  switch (type) {
+    case 'run.failed':
+      return [
+        data.status === 'blocked'
+          ? t('A run of “{name}” was blocked', { name })
+          : t('A run of “{name}” failed', { name }),
+        runReason({ cause: RunCause.safeParse(data.cause).data ?? null, reason: data.reason ?? null }),
+      ];
+    case 'run.missed': {
+      const n = Number(data.total);
+      const fates = {
+        none: n > 2 ? t('You can run or dismiss the latest two. Its history has them all.') : undefined,
+        latest: t('It is set to make up the latest.'),
+        all: t('It is set to make them up, 20 at most.'),
+      };
+      return [
+        n === 1 ? t('“{name}” missed a run', { name }) : t('“{name}” missed {n} runs', { name, n }),
+        fates[NewSchedule.shape.catchUp.catch('none').parse(data.catchUp)],
+      ];
+    }
+    case 'schedule.paused':
+      return [t('“{name}” has been paused', { name }), pauseReason(PauseCause.catch('person').parse(data.cause))];
+    default:
+      return [text];
+  }
 }
+
+function Notice({ notification }: { notification: Notification }): ReactNode {
+  const { id, type, text, page, data, createdAt } = notification;
+  const schedule = useSchedule(OF_SCHEDULES.includes(type) ? data.scheduleId : null);
+  const [headline, detail] = schedule ? wordsOf(notification, schedule) : [text];
+  const dismiss = useAction(() => client.call(routes.dismissNotification, { params: { id } }));
+  return (
+    <li className="notification">
+      <div className="notice">
+        <p>
+          <Link href={page}>{headline}</Link>
+          {detail && <small>{detail}</small>}
+        </p>
+        <span className="muted small when">{ago(createdAt)}</span>
+        <IconButton icon={X} label={t('Dismiss')} onClick={() => dismiss.mutate()} />
+      </div>
+      {type === 'run.missed' && schedule && <OfferedRuns schedule={schedule} />}
+    </li>
+  );
+}
+
+export const Notifications = (): ReactNode =>
+  useNotifications().data?.map((notification) => <Notice key={notification.id} notification={notification} />);

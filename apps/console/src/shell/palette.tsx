@@ -1,5 +1,16 @@
 import { routes } from '@muster/contracts';
-import { Archive, ChartColumn, Inbox, MessageSquare, Monitor, Moon, SquarePen, Sun } from 'lucide-react';
+import {
+  Archive,
+  CalendarClock,
+  CalendarPlus,
+  ChartColumn,
+  Inbox,
+  MessageSquare,
+  Monitor,
+  Moon,
+  SquarePen,
+  Sun,
+} from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { usePages } from '../api/hooks.ts';
@@ -27,7 +38,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   }, [search]);
   const found = usePages(
     routes.listSessions,
-    { query: { q: q || undefined, order: 'active', limit: q ? 30 : 6 } },
+    { query: { q: q || undefined, scheduled: q ? undefined : false, order: 'active', limit: q ? 30 : 6 } },
     { keepsPlace: true },
   );
   const workspaces = useWorkspaces().data;
@@ -49,6 +60,8 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const commands = [
     { icon: SquarePen, label: t('New session'), run: () => navigate('/new') },
     { icon: Inbox, label: t('Inbox'), run: () => navigate('/inbox') },
+    { icon: CalendarClock, label: t('Schedules'), run: () => navigate('/schedules') },
+    { icon: CalendarPlus, label: t('New schedule'), run: () => navigate('/schedules/new') },
     { icon: ChartColumn, label: t('Usage'), run: () => navigate('/usage') },
     ...settingsSections(isAdmin).map(({ icon, title, path }) => ({
       icon,

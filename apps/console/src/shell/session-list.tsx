@@ -55,9 +55,10 @@ export function SessionList(): ReactNode {
   const query = { archived, workspaceId: workspace?.id, order: 'active' } as const;
   const pinned =
     useAll(routes.listSessions, { query: { ...query, pinned: true } }, { refetchInterval: POLL_MS }).data ?? [];
+  // Runs would crowd out all else. They are in their schedule's history.
   const others = usePages(
     routes.listSessions,
-    { query: { ...query, pinned: false, limit: 50 } },
+    { query: { ...query, pinned: false, scheduled: false, limit: 50 } },
     { refetchInterval: POLL_MS },
   );
 

@@ -17,11 +17,12 @@ import { Palette } from './palette.tsx';
 import { Shortcuts } from './shortcuts.tsx';
 import { Sidebar } from './sidebar.tsx';
 
+const SchedulesPage = lazy(() => import('../schedules/schedules.tsx'));
 const SettingsPage = lazy(() => import('../settings/settings.tsx'));
 const UsagePage = lazy(() => import('../usage/usage.tsx'));
 const WelcomePage = lazy(() => import('../welcome/welcome.tsx'));
 
-const Place = z.string().regex(/^\/(new|inbox|usage|sessions|settings)\b/);
+const Place = z.string().regex(/^\/(new|inbox|schedules|usage|sessions|settings)\b/);
 const LastPlace = Place.catch('/new');
 
 export type Overlay = 'palette' | 'shortcuts';
@@ -71,6 +72,9 @@ export function Shell(): ReactNode {
               <Route path="/sessions/:id">{({ id }) => <SessionPage key={id} id={id} />}</Route>
               <Route path="/inbox">
                 <InboxPage />
+              </Route>
+              <Route path="/schedules/*?">
+                <SchedulesPage />
               </Route>
               <Route path="/usage">
                 <UsagePage />

@@ -1,5 +1,15 @@
 import { routes } from '@muster/contracts';
-import { ChartColumn, Inbox, Keyboard, KeyRound, LogOut, Search, Settings, SquarePen } from 'lucide-react';
+import {
+  CalendarClock,
+  ChartColumn,
+  Inbox,
+  Keyboard,
+  KeyRound,
+  LogOut,
+  Search,
+  Settings,
+  SquarePen,
+} from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client } from '../api/cache.ts';
@@ -69,6 +79,10 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
         <Inbox />
         <span className="grow">{t('Inbox')}</span>
         {waiting > 0 && <span className="count">{waiting}</span>}
+      </NavLink>
+      <NavLink href="/schedules">
+        <CalendarClock />
+        {t('Schedules')}
       </NavLink>
       <NavLink href="/usage">
         <ChartColumn />

@@ -102,25 +102,42 @@ interface Labels {
   hint?: string;
 }
 
+interface FieldLabels extends Labels {
+  /** What is wrong with its value. It stands in the hint's place. */
+  problem?: string;
+}
+
+type Ids = Pick<ComponentProps<'input'>, 'id' | 'aria-describedby' | 'aria-invalid'>;
+
 export function Labelled({
   label,
   hint,
+  problem,
   children,
-}: Labels & { children(ids: { id: string; 'aria-describedby'?: string }): ReactNode }): ReactNode {
+}: FieldLabels & { children(ids: Ids): ReactNode }): ReactNode {
   const id = useId();
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {children({ id, 'aria-describedby': hint && `${id}-hint` })}
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
+      {children({
+        id,
+        'aria-describedby': (problem ?? hint) && `${id}-hint`,
+        'aria-invalid': problem ? true : undefined,
+      })}
+      {problem && (
+        <small id={`${id}-hint`} className="bad" role="alert">
+          {problem}
+        </small>
+      )}
+      {hint && !problem && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
 }
 
 const LITERAL = { autoComplete: 'off', autoCapitalize: 'off', spellCheck: false };
 
-export const Field = ({ label, hint, ...props }: Labels & ComponentProps<'input'>): ReactNode => (
-  <Labelled label={label} hint={hint}>
+export const Field = ({ label, hint, problem, ...props }: FieldLabels & ComponentProps<'input'>): ReactNode => (
+  <Labelled label={label} hint={hint} problem={problem}>
     {(ids) => <input {...LITERAL} {...ids} {...props} />}
   </Labelled>
 );

@@ -12,11 +12,13 @@ interface ModelFieldProps {
   defaultValue: string | null;
   /** What it means to choose none. Without this, one has to be chosen. */
   inherited?: string;
+  /** Those that a workspace allows. Without it, all. */
+  allowed?: readonly string[] | null;
 }
 
 /** A team can have thousands of models, so they are searched and not listed. */
-export function ModelField({ label, name, defaultValue, inherited }: ModelFieldProps): ReactNode {
-  const models = useModels();
+export function ModelField({ label, name, defaultValue, inherited, allowed }: ModelFieldProps): ReactNode {
+  const models = useModels(allowed);
   const [chosen, setChosen] = useState(defaultValue);
   const [isPicking, setPicking] = useState(false);
   return (

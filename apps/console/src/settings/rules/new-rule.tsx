@@ -37,9 +37,12 @@ const Replayed = ({ replay: { examined, changed, items } }: { replay: Replay }):
 /** Without a workspace, the rule is the team's. */
 export function NewRuleDialog({
   workspaceId,
+  scheduleId,
   onClose,
 }: {
   workspaceId: string | undefined;
+  /** It then holds for this schedule's runs only. */
+  scheduleId?: string;
   onClose(): void;
 }): ReactNode {
   const [replay, setReplay] = useState<Replay>();
@@ -53,7 +56,7 @@ export function NewRuleDialog({
     if (!Object.values(match).some(Boolean)) throw new Error(t('Say which calls it is for.'));
     const body: NewRule = { workspaceId, team: !workspaceId, effect: Effect.parse(entered.text('effect')), ...match };
     if (entered.checked('dry')) return setReplay(await client.call(routes.replayRule, { body }));
-    await client.call(routes.createRule, { body });
+    await client.call(routes.createRule, { body: { ...body, scheduleId } });
     onClose();
   }
   return (
@@ -62,9 +65,11 @@ export function NewRuleDialog({
         action={t('Add the rule')}
         onSubmit={submit}
         extra={
-          <Button type="submit" name="dry">
-            {t('Try it on past calls')}
-          </Button>
+          !scheduleId && (
+            <Button type="submit" name="dry">
+              {t('Try it on past calls')}
+            </Button>
+          )
         }
       >
         <div className="pair">

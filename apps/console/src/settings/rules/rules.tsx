@@ -1,9 +1,10 @@
 import { type CountedRule, routes, type WorkspaceSummary } from '@muster/contracts';
-import { Plus } from 'lucide-react';
+import { CalendarClock, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Link, useLocation } from 'wouter';
 import { client } from '../../api/cache.ts';
 import { useAction, usePages } from '../../api/hooks.ts';
-import { useUserName, useWorkspaces } from '../../api/lists.ts';
+import { useSchedule, useUserName, useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { LastWorkspace } from '../../chat/new-session.tsx';
 import { useKept } from '../../kept.ts';
@@ -17,8 +18,10 @@ import { t, tn } from '../../words/t.ts';
 import { DryRun } from './dry-run.tsx';
 import { EffectBadge, NewRuleDialog } from './new-rule.tsx';
 
-function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }): ReactNode {
+export function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }): ReactNode {
   const name = useUserName()(rule.createdBy);
+  const [[path], schedule] = [useLocation(), useSchedule(rule.scheduleId)];
+  const schedulePage = `/schedules/${rule.scheduleId}`;
   const revoke = useAction(async () => {
     if (
       await confirm({
@@ -42,6 +45,12 @@ function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }
         <>
           <EffectBadge effect={rule.effect} />
           <code>{matchName(rule)}</code>
+          {rule.scheduleId && path !== schedulePage && (
+            <Link className="badge" href={schedulePage}>
+              <CalendarClock />
+              {t('Only for the schedule “{name}”', { name: schedule?.name ?? '…' })}
+            </Link>
+          )}
         </>
       }
       detail={facts.filter(Boolean).join(' · ')}

@@ -1,0 +1,107 @@
+import { PROPOSE_SCHEDULE } from '@muster/contracts';
+import { Ban, CircleCheck, CircleHelp, CircleX, Hand } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useUserName } from '../api/lists.ts';
+import { Spinner } from '../ui/button.tsx';
+import { duration } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { type CallRow, isAsking } from './rows.ts';
+
+export function Outcome({ row }: { row: CallRow }): ReactNode {
+  const { startedAt, result, process } = row;
+  if (isAsking(row))
+    return (
+      <span className="warn">
+        <Hand /> {t('Waiting')}
+      </span>
+    );
+  if (!result)
+    return (
+      startedAt && (
+        <span role="img" aria-label={t('Running')}>
+          <Spinner />
+        </span>
+      )
+    );
+  if (process?.isRunning)
+    return (
+      <span>
+        <Spinner /> {t('In the background')}
+      </span>
+    );
+  if (process)
+    return (
+      <span>
+        {typeof process.exitCode === 'number' ? t('Exit code {code}', { code: process.exitCode }) : t('Stopped')}
+      </span>
+    );
+  const [code, ms] = [result.structuredContent?.exit_code, Date.parse(result.at) - Date.parse(startedAt ?? result.at)];
+  switch (result.status) {
+    case 'ok':
+      if (row.check)
+        return (
+          <span className="good">
+            <CircleCheck /> {t('Passed')}
+          </span>
+        );
+      return ms >= 500 && <span>{duration(ms)}</span>;
+    case 'error':
+      return (
+        <span className="bad">
+          <CircleX /> {typeof code === 'number' ? t('Exit code {code}', { code }) : t('Failed')}
+        </span>
+      );
+    case 'denied':
+      return (
+        <span className="warn">
+          <Ban />{' '}
+          {row.decided?.decision !== 'deny'
+            ? t('Denied')
+            : row.call.name === PROPOSE_SCHEDULE
+              ? t('Declined')
+              : t('Skipped')}
+        </span>
+      );
+    case 'cancelled':
+      return <span>{row.decided?.decision === 'expired' ? t('Nobody answered') : t('Stopped')}</span>;
+    case 'unknown':
+      return (
+        <span className="warn">
+          <CircleHelp /> {t('Outcome unknown')}
+        </span>
+      );
+  }
+}
+
+function decisionText({ call, asked, decided }: CallRow, name: string): string {
+  const isDenied = decided?.decision === 'deny';
+  if (call.name === PROPOSE_SCHEDULE)
+    return isDenied ? t('Declined by {name}', { name }) : t('Confirmed by {name}', { name });
+  if (isDenied) return t('Skipped by {name}', { name });
+  if (asked?.question) return t('Answered by {name}', { name });
+  return decided?.saved?.length ? t('Always allowed by {name}', { name }) : t('Allowed by {name}', { name });
+}
+
+export function Decided({ row }: { row: CallRow }): ReactNode {
+  const { decided } = row;
+  const name = useUserName()(decided?.userId ?? null);
+  if (!decided?.userId) return null;
+  return (
+    <p className="decided wrapped">
+      {decisionText(row, name)}
+      {decided.madeScheduleId && (
+        <>
+          {' '}
+          · <Link href={`/schedules/${decided.madeScheduleId}`}>{t('Open the schedule')}</Link>
+        </>
+      )}
+      {decided.note && (
+        <>
+          {' '}
+          · <q>{decided.note}</q>
+        </>
+      )}
+    </p>
+  );
+}

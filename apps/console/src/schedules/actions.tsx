@@ -1,0 +1,87 @@
+import { type Run, routes, type Schedule } from '@muster/contracts';
+import type { UseMutationResult } from '@tanstack/react-query';
+import { Copy, Pause, Pencil, Play, Trash2, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { client } from '../api/cache.ts';
+import { useAction, useIdempotencyKey } from '../api/hooks.ts';
+import { useMe } from '../api/me.ts';
+import { Button } from '../ui/button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { toast } from '../ui/toast.tsx';
+import { runReason } from '../words/schedules.ts';
+import { t } from '../words/t.ts';
+
+/** The server accepts a run that it then skips, so success alone does not say that it began. */
+export function tellOfStart(run: Run): void {
+  if (run.status === 'running' || run.status === 'done') toast(t('The run has begun.'));
+  else toast(t('It did not run. {reason}', { reason: runReason(run) ?? '' }), true);
+}
+
+function useRunNow({ id }: Schedule): UseMutationResult<void, Error, void> {
+  const { keyFor, done } = useIdempotencyKey();
+  return useAction(async () => {
+    tellOfStart(await client.call(routes.createRun, { params: { id }, idempotencyKey: keyFor(id) }));
+    done();
+  });
+}
+
+const usePausing = ({ id, paused }: Schedule): UseMutationResult<Schedule, Error, void> =>
+  useAction(() => client.call(paused ? routes.resumeSchedule : routes.pauseSchedule, { params: { id } }));
+
+export function ScheduleButtons({ schedule }: { schedule: Schedule }): ReactNode {
+  const { id, paused, right } = schedule;
+  const [run, pausing] = [useRunNow(schedule), usePausing(schedule)];
+  return (
+    <>
+      <Button icon={Zap} busy={run.isPending} onClick={() => run.mutate()}>
+        {t('Run now')}
+      </Button>
+      <Button icon={paused ? Play : Pause} busy={pausing.isPending} onClick={() => pausing.mutate()}>
+        {paused ? t('Resume') : t('Pause')}
+      </Button>
+      {right === 'manage' && (
+        <Link className="button plain" href={`/schedules/${id}/edit`}>
+          <Pencil />
+          {t('Edit')}
+        </Link>
+      )}
+    </>
+  );
+}
+
+/** Without `hasAll`, it leaves out what has a button of its own. */
+export function ScheduleMenu({ schedule, hasAll = false }: { schedule: Schedule; hasAll?: boolean }): ReactNode {
+  const { id, name, paused, right } = schedule;
+  const [[, navigate], me, run, pausing] = [useLocation(), useMe(), useRunNow(schedule), usePausing(schedule)];
+  const remove = useAction(async () => {
+    const text = t(
+      '“{name}” will be gone for good, with its history, rules and budgets. Its sessions and what it cost stay.',
+      { name },
+    );
+    if (!(await confirm({ title: t('Delete this schedule?'), text, action: t('Delete') }))) return;
+    await client.call(routes.deleteSchedule, { params: { id } });
+    navigate('/schedules', { replace: true });
+  });
+  if (me.role === 'viewer') return null;
+  const mayAct = right !== 'read';
+  return (
+    <Menu
+      trigger={t('Actions for {name}', { name })}
+      items={[
+        hasAll && mayAct && { label: t('Run now'), icon: Zap, run: () => run.mutate() },
+        hasAll &&
+          mayAct && {
+            label: paused ? t('Resume') : t('Pause'),
+            icon: paused ? Play : Pause,
+            run: () => pausing.mutate(),
+          },
+        hasAll &&
+          right === 'manage' && { label: t('Edit'), icon: Pencil, run: () => navigate(`/schedules/${id}/edit`) },
+        { label: t('Duplicate'), icon: Copy, run: () => navigate(`/schedules/new?from=${id}`) },
+        mayAct && { label: t('Delete'), icon: Trash2, isDanger: true, run: () => remove.mutate() },
+      ]}
+    />
+  );
+}

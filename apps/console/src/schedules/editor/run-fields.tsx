@@ -1,0 +1,81 @@
+import { NewSchedule, type Schedule } from '@muster/contracts';
+import { type ReactNode, useState } from 'react';
+import { ModelField } from '../../settings/models/model-field.tsx';
+import { type Entered, Field, optionsOf, Select } from '../../ui/form.tsx';
+import { catchUpName } from '../../words/schedules.ts';
+import { t } from '../../words/t.ts';
+import { Fold } from './fold.tsx';
+import { secondsOf, spanOf } from './span.ts';
+import { SpanField } from './span-field.tsx';
+
+const CatchUp = NewSchedule.shape.catchUp.unwrap();
+const USUAL_STEPS = NewSchedule.shape.maxSteps.parse(undefined);
+const USUAL_WAIT_SECONDS = 3600;
+
+type Settings = Pick<Schedule, 'model' | 'maxSteps' | 'catchUp' | 'approvalSeconds'>;
+
+export const enteredSettings = (entered: Entered): Settings => ({
+  model: entered.given('model') ?? null,
+  maxSteps: entered.number('maxSteps') ?? USUAL_STEPS,
+  catchUp: CatchUp.parse(entered.text('catchUp')),
+  approvalSeconds: entered.checked('approvalSeconds') ? Number(entered.text('approvalSeconds')) : null,
+});
+
+interface RunFieldsProps {
+  settings: Settings | undefined;
+  /** The workspace's. Null is all. */
+  allowedModels: readonly string[] | null;
+}
+
+export function RunFields({ settings, allowedModels }: RunFieldsProps): ReactNode {
+  const [waits, setWaits] = useState(Boolean(settings?.approvalSeconds));
+  const [deadline, setDeadline] = useState(spanOf(settings?.approvalSeconds ?? USUAL_WAIT_SECONDS));
+  const [catchUp, setCatchUp] = useState(settings?.catchUp ?? 'none');
+  return (
+    <>
+      <Fold title={t('Model and steps')}>
+        <div className="pair">
+          <ModelField
+            label={t('Model')}
+            name="model"
+            defaultValue={settings?.model ?? null}
+            inherited={t('The workspace’s default')}
+            allowed={allowedModels}
+          />
+          <Field
+            label={t('Steps at most')}
+            hint={t('A run that needs more is blocked.')}
+            name="maxSteps"
+            inputMode="numeric"
+            placeholder={String(USUAL_STEPS)}
+            defaultValue={settings?.maxSteps ?? USUAL_STEPS}
+          />
+        </div>
+      </Fold>
+      <Fold title={t('Approvals')} state={waits ? t('Waits for an approver') : t('Nobody is asked')}>
+        <div className="pair">
+          <Select
+            label={t('A call that no rule allows')}
+            value={waits ? 'wait' : 'refuse'}
+            options={[
+              ['refuse', t('Is refused')],
+              ['wait', t('Waits for an approver')],
+            ]}
+            onChange={({ target }) => setWaits(target.value === 'wait')}
+          />
+          {waits && <SpanField label={t('Deadline')} span={deadline} onChange={setDeadline} />}
+          {waits && <input type="hidden" name="approvalSeconds" value={String(secondsOf(deadline))} />}
+        </div>
+      </Fold>
+      <Fold title={t('Missed runs')} state={catchUpName(catchUp)}>
+        <Select
+          label={t('If the server was down at their time')}
+          name="catchUp"
+          value={catchUp}
+          options={optionsOf(CatchUp.options, catchUpName)}
+          onChange={({ target }) => setCatchUp(CatchUp.parse(target.value))}
+        />
+      </Fold>
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+import { type Retry, type Right, type Run, routes, SESSION_FOLDER } from '@muster/contracts';
+import { Download, RotateCw, Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { client } from '../../api/cache.ts';
+import { Cost } from '../../usage/cells.tsx';
+import { longDuration, momentOf, size } from '../../words/format.ts';
+import { runReason, triggerName } from '../../words/schedules.ts';
+import { t, tn } from '../../words/t.ts';
+import { AllowNextTime } from './allow.tsx';
+import { MakeUpButton } from './offered.tsx';
+import { StatusBadge } from './status-badge.tsx';
+import { RunVerdicts } from './verdicts.tsx';
+
+function retryText({ status, at, reason }: Retry): string {
+  const values = { when: momentOf(at), reason };
+  return {
+    pending: t('It will be tried again on {when}.', values),
+    started: t('Tried again on {when}. The first try: {reason}', values),
+    skipped: t('Not tried again. {reason}', values),
+  }[status];
+}
+
+function factsOf({ trigger, latenessMs, startedAt, endedAt, retry, backlog, delivery }: Run): string {
+  const facts = [
+    triggerName(trigger),
+    startedAt && trigger !== 'manual' && t('{time} late', { time: longDuration(latenessMs) }),
+    !startedAt && latenessMs >= 1000 && t('Noticed {time} later', { time: longDuration(latenessMs) }),
+    // With a retry, most of that time would be the wait for it.
+    startedAt &&
+      endedAt &&
+      retry?.status !== 'started' &&
+      t('Took {time}', { time: longDuration(Date.parse(endedAt) - Date.parse(startedAt)) }),
+    backlog && { offered: t('To decide'), queued: t('To be made up'), dismissed: t('Dismissed') }[backlog],
+    delivery?.status === 'delivered' && t('Delivered'),
+    delivery?.status === 'pending' && !delivery.problem && t('Sending'),
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+function DeliveryProblem({ delivery }: Pick<Run, 'delivery'>): ReactNode {
+  if (!delivery || delivery.status === 'delivered' || !delivery.problem) return null;
+  const { status, tries, problem } = delivery;
+  return (
+    <p className="remark">
+      <Send className="bad" />
+      {status === 'failed'
+        ? tn(tries, 'Not delivered after {n} try.', 'Not delivered after {n} tries.')
+        : t('Not delivered yet, and still being tried.')}{' '}
+      {problem}
+    </p>
+  );
+}
+
+const Artifacts = ({ run: { sessionId, artifacts } }: { run: Run }): ReactNode =>
+  sessionId &&
+  artifacts.length > 0 && (
+    <p className="cluster spaced small">
+      {artifacts.map(({ name, title, bytes, ref }) => (
+        <a
+          key={name}
+          download
+          title={name}
+          href={client.urlOf(routes.getSavedFile, {
+            params: { id: sessionId, path: ref.slice(SESSION_FOLDER.length + 1) },
+          })}
+        >
+          <Download /> {title} · {size(bytes)}
+        </a>
+      ))}
+    </p>
+  );
+
+export function RunItem({ run, right }: { run: Run; right: Right }): ReactNode {
+  const { dueAt, status, waiting, startedAt, sessionId, costUsd, unpricedCalls, retry, verdicts, backlog } = run;
+  const [when, reason] = [momentOf(dueAt), runReason(run)];
+  return (
+    <li className="run" aria-label={when}>
+      <div className="run-line">
+        <div className="grow">
+          <div className="cluster">
+            <time dateTime={dueAt}>{when}</time>
+            {waiting ? (
+              <span className="badge warn">{t('Waiting for a decision')}</span>
+            ) : (
+              <StatusBadge status={status} />
+            )}
+          </div>
+          <p className="muted small">{factsOf(run)}</p>
+        </div>
+        {startedAt && (costUsd !== null || unpricedCalls > 0) && <Cost of={run} />}
+        {sessionId && (
+          <Link className="button quiet" href={`/sessions/${sessionId}`}>
+            {waiting ? t('Decide') : t('Session')}
+          </Link>
+        )}
+        {!startedAt && !backlog && right !== 'read' && <MakeUpButton run={run} look="quiet" />}
+      </div>
+      {reason && <p className={startedAt ? 'wrapped' : 'muted small'}>{reason}</p>}
+      {retry && (
+        <p className="remark">
+          <RotateCw />
+          {retryText(retry)}
+        </p>
+      )}
+      <DeliveryProblem delivery={run.delivery} />
+      <Artifacts run={run} />
+      {verdicts && <RunVerdicts verdicts={verdicts} />}
+      {Boolean(verdicts?.refused.length) && <AllowNextTime run={run} isOwner={right === 'manage'} />}
+    </li>
+  );
+}

@@ -1,0 +1,115 @@
+import type { Schedule } from '@muster/contracts';
+import { Pause } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useWorkspace } from '../api/lists.ts';
+import { TopBar } from '../shell/page.tsx';
+import { SCROLLS } from '../text/code.tsx';
+import { Card } from '../ui/card.tsx';
+import { longDuration } from '../words/format.ts';
+import { catchUpName, checkName, described, pauseReason } from '../words/schedules.ts';
+import { t } from '../words/t.ts';
+import { ScheduleButtons, ScheduleMenu } from './actions.tsx';
+import { ScheduleBudgets, ScheduleRules } from './limits.tsx';
+import { NextTimes } from './next-times.tsx';
+import { History } from './runs/history.tsx';
+import { OfferedRuns } from './runs/offered.tsx';
+import { SchedulerBanner } from './scheduler-banner.tsx';
+import { ToolList } from './tool-list.tsx';
+
+function Task({ schedule }: { schedule: Schedule }): ReactNode {
+  const { prompt, tools, model, maxSteps, catchUp, approvalSeconds, checks, delivery } = schedule;
+  return (
+    <Card title={t('Task')}>
+      <dl className="terms">
+        <dt>{t('Prompt')}</dt>
+        <dd>
+          <p className="wrapped prompt" dir="auto" {...SCROLLS}>
+            {prompt}
+          </p>
+        </dd>
+        <dt>{t('Tools')}</dt>
+        <dd>
+          <ToolList tools={tools} />
+        </dd>
+        <dt>{t('Model')}</dt>
+        <dd>{model ?? t('The workspace’s default')}</dd>
+        <dt>{t('Steps at most')}</dt>
+        <dd>{maxSteps}</dd>
+        <dt>{t('Missed runs')}</dt>
+        <dd>{catchUpName(catchUp)}</dd>
+        <dt>{t('A call that no rule allows')}</dt>
+        <dd>
+          {approvalSeconds
+            ? t('Waits {time} for an approver', { time: longDuration(approvalSeconds * 1000) })
+            : t('Is refused')}
+        </dd>
+        {checks.length > 0 && (
+          <>
+            <dt>{t('Completion checks')}</dt>
+            <dd className="wrapped">{checks.map(checkName).join('\n')}</dd>
+          </>
+        )}
+        {delivery && (
+          <>
+            <dt>{t('Delivery')}</dt>
+            <dd>
+              {[
+                delivery.host,
+                delivery.format === 'slack' ? 'Slack' : 'JSON',
+                delivery.when === 'always' ? t('After every run') : t('If a run fails or is blocked'),
+              ].join(' · ')}
+            </dd>
+          </>
+        )}
+      </dl>
+    </Card>
+  );
+}
+
+export function SchedulePage({ schedule }: { schedule: Schedule }): ReactNode {
+  const { name, description, ownerName, pausedFor, nextTimes, timeZone, runsToDecide, right } = schedule;
+  const workspace = useWorkspace(schedule.workspaceId);
+  return (
+    <>
+      <TopBar title={name}>
+        <ScheduleMenu schedule={schedule} />
+      </TopBar>
+      <SchedulerBanner />
+      <div className="scrolling" {...SCROLLS}>
+        <div className="column stack">
+          <Card
+            title={described(description)}
+            about={t('Runs as {name} in {workspace}', { name: ownerName, workspace: workspace?.name ?? '…' })}
+            lock={right === 'read' && t('Set by its owner')}
+            actions={<ScheduleButtons schedule={schedule} />}
+          >
+            {pausedFor ? (
+              <div className={pausedFor === 'person' ? 'notice' : 'notice bad'} role="status">
+                <Pause />
+                <p>
+                  {pauseReason(pausedFor)} {t('It does not run by itself until it is resumed.')}
+                </p>
+              </div>
+            ) : (
+              <dl className="terms">
+                <dt>{t('Next times')}</dt>
+                <dd>
+                  <NextTimes times={nextTimes} timeZone={timeZone} />
+                </dd>
+              </dl>
+            )}
+          </Card>
+          {runsToDecide > 0 && (
+            <Card title={t('Missed runs to decide')} about={t('They are not made up unless someone says so.')}>
+              <OfferedRuns schedule={schedule} />
+            </Card>
+          )}
+          <History schedule={schedule} />
+          <Task schedule={schedule} />
+          <ScheduleRules schedule={schedule} />
+          <ScheduleBudgets schedule={schedule} />
+        </div>
+      </div>
+    </>
+  );
+}

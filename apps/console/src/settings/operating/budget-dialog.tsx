@@ -1,0 +1,103 @@
+import { type Budget, Period, routes } from '@muster/contracts';
+import { type ReactNode, useState } from 'react';
+import { client } from '../../api/cache.ts';
+import { useAll } from '../../api/hooks.ts';
+import { useUsers, useWorkspaces } from '../../api/lists.ts';
+import { useMe } from '../../api/me.ts';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Checkbox, type Entered, Field, Form, optionsOf, Select } from '../../ui/form.tsx';
+import { t } from '../../words/t.ts';
+
+export const periodName = (period: Period): string =>
+  ({ day: t('A day'), month: t('A month'), total: t('In total') })[period];
+
+function ScopeFields(): ReactNode {
+  const [me, users, workspaces] = [useMe(), useUsers().data ?? [], useWorkspaces().data ?? []];
+  const isAdmin = me.role === 'admin';
+  const people = isAdmin ? users.filter(({ removedAt }) => !removedAt) : [me];
+  const schedules = (useAll(routes.listSchedules, {}).data ?? []).filter(({ right }) => right !== 'read');
+  // A schedule has one workspace and one user, so naming others would bind nothing.
+  const [isOfSchedule, setOfSchedule] = useState(false);
+  return (
+    <div className={schedules.length ? 'pair triple' : 'pair'}>
+      <Select
+        label={t('Workspace')}
+        name="workspace"
+        disabled={isOfSchedule}
+        options={[['', t('All workspaces')], ...workspaces.map(({ id, name }) => [id, name] as const)]}
+      />
+      <Select
+        label={t('User')}
+        name="user"
+        disabled={isOfSchedule}
+        defaultValue={isAdmin ? '' : me.id}
+        options={[['', t('Everyone')], ...people.map(({ id, name }) => [id, name] as const)]}
+      />
+      {schedules.length > 0 && (
+        <Select
+          label={t('Schedule')}
+          name="schedule"
+          options={[['', t('Any')], ...schedules.map(({ id, name }) => [id, name] as const)]}
+          onChange={({ target }) => setOfSchedule(Boolean(target.value))}
+        />
+      )}
+    </div>
+  );
+}
+
+interface BudgetDialogProps {
+  /** The one to change. */
+  budget?: Budget;
+  /** Whose a new one is. Without it, the person chooses. */
+  scheduleId?: string;
+  onClose(): void;
+}
+
+export function BudgetDialog({ budget, scheduleId, onClose }: BudgetDialogProps): ReactNode {
+  async function save(entered: Entered): Promise<void> {
+    const body = {
+      limitUsd: entered.usd('limit') ?? '',
+      unpriced: entered.checked('unpriced') ? 'allow' : 'refuse',
+    } as const;
+    if (budget) await client.call(routes.updateBudget, { params: { id: budget.id }, body });
+    else {
+      const scope = {
+        workspaceId: entered.given('workspace'),
+        userId: entered.given('user'),
+        scheduleId: scheduleId ?? entered.given('schedule'),
+      };
+      await client.call(routes.createBudget, {
+        body: { ...body, ...scope, period: Period.parse(entered.text('period')) },
+      });
+    }
+    onClose();
+  }
+  return (
+    <Dialog title={budget ? t('Change the budget') : t('New budget')} onClose={onClose}>
+      <Form action={t('Save')} onSubmit={save}>
+        <Field
+          label={t('Limit in US dollars')}
+          name="limit"
+          inputMode="decimal"
+          defaultValue={budget?.limitUsd}
+          required
+        />
+        {!budget && (
+          <Select
+            label={t('Period')}
+            name="period"
+            defaultValue="month"
+            options={optionsOf(Period.options, periodName)}
+          />
+        )}
+        {!budget && !scheduleId && <ScopeFields />}
+        <Checkbox
+          label={t('Allow models that have no price')}
+          hint={t('Their calls cannot be counted against the limit.')}
+          name="unpriced"
+          defaultChecked={budget?.unpriced === 'allow'}
+        />
+      </Form>
+    </Dialog>
+  );
+}

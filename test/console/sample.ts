@@ -3,6 +3,7 @@ import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
 import { repository } from '../support.ts';
+import { sampleSchedules } from './sample-schedules.ts';
 
 const LIMITER = `export function createLimiter({ perMinute }) {
   const counts = new Map();
@@ -80,6 +81,8 @@ export async function fillWithSamples(stack) {
   const open = (script, options) =>
     openSession(stack, script, { workspaceId, provider: { id: ids.shift(), models }, ...options });
 
+  const schedules = await sampleSchedules(stack, workspaceId, models);
+
   const chart = await open([
     say(
       { call: 'read_file', args: { path: 'chart.png' } },
@@ -149,5 +152,5 @@ export async function fillWithSamples(stack) {
   await rolledUp(stack);
   await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
-  return { me, workspaceId, provider, chart, question, done, asking };
+  return { me, workspaceId, provider, chart, question, done, asking, schedules };
 }

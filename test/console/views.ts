@@ -2,12 +2,17 @@ import { routes } from '@muster/contracts';
 
 const button = (name) => (page) => page.getByRole('button', { name, exact: true }).last().click();
 const press = (keys) => (page) => page.keyboard.press(keys);
+async function unfold(page) {
+  await page.locator('details').first().waitFor();
+  await page.locator('details').evaluateAll((all) => all.map((one) => one.setAttribute('open', '')));
+}
 
 /** Every page and dialog: its address, the text that shows that it is there, and what opens it. */
-export async function viewsOf(stack, { workspaceId, provider, chart, done, asking }) {
+export async function viewsOf(stack, { workspaceId, provider, chart, done, asking, schedules }) {
   const invitation = await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com' } });
   const { code } = await stack.admin.call(routes.startDeviceLogin, { body: { name: 'CLI on a laptop' } });
   const session = `/sessions/${done.id}`;
+  const schedule = `/schedules/${schedules.report.id}`;
   return {
     new: ['/new', 'What shall we work on?'],
     welcome: ['/welcome', 'Repository URL'],
@@ -30,6 +35,14 @@ export async function viewsOf(stack, { workspaceId, provider, chart, done, askin
     search: ['/new', 'Go to', press('Control+k')],
     shortcuts: ['/new', 'Next mode', press('Control+/')],
     inbox: ['/inbox', 'Allow bash?'],
+    schedules: ['/schedules', 'only on Friday'],
+    schedule: [schedule, 'Allow next time', unfold],
+    allow: [schedule, 'Save the rules', button('Allow next time')],
+    missed: [`/schedules/${schedules.triage.id}`, 'Dismiss'],
+    'new-schedule': ['/schedules/new', 'Every day at 09:00'],
+    'copy-schedule': [`/schedules/new?from=${schedules.report.id}`, 'Add a check', unfold],
+    run: [`/sessions/${schedules.run.sessionId}`, 'Passed'],
+    proposal: [`/sessions/${schedules.proposing.id}`, 'only on Friday'],
     timeline: [session, 'In the queue', button('Timeline')],
     usage: ['/usage?window=90', 'Mean duration'],
     budgets: ['/settings/budgets', 'The whole team'],
@@ -59,10 +72,12 @@ export async function viewsOf(stack, { workspaceId, provider, chart, done, askin
   };
 }
 
-export async function show(page, [path, text, open]) {
-  await page.goto(path);
+export const load = (page, path) => page.goto(path);
+
+export async function show(page, [path, text, open], go = load) {
+  await go(page, path);
   if (open) {
-    await page.locator('main :is(.composer .model:has-text("Scripted"), .item)').first().waitFor();
+    await page.locator('main :is(.composer .model:has-text("Scripted"), .item, .folded)').first().waitFor();
     await open(page);
   }
   await page.getByText(text).locator('visible=true').first().waitFor();

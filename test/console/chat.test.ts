@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
 import { userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { hideOutcome } from './sample.ts';
 import { asking, click, composer, fill, gone, seen, send, useBrowser } from './support.ts';
 
 const stack = useStack();
@@ -346,4 +347,18 @@ test('a long session opens at its end, draws only what is near, and reopens wher
   await seen(page, 'Step 0.');
   await click(page, 'To the end');
   await seen(page, 'Done.');
+});
+
+test('a call whose outcome is unknown waits in the inbox for what a person finds', async () => {
+  const s = await openSession(stack, [call('bash', { command: 'echo "<b>deploy</b>"' })]);
+  await s.run('Deploy it');
+  await hideOutcome(stack, s);
+  const page = await browser.open('/inbox');
+  const card = page.getByRole('group', { name: 'Did this bash call happen?' });
+  await card.getByText('echo "<b>deploy</b>"').waitFor();
+  await card.getByLabel('A note for the model').fill('It is live.');
+  await card.getByRole('button', { name: 'It happened', exact: true }).click();
+  await gone(page, 'Did this bash call happen?');
+  await page.goto(`/sessions/${s.id}`);
+  await seen(page, 'admin looked into the bash call whose outcome was unknown: It happened (It is live.)');
 });

@@ -2,7 +2,7 @@ import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
-import { repository } from '../support.ts';
+import { query, repository } from '../support.ts';
 import { sampleSchedules } from './sample-schedules.ts';
 
 const LIMITER = `export function createLimiter({ perMinute }) {
@@ -98,6 +98,7 @@ export async function fillWithSamples(stack) {
       .toBuffer(),
   );
   await chart.run('Show me the chart and the conventions');
+  await hideOutcome(stack, chart);
 
   const question = await open([
     call('ask_user', { question: 'Which store should the counts live in?', choices: ['Postgres', 'Redis'] }),
@@ -154,3 +155,9 @@ export async function fillWithSamples(stack) {
   const [provider] = (await admin.call(routes.listProviders, {})).items;
   return { me, workspaceId, provider, chart, question, done, asking, schedules };
 }
+
+/** As if the runner had died during the session's command. */
+export const hideOutcome = (stack, { id }) =>
+  query(stack.run.databaseUrl, "update tool_calls set outcome = 'unknown' where session_id = $1 and tool = 'bash'", [
+    id,
+  ]);

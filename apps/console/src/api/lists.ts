@@ -6,6 +6,7 @@ import {
   type ProviderModel,
   routes,
   type Schedule,
+  type UnknownCall,
   type User,
   type WorkspaceSummary,
 } from '@muster/contracts';
@@ -27,6 +28,9 @@ export const useUsers = (): UseQueryResult<User[]> => useAll(routes.listUsers, {
 
 export const useInbox = (): UseQueryResult<Approval[]> =>
   useAll(routes.listApprovals, { query: { status: 'pending', forMe: true } }, { refetchInterval: POLL_MS });
+
+export const useUnknownCalls = (): UseQueryResult<UnknownCall[]> =>
+  useAll(routes.listUnknownCalls, { query: { open: true, forMe: true } }, { refetchInterval: 15_000 });
 
 export const useNotifications = (): UseQueryResult<Notification[]> =>
   useAll(routes.listNotifications, {}, { refetchInterval: 15_000 });

@@ -124,6 +124,7 @@ export class Conversation {
         this.add({ kind: 'notice', key, turnId, event });
         for (const [n, call] of event.calls.entries()) this.add({ ...callRow(turnId, call), check: this.checks[n] });
         return;
+      case 'tool.resolved':
       case 'notice':
         return this.add({ kind: 'notice', key, turnId, event });
       case 'turn.finished': {

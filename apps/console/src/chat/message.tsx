@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { useUserName } from '../api/lists.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { timeOf } from '../words/format.ts';
+import { findingName } from '../words/names.ts';
 import { t } from '../words/t.ts';
 import { useFold } from './chat-context.ts';
 import type { MessageRow, NoticeRow } from './rows.ts';
@@ -70,6 +71,18 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
       <p className="remark">
         <ListChecks />
         {t('The schedule’s completion checks')}
+      </p>
+    );
+  if (event.type === 'tool.resolved')
+    return (
+      <p className="remark">
+        <Info />
+        {t('{name} looked into the {tool} call whose outcome was unknown: {finding}', {
+          name: nameOf(event.userId),
+          tool: event.name,
+          finding: findingName(event.finding),
+        })}
+        {event.note && ` (${event.note})`}
       </p>
     );
   const values = {

@@ -45,7 +45,7 @@ export interface CallRow extends Keyed {
 
 export interface NoticeRow extends Keyed {
   kind: 'notice';
-  event: DraftOf<'notice' | 'changes.restored' | 'checks.started'>;
+  event: DraftOf<'notice' | 'tool.resolved' | 'changes.restored' | 'checks.started'>;
 }
 
 export interface Spend {

@@ -3,7 +3,7 @@ import { CalendarCheck, Inbox } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../api/hooks.ts';
-import { useInbox, useNotifications, useUserName, useWorkspace } from '../api/lists.ts';
+import { useInbox, useNotifications, useUnknownCalls, useUserName, useWorkspace } from '../api/lists.ts';
 import { titleOf } from '../chat/session-menu.tsx';
 import { proposalIn } from '../schedules/proposal.tsx';
 import { SchedulerBanner } from '../schedules/scheduler-banner.tsx';
@@ -17,6 +17,7 @@ import { ago } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { ApprovalCard } from './approval-card.tsx';
 import { Notifications } from './notifications.tsx';
+import { UnknownCallItem } from './unknown-call.tsx';
 
 function Waiting({ approval, onDecided }: { approval: Approval; onDecided(approval: Approval): void }): ReactNode {
   // A second approver is not shown the private session that asks.
@@ -51,7 +52,7 @@ const Confirmed = ({ approval }: { approval: Approval }): ReactNode => (
 );
 
 export function InboxPage(): ReactNode {
-  const [inbox, notifications] = [useInbox(), useNotifications().data];
+  const [inbox, notifications, unknown] = [useInbox(), useNotifications().data, useUnknownCalls().data];
   const [confirmed, setConfirmed] = useState<Approval[]>([]);
   const noteDecided = (approval: Approval): void =>
     void (approval.madeScheduleId && setConfirmed((all) => [...all, approval]));
@@ -85,13 +86,16 @@ export function InboxPage(): ReactNode {
       <div ref={page} className="scrolling" {...SCROLLS}>
         <Loaded query={inbox}>
           {(approvals) =>
-            approvals.length || notifications?.length || confirmed.length ? (
+            approvals.length || notifications?.length || unknown?.length || confirmed.length ? (
               <ul className="column stack">
                 {confirmed.map((approval) => (
                   <Confirmed key={approval.id} approval={approval} />
                 ))}
                 {approvals.map((approval) => (
                   <Waiting key={approval.id} approval={approval} onDecided={noteDecided} />
+                ))}
+                {unknown?.map((call) => (
+                  <UnknownCallItem key={call.id} call={call} />
                 ))}
                 <Notifications />
               </ul>

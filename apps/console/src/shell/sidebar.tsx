@@ -14,7 +14,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { useInbox, useNotifications } from '../api/lists.ts';
+import { useInbox, useNotifications, useUnknownCalls } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { forgetKept } from '../kept.ts';
 import { confirm } from '../ui/confirm.tsx';
@@ -39,7 +39,10 @@ export function NavLink({ href, children }: { href: string; children: ReactNode 
 export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNode {
   const me = useMe();
   const [, navigate] = useLocation();
-  const waiting = (useInbox().data?.length ?? 0) + (useNotifications().data?.length ?? 0);
+  const waiting = [useInbox(), useUnknownCalls(), useNotifications()].reduce(
+    (sum, { data }) => sum + (data?.length ?? 0),
+    0,
+  );
   useEffect(() => {
     waitingCount.set(waiting);
     return () => waitingCount.set(0);

@@ -1,4 +1,4 @@
-import type { Effect, Effort, Mode, Role, RuleMatch, Tier, WorkspaceRole } from '@muster/contracts';
+import type { Effect, Effort, Finding, Mode, Role, RuleMatch, Tier, WorkspaceRole } from '@muster/contracts';
 import { t } from './t.ts';
 
 export const roleName = (role: Role | WorkspaceRole): string =>
@@ -32,3 +32,6 @@ export const tierName = (tier: Tier): string => ({ read: t('reading'), write: t(
 
 export const matchName = ({ tier, tool, group, command, path }: RuleMatch): string =>
   [tier && tierName(tier), group && `MCP ${group}`, tool, command, path].filter(Boolean).join(' · ') || t('every call');
+
+export const findingName = (finding: Finding): string =>
+  ({ happened: t('It happened'), partly: t('It happened in part'), not_happened: t('It did not happen') })[finding];

@@ -14,7 +14,7 @@ const SAFEGUARDS = {
       [/s\.epoch = \$\{epoch\d*\} and s\.owner is not null as owned/, 'true as owned'],
       [/else run\d*\.halt\(\);/, ''],
     ],
-    'tool-runner': [[/ \|\| epoch\d* < \(this\.epochs\.get\(sessionId\d*\) \?\? 0\)/, '']],
+    'tool-runner': [[/epoch\d* < \(this\.epochs\.get\(sessionId\d*\) \?\? 0\)/, 'false']],
   },
   memory: { 'tool-runner': [[/this\.calls\.get\(request\d*\.callId\) \?\? /, '']] },
 };

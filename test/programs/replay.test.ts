@@ -18,14 +18,16 @@ const hosts = new Programs(({ input, signal, onOutput }) => {
 afterAll(() => hosts.stopAll());
 
 /** The real loop and real isolates. `beforeStep` may change a request on its way to the isolate. */
-async function simulate(input, { trouble, hooks, mode, beforeStep = () => {} } = {}) {
+async function simulate(input, { trouble, hooks, mode, beforeStep = () => {}, duringStep = () => {} } = {}) {
   const runners = {
     locate: async () => 'runner',
     masker: async () => ({ maskAll: (value) => value }),
     async ask(_, make) {
       const request = structuredClone(make());
       beforeStep(request);
-      return { runner: 'runner', reply: await hosts.advance(request) };
+      const reply = hosts.advance(request);
+      await Promise.resolve().then(() => duringStep(request));
+      return { runner: 'runner', reply: await reply };
     },
   };
   const claim = { sessionId: 's', copy: { workspaceId: 'w' } };
@@ -135,4 +137,13 @@ test('a program that waits for a person holds no isolate', async () => {
   });
   // It starts, hears of the read, is found gone after the wait, and is replayed.
   expect(replayed).toEqual([false, false, false, true]);
+});
+
+test('a program whose isolate a late message frees in the middle of a step is replayed', async () => {
+  let freed = 0;
+  const duringStep = ({ from }) => from === 1 && ++freed && hosts.free('s');
+  const { results, runs } = observed(
+    await simulate('await tools.act({}); await tools.act({}); text("end")', { duringStep }),
+  );
+  expect([freed, runs, results.at(-1)]).toEqual([1, [1, 1], ['run_code', 'ok', expect.stringContaining('end')]]);
 });

@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import type { Advance, Advanced, Programs } from '@muster/agent';
+import { type Advance, type Advanced, Dispossessed, type Programs } from '@muster/agent';
 import type { RunnerClient } from '@muster/bus';
 import { type AdvanceReply, type AdvanceRequest, type CatalogTool, failedWith, runnerRpc } from '@muster/contracts';
 import type { Claim } from '@muster/store';
@@ -30,17 +30,18 @@ export class SessionPrograms implements Programs {
     { callId, catalog, start, position, earlierInputs, input, remainingMs }: Advance,
     cancel: AbortSignal,
   ): Promise<Advanced> {
-    const { sessionId, copy } = this.claim;
+    const { sessionId, epoch, copy } = this.claim;
     let needs: Extract<AdvanceReply, { needs: string }>['needs'] | undefined = position ? undefined : 'replay';
     for (;;) {
       const request: AdvanceRequest = {
-        ...{ requestId: randomUUID(), workspaceId: copy.workspaceId, sessionId, callId, remainingMs },
+        ...{ requestId: randomUUID(), workspaceId: copy.workspaceId, sessionId, epoch, callId, remainingMs },
         catalog: { id: idOf(catalog), tools: needs === 'catalog' ? catalog : undefined },
         ...(needs ? { start, from: 0, inputs: [...earlierInputs(), input] } : { from: position, inputs: [input] }),
       };
       this.runner = await this.runners.locate(cancel);
       const answer = await this.runners.ask(runnerRpc.advanceProgram, () => request, cancel);
       if ('problem' in answer) return { output: failedWith(`Error: ${answer.problem}`) };
+      if ('isFenced' in answer.reply) throw new Dispossessed();
       this.runner = answer.runner;
       if ('needs' in answer.reply) {
         ({ needs } = answer.reply);
@@ -58,7 +59,8 @@ export class SessionPrograms implements Programs {
   }
 
   free(): void {
-    if (this.runner) this.client.tell(this.runner, runnerRpc.freeProgram, { sessionId: this.claim.sessionId });
+    const { sessionId, epoch } = this.claim;
+    if (this.runner) this.client.tell(this.runner, runnerRpc.freeProgram, { sessionId, epoch });
   }
 
   async saveOutput(callId: string, text: string, shownChars: number): Promise<{ text: string; ref?: string }> {

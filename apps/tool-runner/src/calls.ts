@@ -63,10 +63,15 @@ export class Calls {
     await Promise.all(calls.map((call) => call.result));
   }
 
-  private admits({ runner, sessionId, epoch }: CallRef): boolean {
-    if (runner !== this.incarnation || epoch < (this.epochs.get(sessionId) ?? 0)) return false;
+  /** False for a worker that has lost the session to one which this runner has heard from. */
+  isCurrent({ sessionId, epoch }: Pick<CallRef, 'sessionId' | 'epoch'>): boolean {
+    if (epoch < (this.epochs.get(sessionId) ?? 0)) return false;
     this.epochs.set(sessionId, epoch);
     return true;
+  }
+
+  private admits(call: CallRef): boolean {
+    return call.runner === this.incarnation && this.isCurrent(call);
   }
 
   private start(request: RunRequest): Call {

@@ -1,9 +1,10 @@
 import { Envelopes } from '@muster/bus';
-import { type AdvanceReply, type AdvanceRequest, type RequestOf, runnerRpc } from '@muster/contracts';
+import { type AdvanceReply, type AdvanceRequest, type ReplyOf, type RequestOf, runnerRpc } from '@muster/contracts';
 import { Programs } from '@muster/programs';
 import { Serve } from '@muster/service-kit';
 import { startOf } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
+import { Calls } from './calls.ts';
 import { Executor } from './executor.ts';
 import { Polled } from './hold.ts';
 import { thisRunner } from './incarnation.ts';
@@ -16,16 +17,18 @@ export class ProgramsController {
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Programs) private readonly programs: Programs,
     @Inject(Executor) private readonly executor: Executor,
+    @Inject(Calls) private readonly calls: Calls,
   ) {}
 
   @Serve(thisRunner, runnerRpc.advanceProgram)
-  advance(request: AdvanceRequest): Promise<AdvanceReply | null> {
+  async advance(request: AdvanceRequest): Promise<ReplyOf<typeof runnerRpc.advanceProgram>> {
+    if (!this.calls.isCurrent(request)) return { isFenced: true };
     return this.advancing.ask(request.requestId, () => this.programs.advance(request));
   }
 
   @Serve(thisRunner, runnerRpc.freeProgram)
-  async free({ sessionId }: RequestOf<typeof runnerRpc.freeProgram>): Promise<Record<string, never>> {
-    this.programs.free(sessionId);
+  async free(claim: RequestOf<typeof runnerRpc.freeProgram>): Promise<Record<string, never>> {
+    if (this.calls.isCurrent(claim)) this.programs.free(claim.sessionId);
     return {};
   }
 

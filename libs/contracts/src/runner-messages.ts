@@ -91,6 +91,7 @@ export const AdvanceRequest = z.object({
   requestId: Id,
   workspaceId: Id,
   sessionId: Id,
+  epoch: z.int(),
   callId: Id,
   catalog: z.object({ id: z.string(), tools: z.array(CatalogTool).optional() }),
   /** With it, a fresh isolate takes the inputs. Without, the one that has had `from` inputs does. */
@@ -140,8 +141,12 @@ export const runnerRpc = {
   /** Run or attach. */
   run: rpc('run', RunRequest, RunReply),
   confirm: rpc('confirm', CallRef, Nothing),
-  advanceProgram: rpc('advance-program', AdvanceRequest, AdvanceReply.nullable()),
-  freeProgram: rpc('free-program', z.object({ sessionId: Id }), Nothing),
+  advanceProgram: rpc(
+    'advance-program',
+    AdvanceRequest,
+    AdvanceReply.or(z.object({ isFenced: z.literal(true) })).nullable(),
+  ),
+  freeProgram: rpc('free-program', z.object({ sessionId: Id, epoch: z.int() }), Nothing),
   saveOutput: rpc(
     'save-output',
     z.object({ sessionId: Id, callId: Id, text: z.string(), shownChars: z.int() }),

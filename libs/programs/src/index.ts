@@ -28,6 +28,8 @@ export class Programs {
       if (!outputs.at(-1)?.end)
         outputs.push(await lease.host.step(input, request.remainingMs && deadline - performance.now()));
     }
+    // A late message has freed it in the middle of a step. That is no end of the program's own.
+    if (lease.holder !== request.sessionId) return { needs: 'replay' };
     this.positions.set(lease, `${callId} ${from + inputs.length}`);
     lease.isBusy = false;
     if (outputs.at(-1)?.end) this.pool.release(lease);

@@ -76,7 +76,7 @@ export class SessionRun {
   private readonly runners: SessionRunners;
   private readonly teller: Teller;
   private hasBegun = false;
-  private allowed: { turnId: string; until: number } | undefined;
+  private allowed: { turnId: string; userId: string; until: number } | undefined;
 
   constructor(
     private readonly services: RunServices,
@@ -103,8 +103,13 @@ export class SessionRun {
     this.teller = new Teller(services, this.logger, claim.sessionId);
     this.runners = new SessionRunners(services, claim, halt, ({ turnId, id }) => {
       const trace = this.teller.stories.traceOf(turnId);
-      return trace && spanIn(trace, id);
+      return { userId: this.userId, trace: trace && spanIn(trace, id) };
     });
+  }
+
+  /** The sender of the turn under way, or else of the last that ran here. Empty before the first. */
+  get userId(): string {
+    return this.log.state.turn?.userId ?? this.allowed?.userId ?? '';
   }
 
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
@@ -218,7 +223,7 @@ export class SessionRun {
     const by = { kind: 'session', id: this.claim.sessionId } as const;
     const view = await persist(this.halting.signal, () => viewSession(this.services.db, by, userId));
     if (!view || !covers(sessionRight(view.standing, view.session), 'write')) return false;
-    this.allowed = { turnId, until: performance.now() + RIGHTS_FRESH_MS };
+    this.allowed = { turnId, userId, until: performance.now() + RIGHTS_FRESH_MS };
     return true;
   }
 }

@@ -46,7 +46,7 @@ export class SessionRunners implements Runners {
     private readonly services: { runners: RunnerClient; sealer: Sealer; policies: Policies },
     private readonly claim: Claim,
     private readonly halt: AbortSignal,
-    private readonly spanOf: (call: StartedCall) => string | undefined,
+    private readonly originOf: (call: StartedCall) => Pick<RunRequest, 'userId' | 'trace'>,
   ) {
     this.client = services.runners;
     this.isBlank = claim.isBlank;
@@ -113,7 +113,7 @@ export class SessionRunners implements Runners {
       copy: { ...copy, generation: placement.generation },
       arguments: args,
       targets: [...call.targets],
-      trace: this.spanOf(call),
+      ...this.originOf(call),
     };
 
     // The request under way is held by the runner, so a cancel goes beside it and ends it.

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pullWakes, subjects } from '@muster/bus';
 import { gauge, repeat } from '@muster/service-kit';
-import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease } from '@muster/store';
+import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease, sharesOf } from '@muster/store';
+import { whoGivesWay } from './giving-way.ts';
 import { noticeEndedProcesses } from './process-ends.ts';
 import { type RunServices, SessionRun } from './session-run.ts';
 
@@ -19,6 +20,13 @@ export class Worker {
   private readonly draining = new AbortController();
   private stopTimers: (() => Promise<void>)[] = [];
   private claiming = 0;
+  /** More may be due than there is room for, so Postgres chooses who is next, and not the order of wake-ups. */
+  private isCrowded = false;
+  /** The users whose sessions have left it since it became crowded, the latest last. */
+  private readonly served = new Set<string>();
+  private filling: { again: boolean } | undefined;
+  /** How many sessions of each user are to be handed on at their next step, of those that ran at the last sweep. */
+  private givingWay: { counts: Map<string, number>; among: Set<SessionRun> } | undefined;
   /** Claims that Postgres had at the last heartbeat and this worker did not. */
   private strays = new Set<string>();
 
@@ -38,7 +46,7 @@ export class Worker {
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
     this.stopTimers = [
       repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
-      repeat(logger, 'the sweep', SWEEP_MS, () => this.take(0, (room) => claimDue(db, this.lease, room))),
+      repeat(logger, 'the sweep', SWEEP_MS, () => this.sweep()),
       repeat(logger, 'looking at background processes', SWEEP_MS, () =>
         noticeEndedProcesses(this.services, this.draining.signal),
       ),
@@ -61,7 +69,53 @@ export class Worker {
 
   /** What fails here, or finds no room, is left to the sweep. */
   private wake(sessionId: string): void {
-    this.take(1, () => claimSession(this.services.db, this.lease, sessionId)).catch(() => {});
+    const claim = (): Promise<Claim[]> => claimSession(this.services.db, this.lease, sessionId);
+    (this.isCrowded ? this.fill() : this.take(1, claim)).catch(() => {});
+  }
+
+  private async sweep(): Promise<void> {
+    await this.fill();
+    const isFull = this.runs.size >= this.maxSessions;
+    const among = new Set(isFull ? this.runs.values() : []);
+    this.givingWay = isFull
+      ? { counts: whoGivesWay(await sharesOf(this.services.db, this.lease.workerId)), among }
+      : undefined;
+  }
+
+  /** Claims what is due, in fair order. A call while one is under way makes that one look again. */
+  private async fill(): Promise<void> {
+    if (this.filling) {
+      this.filling.again = true;
+      return;
+    }
+    this.filling = { again: true };
+    try {
+      while (this.filling.again) {
+        this.filling.again = false;
+        await this.take(0, async (room) => {
+          const claims = await claimDue(this.services.db, this.lease, room, [...this.served]);
+          this.isCrowded = claims.length === room;
+          if (!this.isCrowded) this.served.clear();
+          return claims;
+        });
+      }
+    } finally {
+      this.filling = undefined;
+    }
+  }
+
+  private replace({ userId }: SessionRun): void {
+    this.served.delete(userId);
+    if (userId) this.served.add(userId);
+    this.fill().catch(() => {});
+  }
+
+  private givesWay(run: SessionRun): boolean {
+    const { counts, among } = this.givingWay ?? {};
+    const left = counts?.get(run.userId) ?? 0;
+    if (!left || !among?.has(run)) return false;
+    counts?.set(run.userId, left - 1);
+    return true;
   }
 
   private async take(expected: number, claim: (room: number) => Promise<Claim[]>): Promise<void> {
@@ -79,11 +133,17 @@ export class Worker {
     const { sessionId } = claim;
     const run = new SessionRun(this.services, claim);
     this.runs.set(sessionId, run);
+    this.isCrowded ||= this.runs.size >= this.maxSessions;
+    let givesWay = false;
     const running = run
-      .run(() => this.isDraining)
+      .run(() => {
+        givesWay ||= this.givesWay(run);
+        return givesWay || this.isDraining;
+      })
       .then((wakeAt) => {
         this.running.delete(running);
         if (this.runs.get(sessionId) === run) this.runs.delete(sessionId);
+        if (this.isCrowded) this.replace(run);
         // The sweep would find it too, up to a second later.
         const waitMs = Date.parse(wakeAt ?? '') - Date.now();
         if (waitMs < SOON_MS) setTimeout(() => this.wake(sessionId), waitMs + 5).unref();

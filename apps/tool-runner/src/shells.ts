@@ -14,6 +14,7 @@ export interface ShellLimits {
 interface User {
   copy: OpenCopy;
   sessionId: string;
+  userId?: string | undefined;
   saved: SavedFiles;
   signal: AbortSignal;
   blocked: readonly string[];
@@ -40,18 +41,19 @@ export class Shells {
 
   of(user: User): Shell {
     const root = this.confinement.rootOf(user.copy.place);
+    const sharer = user.userId ?? user.sessionId;
     return {
       root,
       savedRoot: root === WORKSPACE ? SESSION_FOLDER : user.saved.folder,
       blocked: user.blocked,
       takeVisits: () => this.networks.takeVisits(user.sessionId),
       run: async (command, watch) => {
-        using slot = await (command.readOnly ? this.readers : this.commands).take(user.signal);
+        using slot = await (command.readOnly ? this.readers : this.commands).take(sharer, user.signal);
         return slot ? await this.run(user, command, { ...watch, signal: user.signal }, false) : stoppedBy(user.signal);
       },
       start: async (command, watch) => {
         this.confinement.check(command);
-        const slot = this.processes.tryTake();
+        const slot = this.processes.tryTake(sharer);
         if (!slot)
           throw new Refusal(
             'unavailable',

@@ -1,35 +1,51 @@
-/** Lets only so many things run at once. Others wait, in order. */
+/** Lets only so many things run at once. A slot that comes free goes to the user who has fewest, and equals take turns. */
 export class Slots {
-  private readonly waiting = new Set<() => void>();
+  /** Each user's own waiters are in order, and the user who was served last is last. */
+  private readonly waiting = new Map<string, Set<() => void>>();
+  private readonly held = new Map<string, number>();
 
   constructor(private free: number) {}
 
   /** Undefined if none is free now. */
-  tryTake(): Disposable | undefined {
+  tryTake(userId: string): Disposable | undefined {
     if (this.free === 0) return undefined;
-    this.free--;
-    return { [Symbol.dispose]: () => this.give() };
+    this.count(userId, 1);
+    return { [Symbol.dispose]: () => this.give(userId) };
   }
 
   /** Undefined if the signal fires first. */
-  async take(signal: AbortSignal): Promise<Disposable | undefined> {
+  async take(userId: string, signal: AbortSignal): Promise<Disposable | undefined> {
     if (signal.aborted) return undefined;
     return (
-      this.tryTake() ??
+      this.tryTake(userId) ??
       new Promise((resolve) => {
+        const own = this.waiting.get(userId) ?? new Set();
         const end = (): void => {
-          this.waiting.delete(end);
+          own.delete(end);
+          if (!own.size || !signal.aborted) this.waiting.delete(userId);
+          if (own.size) this.waiting.set(userId, own);
           signal.removeEventListener('abort', end);
-          resolve(signal.aborted ? undefined : this.tryTake());
+          resolve(signal.aborted ? undefined : this.tryTake(userId));
         };
-        this.waiting.add(end);
+        this.waiting.set(userId, own.add(end));
         signal.addEventListener('abort', end);
       })
     );
   }
 
-  private give(): void {
-    this.free++;
-    this.waiting.values().next().value?.();
+  private give(userId: string): void {
+    this.count(userId, -1);
+    const [next] = [...this.waiting].sort(([a], [b]) => this.heldBy(a) - this.heldBy(b));
+    next?.[1].values().next().value?.();
+  }
+
+  private heldBy(userId: string): number {
+    return this.held.get(userId) ?? 0;
+  }
+
+  private count(userId: string, more: number): void {
+    this.free -= more;
+    this.held.set(userId, this.heldBy(userId) + more);
+    if (!this.heldBy(userId)) this.held.delete(userId);
   }
 }

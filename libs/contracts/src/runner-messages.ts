@@ -44,6 +44,8 @@ export const CallInCopy = InTurn.extend({
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
   withheld: Withheld,
+  /** The turn's sender, whose share of the runner's slots it uses. */
+  userId: z.string().optional(),
 });
 export type CallInCopy = z.infer<typeof CallInCopy>;
 
@@ -150,7 +152,7 @@ export const runnerRpc = {
   saveOutput: rpc(
     'save-output',
     z.object({ sessionId: Id, callId: Id, text: z.string(), shownChars: z.int() }),
-    z.object({ text: z.string(), ref: z.string() }),
+    z.object({ text: z.string(), ref: z.string().optional() }),
   ),
   closeTurn: rpc('close-turn', InTurn, ChangeSummary.nullable()),
   endedProcesses: rpc(

@@ -41,11 +41,11 @@ export async function heartbeat(
  * Claims sessions that are due and have no live owner. While Postgres was down or stalled no worker could renew,
  * so only one whose own heartbeats have been unbroken for a lease may take over.
  */
-async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<Claim[]> {
+async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>, joined = sql``): Promise<Claim[]> {
   const leaseAgo = secondsAgo(lease.seconds);
   const { rows } = await sql<CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'>>`
     with due as materialized (
-      select id, owner from sessions s
+      select id, owner from sessions s ${joined}
       where wake_at <= now()
         and (owner is null or (
           owner <> ${lease.workerId}
@@ -75,8 +75,43 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>): Promise<
 export const claimSession = (db: Db, lease: Lease, sessionId: string): Promise<Claim[]> =>
   claim(db, lease, sql`and id = ${sessionId} for no key update`);
 
-export const claimDue = (db: Db, lease: Lease, limit: number): Promise<Claim[]> =>
-  claim(db, lease, sql`order by wake_at limit ${limit} for no key update skip locked`);
+/** The sessions that run or wait to, each with the sender of its first open turn. It reads none while none waits. */
+const CONTENDERS = sql`
+  select id, owner, wake_at, coalesce(
+    (select user_id from turns where session_id = c.id and end_seq is null order by position limit 1), user_id) as user_id
+  from sessions c
+  where wake_at <= now() and exists (select from sessions where wake_at <= now() and owner is null)`;
+
+/**
+ * Everyone's first session comes before anyone's second, and those that already run count.
+ * Among equals, the users in `served` come last, and in that order.
+ */
+export const claimDue = (db: Db, lease: Lease, limit: number, served: readonly string[] = []): Promise<Claim[]> =>
+  claim(
+    db,
+    lease,
+    sql`order by place nulls first, array_position(${served}::uuid[], ranked.user_id) nulls first, wake_at
+      limit ${limit} for no key update of s skip locked`,
+    sql`left join (
+      select id, user_id, row_number() over (partition by user_id order by owner is null, wake_at) as place
+      from (${CONTENDERS}) c) ranked using (id)`,
+  );
+
+/** One user's sessions: on any worker, on this one, and on none for longer than a sweep. */
+export interface Share {
+  userId: string;
+  running: number;
+  here: number;
+  waiting: number;
+}
+
+export async function sharesOf(db: Db, workerId: string): Promise<Share[]> {
+  const { rows } = await sql<Share>`
+    select user_id, count(owner) as running, count(*) filter (where owner = ${workerId}) as here,
+      count(*) filter (where owner is null and wake_at < ${secondsAgo(1)}) as waiting
+    from (${CONTENDERS}) c group by user_id order by min(wake_at) desc`.execute(db);
+  return rows;
+}
 
 /** Gives a session up as it stands, still runnable, for any worker to go on with. A delay means that its loop failed. */
 export async function abandon(

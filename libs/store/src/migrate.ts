@@ -7,6 +7,7 @@ import * as teams from './migrations/0002-teams.ts';
 import * as ledger from './migrations/0003-ledger.ts';
 import * as schedules from './migrations/0004-schedules.ts';
 import * as recovery from './migrations/0005-recovery.ts';
+import * as fairness from './migrations/0006-fairness.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -14,6 +15,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0003-ledger': ledger,
   '0004-schedules': schedules,
   '0005-recovery': recovery,
+  '0006-fairness': fairness,
 };
 const UNDEFINED_TABLE = '42P01';
 

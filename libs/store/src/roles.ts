@@ -27,7 +27,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, update on sessions',
     'select, insert on events, dead_runners',
     'select, insert, update on turns, approvals, model_calls, tool_calls, working_copies',
-    'select, insert, update, delete on workers, processes, provider_slots, holds',
+    'select, insert, update, delete on workers, processes, provider_slots, provider_line, holds',
     'select on budgets, budget_standing',
     'select (id, types, workspace_id) on webhooks',
     'select (id, name, user_id) on schedules',

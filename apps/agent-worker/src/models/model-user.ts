@@ -72,7 +72,7 @@ export class ModelUser {
 
     const signal = AbortSignal.any([cancel, this.halt]);
     const since = performance.now();
-    await this.waitForRoom(provider, wanted.priority, signal);
+    await this.waitForRoom(provider, wanted, signal);
     const waitedMs = Math.round(performance.now() - since);
     if (waitedMs > NOTABLE_WAIT_MS)
       this.services.logger.info(
@@ -136,7 +136,7 @@ export class ModelUser {
       // Its place at the provider goes to a call that can use it.
       return this.freeSlot();
     });
-    await (grant && 'code' in grant ? this.freeSlot() : this.waitForRoom(provider, wanted.priority, signal));
+    await (grant && 'code' in grant ? this.freeSlot() : this.waitForRoom(provider, wanted, signal));
     return grant;
   }
 
@@ -152,13 +152,13 @@ export class ModelUser {
 
   private async waitForRoom(
     { id: providerId, config }: ProviderRow,
-    priority: Priority,
+    { userId, priority }: Wanted,
     signal: AbortSignal,
   ): Promise<void> {
     const { gate } = this.services;
     if (this.slotAt !== providerId) await this.freeSlot();
     if (config.maxConcurrency && !this.slotAt) {
-      await gate.takeSlot({ holder: this.holder, providerId, count: config.maxConcurrency, priority }, signal);
+      await gate.takeSlot({ holder: this.holder, providerId, userId, count: config.maxConcurrency, priority }, signal);
       this.slotAt = providerId;
     }
     await gate.waitOutPause(providerId, signal);

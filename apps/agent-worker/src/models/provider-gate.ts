@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bus, subjects } from '@muster/bus';
-import { type Db, freeSlot, pauseProvider, type SlotHolder, type SlotRequest, takeSlot } from '@muster/store';
+import {
+  type Db,
+  freeSlot,
+  leaveLine,
+  pauseProvider,
+  type SlotHolder,
+  type SlotRequest,
+  takeSlot,
+} from '@muster/store';
 import { z } from 'zod';
 import { persist } from '../persist.ts';
 import { Lines } from './lines.ts';
 
 const POLL_MS = 50;
+const SLOWEST_POLL_MS = 400;
 const SHORTEST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
 const SPREAD_MS = 250;
@@ -46,8 +55,10 @@ export class ProviderGate {
     }
   }
 
+  /** Each user's calls line up here, and the first of them in Postgres with other people's. */
   takeSlot(request: SlotRequest, signal: AbortSignal): Promise<void> {
-    return this.lines.join(`${request.priority} ${request.providerId}`, signal, () => this.poll(request, signal));
+    const line = `${request.priority} ${request.providerId} ${request.userId}`;
+    return this.lines.join(line, signal, () => this.poll(request, signal));
   }
 
   /** If Postgres stays away, the slot is freed when its session is next claimed, or when it expires. */
@@ -60,13 +71,18 @@ export class ProviderGate {
   }
 
   private async poll(request: SlotRequest, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     while (!signal.aborted) {
-      if (await persist(signal, () => takeSlot(this.db, request))) {
+      const { isTaken, peopleAhead } = await persist(signal, () => takeSlot(this.db, request));
+      if (isTaken) {
         if (!signal.aborted) return;
         await this.freeSlot(request.holder);
       }
-      await sleep(POLL_MS);
+      // Those far back ask less often, so that a long line costs Postgres little more than a short one.
+      await sleep(Math.min(POLL_MS * Math.max(peopleAhead / request.count, 1), SLOWEST_POLL_MS));
     }
+    // If this fails, the place expires.
+    await leaveLine(this.db, request).catch(() => {});
     throw signal.reason;
   }
 }

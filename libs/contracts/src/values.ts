@@ -10,7 +10,16 @@ export const CallId = z
 export const nestedId = (parentId: string, ordinal: number): string => `${parentId}.${ordinal}`;
 export const isNested = (callId: string): boolean => callId.includes('.');
 
-export const Time = z.iso.datetime();
+/** A fraction of a second may have any number of digits. */
+export const TIME_CHARS = 40;
+export const Time = z.iso.datetime().max(TIME_CHARS);
+
+/** An object whose field names are the sender's own. */
+export const recordOf = <Value extends z.ZodType>(value: Value, maxFields: number): z.ZodRecord<z.ZodString, Value> =>
+  z
+    .record(z.string().max(LIMITS.nameChars), value)
+    .refine((fields) => Object.keys(fields).length <= maxFields, `must be at most ${maxFields}`)
+    .meta({ maxProperties: maxFields });
 
 /** One line that Postgres can store and a terminal can show. */
 export const line = (maxChars: number): z.ZodString =>

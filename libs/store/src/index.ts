@@ -51,6 +51,7 @@ export * from './sso.ts';
 export * from './strikes.ts';
 export * from './tokens.ts';
 export * from './tool-calls.ts';
+export * from './turn-counts.ts';
 export * from './turns.ts';
 export * from './unknown-calls.ts';
 export * from './users.ts';

@@ -4,6 +4,7 @@ import { type ConnectOptions, connect } from '../connect.ts';
 import { allUsers, allWorkspaces, findUser, pick } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
 import { plain, printTable } from '../terminal.ts';
+import { addUserLimits } from './user-limits.ts';
 
 type WithRole = ConnectOptions & { role: Role };
 
@@ -35,6 +36,7 @@ export function addUser(program: Command): void {
     .option('--user <user>')
     .option('--limit <n>', 'how many', wholeNumber(1000), 50)
     .action(audit);
+  addUserLimits(user);
 }
 
 async function invite(email: string, options: WithRole & { workspace?: string[] }): Promise<void> {

@@ -294,7 +294,6 @@ export const zh = {
   'Is refused': '直接拒绝',
   'Is turned away': '拒绝登录',
   Issuer: '签发方（Issuer）',
-  'It binds admins too': '同样限制管理员',
   'It can think before it answers': '回答前可以思考',
   'It did not happen': '未执行',
   'It did not run. {reason}': '没有运行。{reason}',
@@ -350,6 +349,7 @@ export const zh = {
   'Leave {name}?': '退出 {name}？',
   Light: '浅色',
   'Limit in US dollars': '上限（美元）',
+  'Limits for each user': '每位用户的限制',
   List: '列出',
   Loading: '加载中',
   'Longest answer': '最大输出长度',
@@ -466,6 +466,7 @@ export const zh = {
   'Only the schedule’s own rules let a run write or run anything.':
     '只有定时任务自己的规则才能允许它写入文件或运行命令。',
   'Only the session’s author changes this': '只有会话的创建者可以更改此项',
+  'Open event streams': '打开的事件流数',
   'Open sessions, send turns and change things': '新建会话、发送消息和进行更改',
   'Open the console': '打开控制台',
   'Open the schedule': '打开定时任务',
@@ -510,7 +511,7 @@ export const zh = {
   Queue: '排队',
   'Queue a message, or steer this turn': '排队发送消息，或引导本轮',
   'Queued messages': '排队中的消息',
-  'Rate limit': '速率限制',
+  'Queued turns': '排队的轮次数',
   Read: '读取',
   'Read files': '读取文件',
   'Read only': '只读',
@@ -715,6 +716,7 @@ export const zh = {
   'They are not made up unless someone says so.': '除非有人决定补跑，否则不会运行。',
   'They are signed out at once, their tokens stop working and their turns end. Their name stays on what they did.':
     '对方会立即退出登录，令牌失效，进行中的轮次结束。过往记录仍保留其名字。',
+  'They bind admins too': '同样限制管理员',
   'They correct past calls. Later calls use the price in the provider’s settings.':
     '只更正过去的调用。之后的调用使用提供商设置中的价格。',
   'They hear when an approval waits, and when a budget runs low or out.':
@@ -760,7 +762,8 @@ export const zh = {
   'Try again': '重试',
   'Try it on past calls': '用过往调用试一试',
   'Trying again.': '正在重试。',
-  'Turns a minute, for each user': '每位用户每分钟的轮次数',
+  'Turns a minute': '每分钟的轮次数',
+  'Turns at once': '同时进行的轮次数',
   Unarchive: '取消归档',
   Undo: '撤销',
   Undone: '已撤销',

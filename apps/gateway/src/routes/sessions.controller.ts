@@ -15,6 +15,7 @@ import {
   Db,
   deleteSession,
   findSessionSummary,
+  getSettings,
   listSessions,
   ownName,
   pinSession,
@@ -29,6 +30,7 @@ import { asDownload } from '../http/download.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { check } from '../http/input.ts';
+import { admitStream } from '../http/rate-limits.ts';
 import { Streams } from '../streams/streams.ts';
 import { Discards } from './discards.ts';
 import { exportSession } from './session-export.ts';
@@ -113,6 +115,7 @@ export class SessionsController {
         'Last-Event-ID'
       ];
       const afterSeq = Math.min(resumeAt ?? query.after ?? 0, session.lastSeq);
+      admitStream(user, await getSettings(this.db), this.streams.countOf(user.id));
       this.streams.open({ sessionId: session.id, userId: user.id, tokenId: token.id, afterSeq }, reply.hijack().raw);
       return undefined;
     }

@@ -19,7 +19,7 @@ import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
-import { countTurn } from '../http/rate-limits.ts';
+import { countTurn, withinTurnLimits } from '../http/rate-limits.ts';
 import { toCancel, toSend, withNotice } from './inputs.ts';
 
 @Controller()
@@ -57,13 +57,17 @@ export class TurnsController {
     const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
       await countTurn(db, call.user, team);
       // Only the other ways depend on what the session is doing, and need its lock.
-      if (queued.whenBusy !== 'queue' || replaced) {
-        appended = await appendDecided(db, sessionId, (open) => withNotice(toSend(queued, open), replaced));
+      const isPlain = queued.whenBusy === 'queue' && !replaced;
+      appended = await withinTurnLimits(db, { user: call.user, team, sessionId }, async (tx) =>
+        isPlain
+          ? [await appendInput(tx, sessionId, queued)]
+          : appendDecided(tx, sessionId, (open) => withNotice(toSend(queued, open), replaced)),
+      );
+      const [one] = appended;
+      if (!isPlain || !one) {
         if (appended.some(({ event }) => event.type === 'notice')) await updateSession(db, sessionId, { model: null });
         return getTurn(db, appended.at(-1)?.event.turnId ?? id);
       }
-      const one = await appendInput(db, sessionId, queued);
-      appended = [one];
       return {
         id,
         sessionId,

@@ -9,6 +9,7 @@ const keyOf = ({ sessionId, tokenId }: Watcher): string => `${sessionId} ${token
 /** This gateway's open event streams. */
 export class Streams {
   private readonly streams = new Set<EventStream>();
+  private readonly countsByUser = new Map<string, number>();
 
   constructor(
     private readonly db: Db,
@@ -26,6 +27,10 @@ export class Streams {
     return this.streams.size;
   }
 
+  countOf(userId: string): number {
+    return this.countsByUser.get(userId) ?? 0;
+  }
+
   /** Ends the streams of that user, token or session which are no longer allowed, on every gateway. */
   rightsLost(id: string): void {
     this.bus.publish(subjects.rightsLost, id);
@@ -41,7 +46,12 @@ export class Streams {
       response,
     );
     this.streams.add(stream);
-    response.once('close', () => this.streams.delete(stream));
+    const { userId } = subscriber;
+    this.countsByUser.set(userId, this.countOf(userId) + 1);
+    response.once('close', () => {
+      this.streams.delete(stream);
+      this.countsByUser.set(userId, this.countOf(userId) - 1);
+    });
     stream.start();
   }
 

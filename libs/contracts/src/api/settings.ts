@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TimeZone } from '../prices.ts';
 import { HttpUrl } from '../provider-config.ts';
-import { ModelName } from '../values.ts';
+import { ModelName, recordOf } from '../values.ts';
 import { admins, route, signedIn } from './route.ts';
 
 export const MODEL_ROLES = ['default', 'summary', 'embedding'] as const;
@@ -17,7 +17,21 @@ export const FallbackModels = z
 const isAlias = (name: string): boolean =>
   /^[A-Za-z0-9][\w.-]{0,63}$/.test(name) && !MODEL_ROLES.some((role) => role === name);
 
-const TurnsPerMinute = z.int().min(1).max(100_000).nullable();
+const perUser = (what: string) =>
+  z
+    .int()
+    .min(1)
+    .max(100_000)
+    .nullable()
+    .meta({ description: `${what}, for each user. Null is no limit.` });
+
+const USER_LIMITS = {
+  turnsPerMinute: perUser('New turns in a minute'),
+  queuedTurns: perUser('Turns that have not started'),
+  concurrentTurns: perUser('Sessions with a turn that runs or is about to'),
+  openStreams: perUser('Event streams on one gateway'),
+};
+export type UserLimit = keyof typeof USER_LIMITS;
 
 export const RETENTION_DAYS = [7, 30, 90, 180, 365] as const;
 export const RetentionDays = z.literal(RETENTION_DAYS, `must be one of ${RETENTION_DAYS.join(', ')}`);
@@ -31,8 +45,8 @@ export const Settings = z
     aliases: z.record(z.string(), z.string()),
     catalogUrl: z.string(),
     catalogDaily: z.boolean().meta({ description: 'Sync the catalog once a day' }),
-    turnsPerMinute: TurnsPerMinute.meta({ description: 'For each user. Null is no limit.' }),
-    limitAdmins: z.boolean().meta({ description: 'That limit binds admins too' }),
+    ...USER_LIMITS,
+    limitAdmins: z.boolean().meta({ description: 'Those limits bind admins too' }),
     billingTimeZone: z.string().meta({ description: 'Where the days and months of usage and budgets begin' }),
     retentionDays: RetentionDays.nullable().meta({
       description: 'How long an idle session is kept. Null is for ever.',
@@ -49,7 +63,10 @@ export const DEFAULT_SETTINGS: Settings = {
   aliases: {},
   catalogUrl: 'https://models.dev/api.json',
   catalogDaily: false,
-  turnsPerMinute: 60,
+  turnsPerMinute: 600,
+  queuedTurns: 2000,
+  concurrentTurns: 600,
+  openStreams: 1000,
   limitAdmins: false,
   billingTimeZone: 'UTC',
   retentionDays: null,
@@ -76,16 +93,13 @@ export const settingsRoutes = {
         summaryModel: ModelName.nullable(),
         embeddingModel: ModelName.nullable(),
         fallbackModels: FallbackModels,
-        aliases: z
-          .record(z.string(), ModelName.nullable())
-          .refine((aliases) => Object.keys(aliases).length <= MAX_ALIASES, `must be at most ${MAX_ALIASES}`)
-          .refine(
-            (aliases) => Object.keys(aliases).every(isAlias),
-            'must be named with letters, digits, dots and dashes, and not as a role',
-          ),
+        aliases: recordOf(ModelName.nullable(), MAX_ALIASES).refine(
+          (aliases) => Object.keys(aliases).every(isAlias),
+          'must be named with letters, digits, dots and dashes, and not as a role',
+        ),
         catalogUrl: HttpUrl,
         catalogDaily: z.boolean(),
-        turnsPerMinute: TurnsPerMinute,
+        ...USER_LIMITS,
         limitAdmins: z.boolean(),
         billingTimeZone: TimeZone,
         retentionDays: RetentionDays.nullable(),

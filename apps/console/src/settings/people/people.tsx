@@ -1,4 +1,4 @@
-import { type Link, Role, routes, type User } from '@muster/contracts';
+import { type Link, Role, routes, type User, type UserLimit } from '@muster/contracts';
 import { KeyRound, Link2, Pencil, Plus, UserMinus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
@@ -119,25 +119,37 @@ function Users({ kind, ifNone }: { kind: User['kind']; ifNone?: string }): React
 
 function Limits({ lock }: { lock: string | false }): ReactNode {
   const settings = useApi(routes.getSettings, {});
+  const limits: [UserLimit, string][] = [
+    ['turnsPerMinute', t('Turns a minute')],
+    ['queuedTurns', t('Queued turns')],
+    ['concurrentTurns', t('Turns at once')],
+    ['openStreams', t('Open event streams')],
+  ];
   const save = (entered: Entered): Promise<unknown> =>
     client.call(routes.updateSettings, {
-      body: { turnsPerMinute: entered.number('turns') ?? null, limitAdmins: entered.checked('admins') },
+      body: {
+        ...Object.fromEntries(limits.map(([name]) => [name, entered.number(name) ?? null])),
+        limitAdmins: entered.checked('admins'),
+      },
     });
   return (
-    <Card title={t('Rate limit')} lock={lock}>
+    <Card title={t('Limits for each user')} lock={lock}>
       <Loaded query={settings}>
-        {({ turnsPerMinute, limitAdmins }) => (
+        {(team) => (
           <Form locked={Boolean(lock)} onSubmit={save}>
             <div className="pair">
-              <Field
-                label={t('Turns a minute, for each user')}
-                hint={t('Leave it empty for no limit.')}
-                name="turns"
-                inputMode="numeric"
-                defaultValue={turnsPerMinute ?? ''}
-              />
+              {limits.map(([name, label]) => (
+                <Field
+                  key={name}
+                  label={label}
+                  hint={t('Leave it empty for no limit.')}
+                  name={name}
+                  inputMode="numeric"
+                  defaultValue={team[name] ?? ''}
+                />
+              ))}
             </div>
-            <Checkbox label={t('It binds admins too')} name="admins" defaultChecked={limitAdmins} />
+            <Checkbox label={t('They bind admins too')} name="admins" defaultChecked={team.limitAdmins} />
           </Form>
         )}
       </Loaded>

@@ -18,7 +18,7 @@ export type Rates = z.infer<typeof Rates>;
 
 export const Prices = Rates.extend({
   tiers: z
-    .array(Rates.extend({ above: z.int().positive() }))
+    .array(Rates.extend({ above: z.int().positive().max(1e9) }))
     .max(10)
     .optional()
     .meta({ description: 'A call with more input tokens than `above` is billed whole at these rates' }),

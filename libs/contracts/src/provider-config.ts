@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PeakHours, Prices } from './prices.ts';
-import { Effort, line } from './values.ts';
+import { Effort, line, recordOf } from './values.ts';
 
 export const Dialect = z.enum(['openai-chat', 'openai-responses', 'anthropic', 'ollama']);
 export type Dialect = z.infer<typeof Dialect>;
@@ -71,8 +71,7 @@ function isStorable(value: unknown, levels = 16): boolean {
   );
 }
 
-const ExtraBody = z
-  .record(z.string(), z.unknown())
+const ExtraBody = recordOf(z.unknown(), 1000)
   .refine((body) => isStorable(body), {
     error: 'must hold no NUL or broken characters, nor nest over 16 levels',
     abort: true,
@@ -134,8 +133,7 @@ const OWN_HEADERS =
 
 export const MAX_HEADERS = 30;
 
-export const HeaderChanges = z
-  .record(z.string(), HeaderValue.nullable())
+export const HeaderChanges = recordOf(HeaderValue.nullable(), MAX_HEADERS)
   .refine(
     (headers) => Object.keys(headers).every((name) => /^[\w-]{1,100}$/.test(name)),
     'must have names of letters, digits and dashes',

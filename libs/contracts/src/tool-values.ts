@@ -40,7 +40,7 @@ export type ToolResult = z.infer<typeof ToolResult>;
 export const Question = z.object({ text: z.string(), choices: z.array(z.string()) }).meta({ id: 'Question' });
 export type Question = z.infer<typeof Question>;
 
-const Line = z.int().min(1);
+const Line = z.int().min(1).max(1e9);
 
 export const EditorContext = z
   .strictObject({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Effect, GateRule, Intent, Judged, RuleMatch, RuleSource, Verdict } from '../gate-values.ts';
 import { Finding } from '../tool-values.ts';
-import { CallId, Id, line, Mode, Time } from '../values.ts';
+import { CallId, Id, line, Mode, recordOf, Time } from '../values.ts';
 import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
 
 export const Rule = GateRule.extend({
@@ -38,7 +38,7 @@ export const ExplainBody = z.strictObject({
     .optional()
     .meta({ description: "The person's message, for what it would be taken to mean" }),
   tool: line(200),
-  arguments: z.record(z.string(), z.unknown()),
+  arguments: recordOf(z.unknown(), 1000),
 });
 
 export const Explanation = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Artifact, RunCause, RunStatus, RunTrigger, Verdicts } from '../runs.ts';
-import { Id, Time, Usd } from '../values.ts';
+import { Id, TIME_CHARS, Time, Usd } from '../values.ts';
 import { Delivery } from './notifications.ts';
 import { pageOf, pageQuery, route } from './route.ts';
 import { Rule } from './rules.ts';
@@ -43,7 +43,12 @@ export const Run = z
 export type Run = z.infer<typeof Run>;
 
 const NOT_A_CURSOR = "must be an earlier page's nextCursor";
-export const RunQuery = pageQuery(z.iso.datetime(NOT_A_CURSOR).refine((time) => time >= '1970', NOT_A_CURSOR)).extend({
+export const RunQuery = pageQuery(
+  z.iso
+    .datetime(NOT_A_CURSOR)
+    .max(TIME_CHARS)
+    .refine((time) => time >= '1970', NOT_A_CURSOR),
+).extend({
   status: RunStatus.optional(),
   backlog: Run.shape.backlog.unwrap().optional(),
 });

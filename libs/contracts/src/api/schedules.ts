@@ -3,7 +3,7 @@ import { Check } from '../checks.ts';
 import { TimeZone } from '../prices.ts';
 import { HttpUrl } from '../provider-config.ts';
 import { RunStatus } from '../runs.ts';
-import { Id, line, MaxSteps, ModelName, Name, prose, Time } from '../values.ts';
+import { Id, line, MaxSteps, ModelName, Name, prose, TIME_CHARS, Time } from '../values.ts';
 import { WebhookFormat } from './notifications.ts';
 import { members, PageQuery, pageOf, Right, route, signedIn } from './route.ts';
 
@@ -175,6 +175,7 @@ export const scheduleRoutes = {
     body: TimingFields.extend({
       after: z.iso
         .datetime({ offset: true, error: 'must be a time such as 2027-01-31T09:00:00Z' })
+        .max(TIME_CHARS)
         .refine((time) => time >= '1970' && time < '2500', 'must be between the years 1970 and 2500')
         .optional(),
       count: z.int().min(1).max(100).default(5),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Name, Time } from '../values.ts';
+import { Id, Name, TIME_CHARS, Time } from '../values.ts';
 import { PageQuery, pageOf, route, Scope } from './route.ts';
 
 export const TokenKind = z.enum(['token', 'password', 'link', 'sso']).meta({
@@ -39,6 +39,7 @@ export const tokenRoutes = {
       scopes: z.array(Scope).min(1).max(10).optional().meta({ description: "By default, and at most, the caller's" }),
       expiresAt: z.iso
         .datetime({ offset: true, error: 'must be a time such as 2027-01-31T12:00:00Z' })
+        .max(TIME_CHARS)
         .optional()
         .meta({ description: "By default, and at the latest, when the caller's own token expires" }),
     }),

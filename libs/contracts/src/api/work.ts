@@ -3,7 +3,9 @@ import { FileDiff, Restored } from '../changes.ts';
 import { CallId, FilePath, Time } from '../values.ts';
 import { pageOf, pageQuery, route } from './route.ts';
 
-export const CountedPageQuery = pageQuery(z.coerce.number("must be an earlier page's nextCursor").int().min(0));
+export const CountedPageQuery = pageQuery(
+  z.coerce.number("must be an earlier page's nextCursor").int().min(0).max(1e9),
+);
 
 export const UndoBody = z.strictObject({
   paths: z.array(FilePath).min(1).max(1000).optional().meta({ description: "All of the turn's files by default" }),

@@ -26,6 +26,7 @@ export * from './changes.ts';
 export * from './checks.ts';
 export * from './events.ts';
 export * from './gate-values.ts';
+export * from './json-size.ts';
 export * from './limits.ts';
 export * from './messages.ts';
 export * from './prices.ts';

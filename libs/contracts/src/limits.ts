@@ -4,6 +4,15 @@ const MiB = 1024 * KiB;
 /** The limits that more than one part of Muster must agree on. docs/api.md lists them for users. */
 export const LIMITS = {
   jsonBodyBytes: 4 * MiB,
+  jsonDepth: 64,
+  /** Checking a value costs far more than reading it. */
+  jsonValues: 200_000,
+  /** The URL and the headers together. The longest path fits, however it must be escaped. */
+  headBytes: 64 * KiB,
+  headSeconds: 30,
+  /** How long a body may bring nothing new. */
+  bodyPauseSeconds: 30,
+  requestSeconds: 15 * 60,
   turnTextChars: 1_000_000,
   fileBytes: 256 * MiB,
   catalogBytes: 64 * MiB,

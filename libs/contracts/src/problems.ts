@@ -9,6 +9,7 @@ export const PROBLEM_STATUS = {
   forbidden: 403,
   model_not_allowed: 403,
   not_found: 404,
+  too_slow: 408,
   conflict: 409,
   replacement_needed: 409,
   session_busy: 409,
@@ -18,6 +19,7 @@ export const PROBLEM_STATUS = {
   link_expired: 410,
   too_large: 413,
   rate_limited: 429,
+  headers_too_large: 431,
   internal: 500,
   unavailable: 503,
 } as const;
@@ -78,3 +80,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The `code` of a system or driver error, such as ENOENT. */
 export const codeOf = (error: unknown): string | undefined =>
   typeof error === 'object' && error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+
+export const isDiskFull = (error: unknown): boolean =>
+  ['ENOSPC', 'EDQUOT'].includes(codeOf(error instanceof Refusal ? error.cause : error) ?? '');
+
+/** Words a full disk for whoever asked, without the host's paths. Any other error stays as it is. */
+export const explainFullDisk = (error: unknown): unknown =>
+  isDiskFull(error) && !(error instanceof Refusal)
+    ? new Refusal('unavailable', "The server's disk is full. Try again once there is room.", { cause: error })
+    : error;

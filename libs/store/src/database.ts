@@ -3,6 +3,7 @@ import { codeOf, FAULT_POINTS } from '@muster/contracts';
 import { CamelCasePlugin, Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { Schema } from './schema.ts';
+import { StallWatch } from './stall-watch.ts';
 
 /** The pool, or a transaction on it. The value is its token for injection. */
 export type Db = Kysely<Schema>;
@@ -11,7 +12,10 @@ export const Db = Kysely;
 const { builtins, getTypeParser } = pg.types;
 const parseTime: (text: string) => Date = getTypeParser(builtins.TIMESTAMPTZ);
 
-export function openDatabase(url: string, onError: (error: Error) => void): Db {
+/** What work does while Postgres is stalled: it waits, or fails so that someone who is waiting hears of it. */
+export type WhenStalled = 'wait' | 'fail';
+
+export function openDatabase(url: string, onError: (error: Error) => void, whenStalled: WhenStalled = 'wait'): Db {
   const types = new pg.TypeOverrides();
   types.setTypeParser(builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString());
   types.setTypeParser(builtins.DATE, (text) => text);
@@ -32,7 +36,7 @@ export function openDatabase(url: string, onError: (error: Error) => void): Db {
   // A connection that breaks while it is lent out fails its query. Without a listener it would also end the process.
   pool.on('connect', (client) => client.on('error', () => {}));
   return new Kysely<Schema>({
-    dialect: new PostgresDialect({ pool }),
+    dialect: new PostgresDialect({ pool: whenStalled === 'fail' ? new StallWatch(pool) : pool }),
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   });
 }
@@ -64,3 +68,5 @@ const AWAY_MESSAGE = /^(Connection terminated|timeout exceeded when trying to co
 
 export const isDatabaseAway = (error: unknown): boolean =>
   error instanceof Error && (AWAY_CODE.test(codeOf(error) ?? '') || AWAY_MESSAGE.test(error.message));
+
+export const isDatabaseFull = (error: unknown): boolean => codeOf(error) === '53100';

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import {
   CallId,
@@ -11,6 +12,7 @@ import {
   paramNames,
   Refusal,
   type Route,
+  sizeOfJson,
 } from '@muster/contracts';
 import { z } from 'zod';
 import { notFound } from './access.ts';
@@ -36,38 +38,58 @@ export function readParams(route: Route, raw: unknown): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-/** A request's body, refused as soon as it is known to be too large. */
-export function bodyWithin(request: IncomingMessage, maxBytes: number): AsyncIterable<Buffer> {
+/** A request's body, refused as soon as it is known to be too large, or has paused for too long. */
+export function bodyWithin(
+  request: IncomingMessage,
+  maxBytes: number,
+  pauseSeconds: number = LIMITS.bodyPauseSeconds,
+): AsyncIterable<Buffer> {
   const tooLarge = (): Refusal => new Refusal('too_large', `The body is larger than the limit of ${maxBytes} bytes.`);
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge();
   return (async function* () {
-    let size = 0;
+    // Destroying the request would close the connection before the refusal is sent.
+    const chunks: AsyncIterator<Buffer> = request.iterator({ destroyOnReturn: false });
     try {
-      // Destroying the request would close the connection before the refusal is sent.
-      for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-        size += chunk.length;
+      for (let size = 0; ; ) {
+        const { done, value } = await nextWithin(chunks, pauseSeconds);
+        if (done) return;
+        size += value.length;
         if (size > maxBytes) throw tooLarge();
-        yield chunk;
+        yield value;
       }
     } catch (error) {
       throw error instanceof Refusal ? error : new Refusal('invalid_request', 'The body broke off before its end.');
     } finally {
-      request.resume();
+      void chunks.return?.().then(() => request.resume());
     }
   })();
 }
 
+function nextWithin(chunks: AsyncIterator<Buffer>, seconds: number): Promise<IteratorResult<Buffer>> {
+  const { promise, resolve, reject } = Promise.withResolvers<IteratorResult<Buffer>>();
+  const late = (): void => reject(new Refusal('too_slow', `Nothing more of the body came for ${seconds} s.`));
+  const timer = setTimeout(late, seconds * 1000);
+  chunks.next().then(resolve, reject);
+  return promise.finally(() => clearTimeout(timer));
+}
+
 // It drops a byte order mark, which Windows tools put before JSON.
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+const utf8 = new TextDecoder();
 
 /** Whatever the content type says: `curl -d` names a form unless it is told otherwise. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const bytes = Buffer.concat(await Array.fromAsync(bodyWithin(request, LIMITS.jsonBodyBytes)));
+  if (!bytes.length) return {};
+  if (!isUtf8(bytes)) throw new Refusal('invalid_request', 'The body is not UTF-8. Save or send it as UTF-8.');
+  const text = utf8.decode(bytes);
+  const { depth, values } = sizeOfJson(text);
+  if (depth > LIMITS.jsonDepth)
+    throw new Refusal('invalid_request', `The body is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+  if (values > LIMITS.jsonValues)
+    throw new Refusal('too_large', `The body has more than the limit of ${LIMITS.jsonValues} values.`);
   try {
-    return bytes.length ? JSON.parse(utf8.decode(bytes)) : {};
+    return JSON.parse(text);
   } catch (error) {
-    if (error instanceof SyntaxError)
-      throw new Refusal('invalid_request', `The body is not valid JSON: ${messageOf(error)}`);
-    throw new Refusal('invalid_request', 'The body is not UTF-8. Save or send it as UTF-8.');
+    throw new Refusal('invalid_request', `The body is not valid JSON: ${messageOf(error)}`);
   }
 }

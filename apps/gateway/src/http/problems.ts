@@ -1,14 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import { NoReply } from '@muster/bus';
-import { PROBLEM_STATUS, type Problem, Refusal } from '@muster/contracts';
+import { explainFullDisk, PROBLEM_STATUS, type Problem, type ProblemCode, Refusal } from '@muster/contracts';
 import type { Logger } from '@muster/service-kit';
-import { isDatabaseAway } from '@muster/store';
+import { isDatabaseAway, isDatabaseFull } from '@muster/store';
 import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { RateLimited } from './rate-limits.ts';
 
 function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (isDatabaseFull(error))
+    return new Refusal('unavailable', "The database's disk is full. Try again once there is room.");
   if (isDatabaseAway(error)) return new Refusal('unavailable', 'The database is away. Try again shortly.');
   if (error instanceof NoReply)
     return new Refusal('unavailable', `The ${error.from} does not answer. Try again shortly.`);
@@ -19,6 +21,11 @@ function asRefusal(error: unknown): Refusal | undefined {
   return status && status < 500 ? new Refusal('invalid_request', error.message) : undefined;
 }
 
+export function problemOf(code: ProblemCode, detail: string): Problem {
+  const status = PROBLEM_STATUS[code];
+  return { title: STATUS_CODES[status] ?? 'Error', status, code, detail };
+}
+
 export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly logger: Logger) {}
 
@@ -27,13 +34,12 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   send(error: unknown, reply: FastifyReply): void {
-    const refusal = asRefusal(error);
+    const refusal = asRefusal(explainFullDisk(error));
     if (!refusal)
       this.logger.error({ err: error, method: reply.request.method, url: reply.request.url }, 'a request failed');
-    const code = refusal?.code ?? 'internal';
-    const status = PROBLEM_STATUS[code];
     const detail = refusal?.message ?? "Something went wrong in the server. The gateway's log says what.";
-    const problem: Problem = { title: STATUS_CODES[status] ?? 'Error', status, code, detail };
+    const problem = problemOf(refusal?.code ?? 'internal', detail);
+    const { status } = problem;
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     if (status === 503) reply.header('retry-after', '1');
     if (refusal instanceof RateLimited) reply.header('retry-after', refusal.seconds);

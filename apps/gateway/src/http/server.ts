@@ -1,17 +1,16 @@
 import type { Server } from 'node:http';
-import { routes } from '@muster/contracts';
+import { LIMITS, routes } from '@muster/contracts';
 import { type Logger, nestLogger } from '@muster/service-kit';
 import type { Provider, Type } from '@nestjs/common';
 import { APP_GUARD, NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import { countRequest } from '../operating/metrics.ts';
+import { cutOffIfEndless, HTTP_LIMITS, refuseConnection } from './connections.ts';
 import { serveConsole } from './console-files.ts';
 import { handled } from './handle.ts';
 import { ProblemFilter } from './problems.ts';
 import { RouteGuard } from './route.guard.ts';
-
-const REQUEST_TIMEOUT_MS = 15 * 60_000;
 
 // Whatever an answer holds, a browser neither runs it, keeps it, nor lets another site's page load it.
 const INERT = {
@@ -33,7 +32,9 @@ export async function createServer(
 
   const problems = new ProblemFilter(logger);
   const adapter = new FastifyAdapter({
-    requestTimeout: REQUEST_TIMEOUT_MS,
+    http: HTTP_LIMITS,
+    requestTimeout: LIMITS.requestSeconds * 1000,
+    clientErrorHandler: refuseConnection,
     trustProxy: trustedProxies,
     return503OnClosing: false,
     frameworkErrors: (error: Error, _: unknown, reply: FastifyReply) => problems.send(error, reply),
@@ -46,6 +47,10 @@ export async function createServer(
     done();
   });
   adapter.getInstance().addHook('onResponse', countRequest);
+  adapter.getInstance().addHook('onResponse', (request, _reply, done) => {
+    cutOffIfEndless(request.raw);
+    done();
+  });
   serveConsole(adapter.getInstance());
 
   const module = {

@@ -1,0 +1,16 @@
+/** How deep JSON goes and about how many values it has, read without building it. Broken JSON is measured too. */
+export function sizeOfJson(text: string): { depth: number; values: number } {
+  let [level, depth, values, inString] = [0, 0, 1, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === ',') values++;
+    else if (character === '}' || character === ']') level--;
+    else if (character === '{' || character === '[') {
+      values++;
+      depth = Math.max(depth, ++level);
+    }
+  }
+  return { depth, values };
+}

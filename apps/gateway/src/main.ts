@@ -110,7 +110,7 @@ const Settings = z.object({
 
 await runService('gateway', Settings, async (context) => {
   const { settings, logger } = context;
-  const db = await connectDatabase(context);
+  const db = await connectDatabase(context, 'fail');
   if (settings.MUSTER_ADMIN_TOKEN && !(await setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', settings.MUSTER_ADMIN_TOKEN)))
     logger.warn("MUSTER_ADMIN_TOKEN has been revoked, or is no longer an admin's. Give it a new value.");
   const blobs = new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'));

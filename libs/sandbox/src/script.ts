@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const REPORT_BYTES = 4096;
@@ -24,16 +25,34 @@ export const REPORTING_SHELL = bash(
   'exit $code',
 );
 
+function openNameless(folder: string, bytes: Buffer): number {
+  const path = join(folder, randomUUID());
+  const fd = fs.openSync(path, 'wx+', 0o600);
+  try {
+    fs.unlinkSync(path);
+    // A write stops short where the disk's room ends, and half a script must never run.
+    for (let at = 0; at < bytes.length; ) at += fs.writeSync(fd, bytes, at, bytes.length - at, at);
+    return fd;
+  } catch (error) {
+    fs.closeSync(fd);
+    throw error;
+  }
+}
+
 /** A script in an open file that has no name. */
 export class ScriptFile implements Disposable {
   readonly fd: number;
   private readonly size: number;
 
   constructor(folder: string, script: string) {
-    const path = join(folder, randomUUID());
-    this.fd = fs.openSync(path, 'wx+', 0o600);
-    fs.unlinkSync(path);
-    this.size = fs.writeSync(this.fd, script, 0);
+    const bytes = Buffer.from(script);
+    this.size = bytes.length;
+    try {
+      this.fd = openNameless(folder, bytes);
+    } catch {
+      // The disk may be full, and this the command that makes room.
+      this.fd = openNameless(tmpdir(), bytes);
+    }
   }
 
   leftRunning(): string[] {

@@ -61,14 +61,19 @@ export async function up(options: UpOptions): Promise<void> {
   const data = new DataDir(options.dataDir);
   const claim = await claimDataDir(data, 'Stop that one, or choose another folder with --data-dir.');
   const run: Run = { ...urlsOf(options), pid: process.pid, databaseUrl: '' };
-  const supervisor: Supervisor = new Supervisor(() => {
+  let retry: NodeJS.Timeout | undefined;
+  const publish = (): void => {
+    clearTimeout(retry);
     try {
       writeAtomically(data.runFile, `${JSON.stringify({ ...run, processes: supervisor.processes }, null, 2)}\n`);
       writeAtomically(data.at('metrics-targets.json'), metricsTargets(supervisor), 0o644);
+      retry = undefined;
     } catch (error) {
-      console.error(`Cannot write ${data.runFile}: ${messageOf(error)}`);
+      if (!retry) console.error(`Cannot write ${data.runFile}: ${messageOf(error)}`);
+      retry = setTimeout(publish, 1000);
     }
-  });
+  };
+  const supervisor: Supervisor = new Supervisor(publish);
 
   const signalled = new Promise<void>((resolve) => {
     // 'disconnect' means that bin/muster.js, which started this process on its own Node, has been killed.

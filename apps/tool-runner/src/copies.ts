@@ -110,8 +110,12 @@ export class Copies {
     const { id, source } = copy;
     const home = this.at(id, 'home');
     await fs.mkdir(home, { recursive: true, mode: 0o700 });
-    if ((await this.generationOf(copy)) < copy.generation)
-      await fs.writeFile(this.at(id, 'generation'), String(copy.generation));
+    if ((await this.generationOf(copy)) < copy.generation) {
+      // On a full disk, a write in place would leave no generation at all.
+      const draft = this.at(id, `generation.${copy.generation}`);
+      await fs.writeFile(draft, String(copy.generation));
+      await fs.rename(draft, this.at(id, 'generation'));
+    }
 
     const sharedWithHost = source.kind === 'folder';
     const workspace = sharedWithHost ? await this.hostFolder(source.path) : await this.ownFolder(copy);

@@ -1,6 +1,7 @@
 import type { LiveText, SavedFolders } from '@muster/bus';
 import {
   type CallInCopy,
+  explainFullDisk,
   isNested,
   messageOf,
   type Outcome,
@@ -68,7 +69,7 @@ export class Executor {
       return {
         result: {
           status: cancel.aborted ? 'cancelled' : 'error',
-          text: messageOf(err).slice(0, 10_000).toWellFormed(),
+          text: messageOf(explainFullDisk(err)).slice(0, 10_000).toWellFormed(),
         },
       };
     });
@@ -137,6 +138,7 @@ export class Executor {
     const shell = shells.of({
       copy,
       sessionId,
+      userId: call.userId,
       saved,
       signal,
       ...call.withheld,

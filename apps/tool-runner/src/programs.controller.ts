@@ -38,7 +38,7 @@ export class ProgramsController {
     callId,
     text,
     shownChars,
-  }: RequestOf<typeof runnerRpc.saveOutput>): Promise<{ text: string; ref: string }> {
+  }: RequestOf<typeof runnerRpc.saveOutput>): Promise<{ text: string; ref?: string }> {
     return startOf(text, shownChars, { callId, saved: this.executor.savedFiles(sessionId) });
   }
 }

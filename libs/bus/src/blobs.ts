@@ -4,7 +4,7 @@ import fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { type Content, LIMITS } from '@muster/contracts';
+import { type Content, explainFullDisk, LIMITS } from '@muster/contracts';
 
 // Base64 grows by a third, and the message holds more than the content.
 const INLINE_BYTES = LIMITS.inlineMessageBytes / 2;
@@ -19,12 +19,12 @@ export class TransitBlobs {
 
   async write(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
     const id = randomUUID();
-    await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
     try {
+      await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
       await pipeline(bytes, createWriteStream(join(this.folder, id), { mode: 0o600 }));
     } catch (error) {
       await this.remove(id);
-      throw error;
+      throw explainFullDisk(error);
     }
     return id;
   }
@@ -51,7 +51,8 @@ export class TransitBlobs {
       yield* head;
       yield* { [Symbol.asyncIterator]: () => rest };
     }
-    return { blob: await this.write(whole()) };
+    // A write that fails within the head must let go of the source too, or its sender would wait for ever.
+    return { blob: await this.write(whole()).finally(() => rest.return?.()) };
   }
 
   open(content: Content): Readable {

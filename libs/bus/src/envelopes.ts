@@ -1,4 +1,5 @@
 import {
+  explainFullDisk,
   Id,
   LIMITS,
   messageOf,
@@ -68,7 +69,8 @@ export class Envelopes {
     try {
       const request = z.parse<R['request']>(rpc.request, await this.unpack(Envelope.parse(data)));
       return await this.pack(await handle(request));
-    } catch (error) {
+    } catch (thrown) {
+      const error = explainFullDisk(thrown);
       if (error instanceof Refusal) return { code: error.code, detail: error.message };
       this.onFault(error);
       return { code: 'unavailable', detail: `The request failed (${rpc.name}): ${messageOf(error).slice(0, 500)}` };

@@ -12,6 +12,8 @@ export interface CliOptions {
   env?: Record<string, string>;
   cwd?: string;
   input?: string | Buffer;
+  /** A command that runs it, given as its last arguments. */
+  under?: string[] | undefined;
 }
 
 /** A `muster` process. Its output grows as it runs. */
@@ -21,9 +23,10 @@ export class CliRun {
   readonly child: ChildProcess;
   readonly exited: Promise<number | null>;
 
-  constructor(args: string[], { env, cwd, input }: CliOptions = {}) {
+  constructor(args: string[], { env, cwd, input, under = [] }: CliOptions = {}) {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-    const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...inherited, ...env } });
+    const [program = '', ...rest] = [...under, process.execPath, BIN, ...args];
+    const child = spawn(program, rest, { cwd, env: { ...inherited, ...env } });
     child.stdin.end(input);
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text) => {

@@ -29,6 +29,8 @@ export interface StackOptions {
   env?: Record<string, string>;
   /** Use the launcher's servers even where Docker answers, for tests that are about them or kill them. */
   ownServers?: boolean;
+  /** A command that runs the launcher. */
+  under?: string[];
 }
 
 /** Below the ports of outgoing connections, and apart from those that launchers choose for their servers. */
@@ -77,6 +79,7 @@ export class Stack {
     const args = ['up', '--port', String(this.port), '--data-dir', this.dataDir, ...(this.options.args ?? [])];
     const launcher = new CliRun(args, {
       env: { MUSTER_ADMIN_TOKEN: this.token, ...this.containers?.env, ...this.options.env },
+      under: this.options.under,
     });
     this.launcher = launcher;
     const isReady = (): boolean => {

@@ -1,4 +1,4 @@
-import type { ToolOutput } from '@muster/contracts';
+import { isDiskFull, type ToolOutput } from '@muster/contracts';
 import { nameFor } from './files/saved-files.ts';
 import type { ToolContext } from './handler.ts';
 import { cursorAt } from './read-file/cursor.ts';
@@ -30,12 +30,18 @@ export async function startOf(
   text: string,
   maxChars: number,
   { saved, callId }: Pick<ToolContext, 'saved' | 'callId'>,
-): Promise<{ text: string; ref: string }> {
+): Promise<{ text: string; ref?: string }> {
   const whole = text.toWellFormed();
-  const ref = await saved.save('output', `${nameFor(callId)}.txt`, whole);
+  // The call has had its effect, so a full disk must not make it look failed.
+  const ref = await saved
+    .save('output', `${nameFor(callId)}.txt`, whole)
+    .catch((error) => (isDiskFull(error) ? undefined : Promise.reject(error)));
   const head = headOf(whole, maxChars);
   const cursor = cursorAt({ line: linesIn(head), column: head.length - head.lastIndexOf('\n') - 1 }, whole);
-  const note = `[There is more: ${linesIn(whole)} lines in all. Go on with read_file, path ${ref} and cursor "${cursor}".]`;
+  const rest = ref
+    ? `Go on with read_file, path ${ref} and cursor "${cursor}".`
+    : 'The rest is lost: the disk is full.';
+  const note = `[There is more: ${linesIn(whole)} lines in all. ${rest}]`;
   return { text: `${head}${/(^|\n)$/.test(head) ? '' : '\n'}${note}`, ref };
 }
 

@@ -27,7 +27,8 @@ export class OutputLog {
     if (this.size <= this.heldBytes) return;
     try {
       this.file ??= this.create();
-      fs.writevSync(this.file.fd, this.held.splice(0));
+      // Unlike one plain write, this does not return when only a part has found room.
+      fs.writeFileSync(this.file.fd, Buffer.concat(this.held.splice(0)));
     } catch {
       // A full disk costs the log, and not the command.
       this.isComplete = false;

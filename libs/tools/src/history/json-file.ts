@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname } from 'node:path';
+import { isDiskFull } from '@muster/contracts';
 import { attempt } from '../files/walk.ts';
 
 const FORMAT = 1;
@@ -7,8 +8,24 @@ const FORMAT = 1;
 /** Whole or not at all, whenever the runner dies. */
 export function writeJson(path: string, value: unknown): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(`${path}.draft`, JSON.stringify({ format: FORMAT, value }));
+  try {
+    fs.writeFileSync(`${path}.draft`, JSON.stringify({ format: FORMAT, value }));
+  } catch (error) {
+    fs.rmSync(`${path}.draft`, { force: true });
+    throw error;
+  }
   fs.renameSync(`${path}.draft`, path);
+}
+
+/** Returns whether the disk had room for it. */
+export function ifRoom(write: () => void): boolean {
+  try {
+    write();
+    return true;
+  } catch (error) {
+    if (isDiskFull(error)) return false;
+    throw error;
+  }
 }
 
 /** Undefined if it is missing or unreadable. Only the runner writes these files, so their shape is not checked. */

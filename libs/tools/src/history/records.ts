@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@muster/contracts';
-import { readJson, writeJson } from './json-file.ts';
+import { ifRoom, readJson, writeJson } from './json-file.ts';
 import type { Change } from './snapshot.ts';
 import { asFile, isSame, type Version } from './versions.ts';
 
@@ -37,6 +37,9 @@ export const filesOf = ({ paths }: TurnRecord): PathRecord[] =>
 
 /** On disk: `open/<session>.json` while a turn runs, and `turns/<session>/<turn>.json` after that. */
 export class Records {
+  /** Closed records that a full disk had no room for, by their paths. */
+  private readonly unsaved = new Map<string, TurnRecord>();
+
   constructor(private readonly folder: string) {}
 
   allOpen(): TurnRecord[] {
@@ -44,7 +47,9 @@ export class Records {
   }
 
   allClosed(sessionId = '*'): TurnRecord[] {
-    return this.matching(`turns/${sessionId}/*.json`);
+    const unsaved = [...this.unsaved.values()].filter((record) => ['*', record.sessionId].includes(sessionId));
+    const saved = this.matching(`turns/${sessionId}/*.json`).filter((one) => !this.unsaved.has(this.closedPath(one)));
+    return [...saved, ...unsaved].sort((a, b) => (this.closedPath(a) < this.closedPath(b) ? -1 : 1));
   }
 
   saveOpen(record: TurnRecord): void {
@@ -52,11 +57,17 @@ export class Records {
   }
 
   save(record: TurnRecord): void {
-    writeJson(this.closedPath(record), record);
+    this.unsaved.set(this.closedPath(record), record);
+    this.flush();
+  }
+
+  flush(): void {
+    for (const [path, record] of this.unsaved) if (ifRoom(() => writeJson(path, record))) this.unsaved.delete(path);
   }
 
   /** Returns whether older turns had to go. */
   close(record: TurnRecord, isWorthKeeping: boolean): boolean {
+    this.unsaved.delete(this.closedPath(record));
     if (isWorthKeeping) this.save(record);
     else fs.rmSync(this.closedPath(record), { force: true });
     fs.rmSync(this.openPath(record), { force: true });
@@ -66,12 +77,13 @@ export class Records {
   }
 
   forget(sessionId: string): void {
+    for (const [path, record] of this.unsaved) if (record.sessionId === sessionId) this.unsaved.delete(path);
     fs.rmSync(this.openPath({ sessionId }), { force: true });
     fs.rmSync(join(this.folder, 'turns', sessionId), { recursive: true, force: true });
   }
 
   find(turn: TurnRef): TurnRecord | undefined {
-    return readJson(this.closedPath(turn));
+    return this.unsaved.get(this.closedPath(turn)) ?? readJson(this.closedPath(turn));
   }
 
   get(turn: TurnRef): TurnRecord {

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { isDiskFull } from '@muster/contracts';
 import type { CopyFiles } from '../files/copy-files.ts';
 import { countLines } from './diffs.ts';
 import { headOf } from './head.ts';
+import { ifRoom } from './json-file.ts';
 import { filesOf, Records, type TurnRecord, type TurnRef } from './records.ts';
 import { type Change, Snapshot, TooLargeToScan } from './snapshot.ts';
 import { Contents, isSame } from './versions.ts';
 
 const TOO_LARGE_FOR_MS = 10 * 60_000;
+const DISK_FULL = 'The disk was full';
 
 /**
  * Finds out which turn changed what in one working copy, by looking before and after each call that may change it.
@@ -61,15 +64,18 @@ export class Tracker {
         return await work();
       } finally {
         if (record) await this.settleWrite(record, paths);
-        else await this.snapshot.check(paths);
+        else await this.checkWritten(paths);
         // Files may have come into view that the next command must not be the first to see.
         if (paths.some((path) => path.endsWith('.gitignore'))) this.isCurrent = false;
-        if (this.actors.size) this.snapshot.save();
+        if (this.actors.size) ifRoom(() => this.snapshot.save());
       }
     });
   }
 
-  /** Runs a command, which may change anything. `onEnd` hears of all the paths that the turn has changed so far. */
+  /**
+   * Runs a command, which may change anything. `onEnd` hears of all the paths that the turn has changed so far.
+   * A full disk does not stop it, since it may be what makes room.
+   */
   async running<Result>(
     turn: TurnRef,
     work: () => Promise<Result>,
@@ -78,8 +84,8 @@ export class Tracker {
     const actor = { sessionId: turn.sessionId };
     const record = await this.files.exclusively(async () => {
       const opened = await this.recordFor(turn);
-      if (!this.isCurrent || this.actors.size) await this.scan(this.acting());
-      this.snapshot.save();
+      if (!this.isCurrent || this.actors.size) await this.scan(this.acting(), opened);
+      ifRoom(() => this.snapshot.save());
       this.setBusy(opened, 'anything');
       this.actors.add(actor);
       return opened;
@@ -121,6 +127,7 @@ export class Tracker {
 
   /** Removes the contents that no kept turn needs. */
   async collectGarbage(): Promise<void> {
+    this.records.flush();
     if (!this.hasGarbage) return;
     this.hasGarbage = false;
     await this.files.exclusively(async () => {
@@ -169,14 +176,27 @@ export class Tracker {
       after: this.snapshot.versionAt(path),
     }));
     note(record, unchanged, false);
-    this.setBusy(record, [...paths]);
+    this.records.saveOpen({ ...record, busy: [...paths] });
+    record.busy = [...paths];
+  }
+
+  /** The write is done, so a disk with no room for a copy of it must not make it look failed. */
+  private async checkWritten(paths: readonly string[], record?: TurnRecord): Promise<Change[]> {
+    try {
+      return await this.snapshot.check(paths);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.isCurrent = false;
+      if (record) record.incomplete = `${DISK_FULL}, so some changes may be missing.`;
+      return [];
+    }
   }
 
   private async settleWrite(record: TurnRecord, paths: readonly string[]): Promise<void> {
     const written = new Set(paths);
     note(
       record,
-      (await this.snapshot.check(paths)).filter(({ path }) => !written.has(path)),
+      (await this.checkWritten(paths, record)).filter(({ path }) => !written.has(path)),
       false,
     );
     for (const one of record.paths) if (written.has(one.path)) one.after = this.snapshot.versionAt(one.path);
@@ -185,17 +205,19 @@ export class Tracker {
 
   private setBusy(record: TurnRecord, busy: TurnRecord['busy']): void {
     record.busy = busy;
-    if (this.open.get(record.sessionId) === record) this.records.saveOpen(record);
+    if (this.open.get(record.sessionId) === record) ifRoom(() => this.records.saveOpen(record));
   }
 
   /** A scan that fails costs the turn its complete list of changes, and not its command. */
-  private async scan(sessionIds: readonly string[]): Promise<void> {
+  private async scan(sessionIds: readonly string[], starting?: TurnRecord): Promise<void> {
     const changes: Change[] = [];
     let problem = this.tooLarge && this.tooLarge.until > Date.now() ? this.tooLarge.why : undefined;
     try {
       if (!problem) await this.snapshot.scan(changes);
     } catch (error) {
       problem = error instanceof TooLargeToScan ? error.message : 'The working copy could not be scanned';
+      if (isDiskFull(error)) problem = DISK_FULL;
+      if (starting) starting.incomplete = `${problem}, so what commands changed may be missing.`;
       if (error instanceof TooLargeToScan) this.tooLarge = { why: problem, until: Date.now() + TOO_LARGE_FOR_MS };
     }
     this.isCurrent = !problem && !this.files.isOnHost;
@@ -203,14 +225,14 @@ export class Tracker {
       record.incomplete = `${problem}, so what commands changed may be missing.`;
     }
     this.credit(sessionIds, changes);
-    if (this.actors.size > 1) this.snapshot.save();
+    if (this.actors.size > 1) ifRoom(() => this.snapshot.save());
   }
 
   private credit(sessionIds: readonly string[], changes: readonly Change[]): void {
     this.hasGarbage ||= changes.length > 0;
     for (const record of changes.length ? sessionIds.flatMap((id) => this.open.get(id) ?? []) : []) {
       note(record, changes, sessionIds.length > 1);
-      this.records.saveOpen(record);
+      ifRoom(() => this.records.saveOpen(record));
     }
   }
 

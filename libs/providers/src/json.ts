@@ -1,4 +1,4 @@
-import { describeIssues } from '@muster/contracts';
+import { describeIssues, sizeOfJson } from '@muster/contracts';
 import { z } from 'zod';
 import type { Fields } from './dialect.ts';
 import { BadAnswer } from './failures.ts';
@@ -30,6 +30,9 @@ export function tryJson(text: string): unknown {
 }
 
 export function parseEvent<Schema extends z.ZodType>(schema: Schema, event: string): z.output<Schema> {
+  // Room for arguments at their own limit, inside the event's frame.
+  if (event.length > 2 * MAX_NESTING && sizeOfJson(event).depth > 2 * MAX_NESTING)
+    throw new BadAnswer('an event is nested too deeply');
   const value = tryJson(event);
   if (value === undefined) throw new BadAnswer(`an event is not JSON, so check the dialect: ${event.slice(0, 200)}`);
   const parsed = schema.safeParse(value);

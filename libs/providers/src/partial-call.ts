@@ -15,7 +15,7 @@ export class PartialCall {
   /** What came with it that must go back with it. */
   fields: Fields = {};
   private text = '';
-  private merged: Fields | undefined;
+  private readonly merged = new Map<string, unknown>();
   private chars = 0;
   private readonly scan = { inString: false, escaped: false, whitespace: 0 };
 
@@ -26,7 +26,7 @@ export class PartialCall {
   ) {}
 
   get isEmpty(): boolean {
-    return !this.text.trim() && !Object.keys(this.merged ?? {}).length;
+    return !this.text.trim() && !this.merged.size;
   }
 
   /** A piece of text continues the arguments. An object, as some servers send, is merged by field. */
@@ -39,7 +39,7 @@ export class PartialCall {
       throw new BadAnswer(`a tool call's arguments are longer than ${MAX_ARGUMENT_CHARS} characters`);
     this.onGrowth(text.length);
     if (isFields(piece)) {
-      this.merged = { ...this.merged, ...piece };
+      for (const [name, value] of Object.entries(piece)) this.merged.set(name, value);
       return;
     }
     if (!this.isText) this.watchWhitespace(text);
@@ -62,7 +62,9 @@ export class PartialCall {
     try {
       const value: unknown = JSON.parse(this.text.trim() || '{}') ?? {};
       if (!isFields(value)) return malformed('were not a JSON object');
-      return isShallow(value) ? { name, arguments: { ...this.merged, ...value } } : malformed('were nested too deeply');
+      return isShallow(value)
+        ? { name, arguments: { ...Object.fromEntries(this.merged), ...value } }
+        : malformed('were nested too deeply');
     } catch (error) {
       return malformed(`were not valid JSON (${messageOf(error)})`);
     }

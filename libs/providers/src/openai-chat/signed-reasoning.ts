@@ -13,7 +13,8 @@ export function addDetail(details: Fields[], fragment: Fields): void {
   }
   for (const [name, value] of Object.entries(fragment)) {
     const soFar = last[name];
-    last[name] = GROWING.includes(name) && typeof soFar === 'string' ? soFar + (value ?? '') : (soFar ?? value);
+    const grows = GROWING.includes(name) && typeof soFar === 'string' && typeof value === 'string';
+    last[name] = grows ? soFar + value : (soFar ?? value);
   }
 }
 

@@ -4,6 +4,8 @@ import { isFields, isShallow, tryJson } from '../json.ts';
 type Call = ModelReply['toolCalls'][number];
 
 const MAX_CANDIDATES = 256;
+/** A bracket that never closes is read to the end of the text, so it counts as so many. */
+const UNCLOSED_COST = 32;
 
 /** A tag, a fence or a line's start, before JSON. Thinking that a server left in the text is passed over. */
 const OPENING =
@@ -74,6 +76,7 @@ export function fromTextMode(reply: ModelReply, toolNames: readonly string[]): M
     const end = endOfJson(text, start) ?? (isMarked ? text.length : undefined);
     const calls = end === undefined ? [] : callsIn(text.slice(start, end), isMarked, toolNames);
     opening.lastIndex = end ?? start + 1;
+    if (end === undefined) tries += UNCLOSED_COST;
     if (end === undefined || !calls.length) continue;
     toolCalls.push(...calls.slice(0, MAX_CANDIDATES));
     prose += text.slice(taken, match.index);

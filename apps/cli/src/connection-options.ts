@@ -37,7 +37,7 @@ const UNSET = {
 export const unsetOption = (): Option =>
   new Option('--unset <what...>', 'take settings away').choices(Object.keys(UNSET));
 
-function addHeader(text: string, earlier: ConnectionOptions['header']): ConnectionOptions['header'] {
+export function addHeader(text: string, earlier: ConnectionOptions['header']): ConnectionOptions['header'] {
   const [, name, value] = /^\s*([\w-]+)\s*[:=](.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Give "Name: value".');
   return { ...earlier, [name]: value?.trim() || null };

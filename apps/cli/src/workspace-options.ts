@@ -21,7 +21,7 @@ export interface WorkspaceOptions {
   learnAfter?: number | false;
 }
 
-function addLanguageServer(text: string, earlier: LanguageServerSetting[] = []): LanguageServerSetting[] {
+export function addLanguageServer(text: string, earlier: LanguageServerSetting[] = []): LanguageServerSetting[] {
   if (text === 'none') return [];
   const [, name, extensions, command] = /^([\w.-]+):([^=]+)=(.+)$/.exec(text.trim()) ?? [];
   if (!name || !extensions || !command)

@@ -6,6 +6,14 @@ const MAX_DEPTH = 400;
 const MAX_NODES = 50_000;
 /** The parser reports once in a hundred steps. Counting those, and not time, keeps the answer the same on every run. */
 const MAX_REPORTS = 3000;
+/**
+ * A pipeline with a syntax error costs time and memory by the square of its length, all in its last step.
+ * Bars in a quote or a here-document take no steps, so a line with many bars is only given fewer of those.
+ */
+const MANY_BARS = { count: 1000, maxReports: 150 };
+const PIECE_CHARS = 256;
+/** After a syntax error, one step may read all the rest again. So the pieces that it reads are counted too. */
+const maxPieces = (source: string): number => 8000 + (4 * source.length) / PIECE_CHARS;
 
 const unread = (text: string, start = 0): SyntaxNode => ({ type: 'ERROR', field: null, text, start, children: [] });
 
@@ -29,12 +37,15 @@ async function load(): Promise<ParseShell> {
   );
   return (source) => {
     let reports = 0;
+    let piecesLeft = maxPieces(source);
+    const read = (at: number): string => (--piecesLeft < 0 ? '' : source.slice(at, at + PIECE_CHARS));
     parser.reset();
-    const tree = parser.parse(source, null, { progressCallback: () => ++reports > MAX_REPORTS });
+    const maxReports = source.split('|').length > MANY_BARS.count ? MANY_BARS.maxReports : MAX_REPORTS;
+    const tree = parser.parse(read, null, { progressCallback: () => ++reports > maxReports });
     if (!tree) return unread(source);
     const cursor = tree.walk();
     try {
-      return copyOf(cursor, source, 0, { nodes: MAX_NODES });
+      return piecesLeft < 0 ? unread(source) : copyOf(cursor, source, 0, { nodes: MAX_NODES });
     } finally {
       cursor.delete();
       tree.delete();

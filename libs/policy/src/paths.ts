@@ -10,7 +10,9 @@ export function globMatcher(glob: string, nocase = false): (path: string) => boo
   // Folders such as app/(auth) are common, and picomatch would take these marks as a regular expression.
   const pattern = glob
     .replace(/\/+$/, '')
-    .replace(/\\.|[()|+@"]/gs, (mark) => (mark.length === 1 ? `\\${mark}` : mark));
+    .replace(/\\.|[()|+@"]/gs, (mark) => (mark.length === 1 ? `\\${mark}` : mark))
+    // picomatch never returns from a pattern that ends in four backslashes or more.
+    .replace(/(?<!\\)\\{4,}$/, ({ length }) => '[\\\\]'.repeat(Math.ceil(length / 2)));
   const fromTop = pattern.includes('/') ? pattern.replace(/^(\/workspace(\/|$)|\.?\/)/, '') : `**/${pattern}`;
   const matcher =
     matchers.get(key) ?? picomatch(fromTop || '**', { dot: true, nocase, nonegate: true, flags: nocase ? 'is' : 's' });

@@ -11,7 +11,8 @@ const KEYS = [
   String.raw`(?:[sr]k_(?:live|test)|gh[pousr]|github_pat|npm|hf|gsk|muster)_[A-Za-z0-9]{20}\w*`,
   '(?:AKIA|ASIA)[0-9A-Z]{16}(?![0-9A-Z])',
   String.raw`AIza[\w-]{35}`,
-  String.raw`eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`,
+  // Its first part ends where another could begin, or a run of such beginnings would be read once for each.
+  String.raw`eyJ(?:(?![-_]eyJ)[\w-]){10,20000}\.eyJ[\w-]{10,}\.[\w-]{10,}`,
 ];
 // It begins a word, which it also does after an escape or a colour code.
 const KEY = new RegExp(
@@ -27,8 +28,9 @@ const IN_CONTEXT = [
 ];
 const MAY_HAVE_CONTEXT = /:\/\/|aws_secret|(?:SECRET|TOKEN|PASSWORD|KEY)["']? ?[=:]/i;
 
+const KEY_START = '-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----';
 // Each line of a private key gets a placeholder of its own, so that it is the same however the key was cut or numbered.
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]{0,12000}?(?:-----END|$)/g;
+const PRIVATE_KEY = new RegExp(String.raw`${KEY_START}[\s\S]{0,12000}?(?:-----END|(?=${KEY_START})|$)`, 'g');
 const KEY_LINE = /(?<!\\)[A-Za-z0-9+/=]{24,}/g;
 /** A search or a range of lines shows a key without its first line. These are the widths of PEM and of OpenSSH. */
 const LONE_KEY_LINE = /(?<![A-Za-z0-9+/])\+?(?:[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{70})(?=\r?$)/gm;

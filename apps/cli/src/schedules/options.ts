@@ -6,10 +6,10 @@ import { decodeText, readFile, readStdin } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
-const PART = /(\d+(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) */g;
+const PART = /(?<!\d)(\d+(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) */g;
 
 /** As in 90s, 15 min or 1h30m. */
-function seconds(typed: string): number {
+export function seconds(typed: string): number {
   const text = typed.trim().toLowerCase();
   const total = [...text.matchAll(PART)].reduce(
     (sum, [, count, unit]) => sum + Number(count) * (UNIT_SECONDS[unit?.[0] ?? ''] ?? 0),
@@ -23,7 +23,7 @@ function seconds(typed: string): number {
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Each `--check` is `KIND:REST`. */
-function addCheck(typed: string, earlier: Check[] | false = []): Check[] {
+export function addCheck(typed: string, earlier: Check[] | false = []): Check[] {
   const [, kind, rest = ''] = /^([\w-]+):(.+)$/s.exec(typed) ?? [];
   const [, path = '', more] = /^(.+?):(.+)$/s.exec(rest) ?? [];
   const added = (check: Check): Check[] => [...(earlier || []), check];

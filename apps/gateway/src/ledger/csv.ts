@@ -6,7 +6,7 @@ import { asDownload } from '../http/download.ts';
 export type CsvRow = Record<string, string | number | boolean | null | undefined>;
 
 /** A spreadsheet that is set to semicolons or tabs would begin a cell there. The library guards the cell's own start. */
-const withoutInnerFormula = (text: string): string => text.replace(/([;\t]\s*"?)(?=[=+\-@＝＋－＠])/g, "$1'");
+export const withoutInnerFormula = (text: string): string => text.replace(/([;\t]\s*"?)(?=[=+\-@＝＋－＠])/g, "$1'");
 
 /** With a byte order mark, without which Excel does not take it for UTF-8. */
 export function asCsv(

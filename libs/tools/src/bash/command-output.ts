@@ -8,6 +8,9 @@ import { STREAM_BYTES, StreamWindow } from './stream-window.ts';
 export const COMMAND_VIEW_BYTES = 32_000;
 const ESC = '\x1b';
 const UNFINISHED_CODE = /^(\[[\d;:?]{0,60}|\][^\p{Cc}]{0,2000}|\(?)$/u;
+// Node would look for the end of each such code to the end of the text, which takes seconds where there are many.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what such a code is made of
+const TITLE_OR_LINK = /(?<!\x1b)\x1b+\](?:[^\x07\x1b\x9c]*(?:[\x07\x9c]|\x1b\\))?/g;
 
 /** Text without colour codes, from bytes that may break off within a character or a code. */
 class Cleaner {
@@ -18,7 +21,9 @@ class Cleaner {
     const text = this.held + this.utf8.write(bytes);
     const last = text.lastIndexOf(ESC);
     this.held = last >= 0 && UNFINISHED_CODE.test(text.slice(last + 1)) ? text.slice(last) : '';
-    return last < 0 ? text : stripVTControlCharacters(text.slice(0, text.length - this.held.length));
+    return last < 0
+      ? text
+      : stripVTControlCharacters(text.slice(0, text.length - this.held.length).replace(TITLE_OR_LINK, ''));
   }
 }
 

@@ -10,7 +10,7 @@ const [SKIP_WORKTREE, INTENT_TO_ADD] = [0x4000, 0x2000];
 export type Tracking = 'tracked' | 'pinned' | 'folder';
 
 /** Versions 2 to 4, as gitformat-index(5) has them. */
-function parseIndex(bytes: Buffer, idBytes: number): Map<string, Tracking> {
+export function parseIndex(bytes: Buffer, idBytes: number): Map<string, Tracking> {
   const paths = new Map<string, Tracking>();
   const isCompressed = bytes.readUInt32BE(4) === 4;
   let [at, name]: [number, Buffer] = [12, Buffer.alloc(0)];

@@ -54,10 +54,11 @@ export async function takeSlot(db: Db, request: SlotRequest): Promise<{ isTaken:
     ), served as (
       delete from provider_line where ${ownPlace(request)} and exists (select from held)
     ), lined_up as (
-      insert into provider_line (provider_id, priority, user_id, since, expires_at)
-      select ${providerId}, ${priority}, ${userId}, coalesce((select since from place), now()), now() + interval '2 seconds'
+      insert into provider_line as l (provider_id, priority, user_id, since, expires_at)
+      select ${providerId}, ${priority}, ${userId}, now(), now() + interval '2 seconds'
       where not exists (select from held) and not exists (select from place where expires_at > now() + interval '1.5 seconds')
-      on conflict (provider_id, priority, user_id) do update set since = excluded.since, expires_at = excluded.expires_at
+      on conflict (provider_id, priority, user_id) do update
+        set since = case when l.expires_at > now() then l.since else now() end, expires_at = excluded.expires_at
     )
     select exists (select from held) as is_taken, people as people_ahead from ahead`.execute(db);
   return rows[0] ?? { isTaken: false, peopleAhead: 0 };

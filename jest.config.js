@@ -15,7 +15,7 @@ export default {
       },
     ],
   },
-  // Each file of test/ runs a whole Muster of its own.
-  maxWorkers: 2,
+  // Each file of test/ runs a whole Muster of its own. Many mostly wait for leases, so three fit on two cores.
+  maxWorkers: 3,
   testTimeout: 90_000,
 };

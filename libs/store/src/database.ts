@@ -27,6 +27,8 @@ export function openDatabase(url: string, onError: (error: Error) => void, whenS
     idleTimeoutMillis: 60_000,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    // The system would take two hours to find that a server has gone without a word.
+    keepAliveInitialDelayMillis: 10_000,
     // Compiling a query would take longer than any of Muster's runs.
     options: '-c jit=off',
     // A process that is paused inside a transaction must not keep its locks.

@@ -81,7 +81,9 @@ export async function runChaos({
 }) {
   const faults = new Faults();
   const args = SERVICES.flatMap((service) => ['--scale', `${service}=${REPLICAS}`]);
-  const stack = new Stack({ args, ownServers: true, env: { NODE_OPTIONS: await faults.nodeOptions(without) } });
+  // Without a safeguard, work may never end.
+  const env = { NODE_OPTIONS: await faults.nodeOptions(without), MUSTER_DRAIN_SECONDS: without ? '1' : '' };
+  const stack = new Stack({ args, ownServers: true, env });
   faults.stack = stack;
   let people;
   try {

@@ -37,13 +37,10 @@ test(
       async inject(faults) {
         const twice =
           "events where type in ('model.finished', 'tool.finished') group by payload::json->>'callId' having count(*) > 1";
-        let replica = 0;
-        await until(
-          'the harm',
-          async () =>
-            (await count(faults, twice)) || faults.trap('agent-worker', replica++, 'before model.finished', 11_000),
-          180,
-        );
+        for (let replica = 0; replica < 6; replica++) {
+          await faults.trap('agent-worker', replica, 'before model.finished', 11_000);
+          if (await until('the harm', () => count(faults, twice), 5).catch(() => false)) return;
+        }
       },
     });
     expect(Object.keys(violations)).toContain('every call has one result');

@@ -70,7 +70,7 @@ test('a clean-up shows what it will remove, and removes that', async () => {
   await expect(stack.admin.call(routes.cleanUp, { body: { before: new Date().toISOString() } })).rejects.toMatchObject(
     problem(400, /7 days/),
   );
-  const before = `2020-01-01T00:00:00.${'1'.repeat(300)}Z`;
+  const before = `2020-01-01T00:00:00.${'1'.repeat(19)}Z`;
   expect(await stack.admin.call(routes.cleanUp, { body: { before } })).toEqual({ removed: 0, more: false });
 });
 

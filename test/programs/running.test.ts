@@ -24,7 +24,17 @@ describe('offering', () => {
 
   test('by default, most tools are reached from programs', async () => {
     expect((await offered()).names.sort()).toEqual(
-      ['ask_user', 'bash', 'edit_file', 'present_artifact', 'process', 'read_file', 'run_code', 'write_file'].sort(),
+      [
+        'ask_user',
+        'bash',
+        'edit_file',
+        'present_artifact',
+        'process',
+        'propose_schedule',
+        'read_file',
+        'run_code',
+        'write_file',
+      ].sort(),
     );
   });
 

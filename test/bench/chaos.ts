@@ -27,7 +27,7 @@ console.log({ minutes: Math.round((Date.now() - began) / 6000) / 10, ...figures 
 for (const [name, found] of Object.entries(violations))
   console.log(`VIOLATED (${found.length}): ${name}\n  ${found.slice(0, 10).join('\n  ')}`);
 
-const isSlow = figures.takeoverSeconds.p99 >= TAKEOVER_SECONDS;
+const isSlow = !(figures.takeoverSeconds.p99 < TAKEOVER_SECONDS);
 if (isSlow) console.log(`VIOLATED: takeover under ${TAKEOVER_SECONDS} s at p99`);
 if (isSlow || Object.keys(violations).length) {
   const folder = fs.mkdtempSync(join(tmpdir(), 'muster-chaos-'));
@@ -39,5 +39,7 @@ if (isSlow || Object.keys(violations).length) {
   console.log(`The logs and the evidence are in ${folder}.`);
   process.exit(1);
 }
-console.log('No violation.');
-process.exit(0);
+console.log(
+  figures.faults < count ? `No violation, but the time was up after ${figures.faults} faults.` : 'No violation.',
+);
+process.exit(figures.faults < count ? 1 : 0);

@@ -62,6 +62,10 @@ async function settle(stack, people, schedules, seconds) {
   }
   await people.leave(seconds * 1000);
   await atRest('the turns', 'turns where end_seq is null');
+  await atRest(
+    'the places at providers',
+    'provider_slots s where exists (select from sessions where id = s.holder and owner is not null)',
+  );
   await atRest('the runs', "runs where status = 'running'");
 }
 

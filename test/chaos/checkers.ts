@@ -31,9 +31,17 @@ export const CHECKERS = {
       ends,
       'turnId',
     );
-    // Five of the provider's faults in a row do fail a turn.
-    for (const { turnId, error } of ends)
-      if (error && !/^provider_(unavailable|rate_limit)$/.test(error.code)) yield `${turnId} failed: ${error.detail}`;
+    const failures = tally(ofType(logs, 'model.finished').flatMap(({ error, turnId }) => (error ? turnId : [])));
+    const [started, stopped] = ['turn.started', 'turn.cancel_requested'].map(
+      (type) => new Set(ofType(logs, type).map(({ turnId }) => turnId)),
+    );
+    for (const { turnId, status, error } of ends) {
+      // Five of the provider's faults in a row do fail a turn.
+      if (error && !(error.code.startsWith('provider_') && failures.get(turnId) >= 5))
+        yield `${turnId} failed: ${error.detail}`;
+      if (status === 'cancelled' && started.has(turnId) && !stopped.has(turnId))
+        yield `${turnId} was cancelled by nobody`;
+    }
   },
 
   *'no side effect happened twice'({ effects }) {
@@ -41,14 +49,16 @@ export const CHECKERS = {
     for (const [line, count] of lines) if (count > 1) yield `${line} was appended ${count} times`;
   },
 
-  *'results tell the truth about side effects'({ logs, effects }) {
+  *'results tell the truth about side effects'({ logs, effects, deadRunners }) {
     const [lines, explained] = [new Set(effects), new Set()];
-    const started = new Set(ofType(logs, 'tool.started').map(({ callId }) => callId));
+    const started = new Map(ofType(logs, 'tool.started').map(({ callId, runner }) => [callId, runner]));
     const results = new Map(ofType(logs, 'tool.finished').map((event) => [event.callId, event]));
     for (const { id, name, arguments: args } of callsIn(logs)) {
       const [line, result] = [name === 'bash' && /line-\d+/.exec(args.command)?.[0], results.get(id)];
       if (result?.status === 'error' && !/^Nothing was done/.test(result.text))
         yield `${id} (${name}) failed: ${result.text}`;
+      if (result?.status === 'unknown' && !(deadRunners.get(started.get(id)) <= Date.parse(result.at)))
+        yield `${id} is unknown, and its runner lived`;
       if (!line) continue;
       if (result?.status === 'ok' && !lines.has(line)) yield `${id} is ok, and ${line} is missing`;
       const mayHaveRun = started.has(id) && !/^(Not run|Nothing was done)/.test(result?.text);
@@ -120,7 +130,8 @@ export const CHECKERS = {
     }
   },
 
-  *'no hold is left open, and the totals equal the rows'({ rows, budget, totals, costUsd }) {
+  *'no hold is left open, and the totals equal the rows'({ rows, budget, totals, costUsd, slots }) {
+    for (const { holder } of slots) yield `${holder} still has a place at a provider`;
     for (const { id, outcome, cost_usd } of rows)
       if (outcome === null || cost_usd === null) yield `${id} is not settled`;
     if (budget.heldUsd !== '0') yield `$${budget.heldUsd} is still held`;
@@ -152,7 +163,7 @@ export const CHECKERS = {
   *'nothing broke by itself'({ surprises, launcherSaid }) {
     yield* surprises;
     for (const [line] of launcherSaid.matchAll(
-      /^(gateway|agent-worker|tool-runner|scheduler|ledger) (ended \([1-9]|has been stuck).*/gm,
+      /^(gateway|agent-worker|tool-runner|scheduler|ledger) (ended \((?!0\)|SIGKILL|SIGTERM)|has been stuck).*/gm,
     ))
       yield line;
   },

@@ -2,16 +2,24 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { query } from '../support.ts';
 
-/** Postgres itself notes each takeover, with the last heartbeat of the worker that lost the session. */
+/**
+ * Postgres itself notes each takeover: the last heartbeat of the worker that lost the session, since when any other has
+ * been beating, and when the session began again, which on probation is later than its claim.
+ */
 export const watchTakeovers = (stack) =>
   query(
     stack.run.databaseUrl,
     `create schema chaos;
-    create table chaos.takeovers (lost_at timestamptz, taken_at timestamptz);
+    create table chaos.takeovers (id uuid, epoch int, lost_at timestamptz, other_since timestamptz, taken_at timestamptz, primary key (id, epoch));
     create function chaos.note() returns trigger language plpgsql security definer as $$ begin
-      insert into chaos.takeovers select seen_at, clock_timestamp() from workers where id = old.owner; return null;
+      insert into chaos.takeovers select new.id, new.epoch, seen_at,
+        (select min(steady_since) from workers where id <> old.owner and seen_at > now() - interval '4 s'), clock_timestamp()
+      from workers where id = old.owner and new.epoch > old.epoch;
+      update chaos.takeovers set taken_at = clock_timestamp() where id = new.id and epoch = new.epoch;
+      return null;
     end $$;
-    create trigger takeover after update of epoch on sessions for each row when (old.owner is not null) execute function chaos.note()`,
+    create trigger takeover after update on sessions for each row
+      when (old.owner is not null and new.owner is not null and (new.epoch > old.epoch or new.strikes > old.strikes)) execute function chaos.note()`,
   );
 
 /** What the tables and the working copies hold. */
@@ -28,6 +36,13 @@ export async function readEvidence(stack) {
     effects: files.flatMap((file) => fs.readFileSync(join(stack.dataDir, file), 'utf8').split('\n').filter(Boolean)),
     rows: await sql('select * from model_calls'),
     costUsd: (await sql('select trim_scale(coalesce(sum(cost_usd), 0)) as usd from model_calls'))[0].usd,
+    deadRunners: new Map(
+      (await sql('select * from dead_runners')).map(({ id, recorded_at }) => [id, recorded_at.getTime()]),
+    ),
+    // One whose claim has ended is taken back by the next call that wants it.
+    slots: await sql(
+      'select holder from provider_slots p join sessions s on s.id = holder and s.epoch = p.epoch and owner is not null',
+    ),
     runs: await sql('select * from runs order by due_at'),
     takeovers: await sql('select * from chaos.takeovers'),
     launcherSaid: stack.launcher.stderr,

@@ -1,6 +1,3 @@
-/** A heartbeat is sent each second, so the fault that a worker is lost to follows its last one closely. */
-const OWN_FAULT_MS = 2500;
-
 const countBy = (items, keyOf) =>
   Object.fromEntries([...Map.groupBy(items, keyOf)].map(([key, group]) => [key, group.length]).sort());
 
@@ -10,14 +7,13 @@ function spread(values) {
   return { p50: at(0.5), p99: at(0.99), max: at(1) };
 }
 
-/** From the lost worker's last heartbeat, or from when Postgres, NATS or the other worker was back from a fault of its own in between. */
-function takeoverMs({ lost_at, taken_at }, faults) {
-  const [lost, taken] = [lost_at.getTime(), taken_at.getTime()];
-  const isOwn = ({ target, at }) => target === 'agent-worker' && at > lost - OWN_FAULT_MS && at < lost + OWN_FAULT_MS;
-  const others = faults.filter(
-    (fault) => ['postgres', 'nats', 'agent-worker'].includes(fault.target) && !isOwn(fault) && fault.backAt < taken,
+/** From the lost worker's last heartbeat, or if later from when Postgres and any other worker were there to take over. */
+function takeoverMs({ lost_at, other_since, taken_at }, faults) {
+  // A worker that is cut off from NATS beats, and takes nothing.
+  const outages = faults.filter(
+    ({ target, kind, backAt }) => (target === 'postgres' || kind === 'cut off from nats') && backAt < taken_at,
   );
-  return taken - Math.max(lost, ...others.map(({ backAt }) => backAt));
+  return taken_at - Math.max(lost_at, other_since, ...outages.map(({ backAt }) => backAt));
 }
 
 export function figuresOf({ logs, rows, requests, effects, runs, takeovers, faults, providerFaults, seen }) {

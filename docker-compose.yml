@@ -6,13 +6,15 @@ x-image: &image
   build: .
   init: true
 
-x-private-hosts: &private-hosts
+x-settings: &settings
   MUSTER_ALLOWED_PRIVATE_HOSTS: ${MUSTER_ALLOWED_PRIVATE_HOSTS:-}
+  MUSTER_DRAIN_SECONDS: ${MUSTER_DRAIN_SECONDS:-}
 
 x-service: &service
   <<: *image
   restart: unless-stopped
-  stop_grace_period: 20s
+  # Each ends by itself once it has drained, after MUSTER_DRAIN_SECONDS at most.
+  stop_grace_period: 110s
   cap_drop: [ALL]
   depends_on:
     migrate: { condition: service_completed_successfully }
@@ -92,7 +94,7 @@ services:
     <<: *service
     command: [serve, gateway, --settings, /run/muster/settings]
     environment:
-      <<: *private-hosts
+      <<: *settings
       MUSTER_HOST: 0.0.0.0
       MUSTER_PUBLIC_URL: ${MUSTER_PUBLIC_URL:-}
       MUSTER_TRUSTED_PROXIES: ${MUSTER_TRUSTED_PROXIES:-}
@@ -103,13 +105,14 @@ services:
   agent-worker:
     <<: *service
     command: [serve, agent-worker, --settings, /run/muster/settings]
+    environment: *settings
     networks: [default, data]
     volumes: [agent-worker-secrets:/run/muster:ro, blobs:/data/blobs]
 
   tool-runner:
     <<: *service
     command: [serve, tool-runner, --settings, /run/muster/settings]
-    environment: *private-hosts
+    environment: *settings
     # bubblewrap makes a user namespace (seccomp), mounts in it (AppArmor), and needs a /proc with nothing masked.
     security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
     volumes: [tool-runner-secrets:/run/muster:ro, blobs:/data/blobs, copies:/data/copies]
@@ -117,7 +120,7 @@ services:
   scheduler:
     <<: *service
     command: [serve, scheduler, --settings, /run/muster/settings]
-    environment: *private-hosts
+    environment: *settings
     networks: [default, data]
     volumes: [scheduler-secrets:/run/muster:ro, blobs:/data/blobs]
 

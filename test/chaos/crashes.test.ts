@@ -206,6 +206,31 @@ test('while NATS is away a cancel still arrives, and a turn that was accepted ru
   expect((await waiting.ended(accepted)).status).toBe('completed');
 });
 
+test('a model call outlasts a NATS that is away for longer than a lease', async () => {
+  const hold = latch();
+  const [calling, commanding] = [
+    await openSession(stack, [say(hold, 'Kept.')]),
+    await openSession(stack, [call('bash', { command: WAITING_COMMAND })]),
+  ];
+  const turns = [await calling.send(), await commanding.send()];
+  await until('both calls', async () => calling.requests.length && (await commanding.file('began')));
+  process.kill(stack.run.pid, 'SIGSTOP');
+  try {
+    stack.signal('nats', 'SIGKILL');
+    const isHandedOn = async () =>
+      (await query(stack.run.databaseUrl, 'select from sessions where id = $1 and owner is null', [commanding.id]))
+        .length;
+    await until('the worker to give up what needs NATS', isHandedOn);
+    hold.open();
+    expect([(await calling.ended(turns[0])).text, calling.requests.length]).toEqual(['Kept.', 1]);
+  } finally {
+    process.kill(stack.run.pid, 'SIGCONT');
+  }
+  await stack.ready();
+  await commanding.put('go', '');
+  expect(await commanding.ended(turns[1])).toMatchObject({ status: 'completed' });
+});
+
 describe('with two workers', () => {
   const pair = useStack({ args: ['--scale', 'agent-worker=2'] });
 

@@ -76,3 +76,23 @@ test('a process in an endless loop ends itself', () => {
     'It has been stuck for 2 s, and ends itself.\n',
   ]);
 });
+
+test('a turn whose last step cannot even be read is ended all the same', async () => {
+  const s = await openSession(stack, [call('ask_user', { question: 'Well?' })]);
+  const turn = await s.send();
+  await s.asked();
+  const sql = (text) => query(stack.run.databaseUrl, text, [s.id]);
+  await sql("update events set payload = 'damaged' where session_id = $1 and type = 'model.started'");
+  await sql('update sessions set strikes = 5, wake_at = now() where id = $1');
+  expect((await s.ended(turn)).error.code).toBe('too_many_crashes');
+  expect((await s.client.call(routes.listApprovals, { query: { sessionId: s.id, status: 'pending' } })).items).toEqual(
+    [],
+  );
+});
+
+test("a place at a provider that a session failed to give back is another's to take", async () => {
+  const [gone, id] = [await openSession(stack, []), 'one-at-a-time'];
+  const s = await openSession(stack, [], { provider: { id, maxConcurrency: 1 } });
+  await query(stack.run.databaseUrl, 'insert into provider_slots values ($1, 1, $2, 0)', [id, gone.id]);
+  expect(await s.run()).toMatchObject({ status: 'completed' });
+});

@@ -2,7 +2,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { STRIKES } from '@muster/store';
 
 /** How long those with equal strikes may take to begin, all together. Fewer have many, and each of them has more to lose. */
-const ROUND_MS = [4000, 20_000, 60_000];
+const ROUND_MS = [4000, 10_000, 20_000];
 
 interface Suspect {
   strikes: number;

@@ -28,7 +28,8 @@ export function journalOf(
     },
     async append(append) {
       for (const { type } of append.events) faultPoint(`before ${type}`);
-      const isStored = await commits.append({ sessionId, epoch, ...append }).catch((err) => {
+      // A repeat of a write that did arrive is refused, and the log then shows it.
+      const isStored = await persist(halt, () => commits.append({ sessionId, epoch, ...append })).catch((err) => {
         logger.warn({ err, turnId: append.events[0]?.turnId }, 'a commit failed');
         throw err;
       });

@@ -8,6 +8,7 @@ import {
   drive,
   giveUp,
   type Journal,
+  type MustLeave,
   SessionLog,
   type World,
 } from '@muster/agent';
@@ -112,8 +113,12 @@ export class SessionRun {
     return this.log.state.turn?.userId ?? this.allowed?.userId ?? '';
   }
 
+  get isCallingModel(): boolean {
+    return this.log.state.turn?.phase.kind === 'calling';
+  }
+
   /** Resolves when the session is given up, with when it should next be woken. Never rejects. */
-  async run(isDraining: () => boolean): Promise<string | null> {
+  async run(mustLeave: MustLeave): Promise<string | null> {
     faultPoint('after claim');
     if (this.claim.isTakeover) {
       metrics.takeovers.inc();
@@ -123,7 +128,7 @@ export class SessionRun {
       if (this.claim.strikes >= STRIKES.out) return await this.giveUpTurns();
       if (this.claim.strikes) await this.standTrial();
       this.hasBegun = true;
-      return await drive(this.log, this.world(), isDraining);
+      return await drive(this.log, this.world(), mustLeave);
     } catch (err) {
       const expected = err instanceof Dispossessed || this.halting.signal.aborted;
       if (!expected)
@@ -154,20 +159,24 @@ export class SessionRun {
   private async standTrial(): Promise<void> {
     const { db, probation } = this.services;
     const [{ strikes }, halt] = [this.claim, this.halting.signal];
+    if (strikes >= STRIKES.probation) {
+      await Promise.race([probation.enter(strikes, this.gotOn.promise), this.gotOn.promise]);
+      halt.throwIfAborted();
+      await persist(halt, () => setStrikes(db, this.claim, strikes + 1));
+    }
     // A long command makes no progress, and would collect the strikes of crashes that are hours apart.
     sleep(SURVIVED_MS, undefined, { signal: halt })
       .then(() => setStrikes(db, this.claim, 0))
       .catch(() => {});
-    if (strikes < STRIKES.probation) return;
-    await Promise.race([probation.enter(strikes, this.gotOn.promise), this.gotOn.promise]);
-    halt.throwIfAborted();
-    await persist(halt, () => setStrikes(db, this.claim, strikes + 1));
   }
 
   /** If an input comes first, the session is claimed again and this is tried anew. */
   private async giveUpTurns(): Promise<null> {
     const { db } = this.services;
-    const { turns, lastSeq: afterSeq } = await openStepsOf(db, this.claim.sessionId);
+    await setStrikes(db, this.claim, this.claim.strikes + 1);
+    const { turns, lastSeq: afterSeq } = await openStepsOf(db, this.claim);
+    // It has read them and lives, so a conflict from here on is no strike.
+    await setStrikes(db, this.claim, this.claim.strikes);
     const drafts = turns.flatMap(({ id, step }) => giveUp(id, step, TOO_MANY_CRASHES));
     const events = stamp(drafts, afterSeq, clock.now().toISOString());
     if (!(await this.journal.append({ afterSeq, events, release: { wakeAt: null } }))) throw new Dispossessed();

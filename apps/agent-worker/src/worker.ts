@@ -39,6 +39,12 @@ export class Worker {
     return this.draining.signal.aborted;
   }
 
+  /** Without NATS it can reach no runner and no client, so another worker should have its sessions. */
+  private get isCutOff(): boolean {
+    const { up, since } = this.services.bus.link;
+    return !up && performance.now() - since > LEASE_SECONDS * 1000;
+  }
+
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
     await heartbeat(db, this.lease);
@@ -136,9 +142,9 @@ export class Worker {
     this.isCrowded ||= this.runs.size >= this.maxSessions;
     let givesWay = false;
     const running = run
-      .run(() => {
-        givesWay ||= this.givesWay(run);
-        return givesWay || this.isDraining;
+      .run((isPrepared) => {
+        givesWay ||= !isPrepared && this.givesWay(run);
+        return givesWay || this.isDraining || this.isCutOff;
       })
       .then((wakeAt) => {
         this.running.delete(running);
@@ -152,15 +158,14 @@ export class Worker {
   }
 
   private async beat(): Promise<void> {
-    const { db, bus } = this.services;
-    // Without NATS it can reach no runner and no client, so another worker should have its sessions.
-    const cutOff = !bus.link.up && performance.now() - bus.link.since > LEASE_SECONDS * 1000;
+    const { db } = this.services;
     const before = [...this.runs.values()];
     const owned = new Map((await heartbeat(db, this.lease)).map((row) => [`${row.id} ${row.epoch}`, row]));
 
     for (const run of before) {
       const row = owned.get(keyOf(run.claim));
-      if (row && !cutOff) run.notice(row.lastSeq);
+      // A model call needs no NATS, and would be paid for twice.
+      if (row && (!this.isCutOff || run.isCallingModel)) run.notice(row.lastSeq);
       else run.halt();
     }
     for (const run of [...before, ...this.runs.values()]) owned.delete(keyOf(run.claim));

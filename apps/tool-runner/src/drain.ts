@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Calls } from './calls.ts';
 
 /** From an inspection to its call, a worker commits once. */
-const TO_FOLLOW_MS = 1000;
+const TO_FOLLOW_MS = 3000;
 const POLL_MS = 50;
 
 /** A stopping runner admits no new call, and stays until those that it has are answered. Else their outcome would be unknown. */

@@ -5,18 +5,21 @@ import type { Plan, World } from './ports.ts';
 import { planToolCalls } from './run-tools.ts';
 import type { SessionLog } from './session-log.ts';
 
+/** Whether to hand the session on before its next effect. Once that `isPrepared`, its wait for a provider would be wasted. */
+export type MustLeave = (isPrepared: boolean) => boolean;
+
 /**
  * Runs a session until it has nothing to do now, and gives it up. Returns when it should next be woken.
  * Nothing is committed until just before an effect, so a step costs two commits.
  */
-export async function drive(log: SessionLog, world: World, isDraining: () => boolean): Promise<string | null> {
+export async function drive(log: SessionLog, world: World, mustLeave: MustLeave): Promise<string | null> {
   await log.readOn();
   for (;;) {
     log.takeInputs();
     const now = world.clock.now().toISOString();
     const move = next(log.state, now);
 
-    if (move.kind === 'park' || (isDraining() && (move.kind === 'call-model' || move.kind === 'run-tools'))) {
+    if (move.kind === 'park' || (mustLeave(false) && (move.kind === 'call-model' || move.kind === 'run-tools'))) {
       const wakeAt = move.kind === 'park' ? move.until : now;
       if (await log.commit({ wakeAt })) return wakeAt;
       continue;
@@ -24,7 +27,7 @@ export async function drive(log: SessionLog, world: World, isDraining: () => boo
 
     const plan = await log.committingIfSlow(prepare(move, log, world));
     // It may have waited long for a provider or a budget, and would begin what there is no time left to end.
-    if (!plan || (plan.effect && isDraining())) continue;
+    if (!plan || (plan.effect && mustLeave(true))) continue;
     log.decide(plan.events);
     if (plan.effect && (await log.commit())) log.observe(await plan.effect());
   }

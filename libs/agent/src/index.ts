@@ -1,6 +1,6 @@
 export { readCall } from './admit.ts';
 export * from './billing.ts';
-export { drive } from './drive.ts';
+export { drive, type MustLeave } from './drive.ts';
 export { byNameAlone, type Examiner, examine } from './examine.ts';
 export { foldAll } from './fold.ts';
 export { giveUp } from './give-up.ts';

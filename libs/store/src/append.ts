@@ -98,7 +98,8 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
     last_seq: afterSeq + events.length,
     release: release !== undefined,
     wake_at: release?.wakeAt,
-    got_on: release !== undefined || events.some(isProgress),
+    // To be handed on, due at once, is not to have got anywhere.
+    got_on: (release && !(Date.parse(release.wakeAt ?? '') <= Date.now())) || events.some(isProgress),
   }));
   const { turns, toolCalls, opened, settled, asked, unanswered, processes } = projection;
   const { judged = [], ended = [] } = Object.groupBy(toolCalls.values(), (row) => (row.verdict ? 'judged' : 'ended'));

@@ -2,7 +2,7 @@ import type { Priority } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 
-/** A claimed session, whose slot is freed when it is next claimed; or a lone call, whose slot expires. */
+/** A claimed session, whose slot lasts no longer than its claim; or a lone call, whose slot expires. */
 export type SlotHolder = { id: string; epoch: number } | { id: string; epoch: 0; seconds: number };
 
 export interface SlotRequest {
@@ -26,7 +26,8 @@ export async function takeSlot(db: Db, request: SlotRequest): Promise<{ isTaken:
   const seconds = 'seconds' in holder ? holder.seconds : null;
   const { rows } = await sql<{ isTaken: boolean; peopleAhead: number }>`
     with expired as (
-      delete from provider_slots where provider_id = ${providerId} and expires_at < now()
+      delete from provider_slots p where provider_id = ${providerId} and coalesce(expires_at < now(),
+        not exists (select from sessions s where s.id = p.holder and s.epoch = p.epoch and s.owner is not null))
     ), place as (
       select since, expires_at from provider_line where ${ownPlace(request)} and expires_at > now()
     ), ahead as (

@@ -61,7 +61,7 @@ export class ProviderGate {
     return this.lines.join(line, signal, () => this.poll(request, signal));
   }
 
-  /** If Postgres stays away, the slot is freed when its session is next claimed, or when it expires. */
+  /** If Postgres stays away, the slot is freed when its session's claim ends, or when it expires. */
   async freeSlot(holder: SlotHolder): Promise<void> {
     await persist(AbortSignal.timeout(60_000), () => freeSlot(this.db, holder)).catch(() => {});
   }

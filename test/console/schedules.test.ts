@@ -1,5 +1,5 @@
 import { routes } from '@muster/contracts';
-import { addScriptedProvider, call, openSession, say, until } from '@muster/testkit';
+import { addScriptedProvider, call, openSession, refuse, say, until } from '@muster/testkit';
 import { query, useStack } from '../support.ts';
 import { DIGEST, miss, runsOf } from './sample-schedules.ts';
 import { click, fill, gone, seen, useBrowser } from './support.ts';
@@ -182,6 +182,33 @@ test('only its owner is offered to change a schedule, or to allow its run for go
   await page.goto('/settings/rules');
   await page.getByRole('combobox', { name: 'Workspace' }).first().selectOption(fresh.id);
   await seen(page, 'Only for the schedule “Patient”');
+});
+
+test('a schedule that failures have paused is told of, shows its retry, and is resumed and duplicated', async () => {
+  const { model } = await addScriptedProvider(stack, [refuse(400, 'No.')]);
+  const { id } = await make({ name: 'Flaky', model });
+  await query(
+    stack.run.databaseUrl,
+    "update schedules set failures = 4, next_due_at = date_trunc('second', now()) where id = $1",
+    [id],
+  );
+  await until('the pause', async () => (await schedules()).find((one) => one.id === id).paused);
+  const page = await open('/inbox');
+  await click(page, /Flaky/, 'link');
+  await seen(page, 'It will be tried again on');
+  await click(page, 'Resume');
+  await click(page, 'Pause');
+  await seen(page, 'It does not run by itself until it is resumed.');
+  await click(page, 'Actions for Flaky');
+  await click(page, 'Duplicate', 'menuitem');
+  await choose(page, 'Frequency', 'Every month');
+  await click(page, 'Make the schedule');
+  expect(
+    await until('the copy', async () => (await schedules()).find((one) => one.name === 'Flaky (copy)' && !one.paused)),
+  ).toMatchObject({
+    ...{ model, tools: ['write_file'] },
+    cron: expect.stringMatching(/^\d+ \d+ 1 \* \*$/),
+  });
 });
 
 test('a scheduler that is not at work shows with the schedules and in the inbox', async () => {

@@ -215,7 +215,7 @@ concurrently('the CLI adds, runs, lists and pauses', async () => {
   const { model } = await s.client.call(routes.getSession, { params: s });
   const cli = (...args) => muster(['schedule', ...args, '--data-dir', stack.dataDir], { env: { TZ: 'Asia/Shanghai' } });
   const file = join(stack.folder(), 'prompt.txt');
-  fs.writeFileSync(file, Buffer.from('\ufeff写报告\r\nNow.', 'utf16le'));
+  fs.writeFileSync(file, Buffer.from('\ufeff写报告\r\nNow.', 'utf16le').swap16());
   const added = await cli(
     'add',
     'Nightly',

@@ -240,6 +240,13 @@ describe('a failed timed run', () => {
     expect(await one.s.ended({ id: going.turnId })).toMatchObject({ status: 'cancelled' });
   });
 
+  concurrently('is not retried long after', async () => {
+    const one = await openSchedule(stack, [refuse(400, 'No.')]);
+    const failed = await one.ended(await one.fire());
+    await one.sql("update runs set retry_at = now() - interval '1 day' where schedule_id = $1");
+    expect((await one.runWhen(failed, ({ retry }) => retry.status !== 'pending')).retry.status).toBe('skipped');
+  });
+
   concurrently('pauses its schedule if it is the fifth in a row', async () => {
     const one = await openSchedule(stack, (_, n) => (n === 1 ? say('Done.') : refuse(400, 'No.')));
     for (let runs = 0; runs < 6; runs++) await one.run();

@@ -28,7 +28,7 @@ export function printTable(header: string[], rows: string[][], ifEmpty: string):
 
 /** Windows PowerShell pipes and saves UTF-16, or adds a byte order mark. */
 export const decodeText = (bytes: Buffer): string =>
-  new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+  new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8').decode(bytes);
 
 export const readStdin = async (): Promise<string> => decodeText(Buffer.concat(await process.stdin.toArray()));
 

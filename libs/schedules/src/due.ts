@@ -1,7 +1,7 @@
 import type { CatchUp } from '@muster/contracts';
 import { type Clock, clockOf, isSameTiming, type Timing } from './timing.ts';
 
-const GRACE_MS = 60_000;
+export const GRACE_MS = 60_000;
 
 export const RETRY_SECONDS = 60;
 export const FAILURES_TO_PAUSE = 5;

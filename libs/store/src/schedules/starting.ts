@@ -1,7 +1,7 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { modelReplaced, NO_INTENT, Refusal, type RunTrigger, UNTUNED, type Workspace } from '@muster/contracts';
 import { covers, workspaceRight } from '@muster/policy';
-import { failedFor, NOT_STARTED, retryPrompt } from '@muster/schedules';
+import { failedFor, GRACE_MS, NOT_STARTED, retryPrompt } from '@muster/schedules';
 import { appendInput } from '../inbox.ts';
 import { modelsForTurn } from '../model-names.ts';
 import { createSession } from '../sessions.ts';
@@ -100,7 +100,8 @@ export async function startNew(locked: Locked, due: number, trigger: RunTrigger)
   return run && start(locked, run, trigger);
 }
 
-async function whereToRetry(locked: Locked, { sessionId, turnId }: RunRow): Promise<Workspace | string> {
+async function whereToRetry(locked: Locked, { sessionId, turnId, retryAt }: RunRow): Promise<Workspace | string> {
+  if (locked.now - Date.parse(retryAt ?? '') > GRACE_MS) return 'No scheduler took it up in time.';
   const passed = await pass(locked);
   if (typeof passed === 'string') return NOT_STARTED[passed];
   if (locked.schedule.pausedFor) return 'The schedule had been paused.';

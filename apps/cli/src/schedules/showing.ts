@@ -20,8 +20,11 @@ const PAUSED: Record<PauseCause, string> = {
 /** On this computer's clock. */
 const local = (time: string): string => new Date(time).toLocaleString('sv');
 
-const nextOf = ({ pausedFor, nextTimes }: Schedule, count: number): string =>
-  pausedFor ? PAUSED[pausedFor] : nextTimes.slice(0, count).map(local).join(', ');
+function nextOf({ pausedFor, nextTimes, timeZone }: Schedule, count: number): string {
+  if (pausedFor) return PAUSED[pausedFor];
+  const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return nextTimes.slice(0, count).map(local).join(', ') + (timeZone && timeZone !== here ? ` (${here})` : '');
+}
 
 export async function warnOfScheduler(client: Client): Promise<void> {
   const { alive, seenAt } = await client.call(routes.getScheduler, {});

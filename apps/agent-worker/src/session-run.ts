@@ -39,7 +39,7 @@ import { SessionRunners } from './session-runners.ts';
 import { Teller } from './telling/teller.ts';
 
 const RIGHTS_FRESH_MS = 1000;
-const SURVIVED_MS = 60_000;
+const SURVIVED_MS = 5000;
 const PAUSE_AFTER_FAULT_SECONDS = 2;
 
 const TOO_MANY_CRASHES: TurnError = {
@@ -164,9 +164,9 @@ export class SessionRun {
       halt.throwIfAborted();
       await persist(halt, () => setStrikes(db, this.claim, strikes + 1));
     }
-    // A long command makes no progress, and would collect the strikes of crashes that are hours apart.
+    // What kills a worker later than this is a model's answer, whose losses the log counts, or a result that kills the next at once.
     sleep(SURVIVED_MS, undefined, { signal: halt })
-      .then(() => setStrikes(db, this.claim, 0))
+      .then(() => persist(halt, () => setStrikes(db, this.claim, 0)))
       .catch(() => {});
   }
 

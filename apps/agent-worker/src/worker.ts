@@ -1,8 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pullWakes, subjects } from '@muster/bus';
-import { gauge, repeat } from '@muster/service-kit';
-import { abandon, type Claim, claimDue, claimSession, endLease, heartbeat, type Lease, sharesOf } from '@muster/store';
+import { gauge, repeat, waitFor } from '@muster/service-kit';
+import {
+  abandon,
+  type Claim,
+  claimDue,
+  claimSession,
+  endLease,
+  heartbeat,
+  isDatabaseAway,
+  type Lease,
+  sharesOf,
+} from '@muster/store';
 import { whoGivesWay } from './giving-way.ts';
 import { noticeEndedProcesses } from './process-ends.ts';
 import { type RunServices, SessionRun } from './session-run.ts';
@@ -47,7 +57,7 @@ export class Worker {
 
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
-    await heartbeat(db, this.lease);
+    await waitFor(logger, 'Postgres', () => heartbeat(db, this.lease), isDatabaseAway);
     gauge('muster_running_sessions', 'Sessions that this worker has', () => this.runs.size);
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
     this.stopTimers = [
@@ -152,7 +162,7 @@ export class Worker {
         if (this.isCrowded) this.replace(run);
         // The sweep would find it too, up to a second later.
         const waitMs = Date.parse(wakeAt ?? '') - Date.now();
-        if (waitMs < SOON_MS) setTimeout(() => this.wake(sessionId), waitMs + 5).unref();
+        if (waitMs < SOON_MS) setTimeout(() => this.wake(sessionId), Math.max(waitMs, 0) + 5).unref();
       });
     this.running.add(running);
   }

@@ -2,9 +2,19 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { RunnerClient, SavedFolders, TransitBlobs } from '@muster/bus';
 import { AdminToken, HttpUrl } from '@muster/contracts';
-import { AddressGuard, connectNats, count, instances, LOGGER, repeat, runService, SETTINGS } from '@muster/service-kit';
+import {
+  AddressGuard,
+  connectNats,
+  count,
+  instances,
+  LOGGER,
+  repeat,
+  runService,
+  SETTINGS,
+  waitFor,
+} from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
-import { Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
+import { isDatabaseAway, Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
 import { ApprovalsController } from './gate/approvals.controller.ts';
 import { DryRunController } from './gate/dry-run.controller.ts';
@@ -111,14 +121,18 @@ const Settings = z.object({
 await runService('gateway', Settings, async (context) => {
   const { settings, logger } = context;
   const db = await connectDatabase(context, 'fail');
-  if (settings.MUSTER_ADMIN_TOKEN && !(await setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', settings.MUSTER_ADMIN_TOKEN)))
+  // Postgres may go away again at any point of the start.
+  const patiently = <Result>(work: () => Promise<Result>): Promise<Result> =>
+    waitFor(logger, 'Postgres', work, isDatabaseAway);
+  const adminToken = settings.MUSTER_ADMIN_TOKEN;
+  if (adminToken && !(await patiently(() => setFirstAdminToken(db, 'MUSTER_ADMIN_TOKEN', adminToken))))
     logger.warn("MUSTER_ADMIN_TOKEN has been revoked, or is no longer an admin's. Give it a new value.");
   const blobs = new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'));
   const { bus, envelopes } = await connectNats(context, blobs);
 
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
   const policies = new Policies(db, sealer);
-  await policies.masker();
+  await patiently(() => policies.masker());
   const streams = new Streams(db, bus, logger, policies);
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
   const copies = new WorkingCopies(db, runners, envelopes, sealer, blobs);

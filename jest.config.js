@@ -17,5 +17,6 @@ export default {
   },
   // Each file of test/ runs a whole Muster of its own. Many mostly wait for leases, so three fit on two cores.
   maxWorkers: 3,
+  testSequencer: '<rootDir>/test/order.js',
   testTimeout: 90_000,
 };

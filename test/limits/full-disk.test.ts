@@ -32,7 +32,13 @@ if (!canMount) fs.rmSync(stack.scratch, { recursive: true });
 function fill(folder, sparePages = 0) {
   const filler = stack.at(folder, 'filler');
   const { bavail, bsize } = fs.statfsSync(stack.at(folder));
-  fs.appendFileSync(filler, Buffer.alloc(Math.max(bavail * bsize - sparePages * 4096, 0)));
+  try {
+    fs.appendFileSync(filler, Buffer.alloc(Math.max(bavail * bsize - sparePages * 4096, 0)));
+  } catch (error) {
+    // A server has taken some of the room meanwhile.
+    if (error.code !== 'ENOSPC') throw error;
+    fs.truncateSync(filler, Math.max(fs.statSync(filler).size - sparePages * 4096, 0));
+  }
   return () => fs.rmSync(filler);
 }
 

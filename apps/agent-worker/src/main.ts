@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { LiveText, RunnerClient, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
-import { Http } from '@muster/providers';
+import { Http, Pacer } from '@muster/providers';
 import { connectNats, count, dieIfStuck, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
@@ -24,7 +24,8 @@ await runService('agent-worker', Settings, async (context) => {
   const { settings, logger } = context;
   const db = await connectDatabase(context);
   const { bus, envelopes } = await connectNats(context, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs')));
-  const http = new Http();
+  const live = new LiveText(bus, subjects.log);
+  const http = new Http(undefined, new Pacer(() => live.flushAll()));
   context.onStop(() => http.close());
 
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
@@ -44,7 +45,7 @@ await runService('agent-worker', Settings, async (context) => {
     gate: new ProviderGate(db, bus),
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),
-    live: new LiveText(bus, subjects.log),
+    live,
     runners: new RunnerClient(bus, envelopes, new Placements(db)),
   };
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);

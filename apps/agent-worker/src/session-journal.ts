@@ -1,5 +1,5 @@
 import type { Journal } from '@muster/agent';
-import { publishLogged, subjects } from '@muster/bus';
+import { type Bus, publishLogged, subjects } from '@muster/bus';
 import type { LoggedEvent } from '@muster/contracts';
 import { faultPoint, type Logger } from '@muster/service-kit';
 import { type Claim, readClaimed } from '@muster/store';
@@ -9,6 +9,19 @@ import type { RunServices } from './session-run.ts';
 interface Listener {
   onRead(events: readonly LoggedEvent[]): void;
   onStored(event: LoggedEvent): void;
+}
+
+const NUDGE_MS = 250;
+let isNudgeDue = false;
+
+/** The ledger looks only twice a second, so one word serves for many turns. */
+function nudgeLedger(bus: Bus): void {
+  if (isNudgeDue) return;
+  isNudgeDue = true;
+  setTimeout(() => {
+    isNudgeDue = false;
+    bus.publish(subjects.usage);
+  }, NUDGE_MS).unref();
 }
 
 /** A claimed session's log in Postgres. What is stored is also published. */
@@ -40,7 +53,7 @@ export function journalOf(
       for (const event of events) {
         listener.onStored(event);
         if (event.type === 'model.finished') live.end(sessionId, event.callId);
-        if (event.type === 'turn.finished') bus.publish(subjects.usage);
+        if (event.type === 'turn.finished') nudgeLedger(bus);
       }
       publishLogged(bus, sessionId, events);
     },

@@ -85,6 +85,8 @@ export class SessionRun {
   ) {
     const halt = this.halting.signal;
     setMaxListeners(0, halt);
+    const allowed = claim.opening?.allowed;
+    this.allowed = allowed && { ...allowed, until: performance.now() + RIGHTS_FRESH_MS };
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.journal = journalOf(services, claim, halt, this.logger, {
       onRead: (events) => this.teller.hear(events),

@@ -12,6 +12,7 @@ import {
   type CallInCopy,
   type ChangeSummary,
   type Instructions,
+  keptBy,
   type Outcome,
   type PathUse,
   type PlacedCopy,
@@ -41,6 +42,7 @@ export class SessionRunners implements Runners {
   private readonly unconfirmed = new Map<string, string>();
 
   private readonly client: RunnerClient;
+  private readonly orHalt = keptBy((cancel: AbortSignal) => AbortSignal.any([cancel, this.halt]));
 
   constructor(
     private readonly services: { runners: RunnerClient; sealer: Sealer; policies: Policies },
@@ -50,10 +52,11 @@ export class SessionRunners implements Runners {
   ) {
     this.client = services.runners;
     this.isBlank = claim.isBlank;
+    this.placement = claim.opening?.placement;
   }
 
   async locate(cancel: AbortSignal): Promise<string> {
-    return (await this.place(AbortSignal.any([cancel, this.halt]))).runner;
+    return (await this.place(this.orHalt(cancel))).runner;
   }
 
   async inspect(uses: PathUse[], isCommand: boolean, cancel: AbortSignal): Promise<Inspected> {
@@ -148,12 +151,7 @@ export class SessionRunners implements Runners {
     const runner = this.unconfirmed.get(callId);
     if (!runner) return;
     this.unconfirmed.delete(callId);
-    this.client.tell(runner, runnerRpc.confirm, {
-      sessionId: this.claim.sessionId,
-      epoch: this.claim.epoch,
-      runner,
-      callId,
-    });
+    this.client.confirm({ sessionId: this.claim.sessionId, epoch: this.claim.epoch, runner, callId });
   }
 
   private fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
@@ -178,7 +176,7 @@ export class SessionRunners implements Runners {
     cancel: AbortSignal,
     copy = (): WorkingCopy => this.claim.copy,
   ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
-    const signal = AbortSignal.any([cancel, this.halt]);
+    const signal = this.orHalt(cancel);
     try {
       const answer = await persist(signal, () => this.client.askAbout(copy(), rpc, request, signal, this.placement));
       this.placement = { runner: answer.runner, generation: answer.copy.generation };

@@ -76,6 +76,7 @@ export class Worker {
     await Promise.race([Promise.all(this.running), sleep(graceMs)]);
     for (const run of this.runs.values()) run.halt();
     await Promise.all([...this.running, ...this.stopTimers.map((stop) => stop())]);
+    this.services.runners.sendConfirmations();
     await endLease(this.services.db, this.lease.workerId);
   }
 

@@ -13,12 +13,13 @@ interface Call {
   result: Promise<Outcome>;
   cancel?: AbortController;
   endedAt?: number;
-  confirmed?: true;
 }
 
 /** The runner's memory of calls, which is what lets a worker send one any number of times and have it run once. */
 export class Calls {
   private readonly calls = new Map<string, Call>();
+  /** Only the ids of the calls that were confirmed, by the time since which they have been collected. The latest is first. */
+  private tombstones = [{ since: Date.now(), ids: new Set<string>() }];
   private readonly epochs = new Map<string, number>();
 
   /** `execute` must not reject. */
@@ -29,6 +30,7 @@ export class Calls {
 
   async runOrAttach(request: RunRequest): Promise<RunReply> {
     if (!this.admits(request)) return { kind: 'fenced' };
+    if (this.tombstones.some(({ ids }) => ids.has(request.callId))) return { kind: 'finished', ...FORGOTTEN };
     const call = this.calls.get(request.callId) ?? this.start(request);
     if (request.cancel) call.cancel?.abort();
     const outcome = await hold(call.result);
@@ -38,16 +40,17 @@ export class Calls {
   /** The result is stored. A tombstone stays, in case a late copy of the request is still on its way. */
   confirm(ref: CallRef): void {
     if (!this.admits(ref)) return;
-    this.calls.set(ref.callId, { result: Promise.resolve(FORGOTTEN), endedAt: Date.now(), confirmed: true });
+    this.tombstones[0]?.ids.add(ref.callId);
+    this.calls.delete(ref.callId);
   }
 
   /** Frees what has long ended. A call that was never confirmed keeps its tombstone for good. */
   prune(now: number): void {
-    for (const [id, call] of this.calls) {
-      if (call.endedAt === undefined || call.endedAt > now - KEEP_MS) continue;
-      if (call.confirmed) this.calls.delete(id);
-      else this.calls.set(id, { result: Promise.resolve(FORGOTTEN) });
-    }
+    const all = [{ since: now, ids: new Set<string>() }, ...this.tombstones];
+    // Each was collected until the next began.
+    this.tombstones = all.filter((_, at) => (all[at - 1]?.since ?? Number.POSITIVE_INFINITY) >= now - KEEP_MS);
+    for (const [id, { endedAt }] of this.calls)
+      if (endedAt !== undefined && endedAt <= now - KEEP_MS) this.calls.set(id, { result: Promise.resolve(FORGOTTEN) });
   }
 
   /** A call is running, or has only just ended and its result may not be stored yet. */

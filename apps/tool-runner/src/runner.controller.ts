@@ -2,7 +2,6 @@ import { Envelopes, subjects } from '@muster/bus';
 import {
   anyRunnerRpc,
   type CallInCopy,
-  type CallRef,
   type ChangeSummary,
   type EndedProcess,
   type Instructions,
@@ -96,8 +95,8 @@ export class RunnerController {
   }
 
   @Serve(thisRunner, runnerRpc.confirm)
-  async confirm(call: CallRef): Promise<Record<string, never>> {
-    this.calls.confirm(call);
+  async confirm({ calls }: RequestOf<typeof runnerRpc.confirm>): Promise<Record<string, never>> {
+    for (const call of calls) this.calls.confirm(call);
     return {};
   }
 

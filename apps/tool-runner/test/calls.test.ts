@@ -35,6 +35,16 @@ describe("a runner's memory of calls", () => {
     expect([late.map(({ result }) => result.status), runs]).toEqual([['cancelled', 'unknown'], 0]);
   });
 
+  test('keeps the tombstone of a confirmed call for an hour, and no longer', async () => {
+    const [now, minutes] = [Date.now(), 60_000];
+    await calls.runOrAttach(request());
+    calls.confirm(request());
+    for (const after of [10, 40, 69]) calls.prune(now + after * minutes);
+    expect([(await calls.runOrAttach(request())).result.status, runs]).toEqual(['unknown', 1]);
+    calls.prune(now + 71 * minutes);
+    expect([(await calls.runOrAttach(request())).result.status, runs]).toEqual(['ok', 2]);
+  });
+
   test('may forget a result that was never fetched, but not that the call ran', async () => {
     await calls.runOrAttach(request());
     calls.prune(Number.POSITIVE_INFINITY);

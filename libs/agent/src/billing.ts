@@ -1,4 +1,4 @@
-import type { DraftOf, Held, ToolSpec, TurnError } from '@muster/contracts';
+import { type DraftOf, type Held, keptBy, type ToolSpec, type TurnError } from '@muster/contracts';
 import { askFor, byteLength, type Charge, chargeFor, holdOf, outputWithin } from '@muster/metering';
 import { z } from 'zod';
 import type { Model, ModelReply, ModelRequest } from './ports.ts';
@@ -12,25 +12,20 @@ const PIXELS_PER_TOKEN = 750;
 /** No tokenizer makes more tokens than a text has bytes. The prompt and the tools are plain English and JSON. */
 const BYTES_PER_TOKEN = { usual: 4, worst: 1, worstOfOurOwn: 3 };
 
-/** Messages and tools never change, and a long turn would otherwise measure its whole history at every step. */
-function measuredOnce<Thing extends object>(measure: (thing: Thing) => number): (thing: Thing) => number {
-  const known = new WeakMap<Thing, number>();
-  return (thing) => known.get(thing) ?? known.set(thing, measure(thing)).get(thing) ?? 0;
-}
-
-const bytesIn = measuredOnce((message: Message) =>
+// Messages and tools never change, and a long turn would otherwise measure its whole history at every step.
+const bytesIn = keptBy((message: Message) =>
   byteLength(message.text + (message.role === 'assistant' ? JSON.stringify(message.toolCalls) : '')),
 );
-const schemaBytes = measuredOnce(
+const schemaBytes = keptBy(
   (schema: ToolSpec['arguments']) =>
     JSON.stringify(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })).length,
 );
 
-const ownBytes = ({ system, tools }: ModelRequest): number =>
-  tools.reduce(
-    (sum, tool) => sum + tool.name.length + tool.description.length + schemaBytes(tool.arguments),
-    system.length,
-  );
+const toolBytes = keptBy((tools: ModelRequest['tools']) =>
+  tools.reduce((sum, tool) => sum + tool.name.length + tool.description.length + schemaBytes(tool.arguments), 0),
+);
+
+const ownBytes = ({ system, tools }: ModelRequest): number => system.length + toolBytes(tools);
 
 function tokensIn(messages: readonly Message[], bytesPerToken: number): number {
   const pixels = (message: Message): number =>

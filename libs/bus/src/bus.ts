@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { ServiceName } from '@muster/contracts';
-import type { ConnectionOptions, NatsConnection } from '@nats-io/transport-node';
+import type { ConnectionOptions, Msg, NatsConnection } from '@nats-io/transport-node';
 import { subjects } from './subjects.ts';
 
 const ROUND_TRIP_TIMEOUT_MS = 2000;
@@ -28,23 +28,26 @@ export function connectionOptions(url: string, service: ServiceName): Connection
 export class Bus extends EventEmitter<{ reconnect: []; disconnect: []; fault: [error: unknown] }> {
   /** When the present state began, on the clock of `performance.now()`. */
   link = { up: true, since: performance.now() };
+  private readonly outbox: { subject: string; text: string; reply: string | undefined }[] = [];
 
   constructor(readonly connection: NatsConnection) {
     super();
     void this.follow();
   }
 
-  publish(subject: string, text = ''): void {
-    if (this.link.up && !this.connection.isClosed()) this.connection.publish(subject, text);
+  /** What is published in one turn of the event loop goes out in one write, in order. */
+  publish(subject: string, text = '', reply?: string): void {
+    if (this.outbox.push({ subject, text, reply }) === 1) setImmediate(() => this.send());
   }
 
-  /** Returns how to unsubscribe. */
-  subscribe(subject: string, onMessage: (text: string) => void): () => void {
+  /** Subscribers that name the same `queue` share the messages. Returns how to unsubscribe. */
+  subscribe(subject: string, onMessage: (text: string, message: Msg) => void, queue?: string): () => void {
     const subscription = this.connection.subscribe(subject, {
+      queue,
       callback: (error, message) => {
         try {
           if (error) throw error;
-          onMessage(message.string());
+          onMessage(message.string(), message);
         } catch (fault) {
           this.emit('fault', fault);
         }
@@ -56,6 +59,7 @@ export class Bus extends EventEmitter<{ reconnect: []; disconnect: []; fault: [e
   /** Whether the server answers now. It has then also taken all that was sent before. */
   async roundTrip(): Promise<boolean> {
     if (!this.link.up) return false;
+    this.send();
     const { promise, resolve } = Promise.withResolvers<boolean>();
     const timer = setTimeout(resolve, ROUND_TRIP_TIMEOUT_MS, false);
     this.connection.flush().then(
@@ -63,6 +67,16 @@ export class Bus extends EventEmitter<{ reconnect: []; disconnect: []; fault: [e
       () => resolve(false),
     );
     return promise.finally(() => clearTimeout(timer));
+  }
+
+  private send(): void {
+    for (const { subject, text, reply } of this.outbox.splice(0)) {
+      try {
+        if (this.link.up && !this.connection.isClosed()) this.connection.publish(subject, text, { reply });
+      } catch (fault) {
+        this.emit('fault', fault);
+      }
+    }
   }
 
   private async follow(): Promise<void> {

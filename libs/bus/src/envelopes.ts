@@ -1,4 +1,5 @@
 import {
+  compiled,
   explainFullDisk,
   Id,
   LIMITS,
@@ -17,11 +18,13 @@ import { serviceAt } from './subjects.ts';
 
 const Code = z.custom<ProblemCode>((code) => typeof code === 'string' && Object.hasOwn(PROBLEM_STATUS, code));
 const Envelope = z.union([
-  z.object({ json: z.string() }),
   z.object({ blob: Id }),
   z.object({ code: Code, detail: z.string() }),
+  z.object({ value: z.unknown() }),
 ]);
-export type Envelope = z.infer<typeof Envelope>;
+type Envelope = z.infer<typeof Envelope>;
+
+const open = (text: string): Envelope => compiled(Envelope).parse(JSON.parse(text));
 
 /** Nothing came back. The request may or may not have been acted on. */
 export class NoReply extends Error {
@@ -34,7 +37,7 @@ export class NoReply extends Error {
 }
 
 /** Sends one envelope and resolves with the answer, or rejects with NoReply. */
-export type Transport = (subject: string, envelope: Envelope, timeoutMs: number) => Promise<unknown>;
+export type Transport = (subject: string, envelope: string, timeoutMs: number) => Promise<string>;
 
 /** Both ends of request and reply: messages are checked, refusals keep their code, and large ones go as blobs. */
 export class Envelopes {
@@ -53,39 +56,41 @@ export class Envelopes {
     const sent = await this.pack(request);
     let received: Envelope | undefined;
     try {
-      received = Envelope.parse(await this.transport(subject, sent, timeoutMs));
-      return rpc.reply.parse(await this.unpack(received));
+      received = open(await this.transport(subject, sent.text, timeoutMs));
+      return compiled(rpc.reply).parse(await this.unpack(received));
     } finally {
-      for (const envelope of [sent, received])
-        if (envelope && 'blob' in envelope) await this.blobs?.remove(envelope.blob);
+      if (sent.blob) await this.blobs?.remove(sent.blob);
+      if (received && 'blob' in received) await this.blobs?.remove(received.blob);
     }
   }
 
   async answer<R extends Rpc>(
     rpc: R,
-    data: unknown,
+    envelope: string,
     handle: (request: RequestOf<R>) => Promise<ReplyOf<R>>,
-  ): Promise<Envelope> {
+  ): Promise<string> {
     try {
-      const request = z.parse<R['request']>(rpc.request, await this.unpack(Envelope.parse(data)));
-      return await this.pack(await handle(request));
+      const request = z.parse<R['request']>(compiled(rpc.request), await this.unpack(open(envelope)));
+      return (await this.pack(await handle(request))).text;
     } catch (thrown) {
       const error = explainFullDisk(thrown);
-      if (error instanceof Refusal) return { code: error.code, detail: error.message };
+      if (error instanceof Refusal) return JSON.stringify({ code: error.code, detail: error.message });
       this.onFault(error);
-      return { code: 'unavailable', detail: `The request failed (${rpc.name}): ${messageOf(error).slice(0, 500)}` };
+      const detail = `The request failed (${rpc.name}): ${messageOf(error).slice(0, 500)}`;
+      return JSON.stringify({ code: 'unavailable', detail });
     }
   }
 
-  private async pack(value: unknown): Promise<Envelope> {
+  private async pack(value: unknown): Promise<{ text: string; blob?: string }> {
     const json = JSON.stringify(value);
-    if (!this.blobs || Buffer.byteLength(json) <= LIMITS.inlineMessageBytes) return { json };
-    return { blob: await this.blobs.write([Buffer.from(json)]) };
+    if (!this.blobs || Buffer.byteLength(json) <= LIMITS.inlineMessageBytes) return { text: `{"value":${json}}` };
+    const blob = await this.blobs.write([Buffer.from(json)]);
+    return { text: JSON.stringify({ blob }), blob };
   }
 
   private async unpack(envelope: Envelope): Promise<unknown> {
     if ('code' in envelope) throw new Refusal(envelope.code, envelope.detail);
-    if ('json' in envelope) return JSON.parse(envelope.json);
+    if ('value' in envelope) return envelope.value;
     if (!this.blobs) throw new Error('This service has no blob folder.');
     return JSON.parse(await this.blobs.readText(envelope.blob));
   }

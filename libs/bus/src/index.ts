@@ -2,6 +2,7 @@ export * from './blobs.ts';
 export * from './bus.ts';
 export * from './envelopes.ts';
 export * from './live-text.ts';
+export * from './requests.ts';
 export * from './runner-client.ts';
 export { RUNNER_BEAT_MS } from './runner-watch.ts';
 export * from './saved-folders.ts';

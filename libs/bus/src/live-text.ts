@@ -2,7 +2,7 @@ import type { LiveEvent } from '@muster/contracts';
 import type { Bus } from './bus.ts';
 import { subjects } from './subjects.ts';
 
-const BATCH_MS = 40;
+const BATCH_MS = 50;
 // Fully escaped, a piece still fits in one message.
 const PIECE_CHARS = 32 * 1024;
 
@@ -52,7 +52,8 @@ export class LiveText {
     else this.bySession.delete(sessionId);
   }
 
-  private flushAll(): void {
+  flushAll(): void {
+    clearTimeout(this.timer);
     this.timer = undefined;
     for (const stream of this.due) this.flush(stream);
   }

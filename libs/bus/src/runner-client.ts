@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   anyRunnerRpc,
+  type CallRef,
   type PlacedCopy,
   type Placement,
   type ReplyOf,
@@ -17,6 +18,7 @@ import { subjects } from './subjects.ts';
 
 const REPLY_MS = RUNNER_HOLD_MS + 1000;
 const RETRY_MS = 200;
+const CONFIRM_MS = 100;
 const SILENCE_MS = 10_000;
 
 export interface PlacementStore {
@@ -40,6 +42,7 @@ function orNoReply(error: unknown): undefined {
 /** Finds the runner of a working copy, and tells a runner that is dead from one that is only slow to reach. */
 export class RunnerClient {
   private readonly watch: RunnerWatch;
+  private readonly stored: CallRef[] = [];
 
   constructor(
     bus: Bus,
@@ -121,6 +124,16 @@ export class RunnerClient {
   /** Sends a request whose loss does no harm. */
   tell<Request extends z.ZodType>(runner: string, rpc: Rpc<Request>, request: z.output<Request>): void {
     this.askOnce(runner, rpc, request, REPLY_MS).catch(() => {});
+  }
+
+  /** Lets a runner forget a result that is now stored. Nothing waits for that, so those of a moment go together. */
+  confirm(call: CallRef): void {
+    if (this.stored.push(call) === 1) setTimeout(() => this.sendConfirmations(), CONFIRM_MS).unref();
+  }
+
+  sendConfirmations(): void {
+    for (const [runner, calls] of Map.groupBy(this.stored.splice(0), (call) => call.runner))
+      this.tell(runner, runnerRpc.confirm, { calls });
   }
 
   private retire(runner: string): void {

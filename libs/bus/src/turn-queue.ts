@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AckPolicy, type Consumer, DiscardPolicy, jetstreamManager, RetentionPolicy } from '@nats-io/jetstream';
+import {
+  AckPolicy,
+  type Consumer,
+  DiscardPolicy,
+  jetstreamManager,
+  RetentionPolicy,
+  StorageType,
+} from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import type { Bus } from './bus.ts';
 import { subjects } from './subjects.ts';
@@ -22,6 +29,7 @@ async function makeConsumer(bus: Bus): Promise<Consumer> {
     name: STREAM,
     subjects: [subjects.wake],
     retention: RetentionPolicy.Workqueue,
+    storage: StorageType.Memory,
     discard: DiscardPolicy.Old,
     max_age: nanos(60_000),
   });

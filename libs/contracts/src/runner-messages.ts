@@ -142,7 +142,7 @@ export const runnerRpc = {
   rootInstructions: rpc('root-instructions', InCopy, z.array(Instructions).nullable()),
   /** Run or attach. */
   run: rpc('run', RunRequest, RunReply),
-  confirm: rpc('confirm', CallRef, Nothing),
+  confirm: rpc('confirm', z.object({ calls: z.array(CallRef) }), Nothing),
   advanceProgram: rpc(
     'advance-program',
     AdvanceRequest,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { PathUse } from './gate-values.ts';
+import { keptBy } from './kept.ts';
 import type { EditorContext, Image, Question, ToolResult, ToolStatus } from './tool-values.ts';
 import type { Tier } from './values.ts';
 
@@ -97,13 +98,11 @@ export const fromResult = ({
   model_text: text,
 });
 
-const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+const jsonSchemaOf = keptBy((schema: z.ZodType): Record<string, unknown> => {
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, { io: 'input' });
+  return rest;
+});
 
 /** The JSON schema of a tool's arguments. */
-export function parametersOf(tool: Pick<ToolSpec, 'arguments'>): Record<string, unknown> {
-  const known = schemas.get(tool.arguments);
-  if (known) return known;
-  const { $schema: _, ...schema } = z.toJSONSchema(tool.arguments, { io: 'input' });
-  schemas.set(tool.arguments, schema);
-  return schema;
-}
+export const parametersOf = (tool: Pick<ToolSpec, 'arguments'>): Record<string, unknown> =>
+  jsonSchemaOf(tool.arguments);

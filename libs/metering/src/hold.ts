@@ -20,20 +20,23 @@ function worstCase(tariff: Tariff, inputTokens: number, fast: boolean): WorstCas
   return { input: (BigInt(inputTokens) * dearest) / MILLION, perOutputToken: toUnits(rates.output) / MILLION };
 }
 
+const costAt = ({ input, perOutputToken }: WorstCase, output: number): string =>
+  toUsd(input + BigInt(output) * perOutputToken);
+
 /** What a call counts as until it settles, and for good if it never does. Null if it has no prices. */
 export function holdOf(tariff: Tariff, { input, output }: Held, fast: boolean): string | null {
   const worst = worstCase(tariff, input, fast);
-  return worst && toUsd(worst.input + BigInt(output) * worst.perOutputToken);
+  return worst && costAt(worst, output);
 }
 
 /** What a call asks of its budgets: for a full answer, for a decent one, and at the least. */
 export type Ask = Record<'full' | 'decent' | 'least', string>;
 
 export function askFor(tariff: Tariff, { input, output }: Held, fast: boolean): Ask | null {
-  const [full, decent, least] = [output, OUTPUT_TOKENS.decent, OUTPUT_TOKENS.least].map((tokens) =>
-    holdOf(tariff, { input, output: Math.min(tokens, output) }, fast),
-  );
-  return full && decent && least ? { full, decent, least } : null;
+  const worst = worstCase(tariff, input, fast);
+  if (!worst) return null;
+  const upTo = (tokens: number): string => costAt(worst, Math.min(tokens, output));
+  return { full: upTo(output), decent: upTo(OUTPUT_TOKENS.decent), least: upTo(OUTPUT_TOKENS.least) };
 }
 
 /** The longest answer that an amount pays for. */

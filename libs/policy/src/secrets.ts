@@ -86,6 +86,7 @@ export class Masker {
   }
 
   private replace(text: string, hide: (secret: string) => string): string {
+    if (text.length < SHORTEST_STORED) return text;
     const patterns = [...(this.stored ? [this.stored] : []), KEY, ...(MAY_HAVE_CONTEXT.test(text) ? IN_CONTEXT : [])];
     const hideLine = (run: string): string => (isBase64(run) ? hide(run) : run);
     const withoutKeys = text.replace(PRIVATE_KEY, (key) => key.replace(KEY_LINE, hideLine));

@@ -9,7 +9,7 @@ export interface Access {
 
 const SHORTEST_SECRET = 6;
 
-export function urlOf({ connection }: Access, path: string): URL {
+export function urlOf({ connection }: Pick<Access, 'connection'>, path: string): URL {
   const url = new URL(connection.baseUrl);
   // Anthropic's own documents give its base URL without the version.
   const version = connection.dialect === 'anthropic' && !/\/v\d+\w*(\/|$)/.test(url.pathname) ? '/v1' : '';

@@ -19,7 +19,7 @@ async function ask<Schema extends z.ZodType>(
   schema: Schema,
 ): Promise<Asked<z.output<Schema>>> {
   try {
-    const { statusCode, headers, body } = await http.request(access, url, AbortSignal.timeout(TIMEOUT_MS));
+    const { statusCode, headers, body } = await http.get(access, url, AbortSignal.timeout(TIMEOUT_MS));
     const text = await readStart(body, statusCode >= 300 ? undefined : MAX_BYTES);
     if (statusCode >= 300) return { failure: toFailure(httpFault(statusCode, headers, text), access) };
     const parsed = schema.safeParse(tryJson(text));

@@ -1,12 +1,14 @@
 import type { DeltaKind, ModelReply, ModelRequest } from '@muster/agent';
-import type { Dialect as DialectName } from '@muster/contracts';
+import { type Connection, type Dialect as DialectName, keptBy } from '@muster/contracts';
 import { urlOf } from './access.ts';
+import { AnswerReader } from './answer-reader.ts';
 import { anthropic } from './anthropic/index.ts';
+import { BodyWriter } from './body-writer.ts';
 import type { Dialect, Endpoint } from './dialect.ts';
 import { BadAnswer, httpFault, streamFault, thrownFault, toFailure } from './failures.ts';
 import { eventReader } from './framing.ts';
-import { type Body, type Http, readStart } from './http.ts';
-import { wellFormedJson, withExtras } from './json.ts';
+import type { Http } from './http.ts';
+import { withExtras } from './json.ts';
 import { ollama } from './ollama/index.ts';
 import { openAiChat } from './openai-chat/index.ts';
 import { openAiResponses } from './openai-responses/index.ts';
@@ -24,7 +26,7 @@ export const DIALECTS: Record<DialectName, Dialect> = {
   ollama,
 };
 
-const LINGER_MS = 1000;
+const callUrlOf = keptBy((connection: Connection) => urlOf({ connection }, DIALECTS[connection.dialect].path));
 
 export interface Attempt {
   endpoint: Endpoint;
@@ -33,6 +35,8 @@ export interface Attempt {
   signal: AbortSignal;
   /** The session's own, for a provider that is set to use one. */
   socket?: ResponsesSocket;
+  /** The session's own, which knows its last request. */
+  writer?: BodyWriter;
 }
 
 /** Sends exactly one request. A failure or an abort is a reply too, with what had arrived. */
@@ -58,7 +62,8 @@ export async function callModel(http: Http, attempt: Attempt): Promise<ModelRepl
   return { ...whole, toolCalls };
 }
 
-async function stream(http: Http, { endpoint, request, signal, socket }: Attempt, reply: ReplyBuilder): Promise<void> {
+async function stream(http: Http, attempt: Attempt, reply: ReplyBuilder): Promise<void> {
+  const { endpoint, request, signal, socket, writer = new BodyWriter() } = attempt;
   const { connection } = endpoint;
   const dialect = DIALECTS[connection.dialect];
   const prompt = toPrompt(endpoint, request);
@@ -73,15 +78,14 @@ async function stream(http: Http, { endpoint, request, signal, socket }: Attempt
   const bySocket = connection.websocket && dialect === openAiResponses;
   if (bySocket && (await socket?.send({ endpoint, prompt, body }, http.dispatcherFor(endpoint), reply, signal))) return;
 
-  const response = await http.request(endpoint, urlOf(endpoint, dialect.path), signal, {
-    json: wellFormedJson(body),
-    headers: encoded.headers,
-  });
-  if (response.statusCode >= 300) {
-    reply.fault = httpFault(response.statusCode, response.headers, await readStart(response.body));
+  using reader = new AnswerReader(eventReader(dialect.framing, dialect.decoder(reply)), reply);
+  const post = { json: writer.write(body), headers: encoded.headers };
+  const refused = await http.post(endpoint, callUrlOf(connection), post, signal, reader.take);
+  if (refused) {
+    reply.fault = httpFault(refused.status, refused.headers, refused.body);
     return;
   }
-  const start = await feed(response.body, eventReader(dialect.framing, dialect.decoder(reply)), reply);
+  const start = reader.end();
   if (reply.fault || reply.ended || reply.finish) return;
   if (dialect.framing === 'ndjson' || !/^\s*[<{[]/.test(start))
     throw new Error('the stream ended before the answer did');
@@ -89,29 +93,4 @@ async function stream(http: Http, { endpoint, request, signal, socket }: Attempt
   if (!/^\s*\{\s*"error"/.test(start))
     throw new BadAnswer(`it is not an event stream, so check the base URL: ${start}`);
   reply.fault = streamFault(start);
-}
-
-/** Passes the body to the decoder, and returns how it began. */
-async function feed(body: Body, decode: (text: string) => void, reply: ReplyBuilder): Promise<string> {
-  const utf8 = new TextDecoder();
-  let start = '';
-  let linger: NodeJS.Timeout | undefined;
-  try {
-    for await (const bytes of body) {
-      const text = utf8.decode(bytes, { stream: true });
-      if (start.length < 2000) start += text.slice(0, 2000);
-      decode(text);
-      // Reading to the end lets the connection be used again, but a server that keeps it open is not waited for.
-      if (reply.ended || reply.fault) linger ??= setTimeout(() => body.destroy(), LINGER_MS);
-    }
-  } finally {
-    clearTimeout(linger);
-  }
-  // Some servers leave out the line ends after their last event. One that is only half there is no event.
-  try {
-    decode('\n\n');
-  } catch (error) {
-    if (!(error instanceof BadAnswer)) throw error;
-  }
-  return start;
 }

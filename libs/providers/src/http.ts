@@ -3,19 +3,20 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import { type Access, headersOf } from './access.ts';
+import { Pacer } from './pacer.ts';
+import { type OnBytes, type Refused, streamed } from './streamed.ts';
 import { TIMEOUTS } from './timeouts.ts';
 
 const GZIP_FROM_BYTES = 64 * 1024;
 
-export type Body = Dispatcher.ResponseData['body'];
+type Body = Dispatcher.ResponseData['body'];
 
 /** Compressed only for a URL that is listed, and only if that makes it smaller. A refusal is not sent again in the plain. */
 async function encodeBody(
   access: Access,
   url: URL,
-  json: string,
+  plain: Buffer,
 ): Promise<{ body: Buffer; headers: Record<string, string> }> {
-  const plain = Buffer.from(json);
   const wanted =
     plain.length >= GZIP_FROM_BYTES && access.connection.gzipUrls.some((listed) => new URL(listed).href === url.href);
   const packed = wanted ? await promisify(gzip)(plain) : plain;
@@ -25,11 +26,22 @@ async function encodeBody(
     : { body: plain, headers: type };
 }
 
-/** Connections that are kept open and shared by all sessions: one pool for each pair of proxy and private CA. */
+const target = ({ origin, pathname, search }: URL): { origin: string; path: string } => ({
+  origin,
+  path: pathname + search,
+});
+
+/**
+ * Connections that are kept open and shared by all sessions: one pool for each pair of proxy and private CA.
+ * No redirect is followed, so a key goes nowhere else.
+ */
 export class Http {
   private readonly pools = new Map<string, Dispatcher>();
 
-  constructor(private readonly timeouts = TIMEOUTS) {}
+  constructor(
+    private readonly timeouts = TIMEOUTS,
+    private readonly pacer = new Pacer(),
+  ) {}
 
   dispatcherFor({ connection: { caCert }, secrets: { proxy } }: Access): Dispatcher {
     const key = `${proxy} ${caCert}`;
@@ -50,21 +62,25 @@ export class Http {
     return pool;
   }
 
-  /** A POST if there is JSON to send, else a GET. No redirect is followed, so a key goes nowhere else. */
-  async request(
+  get(access: Access, url: URL, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+    return this.dispatcherFor(access).request({ ...target(url), method: 'GET', headers: headersOf(access), signal });
+  }
+
+  /** Resolves when the answer has ended, with the provider's refusal if it was one. */
+  async post(
     access: Access,
     url: URL,
+    { json, headers }: { json: Buffer; headers: Record<string, string> | undefined },
     signal: AbortSignal,
-    post?: { json: string; headers: Record<string, string> | undefined },
-  ): Promise<Dispatcher.ResponseData> {
-    const encoded = post && (await encodeBody(access, url, post.json));
-    return this.dispatcherFor(access).request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method: post ? 'POST' : 'GET',
-      headers: headersOf(access, { ...post?.headers, ...encoded?.headers }),
-      body: encoded?.body,
-      signal,
+    onBytes: OnBytes,
+  ): Promise<Refused | undefined> {
+    const encoded = await encodeBody(access, url, json);
+    const options = { ...target(url), method: 'POST', body: encoded.body };
+    const sent = headersOf(access, { ...headers, ...encoded.headers });
+    using paced = this.pacer.pace(encoded.body);
+    return await streamed(this.dispatcherFor(access), { ...options, headers: sent }, signal, (bytes, stop) => {
+      paced.took(bytes.length);
+      onBytes(bytes, stop);
     });
   }
 

@@ -1,4 +1,4 @@
-import { describeIssues, sizeOfJson } from '@muster/contracts';
+import { compiled, describeIssues, keptBy, sizeOfJson } from '@muster/contracts';
 import { z } from 'zod';
 import type { Fields } from './dialect.ts';
 import { BadAnswer } from './failures.ts';
@@ -30,12 +30,12 @@ export function tryJson(text: string): unknown {
 }
 
 export function parseEvent<Schema extends z.ZodType>(schema: Schema, event: string): z.output<Schema> {
-  // Room for arguments at their own limit, inside the event's frame.
-  if (event.length > 2 * MAX_NESTING && sizeOfJson(event).depth > 2 * MAX_NESTING)
+  // Room for arguments at their own limit, inside the event's frame. Each level takes two characters.
+  if (event.length > 4 * MAX_NESTING && sizeOfJson(event).depth > 2 * MAX_NESTING)
     throw new BadAnswer('an event is nested too deeply');
   const value = tryJson(event);
   if (value === undefined) throw new BadAnswer(`an event is not JSON, so check the dialect: ${event.slice(0, 200)}`);
-  const parsed = schema.safeParse(value);
+  const parsed = compiled(schema).safeParse(value);
   if (!parsed.success) throw new BadAnswer(`check the dialect: ${describeIssues(parsed.error)}`);
   return parsed.data;
 }
@@ -48,6 +48,9 @@ export function wellFormedJson(value: unknown): string {
     ? JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? inner.toWellFormed() : inner))
     : json;
 }
+
+/** Each request repeats all earlier calls, and those may hold whole files. */
+export const argumentsJson = keptBy<Fields, string>(wellFormedJson);
 
 /** Objects merge field by field, and null takes a field out. */
 export function withExtras(body: Fields, extras: Fields): Fields {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { LoadedImage, Message, ModelRequest } from '@muster/agent';
-import { parametersOf } from '@muster/contracts';
+import { type Connection, keptBy, parametersOf, type ToolCall } from '@muster/contracts';
 import type { Endpoint, Fields } from './dialect.ts';
 import { reduceSchema } from './schemas.ts';
 
@@ -45,12 +45,16 @@ export interface Prompt {
 
 export const dataUrl = ({ mediaType, base64 }: LoadedImage): string => `data:${mediaType};base64,${base64}`;
 
+const hostOf = keptBy(({ baseUrl }: Connection) => new URL(baseUrl).hostname);
+
 /** Another host could not read what this one encrypted. */
 export const madeBy = ({ connection, providerId, profile }: Endpoint): string =>
-  `${connection.dialect} ${new URL(connection.baseUrl).hostname} ${providerId}/${profile.id}`;
+  `${connection.dialect} ${hostOf(connection)} ${providerId}/${profile.id}`;
 
 /** Nine letters and digits: the one form of id that every vendor takes, since Mistral takes no other. */
 const wireId = (id: string): string => hash('sha256', id, 'base64').replace(/\W/g, '').slice(0, 9);
+
+const wireIdOf = keptBy(({ id }: ToolCall) => wireId(id));
 
 /** A name that providers would refuse gets one that is stable and stays distinct. */
 export const wireName = (name: string): string =>
@@ -59,11 +63,14 @@ export const wireName = (name: string): string =>
 class Conversion {
   private readonly usedIds = new Set<string>();
   private readonly calls = new Map<string, WireCall>();
+  private readonly madeBy: string;
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly tools: readonly WireTool[],
-  ) {}
+  ) {
+    this.madeBy = madeBy(endpoint);
+  }
 
   convert(message: Message): WireMessage[] {
     if (message.role === 'user') return [message];
@@ -74,12 +81,13 @@ class Conversion {
 
   private answer(message: Extract<Message, { role: 'assistant' }>): WireAnswer {
     const { providerId, profile } = this.endpoint;
-    const native = message.native?.madeBy === madeBy(this.endpoint) ? message.native : undefined;
+    const native = message.native?.madeBy === this.madeBy ? message.native : undefined;
     const isOwn =
       native !== undefined ||
       message.model.replace(/-fast$/, '') === `${providerId}/${profile.id}`.replace(/-fast$/, '');
     let idsKept = true;
-    const calls = message.toolCalls.map(({ id, name, arguments: args }, index) => {
+    const calls = message.toolCalls.map((made, index) => {
+      const { id, name, arguments: args } = made;
       const part = native?.parts.find(({ call }) => call === index);
       // Signatures may refer to the provider's own id, so it stays, unless the provider has used it before.
       const ownId = part?.callId && !this.usedIds.has(part.callId) ? part.callId : undefined;
@@ -87,7 +95,7 @@ class Conversion {
       const offeredAsText =
         this.tools.some((tool) => tool.custom && tool.name === wireName(name)) && typeof args.input === 'string';
       const custom = part ? part.fields.type === 'custom_tool_call' : offeredAsText;
-      const call = { id: ownId ?? wireId(id), name: wireName(name), arguments: args, custom };
+      const call = { id: ownId ?? wireIdOf(made), name: wireName(name), arguments: args, custom };
       this.usedIds.add(call.id);
       this.calls.set(id, call);
       return call;

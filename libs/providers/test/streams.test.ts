@@ -52,11 +52,10 @@ const WHOLE = { text: 'a😀', reasoning: '想', toolCalls: [{ name: 'f', argume
 /** Over a socket, pieces would be joined again. */
 function replyInPieces(dialect, bytes, cuts) {
   const ends = [0, ...cuts.map((cut) => cut % bytes.length).sort((a, b) => a - b), bytes.length];
-  const body = Object.assign(
-    ends.slice(1).map((end, index) => bytes.subarray(ends[index], end)),
-    { destroy() {} },
-  );
-  const http = { request: async () => ({ statusCode: 200, body }) };
+  const post = async (_access, _url, _body, _signal, onBytes) => {
+    for (const [index, end] of ends.slice(1).entries()) onBytes(bytes.subarray(ends[index], end), () => {});
+  };
+  const http = { post };
   return callModel(http, {
     endpoint: endpointFor(dialect),
     request: REQUEST,

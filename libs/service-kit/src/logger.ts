@@ -18,9 +18,9 @@ export function createLogger(service: ServiceName, level: string): Logger {
   });
 }
 
-/** Nest's account of its own start is noise, and what it says of the NATS connection the bus says already. */
+/** Nest's account of its own start is noise. */
 export const nestLogger = (logger: Logger): LoggerService => ({
   log: (message) => logger.debug(String(message)),
   warn: (message) => logger.warn(String(message)),
-  error: (message) => logger[String(message).startsWith('NatsError') ? 'debug' : 'error'](String(message)),
+  error: (message) => logger.error(String(message)),
 });

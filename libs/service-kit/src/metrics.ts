@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { getHeapStatistics } from 'node:v8';
 import { Counter, Gauge, Histogram, register } from 'prom-client';
 import { z } from 'zod';
 
@@ -31,6 +32,7 @@ export async function serveMetrics(host: string, port: number): Promise<number> 
     },
   });
   gauge('process_resident_memory_bytes', 'Resident memory', process.memoryUsage.rss);
+  gauge('nodejs_heap_size_used_bytes', "JavaScript's part of that", () => getHeapStatistics().used_heap_size);
 
   const server = createServer(({ url }, response) => {
     if (!url?.startsWith('/metrics')) return void response.end('ok\n');

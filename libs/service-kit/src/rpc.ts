@@ -1,9 +1,8 @@
 import type { Bus, Envelopes } from '@muster/bus';
 import type { ReplyOf, RequestOf, Rpc } from '@muster/contracts';
-import type { NatsConnection } from '@nats-io/transport-node';
 import type { Provider, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { MessagePattern, ServerNats } from '@nestjs/microservices';
+import { type CustomTransportStrategy, MessagePattern, Server } from '@nestjs/microservices';
 import type { ServiceContext } from './lifecycle.ts';
 import { nestLogger } from './logger.ts';
 
@@ -20,27 +19,42 @@ export function Serve<R extends Rpc>(subjectOf: (rpc: Rpc) => string, rpc: R) {
   ): void => {
     const method = descriptor.value;
     if (!method) throw new TypeError(`@Serve is for methods, and ${name} is none.`);
-    const value = function (this: RpcController, data: unknown): Promise<unknown> {
-      return this.envelopes.answer(rpc, data, (request) => method.call(this, request));
+    const value = function (this: RpcController, envelope: string): Promise<string> {
+      return this.envelopes.answer(rpc, envelope, (request) => method.call(this, request));
     };
     MessagePattern(subjectOf(rpc))(target, name, Object.assign(descriptor, { value }));
   };
 }
 
-class ServerOnBus extends ServerNats {
+/** Nest's own transport for NATS takes a subscription, a stream and a second encoding for each request. */
+class ServerOnBus extends Server implements CustomTransportStrategy {
   constructor(
     private readonly bus: Bus,
-    queue: string,
+    private readonly queue: string,
   ) {
-    super({ queue });
+    super();
   }
 
-  override async createNatsClient(): Promise<NatsConnection> {
-    return this.bus.connection;
+  listen(ready: () => void): void {
+    const { bus } = this;
+    for (const [subject, handle] of this.getHandlers()) {
+      const answer = async (envelope: string, replyTo: string | undefined): Promise<void> => {
+        const reply: unknown = await handle(envelope);
+        if (replyTo && typeof reply === 'string') bus.publish(replyTo, reply);
+      };
+      bus.subscribe(subject, (envelope, { reply }) => void answer(envelope, reply), this.queue);
+    }
+    ready();
   }
 
-  /** The bus reports on its own connection. Nest would call an orderly close a fault. */
-  override async handleStatusUpdates(): Promise<void> {}
+  /** The connection and its events are the bus's. */
+  close(): void {}
+
+  on(): void {}
+
+  unwrap(): never {
+    throw new Error('Inject the bus.');
+  }
 }
 
 /** Serves controllers over NATS. The replicas of a service share its requests. */

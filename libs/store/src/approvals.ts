@@ -4,7 +4,7 @@ import { atomically, type Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
 import { type Appended, appendDecided } from './inbox.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
-import { sessionsFor } from './sessions.ts';
+import { maySee } from './sessions.ts';
 
 const eventAt = <Row>(column: string) =>
   sql<Row>`(select to_json(e) from events e where e.session_id = approvals.session_id and e.seq = ${sql.ref(column)})`;
@@ -69,20 +69,17 @@ export async function listApprovals(
     .select('workspaceId')
     .where('userId', '=', user.id)
     .where('role', '<>', 'viewer');
-  const colleagues = db
+  const amongColleagues = sql<boolean>`exists ${db
     .selectFrom('sessions')
     .select('id')
+    .where('id', '=', sql.ref<string>('session_id'))
     .$if(user.role !== 'admin', (query) => query.where('workspaceId', 'in', worksIn))
-    .where(sql.lit(user.role !== 'viewer'));
+    .where(sql.lit(user.role !== 'viewer'))
+    .offset(0)}`;
   let query = select(db)
-    .where((eb) =>
-      eb('sessionId', 'in', sessionsFor(db, user).select('sessions.id')).or(
-        eb('needsOther', '=', true).and('sessionId', 'in', colleagues),
-      ),
-    )
+    .where((eb) => eb.or([maySee(db, user, 'session_id'), eb('needsOther', '=', true).and(amongColleagues)]))
     .where('id', '>', cursor);
-  if (forMe)
-    query = query.where('sessionId', 'in', colleagues).where(sql<boolean>`needs_other <> (${SENDER} = ${user.id})`);
+  if (forMe) query = query.where(amongColleagues).where(sql<boolean>`needs_other <> (${SENDER} = ${user.id})`);
   if (sessionId) query = query.where('sessionId', '=', sessionId);
   if (tool) query = query.where('tool', '=', tool);
   if (status) query = query.where('status', '=', status);

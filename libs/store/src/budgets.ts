@@ -13,7 +13,7 @@ import type { Db } from './database.ts';
 import { ZONE } from './ledger/books.ts';
 import { changeTotals } from './ledger/roll-up.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
-import { sessionsFor } from './sessions.ts';
+import { maySee } from './sessions.ts';
 
 const MAX_BUDGETS = 2000;
 
@@ -69,7 +69,7 @@ function budgetsFor(db: Db, user: User) {
         db.selectFrom('schedules').select('id').where('workspaceId', 'in', memberships),
       ),
     )
-    .where((eb) => eb('sessionId', 'is', null).or('sessionId', 'in', sessionsFor(db, user).select('sessions.id')));
+    .where((eb) => eb('sessionId', 'is', null).or(maySee(db, user, 'session_id')));
 }
 
 export const findBudget = (db: Db, user: User, id: string): Promise<Budget | undefined> =>

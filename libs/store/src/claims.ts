@@ -3,12 +3,16 @@ import { type RawBuilder, sql } from 'kysely';
 import { type CopyRow, copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
+import { OPENING, type Opening, type OpeningRow, openingOf } from './opening.ts';
+import { prepared, type Value } from './prepared.ts';
 import { struckIf } from './strikes.ts';
 
 export interface Lease {
   workerId: string;
   seconds: number;
 }
+
+type ClaimRow = CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'>;
 
 export interface Claim extends StoredCopy {
   sessionId: string;
@@ -18,9 +22,11 @@ export interface Claim extends StoredCopy {
   /** The worker that had it let its lease run out. */
   isTakeover: boolean;
   strikes: number;
+  opening?: Opening;
 }
 
-const secondsAgo = (seconds: number): RawBuilder<unknown> => sql`now() - make_interval(secs => ${seconds})`;
+const secondsAgo = (seconds: number | RawBuilder<unknown>): RawBuilder<unknown> =>
+  sql`now() - make_interval(secs => ${seconds})`;
 
 /** Renews a worker's lease, on Postgres's clock, and lists the sessions that it owns. */
 export async function heartbeat(
@@ -41,9 +47,13 @@ export async function heartbeat(
  * Claims sessions that are due and have no live owner. While Postgres was down or stalled no worker could renew,
  * so only one whose own heartbeats have been unbroken for a lease may take over.
  */
-async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>, joined = sql``): Promise<Claim[]> {
+function claiming<Row extends ClaimRow = ClaimRow>(
+  lease: Lease | { workerId: Value<string>; seconds: Value<number> },
+  which: RawBuilder<unknown>,
+  { joined = sql``, returned = sql`` } = {},
+): RawBuilder<Row> {
   const leaseAgo = secondsAgo(lease.seconds);
-  const { rows } = await sql<CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'>>`
+  return sql`
     with due as materialized (
       select id, owner from sessions s ${joined}
       where wake_at <= now()
@@ -51,7 +61,7 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>, joined = 
           owner <> ${lease.workerId}
           and pg_postmaster_start_time() < ${leaseAgo}
           and exists (select from workers me where me.id = ${lease.workerId}
-            and me.steady_since < ${leaseAgo} and me.seen_at > ${secondsAgo(lease.seconds / 2)})
+            and me.steady_since < ${leaseAgo} and me.seen_at > ${secondsAgo(sql`${lease.seconds} / 2.0::float8`)})
           and not exists (select from workers w where w.id = s.owner and w.seen_at > ${leaseAgo})))
       ${which}
     ), freed as (
@@ -60,20 +70,31 @@ async function claim(db: Db, lease: Lease, which: RawBuilder<unknown>, joined = 
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${struckIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
     returning s.id, s.epoch, s.strikes, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
-      w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank`.execute(db);
-  return rows.map((row) => ({
-    sessionId: row.id,
-    epoch: row.epoch,
-    ...copyOf(row),
-    isBlank: row.isBlank,
-    isTakeover: row.isTakeover,
-    strikes: row.strikes,
-  }));
+      w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank ${returned}`;
 }
 
+const toClaim = (row: ClaimRow): Claim => ({
+  sessionId: row.id,
+  epoch: row.epoch,
+  ...copyOf(row),
+  isBlank: row.isBlank,
+  isTakeover: row.isTakeover,
+  strikes: row.strikes,
+});
+
+const claimOne = prepared((_, workerId: Value<string>, seconds: Value<number>, sessionId: Value<string>) =>
+  claiming<ClaimRow & OpeningRow>({ workerId, seconds }, sql`and id = ${sessionId} for no key update`, {
+    returned: OPENING,
+  }),
+);
+
 /** Waits for the row: whoever holds it may be the gateway, adding the next input. */
-export const claimSession = (db: Db, lease: Lease, sessionId: string): Promise<Claim[]> =>
-  claim(db, lease, sql`and id = ${sessionId} for no key update`);
+export async function claimSession(db: Db, lease: Lease, sessionId: string): Promise<Claim[]> {
+  return (await claimOne(db, lease.workerId, lease.seconds, sessionId)).map((row) => {
+    const claim = toClaim(row);
+    return { ...claim, opening: openingOf(row, claim.copy.id) };
+  });
+}
 
 /** The sessions that run or wait to, each with the sender of its first open turn. It reads none while none waits. */
 const CONTENDERS = sql`
@@ -86,16 +107,19 @@ const CONTENDERS = sql`
  * Everyone's first session comes before anyone's second, and those that already run count.
  * Among equals, the users in `served` come last, and in that order.
  */
-export const claimDue = (db: Db, lease: Lease, limit: number, served: readonly string[] = []): Promise<Claim[]> =>
-  claim(
-    db,
+export async function claimDue(db: Db, lease: Lease, limit: number, served: readonly string[] = []): Promise<Claim[]> {
+  const { rows } = await claiming(
     lease,
     sql`order by place nulls first, array_position(${served}::uuid[], ranked.user_id) nulls first, wake_at
       limit ${limit} for no key update of s skip locked`,
-    sql`left join (
+    {
+      joined: sql`left join (
       select id, user_id, row_number() over (partition by user_id order by owner is null, wake_at) as place
       from (${CONTENDERS}) c) ranked using (id)`,
-  );
+    },
+  ).execute(db);
+  return rows.map(toClaim);
+}
 
 /** One user's sessions: on any worker, on this one, and on none for longer than a sweep. */
 export interface Share {
@@ -129,16 +153,23 @@ export async function endLease(db: Db, workerId: string): Promise<void> {
   await sql`delete from workers where id = ${workerId} or seen_at < now() - interval '1 day'`.execute(db);
 }
 
+const claimedLog = prepared(
+  (_, sessionId: Value<string>, epoch: Value<number>, afterSeq: Value<number>) =>
+    sql<{ owned: boolean } & (EventRow | { seq: null })>`
+      select s.epoch = ${epoch} and s.owner is not null as owned, e.seq, e.version, e.payload
+      from sessions s left join events e on e.session_id = s.id and e.seq > ${afterSeq}
+      where s.id = ${sessionId} order by e.seq`,
+);
+
 /** The events after `afterSeq`, and whether the claim still held when they were read. */
 export async function readClaimed(
   db: Db,
-  { sessionId, epoch }: Pick<Claim, 'sessionId' | 'epoch'>,
+  { sessionId, epoch, opening }: Pick<Claim, 'sessionId' | 'epoch' | 'opening'>,
   afterSeq: number,
 ): Promise<{ events: LoggedEvent[]; owned: boolean }> {
-  const { rows } = await sql<{ owned: boolean } & (EventRow | { seq: null })>`
-    select s.epoch = ${epoch} and s.owner is not null as owned, e.seq, e.version, e.payload
-    from sessions s left join events e on e.session_id = s.id and e.seq > ${afterSeq}
-    where s.id = ${sessionId} order by e.seq`.execute(db);
+  // Only the first read comes from the claim.
+  if (opening?.log?.length) return { events: opening.log.splice(0).map(decodeEvent), owned: true };
+  const rows = await claimedLog(db, sessionId, epoch, afterSeq);
   return {
     events: rows.flatMap((row) => (row.seq === null ? [] : [decodeEvent(row)])),
     owned: rows[0]?.owned ?? false,

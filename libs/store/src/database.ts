@@ -5,42 +5,70 @@ import pg from 'pg';
 import type { Schema } from './schema.ts';
 import { StallWatch } from './stall-watch.ts';
 
-/** The pool, or a transaction on it. The value is its token for injection. */
-export type Db = Kysely<Schema>;
-export const Db = Kysely;
-
 const { builtins, getTypeParser } = pg.types;
 const parseTime: (text: string) => Date = getTypeParser(builtins.TIMESTAMPTZ);
 
 /** What work does while Postgres is stalled: it waits, or fails so that someone who is waiting hears of it. */
 export type WhenStalled = 'wait' | 'fail';
 
+// A plan that is kept must suit the tables however they grow, so it may only follow keys.
+const BY_KEYS = [
+  'plan_cache_mode=force_generic_plan',
+  ...['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'memoize'].map((kind) => `enable_${kind}=off`),
+];
+
+type Pool = pg.Pool | StallWatch;
+
+class Database extends Kysely<Schema> {
+  constructor(
+    usual: Pool,
+    readonly preparing: Pool,
+  ) {
+    super({
+      dialect: new PostgresDialect({ pool: usual }),
+      plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+    });
+  }
+
+  override async destroy(): Promise<void> {
+    await Promise.all([super.destroy(), this.preparing.end()]);
+  }
+}
+
+/** The pools, or a transaction. The value is its token for injection. */
+export type Db = Kysely<Schema>;
+export const Db = Database;
+
+/** The connections that keep plans. A transaction has none. */
+export const preparingPoolOf = (db: Db): Pool | undefined => (db instanceof Database ? db.preparing : undefined);
+
 export function openDatabase(url: string, onError: (error: Error) => void, whenStalled: WhenStalled = 'wait'): Db {
   const types = new pg.TypeOverrides();
   types.setTypeParser(builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString());
   types.setTypeParser(builtins.DATE, (text) => text);
   types.setTypeParser(builtins.INT8, Number);
-  const pool = new pg.Pool({
-    connectionString: url,
-    types,
-    max: 8,
-    idleTimeoutMillis: 60_000,
-    connectionTimeoutMillis: 10_000,
-    keepAlive: true,
-    // The system would take two hours to find that a server has gone without a word.
-    keepAliveInitialDelayMillis: 10_000,
-    // Compiling a query would take longer than any of Muster's runs.
-    options: '-c jit=off',
-    // A process that is paused inside a transaction must not keep its locks.
-    idle_in_transaction_session_timeout: 5000,
-  });
-  pool.on('error', onError);
-  // A connection that breaks while it is lent out fails its query. Without a listener it would also end the process.
-  pool.on('connect', (client) => client.on('error', () => {}));
-  return new Kysely<Schema>({
-    dialect: new PostgresDialect({ pool: whenStalled === 'fail' ? new StallWatch(pool) : pool }),
-    plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
-  });
+  function openPool(max: number, settings: readonly string[]): Pool {
+    const pool = new pg.Pool({
+      connectionString: url,
+      types,
+      max,
+      idleTimeoutMillis: 60_000,
+      connectionTimeoutMillis: 10_000,
+      keepAlive: true,
+      // The system would take two hours to find that a server has gone without a word.
+      keepAliveInitialDelayMillis: 10_000,
+      // Compiling a query would take longer than any of Muster's runs.
+      options: ['jit=off', ...settings].map((setting) => `-c ${setting}`).join(' '),
+      // A process that is paused inside a transaction must not keep its locks.
+      idle_in_transaction_session_timeout: 5000,
+    });
+    pool.on('error', onError);
+    // A connection that breaks while it is lent out fails its query. Without a listener it would also end the process.
+    pool.on('connect', (client) => client.on('error', () => {}));
+    return whenStalled === 'fail' ? new StallWatch(pool) : pool;
+  }
+
+  return new Database(openPool(8, []), openPool(4, BY_KEYS));
 }
 
 /** A Postgres that has stalled is as much away as one that is down. */

@@ -1,6 +1,7 @@
 import { EVENT_VERSION, LIMITS, type LoggedEvent } from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from './database.ts';
+import { prepared, type Value } from './prepared.ts';
 
 export interface EventRow {
   seq: number;
@@ -18,6 +19,15 @@ export function decodeEvent({ seq, version, payload }: EventRow): LoggedEvent {
   return { ...draft, seq, at };
 }
 
+const pageOfLog = prepared(
+  (_, sessionId: Value<string>, afterSeq: Value<number>, limit: Value<number>) =>
+    sql<Omit<EventRow, 'payload'> & { payload: string | null }>`
+      select seq, version,
+        case when sum(octet_length(payload)) over (order by seq) - octet_length(payload) < ${sql.lit(LIMITS.pageBytes)}
+          then payload end as payload
+      from events where session_id = ${sessionId} and seq > ${afterSeq} order by seq limit ${limit}`,
+);
+
 /** A page of the log, ending early where it grows large. `more` says whether anything follows. */
 export async function readEvents(
   db: Db,
@@ -25,11 +35,7 @@ export async function readEvents(
   afterSeq: number,
   limit: number,
 ): Promise<{ events: LoggedEvent[]; more: boolean }> {
-  const { rows } = await sql<Omit<EventRow, 'payload'> & { payload: string | null }>`
-    select seq, version,
-      case when sum(octet_length(payload)) over (order by seq) - octet_length(payload) < ${LIMITS.pageBytes}
-        then payload end as payload
-    from events where session_id = ${sessionId} and seq > ${afterSeq} order by seq limit ${limit + 1}`.execute(db);
+  const rows = await pageOfLog(db, sessionId, afterSeq, limit + 1);
   const events = rows
     .slice(0, limit)
     .flatMap(({ payload, ...row }) => (payload ? [decodeEvent({ ...row, payload })] : []));

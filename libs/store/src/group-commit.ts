@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { appendAll, type SessionAppend } from './append.ts';
 import { type Db, isDatabaseAway } from './database.ts';
 
@@ -8,7 +9,7 @@ interface Waiting {
   outcome: PromiseWithResolvers<boolean>;
 }
 
-/** Appends that arrive while a statement is under way go out together in the next. An idle worker waits for none. */
+/** Appends of one turn of the event loop go out together, as do those that arrive while a statement is under way. */
 export class GroupCommit {
   private waiting: Waiting[] = [];
   private writing = false;
@@ -24,7 +25,10 @@ export class GroupCommit {
 
   private async writeAll(): Promise<void> {
     this.writing = true;
-    while (this.waiting.length) await this.write(this.nextGroup());
+    while (this.waiting.length) {
+      await setImmediate();
+      await this.write(this.nextGroup());
+    }
     this.writing = false;
   }
 

@@ -2,6 +2,7 @@ import { type DraftOf, EVENT_VERSION, type LoggedEvent, Refusal, type Turn } fro
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { encodeEvent } from './events.ts';
+import { asJsonRow, prepared, type Value } from './prepared.ts';
 
 export type Input = DraftOf<
   | 'turn.queued'
@@ -55,20 +56,12 @@ function titleOf(text: string): string | null {
   );
 }
 
-/** A new turn brings its session to the top of the list, and the first one names it. */
-const sessionChange = (input: Input): RawBuilder<unknown> =>
-  input.type === 'turn.queued'
-    ? sql`, title = coalesce(title, ${titleOf(input.text)}), last_turn = ${input.turnId}, active_at = now(), archived = false`
-    : sql``;
+type Queued = Extract<Input, { type: 'turn.queued' }>;
+type Text = string | Value<string>;
 
 /** How an input changes the table of turns. `s` is the session, with the input's seq as `last_seq`. */
-function turnChange(input: Input, at: string): RawBuilder<unknown> {
+function turnChange(input: Exclude<Input, Queued>, at: string): RawBuilder<unknown> {
   switch (input.type) {
-    case 'turn.queued':
-      return sql`
-        insert into turns (id, session_id, user_id, schedule_id, status, intent, position, created_at)
-        select ${input.turnId}, s.id, ${input.userId}, ${input.run?.scheduleId ?? null}, 'queued', ${JSON.stringify(input.intent)},
-          s.last_seq * ${input.whenBusy === 'interrupt' ? -1 : 1}, ${at} from s`;
     case 'turn.cancel_requested':
       return sql`update turns set cancel_requested = true where id = ${input.turnId}`;
     case 'turn.finished':
@@ -86,19 +79,53 @@ function turnChange(input: Input, at: string): RawBuilder<unknown> {
   }
 }
 
+const appending = (
+  { sessionId, type, payload }: Record<'sessionId' | 'type' | 'payload', Text>,
+  changes: { turn: RawBuilder<unknown>; session?: RawBuilder<unknown> },
+): RawBuilder<{ lastSeq: number; owner: string | null }> => sql`
+  with s as (
+    update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now()) ${changes.session ?? sql``}
+    where id = ${sessionId} returning id, last_seq, owner
+  ), event as (
+    insert into events (session_id, seq, version, type, payload)
+    select id, last_seq, ${sql.lit(EVENT_VERSION)}, ${type}, ${payload} from s
+  ), turn as (${changes.turn})
+  select last_seq, owner from s`;
+
+/** A new turn brings its session to the top of the list, and the first one names it. */
+const appendTurn = prepared(
+  (_, sessionId: Value<string>, payload: Value<string>, title: Value<string | null>, turn: Value<string>) =>
+    appending(
+      { sessionId, type: sql.lit('turn.queued'), payload },
+      {
+        session: sql`, title = coalesce(title, ${title}), last_turn = (${turn}::json->>'id')::uuid, active_at = now(), archived = false`,
+        turn: sql`
+          insert into turns (id, session_id, user_id, schedule_id, status, intent, position, created_at)
+          select t.id, s.id, t.user_id, t.schedule_id, 'queued', t.intent, s.last_seq * t.position, t.created_at
+          from s, json_populate_record(null::turns, ${turn}) t`,
+      },
+    ),
+);
+
+/** Its position is only a sign here: an interrupt goes ahead of the others. */
+const turnRow = ({ turnId, userId, run, intent, whenBusy }: Queued, at: string): string =>
+  asJsonRow({
+    id: turnId,
+    userId,
+    scheduleId: run?.scheduleId,
+    intent,
+    position: whenBusy === 'interrupt' ? -1 : 1,
+    createdAt: at,
+  });
+
 /** Appends a person's input and makes the session runnable, in one statement. */
 export async function appendInput(db: Db, sessionId: string, input: Input): Promise<Appended> {
   const at = new Date().toISOString();
-  const { rows } = await sql<{ lastSeq: number; owner: string | null }>`
-    with s as (
-      update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now()) ${sessionChange(input)}
-      where id = ${sessionId} returning id, last_seq, owner
-    ), event as (
-      insert into events (session_id, seq, version, type, payload)
-      select id, last_seq, ${EVENT_VERSION}, ${input.type}, ${encodeEvent({ ...input, at })} from s
-    ), turn as (${turnChange(input, at)})
-    select last_seq, owner from s`.execute(db);
-  const [session] = rows;
+  const payload = encodeEvent({ ...input, at });
+  const [session] =
+    input.type === 'turn.queued'
+      ? await appendTurn(db, sessionId, payload, titleOf(input.text), turnRow(input, at))
+      : (await appending({ sessionId, type: input.type, payload }, { turn: turnChange(input, at) }).execute(db)).rows;
   if (!session) throw new Refusal('not_found', 'The session has been deleted.');
   return { event: { ...input, seq: session.lastSeq, at }, owner: session.owner };
 }

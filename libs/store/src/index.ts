@@ -3,6 +3,7 @@ export * from './approvals.ts';
 export * from './audit.ts';
 export * from './backlog.ts';
 export * from './budgets.ts';
+export * from './callers.ts';
 export * from './catalog.ts';
 export * from './claims.ts';
 export * from './copies.ts';

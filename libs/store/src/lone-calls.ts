@@ -1,7 +1,7 @@
 import { type Held, type ModelCall, splitModelName } from '@muster/contracts';
-import { CompiledQuery, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Db } from './database.ts';
-import { type Settled, settlementOf, settleStatement } from './projection.ts';
+import { SETTLING, type Settled, settlementOf } from './projection.ts';
 
 /** The row of a model call that belongs to no session. As for any other, it comes before the request. */
 export async function openLoneCall(
@@ -17,7 +17,8 @@ export async function openLoneCall(
 }
 
 export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
-  await db.executeQuery(CompiledQuery.raw(settleStatement('$1'), [JSON.stringify([settlementOf(null, call)])]));
+  const rows = sql`json_populate_recordset(null::model_calls, ${JSON.stringify([settlementOf(null, call)])})`;
+  await sql`${sql.raw(SETTLING)} from ${rows} c where m.id = c.id and m.outcome is null`.execute(db);
 }
 
 /** Such a call has no log from which another worker would find that it was lost. */

@@ -8,6 +8,7 @@ import * as ledger from './migrations/0003-ledger.ts';
 import * as schedules from './migrations/0004-schedules.ts';
 import * as recovery from './migrations/0005-recovery.ts';
 import * as fairness from './migrations/0006-fairness.ts';
+import * as speed from './migrations/0007-speed.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -16,6 +17,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0004-schedules': schedules,
   '0005-recovery': recovery,
   '0006-fairness': fairness,
+  '0007-speed': speed,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -1,12 +1,12 @@
-import { type Settings, splitModelName, type WorkspaceModels } from '@muster/contracts';
+import { splitModelName, type WorkspaceModels } from '@muster/contracts';
 import { ModelChoice } from '@muster/models';
 import type { Db } from './database.ts';
 import { findModelOf, findProviderRecord } from './providers.ts';
 import { getSettings } from './settings.ts';
 
 /** Which models the names come to in a workspace, as things are stored now. */
-export async function choiceIn(db: Db, workspace: WorkspaceModels, team?: Settings): Promise<ModelChoice> {
-  return new ModelChoice(team ?? (await getSettings(db)), workspace, async (name) => {
+export async function choiceIn(db: Db, workspace: WorkspaceModels): Promise<ModelChoice> {
+  return new ModelChoice(await getSettings(db), workspace, async (name) => {
     const { providerId, modelId } = splitModelName(name);
     const provider = await findProviderRecord(db, providerId);
     const found = provider && (await findModelOf(db, provider, modelId));

@@ -2,7 +2,6 @@ import {
   type DraftOf,
   Refusal,
   type Session,
-  type Settings,
   splitModelName,
   type TuningFields,
   type WorkspaceModels,
@@ -74,9 +73,8 @@ export async function modelsForTurn(
     session,
     workspaceModels,
   }: Pick<SessionView, 'workspaceModels'> & { session: Pick<Session, 'model'> & TuningFields },
-  team: Settings,
+  choice: ModelChoice,
 ): Promise<TurnModels & { replaced: string | undefined }> {
-  const choice = await choiceIn(db, workspaceModels, team);
   const own = session.model ? await choice.resolve(session.model) : undefined;
   const replaced = own?.kind === 'missing' ? (session.model ?? undefined) : undefined;
   const model =

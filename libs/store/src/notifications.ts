@@ -67,14 +67,19 @@ export async function warnOfBudgets(db: Db): Promise<void> {
 
 /** For webhooks only: the inbox lists approvals itself. It names the tool, and nothing that was said in the session. */
 export async function announceApprovals(db: Db): Promise<void> {
+  const { rows: due } = await sql<{ id: string }>`
+    select id from approvals where status = 'pending' and announced_at is null and exists (select from webhooks) limit 100`.execute(
+    db,
+  );
+  if (!due.length) return;
+  const ids = due.map(({ id }) => id);
   type Row = EventRow &
     Record<'approvalId' | 'sessionId' | 'turnId' | 'workspaceId' | 'userId' | 'workspace' | 'sender', string>;
   const { rows } = await sql<Row>`
     select a.id as approval_id, a.session_id, a.turn_id, s.workspace_id, t.user_id, w.name as workspace, u.name as sender, e.seq, e.version, e.payload
     from approvals a join sessions s on s.id = a.session_id join workspaces w on w.id = s.workspace_id
       join turns t on t.id = a.turn_id join users u on u.id = t.user_id join events e on e.session_id = s.id and e.seq = a.request_seq
-    where a.status = 'pending' and exists (select from webhooks)
-      and not exists (select from notifications where key = 'approval ' || a.id) limit 100`.execute(db);
+    where a.id = any(${ids})`.execute(db);
   for (const { approvalId, sessionId, turnId, workspaceId, userId, workspace, sender, ...row } of rows) {
     const asked = decodeEvent(row);
     if (asked.type !== 'approval.requested') continue;
@@ -88,6 +93,8 @@ export async function announceApprovals(db: Db): Promise<void> {
       webhooks: hearing('approval.waiting', workspaceId),
     });
   }
+  // After a crash before this, the notifications' keys keep them from being sent again.
+  for (const id of ids) await sql`update approvals set announced_at = now() where id = ${id}`.execute(db);
 }
 
 export const sendTest = (db: Db, webhookId: string): Promise<void> =>

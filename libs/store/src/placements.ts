@@ -1,19 +1,23 @@
 import type { Placement } from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from './database.ts';
+import { prepared, type Value } from './prepared.ts';
+
+const livePlacement = prepared((db, copyId: Value<string>) =>
+  db
+    .selectFrom('workingCopies')
+    .select(['runner', 'generation'])
+    .where('id', '=', copyId)
+    .where(sql<boolean>`not exists (select from dead_runners d where d.id = runner)`),
+);
 
 /** Which runner has each working copy, and which runners are dead for good. */
 export class Placements {
   constructor(private readonly db: Db) {}
 
   /** Undefined if the copy has no runner, or a dead one. */
-  find(copyId: string): Promise<Placement | undefined> {
-    return this.db
-      .selectFrom('workingCopies')
-      .select(['runner', 'generation'])
-      .where('id', '=', copyId)
-      .where(sql<boolean>`not exists (select from dead_runners d where d.id = runner)`)
-      .executeTakeFirst();
+  async find(copyId: string): Promise<Placement | undefined> {
+    return (await livePlacement(this.db, copyId))[0];
   }
 
   /** Gives the copy to this runner, unless a live one has it. */

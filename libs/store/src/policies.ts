@@ -1,8 +1,9 @@
-import { type ProviderSecrets, USUAL_WORKSPACE } from '@muster/contracts';
+import { type ProviderSecrets, type Settings, USUAL_WORKSPACE, type WorkspaceModels } from '@muster/contracts';
+import { ModelChoice } from '@muster/models';
 import { Masker, type WorkspacePolicy } from '@muster/policy';
 import { openCredential } from './copies.ts';
 import type { Db } from './database.ts';
-import { openSecrets } from './providers.ts';
+import { findModelAt, type ModelAt, openSecrets } from './providers.ts';
 import { rulesIn } from './rules.ts';
 import type { Sealer } from './sealer.ts';
 
@@ -36,9 +37,10 @@ function credentialsIn({ apiKey, bearerToken, headers = {}, proxy }: ProviderSec
   ];
 }
 
-/** Rules, settings and the secrets to mask, as one process knows them. */
+/** Rules, settings, models and the secrets to mask, as one process knows them. */
 export class Policies {
   private readonly byWorkspace = new Map<string, Cached<WorkspacePolicy>>();
+  private readonly models = new Map<string, Cached<ModelAt | undefined>>();
   /** For what cannot wait: the masker that was loaded last. */
   lastMasker: Masker | undefined;
   private knownBudgets: Cached<boolean> | undefined;
@@ -60,6 +62,24 @@ export class Policies {
     return entry.value;
   }
 
+  /** The model that `provider/id` names. That there is none is not kept, so a new one can be used at once. */
+  async model(name: string): Promise<ModelAt | undefined> {
+    const entry = cached(this.models.get(name), POLICY_FRESH_MS, () => findModelAt(this.db, name));
+    if (this.models.size === MAX_CACHED) this.models.clear();
+    this.models.set(name, entry);
+    const found = await entry.value;
+    if (!found && this.models.get(name) === entry) this.models.delete(name);
+    return found;
+  }
+
+  /** As `choiceIn`, from the models that are kept. */
+  choice(workspace: WorkspaceModels, team: Settings): ModelChoice {
+    return new ModelChoice(team, workspace, async (name) => {
+      const at = await this.model(name);
+      return at && `${at.provider.id}/${at.found.model.id}`;
+    });
+  }
+
   /** While there is none, a model call need not ask Postgres for a hold. */
   hasBudgets(): Promise<boolean> {
     this.knownBudgets = cached(
@@ -77,6 +97,7 @@ export class Policies {
 
   forget(): void {
     this.byWorkspace.clear();
+    this.models.clear();
     this.knownMasker = undefined;
     this.knownBudgets = undefined;
   }

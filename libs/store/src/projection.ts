@@ -71,13 +71,11 @@ export function settlementOf(session_id: string | null, call: Settled): CallSett
   };
 }
 
-/** Settles the open rows `m` of model_calls from a JSON list of settlements `c`, given as that parameter. */
-export const settleStatement = (parameter: string): string => `
+/** Settles the rows `m` of model_calls from the settlements `c`. */
+export const SETTLING = `
   update model_calls m set outcome = c.outcome, input = c.input, cache_read = c.cache_read,
     cache_write = c.cache_write, output = c.output, reasoning = c.reasoning, estimated = c.estimated,
-    rates = c.rates, terms = c.terms, cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms
-  from json_populate_recordset(null::model_calls, ${parameter}) c
-  where m.id = c.id and m.outcome is null`;
+    rates = c.rates, terms = c.terms, cost_usd = c.cost_usd, duration_ms = c.duration_ms, first_token_ms = c.first_token_ms`;
 
 /** What a worker's events change in the tables beside the log. */
 export class Projection {

@@ -47,6 +47,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, update (next_due_at, paused_for, untold, failures) on schedules',
     'select, update on scheduler_state',
     'select, update (warned) on budgets',
+    'update (announced_at) on approvals',
     'select, insert, update, delete on discards, notifications, inbox, deliveries, runs',
   ],
   ledger: [

@@ -11,7 +11,7 @@ import {
 import { sql } from 'kysely';
 import type { Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
-import { sessionsFor } from './sessions.ts';
+import { maySee } from './sessions.ts';
 
 const MAX_RULES = 2000;
 const COLUMNS = [
@@ -82,7 +82,7 @@ function rulesFor(db: Db, user: User) {
     .$if(user.role !== 'admin', (query) =>
       query
         .where((eb) => eb('workspaceId', 'is', null).or('workspaceId', 'in', memberships))
-        .where((eb) => eb('sessionId', 'is', null).or('sessionId', 'in', sessionsFor(db, user).select('sessions.id')))
+        .where((eb) => eb('sessionId', 'is', null).or(maySee(db, user, 'session_id')))
         .where((eb) =>
           eb('userId', 'is', null)
             .or('userId', '=', user.id)

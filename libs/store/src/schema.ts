@@ -140,6 +140,7 @@ export interface Schema {
     needsOther: boolean;
     requestSeq: number;
     decisionSeq: number | null;
+    announcedAt: string | null;
   };
   processes: { callId: string; sessionId: string; turnId: string; processId: number; runner: string };
   rules: Omit<Rule, 'createdAt' | keyof RuleMatch> & { match: JSONColumnType<RuleMatch> } & Created;

@@ -1,6 +1,6 @@
 import { codeOf, type Page, Refusal, type SessionQuery, type SessionSummary, type User } from '@muster/contracts';
 import { sessionRight } from '@muster/policy';
-import { sql } from 'kysely';
+import { type InferResult, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { LAST_ID, toPage } from './paging.ts';
 import { excerptWith, readExcerpt, sessionHas, wordsOf } from './search.ts';
@@ -26,14 +26,18 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
     .where((eb) => eb.and({ id, workspaceId, archived }))
     .where(place, '<', cursor)
     .orderBy(place, 'desc');
-  if (pinned !== undefined) seen = seen.where(isPinned, '=', pinned);
+  if (pinned !== undefined) seen = seen.where(pinned ? isPinned : sql<boolean>`not ${isPinned}`);
   if (scheduled !== undefined) seen = seen.where('scheduleId', scheduled ? 'is not' : 'is', null);
   if (forksOf)
     seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
+  // Apart, their own and the shared ones each come in order from an index, and no further than the page needs.
+  const own = seen.where('userId', '=', user.id);
+  const shared = seen.where('userId', '<>', user.id).where('visibility', '=', sql.lit('workspace'));
 
-  // Sorted first, so that a search reads no further back than its page needs.
   const rows = await db
-    .selectFrom(seen.offset(0).as('sessions'))
+    .selectFrom(
+      sql<InferResult<typeof seen>[number]>`(${own} union all ${shared} order by place desc offset 0)`.as('sessions'),
+    )
     .selectAll()
     .select((eb) => [
       STATUS.as('status'),

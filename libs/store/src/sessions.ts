@@ -1,9 +1,10 @@
 import { randomUUIDv7 } from 'node:crypto';
 import type { Role, Session, TuningFields, User, WorkspaceModels, WorkspaceRole } from '@muster/contracts';
 import { sessionRight } from '@muster/policy';
-import { sql } from 'kysely';
+import { type InferResult, type RawBuilder, sql } from 'kysely';
 import { copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
+import { asJsonRow, prepared, type Value } from './prepared.ts';
 import { TOKEN_IS_LIVE } from './tokens.ts';
 
 export const SESSION_COLUMNS = [
@@ -36,17 +37,25 @@ export interface SessionView extends StoredCopy {
   standing: { userId: string; role: Role; membership: WorkspaceRole | null };
 }
 
-export const createSession = (
+const GIVEN_COLUMNS = sql`id, workspace_id, user_id, title, model, effort, fast, temperature, top_p, mode, max_steps,
+  visibility, ref, forked_from, schedule_id, last_seq`;
+
+const insertSession = prepared(
+  (_, row: Value<string>) => sql<Session>`
+    insert into sessions (${GIVEN_COLUMNS}) select ${GIVEN_COLUMNS} from json_populate_record(null::sessions, ${row})
+    returning ${sql.join(SESSION_COLUMNS.map((column) => sql.ref(column)))}`,
+);
+
+export async function createSession(
   db: Db,
   fields: SessionSettings &
     Pick<Session, 'workspaceId' | 'userId'> &
     Partial<Pick<Session, 'id' | 'title' | 'ref' | 'forkedFrom' | 'scheduleId' | 'lastSeq'>>,
-): Promise<Session> =>
-  db
-    .insertInto('sessions')
-    .values({ id: randomUUIDv7(), ...fields })
-    .returning(SESSION_COLUMNS)
-    .executeTakeFirstOrThrow();
+): Promise<Session> {
+  const [session] = await insertSession(db, asJsonRow({ id: randomUUIDv7(), lastSeq: 0, ...fields }));
+  if (!session) throw new Error('A session was inserted, and no row came back.');
+  return session;
+}
 
 export const updateSession = (
   db: Db,
@@ -60,20 +69,14 @@ export const updateSession = (
     .returning(SESSION_COLUMNS)
     .executeTakeFirstOrThrow();
 
-/** A session, found by its own id or that of a turn or an approval, with what decides the user's rights to it. */
-export async function viewSession(
-  db: Db,
-  by: { kind: 'session' | 'turn' | 'approval'; id: string },
-  userId: string,
-): Promise<SessionView | undefined> {
-  const sessionId =
-    by.kind === 'session'
-      ? by.id
-      : db
-          .selectFrom(by.kind === 'turn' ? 'turns' : 'approvals')
-          .select('sessionId')
-          .where('id', '=', by.id);
-  const row = await db
+/** A session is found by its own id, or by that of a turn or an approval. */
+export interface SessionKey {
+  kind: 'session' | 'turn' | 'approval';
+  id: string;
+}
+
+export const viewQuery = (db: Db, kind: SessionKey['kind'], id: Value<string>, userId: Value<string>) =>
+  db
     .selectFrom('sessions')
     .innerJoin('workspaces as w', 'w.id', 'sessions.workspaceId')
     .innerJoin('users as u', (join) => join.on('u.id', '=', userId).on('u.removedAt', 'is', null))
@@ -88,9 +91,26 @@ export async function viewSession(
       'u.role',
       'm.role as membership',
     ])
-    .where('sessions.id', '=', sessionId)
-    .executeTakeFirst();
-  if (!row) return undefined;
+    .where(
+      'sessions.id',
+      '=',
+      kind === 'session' ? id : db.selectFrom(`${kind}s`).select('sessionId').where('id', '=', id),
+    );
+
+export type ViewRow = InferResult<ReturnType<typeof viewQuery>>[number];
+
+const viewBy = (kind: SessionKey['kind']) =>
+  prepared((db, id: Value<string>, userId: Value<string>) => viewQuery(db, kind, id, userId));
+
+const VIEWS = { session: viewBy('session'), turn: viewBy('turn'), approval: viewBy('approval') };
+
+/** A session, with what decides the user's rights to it. */
+export async function viewSession(db: Db, by: SessionKey, userId: string): Promise<SessionView | undefined> {
+  const [row] = await VIEWS[by.kind](db, by.id, userId);
+  return row && toView(row, userId);
+}
+
+export function toView(row: ViewRow, userId: string): SessionView {
   const {
     source: _source,
     trusted: _trusted,
@@ -116,6 +136,10 @@ export const sessionsFor = (db: Db, user: User) =>
         db.selectFrom('memberships').select('workspaceId').where('userId', '=', user.id),
       ),
     );
+
+/** For a row that names a session. It looks at that one, where `in` would first collect them all. */
+export const maySee = (db: Db, user: User, sessionId: string): RawBuilder<boolean> =>
+  sql`exists ${sessionsFor(db, user).select('sessions.id').where('sessions.id', '=', sql.ref<string>(sessionId)).offset(0)}`;
 
 export interface Watcher {
   sessionId: string;

@@ -13,7 +13,7 @@ export const STRIKES = { probation: 2, out: 5, unreadable: 7 };
 type Claimed = { sessionId: string; epoch: number };
 
 export const struckIf = (condition: RawBuilder<unknown>): RawBuilder<unknown> =>
-  sql`strikes + (${condition} and strikes < ${STRIKES.probation})::int`;
+  sql`strikes + (${condition} and strikes < ${sql.lit(STRIKES.probation)})::int`;
 
 export async function setStrikes(db: Db, { sessionId, epoch }: Claimed, strikes: number): Promise<void> {
   await sql`update sessions set strikes = ${strikes} where id = ${sessionId} and epoch = ${epoch}`.execute(db);

@@ -1,6 +1,7 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { type NewToken, type Page, type PageRequest, Refusal, Scope, type Token, type User } from '@muster/contracts';
+import { type NewToken, type Page, type PageRequest, Refusal, Scope, type Token } from '@muster/contracts';
 import { sql } from 'kysely';
+import { findByToken } from './callers.ts';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 import { hashOf, NOW, newSecret } from './secrets.ts';
@@ -29,22 +30,6 @@ export async function createToken(db: Db, fields: TokenFields, token = newSecret
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
   return { ...row, token };
-}
-
-/** Whose a token or a cookie is, unless it was revoked. Whether it has expired is the caller's to say. */
-export async function findByToken(db: Db, secret: string): Promise<{ user: User; token: Token } | undefined> {
-  const row = await db
-    .selectFrom('tokens as t')
-    .innerJoin('users as u', 'u.id', 't.userId')
-    .select(COLUMNS.map((column) => `t.${column}` as const))
-    .select(['u.name as userName', 'u.kind as userKind', 'u.createdAt as joinedAt', 'u.role', 'u.email'])
-    .where('hash', '=', hashOf(secret))
-    .where('revokedAt', 'is', null)
-    .where('removedAt', 'is', null)
-    .executeTakeFirst();
-  if (!row) return undefined;
-  const { userName: name, userKind: kind, joinedAt: createdAt, role, email, ...token } = row;
-  return { user: { id: token.userId, name, role, kind, email, removedAt: null, createdAt }, token };
 }
 
 export async function noteTokenUse(db: Db, id: string): Promise<void> {

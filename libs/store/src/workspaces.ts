@@ -15,6 +15,7 @@ import { workspaceRight } from '@muster/policy';
 import { sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
+import { prepared, type Value } from './prepared.ts';
 
 const COLUMNS = [
   'id',
@@ -64,22 +65,23 @@ export function createWorkspace(db: Db, ownerId: string, fields: NewWorkspace): 
   });
 }
 
-const withMembership = (db: Db, userId: string) =>
+const withMembership = (db: Db, userId: string | Value<string>) =>
   db
     .selectFrom('workspaces')
     .leftJoin('memberships', (join) => join.onRef('workspaceId', '=', 'id').on('userId', '=', userId))
     .select([...COLUMNS, 'role as membership']);
 
+const oneWithMembership = prepared((db, id: Value<string>, userId: Value<string>) =>
+  withMembership(db, userId).where('id', '=', id),
+);
+
 /** A workspace, and what the user is in it. */
-export const findWorkspaceFor = (
+export const findWorkspaceFor = async (
   db: Db,
   id: string,
   userId: string,
 ): Promise<(Workspace & { membership: WorkspaceRole | null }) | undefined> =>
-  withMembership(db, userId)
-    .where('id', '=', id)
-    .executeTakeFirst()
-    .then((row) => row && toWorkspace(row));
+  (await oneWithMembership(db, id, userId)).map(toWorkspace)[0];
 
 export async function listWorkspaces(
   db: Db,

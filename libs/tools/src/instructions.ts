@@ -30,7 +30,7 @@ async function load(copy: Copy, folder: string, path: string): Promise<Instructi
 
 export async function rootInstructions(copy: Copy): Promise<Instructions[]> {
   for (const path of AT_THE_ROOT) {
-    const found = await load(copy, '', path);
+    const found = copy.files.mayHave(path) && (await load(copy, '', path));
     if (found) return [found];
   }
   return [];

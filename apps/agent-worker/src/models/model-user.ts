@@ -1,14 +1,13 @@
 import type { Model, ModelFailure, ModelReply } from '@muster/agent';
 import type { SavedFolders } from '@muster/bus';
-import type { BudgetScope, Priority, Tuning, TurnError } from '@muster/contracts';
+import { type BudgetScope, keptBy, type Priority, type Tuning, type TurnError } from '@muster/contracts';
 import { type Ask, peakFactor } from '@muster/metering';
-import { fullAnswerTokens, profileOf } from '@muster/models';
-import { callModel, type Http, ResponsesSocket } from '@muster/providers';
+import { fullAnswerTokens, type Profile, profileOf } from '@muster/models';
+import { type Access, BodyWriter, callModel, type Http, ResponsesSocket } from '@muster/providers';
 import type { Logger } from '@muster/service-kit';
 import {
   type Db,
   dropHold,
-  findModelAt,
   type ModelAt,
   type Policies,
   type ProviderRow,
@@ -23,9 +22,9 @@ import type { BudgetGate } from './budget-gate.ts';
 import { withImages } from './images.ts';
 import type { ProviderGate } from './provider-gate.ts';
 
-// Steps can follow each other within milliseconds, and a key may be renewed in the middle of a long turn.
-const FRESH_MS = 1000;
 const NOTABLE_WAIT_MS = 250;
+
+const accesses = new WeakMap<ModelAt, Access | TurnError>();
 
 export interface ModelServices {
   db: Db;
@@ -49,10 +48,12 @@ export interface Wanted {
 
 /** The models as one session, or one lone call, uses them. It holds a slot and a WebSocket at most. */
 export class ModelUser {
-  private known: { key: string; until: number; at: ModelAt | undefined } | undefined;
+  private last: { at: ModelAt; tuning: Tuning; profile: Profile | TurnError } | undefined;
   private slotAt: string | undefined;
   private hasHeld = false;
   private readonly socket = new ResponsesSocket();
+  private readonly writer = new BodyWriter();
+  private readonly orHalt = keptBy((cancel: AbortSignal) => AbortSignal.any([cancel, this.halt]));
 
   constructor(
     private readonly services: ModelServices,
@@ -62,15 +63,17 @@ export class ModelUser {
   ) {}
 
   async reserve(wanted: Wanted, cancel: AbortSignal): Promise<Model | TurnError> {
-    const at = await this.find(wanted);
+    const at = await persist(this.halt, () => this.services.policies.model(wanted.model));
     if (!at) return { code: 'model_not_found', detail: `There is no longer a model ${wanted.model}.` };
     const { provider } = at;
-    const profile = profileOf(provider, at.found, wanted.tuning);
+    if (this.last?.at !== at || this.last.tuning !== wanted.tuning)
+      this.last = { at, tuning: wanted.tuning, profile: profileOf(provider, at.found, wanted.tuning) };
+    const { profile } = this.last;
     if ('code' in profile) return profile;
-    const access = accessTo(provider, this.services.sealer);
+    const access = this.accessAt(at);
     if ('code' in access) return access;
 
-    const signal = AbortSignal.any([cancel, this.halt]);
+    const signal = this.orHalt(cancel);
     const since = performance.now();
     await this.waitForRoom(provider, wanted, signal);
     const waitedMs = Math.round(performance.now() - since);
@@ -97,7 +100,8 @@ export class ModelUser {
       call: async (asked, onDelta): Promise<ModelReply> => {
         const load = profile.vision ? (ref: string) => this.services.saved.read(this.holder.id, ref) : undefined;
         const request = { ...asked, history: await withImages(asked.history, load) };
-        const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket: this.socket });
+        const { socket, writer } = this;
+        const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket, writer });
         const failure = reply.failure && (await this.heed(provider, reply.failure));
         await this.freeSlot();
         return { ...reply, failure };
@@ -140,14 +144,14 @@ export class ModelUser {
     return grant;
   }
 
-  private async find({ id, model }: Wanted): Promise<ModelAt | undefined> {
-    const key = `${id} ${model}`;
-    if (this.known?.key !== key || this.known.until < performance.now()) {
-      const at = await persist(this.halt, () => findModelAt(this.services.db, model));
-      if (at) this.services.gate.notePause(at.provider.id, at.provider.pausedMs);
-      this.known = { key, until: performance.now() + FRESH_MS, at };
-    }
-    return this.known.at;
+  /** Sessions share a model as it was loaded, so its secrets are opened and its pause is noted once. */
+  private accessAt(at: ModelAt): Access | TurnError {
+    const known = accesses.get(at);
+    if (known) return known;
+    this.services.gate.notePause(at.provider.id, at.provider.pausedMs);
+    const access = accessTo(at.provider, this.services.sealer);
+    accesses.set(at, access);
+    return access;
   }
 
   private async waitForRoom(

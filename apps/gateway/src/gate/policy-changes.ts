@@ -1,7 +1,7 @@
 import { type Bus, subjects } from '@muster/bus';
 import type { Policies } from '@muster/store';
 
-/** Has every process read rules, settings and secrets again, after one of them has changed. */
+/** Has every process read rules, settings, models and secrets again, after one of them has changed. */
 export class PolicyChanges {
   constructor(
     private readonly bus: Bus,

@@ -1,6 +1,26 @@
-import { type Access, Refusal, type Right, type Schedule, type User, type WorkspaceSummary } from '@muster/contracts';
+import {
+  type Access,
+  compiled,
+  Id,
+  Refusal,
+  type Right,
+  type Schedule,
+  type User,
+  type WorkspaceSummary,
+} from '@muster/contracts';
 import { approvalRight, covers, hasRole, workspaceRight } from '@muster/policy';
-import { type Db, findSchedule, findWorkspaceFor, getApproval, type SessionView, viewSession } from '@muster/store';
+import {
+  type Db,
+  findSchedule,
+  findWorkspaceFor,
+  getApproval,
+  type SessionKey,
+  type SessionView,
+  viewSession,
+} from '@muster/store';
+import { z } from 'zod';
+
+const HasId = z.object({ id: Id });
 
 const DOING: Record<Right, string> = { read: 'see', write: 'work in', manage: 'manage' };
 
@@ -33,12 +53,20 @@ export async function reachSchedule(db: Db, user: User, id: string, needed: Righ
   throw new Refusal('forbidden', `${who} may do this, while they may work in the workspace.`);
 }
 
-/** Applies a route's access rule, and returns the resource that it had to look up. */
+/** The session that a route's rule will ask about, which is looked up along with the caller. */
+export function sessionNamed({ kind }: Access, params: unknown): SessionKey | undefined {
+  if (kind !== 'session' && kind !== 'turn' && kind !== 'approval') return undefined;
+  const id = compiled(HasId).safeParse(params).data?.id;
+  return id ? { kind, id } : undefined;
+}
+
+/** Applies a route's access rule, and returns the resource that it had to look up, unless that was `seen` with the caller. */
 export async function authorise(
   db: Db,
   user: User,
   access: Exclude<Access, { kind: 'public' }>,
   id: string,
+  seen?: SessionView,
 ): Promise<{ workspace?: WorkspaceSummary; view?: SessionView; schedule?: Schedule }> {
   switch (access.kind) {
     case 'role':
@@ -54,7 +82,7 @@ export async function authorise(
     case 'session':
     case 'turn':
     case 'approval': {
-      const view = await viewSession(db, { kind: access.kind, id }, user.id);
+      const view = seen ?? (await viewSession(db, { kind: access.kind, id }, user.id));
       if (!view) throw notFound(access.kind);
       const needsOther = access.kind === 'approval' && (await getApproval(db, id)).needsOtherApprover;
       demand(approvalRight({ ...view.standing, role: user.role }, view.session, needsOther), access.right, access.kind);

@@ -1,5 +1,14 @@
-import { CSRF_HEADER, Refusal, type Route, Scope, scopeOf, type Token, type User } from '@muster/contracts';
-import { type Db, findByToken, noteTokenUse } from '@muster/store';
+import {
+  CSRF_HEADER,
+  Refusal,
+  type Route,
+  Scope,
+  type Settings,
+  scopeOf,
+  type Token,
+  type User,
+} from '@muster/contracts';
+import { type Db, type FoundCaller, findByToken, noteTokenUse, type SessionKey } from '@muster/store';
 import type { FastifyRequest } from 'fastify';
 import type { Site } from './site.ts';
 
@@ -9,6 +18,7 @@ export interface Caller {
   /** With the role that the token leaves them. */
   user: User;
   token: Token;
+  team: Settings;
 }
 
 /** A browser sends its cookie, and takes a new one, whichever site's page makes the request. */
@@ -21,13 +31,13 @@ export function refuseForgery({ method, headers }: FastifyRequest): void {
   );
 }
 
-export async function identify(db: Db, site: Site, request: FastifyRequest): Promise<Caller> {
+export async function identify(db: Db, site: Site, request: FastifyRequest, about?: SessionKey): Promise<FoundCaller> {
   // A proxy in front may have the browser send an Authorization of another kind.
   const bearer = /^Bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
   const secret = bearer ?? site.cookie(request, 'sign_in');
   if (!secret)
     throw new Refusal('unauthorized', 'Sign in, or send a token in the header "Authorization: Bearer TOKEN".');
-  const found = await findByToken(db, secret);
+  const found = await findByToken(db, secret, about);
   if (!found)
     throw new Refusal(
       'unauthorized',
@@ -40,7 +50,9 @@ export async function identify(db: Db, site: Site, request: FastifyRequest): Pro
 
   if (!token.lastUsedAt || Date.parse(token.lastUsedAt) < Date.now() - NOTE_USE_MS)
     noteTokenUse(db, token.id).catch(() => {});
-  return { user: user.role === 'admin' && !token.scopes.includes('admin') ? { ...user, role: 'member' } : user, token };
+  return user.role === 'admin' && !token.scopes.includes('admin')
+    ? { ...found, user: { ...user, role: 'member' } }
+    : found;
 }
 
 export function demandScope({ scopes }: Token, route: Route): void {

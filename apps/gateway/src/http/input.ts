@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import {
   CallId,
+  compiled,
   describeIssues,
   FilePath,
   Id,
@@ -18,18 +19,20 @@ import { z } from 'zod';
 import { notFound } from './access.ts';
 
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = compiled(schema).safeParse(value);
   if (!parsed.success) throw new Refusal('invalid_request', describeIssues(parsed.error));
   return parsed.data;
 }
 
 const RawParams = z.record(z.string(), z.string());
+const WithPath = z.object({ path: FilePath });
+const WithModelId = z.object({ modelId: ModelId });
 
 export function readParams(route: Route, raw: unknown): Record<string, string> {
-  const given = RawParams.parse(raw);
+  const given = compiled(RawParams).parse(raw);
   const entries = paramNames(route).map((name) => {
-    if (name === 'path') return [name, check(z.object({ path: FilePath }), { path: given['*'] }).path];
-    if (name === 'modelId') return [name, check(z.object({ modelId: ModelId }), { modelId: given['*'] }).modelId];
+    if (name === 'path') return [name, check(WithPath, { path: given['*'] }).path];
+    if (name === 'modelId') return [name, check(WithModelId, { modelId: given['*'] }).modelId];
     const value = given[name] ?? '';
     if (!(name === 'providerId' ? ProviderId : name === 'callId' ? CallId : Id).safeParse(value).success)
       throw notFound(`resource (${name} is malformed)`);
@@ -78,7 +81,11 @@ const utf8 = new TextDecoder();
 
 /** Whatever the content type says: `curl -d` names a form unless it is told otherwise. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const bytes = Buffer.concat(await Array.fromAsync(bodyWithin(request, LIMITS.jsonBodyBytes)));
+  // A small body has usually arrived with its headers.
+  const bytes: Buffer =
+    request.complete && request.readableLength <= LIMITS.jsonBodyBytes
+      ? (request.read() ?? Buffer.alloc(0))
+      : Buffer.concat(await Array.fromAsync(bodyWithin(request, LIMITS.jsonBodyBytes)));
   if (!bytes.length) return {};
   if (!isUtf8(bytes)) throw new Refusal('invalid_request', 'The body is not UTF-8. Save or send it as UTF-8.');
   const text = utf8.decode(bytes);

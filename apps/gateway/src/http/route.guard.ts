@@ -2,7 +2,7 @@ import type { Route } from '@muster/contracts';
 import { Db } from '@muster/store';
 import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { authorise } from './access.ts';
+import { authorise, sessionNamed } from './access.ts';
 import { calls } from './call.ts';
 import { type Caller, demandScope, identify, refuseForgery } from './caller.ts';
 import { ROUTE } from './handle.ts';
@@ -37,9 +37,13 @@ export class RouteGuard implements CanActivate {
       refuseForgery(request);
       return { params: readParams(route, request.params) };
     }
-    const caller = await identify(this.db, this.site, request);
+    const caller = await identify(this.db, this.site, request, sessionNamed(route.access, request.params));
     demandScope(caller.token, route);
     const params = readParams(route, request.params);
-    return { ...caller, params, ...(await authorise(this.db, caller.user, route.access, params.id ?? '')) };
+    return {
+      ...caller,
+      params,
+      ...(await authorise(this.db, caller.user, route.access, params.id ?? '', caller.view)),
+    };
   }
 }

@@ -37,6 +37,7 @@ export async function createServer(
     clientErrorHandler: refuseConnection,
     trustProxy: trustedProxies,
     return503OnClosing: false,
+    skipMiddie: true,
     frameworkErrors: (error: Error, _: unknown, reply: FastifyReply) => problems.send(error, reply),
   });
   // No body is read until the guard knows who sends it.

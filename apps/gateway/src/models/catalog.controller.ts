@@ -20,6 +20,7 @@ import {
   syncCatalog,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { bodyWithin } from '../http/input.ts';
@@ -31,6 +32,7 @@ export class CatalogController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
   ) {}
 
   @Handle(routes.getCatalog)
@@ -54,7 +56,7 @@ export class CatalogController {
   }
 
   private async take(bytes: Uint8Array): Promise<CatalogSync> {
-    const result = await syncCatalog(this.db, readCatalog(bytes));
+    const result = await this.changes.after(syncCatalog(this.db, readCatalog(bytes)));
     // A provider that was added by its name alone may only now have models.
     await changeModels(this.db, async (tx, settings) => {
       const waiting = (await listProviders(tx, { limit: LIMITS.pageItems })).items.find(

@@ -12,6 +12,7 @@ import {
 import { findModel, modelsOf, type ProviderRecord } from '@muster/models';
 import { changeModels, Db, listingsOf, Sealer, saveProvider, toPage } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
 import { notFound } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -26,6 +27,7 @@ export class ProviderModelsController {
     @Inject(Db) private readonly db: Db,
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
   ) {}
 
   @Handle(routes.listModels)
@@ -66,7 +68,7 @@ export class ProviderModelsController {
 
   @Handle(routes.removeModel)
   remove({ params: { providerId, modelId }, query }: Call<Routes['removeModel']>): Promise<Provider> {
-    return changeModels(this.db, async (tx, settings) => {
+    const changing = changeModels(this.db, async (tx, settings) => {
       const old = await existingProvider(tx, providerId);
       const listings = await listingsOf(tx, old);
       if (!modelsOf(old, listings).some(({ id }) => id === modelId)) throw notFound('model');
@@ -76,10 +78,11 @@ export class ProviderModelsController {
       await forgetGone(tx, settings, isGone, query.replacement);
       return shown(tx, this.sealer, saved);
     });
+    return this.changes.after(changing);
   }
 
   private change(providerId: string, change: (lists: Lists) => Lists): Promise<Provider> {
-    return changeModels(this.db, async (tx, settings) => {
+    const changing = changeModels(this.db, async (tx, settings) => {
       const old = await existingProvider(tx, providerId);
       const lists = change(old);
       if (lists.entered.length > MAX_MODELS)
@@ -88,5 +91,6 @@ export class ProviderModelsController {
       await offerDefault(tx, settings, view);
       return view;
     });
+    return this.changes.after(changing);
   }
 }

@@ -109,6 +109,7 @@ export class ProvidersController {
       await deleteProvider(tx, id);
       await forgetGone(tx, settings, (name) => name.startsWith(`${id}/`), query.replacement);
     });
+    await this.changes.announce();
   }
 
   private sealed({ secrets, ...provider }: Editable): StoredProvider {

@@ -15,9 +15,9 @@ import {
   Db,
   deleteSession,
   findSessionSummary,
-  getSettings,
   listSessions,
   ownName,
+  Policies,
   pinSession,
   readEvents,
   updateSession,
@@ -44,6 +44,7 @@ export class SessionsController {
     @Inject(Db) private readonly db: Db,
     @Inject(Discards) private readonly discards: Discards,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
+    @Inject(Policies) private readonly policies: Policies,
     @Inject(Streams) private readonly streams: Streams,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
   ) {}
@@ -52,7 +53,7 @@ export class SessionsController {
   async create(call: Call<Routes['createSession']>): Promise<Session> {
     const { user, body } = call;
     const workspace = await reachWorkspace(this.db, user, body.workspaceId, 'write');
-    if (body.model) await ownName(this.db, await choiceIn(this.db, workspace), 'model', body.model);
+    if (body.model) await ownName(this.db, this.policies.choice(workspace, call.team), 'model', body.model);
     if (body.ref) await this.copies.checkRef(workspace, body.ref);
     // Nobody could look into a service account's private session.
     const visibility = body.visibility ?? (user.kind === 'service' ? 'workspace' : 'private');
@@ -103,6 +104,7 @@ export class SessionsController {
   async events({
     user,
     token,
+    team,
     view,
     query,
     request,
@@ -115,9 +117,14 @@ export class SessionsController {
         'Last-Event-ID'
       ];
       const afterSeq = Math.min(resumeAt ?? query.after ?? 0, session.lastSeq);
-      admitStream(user, await getSettings(this.db), this.streams.countOf(user.id));
-      this.streams.open({ sessionId: session.id, userId: user.id, tokenId: token.id, afterSeq }, reply.hijack().raw);
-      return undefined;
+      admitStream(user, team, this.streams.countOf(user.id));
+      this.streams.open(
+        { sessionId: session.id, userId: user.id, tokenId: token.id, afterSeq },
+        session.lastSeq,
+        reply.hijack().raw,
+      );
+      // The stream is the answer. Nest would try to send a second.
+      return new Promise(() => {});
     }
     const { events, more } = await readEvents(this.db, session.id, query.cursor ?? query.after ?? 0, query.limit);
     return { items: events, nextCursor: more ? String(events.at(-1)?.seq) : null };

@@ -8,7 +8,6 @@ import {
   appendDecided,
   appendInput,
   Db,
-  getSettings,
   getTurn,
   listTurns,
   modelsForTurn,
@@ -36,8 +35,9 @@ export class TurnsController {
   @Handle(routes.createTurn)
   async create(call: Call<Routes['createTurn']>): Promise<Turn> {
     const { id: sessionId, mode, maxSteps } = call.view.session;
-    const team = await getSettings(this.db);
-    const { replaced, ...models } = await modelsForTurn(this.db, call.view, team);
+    const { team } = call;
+    const choice = this.policies.choice(call.view.workspaceModels, team);
+    const { replaced, ...models } = await modelsForTurn(this.db, call.view, choice);
     const [id, userId] = [randomUUIDv7(), call.user.id];
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',

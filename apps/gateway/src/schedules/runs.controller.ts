@@ -7,7 +7,6 @@ import {
   Db,
   dismissRun,
   findRun,
-  getSettings,
   listRuns,
   makeUpRun,
   NEWS_LINES,
@@ -54,7 +53,7 @@ export class RunsController {
     const { id: scheduleId } = call.schedule;
     const news: RunNews[] = [];
     const run = await this.idempotency.once(call, async (db) => {
-      await countTurn(db, call.user, await getSettings(db));
+      await countTurn(db, call.user, call.team);
       const handled = await runNow(db, scheduleId);
       news.push(...handled.news);
       return existingRun(db, scheduleId, handled.runId);
@@ -64,8 +63,8 @@ export class RunsController {
   }
 
   @Handle(routes.makeUpRun)
-  async makeUp({ user, schedule, params }: Call<Routes['makeUpRun']>): Promise<Run> {
-    await countTurn(this.db, user, await getSettings(this.db));
+  async makeUp({ user, team, schedule, params }: Call<Routes['makeUpRun']>): Promise<Run> {
+    await countTurn(this.db, user, team);
     this.announce(schedule.id, (await makeUpRun(this.db, schedule.id, params.runId)).news);
     return existingRun(this.db, schedule.id, params.runId);
   }

@@ -12,7 +12,10 @@ const MAX_BACKLOG = 2 * 1024 * 1024;
 /** One burst can put a client that reads well that far behind, for a moment. */
 const BURST = { ms: 500, bytes: 32 * 1024 * 1024 };
 const MAX_STALL_MS = 30_000;
+const HEARTBEAT = ': heartbeat\n\n';
 const HEARTBEAT_MS = 4000;
+/** A stream with no open call and no news for so long is quiet, and is seen to only this often. */
+const QUIET = { afterMs: 20_000, tickMs: 20_000 };
 const RESEND_PAUSE_MS = 250;
 
 export interface Subscriber {
@@ -30,8 +33,11 @@ export class EventStream {
   private held: { items: FeedItem[]; size: number } | undefined;
   private burstEnds: NodeJS.Timeout | undefined;
   private textMissing = false;
+  private isChunked = false;
   private askedAt = Number.NEGATIVE_INFINITY;
   private wroteAt = performance.now();
+  private newsAt = performance.now();
+  private tickedAt = performance.now();
 
   constructor(
     private readonly services: { db: Db; bus: Bus; logger: Logger; policies: Policies },
@@ -41,7 +47,8 @@ export class EventStream {
     this.position = new Position(subscriber.afterSeq);
   }
 
-  start(): void {
+  /** `isEmpty` says that the log was, a moment ago. */
+  start(isEmpty: boolean): void {
     const { db, bus, policies } = this.services;
     const { sessionId, afterSeq } = this.subscriber;
     // A command's live output comes straight from the runner, which knows no secret.
@@ -58,7 +65,12 @@ export class EventStream {
       'x-content-type-options': 'nosniff',
       'x-accel-buffering': 'no',
     });
+    // Node would make four writes of each chunk. The stream never ends but by breaking off, so it needs no last one.
+    this.isChunked = this.response.chunkedEncoding;
+    this.response.chunkedEncoding = false;
     this.write(': connected\n\n');
+    // A first event that slips past the subscription is followed by others, which show the gap.
+    if (isEmpty) return;
     void this.catchUp(async () => {
       // Once the server has the subscription, whatever the read misses is in the feed.
       await bus.roundTrip();
@@ -66,10 +78,16 @@ export class EventStream {
     });
   }
 
+  /** Open tabs far outnumber running turns. What a quiet one misses also shows as a gap at its next event. */
+  isDue(now: number): boolean {
+    return this.position.hasOpenCalls || now - this.newsAt < QUIET.afterMs || now - this.tickedAt > QUIET.tickMs;
+  }
+
   /** Called every few seconds, since the feed can lose messages without a trace. */
   tick(lastSeq: number | undefined): void {
+    this.tickedAt = performance.now();
     if (this.held) return;
-    if (performance.now() - this.wroteAt > HEARTBEAT_MS) this.write(': heartbeat\n\n');
+    if (performance.now() - this.wroteAt > HEARTBEAT_MS) this.write(HEARTBEAT);
     if (lastSeq !== undefined && lastSeq > this.position.seq) void this.catchUp();
     else if (this.textMissing) this.askForText();
   }
@@ -171,6 +189,14 @@ export class EventStream {
 
   private write(data: string | Buffer): boolean {
     this.wroteAt = performance.now();
-    return this.response.write(data);
+    if (data !== HEARTBEAT) this.newsAt = this.wroteAt;
+    return this.response.write(this.isChunked ? asChunk(data) : data);
   }
+}
+
+function asChunk(data: string | Buffer): string | Buffer {
+  const head = `${Buffer.byteLength(data).toString(16)}\r\n`;
+  return typeof data === 'string'
+    ? `${head}${data}\r\n`
+    : Buffer.concat([Buffer.from(head), data, Buffer.from('\r\n')]);
 }

@@ -37,7 +37,7 @@ export class Streams {
     void this.recheck(id);
   }
 
-  open(subscriber: Subscriber, response: ServerResponse): void {
+  open(subscriber: Subscriber, lastSeq: number, response: ServerResponse): void {
     // The client may have left while its request was being checked.
     if (response.destroyed) return;
     const stream = new EventStream(
@@ -52,14 +52,16 @@ export class Streams {
       this.streams.delete(stream);
       this.countsByUser.set(userId, this.countOf(userId) - 1);
     });
-    stream.start();
+    stream.start(lastSeq === 0);
   }
 
-  /** One query for all the streams. They get their heartbeats even if it fails. */
+  /** One query for all the streams that are due. They get their heartbeats even if it fails. */
   async tick(): Promise<void> {
-    if (!this.streams.size) return;
-    this.policies.masker().catch(() => {});
-    const streams = [...this.streams];
+    if (this.streams.size) this.policies.masker().catch(() => {});
+    const now = performance.now();
+    // Without NATS, this is the only way for news to arrive.
+    const streams = [...this.streams].filter((stream) => !this.bus.link.up || stream.isDue(now));
+    if (!streams.length) return;
     // This also ends a stream whose token has expired, or whose notice was lost with NATS.
     const lastSeqs = await this.keepAllowed(streams).catch(() => undefined);
     for (const stream of streams) if (this.streams.has(stream)) stream.tick(lastSeqs?.get(keyOf(stream.subscriber)));

@@ -1,6 +1,6 @@
 import type { Profile } from '@muster/models';
 import type { Dialect, Fields } from '../dialect.ts';
-import { wellFormedJson } from '../json.ts';
+import { argumentsJson } from '../json.ts';
 import { dataUrl, type WireAnswer, type WireMessage, type WireTool } from '../prompt.ts';
 
 export const functionTool = ({ name, description, parameters }: WireTool): Fields => ({
@@ -21,7 +21,7 @@ function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profil
   const tool_calls = calls.map((call) => ({
     id: call.id,
     type: 'function',
-    function: { name: call.name, arguments: wellFormedJson(call.arguments) },
+    function: { name: call.name, arguments: argumentsJson(call.arguments) },
     ...parts.find((part) => part.call === call)?.fields,
     ...(!parts.length && call === calls[0] && profile.quirks.foreignCallFields),
   }));

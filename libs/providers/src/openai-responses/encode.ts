@@ -1,6 +1,6 @@
 import type { Profile } from '@muster/models';
 import type { Dialect, Fields } from '../dialect.ts';
-import { wellFormedJson } from '../json.ts';
+import { argumentsJson } from '../json.ts';
 import { effortWord, serviceTier } from '../openai-chat/encode.ts';
 import { dataUrl, type WireAnswer, type WireCall, type WireMessage, type WireTool } from '../prompt.ts';
 
@@ -11,7 +11,7 @@ const isReasoning = ({ type }: Fields): boolean => type === 'reasoning';
 const callItem = ({ id: call_id, name, arguments: args, custom }: WireCall): Fields =>
   custom
     ? { type: 'custom_tool_call', call_id, name, input: args.input }
-    : { type: 'function_call', call_id, name, arguments: wellFormedJson(args) };
+    : { type: 'function_call', call_id, name, arguments: argumentsJson(args) };
 
 /** Nothing is stored at the provider, so reasoning that is only an id cannot be found again. */
 const hasSubstance = ({ encrypted_content, content }: Fields): boolean =>

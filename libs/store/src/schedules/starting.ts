@@ -3,9 +3,9 @@ import { modelReplaced, NO_INTENT, Refusal, type RunTrigger, UNTUNED, type Works
 import { covers, workspaceRight } from '@muster/policy';
 import { failedFor, GRACE_MS, NOT_STARTED, retryPrompt } from '@muster/schedules';
 import { appendInput } from '../inbox.ts';
+import { choiceIn } from '../model-choice.ts';
 import { modelsForTurn } from '../model-names.ts';
 import { createSession } from '../sessions.ts';
-import { getSettings } from '../settings.ts';
 import { findUser } from '../users.ts';
 import { findWorkspaceFor } from '../workspaces.ts';
 import { addRun } from './due-times.ts';
@@ -44,7 +44,7 @@ async function sendTurn(locked: Locked, run: RunRow, workspace: Workspace, text:
   const chosen = await modelsForTurn(
     tx,
     { session: settings, workspaceModels: workspace },
-    await getSettings(tx),
+    await choiceIn(tx, workspace),
   ).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
   if (chosen instanceof Refusal) return endRun(locked, run, failedFor('no_model', chosen.message));
 

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { type Dirent, existsSync, type Stats } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, type Stats } from 'node:fs';
 import fs, { type FileHandle } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { codeOf, type Located, type ProblemCode, Refusal } from '@muster/contracts';
 import { type Account, ownerOf, WORKSPACE } from '@muster/sandbox';
 import { Folder } from './folder.ts';
 import { resolveWithin } from './resolve.ts';
+import { readIfSmall } from './small-file.ts';
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
@@ -31,6 +32,8 @@ function explain(error: unknown, path: string): unknown {
   const known = error instanceof Refusal ? undefined : EXPLANATIONS[codeOf(error) ?? ''];
   return known ? new Refusal(known[0], `${path} ${known[1]}.`, { cause: error }) : error;
 }
+
+const SMALL_BYTES = 128 * 1024;
 
 export const DRAFT_PREFIX = '.muster-draft-';
 
@@ -64,7 +67,7 @@ export class CopyFiles {
   }
 
   async inspect(path: string): Promise<Located> {
-    return { path, resolved: await resolveWithin(this.root, path) };
+    return { path, resolved: resolveWithin(this.root, path) };
   }
 
   /** Like `inspect`, but a link at the path's end stands for itself. */
@@ -72,7 +75,7 @@ export class CopyFiles {
     const name = posix.basename(path);
     if (['', '.', '..'].includes(name) || [this.root, WORKSPACE].includes(posix.resolve('/-', path)))
       return this.inspect(path);
-    const parent = await resolveWithin(this.root, posix.dirname(path));
+    const parent = resolveWithin(this.root, posix.dirname(path));
     return { path, resolved: parent === null ? null : posix.join(parent, name) };
   }
 
@@ -87,7 +90,7 @@ export class CopyFiles {
   async open(target: Located): Promise<{ handle: FileHandle; size: number }> {
     const { parents, name } = split(target);
     try {
-      await using folder = await Folder.open(this.root, parents);
+      using folder = Folder.open(this.root, parents);
       const handle = await fs.open(folder.entry(name), O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
       const stats = await handle.stat();
       if (stats.isFile()) return { handle, size: stats.size };
@@ -99,6 +102,8 @@ export class CopyFiles {
   }
 
   async read(target: Located, maxBytes: number): Promise<Buffer> {
+    const small = readIfSmall(this.root, split(target), Math.min(maxBytes, SMALL_BYTES));
+    if (small) return small;
     const opened = await this.open(target);
     await using handle = opened.handle;
     if (opened.size <= maxBytes) return await handle.readFile();
@@ -113,12 +118,12 @@ export class CopyFiles {
   /** Undefined if nothing is there. A link is not followed. */
   async stat(target: Located): Promise<Stats | undefined> {
     if (inside(target) === '') return fs.stat(this.root);
-    return this.at(target, (entry) => fs.lstat(entry)).catch(() => undefined);
+    return this.at(target, async (entry) => lstatSync(entry, { throwIfNoEntry: false })).catch(() => undefined);
   }
 
   async list(target: Located): Promise<Dirent[]> {
     try {
-      await using folder = await Folder.open(this.root, inside(target).split('/').filter(Boolean));
+      using folder = Folder.open(this.root, inside(target).split('/').filter(Boolean));
       return await fs.readdir(folder.entry('.'), { withFileTypes: true });
     } catch (error) {
       throw explain(error, target.path);
@@ -156,9 +161,12 @@ export class CopyFiles {
   }
 
   async makeFolder(target: Located, mode: number): Promise<void> {
-    const opening = Folder.open(this.root, inside(target).split('/'), { owner: this.owner });
-    await using folder = await opening.catch((error) => Promise.reject(explain(error, target.path)));
-    await fs.chmod(folder.entry('.'), mode);
+    try {
+      using folder = Folder.open(this.root, inside(target).split('/'), { owner: this.owner });
+      await fs.chmod(folder.entry('.'), mode);
+    } catch (error) {
+      throw explain(error, target.path);
+    }
   }
 
   move(from: Located, to: Located): Promise<void> {
@@ -184,7 +192,7 @@ export class CopyFiles {
   async at<Result>(target: Located, work: (entry: string) => Promise<Result>, makeFolders = false): Promise<Result> {
     const { parents, name } = split(target);
     try {
-      await using folder = await Folder.open(this.root, parents, makeFolders ? { owner: this.owner } : undefined);
+      using folder = Folder.open(this.root, parents, makeFolders ? { owner: this.owner } : undefined);
       return await work(folder.entry(name));
     } catch (error) {
       throw explain(error, target.path);

@@ -1,4 +1,4 @@
-import fs, { type FileHandle } from 'node:fs/promises';
+import fs from 'node:fs';
 import { codeOf } from '@muster/contracts';
 import type { Account } from '@muster/sandbox';
 
@@ -8,23 +8,24 @@ export const HAS_PROC = process.platform === 'linux';
 /**
  * An open folder. Its entries are reached through its descriptor and no link is followed,
  * so a command that swaps a path for a link after it was checked gains nothing.
+ * It waits for the disk, since a hand-over to a thread takes many times longer than these calls do.
  */
-export class Folder implements AsyncDisposable {
+export class Folder implements Disposable {
   private constructor(
-    private readonly handle: FileHandle,
+    private readonly fd: number,
     private readonly path: string,
   ) {}
 
   /** Walks down from `root`, a real path. With `make`, missing folders are made, for that owner if there is one. */
-  static async open(root: string, parts: readonly string[], make?: { owner: Account | undefined }): Promise<Folder> {
-    let folder = new Folder(await fs.open(root, O_RDONLY | O_DIRECTORY), root);
-    if (HAS_PROC && (await fs.readlink(folder.self)) !== root) {
-      await folder[Symbol.asyncDispose]();
+  static open(root: string, parts: readonly string[], make?: { owner: Account | undefined }): Folder {
+    let folder = new Folder(fs.openSync(root, O_RDONLY | O_DIRECTORY), root);
+    if (HAS_PROC && fs.readlinkSync(folder.self) !== root) {
+      folder[Symbol.dispose]();
       throw Object.assign(new Error(`${root} has moved`), { code: 'ELOOP' });
     }
     for (const name of parts) {
-      await using parent = folder;
-      folder = await parent.child(name, make);
+      using parent = folder;
+      folder = parent.child(name, make);
     }
     return folder;
   }
@@ -33,23 +34,28 @@ export class Folder implements AsyncDisposable {
     return `${this.self}/${name}`;
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.handle.close();
+  [Symbol.dispose](): void {
+    fs.closeSync(this.fd);
   }
 
   private get self(): string {
-    return HAS_PROC ? `/proc/self/fd/${this.handle.fd}` : this.path;
+    return HAS_PROC ? `/proc/self/fd/${this.fd}` : this.path;
   }
 
-  private async child(name: string, make?: { owner: Account | undefined }): Promise<Folder> {
-    const made = make && (await fs.mkdir(this.entry(name), 0o755).then(() => true, unlessItExists));
-    const handle = await fs.open(this.entry(name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-    if (made && make.owner) await handle.chown(make.owner.uid, make.owner.gid);
-    return new Folder(handle, `${this.path}/${name}`);
+  private child(name: string, make?: { owner: Account | undefined }): Folder {
+    const made = make && makeUnlessThere(this.entry(name));
+    const fd = fs.openSync(this.entry(name), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    if (made && make.owner) fs.fchownSync(fd, make.owner.uid, make.owner.gid);
+    return new Folder(fd, `${this.path}/${name}`);
   }
 }
 
-function unlessItExists(error: unknown): false {
-  if (codeOf(error) !== 'EEXIST') throw error;
-  return false;
+function makeUnlessThere(path: string): boolean {
+  try {
+    fs.mkdirSync(path, 0o755);
+    return true;
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    return false;
+  }
 }

@@ -22,7 +22,7 @@ function rulesAbove(root: string): Rules[] {
     if (folder === '/') return [];
     folder = dirname(folder);
     const [file, prefix] = [join(folder, '.gitignore'), `${relative(folder, root)}/`];
-    const rules = attempt(() => parse(fs.readFileSync(file)));
+    const rules = fs.existsSync(file) && attempt(() => parse(fs.readFileSync(file)));
     if (rules && !rules.ignores(prefix))
       found.push({ file: relative(root, file), rules, rebase: (path) => prefix + path });
   }

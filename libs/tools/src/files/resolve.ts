@@ -1,4 +1,4 @@
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@muster/contracts';
 import { WORKSPACE } from '@muster/sandbox';
@@ -12,8 +12,16 @@ function partsOf(path: string, root: string): string[] | null {
   return base ? path.slice(base.length).split('/') : null;
 }
 
+function linkAt(path: string): string | null {
+  try {
+    return fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(path) : null;
+  } catch {
+    return null;
+  }
+}
+
 /** Where a path leads, relative to `root` and free of links, or null if that is outside. It need not exist. */
-export async function resolveWithin(root: string, path: string): Promise<string | null> {
+export function resolveWithin(root: string, path: string): string | null {
   let ahead = partsOf(path, root);
   let walked: string[] = [];
   for (let links = 0; ahead?.length; ) {
@@ -23,7 +31,7 @@ export async function resolveWithin(root: string, path: string): Promise<string 
       if (walked.pop() === undefined) return null;
       continue;
     }
-    const target = await fs.readlink(join(root, ...walked, part)).catch(() => null);
+    const target = linkAt(join(root, ...walked, part));
     if (target === null) {
       walked.push(part);
       continue;

@@ -16,9 +16,11 @@ export async function natsSpec(context: ServerContext): Promise<ProcessSpec> {
     join(cwd, 'nats.conf'),
     natsConfig(context.secrets, { listen: `${LOOPBACK}:${context.port}`, storeDir: 'store' }),
   );
+  const program = await obtain(NATS);
   return serverSpec(context, {
     name: 'nats',
-    program: await obtain(NATS),
+    // One thread carries more than one machine's services send. With several, it spends as much again on waking them.
+    program: { ...program, env: { ...program.env, GOMAXPROCS: '1' } },
     args: ['-c', 'nats.conf'],
     cwd,
     stopSignal: 'SIGINT',

@@ -1,0 +1,68 @@
+import type { Fields } from './dialect.ts';
+import { isFields, wellFormedJson } from './json.ts';
+
+const GROWTH = 1.5;
+const SPARE_BYTES = 32 * 1024;
+
+/** A value of a request, with the punctuation that comes before it. */
+interface Piece {
+  before: string;
+  value: unknown;
+}
+
+/** Whether two values have the same JSON, down to the order of fields. Their long texts are the same string, which is seen at once. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
+  if (!isFields(a) || !isFields(b)) return false;
+  const [names, others] = [Object.keys(a), Object.keys(b)];
+  return names.length === others.length && names.every((name, at) => name === others[at] && isSame(a[name], b[name]));
+}
+
+/** Each item of a list is a piece of its own. The last piece has only punctuation. */
+function piecesOf(body: Fields): Piece[] {
+  const pieces: Piece[] = [];
+  let open = '{';
+  for (const [name, value] of Object.entries(body)) {
+    if (value === undefined) continue;
+    const label = `${open}${pieces.length ? ',' : ''}${JSON.stringify(name)}:`;
+    const items: unknown[] = Array.isArray(value) ? value : [];
+    for (const [at, item] of items.entries()) pieces.push({ before: at ? ',' : `${label}[`, value: item ?? null });
+    if (!items.length) pieces.push({ before: label, value });
+    open = items.length ? ']' : '';
+  }
+  pieces.push({ before: `${open}}`, value: undefined });
+  return pieces;
+}
+
+/** Writes one session's requests as JSON. Each begins with the one before it, so only what follows that is encoded. */
+export class BodyWriter {
+  private bytes = Buffer.alloc(0);
+  private readonly written: (Piece & { end: number })[] = [];
+
+  /** The result holds until the next write. */
+  write(body: Fields): Buffer {
+    const pieces = piecesOf(body);
+    const firstNew = this.written.findIndex(
+      ({ before, value }, at) => before !== pieces[at]?.before || !isSame(value, pieces[at].value),
+    );
+    if (firstNew >= 0) this.written.length = firstNew;
+    for (const piece of pieces.slice(this.written.length)) this.add(piece);
+    return this.bytes.subarray(0, this.end);
+  }
+
+  private get end(): number {
+    return this.written.at(-1)?.end ?? 0;
+  }
+
+  private add({ before, value }: Piece): void {
+    const text = value === undefined ? before : before + wellFormedJson(value);
+    const [start, size] = [this.end, Buffer.byteLength(text)];
+    if (start + size > this.bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.ceil((start + size) * GROWTH) + SPARE_BYTES);
+      this.bytes.copy(larger, 0, 0, start);
+      this.bytes = larger;
+    }
+    this.written.push({ before, value, end: start + this.bytes.write(text, start) });
+  }
+}

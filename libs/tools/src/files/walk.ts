@@ -1,10 +1,9 @@
 import fs, { type Stats } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { DRAFT_PREFIX } from './copy-files.ts';
 import { Folder, HAS_PROC } from './folder.ts';
+import { Pauses } from './pauses.ts';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW } = fs.constants;
-const SLICE_MS = 8;
 
 export interface Walker {
   /** Whether to look at this path, and into it. */
@@ -25,17 +24,14 @@ function rawEntry(folder: string, name: string): Buffer {
   return Buffer.concat([Buffer.from(folder), raw ?? Buffer.from(name)]);
 }
 
-/**
- * Visits everything under `root`, and passes over what goes away or is closed meanwhile.
- * Synchronous calls cost a fifth of the others here, so it uses those and pauses every few milliseconds.
- */
+/** Visits everything under `root`, and passes over what goes away or is closed meanwhile. */
 export async function walk(root: string, walker: Walker): Promise<void> {
-  let pauseAt = performance.now() + SLICE_MS;
+  const pauses = new Pauses();
   async function walkIn(folder: string, prefix: string): Promise<void> {
     for (const listed of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
       const path = prefix + listed.name;
       const wanted = !listed.name.startsWith(DRAFT_PREFIX) && walker.wants(path, listed.isDirectory());
-      if (wanted !== true && !(await wanted)) continue;
+      if (wanted === false || (wanted !== true && !(await wanted))) continue;
       const entry = folder + listed.name;
       const stats = attempt(() => fs.lstatSync(isMisnamed(listed.name) ? rawEntry(folder, listed.name) : entry));
       if (stats) walker.visit(path, stats, entry);
@@ -44,12 +40,10 @@ export async function walk(root: string, walker: Walker): Promise<void> {
         if (fd !== undefined)
           await walkIn(HAS_PROC ? `/proc/self/fd/${fd}/` : `${entry}/`, `${path}/`).finally(() => fs.closeSync(fd));
       }
-      if (performance.now() < pauseAt) continue;
-      await setImmediate();
-      pauseAt = performance.now() + SLICE_MS;
+      if (pauses.isDue) await pauses.take();
     }
   }
-  await using top = await Folder.open(root, []);
+  using top = Folder.open(root, []);
   await walkIn(top.entry(''), '');
 }
 

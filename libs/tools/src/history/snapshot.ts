@@ -3,12 +3,11 @@ import { type CopyFiles, exactly } from '../files/copy-files.ts';
 import { projectPaths } from '../files/project-paths.ts';
 import { isMisnamed, stampOf, walk } from '../files/walk.ts';
 import { readJson, writeJson } from './json-file.ts';
+import { isSettled, Marks } from './marks.ts';
 import { type Contents, isSame, type Version } from './versions.ts';
 
 const MAX_PATHS = 200_000;
 const MAX_TEXT_BYTES = 512 * 1024 * 1024;
-// A second change within the same tick of the clock would leave the stamp as it is.
-const TICK_MS = 20;
 
 export interface Change {
   path: string;
@@ -44,6 +43,7 @@ export class Snapshot {
   /** What the last scan passed over as ignored. Undefined before the first. */
   private skipped: Set<string> | undefined;
   private isSaved = true;
+  private readonly marks: Marks;
 
   constructor(
     private readonly files: CopyFiles,
@@ -51,6 +51,7 @@ export class Snapshot {
     private readonly path: string,
   ) {
     const stored = readJson<Stored>(path);
+    this.marks = new Marks(files.root);
     this.known = new Map(stored?.known);
     this.skipped = stored && new Set(stored.skipped);
   }
@@ -65,28 +66,13 @@ export class Snapshot {
 
   /** Looks at all that git would not ignore, and at whatever it has seen before. Changes are added to `changes`. */
   async scan(changes: Change[]): Promise<void> {
-    const isProjects = await projectPaths(this.files);
-    const [seen, skipped] = [new Set<string>(), new Set<string>()];
-    let textBytes = 0;
-    const isNotIgnored = async (path: string, isFolder: boolean): Promise<boolean> => {
-      if (!(await isProjects(path, isFolder))) skipped.add(path);
-      return !skipped.has(path);
-    };
-    await walk(this.files.root, {
-      wants: (path, isFolder) => this.known.has(path) || isNotIgnored(path, isFolder),
-      visit: (path, stats, entry) => {
-        if (seen.add(path).size > MAX_PATHS || textBytes > MAX_TEXT_BYTES) throw new TooLargeToScan();
-        const change = this.note(path, stats, entry);
-        if (change && !this.wasUnseen(change)) changes.push(change);
-        if (this.versionAt(path)?.kind === 'text') textBytes += stats.size;
-      },
-    });
-    for (const path of this.known.keys()) {
-      const change = seen.has(path) ? undefined : this.note(path);
-      if (change) changes.push(change);
+    try {
+      await this.walkWhereDoubted(changes);
+    } catch (error) {
+      // A folder's mark says that all of it was seen.
+      this.marks.clear();
+      throw error;
     }
-    this.isSaved &&= this.skipped?.size === skipped.size && [...skipped].every((path) => this.skipped?.has(path));
-    this.skipped = skipped;
   }
 
   /** Looks at these paths and their folders, ignored or not. */
@@ -114,14 +100,51 @@ export class Snapshot {
     this.isSaved = true;
   }
 
+  private async walkWhereDoubted(changes: Change[]): Promise<void> {
+    const isProjects = await projectPaths(this.files);
+    const known = [...this.known.keys()];
+    const doubted = await this.marks.doubted(known);
+    // What was ignored may no longer be, so the folders that hold any of it are listed too.
+    const wanted = new Set([...doubted, ...(this.skipped ?? [])].flatMap(withParents));
+    const [seen, skipped] = [new Set<string>(), new Set<string>()];
+    const size = { paths: 0, textBytes: 0 };
+    const count = (path: string): void => {
+      if (++size.paths > MAX_PATHS || size.textBytes > MAX_TEXT_BYTES) throw new TooLargeToScan();
+      if (this.versionAt(path)?.kind === 'text') size.textBytes += this.marks.sizeOf(path);
+    };
+    for (const path of known) if (!wanted.has(path)) count(path);
+    const isNotIgnored = async (path: string, isFolder: boolean): Promise<boolean> => {
+      if (!(await isProjects(path, isFolder))) skipped.add(path);
+      return !skipped.has(path);
+    };
+    await walk(this.files.root, {
+      wants: (path, isFolder) => (this.known.has(path) ? wanted.has(path) : isNotIgnored(path, isFolder)),
+      visit: (path, stats, entry) => {
+        seen.add(path);
+        const change = this.note(path, stats, entry);
+        if (change && !this.wasUnseen(change)) changes.push(change);
+        if (this.known.has(path)) this.marks.set(path, stats);
+        count(path);
+      },
+    });
+    for (const path of wanted) {
+      const change = seen.has(path) ? undefined : this.note(path);
+      if (change) changes.push(change);
+    }
+    this.isSaved &&= this.skipped?.size === skipped.size && [...skipped].every((path) => this.skipped?.has(path));
+    this.skipped = skipped;
+  }
+
   private note(path: string, stats?: Stats, entry = ''): Change | undefined {
     const known = this.known.get(path);
     const stamp = !stats || stats.isDirectory() ? `folder ${stats?.mode}` : stampOf(stats);
     if (stats ? known?.stamp === stamp : !known) return undefined;
     const [before, after] = [known?.version ?? null, stats ? this.contents.take(entry, stats) : null];
-    const isSettled = stats?.isDirectory() || Date.now() - (stats?.ctimeMs ?? 0) > TICK_MS;
-    if (after) this.known.set(path, { stamp: isSettled ? stamp : '', version: after });
+    const isSure = stats && (stats.isDirectory() || isSettled(stats));
+    if (after) this.known.set(path, { stamp: isSure ? stamp : '', version: after });
     else this.known.delete(path);
+    if (before?.kind === 'folder' && after?.kind !== 'folder') this.marks.clear();
+    if (!after) this.marks.delete(path);
     if (isSame(before, after)) return undefined;
     this.isSaved = false;
     return { path, before, after };

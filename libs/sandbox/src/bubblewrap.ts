@@ -2,14 +2,13 @@ import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { ownerOf } from './account.ts';
+import { AGENT_ID, ETC_FOLDERS, type EtcFiles, HOME } from './etc.ts';
 import type { Loopback } from './loopback.ts';
 import { mountsForRoot } from './own-devices.ts';
 import type { PinnedMount } from './pinned-mounts.ts';
 
 export const WORKSPACE = '/workspace';
-export const HOME = '/home/agent';
 export const PROGRAMS = '/opt/muster/bin';
-const AGENT_ID = '1000';
 const MAX_PROCESSES = 1024;
 const SCRATCH_BYTES = String(2 * 1024 ** 3);
 
@@ -18,32 +17,6 @@ export const FIRST_MOUNT_FD = 4;
 
 const NAMESPACES = ['pid', 'ipc', 'uts', 'cgroup-try'];
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
-// What programs need of /etc in order to start. The rest of it is the host's business.
-const ETC = [
-  'alternatives',
-  'ld.so.cache',
-  'ld.so.conf',
-  'ld.so.conf.d',
-  'localtime',
-  'os-release',
-  'ssl/certs',
-  'ssl/openssl.cnf',
-  'terminfo',
-  'fonts',
-  'mime.types',
-  'protocols',
-  'services',
-];
-
-/** Written for the sandbox in place of the host's. */
-export const OWN_ETC: Record<string, string> = {
-  passwd: `agent:x:${AGENT_ID}:${AGENT_ID}:Muster:${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
-  group: `agent:x:${AGENT_ID}:\nnogroup:x:65534:\n`,
-  hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
-  // Owners and inodes look different in here, and git would otherwise read every file again.
-  gitconfig:
-    '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n[user]\n\tname = Muster\n\temail = muster@localhost\n[init]\n\tdefaultBranch = main\n',
-};
 
 /** The host's folders that a command may see. */
 export interface Place {
@@ -80,8 +53,10 @@ export interface Mount {
 }
 
 export interface Fixtures {
-  /** The sandbox's own folder, which holds the files of OWN_ETC. */
+  /** The sandbox's own folder. */
   scratch: string;
+  /** Their descriptors follow those of the pinned mounts. */
+  etc: EtcFiles;
   /** Programs that Muster brings along, by name. They come last in PATH. */
   programs: Record<string, string>;
 }
@@ -98,7 +73,7 @@ function systemMounts(): string[] {
       '--dir',
       path,
     ]),
-    ...ETC.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
+    ...ETC_FOLDERS.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
     ...['--proc', '/proc', '--dev', '/dev'],
     ...['/tmp', '/dev/shm'].flatMap((path) => ['--perms', '1777', '--size', SCRATCH_BYTES, '--tmpfs', path]),
   ];
@@ -140,7 +115,13 @@ export function bubblewrapArguments(
     ...(place.loopback ? [] : ['--unshare-net']),
     ...SYSTEM_MOUNTS,
     ...options,
-    ...Object.keys(OWN_ETC).flatMap((name) => ['--ro-bind', `${fixtures.scratch}/${name}`, `/etc/${name}`]),
+    ...fixtures.etc.files.flatMap(({ name }, index) => [
+      '--perms',
+      '0644',
+      '--file',
+      String(FIRST_MOUNT_FD + pinned.length + index),
+      `/etc/${name}`,
+    ]),
     ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
     ...[place.homeIsReadOnly ? '--ro-bind' : '--bind', place.home, HOME],
     ...(place.saved ? ['--ro-bind', place.saved, SESSION_FOLDER] : []),

@@ -5,13 +5,12 @@ import {
   bubblewrapArguments,
   FILE_COVER,
   type Fixtures,
-  HOME,
   type Mount,
-  OWN_ETC,
   type Place,
   PROGRAMS,
   WORKSPACE,
 } from './bubblewrap.ts';
+import { EtcFiles, HOME, writeOwnEtc } from './etc.ts';
 import { Loopback } from './loopback.ts';
 import { type PinnedMount, pinWorkspace, removeGitRedirect } from './pinned-mounts.ts';
 import { type Exit, type Launch, runProcess, type Watch } from './process.ts';
@@ -45,12 +44,7 @@ export class Sandbox {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.scratch = fs.realpathSync(folder);
     if (!fs.existsSync(join(folder, FILE_COVER))) fs.closeSync(fs.openSync(join(folder, FILE_COVER), 'a', 0));
-    for (const [name, text] of Object.entries(OWN_ETC)) {
-      // Other runners' commands may be using it, so it is written only if it differs.
-      const path = join(this.scratch, name);
-      if (!fs.existsSync(path) || fs.readFileSync(path, 'utf8') !== text) fs.writeFileSync(path, text);
-      fs.chmodSync(path, 0o644);
-    }
+    writeOwnEtc(this.scratch);
   }
 
   /** The workspace's path as commands see it. */
@@ -68,6 +62,7 @@ export class Sandbox {
     const { bubblewrap } = this.options;
     using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '');
     if (!bubblewrap) return await runProcess(this.unconfined(command, place, script), watch);
+    using etc = new EtcFiles(this.scratch);
     const pinned = pinWorkspace(
       place.workspace,
       place.sharedWithHost,
@@ -75,7 +70,7 @@ export class Sandbox {
       place.frozen ?? [],
     );
     try {
-      const exit = await runProcess(this.confined(bubblewrap, command, place, script, pinned), watch);
+      const exit = await runProcess(this.confined(bubblewrap, command, place, { script, pinned, etc }), watch);
       return exit.kind === 'exited' ? { ...exit, leftRunning: script.leftRunning() } : exit;
     } finally {
       removeGitRedirect(pinned);
@@ -109,8 +104,7 @@ export class Sandbox {
     bubblewrap: string,
     command: Command,
     place: Place,
-    script: ScriptFile,
-    pinned: PinnedMount[],
+    { script, pinned, etc }: { script: ScriptFile; pinned: PinnedMount[]; etc: EtcFiles },
   ): Launch {
     const { programs } = this.options;
     const { mounts = [], readOnly } = command;
@@ -120,7 +114,7 @@ export class Sandbox {
     const [program = '', ...args] = [
       ...(place.loopback?.enter ?? []),
       bubblewrap,
-      ...bubblewrapArguments(argv, place, { scratch: this.scratch, programs }, workspace, mounts),
+      ...bubblewrapArguments(argv, place, { scratch: this.scratch, programs, etc }, workspace, mounts),
     ];
     const env = {
       ...ENVIRONMENT,
@@ -128,7 +122,7 @@ export class Sandbox {
       ...Object.fromEntries(mounts.map(({ variable, at }) => [variable, at])),
       ...command.env,
     };
-    return { program, args, cwd: '/', env, fds: [script.fd, ...pinned.map(({ fd }) => fd)] };
+    return { program, args, cwd: '/', env, fds: [script, ...pinned, ...etc.files].map(({ fd }) => fd) };
   }
 
   private unconfined(command: Command, place: Place, script: ScriptFile): Launch {

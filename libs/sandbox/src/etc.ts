@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+
+export const HOME = '/home/agent';
+export const AGENT_ID = '1000';
+
+// What programs need of /etc in order to start. The rest of it is the host's business.
+export const ETC_FOLDERS = ['alternatives', 'ld.so.conf.d', 'ssl/certs', 'terminfo', 'fonts'];
+const ETC_FILES = [
+  'ld.so.cache',
+  'ld.so.conf',
+  'localtime',
+  'os-release',
+  'ssl/openssl.cnf',
+  'mime.types',
+  'protocols',
+  'services',
+];
+
+/** Written for the sandbox in place of the host's. */
+const OWN_ETC: Record<string, string> = {
+  passwd: `agent:x:${AGENT_ID}:${AGENT_ID}:Muster:${HOME}:/bin/bash\nnobody:x:65534:65534::/:/bin/false\n`,
+  group: `agent:x:${AGENT_ID}:\nnogroup:x:65534:\n`,
+  hosts: '127.0.0.1 localhost sandbox\n::1 localhost\n',
+  // Owners and inodes look different in here, and git would otherwise read every file again.
+  gitconfig:
+    '[core]\n\tcheckStat = minimal\n\ttrustctime = false\n[user]\n\tname = Muster\n\temail = muster@localhost\n[init]\n\tdefaultBranch = main\n',
+};
+
+export function writeOwnEtc(scratch: string): void {
+  for (const [name, text] of Object.entries(OWN_ETC)) {
+    // Other runners' commands may be using it, so it is written only if it differs.
+    const path = join(scratch, name);
+    if (!fs.existsSync(path) || fs.readFileSync(path, 'utf8') !== text) fs.writeFileSync(path, text);
+  }
+}
+
+/** The files of one command's /etc, open. They are copied in, since bubblewrap reads the list of all mounts anew for each. */
+export class EtcFiles implements Disposable {
+  readonly files: { name: string; fd: number }[] = [];
+
+  constructor(scratch: string) {
+    try {
+      for (const name of Object.keys(OWN_ETC)) this.add(name, join(scratch, name));
+      for (const name of ETC_FILES) if (isReadableFile(`/etc/${name}`)) this.add(name, `/etc/${name}`);
+    } catch (error) {
+      this[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  [Symbol.dispose](): void {
+    for (const { fd } of this.files.splice(0)) fs.closeSync(fd);
+  }
+
+  private add(name: string, path: string): void {
+    this.files.push({ name, fd: fs.openSync(path, 'r') });
+  }
+}
+
+/** By everyone, as the copy will be. */
+function isReadableFile(path: string): boolean {
+  try {
+    const stats = fs.statSync(path);
+    return stats.isFile() && (stats.mode & fs.constants.S_IROTH) !== 0;
+  } catch {
+    return false;
+  }
+}

@@ -134,3 +134,60 @@ test('of appends that go out together, a locked or a faulty one does not hold up
   });
   expect(await locked.append([started])).toBe(true);
 });
+
+test('a claim brings the log and the right of the sender, but not a log that a worker has failed on', async () => {
+  const { id, turnId, userId } = await claimedSession();
+  const claimAfter = async (epoch, change) => {
+    await store.abandon(db, { sessionId: id, epoch }, 0);
+    await query(url, change);
+    return (await store.claimSession(db, lease(), id))[0].opening;
+  };
+  expect(await claimAfter(1, 'select')).toMatchObject({ log: [{ seq: 1 }], allowed: { turnId, userId } });
+  expect((await claimAfter(2, `update sessions set strikes = 1 where id = '${id}'`)).log).toBeUndefined();
+  const demoting = `update memberships set role = 'viewer' where user_id = '${userId}'`;
+  expect((await claimAfter(3, demoting)).allowed).toBeUndefined();
+});
+
+test('a prepared statement that failed can be run again', async () => {
+  const { id } = await claimedSession();
+  await expect(store.readEvents(db, 'no id', 0, 1)).rejects.toMatchObject({ code: '22P02' });
+  expect((await store.readEvents(db, id, 0, 1)).events).toMatchObject([{ type: 'turn.queued' }]);
+});
+
+test('plans that are kept go by keys, though they were made while the tables were small', async () => {
+  const own = store.openDatabase(url, () => {});
+  const { id, turnId, userId, append } = await claimedSession();
+  const [call, tool] = [calling(), { callId: 'c', name: 't', judged: {}, verdict: { effect: 'allow' } }];
+  await append([started, call, { type: 'tool.started', ...tool }]);
+  await query(url, 'vacuum analyze');
+  const drafts = [
+    { type: 'model.finished', callId: call.callId, finish: 'stop', estimated: false },
+    { type: 'tool.finished', callId: 'c', status: 'ok' },
+    { type: 'tool.started', ...tool, callId: 'd' },
+    { type: 'approval.decided', approvalId: randomUUID(), decision: 'expired' },
+    calling(),
+  ].map((draft) => ({ ...draft, turnId }));
+  const events = stamp(drafts, 4, new Date().toISOString());
+  expect(await new store.GroupCommit(own).append({ sessionId: id, epoch: 1, afterSeq: 4, events })).toBe(true);
+  await store.claimSession(own, lease(), id);
+  await store.readClaimed(own, { sessionId: id, epoch: 1 }, 0);
+  await store.readEvents(own, id, 0, 1);
+  for (const kind of ['session', 'turn', 'approval']) {
+    await store.findByToken(own, 'none', { kind, id });
+    await store.viewSession(own, { kind, id }, userId);
+  }
+
+  const client = await own.preparing.connect();
+  const { rows } = await client.query('select name, cardinality(parameter_types) as count from pg_prepared_statements');
+  const scansIn = (node) => [node, ...(node.Plans ?? []).flatMap(scansIn)];
+  const unkeyed = [];
+  for (const { name, count } of rows) {
+    const explained = await client.query(`explain (format json) execute ${name}(${Array(count).fill('null')})`);
+    for (const node of scansIn(explained.rows[0]['QUERY PLAN'][0].Plan))
+      if (/Scan/.test(node['Node Type']) && node['Relation Name'] && !node['Index Cond'])
+        unkeyed.push(`${name}: ${node['Node Type']} of ${node['Relation Name']}`);
+  }
+  client.release();
+  await own.destroy();
+  expect([rows.length, unkeyed]).toEqual([10, []]);
+});

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import { connect } from 'node:net';
 import { routes } from '@muster/contracts';
 import { call, latch, liveText, openSession, say, until } from '@muster/testkit';
 import { query, useStack, WAITING_COMMAND } from '../support.ts';
@@ -88,6 +89,20 @@ test('a stream resumes after Last-Event-ID, tells proxies not to buffer, and has
     'x-accel-buffering': 'no',
     'cache-control': 'no-cache, no-transform',
   });
+});
+
+test('a proxy that speaks HTTP/1.0 gets the events without chunks', async () => {
+  const s = await openSession(stack, [say('你好')]);
+  await s.run();
+  const socket = connect(stack.port, '127.0.0.1').setEncoding('utf8');
+  const headers = `authorization: Bearer ${stack.token}\r\naccept: text/event-stream`;
+  socket.write(`GET /v1/sessions/${s.id}/events HTTP/1.0\r\n${headers}\r\n\r\n`);
+  let text = '';
+  for await (const piece of socket) {
+    text += piece;
+    if (text.includes('turn.finished')) break;
+  }
+  expect(text.slice(text.indexOf('\r\n\r\n') + 4)).toMatch(/^: connected\n\nid: 1\ndata: [^\r]*你好[^\r]*$/);
 });
 
 test('an event that NATS never carried still reaches the client', async () => {

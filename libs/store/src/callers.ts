@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, type Settings, type Token, type User } from '@muster/contracts';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 import { prepared, type Value } from './prepared.ts';
 import { hashOf } from './secrets.ts';
@@ -25,17 +25,17 @@ const CALLER = sql.raw(`json_build_array(
     'createdAt', ${time('c.created_at')}),
   (select team from settings where only_row = true)) as caller`);
 
-const TOKENS = sql`tokens t join users c on c.id = t.user_id and c.removed_at is null and t.revoked_at is null`;
+// The limit keeps the planner from starting at the users, which looks as cheap while there are few tokens.
+const owned = (hash: Value<Buffer>): RawBuilder<unknown> => sql`
+  (select * from tokens where hash = ${hash} and revoked_at is null limit 1) t
+  join users c on c.id = t.user_id and c.removed_at is null`;
 
-const alone = prepared(
-  (_, hash: Value<Buffer>) => sql<CallerRow>`select ${CALLER} from ${TOKENS} where t.hash = ${hash}`,
-);
+const alone = prepared((_, hash: Value<Buffer>) => sql<CallerRow>`select ${CALLER} from ${owned(hash)}`);
 
 const withView = (kind: SessionKey['kind']) =>
   prepared(
     (db, hash: Value<Buffer>, id: Value<string>) => sql<CallerRow & (ViewRow | { id: null })>`
-      select ${CALLER}, v.* from ${TOKENS} left join lateral ${viewQuery(db, kind, id, sql`c.id`)} v on true
-      where t.hash = ${hash}`,
+      select ${CALLER}, v.* from ${owned(hash)} left join lateral ${viewQuery(db, kind, id, sql`c.id`)} v on true`,
   );
 
 const WITH_VIEW = { session: withView('session'), turn: withView('turn'), approval: withView('approval') };

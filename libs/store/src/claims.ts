@@ -65,7 +65,7 @@ function claiming<Row extends ClaimRow = ClaimRow>(
           and not exists (select from workers w where w.id = s.owner and w.seen_at > ${leaseAgo})))
       ${which}
     ), freed as (
-      delete from provider_slots where holder in (select id from due)
+      delete from provider_slots where holder = any(array(select id from due))
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${struckIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
+import { isSettled } from '../src/history/marks.ts';
 import { listDiffs, sessionPatch, summarise, Tracker, undo } from '../src/index.ts';
 import { bench } from './bench.ts';
 
@@ -132,6 +133,24 @@ test('a change to .gitignore makes no file look new or gone', async () => {
   const copy = copyWith({ '.gitignore': 'private\n', 'private/notes': 'mine', src: 'code' });
   const turn = await copy.turn('echo src > .gitignore', 'mkdir node_modules; touch node_modules/p');
   expect(turn.files.map(({ path }) => path)).toEqual(['.gitignore']);
+});
+
+test.each([
+  [
+    'a file is rewritten at its old size and time',
+    'cp -p a/b/f ../old; echo 2 > a/b/f; touch -r ../old a/b/f',
+    ['a/b/f'],
+  ],
+  ['a file is added deep down', 'echo 1 > a/b/new', ['a/b/new']],
+  ['a file is removed', 'rm a/b/f', ['a/b/f']],
+  ['a link takes the place of a folder', 'mv a ../away; ln -s ../away a', ['a', 'a/b/f']],
+  ['an ignored file comes into view and changes', ': > .gitignore;;echo 2 > c/d/x.log', ['.gitignore', 'c/d/x.log']],
+])('where all has long been still, a scan finds that %s', async (_, commands, paths) => {
+  const copy = copyWith({ 'a/b/f': '1\n', 'c/d/x.log': '1\n', '.gitignore': '*.log\n' });
+  while (!isSettled(fs.statSync(copy.at('.gitignore')))) await new Promise(setImmediate);
+  await copy.turn('true');
+  const { files } = await copy.turn(...commands.split(';;'));
+  expect(files.map(({ path }) => path)).toEqual(paths);
 });
 
 test('a committed file is tracked though .gitignore names it, and a name that is not UTF-8 is listed', async () => {

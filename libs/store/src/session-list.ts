@@ -30,6 +30,8 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
   if (scheduled !== undefined) seen = seen.where('scheduleId', scheduled ? 'is not' : 'is', null);
   if (forksOf)
     seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
+  // A search cannot say how far it will read. Without a limit, Postgres sorts all rows and uses no index for the order.
+  if (!words.length) seen = seen.limit(limit + 1);
   // Apart, their own and the shared ones each come in order from an index, and no further than the page needs.
   const own = seen.where('userId', '=', user.id);
   const shared = seen.where('userId', '<>', user.id).where('visibility', '=', sql.lit('workspace'));

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { jest } from '@jest/globals';
 import * as fc from 'fast-check';
 import { isSettled } from '../src/history/marks.ts';
 import { listDiffs, sessionPatch, summarise, Tracker, undo } from '../src/index.ts';
@@ -151,6 +152,20 @@ test.each([
   await copy.turn('true');
   const { files } = await copy.turn(...commands.split(';;'));
   expect(files.map(({ path }) => path)).toEqual(paths);
+});
+
+test('a folder that could not be listed is listed by the next scan', async () => {
+  const copy = copyWith({ 'a/f': '1\n' });
+  await copy.turn('true');
+  const { readdirSync } = fs;
+  const listing = jest.spyOn(fs, 'readdirSync').mockImplementation((path, options) => {
+    const names = readdirSync(path, options);
+    if (!names.some(({ name }) => name === 'new')) return names;
+    throw Object.assign(new Error('too many open files'), { code: 'EMFILE' });
+  });
+  await copy.turn('echo 1 > a/new; sleep 0.1').finally(() => listing.mockRestore());
+  const { files } = await copy.turn('rm a/new');
+  expect(files.map(({ path }) => path)).toEqual(['a/new']);
 });
 
 test('a committed file is tracked though .gitignore names it, and a name that is not UTF-8 is listed', async () => {

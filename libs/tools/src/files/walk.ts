@@ -10,7 +10,12 @@ export interface Walker {
   wants(path: string, isFolder: boolean): boolean | Promise<boolean>;
   /** `entry` reaches it through no link, until this returns. */
   visit(path: string, stats: Stats, entry: string): void;
+  /** Something was passed over that may well be there, and be readable the next time. */
+  missed?(): void;
 }
+
+/** Whatever mends one of these changes the times of the path or its folder. */
+const GONE_OR_CLOSED = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES']);
 
 /** Changes whenever a file does, unless that happens within one tick of the kernel's clock. */
 export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string =>
@@ -27,16 +32,18 @@ function rawEntry(folder: string, name: string): Buffer {
 /** Visits everything under `root`, and passes over what goes away or is closed meanwhile. */
 export async function walk(root: string, walker: Walker): Promise<void> {
   const pauses = new Pauses();
+  const tried = <Result>(work: () => Result): Result | undefined =>
+    attempt(work, ({ code = '' }) => GONE_OR_CLOSED.has(code) || walker.missed?.());
   async function walkIn(folder: string, prefix: string): Promise<void> {
-    for (const listed of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    for (const listed of tried(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
       const path = prefix + listed.name;
       const wanted = !listed.name.startsWith(DRAFT_PREFIX) && walker.wants(path, listed.isDirectory());
       if (wanted === false || (wanted !== true && !(await wanted))) continue;
       const entry = folder + listed.name;
-      const stats = attempt(() => fs.lstatSync(isMisnamed(listed.name) ? rawEntry(folder, listed.name) : entry));
+      const stats = tried(() => fs.lstatSync(isMisnamed(listed.name) ? rawEntry(folder, listed.name) : entry));
       if (stats) walker.visit(path, stats, entry);
       if (stats?.isDirectory()) {
-        const fd = attempt(() => fs.openSync(entry, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
+        const fd = tried(() => fs.openSync(entry, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
         if (fd !== undefined)
           await walkIn(HAS_PROC ? `/proc/self/fd/${fd}/` : `${entry}/`, `${path}/`).finally(() => fs.closeSync(fd));
       }
@@ -47,10 +54,14 @@ export async function walk(root: string, walker: Walker): Promise<void> {
   await walkIn(top.entry(''), '');
 }
 
-export function attempt<Result>(work: () => Result): Result | undefined {
+export function attempt<Result>(
+  work: () => Result,
+  onError?: (error: NodeJS.ErrnoException) => unknown,
+): Result | undefined {
   try {
     return work();
-  } catch {
+  } catch (error) {
+    onError?.(error as NodeJS.ErrnoException);
     return undefined;
   }
 }

@@ -66,12 +66,12 @@ export class Snapshot {
 
   /** Looks at all that git would not ignore, and at whatever it has seen before. Changes are added to `changes`. */
   async scan(changes: Change[]): Promise<void> {
+    let isWhole = false;
     try {
-      await this.walkWhereDoubted(changes);
-    } catch (error) {
+      isWhole = await this.walkWhereDoubted(changes);
+    } finally {
       // A folder's mark says that all of it was seen.
-      this.marks.clear();
-      throw error;
+      if (!isWhole) this.marks.clear();
     }
   }
 
@@ -100,7 +100,8 @@ export class Snapshot {
     this.isSaved = true;
   }
 
-  private async walkWhereDoubted(changes: Change[]): Promise<void> {
+  /** False if the walk missed something. */
+  private async walkWhereDoubted(changes: Change[]): Promise<boolean> {
     const isProjects = await projectPaths(this.files);
     const known = [...this.known.keys()];
     const doubted = await this.marks.doubted(known);
@@ -117,7 +118,11 @@ export class Snapshot {
       if (!(await isProjects(path, isFolder))) skipped.add(path);
       return !skipped.has(path);
     };
+    let isWhole = true;
     await walk(this.files.root, {
+      missed: () => {
+        isWhole = false;
+      },
       wants: (path, isFolder) => (this.known.has(path) ? wanted.has(path) : isNotIgnored(path, isFolder)),
       visit: (path, stats, entry) => {
         seen.add(path);
@@ -133,6 +138,7 @@ export class Snapshot {
     }
     this.isSaved &&= this.skipped?.size === skipped.size && [...skipped].every((path) => this.skipped?.has(path));
     this.skipped = skipped;
+    return isWhole;
   }
 
   private note(path: string, stats?: Stats, entry = ''): Change | undefined {

@@ -39,7 +39,8 @@ export class Calls {
 
   /** The result is stored. A tombstone stays, in case a late copy of the request is still on its way. */
   confirm(ref: CallRef): void {
-    if (!this.admits(ref)) return;
+    // That holds whoever has the session by now.
+    if (ref.runner !== this.incarnation) return;
     this.tombstones[0]?.ids.add(ref.callId);
     this.calls.delete(ref.callId);
   }

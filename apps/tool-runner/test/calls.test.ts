@@ -35,6 +35,13 @@ describe("a runner's memory of calls", () => {
     expect([late.map(({ result }) => result.status), runs]).toEqual([['cancelled', 'unknown'], 0]);
   });
 
+  test('frees a result whose confirmation comes after the session has moved on', async () => {
+    await calls.runOrAttach(request());
+    await calls.runOrAttach(request({ callId: 'next', epoch: 2 }));
+    calls.confirm(request());
+    expect([(await calls.runOrAttach(request({ epoch: 2 }))).result.status, runs]).toEqual(['unknown', 2]);
+  });
+
   test('keeps the tombstone of a confirmed call for an hour, and no longer', async () => {
     const [now, minutes] = [Date.now(), 60_000];
     await calls.runOrAttach(request());

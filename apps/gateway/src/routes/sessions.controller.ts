@@ -119,7 +119,7 @@ export class SessionsController {
       const afterSeq = Math.min(resumeAt ?? query.after ?? 0, session.lastSeq);
       admitStream(user, team, this.streams.countOf(user.id));
       this.streams.open(
-        { sessionId: session.id, userId: user.id, tokenId: token.id, afterSeq },
+        { sessionId: session.id, userId: user.id, tokenId: token.id, tokenExpiresAt: token.expiresAt, afterSeq },
         session.lastSeq,
         reply.hijack().raw,
       );

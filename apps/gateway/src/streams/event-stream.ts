@@ -22,6 +22,7 @@ export interface Subscriber {
   sessionId: string;
   userId: string;
   tokenId: string;
+  tokenExpiresAt: string | null;
   afterSeq: number;
 }
 
@@ -80,6 +81,8 @@ export class EventStream {
 
   /** Open tabs far outnumber running turns. What a quiet one misses also shows as a gap at its next event. */
   isDue(now: number): boolean {
+    const { tokenExpiresAt } = this.subscriber;
+    if (tokenExpiresAt && Date.parse(tokenExpiresAt) <= Date.now()) return true;
     return this.position.hasOpenCalls || now - this.newsAt < QUIET.afterMs || now - this.tickedAt > QUIET.tickMs;
   }
 

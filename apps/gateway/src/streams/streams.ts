@@ -19,6 +19,8 @@ export class Streams {
   ) {
     bus.on('reconnect', () => {
       for (const stream of this.streams) void stream.catchUp();
+      // Notices of lost rights may have been missed too.
+      if (this.streams.size) this.keepAllowed([...this.streams]).catch(() => {});
     });
     bus.subscribe(subjects.rightsLost, (id) => void this.recheck(id));
   }

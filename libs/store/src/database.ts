@@ -68,7 +68,7 @@ export function openDatabase(url: string, onError: (error: Error) => void, whenS
     return whenStalled === 'fail' ? new StallWatch(pool) : pool;
   }
 
-  return new Database(openPool(8, []), openPool(4, BY_KEYS));
+  return new Database(openPool(8, []), openPool(8, BY_KEYS));
 }
 
 /** A Postgres that has stalled is as much away as one that is down. */

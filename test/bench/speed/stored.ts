@@ -69,7 +69,13 @@ const DOINGS = {
     const { id, last_seq } = own[round % own.length];
     await muster.api(`sessions/${id}`, undefined, headers);
     const stream = await muster.stream(id, headers);
-    await onEvents(stream, ({ seq }) => seq === last_seq && stream.destroy()).catch(() => {});
+    let reached = 0;
+    // Hanging up makes the reading fail.
+    await onEvents(stream, ({ seq }) => {
+      reached = seq;
+      if (seq === last_seq) stream.destroy();
+    }).catch(() => {});
+    assert.equal(reached, last_seq);
   }),
   'Start a turn, until its first text': async ({ muster, model, headers }) => {
     const conversation = await muster.open({}, headers);

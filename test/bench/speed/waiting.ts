@@ -27,28 +27,31 @@ async function atRest(muster, state) {
   };
 }
 
-/** Sessions whose turns stop at an approval. */
-async function park(muster, count) {
-  const text = JSON.stringify({ steps: 1, tool: 'bash', args: { command: 'touch made' } });
+/** New sessions, each with one turn that has reached that status. */
+async function fill(muster, order, status) {
+  const text = JSON.stringify(order);
   const ids = [];
   const addMore = async () => {
-    while (ids.length < count) {
+    while (ids.length < SESSIONS) {
       const at = ids.push('') - 1;
       ids[at] = await muster.addSession({ mode: 'ask' });
       await muster.api(`sessions/${ids[at]}/turns`, { text });
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, addMore));
-  const isParked = async () => !(await muster.sql("select from turns where status <> 'waiting' limit 1")).length;
-  await until('all turns to wait', isParked, 300);
+  const count = async () => (await muster.sql(`select count(*)::int from turns where status = '${status}'`))[0].count;
+  await until(`all turns to be ${status}`, async () => (await count()) === SESSIONS, 300);
   return ids;
 }
 
 export async function waiting({ model, folder }) {
   await using muster = await Muster.start(model, folder);
   const rows = [await atRest(muster, 'new')];
-  const ids = await park(muster, SESSIONS);
-  rows.push(await atRest(muster, `${SESSIONS} sessions wait for approval`));
+  // A worker that has run at all is larger than a new one, whatever became of the turns.
+  await fill(muster, {}, 'completed');
+  rows.push(await atRest(muster, `${SESSIONS} turns have ended`));
+  const ids = await fill(muster, { steps: 1, tool: 'bash', args: { command: 'touch made' } }, 'waiting');
+  rows.push(await atRest(muster, `and ${SESSIONS} sessions wait for approval`));
   const streams = [];
   for (const id of ids.slice(0, STREAMS)) streams.push((await muster.stream(id)).on('error', () => {}).resume());
   rows.push(await atRest(muster, `and ${STREAMS} streams are open`));

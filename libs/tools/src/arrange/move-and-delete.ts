@@ -13,8 +13,10 @@ async function movedWithin(context: ToolContext, from: string, to: string, found
     const hidden = await context.hidden.find(source, entry.isDirectory());
     if (hidden)
       throw new Refusal('forbidden', `Nothing was moved: the folder holds a hidden path, since ${hidden.why}.`);
+    const before = found.length;
     if (entry.isDirectory()) await movedWithin(context, source, destination, found);
-    else found.push({ path: source, use: 'leave' }, { path: destination, use: 'arrive' });
+    // An empty folder counts too, or undo would leave it behind.
+    if (found.length === before) found.push({ path: source, use: 'leave' }, { path: destination, use: 'arrive' });
     if (found.length > 2 * MAX_MOVED)
       throw new Refusal('too_large', `move_file takes ${MAX_MOVED} files at most. Use bash.`);
   }

@@ -76,9 +76,15 @@ export class Muster {
   async open(fields, headers) {
     const id = await this.addSession(fields, headers);
     const response = await this.stream(id, headers);
-    let current;
+    let [current, seen] = [undefined, 0];
     onEvents(response, (event) => {
-      if (event.type === 'text.delta') current.onText(event.text);
+      if (event.type === 'model.started') seen = 0;
+      // A gateway that has fallen behind goes on from the log, and then the rest of the text comes with the call's end.
+      const text = event.type === 'model.finished' ? event.text.slice(seen) : event.type === 'text.delta' && event.text;
+      if (text) {
+        seen += text.length;
+        current.onText(text);
+      }
       if (event.type !== 'turn.finished') return;
       if (event.status === 'completed') current.resolve();
       else current.reject(new Error(`A turn ended as ${event.status}: ${event.error?.detail}`));

@@ -11,7 +11,7 @@ RUN npm run build \
 FROM node:24.21-bookworm-slim
 # Whatever else the agent's commands need (compilers, Python) goes here too.
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client \
+  && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git openssh-client tesseract-ocr \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 700 /data /data/copies /data/blobs \
   && ln -s /opt/muster/bin/muster.js /usr/local/bin/muster

@@ -15,7 +15,6 @@ const unusedByNest = [
   'amqplib',
   'class-transformer',
   'class-validator',
-  'file-type',
   'kafkajs',
   'mqtt',
 ];

@@ -1,6 +1,10 @@
 import fs from 'node:fs';
 
-const SLOW = [/\/test\/chaos\/(safeguards|crashes)/, /\/console\/pages/, /\/test\/(chaos|console|programs)\//];
+const SLOW = [
+  /\/test\/chaos\/(safeguards|crashes)/,
+  /\/console\/pages/,
+  /\/test\/(chaos|console|programs)\/|long-turns/,
+];
 
 const rank = ({ path }) => SLOW.filter((pattern) => pattern.test(path)).length * 1e9 + fs.statSync(path).size;
 

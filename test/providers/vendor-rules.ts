@@ -39,7 +39,7 @@ const chat = {
     }
     assert.deepEqual(awaited, []);
   },
-  render({ thinking, text, calls = [], stop, usage, tier }, { model }, issued) {
+  render({ thinking, text, calls = [], stop, usage, tier, input = 100 }, { model }, issued) {
     const signs = /gemini/.test(model);
     const tool_calls = calls.map(([name, args], index) => ({
       index,
@@ -48,7 +48,7 @@ const chat = {
       ...(signs && !index && { extra_content: { google: { thought_signature: sign(issued, model, name) } } }),
     }));
     const delta = { [/deepseek/.test(model) ? 'reasoning_content' : 'reasoning']: thinking, content: text, tool_calls };
-    const counts = { prompt_tokens: 100, completion_tokens: 10, ...usage };
+    const counts = { prompt_tokens: input, completion_tokens: 10, ...usage };
     return `${sse([{ choices: [{ delta, finish_reason: stop ?? 'stop' }], usage: counts, service_tier: tier }])}data: [DONE]\n\n`;
   },
 };
@@ -82,7 +82,7 @@ const anthropic = {
     }
     assert.deepEqual(awaited, []);
   },
-  render({ thinking, text, calls = [], stop, usage }, { model }, issued) {
+  render({ thinking, text, calls = [], stop, usage, input = 100 }, { model }, issued) {
     const signature = thinking !== undefined && sign(issued, model, thinking);
     const ids = calls.map(() => `toolu_${++serial}`);
     if (signature && calls.length) issued.set(ids[0], signature);
@@ -95,7 +95,7 @@ const anthropic = {
       [{ type: 'text', text: '' }, { text: text ?? '' }],
     ].filter(Boolean);
     return sse([
-      { type: 'message_start', message: { usage: { input_tokens: 100, output_tokens: 1, ...usage } } },
+      { type: 'message_start', message: { usage: { input_tokens: input, output_tokens: 1, ...usage } } },
       ...blocks.flatMap(([content_block, ...deltas], index) => [
         { type: 'content_block_start', index, content_block },
         ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
@@ -130,7 +130,7 @@ const responses = {
     }
     assert.equal(open.size, 0, 'a call has no result');
   },
-  events({ thinking, text, calls = [], stop, usage, tier }, { model }, issued) {
+  events({ thinking, text, calls = [], stop, usage, tier, input = 100 }, { model }, issued) {
     const [id, status] = [`rs_${++serial}`, 'completed'];
     const items = [
       thinking !== undefined && {
@@ -163,7 +163,7 @@ const responses = {
       status,
       output: [],
       service_tier: tier,
-      usage: { input_tokens: 100, output_tokens: 10, ...usage },
+      usage: { input_tokens: input, output_tokens: 10, ...usage },
       ...stop,
     };
     return [
@@ -192,7 +192,7 @@ const ollama = {
       for (const call of tool_calls) assert.equal(typeof call.function.arguments, 'object');
     }
   },
-  render: ({ thinking, text = '', calls = [], stop = 'stop' }) =>
+  render: ({ thinking, text = '', calls = [], stop = 'stop', input = 100 }) =>
     [
       {
         message: {
@@ -201,7 +201,7 @@ const ollama = {
           tool_calls: calls.map(([name, args]) => ({ function: { name, arguments: args } })),
         },
       },
-      { done: true, done_reason: stop, prompt_eval_count: 100, eval_count: 10 },
+      { done: true, done_reason: stop, prompt_eval_count: input, eval_count: 10 },
     ]
       .map((line) => `${JSON.stringify(line)}\n`)
       .join(''),

@@ -33,6 +33,7 @@ import { metrics } from './metrics.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
 import type { Probation } from './probation.ts';
+import { archiveOf } from './session-archive.ts';
 import { journalOf } from './session-journal.ts';
 import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
@@ -209,8 +210,14 @@ export class SessionRun {
       shellParser: bashParser,
       models: {
         reserve: (turn, cancel) => this.models.reserve(turn, cancel),
-        defaultFor: (turn) => this.defaultModel(turn),
+        defaultFor: (turn) =>
+          this.choose(turn, async (choice) => {
+            const chosen = await choice.role('default');
+            return chosen.kind === 'usable' ? chosen.name : undefined;
+          }),
+        summariserFor: (turn) => this.choose(turn, (choice) => choice.namedForSummaries()),
       },
+      archive: archiveOf(this.services, sessionId, this.logger),
       runners: this.runners,
       programs: new SessionPrograms(this.services.runners, this.runners, this.claim),
       tools: TOOL_SPECS,
@@ -220,12 +227,14 @@ export class SessionRun {
     };
   }
 
-  private defaultModel({ userId }: ActiveTurn): Promise<string | undefined> {
+  private choose(
+    { userId }: ActiveTurn,
+    pick: (choice: Awaited<ReturnType<typeof choiceIn>>) => Promise<string | undefined>,
+  ): Promise<string | undefined> {
     const { db } = this.services;
     return persist(this.halting.signal, async () => {
       const view = await viewSession(db, { kind: 'session', id: this.claim.sessionId }, userId);
-      const chosen = view && (await (await choiceIn(db, view.workspaceModels)).role('default'));
-      return chosen?.kind === 'usable' ? chosen.name : undefined;
+      return view && pick(await choiceIn(db, view.workspaceModels));
     });
   }
 

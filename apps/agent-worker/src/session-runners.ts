@@ -116,6 +116,7 @@ export class SessionRunners implements Runners {
       copy: { ...copy, generation: placement.generation },
       arguments: args,
       targets: [...call.targets],
+      maxTokens: call.maxTokens,
       ...this.originOf(call),
     };
 

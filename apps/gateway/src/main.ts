@@ -47,12 +47,14 @@ import { SignIns } from './people/sign-ins.ts';
 import { SsoController } from './people/sso/sso.controller.ts';
 import { TokensController } from './people/tokens.controller.ts';
 import { UsersController } from './people/users.controller.ts';
+import { AttachmentsController } from './routes/attachments.controller.ts';
 import { ChangesController } from './routes/changes.controller.ts';
 import { CommandsController } from './routes/commands.controller.ts';
 import { Discards } from './routes/discards.ts';
 import { FilesController } from './routes/files.controller.ts';
 import { ForksController } from './routes/forks.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
+import { SavedFilesController } from './routes/saved-files.controller.ts';
 import { SessionsController } from './routes/sessions.controller.ts';
 import { TurnsController } from './routes/turns.controller.ts';
 import { WorkingCopies } from './routes/working-copies.ts';
@@ -90,6 +92,8 @@ const CONTROLLERS = [
   RulesController,
   DryRunController,
   FilesController,
+  SavedFilesController,
+  AttachmentsController,
   ChangesController,
   CommandsController,
   ForksController,

@@ -37,13 +37,14 @@ await runService('scheduler', Settings, async (context) => {
   const redis = new Redis(settings.MUSTER_REDIS_URL, { maxRetriesPerRequest: null });
   redis.on('error', (error) => logger.debug(`Redis: ${error.message}`));
 
+  const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
   const providers = [
     JobRunner,
     ScheduleRunner,
     { provide: Db, useValue: db },
     { provide: LOGGER, useValue: logger },
     { provide: Redis, useValue: redis },
-    { provide: JOBS, useValue: jobsFor(db, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'))) },
+    { provide: JOBS, useValue: jobsFor(db, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs')), saved) },
   ];
   const module = { module: class SchedulerModule {}, providers };
   const app = await NestFactory.createApplicationContext(module, { logger: nestLogger(logger) });
@@ -54,7 +55,7 @@ await runService('scheduler', Settings, async (context) => {
     logger,
     sealer: new Sealer(settings.MUSTER_SECRET_KEY),
     guard: new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
-    saved: new SavedFolders(settings.MUSTER_DATA_DIR),
+    saved,
   });
   context.onStop(
     repeat(logger, 'notifying', NOTIFY_MS, async () => {

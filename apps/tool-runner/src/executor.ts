@@ -36,6 +36,7 @@ export interface ExecutorServices {
   logger: Logger;
   tracing: Tracing;
   saved: SavedFolders;
+  tesseractFolder: string | undefined;
 }
 
 const toolSeconds = new Histogram({
@@ -130,8 +131,8 @@ export class Executor {
   }
 
   private contextFor(call: CallInCopy, copy: OpenCopy, targets: readonly Target[], signal: AbortSignal): ToolContext {
-    const { shells, commands, languages, live } = this.services;
-    const { sessionId, turnId, callId } = call;
+    const { shells, commands, languages, live, tesseractFolder } = this.services;
+    const { sessionId, turnId, callId, maxTokens } = call;
     const { files, tracker } = copy;
     const { settings } = call.copy;
     const saved = this.savedFiles(sessionId);
@@ -145,7 +146,7 @@ export class Executor {
       allowedHosts: settings.allowedHosts,
     });
     return {
-      ...{ callId, files, tracker, saved, shell, targets, signal },
+      ...{ callId, files, tracker, saved, shell, targets, signal, maxTokens, tesseractFolder },
       turn: { sessionId, turnId },
       hidden: new HiddenPaths(files, settings, { ...call.withheld, except: targets.map(({ resolved }) => resolved) }),
       processes: commands.processesOf(sessionId),

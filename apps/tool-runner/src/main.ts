@@ -20,6 +20,7 @@ import { ProgramsController } from './programs.controller.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
 import { Shells } from './shells.ts';
+import { UploadsController } from './uploads.controller.ts';
 import { WorkController } from './work.controller.ts';
 
 const Settings = z.object({
@@ -28,6 +29,7 @@ const Settings = z.object({
   ...SETTINGS.drain,
   MUSTER_SANDBOX: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
   MUSTER_BWRAP: z.string().default('/usr/bin/bwrap'),
+  MUSTER_TESSERACT_DIR: z.string().startsWith('/', 'must be an absolute path').optional(),
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
   MUSTER_RUNNER_COMMANDS: count(200, 10_000),
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),
@@ -71,6 +73,7 @@ await runService('tool-runner', Settings, async (context) => {
     logger,
     tracing: context.tracing,
     saved: new SavedFolders(dataDir),
+    tesseractFolder: settings.MUSTER_TESSERACT_DIR,
   });
   const calls = new Calls(INCARNATION, (request, cancel) => {
     faultPoint('before call');
@@ -92,7 +95,7 @@ await runService('tool-runner', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    [RunnerController, WorkController, ProgramsController],
+    [RunnerController, WorkController, ProgramsController, UploadsController],
     instances(envelopes, calls, copies, shells, commands, programs, executor, blobs, retirements, drain),
   );
   context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up));

@@ -11,6 +11,7 @@ import {
 import { alwaysFor, judge } from '@muster/policy';
 import { answerOf, confirmed, mayAsk, notAllowed, request, requestApproval, withApproval } from './asking.ts';
 import { policyOf, specsFor } from './call-terms.ts';
+import { resultTokensOf } from './context/gauge.ts';
 import { type Examiner, examine } from './examine.ts';
 import { runHooks } from './hooks.ts';
 import type { Problem, World } from './ports.ts';
@@ -154,7 +155,12 @@ export async function admit(
     case undefined:
       return { kind: 'run', runner: examined.runner ?? (await world.runners.locate(cancel)), ...allowed };
     case 'worker': {
-      const output = spec.place.answer(args, { now: world.clock.now(), editorContext: turn.editorContext });
+      const output = await spec.place.answer(args, {
+        now: world.clock.now(),
+        editorContext: turn.editorContext,
+        maxTokens: resultTokensOf(turn, call),
+        log: () => world.archive.log(),
+      });
       return { kind: 'done', result: toResult(spec, output, call.parentId !== undefined), ...allowed };
     }
     case 'program':

@@ -24,6 +24,7 @@ export async function concluded(world: World, turn: ActiveTurn, plan: Plan): Pro
         ...end,
         ...((changes?.fileCount || changes?.incomplete) && { changes }),
         ...(instructions.length > 0 && { instructions }),
+        ...(Object.values(turn.savings).some(Boolean) && { context: turn.savings }),
       },
     ],
   };

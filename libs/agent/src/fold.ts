@@ -1,7 +1,24 @@
-import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
+import { type DraftOf, type EventDraft, type Finish, NO_SAVINGS } from '@muster/contracts';
+import {
+  afterCompaction,
+  afterOverflow,
+  afterResults,
+  afterSummaryCall,
+  afterWithdrawal,
+  countedBy,
+} from './context/fold.ts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
 import { callResolved, changesRestored, unattendedNote } from './prompts.ts';
-import type { ActiveTurn, FollowedFile, Message, Phase, QueuedTurn, SessionState, StepCall } from './state.ts';
+import type {
+  ActiveTurn,
+  FollowedFile,
+  Message,
+  Phase,
+  QueuedTurn,
+  SessionState,
+  StepCall,
+  UserMessage,
+} from './state.ts';
 import { EMPTY_SESSION } from './state.ts';
 
 const FRESH = {
@@ -18,7 +35,29 @@ const FRESH = {
   modelLacksPrograms: false,
   mayHaveChanged: false,
   followed: [],
+  context: undefined,
+  mediaSent: [],
+  isCompacted: false,
+  summary: undefined,
+  hasOverflowed: false,
+  ceiling: undefined,
+  savings: NO_SAVINGS,
 } as const;
+
+const note = (text: string): UserMessage => ({ role: 'user', text });
+
+/** The files come first, so that the words come last. */
+function sentIn({
+  turnId,
+  text,
+  attachments,
+}: Pick<DraftOf<'turn.steered'>, 'turnId' | 'text' | 'attachments'>): UserMessage[] {
+  const from = { kind: 'person', turnId } as const;
+  return [
+    ...(attachments?.length ? [{ ...note(''), from, attachments }] : []),
+    ...(/\S/.test(text) ? [{ ...note(text), from }] : []),
+  ];
+}
 
 /** The state of a session after one more event. */
 export function apply(state: SessionState, event: EventDraft): SessionState {
@@ -31,8 +70,9 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, text } = event;
-      const { editorContext, intent, tools, programs, run } = event;
+      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps } = event;
+      const { editorContext, intent, tools, programs, run, compact } = event;
+      const opening = run && !state.history.length ? sentIn({ turnId: id, text: unattendedNote(run) }) : [];
       const turn: QueuedTurn = {
         ...{
           id,
@@ -43,7 +83,8 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
           priority,
           mode,
           maxSteps,
-          inputs: run && !state.history.length ? [unattendedNote(run), text] : [text],
+          inputs: compact ? [] : [...opening, ...sentIn(event)],
+          wanted: compact && { cause: 'person', text: compact.focus },
         },
         ...{ editorContext, intent, tools, programs, run },
       };
@@ -60,6 +101,7 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
             turn: { ...queued, ...FRESH, inputs: [...state.news, ...queued.inputs] },
             queue: others,
             news: [],
+            attachments: withAttachments(state, queued.inputs),
           }
         : state;
     case 'turn.finished':
@@ -70,15 +112,26 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
 }
 
 const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
-  inputs: [...turn.inputs, event.text],
+  inputs: [...turn.inputs, ...sentIn(event)],
   intent: event.intent,
   editorContext: event.editorContext ?? turn.editorContext,
 });
 
+const withAttachments = ({ attachments }: SessionState, sent: readonly UserMessage[]): SessionState['attachments'] => [
+  ...attachments,
+  ...sent
+    .flatMap((message) => message.attachments ?? [])
+    .filter((file) => !attachments.some(({ path }) => path === file.path))
+    .map(({ path, expiresAt }) => ({ path, expiresAt })),
+];
+
 function withNews(state: SessionState, text: string, needsAnswer: boolean): SessionState {
   const { turn } = state;
-  if (!turn) return { ...state, news: [...state.news, text] };
-  return { ...state, turn: { ...turn, inputs: [...turn.inputs, text], unanswered: turn.unanswered || needsAnswer } };
+  if (!turn) return { ...state, news: [...state.news, note(text)] };
+  return {
+    ...state,
+    turn: { ...turn, inputs: [...turn.inputs, note(text)], unanswered: turn.unanswered || needsAnswer },
+  };
 }
 
 function withInstructions(
@@ -91,8 +144,10 @@ function withInstructions(
     ...files.filter((file) => file.folder !== folder),
     ...(path ? [{ folder, path, digest }] : []),
   ];
+  const told: UserMessage[] =
+    text === undefined ? [] : [{ ...note(text), from: { kind: 'instructions', folder, digest } }];
   // They go before the person's words, so that those come last.
-  const inputs = text === undefined ? turn.inputs : folder ? [...turn.inputs, text] : [text, ...turn.inputs];
+  const inputs = folder ? [...turn.inputs, ...told] : [...told, ...turn.inputs];
   return {
     ...state,
     instructions: replacing(state.instructions),
@@ -115,7 +170,14 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'tool.resolved':
       return state;
     case 'turn.steered':
-      return change({ ...steered(turn, event), unanswered: true });
+      return {
+        ...change({ ...steered(turn, event), unanswered: true }),
+        attachments: withAttachments(state, sentIn(event)),
+      };
+    case 'context.compacted':
+      return afterCompaction(state, turn, event);
+    case 'attachments.withdrawn':
+      return afterWithdrawal(state, turn, event);
     case 'instructions.followed':
       return withInstructions(state, turn, event);
     case 'turn.cancel_requested':
@@ -123,24 +185,37 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'notice': {
       const { code, model } = event;
       const fallbacks = turn.fallbacks.filter((other) => other !== model);
-      const changed = change({ model, fallbacks, phase: { kind: 'ready' }, failures: { ...turn.failures, inARow: 0 } });
+      const failures = { ...turn.failures, inARow: 0 };
+      const changed = change({
+        model,
+        fallbacks,
+        failures,
+        phase: { kind: 'ready' },
+        isCompacted: false,
+        ceiling: undefined,
+      });
       return code === 'text_mode' ? { ...changed, inTextMode: [...state.inTextMode, model] } : changed;
     }
     case 'context.added':
       return change({
-        inputs: [...turn.inputs, event.text],
+        inputs: [...turn.inputs, note(event.text)],
         unanswered: turn.unanswered || event.source === 'turn_end',
         outOfSteps: turn.outOfSteps || event.source === 'step_limit',
       });
     case 'model.started': {
-      const phase: Phase = { kind: 'calling', callId: event.callId, holdUsd: event.holdUsd };
-      return change(
-        { phase, inputs: [], unanswered: false, checked: false, modelLacksPrograms: event.programs === false },
-        takenUp(turn),
-      );
+      const { callId, holdUsd, summary: piece, context, media: mediaSent = [], programs } = event;
+      const phase: Phase = { kind: 'calling', callId, holdUsd, piece };
+      if (piece) return change({ phase });
+      const reset = { inputs: [], unanswered: false, checked: false, isCompacted: false };
+      return change({ ...reset, phase, context, mediaSent, modelLacksPrograms: programs === false }, turn.inputs);
     }
     case 'model.finished':
-      return change(afterModel(turn, event), answerIn(event, turn.model));
+      if (turn.phase.kind === 'calling' && turn.phase.piece)
+        return change(afterSummaryCall(turn, turn.phase.piece, event));
+      return {
+        ...change(afterModel(turn, event), answerIn(event, turn.model)),
+        counted: countedBy(state, turn, event),
+      };
     case 'approval.requested':
       return change(...afterTool(turn, event.callId, { asked: event, decided: undefined }));
     case 'approval.decided': {
@@ -183,7 +258,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return status === 'ok' ? { ...changed, seen: seenAfter(state.seen, turn, event.callId) } : changed;
     }
     case 'turn.finished':
-      return { ...change({}, takenUp(turn)), turn: null };
+      return { ...change({}, turn.inputs), turn: null };
   }
 }
 
@@ -206,8 +281,6 @@ export const foldAll = (events: readonly EventDraft[]): SessionState => events.r
 const allCalls = ({ phase }: ActiveTurn): StepCall[] =>
   phase.kind === 'tools' ? phase.calls.flatMap((call) => [call, ...(call.program?.calls ?? [])]) : [];
 
-const takenUp = (turn: ActiveTurn): Message[] => turn.inputs.map((text) => ({ role: 'user', text }));
-
 function answerIn(event: DraftOf<'model.finished'>, model: string): Message[] {
   const { finish, text, reasoning, toolCalls, native, usage, estimated } = event;
   const tokens =
@@ -222,11 +295,12 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
   if (finish === 'unknown') return { phase: { kind: 'ready' }, crashes: turn.crashes + 1 };
   if (error) {
     const phase: Phase = retryAt ? { kind: 'ready', notBefore: retryAt } : { kind: 'failed', error };
-    return { phase, failures: { total: total + 1, inARow: inARow + 1 } };
+    const isOverflow = error.code === 'context_overflow' && retryAt;
+    return { phase, failures: { total: total + 1, inARow: inARow + 1 }, ...(isOverflow && afterOverflow(turn, event)) };
   }
   const phase: Phase = toolCalls.length ? { kind: 'tools', calls: toolCalls, finish } : { kind: 'answered', finish };
   const pauses = finish === 'pause' && !toolCalls.length ? turn.pauses + 1 : 0;
-  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0, pauses };
+  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0, pauses, hasOverflowed: false };
 }
 
 /** Results enter the history together and in the order of their calls, whichever ended first. */
@@ -245,15 +319,10 @@ function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [
   );
   if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
   if (turn.checked) return [{ phase: { kind: 'answered', finish } }, []];
-  return [{ phase: mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish } }, results];
+  const phase: Phase = mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish };
+  return [{ phase, ...afterResults(turn, calls) }, results];
 }
 
 /** A reply that was cut short or filtered may still hold calls. They are not run. */
 export const mayUseTools = (turn: ActiveTurn, finish: Finish): boolean =>
   (finish === 'tool_calls' || finish === 'pause') && !turn.outOfSteps;
-
-/** The history that a model call sees if it starts right after these events. */
-export function historyFor(state: SessionState, events: readonly EventDraft[]): readonly Message[] {
-  const { history, turn } = events.reduce(apply, state);
-  return turn?.inputs.length ? [...history, ...takenUp(turn)] : history;
-}

@@ -7,4 +7,4 @@ export { giveUp } from './give-up.ts';
 export type { Hook } from './hooks.ts';
 export type * from './ports.ts';
 export { Dispossessed, SessionLog } from './session-log.ts';
-export type { ActiveTurn, LoadedImage, Message } from './state.ts';
+export type { ActiveTurn, LoadedMedia, Message, UserMessage } from './state.ts';

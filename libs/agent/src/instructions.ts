@@ -8,10 +8,10 @@ type Followed = DraftOf<'instructions.followed'>;
 const has = (files: readonly FollowedFile[], { digest }: Instructions): boolean =>
   files.some((file) => file.digest === digest);
 
-/** Each file is logged once in a turn, and its text only if the history does not hold it yet. */
+/** Each file is logged once in a turn, unless a compaction takes it out, and its text only if the history does not hold it. */
 export function toFollow(state: SessionState, turn: ActiveTurn, found: readonly Instructions[]): Followed[] {
   return [...new Map(found.map((one) => [one.folder, one])).values()]
-    .filter((one) => !has(turn.followed, one))
+    .filter((one) => !has(turn.followed, one) || !has(state.instructions, one))
     .map((one) => ({
       type: 'instructions.followed',
       turnId: turn.id,
@@ -27,7 +27,7 @@ export async function briefingFor(
   turn: ActiveTurn,
   cancel: AbortSignal,
 ): Promise<Followed[] | Problem> {
-  if (turn.steps > 0) return [];
+  if (turn.steps > 0 || turn.wanted?.cause === 'person') return [];
   const found = await world.runners.rootInstructions(cancel);
   if ('problem' in found) return found;
   const areGone = !found.length && state.instructions.some(({ folder }) => folder === '');

@@ -30,8 +30,8 @@ export function next(state: SessionState, now: string): Move {
   if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish, now);
   if (turn.cancelRequested) return finish({ type: 'turn.finished', turnId: turn.id, status: 'cancelled' });
   if (phase.kind === 'failed') {
-    const notice = wayOut(state, turn, phase.error);
-    return notice ? append(notice) : finish(turnFailed(turn.id, phase.error));
+    const way = wayOut(state, turn, phase.error);
+    return way ? append(way) : finish(turnFailed(turn.id, phase.error));
   }
   if (phase.kind === 'answered' && !turn.unanswered && !goesOn(turn, phase.finish))
     return finish(completed(turn, phase.finish));

@@ -22,6 +22,7 @@ import type {
 } from '@muster/contracts';
 import type { Ask, Metered, Tariff } from '@muster/metering';
 import type { ParseShell, WorkspacePolicy } from '@muster/policy';
+import type { Sight } from './context/showing.ts';
 import type { Hook } from './hooks.ts';
 import type { ActiveTurn, Message } from './state.ts';
 
@@ -59,6 +60,8 @@ export interface ModelRequest {
   textMode: boolean;
   /** The most tokens that the answer may have, whatever else is set. */
   outputCap?: number | undefined;
+  /** The window has no room for more. It lowers a limit that would be sent, and adds none. */
+  answerRoom?: number | undefined;
 }
 
 export interface ModelFailure extends TurnError {
@@ -66,6 +69,8 @@ export interface ModelFailure extends TurnError {
   retryAfterMs?: number | undefined;
   /** The provider refused the request or never got it, so there is nothing to pay. */
   refused: boolean;
+  /** The model's window, if an overflow error names it. */
+  window?: number | undefined;
 }
 
 /** Whatever had arrived when the call ended, however it ended. */
@@ -88,6 +93,7 @@ export interface Model {
   tuning: Tuning;
   contextWindow: number | undefined;
   fullAnswerTokens(inputTokens: number): number;
+  sight: Omit<Sight, 'tokens'>;
   /** It is marked as writing its calls in its reply. */
   textMode: boolean;
   programs: boolean;
@@ -107,6 +113,15 @@ export interface Models {
   reserve(turn: ActiveTurn, signal: AbortSignal): Promise<Model | TurnError>;
   /** The default model of the turn's workspace, if it has one that can be used. */
   defaultFor(turn: ActiveTurn): Promise<string | undefined>;
+  /** The same for the summary model. */
+  summariserFor(turn: ActiveTurn): Promise<string | undefined>;
+}
+
+/** Where what leaves the conversation can be found again. */
+export interface Archive {
+  /** Paths are under /session. False if any could not be written. */
+  save(files: readonly { path: string; text: string }[]): Promise<boolean>;
+  log(): AsyncIterable<LoggedEvent>;
 }
 
 export interface TurnCall extends ToolCall {
@@ -120,6 +135,7 @@ export interface PlacedCall extends TurnCall {
 
 export interface StartedCall extends PlacedCall {
   runner: string;
+  maxTokens: number | undefined;
 }
 
 export type Problem = { problem: string };
@@ -183,6 +199,7 @@ export interface World {
   policy(afresh: boolean): Promise<WorkspacePolicy>;
   shellParser(): Promise<ParseShell>;
   models: Models;
+  archive: Archive;
   runners: Runners;
   programs: Programs;
   tools: readonly ToolSpec[];

@@ -1,6 +1,7 @@
 import type { DraftOf, EventDraft, Instructions, Judged, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
 import { type Admission, admit } from './admit.ts';
 import { policyOf, specsFor } from './call-terms.ts';
+import { resultTokensOf } from './context/gauge.ts';
 import { aboutCall, toolFinished } from './drafts.ts';
 import { withheldFor } from './examine.ts';
 import { runHooks } from './hooks.ts';
@@ -83,7 +84,7 @@ async function planCall(
       using limit = withinProgramTimeout(world, turn, call, cancel);
       const { result, instructions, processId } = await runAtMostOnce(
         world,
-        { ...call, turnId: turn.id, runner, targets: judged.targets, withheld },
+        { ...call, turnId: turn.id, runner, targets: judged.targets, withheld, maxTokens: resultTokensOf(turn, call) },
         limit.signal,
       );
       const process: EventDraft[] = processId

@@ -1,28 +1,55 @@
 import type {
+  CompactionCause,
+  ContextSavings,
+  ContextUse,
   DraftOf,
   EditorContext,
   Finish,
   Intent,
   Judged,
+  Media,
   Mode,
   NativeReply,
   Priority,
   RunTerms,
+  SentAttachment,
+  SummaryPiece,
   ToolCall,
   ToolResult,
   Tuning,
   TurnError,
+  Withdrawal,
 } from '@muster/contracts';
 import type { ProgramState } from './programs/state.ts';
 
-export interface LoadedImage {
-  mediaType: string;
-  base64: string;
+export type LoadedMedia = Pick<Media, 'kind' | 'mediaType'> & { name: string; base64: string };
+
+/** `of` is the path by which the model knows it. */
+export type Shown = Media & { of: string };
+
+export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimmed' };
+
+/** What compaction must know of a message. Muster's passing notes have none. */
+export type Origin =
+  | { kind: 'person'; turnId: string }
+  | { kind: 'instructions'; folder: string; digest: string }
+  | { kind: 'summary' }
+  | { kind: 'dropped'; exchanges: number };
+
+export interface UserMessage {
+  role: 'user';
+  text: string;
+  from?: Origin;
+  /** They become text and `shown` once it is known which model reads them. */
+  attachments?: readonly HeldAttachment[];
+  /** They become `media` just before the request. */
+  shown?: readonly Shown[];
+  media?: readonly LoadedMedia[];
 }
 
 /** History in a form that belongs to no provider. Every call is followed by exactly one result, in order. */
 export type Message =
-  | { role: 'user'; text: string; images?: readonly LoadedImage[] }
+  | UserMessage
   | {
       role: 'assistant';
       text: string;
@@ -32,6 +59,8 @@ export type Message =
       /** The provider's count of the request and of this answer together. */
       tokens?: number | undefined;
       native?: NativeReply | undefined;
+      /** It, or what came before it, has changed since it was made, so its signatures may no longer hold. */
+      isUnsigned?: true;
     }
   | ({ role: 'tool'; callId: string; name: string } & ToolResult);
 
@@ -51,8 +80,10 @@ export interface QueuedTurn {
   editorContext: EditorContext | undefined;
   /** Set if a schedule sent it, and nobody is watching. */
   run: RunTerms | undefined;
-  /** Text that enters the history with the next model call. */
-  inputs: readonly string[];
+  /** What enters the history with the next step. */
+  inputs: readonly UserMessage[];
+  /** A compaction that is due before that, however full the window is. `text` is a focus, or the model's notes. */
+  wanted: { cause: Exclude<CompactionCause, 'limit'>; text: string } | undefined;
 }
 
 export interface StepCall extends ToolCall {
@@ -75,7 +106,7 @@ export type FollowedFile = Pick<DraftOf<'instructions.followed'>, 'folder' | 'pa
 
 export type Phase =
   | { kind: 'ready'; notBefore?: string | undefined }
-  | { kind: 'calling'; callId: string; holdUsd: string | null }
+  | { kind: 'calling'; callId: string; holdUsd: string | null; piece?: SummaryPiece | undefined }
   | { kind: 'tools'; calls: readonly StepCall[]; finish: Finish }
   | { kind: 'answered'; finish: Finish }
   | { kind: 'failed'; error: TurnError };
@@ -104,6 +135,18 @@ export interface ActiveTurn extends QueuedTurn {
   mayHaveChanged: boolean;
   /** The files of instructions that it follows, by folder. */
   followed: readonly FollowedFile[];
+  /** Of its last request for a step. */
+  context: ContextUse | undefined;
+  mediaSent: readonly string[];
+  /** Since that request, the history has been compacted. */
+  isCompacted: boolean;
+  /** The summary under way, as of its last good piece. */
+  summary: (SummaryPiece & { text: string; failures: number }) | undefined;
+  /** The provider has refused a request as too long, and answered none since. */
+  hasOverflowed: boolean;
+  /** The budget that such a refusal has taught. */
+  ceiling: number | undefined;
+  savings: ContextSavings;
 }
 
 export interface SessionState {
@@ -115,7 +158,11 @@ export interface SessionState {
   /** The instructions that the history holds, the latest for each folder. */
   instructions: readonly FollowedFile[];
   /** What happened between turns, for the next one to hear. */
-  news: readonly string[];
+  news: readonly UserMessage[];
+  /** The last request that a provider has counted, beside its estimate. */
+  counted: { model: string; estimate: number; tokens: number } | undefined;
+  /** Those that the model has not been told are gone, whether or not the history still names them. */
+  attachments: readonly Pick<SentAttachment, 'path' | 'expiresAt'>[];
   /** The files whose content the model has read or written. */
   seen: ReadonlySet<string>;
   /** What its programs have stored, as JSON. */
@@ -129,6 +176,8 @@ export const EMPTY_SESSION: SessionState = {
   inTextMode: [],
   instructions: [],
   news: [],
+  counted: undefined,
+  attachments: [],
   seen: new Set(),
   store: new Map(),
 };

@@ -165,6 +165,8 @@ export class Simulation {
       mayAct: async () => true,
       models: {
         reserve: async () => ({
+          name: 'p/m',
+          sight: { takes: () => false, mediaBytes: 0 },
           tariff: { prices: null },
           tuning: {},
           programs: true,

@@ -17,11 +17,15 @@ export class TransitBlobs {
     this.folder = join(blobsDir, 'transit');
   }
 
+  pathOf(id: string): string {
+    return join(this.folder, id);
+  }
+
   async write(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
     const id = randomUUID();
     try {
       await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await pipeline(bytes, createWriteStream(join(this.folder, id), { mode: 0o600 }));
+      await pipeline(bytes, createWriteStream(this.pathOf(id), { mode: 0o600 }));
     } catch (error) {
       await this.remove(id);
       throw explainFullDisk(error);
@@ -30,11 +34,11 @@ export class TransitBlobs {
   }
 
   readText(id: string): Promise<string> {
-    return fs.readFile(join(this.folder, id), 'utf8');
+    return fs.readFile(this.pathOf(id), 'utf8');
   }
 
   remove(id: string): Promise<void> {
-    return fs.rm(join(this.folder, id), { force: true });
+    return fs.rm(this.pathOf(id), { force: true });
   }
 
   /** Keeps a few bytes in memory, and streams more than that to a blob. */
@@ -56,7 +60,7 @@ export class TransitBlobs {
   }
 
   open(content: Content): Readable {
-    if ('blob' in content) return createReadStream(join(this.folder, content.blob));
+    if ('blob' in content) return createReadStream(this.pathOf(content.blob));
     return Readable.from([Buffer.from(content.base64, 'base64')], { objectMode: false });
   }
 
@@ -68,7 +72,7 @@ export class TransitBlobs {
   async removeOlderThan(ageMs: number): Promise<number> {
     let removed = 0;
     for await (const id of fs.glob('*', { cwd: this.folder })) {
-      const stats = await fs.stat(join(this.folder, id)).catch(() => null);
+      const stats = await fs.stat(this.pathOf(id)).catch(() => null);
       if (!stats || stats.mtimeMs > Date.now() - ageMs) continue;
       await this.remove(id);
       removed++;

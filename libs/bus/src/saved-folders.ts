@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import fs, { type FileHandle } from 'node:fs/promises';
-import { join, posix } from 'node:path';
-import { SESSION_FOLDER } from '@muster/contracts';
+import { dirname, join, posix, relative } from 'node:path';
+import { explainFullDisk, SESSION_FOLDER } from '@muster/contracts';
 
-/** Each session's saved files, in `blobs/sessions/<id>`. Only runners write there, and they make no links. */
+/** Each session's saved files, in `blobs/sessions/<id>`. Only services write there, and they make no links. */
 export class SavedFolders {
   constructor(private readonly dataDir: string) {}
 
@@ -17,9 +18,60 @@ export class SavedFolders {
     return void (await handle?.close());
   }
 
-  /** By the path that tools give. */
+  /** A `ref` is a path as tools give it, under /session. */
+  openRef(sessionId: string, ref: string): Promise<FileHandle | undefined> {
+    return this.open(sessionId, ref.slice(SESSION_FOLDER.length));
+  }
+
   async read(sessionId: string, ref: string): Promise<Buffer | undefined> {
-    await using handle = await this.open(sessionId, ref.slice(SESSION_FOLDER.length));
+    await using handle = await this.openRef(sessionId, ref);
     return await handle?.readFile();
+  }
+
+  /** A reader finds the whole file or none. */
+  async write(sessionId: string, ref: string, content: string | Uint8Array): Promise<void> {
+    const draft = join(this.dataDir, 'blobs', 'transit', randomUUID());
+    try {
+      await fs.mkdir(dirname(draft), { recursive: true, mode: 0o700 });
+      await fs.writeFile(draft, content);
+      await this.adopt(sessionId, ref, draft);
+    } catch (error) {
+      await fs.rm(draft, { force: true });
+      throw explainFullDisk(error);
+    }
+  }
+
+  /** Moves in a file that is elsewhere under `blobs`. Commands may run as another user, whatever the umask here. */
+  async adopt(sessionId: string, ref: string, file: string): Promise<void> {
+    const root = this.of(sessionId);
+    const target = this.pathOf(sessionId, ref);
+    await fs.mkdir(dirname(root), { recursive: true, mode: 0o700 });
+    await fs.mkdir(dirname(target), { recursive: true });
+    for (let folder = dirname(target); folder.startsWith(root); folder = dirname(folder)) await fs.chmod(folder, 0o755);
+    await using handle = await fs.open(file);
+    await handle.chmod(0o644);
+    await handle.sync();
+    await fs.rename(file, target);
+  }
+
+  /** A file, or a folder with all in it. */
+  remove(sessionId: string, ref: string): Promise<void> {
+    return fs.rm(this.pathOf(sessionId, ref), { recursive: true, force: true });
+  }
+
+  /** The refs of all its files, sorted. */
+  async list(sessionId: string): Promise<string[]> {
+    const root = this.of(sessionId);
+    const entries = await fs
+      .readdir(root, { recursive: true, withFileTypes: true })
+      .catch((error) => (error.code === 'ENOENT' ? [] : Promise.reject(error)));
+    return entries
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => posix.join(SESSION_FOLDER, relative(root, parentPath), name))
+      .sort();
+  }
+
+  private pathOf(sessionId: string, ref: string): string {
+    return join(this.of(sessionId), posix.resolve('/', ref.slice(SESSION_FOLDER.length)));
   }
 }

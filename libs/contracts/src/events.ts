@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { SentAttachment, Withdrawal } from './attachments.ts';
 import { ChangeSummary, Direction } from './changes.ts';
+import { Compaction, ContextSavings, ContextUse, SummaryPiece } from './context.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
@@ -66,6 +68,7 @@ export const LoggedEvent = z
     logged('turn.queued', {
       userId: Id,
       text: z.string(),
+      attachments: z.array(SentAttachment).optional(),
       whenBusy: WhenBusy,
       model: z.string(),
       fallbacks: z.array(z.string()),
@@ -81,6 +84,7 @@ export const LoggedEvent = z
         .meta({ description: 'Those that were enabled when it was accepted. Null is all.' }),
       programs: z.boolean(),
       run: RunTerms.optional(),
+      compact: z.object({ focus: z.string() }).optional().meta({ description: 'Set if it is /compact' }),
       trace: z.string().optional().meta({ description: "The request's span, as a W3C traceparent" }),
       wakes: z
         .int()
@@ -90,6 +94,7 @@ export const LoggedEvent = z
     logged('turn.steered', {
       userId: Id,
       text: z.string(),
+      attachments: z.array(SentAttachment).optional(),
       editorContext: EditorContext.optional(),
       intent: Intent.meta({ description: "The turn's, from now on" }),
     }),
@@ -104,6 +109,8 @@ export const LoggedEvent = z
       source: z.enum(['step_limit', 'before_model', 'after_model', 'before_tool', 'after_tool', 'turn_end']),
       text: z.string(),
     }),
+    logged('context.compacted', Compaction.shape),
+    logged('attachments.withdrawn', { paths: z.array(z.string()), reason: Withdrawal }),
     logged('instructions.followed', {
       folder: z.string().meta({ description: 'Where they hold. Empty is the whole workspace.' }),
       path: z.string().nullable().meta({ description: 'Null if those that the model had been given are gone' }),
@@ -118,6 +125,9 @@ export const LoggedEvent = z
       held: Held.optional(),
       capped: z.literal(true).optional().meta({ description: 'A budget has lowered the length of its answer' }),
       messages: z.int().optional().meta({ description: 'How many the request has' }),
+      context: ContextUse.optional(),
+      media: z.array(z.string()).optional().meta({ description: 'The attachments that it shows as media' }),
+      summary: SummaryPiece.optional().meta({ description: 'Set if it asks for a summary, and is no step' }),
       programs: z.literal(false).optional().meta({ description: 'This model is set to have no programs' }),
     }),
     logged('model.finished', {
@@ -137,6 +147,12 @@ export const LoggedEvent = z
       firstTokenMs: z.int().nullable(),
       error: TurnError.optional(),
       retryAt: Time.optional(),
+      window: z.int().optional().meta({ description: "The model's window, if an overflow error named it" }),
+      summary: z
+        .string()
+        .nullable()
+        .optional()
+        .meta({ description: 'In place of `text`, if a summary was asked for. Null if it is of no use.' }),
     }),
     logged('tool.started', {
       ...toolCallFields,
@@ -219,6 +235,7 @@ export const LoggedEvent = z
       error: TurnError.optional(),
       changes: ChangeSummary.optional(),
       instructions: z.array(z.string()).optional(),
+      context: ContextSavings.optional(),
     }),
   ])
   .meta({ id: 'LoggedEvent' });

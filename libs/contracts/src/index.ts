@@ -1,4 +1,5 @@
 export * from './api/approvals.ts';
+export * from './api/attachments.ts';
 export * from './api/audit.ts';
 export * from './api/budgets.ts';
 export * from './api/catalog.ts';
@@ -22,9 +23,11 @@ export * from './api/usage.ts';
 export * from './api/users.ts';
 export * from './api/work.ts';
 export * from './api/workspaces.ts';
+export * from './attachments.ts';
 export * from './changes.ts';
 export * from './checks.ts';
 export * from './compiled.ts';
+export * from './context.ts';
 export * from './events.ts';
 export * from './gate-values.ts';
 export * from './json-size.ts';

@@ -17,6 +17,7 @@ export const PROBLEM_STATUS = {
   confirmation_needed: 409,
   changes_expired: 410,
   link_expired: 410,
+  attachment_expired: 410,
   too_large: 413,
   rate_limited: 429,
   headers_too_large: 431,

@@ -33,6 +33,9 @@ export const Model = z
     fastMode: z.boolean().optional().meta({ description: 'It has a fast mode' }),
     fastField: z.enum(['service_tier', 'speed']).optional().meta({ description: 'How the catalog says to ask for it' }),
     vision: z.boolean().optional().meta({ description: 'It takes images' }),
+    pdf: z.boolean().optional().meta({ description: 'It takes PDF files' }),
+    audio: z.boolean().optional().meta({ description: 'It takes audio' }),
+    video: z.boolean().optional().meta({ description: 'It takes video' }),
     textMode: z.boolean().optional().meta({ description: 'It writes tool calls in its reply' }),
     programs: z.boolean().optional().meta({ description: 'It is offered run_code. That is the default.' }),
     directTools: z

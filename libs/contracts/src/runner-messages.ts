@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { pageOf } from './api/route.ts';
 import { CountedPageQuery, FolderEntry, RunningCommand, UndoBody } from './api/work.ts';
 import { GitCredential, Source } from './api/workspaces.ts';
+import { FileFacts } from './attachments.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
 import { Nothing, rpc } from './messages.ts';
@@ -46,6 +47,8 @@ export const CallInCopy = InTurn.extend({
   withheld: Withheld,
   /** The turn's sender, whose share of the runner's slots it uses. */
   userId: z.string().optional(),
+  /** The most of its result that the model's window has room for. */
+  maxTokens: z.int().optional(),
 });
 export type CallInCopy = z.infer<typeof CallInCopy>;
 
@@ -115,6 +118,10 @@ export type AdvanceReply = z.infer<typeof AdvanceReply>;
 export const Content = z.union([z.object({ base64: z.string() }), z.object({ blob: Id })]);
 export type Content = z.infer<typeof Content>;
 
+/** An upload as a runner finds it. `scaled` is what `media` describes, if that is not the file itself. */
+export const Examination = FileFacts.extend({ text: z.string().optional(), scaled: z.base64().optional() });
+export type Examination = z.infer<typeof Examination>;
+
 /** Answered by any runner. */
 export const anyRunnerRpc = {
   hello: rpc(
@@ -123,6 +130,8 @@ export const anyRunnerRpc = {
     z.object({ runner: Id, isDraining: z.boolean(), hasRetired: z.boolean() }),
   ),
   checkSource: rpc('check-source', SourceAccess, Source),
+  /** `path` is where the blob will be. */
+  examineUpload: rpc('examine-upload', z.object({ blob: Id, path: z.string() }), Examination),
 };
 
 /** How long a runner holds a request for work that has not ended, before it answers "not yet". */

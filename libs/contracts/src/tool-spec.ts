@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { LoggedEvent } from './events.ts';
 import type { PathUse } from './gate-values.ts';
 import { keptBy } from './kept.ts';
 import type { EditorContext, Image, Question, ToolResult, ToolStatus } from './tool-values.ts';
@@ -17,11 +18,15 @@ export interface ToolOutput {
 export interface TurnFacts {
   now: Date;
   editorContext: EditorContext | undefined;
+  /** The most that the result may have, where the window sets a limit. */
+  maxTokens: number | undefined;
+  /** All that is stored of the session's log. */
+  log(): AsyncIterable<LoggedEvent>;
 }
 
 export type ToolPlace<Arguments> =
   /** It needs nothing but what the worker knows. */
-  | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput }
+  | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput | Promise<ToolOutput> }
   /** The worker drives it, and a runner evaluates it. */
   | { kind: 'program' }
   /** The turn parks until a person answers. */

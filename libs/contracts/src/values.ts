@@ -8,6 +8,8 @@ export const CallId = z
   .string()
   .regex(/^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(\.\d{1,6})?$/, "must be a call's id");
 export const nestedId = (parentId: string, ordinal: number): string => `${parentId}.${ordinal}`;
+/** The end of an id is random, and short enough for a model to copy. */
+export const nameFor = (id: string): string => id.slice(24).replace('.', '-');
 export const isNested = (callId: string): boolean => callId.includes('.');
 
 /** A fraction of a second may have any number of digits. */

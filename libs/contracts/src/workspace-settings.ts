@@ -50,6 +50,13 @@ export const WorkspaceSettings = z.object({
     .nullable()
     .meta({ description: 'The enabled tools. Null is all of them, and none gives plain chat.' }),
   programs: z.boolean().meta({ description: 'Models may write programs, with run_code' }),
+  contextTokens: z
+    .int()
+    .min(2000)
+    .max(1e9)
+    .nullable()
+    .meta({ description: "The most tokens in a request, where that is less than the model's window allows" }),
+  discipline: z.boolean().meta({ description: 'The system prompt ends with the discipline block' }),
   defaultMode: Mode,
   reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
   otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
@@ -75,6 +82,8 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   allowedHosts: [],
   tools: null,
   programs: true,
+  contextTokens: null,
+  discipline: false,
   defaultMode: 'write',
   reviewEdits: false,
   otherApprover: false,

@@ -1,13 +1,11 @@
 import type { DraftOf, Terms, Usage } from '@muster/contracts';
 import { costOf, NO_USAGE } from './cost.ts';
 import { ratesFor, type Tariff } from './rates.ts';
+import { estimateTokens } from './tokens.ts';
 
 const encoder = new TextEncoder();
 
 export const byteLength = (text: string): number => encoder.encode(text).length;
-
-/** A token is about four bytes of UTF-8, which also gives Chinese its higher weight. */
-export const estimateTokens = (text: string): number => Math.ceil(byteLength(text) / 4);
 
 /** What the provider said of a call's size and kind. */
 export interface Metered {

@@ -5,3 +5,4 @@ export * from './hold.ts';
 export { minusUsd, sumUsd } from './money.ts';
 export { peakFactor, ratesFor, type Tariff } from './rates.ts';
 export * from './reprice.ts';
+export * from './tokens.ts';

@@ -113,6 +113,9 @@ function factsOf(id: string, entry: Entry): Model {
     fastMode: fast && true,
     fastField: (['speed', 'service_tier'] as const).find((field) => fast?.provider?.body[field]),
     vision: entry.modalities?.input?.includes('image'),
+    ...Object.fromEntries(
+      ['pdf', 'audio', 'video'].map((kind) => [kind, entry.modalities?.input?.includes(kind) || undefined]),
+    ),
     textMode: entry.tool_call === false || undefined,
     echoReasoning: entry.interleaved?.field === 'reasoning_content' || undefined,
   };

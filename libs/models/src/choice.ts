@@ -40,6 +40,15 @@ export class ModelChoice {
     return choice;
   }
 
+  /** The summary model, if one was named. A session that has none is summarised by its own, and goes to no other provider. */
+  async namedForSummaries(): Promise<string | undefined> {
+    for (const name of [this.workspace.summaryModel, this.team.summaryModel]) {
+      const choice = await this.model(name ?? undefined);
+      if (choice.kind === 'usable') return choice.name;
+    }
+    return undefined;
+  }
+
   async fallbacks(beside?: string): Promise<string[]> {
     const choices = await Promise.all(
       (this.workspace.fallbackModels ?? this.team.fallbackModels).map((name) => this.model(name)),

@@ -1,4 +1,12 @@
-import { Effort, type Model, type PeakHours, type Prices, type Tuning, type TurnError } from '@muster/contracts';
+import {
+  Effort,
+  MediaKind,
+  type Model,
+  type PeakHours,
+  type Prices,
+  type Tuning,
+  type TurnError,
+} from '@muster/contracts';
 import type { FoundModel } from './find-model.ts';
 import { type ProviderRecord, peakHoursOf, vendorOf } from './provider.ts';
 import { type Quirks, quirksOf } from './rules.ts';
@@ -11,8 +19,8 @@ export interface Profile {
   thinking: NonNullable<Model['thinking']>;
   /** Whether it can think at all, where that is known. */
   reasons: boolean | undefined;
-  /** It is known to take images. */
-  vision: boolean;
+  /** What it is known to take beside text. */
+  media: readonly MediaKind[];
   textMode: boolean;
   programs: boolean;
   /** Undefined leaves it to whether the session is in text mode. */
@@ -82,7 +90,7 @@ export function profileOf(
     },
     thinking: (isEntered('thinking') ? model.thinking : (quirks.thinking ?? model.thinking)) ?? 'effort',
     reasons: model.reasons,
-    vision: model.vision ?? false,
+    media: MediaKind.options.filter((kind) => model[kind === 'image' ? 'vision' : kind]),
     textMode,
     programs: model.programs ?? true,
     directTools: model.directTools ?? ((model.contextWindow ?? SMALL_WINDOW) < SMALL_WINDOW || undefined),

@@ -13,7 +13,7 @@ import { ollama } from './ollama/index.ts';
 import { openAiChat } from './openai-chat/index.ts';
 import { openAiResponses } from './openai-responses/index.ts';
 import type { ResponsesSocket } from './openai-responses/socket.ts';
-import { extrasWithin } from './output-cap.ts';
+import { extrasWithin, limitedFor } from './output-cap.ts';
 import { madeBy, toPrompt, wireName } from './prompt.ts';
 import { ReplyBuilder } from './reply-builder.ts';
 import { fromTextMode } from './text-mode/reply.ts';
@@ -67,10 +67,7 @@ async function stream(http: Http, attempt: Attempt, reply: ReplyBuilder): Promis
   const { connection } = endpoint;
   const dialect = DIALECTS[connection.dialect];
   const prompt = toPrompt(endpoint, request);
-  const encoded = dialect.encode(
-    { ...endpoint, profile: { ...endpoint.profile, outputLimit: request.outputCap ?? endpoint.profile.outputLimit } },
-    prompt,
-  );
+  const encoded = dialect.encode({ ...endpoint, profile: limitedFor(request, endpoint.profile) }, prompt);
   const body = withExtras(
     encoded.body,
     request.outputCap ? extrasWithin(connection.extraBody, request.outputCap) : connection.extraBody,

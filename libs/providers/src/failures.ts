@@ -92,10 +92,19 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
   model_unsuitable:
     'cannot make this model think. Set no effort, or have an admin mark it with `muster model add --no-reasons`.',
   tools_unsupported: 'refuses tools for this model. An admin can give the model textMode.',
-  context_overflow: "found the conversation too long for the model's window. Start a new session.",
+  context_overflow:
+    "found the conversation too long for the model's window, even when compacted. An admin can check its contextWindow.",
 };
 
 const SAID_CHARS = 600;
+
+/** As Anthropic, OpenAI and vLLM, and llama.cpp name the window. */
+const WINDOW = /> (\d{3,8}) maximum|maximum context length is (\d{3,8})|context size \((\d{3,8}) tokens/;
+
+function windowIn(said: string): { window?: number } {
+  const named = WINDOW.exec(said)?.slice(1).find(Boolean);
+  return named ? { window: Number(named) } : {};
+}
 
 export function toFailure({ said, ...fault }: Fault, access: Access): ModelFailure {
   const { providerId } = access;
@@ -107,6 +116,7 @@ export function toFailure({ said, ...fault }: Fault, access: Access): ModelFailu
     .slice(0, SAID_CHARS);
   return {
     ...fault,
+    ...(fault.code === 'context_overflow' && windowIn(safe)),
     detail: `Provider ${providerId} ${ADVICE[fault.code] ?? 'sent an answer that cannot be used.'} (${safe})`,
   };
 }

@@ -6,3 +6,4 @@ export type { Endpoint } from './dialect.ts';
 export { Http } from './http.ts';
 export { ResponsesSocket } from './openai-responses/socket.ts';
 export { Pacer } from './pacer.ts';
+export { sightOf } from './sight.ts';

@@ -1,3 +1,5 @@
+import type { ModelRequest } from '@muster/agent';
+import type { Profile } from '@muster/models';
 import { z } from 'zod';
 import type { Fields } from './dialect.ts';
 
@@ -14,4 +16,15 @@ export function extrasWithin(extras: Fields, cap: number): Fields {
     return value === null && namesAnother ? [[name, null]] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** A budget's cap is always sent. The room in the window only lowers what would be. */
+export function limitedFor({ outputCap, answerRoom }: ModelRequest, profile: Profile): Profile {
+  const outputLimit = outputCap ?? profile.outputLimit;
+  if (!answerRoom) return { ...profile, outputLimit };
+  return {
+    ...profile,
+    outputLimit: outputLimit && Math.min(outputLimit, answerRoom),
+    maxOutputTokens: Math.min(profile.maxOutputTokens ?? answerRoom, answerRoom),
+  };
 }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { LoadedImage, Message, ModelRequest } from '@muster/agent';
+import type { LoadedMedia, Message, ModelRequest } from '@muster/agent';
 import { type Connection, keptBy, parametersOf, type ToolCall } from '@muster/contracts';
 import type { Endpoint, Fields } from './dialect.ts';
 import { reduceSchema } from './schemas.ts';
@@ -17,6 +17,8 @@ export interface WireAnswer {
   text: string;
   /** Empty unless this very model wrote it. */
   reasoning: string;
+  /** Its server showed that it wants that field back, even when it is empty. */
+  echoes: boolean;
   calls: WireCall[];
   /** The reply as it came, for the model that made it and no other. */
   parts: { call: WireCall | undefined; fields: Fields }[] | undefined;
@@ -43,7 +45,7 @@ export interface Prompt {
   toolChoice: 'none' | { name: string } | undefined;
 }
 
-export const dataUrl = ({ mediaType, base64 }: LoadedImage): string => `data:${mediaType};base64,${base64}`;
+export const dataUrl = ({ mediaType, base64 }: LoadedMedia): string => `data:${mediaType};base64,${base64}`;
 
 const hostOf = keptBy(({ baseUrl }: Connection) => new URL(baseUrl).hostname);
 
@@ -81,10 +83,10 @@ class Conversion {
 
   private answer(message: Extract<Message, { role: 'assistant' }>): WireAnswer {
     const { providerId, profile } = this.endpoint;
-    const native = message.native?.madeBy === this.madeBy ? message.native : undefined;
+    const own = message.native?.madeBy === this.madeBy ? message.native : undefined;
+    const native = message.isUnsigned ? undefined : own;
     const isOwn =
-      native !== undefined ||
-      message.model.replace(/-fast$/, '') === `${providerId}/${profile.id}`.replace(/-fast$/, '');
+      own !== undefined || message.model.replace(/-fast$/, '') === `${providerId}/${profile.id}`.replace(/-fast$/, '');
     let idsKept = true;
     const calls = message.toolCalls.map((made, index) => {
       const { id, name, arguments: args } = made;
@@ -104,6 +106,7 @@ class Conversion {
       role: 'assistant',
       text: message.text,
       reasoning: isOwn ? message.reasoning : '',
+      echoes: own?.parts.some(({ fields }) => fields.echo === true) ?? false,
       calls,
       parts: native?.parts.map(({ call, fields }) => ({ call: call === undefined ? undefined : calls[call], fields })),
       responseId: idsKept ? native?.id : undefined,

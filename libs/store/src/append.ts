@@ -60,7 +60,7 @@ const WRITES: Record<string, [table: string, write: (rows: string) => string]> =
     (rows) => `
       insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd, held, schedule_id, kind)
       select c.id, c.session_id, c.turn_id, t.user_id, a.workspace_id, c.provider, c.model, c.hold_usd, c.held,
-        t.schedule_id, case when t.schedule_id is null then 'chat' else 'schedule' end
+        t.schedule_id, coalesce(c.kind, case when t.schedule_id is null then 'chat' else 'schedule' end)
       from ${rows} c join accepted a on a.id = c.session_id,
         lateral (select user_id, schedule_id from turns where id = c.turn_id offset 0) t`,
   ],

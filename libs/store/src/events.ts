@@ -60,3 +60,14 @@ export async function readLog(db: Db, sessionId: string): Promise<LoggedEvent[]>
     .execute();
   return rows.map(decodeEvent);
 }
+
+const PAGE_EVENTS = 500;
+
+/** In pages, so that a long session is never held whole. */
+export async function* pagedLog(db: Db, sessionId: string): AsyncGenerator<LoggedEvent> {
+  for (let [afterSeq, more] = [0, true]; more; ) {
+    const page = await readEvents(db, sessionId, afterSeq, PAGE_EVENTS);
+    yield* page.events;
+    [afterSeq, more] = [page.events.at(-1)?.seq ?? afterSeq, page.more];
+  }
+}

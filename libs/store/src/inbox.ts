@@ -124,7 +124,13 @@ export async function appendInput(db: Db, sessionId: string, input: Input): Prom
   const payload = encodeEvent({ ...input, at });
   const [session] =
     input.type === 'turn.queued'
-      ? await appendTurn(db, sessionId, payload, titleOf(input.text), turnRow(input, at))
+      ? await appendTurn(
+          db,
+          sessionId,
+          payload,
+          titleOf(input.compact ? '' : `${input.text}\n${input.attachments?.[0]?.name ?? ''}`),
+          turnRow(input, at),
+        )
       : (await appending({ sessionId, type: input.type, payload }, { turn: turnChange(input, at) }).execute(db)).rows;
   if (!session) throw new Refusal('not_found', 'The session has been deleted.');
   return { event: { ...input, seq: session.lastSeq, at }, owner: session.owner };

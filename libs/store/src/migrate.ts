@@ -9,6 +9,7 @@ import * as schedules from './migrations/0004-schedules.ts';
 import * as recovery from './migrations/0005-recovery.ts';
 import * as fairness from './migrations/0006-fairness.ts';
 import * as speed from './migrations/0007-speed.ts';
+import * as attachments from './migrations/0008-attachments.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -18,6 +19,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0005-recovery': recovery,
   '0006-fairness': fairness,
   '0007-speed': speed,
+  '0008-attachments': attachments,
 };
 const UNDEFINED_TABLE = '42P01';
 

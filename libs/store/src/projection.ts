@@ -27,6 +27,8 @@ interface CallOpening {
   model: string;
   hold_usd: string | null;
   held: Held | undefined;
+  /** Else it is its turn's. */
+  kind: 'summary' | undefined;
 }
 
 interface CallSettlement {
@@ -126,13 +128,23 @@ export class Projection {
       case 'model.started': {
         const { providerId: provider, modelId: model } = splitModelName(event.model);
         const { callId: id, turnId: turn_id, holdUsd: hold_usd, held } = event;
-        this.opened.push({ session_id, id, turn_id, provider, model, hold_usd, held });
+        this.opened.push({
+          session_id,
+          id,
+          turn_id,
+          provider,
+          model,
+          hold_usd,
+          held,
+          kind: event.summary && 'summary',
+        });
         return;
       }
       case 'model.finished': {
         const settlement = settlementOf(session_id, event);
         this.settled.push(settlement);
         const { outcome } = settlement;
+        if (event.summary !== undefined) return;
         if (outcome === 'ok' || (outcome === 'cancelled' && event.text)) changeTurn({ answer_seq: event.seq });
         return;
       }

@@ -14,7 +14,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert on events, dead_runners',
     'select, update on approvals',
     'select on tool_calls, model_calls, model_totals, adjustment_totals, ledger_state, budget_standing, processes',
-    'select, insert, update, delete on budgets, webhooks, inbox',
+    'select, insert, update, delete on budgets, webhooks, inbox, attachments, saved_files',
     'select, insert on budget_totals, repricings, notifications, deliveries',
     'select, insert, update on schedules',
     'select, insert, update, delete on runs',
@@ -48,6 +48,8 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, update on scheduler_state',
     'select, update (warned) on budgets',
     'update (announced_at) on approvals',
+    'select, update (facts) on attachments',
+    'select (session_id, path), delete on saved_files',
     'select, insert, update, delete on discards, notifications, inbox, deliveries, runs',
   ],
   ledger: [

@@ -19,6 +19,7 @@ import type {
   Rule,
   RuleMatch,
   Run,
+  SavedFile,
   Schedule,
   Settings,
   Source,
@@ -57,6 +58,8 @@ export interface Schema {
   } & Created;
   rateCounts: { key: string; count: number; expiresAt: string };
   audit: Omit<AuditEntry, 'details' | 'createdAt'> & { details: string } & Created;
+  attachments: { sessionId: string; id: string; size: number; facts: string | null; expiresAt: string };
+  savedFiles: SavedFile & { stamp: string };
   pins: { sessionId: string; userId: string };
   discards: { sessionId: string; copyId: string; onlyIgnored: Generated<boolean>; dueAt: Generated<string> };
   idempotencyKeys: {

@@ -1,10 +1,10 @@
-import type { Page, PageRequest, Turn } from '@muster/contracts';
+import { NO_SAVINGS, type Page, type PageRequest, type Turn } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 
-type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instructions'> & {
+type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instructions' | 'context'> & {
   answer: EventRow | null;
   ending: EventRow | null;
 };
@@ -26,6 +26,7 @@ async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
       stopReason: finished?.stopReason ?? null,
       changes: finished?.changes ?? null,
       instructions: finished?.instructions ?? [],
+      context: finished?.context ?? NO_SAVINGS,
     };
   });
 }

@@ -22,6 +22,10 @@ export interface ToolContext {
   targets: readonly Target[];
   /** The paths that the call has worked on, whose folders' instructions then apply. */
   visited: Set<string>;
+  /** The most of its result that the model's window has room for. */
+  maxTokens: number | undefined;
+  /** Where tesseract is installed, if not among the system's programs. */
+  tesseractFolder: string | undefined;
   /** Fires when the turn is cancelled or a person stops the call. */
   signal: AbortSignal;
   /** Shows output to people while the call runs. */

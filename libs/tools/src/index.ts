@@ -8,6 +8,7 @@ import { gitTool } from './git/handler.ts';
 import type { Handler } from './handler.ts';
 import { diagnostics, findReferences, findSymbol, goToDefinition } from './language/queries.ts';
 import { renameSymbol } from './language/rename.ts';
+import { ocr } from './ocr/handler.ts';
 import { presentArtifact } from './present-artifact/handler.ts';
 import { processTool } from './process/handler.ts';
 import { readFile } from './read-file/handler.ts';
@@ -32,6 +33,7 @@ export { perform } from './perform.ts';
 export { preview } from './preview.ts';
 export { SessionProcesses } from './process/processes.ts';
 export { capture, type Shell, type Visit } from './shell.ts';
+export { examine } from './uploads/examine.ts';
 export { quoted } from './words.ts';
 
 export const HANDLERS: readonly Handler[] = [
@@ -55,6 +57,7 @@ export const HANDLERS: readonly Handler[] = [
   goToDefinition,
   findReferences,
   renameSymbol,
+  ocr,
   presentArtifact,
   checkFile,
 ];

@@ -1,5 +1,5 @@
-import { isDiskFull, type ToolOutput } from '@muster/contracts';
-import { nameFor } from './files/saved-files.ts';
+import { isDiskFull, nameFor, type ToolOutput } from '@muster/contracts';
+import { charsWithin, estimateTokens } from '@muster/metering';
 import type { ToolContext } from './handler.ts';
 import { cursorAt } from './read-file/cursor.ts';
 import { clip } from './words.ts';
@@ -8,6 +8,8 @@ import { clip } from './words.ts';
 export const VIEW_CHARS = 40_000;
 /** Room for line numbers and notes, in a result that its tool has already cut to size. */
 const SLACK_CHARS = 4000;
+const NOTE_TOKENS = 80;
+const LEAST_VIEW = 100;
 /** The most that is saved of one result, and that read_file opens. */
 export const SAVED_BYTES = 64 * 1024 * 1024;
 /** Between records of several lines. */
@@ -45,9 +47,31 @@ export async function startOf(
   return { text: `${head}${/(^|\n)$/.test(head) ? '' : '\n'}${note}`, ref };
 }
 
+const fits = (text: string, { maxTokens }: Pick<ToolContext, 'maxTokens'>): boolean =>
+  maxTokens === undefined || estimateTokens(text) <= maxTokens;
+
+/** The largest view of a result that the window has room for. `viewOf` takes a size, which begins at `most`. */
+export function largestView<View>(
+  most: number,
+  { maxTokens }: Pick<ToolContext, 'maxTokens'>,
+  viewOf: (size: number) => View,
+  textOf: (view: View) => string,
+): View {
+  const room = (maxTokens ?? Number.POSITIVE_INFINITY) - NOTE_TOKENS;
+  for (let size = most; ; ) {
+    const view = viewOf(size);
+    const text = textOf(view);
+    const tokens = maxTokens === undefined ? 0 : estimateTokens(text);
+    if (tokens <= room || size <= LEAST_VIEW) return view;
+    size = Math.max(Math.floor(((Math.min(size, Buffer.byteLength(text)) * room) / tokens) * 0.97), LEAST_VIEW);
+  }
+}
+
 export async function bounded(output: ToolOutput, context: ToolContext): Promise<ToolOutput> {
-  if (output.model_text.length <= VIEW_CHARS + SLACK_CHARS) return output;
-  const { text, ref } = await startOf(output.model_text, VIEW_CHARS, context);
+  const { model_text: whole } = output;
+  if (whole.length <= VIEW_CHARS + SLACK_CHARS && fits(whole, context)) return output;
+  const room = charsWithin(whole, (context.maxTokens ?? VIEW_CHARS) - NOTE_TOKENS);
+  const { text, ref } = await startOf(whole, Math.min(room, VIEW_CHARS), context);
   return {
     ...output,
     structured_content: output.structured_content && { ...output.structured_content, full_result_ref: ref },

@@ -39,7 +39,7 @@ export interface Captured extends Record<Stream, string> {
 export async function capture(
   shell: Shell,
   command: Command,
-  { input, timeoutMs = CAPTURE_MS }: { input?: string; timeoutMs?: number } = {},
+  { input, timeoutMs = CAPTURE_MS }: { input?: string | Buffer; timeoutMs?: number } = {},
 ): Promise<Captured> {
   const parts: Record<Stream, Buffer[]> = { stdout: [], stderr: [] };
   let size = 0;

@@ -3,6 +3,8 @@ import { deleteFileSpec, listDirSpec, moveFileSpec } from './arrange/spec.ts';
 import { askUserSpec } from './ask-user/spec.ts';
 import { bashSpec } from './bash/spec.ts';
 import { checkFileSpec } from './check-file/spec.ts';
+import { replaceContextSpec } from './context/replace-context.ts';
+import { searchHistorySpec } from './context/search-history.ts';
 import { editFileSpec } from './edit-file/spec.ts';
 import { gitCommitSpec, gitSpec } from './git/spec.ts';
 import {
@@ -12,6 +14,7 @@ import {
   goToDefinitionSpec,
   renameSymbolSpec,
 } from './language/spec.ts';
+import { ocrSpec } from './ocr/spec.ts';
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
 import { proposeScheduleSpec } from './propose-schedule/spec.ts';
@@ -46,12 +49,15 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   goToDefinitionSpec,
   findReferencesSpec,
   renameSymbolSpec,
+  ocrSpec,
   presentArtifactSpec,
   askUserSpec,
   proposeScheduleSpec(scheduleToolsProblem),
   editorContextSpec,
   getNowSpec,
   calculateSpec,
+  searchHistorySpec,
+  replaceContextSpec,
   runCodeSpec,
 ];
 

@@ -3,7 +3,7 @@ import type { SavedFolders } from '@muster/bus';
 import { type BudgetScope, keptBy, type Priority, type Tuning, type TurnError } from '@muster/contracts';
 import { type Ask, peakFactor } from '@muster/metering';
 import { fullAnswerTokens, type Profile, profileOf } from '@muster/models';
-import { type Access, BodyWriter, callModel, type Http, ResponsesSocket } from '@muster/providers';
+import { type Access, BodyWriter, callModel, type Http, ResponsesSocket, sightOf } from '@muster/providers';
 import type { Logger } from '@muster/service-kit';
 import {
   type Db,
@@ -19,7 +19,7 @@ import { metrics } from '../metrics.ts';
 import { persist } from '../persist.ts';
 import { accessTo } from './access.ts';
 import type { BudgetGate } from './budget-gate.ts';
-import { withImages } from './images.ts';
+import { withMedia } from './media.ts';
 import type { ProviderGate } from './provider-gate.ts';
 
 const NOTABLE_WAIT_MS = 250;
@@ -93,13 +93,14 @@ export class ModelUser {
       tuning: profile.tuning,
       contextWindow: profile.contextWindow,
       fullAnswerTokens: (inputTokens) => fullAnswerTokens(profile, inputTokens),
+      sight: sightOf(provider.config.dialect, profile),
       textMode: profile.textMode,
       programs: profile.programs,
       directTools: profile.directTools,
       hold: (callId, ask) => this.hold(wanted, provider, { callId, ask }, signal),
       call: async (asked, onDelta): Promise<ModelReply> => {
-        const load = profile.vision ? (ref: string) => this.services.saved.read(this.holder.id, ref) : undefined;
-        const request = { ...asked, history: await withImages(asked.history, load) };
+        const history = await withMedia(asked.history, (ref) => this.services.saved.read(this.holder.id, ref));
+        const request = { ...asked, history };
         const { socket, writer } = this;
         const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket, writer });
         const failure = reply.failure && (await this.heed(provider, reply.failure));

@@ -27,9 +27,16 @@ export function lineFor({ event, story, at, since }: Told): Line | undefined {
       return ['notice', { code: event.code, model: event.model }];
     case 'context.added':
       return ['context added', { source: event.source, chars: event.text.length }];
+    case 'context.compacted': {
+      const { cause, removed, tokens, tokensSaved, messagesCompacted, messagesDropped, filesSaved } = event;
+      const by = removed?.by ?? 'trimming';
+      return ['context compacted', { cause, by, tokens, tokensSaved, messagesCompacted, messagesDropped, filesSaved }];
+    }
+    case 'attachments.withdrawn':
+      return ['attachments withdrawn', { reason: event.reason, count: event.paths.length }];
     case 'model.started': {
-      const { callId, model, tuning, messages, held, holdUsd, capped } = event;
-      return ['model call began', { callId, model, tuning, messages, held, holdUsd, capped }];
+      const { callId, model, tuning, messages, held, holdUsd, capped, summary } = event;
+      return ['model call began', { callId, model, tuning, messages, held, holdUsd, capped, summary }];
     }
     case 'model.finished': {
       const { callId, finish, usage, costUsd, durationMs, firstTokenMs, error, retryAt, text, toolCalls } = event;

@@ -10,7 +10,7 @@ import {
   type SessionSummary,
   type Turn,
 } from '@muster/contracts';
-import { createFork, Db, listSessions, logUpTo, turnsInOrder } from '@muster/store';
+import { atomically, copyAttachments, createFork, Db, listSessions, logUpTo, turnsInOrder } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -75,6 +75,12 @@ export class ForksController {
       forkedFrom: turnId,
       scheduleId: null,
     } as const;
-    return this.idempotency.once(call, async (db) => ({ ...(await createFork(db, fields, log)), notRewound: skipped }));
+    return this.idempotency.once(call, (db) =>
+      atomically(db, async (tx) => {
+        const session = await createFork(tx, fields, log);
+        await copyAttachments(tx, sessionId, forkId);
+        return { ...session, notRewound: skipped };
+      }),
+    );
   }
 }

@@ -11,7 +11,7 @@ export function toCancel(turn: OpenTurn | undefined, userId: string): Input[] {
 
 /** What a new message appends, given the session's open turns in running order. The last input names its turn. */
 export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]): Input[] {
-  const { userId, text, editorContext } = queued;
+  const { userId, text, editorContext, attachments } = queued;
   const current = open.find((turn) => !turn.cancelRequested);
   switch (queued.whenBusy) {
     case 'queue':
@@ -25,7 +25,7 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
       return [...toCancel(current?.isInterrupt ? current : open[0], userId), queued];
     case 'steer':
       // A turn acts as its sender, so nobody else's words may join it.
-      if (current?.userId !== userId) return [queued];
+      if (current?.userId !== userId || queued.compact) return [queued];
       return [
         {
           type: 'turn.steered',
@@ -33,6 +33,7 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
           userId,
           text,
           editorContext,
+          attachments,
           intent: withLaterWords(current.intent, text),
         },
       ];

@@ -1,15 +1,5 @@
-import type { LoggedEvent, Session, ToolCall } from '@muster/contracts';
-import { allNames, type Db, readEvents } from '@muster/store';
-
-const PAGE_EVENTS = 500;
-
-async function* logOf(db: Db, sessionId: string): AsyncGenerator<LoggedEvent> {
-  for (let [afterSeq, more] = [0, true]; more; ) {
-    const page = await readEvents(db, sessionId, afterSeq, PAGE_EVENTS);
-    yield* page.events;
-    [afterSeq, more] = [page.events.at(-1)?.seq ?? afterSeq, page.more];
-  }
-}
+import type { DraftOf, Session, ToolCall } from '@muster/contracts';
+import { allNames, type Db, pagedLog } from '@muster/store';
 
 /** The fence is longer than any inside, so that what a tool printed stays text. */
 function fenced(text: string, language = ''): string {
@@ -24,11 +14,19 @@ async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
   const names = await allNames(db, 'users');
   const calls = new Map<string, ToolCall>();
   const queued = new Map<string, string>();
-  const said = ({ userId, at, text }: { userId: string; at: string; text: string }): string =>
-    `## ${literal(names.get(userId) ?? userId)}, ${at.slice(0, 16).replace('T', ' ')} UTC\n\n${text}\n\n## Muster`;
+  function said({
+    userId,
+    at,
+    text,
+    attachments = [],
+  }: DraftOf<'turn.queued' | 'turn.steered'> & { at: string }): string {
+    const heading = `## ${literal(names.get(userId) ?? userId)}, ${at.slice(0, 16).replace('T', ' ')} UTC`;
+    const files = attachments.map(({ name }) => `*Attached: ${literal(name)}*`);
+    return [heading, text, ...files, '## Muster'].filter(Boolean).join('\n\n');
+  }
 
   yield `# ${literal(session.title ?? 'Untitled session')}`;
-  for await (const event of logOf(db, session.id)) {
+  for await (const event of pagedLog(db, session.id)) {
     // A queued message stands where it was taken up.
     if (event.type === 'turn.queued') queued.set(event.turnId, said(event));
     if (event.type === 'turn.started' || event.type === 'turn.finished') {
@@ -36,6 +34,7 @@ async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
       if (queued.delete(event.turnId) && message) yield message;
     }
     if (event.type === 'turn.steered') yield said(event);
+    if (event.type === 'context.compacted') yield '*The conversation was compacted.*';
     if (event.type === 'model.finished') {
       for (const call of event.toolCalls) calls.set(call.id, call);
       if (event.text && event.finish !== 'error') yield event.text;
@@ -52,8 +51,7 @@ async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
   yield* queued.values();
 }
 
-/** In pages, so that a long session is never held whole. */
 export async function* exportSession(db: Db, session: Session, format: 'markdown' | 'jsonl'): AsyncGenerator<string> {
   if (format === 'markdown') for await (const block of markdown(db, session)) yield `${block}\n\n`;
-  else for await (const event of logOf(db, session.id)) yield `${JSON.stringify(event)}\n`;
+  else for await (const event of pagedLog(db, session.id)) yield `${JSON.stringify(event)}\n`;
 }

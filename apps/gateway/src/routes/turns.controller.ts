@@ -1,12 +1,13 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
-import { type DraftOf, type Page, type Routes, routes, type Turn } from '@muster/contracts';
+import { compactCommand, type DraftOf, NO_SAVINGS, type Page, type Routes, routes, type Turn } from '@muster/contracts';
 import { inferIntent } from '@muster/policy';
 import { LOGGER, type Logger, newSpan, Tracing } from '@muster/service-kit';
 import {
   type Appended,
   appendDecided,
   appendInput,
+  attachmentsOf,
   Db,
   getTurn,
   listTurns,
@@ -39,11 +40,15 @@ export class TurnsController {
     const choice = this.policies.choice(call.view.workspaceModels, team);
     const { replaced, ...models } = await modelsForTurn(this.db, call.view, choice);
     const [id, userId] = [randomUUIDv7(), call.user.id];
+    const { attachments: attached = [], ...body } = call.body;
+    const masker = await this.policies.masker();
+    const said = masker.maskAll(body);
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',
       turnId: id,
       userId,
-      ...(await this.policies.masker()).maskAll(call.body),
+      ...said,
+      compact: compactCommand(said.text),
       intent: inferIntent(call.body.text),
       ...models,
       mode,
@@ -55,6 +60,7 @@ export class TurnsController {
 
     let appended: Appended[] = [];
     const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
+      if (attached.length) queued.attachments = masker.maskAll(await attachmentsOf(db, sessionId, attached));
       await countTurn(db, call.user, team);
       // Only the other ways depend on what the session is doing, and need its lock.
       const isPlain = queued.whenBusy === 'queue' && !replaced;
@@ -79,6 +85,7 @@ export class TurnsController {
         intent: queued.intent,
         changes: null,
         instructions: [],
+        context: NO_SAVINGS,
         createdAt: one.event.at,
       };
     });

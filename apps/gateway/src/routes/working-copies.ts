@@ -2,6 +2,7 @@ import { type Answered, type Envelopes, type RunnerClient, subjects, type Transi
 import {
   anyRunnerRpc,
   type Content,
+  type Examination,
   type PathUse,
   type PlacedCopy,
   Refusal,
@@ -12,6 +13,7 @@ import {
   type Target,
   type Workspace,
 } from '@muster/contracts';
+import { isInsideGit } from '@muster/policy';
 import { type Db, openCredential, type Sealer, type StoredCopy, sourceRowOf, unsealed } from '@muster/store';
 import type { StreamableFile } from '@nestjs/common';
 import type { z } from 'zod';
@@ -51,6 +53,36 @@ export class WorkingCopies {
       trusted,
       credential: openCredential(this.sealer, id, sealedCredential),
     });
+  }
+
+  /** What people upload is parsed by a runner, which holds no secret and cannot reach the database. */
+  examine(blob: string, path: string): Promise<Examination> {
+    const rpc = anyRunnerRpc.examineUpload;
+    return this.envelopes.request(subjects.anyRunner(rpc), rpc, { blob, path }, WORK_MS);
+  }
+
+  /** A person's path, which must be in the workspace. */
+  async find(stored: StoredCopy, path: string): Promise<Answered<unknown> & { target: Target }> {
+    const place = await this.locate(stored, [{ path, use: 'read' }], true);
+    const [target] = place.reply;
+    if (!target || target.resolved === null)
+      throw new Refusal('invalid_request', `path: ${path} is outside the workspace.`);
+    return { ...place, target };
+  }
+
+  async put(stored: StoredCopy, path: string, bytes: AsyncIterable<Uint8Array>, overwrite = true): Promise<void> {
+    const content = await this.blobs.toContent(bytes);
+    try {
+      const { target, ...place } = await this.find(stored, path);
+      // The gate binds a session's model, and not its people. But the host's git would obey what is written there.
+      if (isInsideGit(target.resolved ?? ''))
+        throw new Refusal('forbidden', `${path} is inside .git, which only git may change.`);
+      if (!overwrite && target.found !== 'nothing')
+        throw new Refusal('conflict', `${path} is already in the workspace. Give another path, or overwrite.`);
+      await this.ask(place, runnerRpc.putFile, (copy) => ({ copy, target, content }));
+    } finally {
+      await this.blobs.discard(content);
+    }
   }
 
   /** Waits for a live runner to have the copy ready, and asks what it finds at the paths. */

@@ -6,7 +6,8 @@ import {
   type ToolResult,
   type ToolStatus,
 } from '@muster/contracts';
-import { estimateTokens } from '@muster/metering';
+import { charsWithin, estimateTokens } from '@muster/metering';
+import { resultTokensOf } from '../context/gauge.ts';
 import { toolFinished } from '../drafts.ts';
 import { runHooks } from '../hooks.ts';
 import type { World } from '../ports.ts';
@@ -37,17 +38,6 @@ function accountOf(calls: readonly StepCall[]): { lines: string[]; counts: Recor
     .slice(-LISTED_CALLS);
   const heading = `Its calls: ${counts.succeeded} succeeded, ${counts.failed} failed, ${counts.interrupted} interrupted. What they did stands.`;
   return { lines: [heading + (calls.length > LISTED_CALLS ? ` The last ${LISTED_CALLS}:` : ''), ...listed], counts };
-}
-
-/** The most of a text's start that fits in so many tokens. */
-function charsWithin(text: string, tokens: number): number {
-  let [fitting, tooMany] = [0, text.length];
-  while (tooMany - fitting > 1) {
-    const middle = (fitting + tooMany) >> 1;
-    if (estimateTokens(text.slice(0, middle)) > tokens) tooMany = middle;
-    else fitting = middle;
-  }
-  return fitting;
 }
 
 function imagesFrom(calls: readonly StepCall[]): Image[] {
@@ -86,7 +76,7 @@ export async function endProgram(
     .map((wait) => wait.printed)
     .join('')
     .replace(/\n$/, '');
-  const budget = optionsOf(call).max_output_tokens;
+  const budget = Math.min(optionsOf(call).max_output_tokens, resultTokensOf(turn, call) ?? Number.POSITIVE_INFINITY);
   const shown =
     estimateTokens(printed) > budget
       ? await world.programs.saveOutput(call.id, printed, charsWithin(printed, budget))

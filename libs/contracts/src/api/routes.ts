@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { approvalRoutes } from './approvals.ts';
+import { attachmentRoutes } from './attachments.ts';
 import { auditRoutes } from './audit.ts';
 import { budgetRoutes } from './budgets.ts';
 import { catalogRoutes } from './catalog.ts';
@@ -47,6 +48,7 @@ export const routes = {
   ...unknownCallRoutes,
   ...ruleRoutes,
   ...workRoutes,
+  ...attachmentRoutes,
   ...scheduleRoutes,
   ...runRoutes,
   ...usageRoutes,

@@ -39,7 +39,7 @@ export const RetentionDays = z.literal(RETENTION_DAYS, `must be one of ${RETENTI
 export const Settings = z
   .object({
     defaultModel: z.string().nullable(),
-    summaryModel: z.string().nullable().meta({ description: 'Null means the default model' }),
+    summaryModel: z.string().nullable().meta({ description: "Null means each session's own model" }),
     embeddingModel: z.string().nullable(),
     fallbackModels: z.array(z.string()),
     aliases: z.record(z.string(), z.string()),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { ATTACHMENT_LIMITS } from '../attachments.ts';
 import { ChangeSummary } from '../changes.ts';
+import { ContextSavings, compactCommand } from '../context.ts';
 import { EndStatus, StopReason } from '../events.ts';
 import { Intent } from '../gate-values.ts';
 import { LIMITS } from '../limits.ts';
@@ -25,10 +27,38 @@ export const Turn = z
     instructions: z
       .array(z.string())
       .meta({ description: 'The files of instructions that it followed, once it has ended' }),
+    context: ContextSavings.meta({ description: 'What it took out of the conversation, once it has ended' }),
     createdAt: Time,
   })
   .meta({ id: 'Turn' });
 export type Turn = z.infer<typeof Turn>;
+
+const FOCUS_CHARS = 2000;
+
+const NewTurn = z
+  .strictObject({
+    text: z
+      .string()
+      .max(LIMITS.turnTextChars)
+      .default('')
+      .meta({ description: '`/compact` compacts the conversation' }),
+    attachments: z
+      .array(Id)
+      .max(ATTACHMENT_LIMITS.perTurn, `must be at most ${ATTACHMENT_LIMITS.perTurn} in a turn`)
+      .optional(),
+    whenBusy: WhenBusy.default('queue'),
+    priority: Priority.default('normal'),
+    editorContext: EditorContext.optional(),
+  })
+  .superRefine(({ text, attachments }, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message });
+    const command = compactCommand(text);
+    if (!/\S/.test(text) && !attachments?.length) refuse('text', 'must not be blank');
+    if (command && attachments?.length) refuse('attachments', '/compact takes none');
+    if (command && command.focus.length > FOCUS_CHARS)
+      refuse('text', `/compact takes at most ${FOCUS_CHARS} characters`);
+  });
 
 export const turnRoutes = {
   createTurn: route({
@@ -38,12 +68,7 @@ export const turnRoutes = {
     access: { kind: 'session', right: 'write' },
     status: 202,
     creates: true,
-    body: z.strictObject({
-      text: z.string().max(LIMITS.turnTextChars).regex(/\S/, 'must not be blank'),
-      whenBusy: WhenBusy.default('queue'),
-      priority: Priority.default('normal'),
-      editorContext: EditorContext.optional(),
-    }),
+    body: NewTurn,
     response: Turn,
   }),
   listTurns: route({

@@ -41,11 +41,11 @@ function answerBlocks({ text, calls, parts }: WireAnswer): Fields[] {
 function turnOf(message: WireMessage): Turn {
   switch (message.role) {
     case 'user': {
-      const images = (message.images ?? []).map(({ mediaType: media_type, base64: data }) => ({
-        type: 'image',
+      const media = (message.media ?? []).map(({ kind, mediaType: media_type, base64: data }) => ({
+        type: kind === 'pdf' ? 'document' : 'image',
         source: { type: 'base64', media_type, data },
       }));
-      return { role: 'user', content: [{ type: 'text', text: message.text }, ...images] };
+      return { role: 'user', content: [{ type: 'text', text: message.text }, ...media] };
     }
     case 'assistant':
       return { role: 'assistant', content: answerBlocks(message) };

@@ -10,7 +10,7 @@ import type { WireMessage } from '../prompt.ts';
 function encodeMessage(message: WireMessage): Fields {
   const { role, text: content } = message;
   if (role === 'tool') return { role, content, tool_name: message.call.name };
-  if (role === 'user') return { role, content, images: message.images?.map(({ base64 }) => base64) };
+  if (role === 'user') return { role, content, images: message.media?.map(({ base64 }) => base64) };
   const tool_calls = message.calls.map(({ name, arguments: args }) => ({ function: { name, arguments: args } }));
   return {
     role,

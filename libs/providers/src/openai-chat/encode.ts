@@ -1,7 +1,9 @@
+import type { LoadedMedia } from '@muster/agent';
 import type { Profile } from '@muster/models';
 import type { Dialect, Fields } from '../dialect.ts';
 import { argumentsJson } from '../json.ts';
 import { dataUrl, type WireAnswer, type WireMessage, type WireTool } from '../prompt.ts';
+import { AUDIO_FORMATS } from '../sight.ts';
 
 export const functionTool = ({ name, description, parameters }: WireTool): Fields => ({
   type: 'function',
@@ -15,9 +17,9 @@ export const serviceTier = ({ tuning }: Profile): string | undefined =>
 export const effortWord = ({ tuning, quirks }: Profile): string | undefined =>
   tuning.effort === 'none' ? (quirks.noneAs ?? 'none') : tuning.effort;
 
-function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profile: Profile): Fields[] {
+function encodeAnswer({ text, reasoning, echoes, calls, parts = [] }: WireAnswer, profile: Profile): Fields[] {
   if (!text && !calls.length) return profile.quirks.answerAfterResult ? [{ role: 'assistant', content: 'Noted.' }] : [];
-  const { echo, ...signed } = parts.find((part) => !part.call)?.fields ?? {};
+  const { echo: _, ...signed } = parts.find((part) => !part.call)?.fields ?? {};
   const tool_calls = calls.map((call) => ({
     id: call.id,
     type: 'function',
@@ -29,11 +31,24 @@ function encodeAnswer({ text, reasoning, calls, parts = [] }: WireAnswer, profil
     {
       role: 'assistant',
       content: text || null,
-      ...((profile.echoReasoning || echo === true) && { reasoning_content: reasoning }),
+      ...((profile.echoReasoning || echoes) && { reasoning_content: reasoning }),
       ...signed,
       ...(calls.length > 0 && { tool_calls }),
     },
   ];
+}
+
+function mediaPart(media: LoadedMedia): Fields {
+  switch (media.kind) {
+    case 'image':
+      return { type: 'image_url', image_url: { url: dataUrl(media) } };
+    case 'pdf':
+      return { type: 'file', file: { filename: media.name, file_data: dataUrl(media) } };
+    case 'audio':
+      return { type: 'input_audio', input_audio: { data: media.base64, format: AUDIO_FORMATS.get(media.mediaType) } };
+    case 'video':
+      return { type: 'video_url', video_url: { url: dataUrl(media) } };
+  }
 }
 
 function encodeMessage(message: WireMessage, before: WireMessage | undefined, profile: Profile): Fields[] {
@@ -41,10 +56,8 @@ function encodeMessage(message: WireMessage, before: WireMessage | undefined, pr
     return [{ role: 'assistant', content: 'Noted.' }, ...encodeMessage(message, undefined, profile)];
   }
   if (message.role === 'assistant') return encodeAnswer(message, profile);
-  if (message.role === 'user' && message.images?.length) {
-    const images = message.images.map((image) => ({ type: 'image_url', image_url: { url: dataUrl(image) } }));
-    return [{ role: 'user', content: [{ type: 'text', text: message.text }, ...images] }];
-  }
+  if (message.role === 'user' && message.media?.length)
+    return [{ role: 'user', content: [{ type: 'text', text: message.text }, ...message.media.map(mediaPart)] }];
   return [
     { role: message.role, ...(message.role === 'tool' && { tool_call_id: message.call.id }), content: message.text },
   ];

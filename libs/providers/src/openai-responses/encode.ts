@@ -39,8 +39,12 @@ export const itemsOf = (messages: readonly WireMessage[], { echoReasoning, tunin
       return echoReasoning && tuning.effort !== 'none' && message.calls.length ? withReasoning(items) : items;
     }
     if (message.role === 'user') {
-      const { text, images = [] } = message;
-      const shown = images.map((image) => ({ type: 'input_image', image_url: dataUrl(image), detail: 'auto' }));
+      const { text, media = [] } = message;
+      const shown = media.map((one) =>
+        one.kind === 'pdf'
+          ? { type: 'input_file', filename: one.name, file_data: dataUrl(one) }
+          : { type: 'input_image', image_url: dataUrl(one), detail: 'auto' },
+      );
       return [{ role: 'user', content: shown.length ? [{ type: 'input_text', text }, ...shown] : text }];
     }
     const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';

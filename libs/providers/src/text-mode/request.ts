@@ -29,8 +29,8 @@ function inWords(message: Message): Message {
 
 function joined(first: Message, second: Message): Message {
   const text = `${first.text}\n\n${second.text}`;
-  const images = [first, second].flatMap((message) => (message.role === 'user' && message.images) || []);
-  return images.length ? { role: 'user', text, images } : { ...first, text };
+  const media = [first, second].flatMap((message) => (message.role === 'user' && message.media) || []);
+  return media.length ? { role: 'user', text, media } : { ...first, text };
 }
 
 /** The same request for a server that has no tools. Such servers' templates also want the roles to alternate. */

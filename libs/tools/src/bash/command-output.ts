@@ -1,6 +1,8 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import type { Stream } from '@muster/sandbox';
+import type { ToolContext } from '../handler.ts';
+import { largestView } from '../large-results.ts';
 import type { OutputLog } from './output-log.ts';
 import { STREAM_BYTES, StreamWindow } from './stream-window.ts';
 
@@ -51,12 +53,16 @@ export class CommandOutput {
   }
 
   /** What has come since the last time. A flood on one stream never crowds out the other. */
-  take(): Taken {
+  take(context: Pick<ToolContext, 'maxTokens'>): Taken {
     const { stdout, stderr } = this.untaken;
     this.untaken = windows();
-    const roomBeside = (other: StreamWindow): number =>
-      Math.max(COMMAND_VIEW_BYTES - other.totalBytes, COMMAND_VIEW_BYTES / 2);
-    const [out, err] = [stdout.view(roomBeside(stderr)), stderr.view(roomBeside(stdout))];
+    const roomBeside = (other: StreamWindow, bytes: number): number => Math.max(bytes - other.totalBytes, bytes >> 1);
+    const [out, err] = largestView(
+      COMMAND_VIEW_BYTES,
+      context,
+      (bytes) => [stdout.view(roomBeside(stderr, bytes)), stderr.view(roomBeside(stdout, bytes))] as const,
+      (views) => views.map(({ text }) => text).join('\n'),
+    );
     const [wholeOut, wholeErr] = [stdout.view(STREAM_BYTES), stderr.view(STREAM_BYTES)];
     const { ref, isComplete } = this.log;
     const saved = `[${isComplete ? 'All of the output' : 'The start of the output'} is in ${ref}, for read_file or grep.]`;

@@ -1,6 +1,5 @@
-import { type ToolOutput, toolOutput } from '@muster/contracts';
+import { nameFor, type ToolOutput, toolOutput } from '@muster/contracts';
 import type { Command, Stream } from '@muster/sandbox';
-import { nameFor } from '../files/saved-files.ts';
 import { ok, type ToolContext } from '../handler.ts';
 import { COMMAND_VIEW_BYTES, CommandOutput } from './command-output.ts';
 import { endingOf } from './ending.ts';
@@ -26,7 +25,9 @@ export async function runCommand(
   }
 
   const timeoutMs = options.timeout_ms ?? DEFAULT_TIMEOUT_MS;
-  const log = new OutputLog(() => context.saved.create('output', `${nameFor(context.callId)}.log`), COMMAND_VIEW_BYTES);
+  // Output that is sure to be shown whole needs no file.
+  const heldBytes = Math.min(COMMAND_VIEW_BYTES, (context.maxTokens ?? Number.POSITIVE_INFINITY) / 2);
+  const log = new OutputLog(() => context.saved.create('output', `${nameFor(context.callId)}.log`), heldBytes);
   const output = new CommandOutput(log);
   let liveRoom = LIVE_BYTES;
   const onOutput = (bytes: Buffer, stream: Stream): void => {
@@ -36,7 +37,7 @@ export async function runCommand(
     context.show(text + (liveRoom <= 0 ? '\n[No more output is shown live.]\n' : ''));
   };
   const exit = await context.shell.run(command, { timeoutMs, onOutput }).finally(() => log.close());
-  const [taken, ending] = [output.take(), endingOf(exit, timeoutMs)];
+  const [taken, ending] = [output.take(context), endingOf(exit, timeoutMs)];
   const visits = await context.shell.takeVisits();
   const refused = visits
     .flatMap(({ problem }) => (problem ? `[The network refused it: ${problem}]` : []))

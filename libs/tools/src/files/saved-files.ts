@@ -41,6 +41,3 @@ function readable(folder: string): string {
   if (fs.mkdirSync(folder, { recursive: true })) fs.chmodSync(folder, 0o755);
   return folder;
 }
-
-/** The end of a call's id is random, and short enough for a model to copy. */
-export const nameFor = (callId: string): string => callId.slice(24).replace('.', '-');

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { LIMITS } from '@muster/contracts';
+import { LIMITS, nameFor } from '@muster/contracts';
 import { inside } from '../files/copy-files.ts';
 import { reachAnywhere } from '../files/reach.ts';
-import { nameFor } from '../files/saved-files.ts';
 import { failure, handler, ok } from '../handler.ts';
 import { plural } from '../words.ts';
 import { presentArtifactSpec } from './spec.ts';

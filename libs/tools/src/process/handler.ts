@@ -1,11 +1,11 @@
 import type { ToolOutput } from '@muster/contracts';
-import { failure, handler, ok } from '../handler.ts';
+import { failure, handler, ok, type ToolContext } from '../handler.ts';
 import type { BackgroundProcess } from './background.ts';
 import { DEFAULT_WAIT_MS, processSpec } from './spec.ts';
 
-function report(process: BackgroundProcess): ToolOutput {
+function report(process: BackgroundProcess, context: ToolContext): ToolOutput {
   const { id, ending } = process;
-  const { lines, structured } = process.output.take();
+  const { lines, structured } = process.output.take(context);
   process.recent = '';
   process.isExpected ||= ending !== undefined;
   const state = ending ? [`[Process ${id} has ended.]`, ...ending.notes] : [`[Process ${id} is running.]`];
@@ -28,7 +28,8 @@ function list(all: readonly BackgroundProcess[]): ToolOutput {
   return ok(lines.join('\n') || 'This session has no background process.', { processes });
 }
 
-export const processTool = handler(processSpec, async (args, { processes, signal }) => {
+export const processTool = handler(processSpec, async (args, context) => {
+  const { processes, signal } = context;
   if (args.action === 'list' || args.id === undefined) return list(processes.all);
   const process = processes.get(args.id);
   switch (args.action) {
@@ -44,12 +45,12 @@ export const processTool = handler(processSpec, async (args, { processes, signal
         AbortSignal.any([signal, timeUp.signal]),
       );
       clearTimeout(timer);
-      return report(process);
+      return report(process, context);
     }
     case 'stop':
       await process.stop('Stopped, as you asked.');
-      return report(process);
+      return report(process, context);
     case 'read':
-      return report(process);
+      return report(process, context);
   }
 });

@@ -3,7 +3,7 @@ import { BROKEN_UTF8 } from '../files/encodings.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import { decodeTextFile, type TextFile } from '../files/text-file.ts';
 import { failure, handler, ok } from '../handler.ts';
-import { SAVED_BYTES, VIEW_CHARS } from '../large-results.ts';
+import { largestView, SAVED_BYTES, VIEW_CHARS } from '../large-results.ts';
 import { plural } from '../words.ts';
 import { cursorAt, readCursor } from './cursor.ts';
 import { imageKindOf, readImage } from './image.ts';
@@ -27,7 +27,12 @@ export const readFile = handler(readFileSpec, async ({ path, offset, limit, curs
   if (imageKind) return readImage(path, bytes, imageKind, context.saved);
   const file = decodeTextFile(path, bytes, encoding);
   const from = cursor ? readCursor(cursor, path, bytes) : { line: offset || 1, column: 0 };
-  const part = partOf(file.text, from, limit ?? DEFAULT_LINES, VIEW_CHARS);
+  const part = largestView(
+    VIEW_CHARS,
+    context,
+    (chars) => partOf(file.text, from, limit ?? DEFAULT_LINES, chars),
+    ({ lines }) => numbered(lines, from.line).join('\n'),
+  );
   // A program is no context window, and would not expect a part of a file in place of the whole.
   const whole =
     part.next && isNested(context.callId)

@@ -21,8 +21,10 @@ export function imageKindOf(bytes: Buffer): string | undefined {
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
 }
 
+type Scaled = Omit<Image, 'ref'> & { bytes: Buffer };
+
 /** PNG keeps the text of a screenshot sharp. Where that is too large, JPEG gives up quality and then size. */
-async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Omit<Image, 'ref'> & { bytes: Buffer }> {
+async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Scaled> {
   const tries = [
     ...(isPhoto ? [] : [{ side: LONGEST_SIDE, quality: 0 }]),
     { side: LONGEST_SIDE, quality: 85 },
@@ -39,9 +41,14 @@ async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Omit<Image
   throw new Error(`it does not fit in ${MAX_OUTPUT_BYTES} bytes`);
 }
 
-export async function readImage(path: string, bytes: Buffer, kind: string, saved: SavedFiles): Promise<ToolOutput> {
-  if (bytes.length > MAX_INPUT_BYTES)
-    throw new Refusal('too_large', `${path} is a ${kind} image of ${bytes.length} bytes, and the limit is 20 MiB.`);
+export interface OpenImage {
+  source: Sharp;
+  size: { width: number; height: number };
+  /** Throws the refusal for an error in decoding it. */
+  damaged(error: unknown): never;
+}
+
+export async function openImage(path: string, bytes: Buffer, kind: string): Promise<OpenImage> {
   // It is a large native library, which most runners never need.
   const { default: sharp } = await import('sharp');
   sharp.cache(false);
@@ -61,8 +68,23 @@ export async function readImage(path: string, bytes: Buffer, kind: string, saved
   if (size.width * size.height > MAX_PIXELS)
     throw new Refusal('too_large', `${path} has ${size.width}×${size.height} pixels, and the limit is 40 megapixels.`);
 
-  const source = sharp(bytes, { limitInputPixels: MAX_PIXELS, autoOrient: true, failOn: 'error' });
-  const { bytes: shown, ...image } = await encodeWithin(source, kind === 'JPEG').catch(damaged);
+  return { source: sharp(bytes, { limitInputPixels: MAX_PIXELS, autoOrient: true, failOn: 'error' }), size, damaged };
+}
+
+/** As a model is sent it. */
+export async function scaleImage(
+  path: string,
+  bytes: Buffer,
+  kind: string,
+): Promise<Scaled & { original: OpenImage['size'] }> {
+  const { source, size, damaged } = await openImage(path, bytes, kind);
+  return { ...(await encodeWithin(source, kind === 'JPEG').catch(damaged)), original: size };
+}
+
+export async function readImage(path: string, bytes: Buffer, kind: string, saved: SavedFiles): Promise<ToolOutput> {
+  if (bytes.length > MAX_INPUT_BYTES)
+    throw new Refusal('too_large', `${path} is a ${kind} image of ${bytes.length} bytes, and the limit is 20 MiB.`);
+  const { bytes: shown, original: size, ...image } = await scaleImage(path, bytes, kind);
   const ref = await saved.save(
     'images',
     `${hash('sha256', shown).slice(0, 24)}.${image.mediaType.slice('image/'.length)}`,

@@ -1,0 +1,21 @@
+import type { Archive } from '@muster/agent';
+import type { SavedFolders } from '@muster/bus';
+import type { Logger } from '@muster/service-kit';
+import { type Db, pagedLog } from '@muster/store';
+
+export const archiveOf = (
+  { db, saved }: { db: Db; saved: SavedFolders },
+  sessionId: string,
+  logger: Logger,
+): Archive => ({
+  log: () => pagedLog(db, sessionId),
+  async save(files) {
+    try {
+      for (const { path, text } of files) await saved.write(sessionId, path, text.toWellFormed());
+      return true;
+    } catch (error) {
+      logger.warn({ err: error }, 'could not save old tool output');
+      return false;
+    }
+  },
+});

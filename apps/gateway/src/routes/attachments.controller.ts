@@ -1,0 +1,121 @@
+import { createHash, randomUUIDv7 } from 'node:crypto';
+import { posix } from 'node:path';
+import { SavedFolders, TransitBlobs } from '@muster/bus';
+import {
+  ATTACHMENT_LIMITS,
+  type Attachment,
+  attachmentFolder,
+  type Page,
+  type Routes,
+  routes,
+  SCALED_NAME,
+  type SentAttachment,
+} from '@muster/contracts';
+import {
+  addAttachment,
+  atomically,
+  attachmentsOf,
+  Db,
+  expireAttachment,
+  forgetAttachment,
+  listAttachments,
+  withoutText,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { bodyWithin } from '../http/input.ts';
+import { WorkingCopies } from './working-copies.ts';
+
+const DAY_MS = 24 * 60 * 60_000;
+const NAME_BYTES = 200;
+
+/** A name that a file system takes, with its extension. Some clients send a whole path. */
+function fileNameOf(given: string): string {
+  const last = given.toWellFormed().normalize().split(/[\\/]/).findLast(Boolean) ?? '';
+  const name = last.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '').trim();
+  if (/^\.{0,2}$/.test(name) || name === SCALED_NAME) return `file${name.replace(/\.+$/, '')}`;
+  const extension = /\.\w{1,16}$/.exec(name)?.[0] ?? '';
+  const stem = [...name.slice(0, name.length - extension.length)];
+  while (Buffer.byteLength(stem.join('') + extension) > NAME_BYTES) stem.pop();
+  return stem.join('') + extension;
+}
+
+interface Upload {
+  blob: string;
+  size: number;
+  sha256: string;
+}
+
+@Controller()
+export class AttachmentsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+    @Inject(WorkingCopies) private readonly copies: WorkingCopies,
+    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(SavedFolders) private readonly saved: SavedFolders,
+  ) {}
+
+  @Handle(routes.createAttachment)
+  async create(call: Call<Routes['createAttachment']>): Promise<Attachment> {
+    const [sessionId, id, name] = [call.view.session.id, randomUUIDv7(), fileNameOf(call.query.name)];
+    const path = attachmentFolder(id) + name;
+    const { blob, size, sha256 } = await this.receive(bodyWithin(call.request.raw, ATTACHMENT_LIMITS.bytes));
+    try {
+      const { scaled, ...facts } = await this.copies.examine(blob, path);
+      const expiresAt = new Date(Date.now() + ATTACHMENT_LIMITS.days * DAY_MS).toISOString();
+      const attachment: SentAttachment = { id, name, path, size, sha256, ...facts, expiresAt };
+      // The row is seen only once its files are there, and the session cannot be deleted in between.
+      return await this.idempotency.once({ ...call, body: { name, sha256 } }, (db) =>
+        atomically(db, async (tx) => {
+          await addAttachment(tx, sessionId, attachment);
+          if (scaled && facts.media) await this.saved.write(sessionId, facts.media.path, Buffer.from(scaled, 'base64'));
+          await this.saved.adopt(sessionId, path, this.blobs.pathOf(blob));
+          return withoutText(attachment);
+        }),
+      );
+    } finally {
+      await this.blobs.remove(blob);
+    }
+  }
+
+  @Handle(routes.listAttachments)
+  list({ view, query }: Call<Routes['listAttachments']>): Promise<Page<Attachment>> {
+    return listAttachments(this.db, view.session.id, query);
+  }
+
+  @Handle(routes.keepAttachment)
+  async keep({ view, params, body }: Call<Routes['keepAttachment']>): Promise<{ path: string }> {
+    const [attachment] = await attachmentsOf(this.db, view.session.id, [params.attachmentId]);
+    await using handle = attachment && (await this.saved.openRef(view.session.id, attachment.path));
+    if (!attachment || !handle) throw notFound('attachment');
+    const path = body.path ?? posix.basename(attachment.path);
+    await this.copies.put(view, path, handle.createReadStream({ autoClose: false }), body.overwrite);
+    return { path };
+  }
+
+  @Handle(routes.deleteAttachment)
+  async delete({ view, params }: Call<Routes['deleteAttachment']>): Promise<undefined> {
+    const key = { sessionId: view.session.id, id: params.attachmentId };
+    if (!(await expireAttachment(this.db, key))) throw notFound('attachment');
+    await this.saved.remove(key.sessionId, attachmentFolder(key.id));
+    await forgetAttachment(this.db, key, attachmentFolder(key.id));
+  }
+
+  private async receive(body: AsyncIterable<Buffer>): Promise<Upload> {
+    const hash = createHash('sha256');
+    let size = 0;
+    async function* measured(): AsyncIterable<Buffer> {
+      for await (const chunk of body) {
+        hash.update(chunk);
+        size += chunk.length;
+        yield chunk;
+      }
+    }
+    const blob = await this.blobs.write(measured());
+    return { blob, size, sha256: hash.digest('hex') };
+  }
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { SavedFolders } from '@muster/bus';
+import { type Page, type Routes, routes, SavedFile } from '@muster/contracts';
+import { Db, type IndexedFile, indexedFiles, indexFiles } from '@muster/store';
+import { Controller, Inject, type StreamableFile } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { asDownload } from '../http/download.ts';
+import { Handle } from '../http/handle.ts';
+
+/** Each kind has a folder whose name begins with it. */
+const kindOf = (path: string): SavedFile['kind'] =>
+  SavedFile.shape.kind.options.find((kind) => path.split('/')[2]?.startsWith(kind)) ?? 'output';
+
+@Controller()
+export class SavedFilesController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(SavedFolders) private readonly saved: SavedFolders,
+  ) {}
+
+  @Handle(routes.getSavedFile)
+  async get({ view, params }: Call<Routes['getSavedFile']>): Promise<StreamableFile> {
+    const handle = await this.saved.open(view.session.id, params.path);
+    if (!handle) throw notFound('saved file');
+    return asDownload(handle.createReadStream(), posix.basename(params.path));
+  }
+
+  /** The folder is the truth. The index is brought up to date as it is read, so that no tool call pays for it. */
+  @Handle(routes.listSavedFiles)
+  async list({ view, query: { limit, cursor = '' } }: Call<Routes['listSavedFiles']>): Promise<Page<SavedFile>> {
+    const sessionId = view.session.id;
+    const later = (await this.saved.list(sessionId)).filter((path) => path > cursor);
+    const paths = later.slice(0, limit);
+    const known = new Map((await indexedFiles(this.db, sessionId, paths)).map((file) => [file.path, file]));
+    const files: IndexedFile[] = [];
+    for (const path of paths) {
+      const file = await this.asItIs(sessionId, path, known.get(path));
+      if (file) files.push(file);
+    }
+    await indexFiles(
+      this.db,
+      files.filter((file) => file !== known.get(file.path)),
+    );
+    return {
+      items: files.map(({ stamp: _, ...file }) => file),
+      nextCursor: later.length > limit ? (paths.at(-1) ?? null) : null,
+    };
+  }
+
+  private async asItIs(sessionId: string, path: string, known?: IndexedFile): Promise<IndexedFile | undefined> {
+    await using handle = await this.saved.openRef(sessionId, path);
+    if (!handle) return undefined;
+    const stats = await handle.stat();
+    const stamp = `${stats.size} ${stats.mtimeMs}`;
+    if (known?.stamp === stamp) return known;
+    const hash = createHash('sha256');
+    let size = 0;
+    for await (const chunk of handle.createReadStream({ autoClose: false })) {
+      hash.update(chunk);
+      size += chunk.length;
+    }
+    return { sessionId, path, kind: kindOf(path), size, sha256: hash.digest('hex'), stamp };
+  }
+}

@@ -1,0 +1,122 @@
+import {
+  ATTACHMENT_LIMITS,
+  type Attachment,
+  type Page,
+  type PageRequest,
+  Refusal,
+  type SentAttachment,
+} from '@muster/contracts';
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+import { byId, FIRST_ID, toPage } from './paging.ts';
+
+export interface AttachmentKey {
+  sessionId: string;
+  id: string;
+}
+
+const isLive = sql<boolean>`facts is not null and expires_at > now()`;
+
+/** Call it in a transaction: the session's other uploads wait for that to end. */
+export async function addAttachment(tx: Db, sessionId: string, attachment: SentAttachment): Promise<void> {
+  const { id, size, expiresAt } = attachment;
+  const { perSession, sessionBytes, days } = ATTACHMENT_LIMITS;
+  await sql`select pg_advisory_xact_lock(hashtextextended(${`attachments ${sessionId}`}, 0))`.execute(tx);
+  const session = await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forKeyShare().execute();
+  if (!session.length) throw new Refusal('not_found', 'The session has been deleted.');
+  const held = await tx
+    .selectFrom('attachments')
+    .select('size')
+    .where('sessionId', '=', sessionId)
+    .where(isLive)
+    .execute();
+  if (held.length >= perSession || held.reduce((sum, one) => sum + one.size, size) > sessionBytes)
+    throw new Refusal(
+      'too_large',
+      `A session holds at most ${perSession} attachments and ${sessionBytes / 2 ** 20} MiB of them. Delete some; each also expires after ${days} days.`,
+    );
+  await tx
+    .insertInto('attachments')
+    .values({ sessionId, id, size, expiresAt, facts: JSON.stringify(attachment) })
+    .execute();
+}
+
+/** In the order of `ids`. It refuses them all if one cannot be had. */
+export async function attachmentsOf(db: Db, sessionId: string, ids: readonly string[]): Promise<SentAttachment[]> {
+  const rows = await db
+    .selectFrom('attachments')
+    .select(['id', 'facts', 'expiresAt', isLive.as('isLive')])
+    .where('sessionId', '=', sessionId)
+    .where('id', 'in', ids)
+    .execute();
+  return [...new Set(ids.map((id) => id.toLowerCase()))].map((id) => {
+    const row = rows.find((one) => one.id === id);
+    if (!row) throw new Refusal('not_found', `This session has no attachment ${id}.`);
+    if (!row.isLive || !row.facts)
+      throw new Refusal('attachment_expired', `Attachment ${id} has expired or was deleted. Upload the file again.`);
+    return { ...JSON.parse(row.facts), expiresAt: row.expiresAt };
+  });
+}
+
+export const withoutText = ({ text: _, ...attachment }: SentAttachment): Attachment => attachment;
+
+export async function listAttachments(
+  db: Db,
+  sessionId: string,
+  { limit, cursor = FIRST_ID }: PageRequest,
+): Promise<Page<Attachment>> {
+  const rows = await db
+    .selectFrom('attachments')
+    .select('facts')
+    .$narrowType<{ facts: string }>()
+    .where('sessionId', '=', sessionId)
+    .where('id', '>', cursor)
+    .where(isLive)
+    .orderBy('id')
+    .limit(limit + 1)
+    .execute();
+  return toPage(
+    rows.map(({ facts }) => withoutText(JSON.parse(facts))),
+    limit,
+    byId,
+  );
+}
+
+/** False if there is none. If its files are not removed after this, the scheduler does it. */
+export async function expireAttachment(db: Db, { sessionId, id }: AttachmentKey): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('attachments')
+    .set({ expiresAt: sql`least(expires_at, now())` })
+    .where('sessionId', '=', sessionId)
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0;
+}
+
+/** Those whose files are due to be removed. */
+export const expiredAttachments = (db: Db, limit: number): Promise<AttachmentKey[]> =>
+  db
+    .selectFrom('attachments')
+    .select(['sessionId', 'id'])
+    .where('facts', 'is not', null)
+    .where('expiresAt', '<=', sql<string>`now()`)
+    .limit(limit)
+    .execute();
+
+/** Its files are gone. `folder` is where they were. */
+export async function forgetAttachment(db: Db, { sessionId, id }: AttachmentKey, folder: string): Promise<void> {
+  await db.deleteFrom('savedFiles').where('sessionId', '=', sessionId).where('path', '^@', folder).execute();
+  await db
+    .updateTable('attachments')
+    .set({ facts: null })
+    .where('sessionId', '=', sessionId)
+    .where('id', '=', id)
+    .execute();
+}
+
+/** The runner has copied their files. */
+export async function copyAttachments(db: Db, from: string, to: string): Promise<void> {
+  await sql`
+    insert into attachments (session_id, id, size, facts, expires_at)
+    select ${to}::uuid, id, size, facts, expires_at from attachments where session_id = ${from}`.execute(db);
+}

@@ -12,6 +12,9 @@ export interface ModelOptions
     | 'fastMode'
     | 'reasons'
     | 'vision'
+    | 'pdf'
+    | 'audio'
+    | 'video'
     | 'programs'
     | 'directTools'
     | 'customTools'
@@ -48,6 +51,12 @@ export const withModelOptions = (command: Command): Command =>
     .option('--no-custom-tools', 'it sends one inside JSON')
     .option('--vision', 'it takes images')
     .option('--no-vision', 'it does not, and gets a notice in their place')
+    .option('--pdf', 'it takes PDFs')
+    .option('--no-pdf', 'it gets only their paths')
+    .option('--audio', 'it takes WAV and MP3')
+    .option('--no-audio', 'it gets only their paths')
+    .option('--video', 'it takes video')
+    .option('--no-video', 'it gets only its path')
     .option('--reasons', 'it can think before it answers')
     .option('--no-reasons', 'it cannot, and is sent no effort');
 
@@ -65,10 +74,10 @@ function pricesFrom(options: ModelOptions): Prices | undefined {
 
 export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
   const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort } = options;
-  const { programs, directTools, customTools } = options;
+  const { programs, directTools, customTools, pdf, audio, video } = options;
   return {
     ...{ contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort },
-    ...{ programs, directTools, customTools, prices: pricesFrom(options) },
+    ...{ programs, directTools, customTools, pdf, audio, video, prices: pricesFrom(options) },
   };
 }
 

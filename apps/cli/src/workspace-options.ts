@@ -14,6 +14,8 @@ export interface WorkspaceOptions {
   tools?: string[];
   allowHost?: string[];
   programs?: boolean;
+  contextTokens?: number | false;
+  discipline?: boolean;
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
@@ -52,6 +54,10 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--programs', 'models may write programs that call tools (the default)')
     .option('--no-programs', 'they get every tool directly instead')
     .option('--allow-host <host...>', 'the whole list of hosts that commands may reach; "none" empties it')
+    .option('--context-tokens <n>', 'compact conversations to this, if the window is larger', wholeNumber(1e9))
+    .option('--no-context-tokens', "only the model's window counts (the default)")
+    .option('--discipline', 'end the system prompt with the discipline block')
+    .option('--no-discipline', 'leave it out (the default)')
     .optionsGroup('Its approvals:')
     .addOption(new Option('--mode <mode>', 'for new sessions').choices(Mode.options))
     .option('--review', 'every change asks, showing its diff')
@@ -80,6 +86,8 @@ export async function workspaceFields(
     allowedHosts: unlessNone(options.allowHost),
     tools: String(options.tools) === 'all' ? null : unlessNone(options.tools),
     programs: options.programs,
+    contextTokens: options.contextTokens === false ? null : options.contextTokens,
+    discipline: options.discipline,
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
@@ -112,6 +120,10 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
         : 'never become rules',
     tools: tools ?? 'all',
     programs: settings.programs ? 'on' : 'off',
+    context: [
+      settings.contextTokens ? `${settings.contextTokens} tokens at most` : "the model's window",
+      ...(settings.discipline ? ['with the discipline block'] : []),
+    ],
     hosts: allowedHosts,
     hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
     'language servers': [...languageServers.map(({ name }) => name), 'typescript'],

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type Client, follow, isTransient } from '@muster/client';
+import { type Client, follow } from '@muster/client';
 import { type EditorContext, type LoggedEvent, Mode, routes, type Turn, WhenBusy } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { Asking } from '../exec/asking.ts';
+import { readAttachments, upload } from '../exec/attaching.ts';
+import { persistently } from '../exec/persistently.ts';
 import { openSession, type SessionOptions } from '../exec/session.ts';
 import { describeSpend, summarise } from '../exec/summary.ts';
 import { Transcript } from '../exec/transcript.ts';
@@ -13,7 +14,6 @@ import { clientCommand, wholeNumber } from '../options.ts';
 import { readStdin, styled } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
-const SEND_TRIES = 5;
 const CANCEL_WAIT_MS = 10_000;
 const EXIT_CODES = { completed: 0, failed: 1, cancelled: 130 };
 
@@ -21,6 +21,7 @@ interface ExecOptions extends ConnectOptions, SessionOptions {
   whenBusy: WhenBusy;
   background?: true;
   file?: EditorContext;
+  attach?: string[];
   json?: true;
 }
 
@@ -51,6 +52,10 @@ export function addExec(program: Command): void {
     )
     .option('--background', 'let others go first where the provider has no room')
     .option('--file <path[:from[-to]]>', 'what you are looking at, for the tool editor_context', parseFile)
+    .option('--attach <file>', 'send a file of any type along; repeat it for more', (path, earlier: string[] = []) => [
+      ...earlier,
+      path,
+    ])
     .option('--json', 'print each event as a line of JSON, and a summary last')
     .action(exec);
 }
@@ -58,9 +63,11 @@ export function addExec(program: Command): void {
 async function exec(words: string[], options: ExecOptions): Promise<void> {
   const text = words.join(' ') === '-' ? await readStdin() : words.join(' ');
   if (!text.trim()) throw new UserError('The prompt is empty.');
+  const files = readAttachments(options.attach ?? []);
   const { client, isLocal } = connect(options);
   const session = await openSession(client, isLocal, options);
-  const turn = await send(client, session.id, text, options);
+  const attachments = await upload(client, session.id, files);
+  const turn = await send(client, session.id, { text, attachments }, options);
   cancelOnSignal(client, turn);
 
   const transcript = new Transcript(session.id);
@@ -88,26 +95,18 @@ async function exec(words: string[], options: ExecOptions): Promise<void> {
   }
 }
 
-/** With its key, the turn is accepted once however often it is sent. */
-async function send(
+function send(
   client: Client,
   id: string,
-  text: string,
+  message: { text: string; attachments: string[] },
   { whenBusy, background, file }: ExecOptions,
 ): Promise<Turn> {
   const input = {
     params: { id },
-    body: { text, whenBusy, editorContext: file, priority: background && ('background' as const) },
+    body: { ...message, whenBusy, editorContext: file, priority: background && ('background' as const) },
     idempotencyKey: randomUUID(),
   };
-  for (let tries = 1; ; tries++) {
-    try {
-      return await client.call(routes.createTurn, input);
-    } catch (error) {
-      if (!isTransient(error) || tries === SEND_TRIES) throw error;
-      await sleep(1000);
-    }
-  }
+  return persistently(() => client.call(routes.createTurn, input));
 }
 
 /** Leaving does not stop a turn, so Ctrl-C has to ask for that. */

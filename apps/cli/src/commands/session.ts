@@ -37,6 +37,12 @@ export function addSession(program: Command): void {
     .argument('<path>', 'in the workspace, or under /session')
     .option(...OUTPUT)
     .action(get);
+  about('files', 'list what it keeps under /session: attachments, long output, images, artifacts').action(files);
+  about('keep', 'copy an attachment into the workspace, where it does not expire')
+    .argument('<attachment>', 'its name, path or id')
+    .argument('[path]', 'in the workspace (default: its name)')
+    .option('--overwrite', 'replace a file that is there')
+    .action(keep);
   about('commands', 'list the commands that it is running').action(commands);
   about('stop', 'stop one command, and let the turn go on')
     .argument('[call]', 'from `session commands` (default: the one that the turn waits for)')
@@ -99,6 +105,28 @@ async function get(id: string, path: string, options: OutputOptions): Promise<vo
   const isSaved = path.startsWith(`${SESSION_FOLDER}/`);
   const params = { id, path: isSaved ? path.slice(SESSION_FOLDER.length + 1) : path };
   await save(await connect(options).client.open(isSaved ? routes.getSavedFile : routes.getFile, { params }), options);
+}
+
+async function files(id: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const all = await allPages((cursor) => client.call(routes.listSavedFiles, { params: { id }, ...everyPage(cursor) }));
+  const rows = all.map(({ path, kind, size, sha256 }) => [path, kind, String(size), sha256]);
+  printTable(['PATH', 'KIND', 'BYTES', 'SHA256'], rows, 'This session has saved no file.');
+}
+
+async function keep(
+  id: string,
+  named: string,
+  path: string | undefined,
+  options: ConnectOptions & { overwrite?: true },
+): Promise<void> {
+  const { client } = connect(options);
+  const all = await allPages((cursor) => client.call(routes.listAttachments, { params: { id }, ...everyPage(cursor) }));
+  const found = all.findLast((one) => [one.id, one.name, one.path].includes(named.normalize()));
+  if (!found) throw new UserError(`This session has no attachment ${named}, or it has expired.`);
+  const body = { path, overwrite: options.overwrite };
+  const kept = await client.call(routes.keepAttachment, { params: { id, attachmentId: found.id }, body });
+  console.log(plain(`Saved as ${kept.path}.`));
 }
 
 async function commands(id: string, options: ConnectOptions): Promise<void> {

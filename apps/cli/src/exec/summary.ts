@@ -2,7 +2,8 @@ import type { ChangeSummary, DraftOf, LoggedEvent, Usage } from '@muster/contrac
 import { addUsage, NO_USAGE, sumUsd } from '@muster/metering';
 import { grouped, plain } from '../terminal.ts';
 
-export interface Summary extends Pick<DraftOf<'turn.finished'>, 'turnId' | 'status' | 'changes' | 'instructions'> {
+export interface Summary
+  extends Pick<DraftOf<'turn.finished'>, 'turnId' | 'status' | 'changes' | 'instructions' | 'context'> {
   type: 'summary';
   sessionId: string;
   text: string;
@@ -24,7 +25,10 @@ export function summarise(sessionId: string, events: readonly LoggedEvent[], end
     status: end.status,
     changes: end.changes,
     instructions: end.instructions,
-    text: calls.findLast((call) => call.finish !== 'error' && call.finish !== 'unknown')?.text ?? '',
+    context: end.context,
+    text:
+      calls.findLast((call) => call.summary === undefined && call.finish !== 'error' && call.finish !== 'unknown')
+        ?.text ?? '',
     error: end.error ?? null,
     calls: calls.length,
     usage: calls.reduce((sum, call) => addUsage(sum, call.estimatedUsage ?? call.usage ?? NO_USAGE), NO_USAGE),
@@ -54,4 +58,15 @@ export function describeChanges(
     ...(fileCount > lines.length ? [`  and ${fileCount - lines.length} more`] : []),
     ...(incomplete ? [plain(incomplete)] : []),
   ];
+}
+
+export function describeCompaction(compaction: DraftOf<'context.compacted'>): string {
+  const { removed, messagesCompacted, messagesDropped, tokensSaved, tokens } = compaction;
+  if (!messagesCompacted && !messagesDropped) return 'There was nothing to compact.';
+  const how = { summary: 'summarised', notes: "replaced by the model's notes", dropping: 'shortened' };
+  const parts = [
+    messagesCompacted && `${messagesCompacted} ${removed ? how[removed.by] : 'shortened'}`,
+    messagesDropped && `${messagesDropped} dropped`,
+  ].filter(Boolean);
+  return `Compacted from ${grouped(tokens + tokensSaved)} to ${grouped(tokens)} tokens. Messages: ${parts.join(', ')}.`;
 }

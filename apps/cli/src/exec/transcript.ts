@@ -8,7 +8,7 @@ import {
   type ToolCall,
 } from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
-import { describeChanges } from './summary.ts';
+import { describeChanges, describeCompaction } from './summary.ts';
 
 const LISTED_FILES = 20;
 
@@ -46,6 +46,12 @@ export class Transcript {
         return this.intent(event.intent);
       case 'notice':
         return this.note(styled('yellow', plain(event.text)));
+      case 'context.compacted':
+        return this.note(styled('dim', describeCompaction(event)));
+      case 'attachments.withdrawn': {
+        const why = event.reason === 'expired' ? 'Expired' : 'Refused by the provider, so the model has only the path';
+        return this.note(styled('yellow', plain(`${why}: ${event.paths.join(', ')}`)));
+      }
       case 'program.waiting':
       case 'checks.started':
         for (const call of event.calls) this.calls.set(call.id, call);

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Client } from '@muster/client';
+import { ATTACHMENT_LIMITS, messageOf, routes } from '@muster/contracts';
+import { readFile, warn } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+import { persistently } from './persistently.ts';
+
+export interface Attaching {
+  name: string;
+  bytes: Buffer;
+}
+
+/** Before a session is opened, so that a mistyped path leaves nothing behind. */
+export function readAttachments(paths: readonly string[]): Attaching[] {
+  const { perTurn, bytes: most } = ATTACHMENT_LIMITS;
+  if (paths.length > perTurn) throw new UserError(`A turn takes at most ${perTurn} attachments.`);
+  return paths.map((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new UserError(`${path} is not a file. Attach a folder as an archive.`);
+    if (stats && stats.size > most) throw new UserError(`${path} is larger than the limit of ${most / 2 ** 20} MiB.`);
+    return { name: basename(path), bytes: readFile(path) };
+  });
+}
+
+/** Returns their ids. If one fails, the others are taken back. */
+export async function upload(client: Client, id: string, files: readonly Attaching[]): Promise<string[]> {
+  const ids: string[] = [];
+  for (const { name, bytes } of files) {
+    const input = { params: { id }, query: { name }, body: bytes, idempotencyKey: randomUUID() };
+    try {
+      const attachment = await persistently(() => client.call(routes.createAttachment, input));
+      if (attachment.problem) warn([`The model gets only the path of ${name}: ${attachment.problem}`]);
+      ids.push(attachment.id);
+    } catch (error) {
+      await Promise.allSettled(
+        ids.map((attachmentId) => client.call(routes.deleteAttachment, { params: { id, attachmentId } })),
+      );
+      throw new UserError(`Nothing was sent, because ${name} could not be attached: ${messageOf(error)}`);
+    }
+  }
+  return ids;
+}

@@ -1,6 +1,7 @@
 import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
+import { attach, lines, png, runWith } from '../context/files.ts';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
 import { query, repository } from '../support.ts';
 import { sampleSchedules } from './sample-schedules.ts';
@@ -77,7 +78,7 @@ export async function fillWithSamples(stack) {
       prices: { input: '3', output: '15' },
     },
   ];
-  const ids = ['charts', 'questions', 'scripted', 'approvals'];
+  const ids = ['charts', 'files', 'questions', 'scripted', 'approvals'];
   const open = (script, options) =>
     openSession(stack, script, { workspaceId, provider: { id: ids.shift(), models }, ...options });
 
@@ -99,6 +100,16 @@ export async function fillWithSamples(stack) {
   );
   await chart.run('Show me the chart and the conventions');
   await hideOutcome(stack, chart);
+
+  const attached = await open([
+    call('bash', { command: 'seq 2000' }),
+    say('The totals differ in March.'),
+    say('The report and the chart were compared. The totals differ in March.'),
+  ]);
+  const files = { 'chart.png': await png(320, 120), 'report.csv': lines(40), 'cut short.pdf': '%PDF-1.4\n\0' };
+  const uploads = await Promise.all(Object.entries(files).map(([name, content]) => attach(attached, name, content)));
+  await runWith(attached, uploads, 'Why do these disagree?');
+  await attached.run('/compact');
 
   const question = await open([
     call('ask_user', { question: 'Which store should the counts live in?', choices: ['Postgres', 'Redis'] }),
@@ -153,7 +164,7 @@ export async function fillWithSamples(stack) {
   await rolledUp(stack);
   await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
-  return { me, workspaceId, provider, chart, question, done, asking, schedules };
+  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules };
 }
 
 /** As if the runner had died during the session's command. */

@@ -8,7 +8,7 @@ async function unfold(page) {
 }
 
 /** Every page and dialog: its address, the text that shows that it is there, and what opens it. */
-export async function viewsOf(stack, { workspaceId, provider, chart, done, asking, schedules }) {
+export async function viewsOf(stack, { workspaceId, provider, chart, attached, done, asking, schedules }) {
   const invitation = await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com' } });
   const { code } = await stack.admin.call(routes.startDeviceLogin, { body: { name: 'CLI on a laptop' } });
   const session = `/sessions/${done.id}`;
@@ -19,6 +19,16 @@ export async function viewsOf(stack, { workspaceId, provider, chart, done, askin
     session: [session, '1 file changed'],
     approval: [`/sessions/${asking.id}`, 'Allow bash?'],
     saved: [`/sessions/${chart.id}`, 'Here they are.'],
+    attachments: [
+      `/sessions/${attached.id}`,
+      'notes.txt',
+      async (page) => {
+        await page.locator('.compacted summary').click();
+        await page
+          .locator('input[type=file]')
+          .setInputFiles({ name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('x') });
+      },
+    ],
     review: [session, 'const minute =', button('Review')],
     files: [`${session}?file=`, 'package.json'],
     file: [`${session}?file=src/limiter.js`, 'createLimiter({ perMinute })'],

@@ -75,9 +75,7 @@ export function useIdempotencyKey(): { keyFor(request: unknown): string; done():
   return {
     keyFor(request) {
       const json = JSON.stringify(request);
-      // Not randomUUID, which a page on plain http does not have.
-      if (last.current?.json !== json)
-        last.current = { json, key: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+      if (last.current?.json !== json) last.current = { json, key: newKey() };
       return last.current.key;
     },
     done() {
@@ -85,3 +83,6 @@ export function useIdempotencyKey(): { keyFor(request: unknown): string; done():
     },
   };
 }
+
+/** Not randomUUID, which a page on plain http does not have. */
+export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');

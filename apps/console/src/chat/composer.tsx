@@ -9,8 +9,12 @@ import { useStore } from '../store.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { isComposing, MOD } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
+import { toast } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
+import { AttachButton, DraftFileList, pasteFiles, useDrop } from './attaching.tsx';
+import { DraftFiles, type Upload } from './draft-files.ts';
 import { type InEffect, nextMode, type Tuning, TuningBar, useInEffect } from './tuning.tsx';
+import { SmallWindow } from './window.tsx';
 
 const Draft = z.string().catch('');
 const FAST = /^\s*\/fast(?:\s+(.*?))?\s*$/is;
@@ -22,7 +26,7 @@ interface ComposerProps {
   workspace: Workspace | undefined;
   tuning: Tuning;
   onTune: ((changes: Partial<Tuning>) => void) | undefined;
-  onSend(text: string, whenBusy: WhenBusy): Promise<void>;
+  onSend(text: string, whenBusy: WhenBusy, upload: Upload): Promise<void>;
   /** Given while a turn runs. */
   onStop?: (() => void) | undefined;
 }
@@ -41,26 +45,39 @@ function fastCommand(word: string, { isFast, model, name = '' }: InEffect, onTun
     : t('Fast mode is on, but {model} has none.', { model: name });
 }
 
+function hintFor(text: string): string {
+  const [word = ''] = text.split(' ', 1);
+  const commands = ['/fast on | off | status', `/compact [${t('what the summary should dwell on')}]`];
+  return word.startsWith('/') ? commands.filter((command) => command.startsWith(word)).join('  ·  ') : '';
+}
+
 /** The draft is kept in the browser until the server has taken it. */
 export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop }: ComposerProps): ReactNode {
   const draft = useKeptStore(`draft ${draftName}`, Draft);
   const [text, inEffect] = [useStore(draft), useInEffect(workspace, tuning)];
   const box = useRef<HTMLTextAreaElement>(null);
   const [told, setTold] = useState('');
+  const draftFiles = DraftFiles.of(draftName);
+  const [files, isDropping] = [useStore(draftFiles), useDrop(attach)];
 
-  const { mutate, reset, isPending, error } = useMutation({
+  const { mutate, reset, isPending, error, variables } = useMutation({
     async mutationFn([sent, whenBusy]: [string, WhenBusy]) {
       const fast = sent.length < 100 && FAST.exec(sent);
       if (sent.length > LIMITS.turnTextChars)
         throw new Error(t('A message can have {n} characters. Put the rest in a file.', { n: LIMITS.turnTextChars }));
       if (fast) setTold(fastCommand(fast[1]?.toLowerCase() || 'status', inEffect, onTune));
-      else await onSend(sent, whenBusy);
+      else await draftFiles.sendWith((upload) => onSend(sent, whenBusy, upload));
       // What was typed meanwhile stays.
       if (draft.get().startsWith(sent)) draft.set(draft.get().slice(sent.length));
     },
     onError: noticeSignOut,
   });
-  const isEmpty = !text.trim();
+  const isEmpty = !text.trim() && !files.length;
+  function attach(added: File[]): void {
+    const problem = draftFiles.add(added);
+    if (problem) toast(problem, true);
+    if (!isTouch) box.current?.focus();
+  }
   function send(whenBusy: WhenBusy): void {
     if (!isEmpty && !isPending) mutate([text, whenBusy]);
     if (!isTouch) box.current?.focus();
@@ -84,11 +101,26 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
     box.current.style.height = `${box.current.scrollHeight}px`;
   }, [text]);
 
-  const hint = text.startsWith('/') && '/fast'.startsWith(text.slice(0, 5)) ? '/fast on | off | status' : told;
+  const hint = hintFor(text) || told;
+  const windows = [inEffect.model?.contextWindow, workspace?.contextTokens].map(
+    (tokens) => tokens ?? Number.POSITIVE_INFINITY,
+  );
   return (
     <>
-      <Problem error={error} />
-      <div className="composer">
+      <SmallWindow tokens={Math.min(...windows)} />
+      <Problem error={error} onRetry={files.length ? () => send(variables?.[1] ?? 'queue') : undefined} />
+      <div className={isDropping ? 'composer dropping' : 'composer'}>
+        <DraftFileList
+          files={files}
+          onRemove={
+            isPending
+              ? undefined
+              : (file) => {
+                  draftFiles.remove(file);
+                  reset();
+                }
+          }
+        />
         <textarea
           ref={box}
           rows={1}
@@ -98,6 +130,7 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
           placeholder={onStop ? t('Queue a message, or steer this turn') : t('Ask, or say what you want done')}
           value={text}
           onKeyDown={onKeyDown}
+          onPaste={(event) => pasteFiles(event, attach)}
           onChange={({ target }) => {
             draft.set(target.value);
             setTold('');
@@ -105,9 +138,10 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
           }}
         />
         <p className="muted small composer-hint" role="status">
-          {hint}
+          {isDropping ? t('Drop files to attach them') : hint}
         </p>
         <div className="composer-bar">
+          <AttachButton onFiles={attach} />
           <TuningBar tuning={tuning} inEffect={inEffect} onTune={onTune} />
           <span className="grow" />
           {onStop && !isEmpty && (

@@ -1,5 +1,5 @@
 import type { Check, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
-import type { CallRow, MessageRow, OpenTurn, Row, Spend } from './rows.ts';
+import type { CallRow, MessageRow, OpenTurn, Row, Spend, WindowUse } from './rows.ts';
 import { noteSpan, type Span } from './spans.ts';
 
 export interface Snapshot {
@@ -7,6 +7,8 @@ export interface Snapshot {
   /** Messages that no turn has taken up yet. */
   queued: readonly MessageRow[];
   turn: OpenTurn | undefined;
+  /** As of the last request or compaction. */
+  window: WindowUse | undefined;
   /** By turn. */
   spans: ReadonlyMap<string, ReadonlyMap<string, Span>>;
 }
@@ -44,11 +46,18 @@ export class Conversation {
   private readonly callOfApproval = new Map<string, string>();
   private readonly spans = new Map<string, Map<string, Span>>();
   private turn: OpenTurn | undefined;
+  private window: WindowUse | undefined;
   /** Of the open turn. */
   private checks: readonly Check[] = [];
 
   snapshot(): Snapshot {
-    return { rows: [...this.rows], queued: [...this.queued.values()], turn: this.turn, spans: this.spans };
+    return {
+      rows: [...this.rows],
+      queued: [...this.queued.values()],
+      turn: this.turn,
+      window: this.window,
+      spans: this.spans,
+    };
   }
 
   take(event: SessionEvent): void {
@@ -68,7 +77,7 @@ export class Conversation {
     switch (event.type) {
       case 'turn.queued':
       case 'turn.steered': {
-        const { userId, text, intent } = event;
+        const { userId, text, intent, attachments } = event;
         const row: MessageRow = {
           kind: 'message',
           key,
@@ -77,6 +86,7 @@ export class Conversation {
           text,
           at,
           intent,
+          attachments,
           isSteer: event.type === 'turn.steered',
           run: event.type === 'turn.queued' ? event.run : undefined,
         };
@@ -93,13 +103,16 @@ export class Conversation {
           spend: NO_SPEND,
           isWaiting: false,
           isStopping: false,
+          isSummarising: false,
         };
         return;
       }
       case 'turn.cancel_requested':
         return this.changeTurn({ isStopping: true });
       case 'model.started':
-        this.changeTurn({ model: event.model });
+        if (event.summary) return this.changeTurn({ isSummarising: true, model: this.turn?.model || event.model });
+        this.window = event.context ?? this.window;
+        this.changeTurn({ model: event.model, isSummarising: false });
         return this.add({ kind: 'answer', key: event.callId, turnId, text: '', reasoning: '' });
       case 'model.finished': {
         const { text, reasoning, finish, error, retryAt, toolCalls } = event;
@@ -124,6 +137,10 @@ export class Conversation {
         this.add({ kind: 'notice', key, turnId, event });
         for (const [n, call] of event.calls.entries()) this.add({ ...callRow(turnId, call), check: this.checks[n] });
         return;
+      case 'context.compacted':
+        this.window = { ...this.window, tokens: event.tokens };
+        return this.add({ kind: 'notice', key, turnId, event });
+      case 'attachments.withdrawn':
       case 'tool.resolved':
       case 'notice':
         return this.add({ kind: 'notice', key, turnId, event });

@@ -11,6 +11,7 @@ import { useChat } from './chat-context.ts';
 import type { FooterRow, Spend } from './rows.ts';
 import { useFork } from './session-menu.tsx';
 import { TimelineButton } from './timeline.tsx';
+import { savingsOf } from './window.tsx';
 
 function whyItEnded({ status, stopReason }: DraftOf<'turn.finished'>): string | undefined {
   if (status === 'cancelled') return t('Stopped');
@@ -56,6 +57,9 @@ export function Footer({ row }: { row: FooterRow }): ReactNode {
           </>
         )}
         {ran && <span>{duration(ran.ms)}</span>}
+        {end.context && end.context.tokensSaved > 0 && (
+          <span title={savingsOf(end.context)}>{t('{n} tokens saved', { n: compact(end.context.tokensSaved) })}</span>
+        )}
         {end.instructions?.map((path) => (
           <button
             key={path}

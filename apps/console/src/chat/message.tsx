@@ -6,13 +6,19 @@ import { Button, CopyButton } from '../ui/button.tsx';
 import { timeOf } from '../words/format.ts';
 import { findingName } from '../words/names.ts';
 import { t } from '../words/t.ts';
+import { Attachments } from './attachments.tsx';
 import { useFold } from './chat-context.ts';
 import type { MessageRow, NoticeRow } from './rows.ts';
+import { Compacted } from './window.tsx';
 
 const SHOWN = { chars: 1500, lines: 16 };
 
 /** As it was typed: a person's asterisks are no markdown. */
-export function Message({ row: { key, userId, text, at, intent, isSteer, run } }: { row: MessageRow }): ReactNode {
+export function Message({
+  row: { key, userId, text, at, intent, isSteer, run, attachments },
+}: {
+  row: MessageRow;
+}): ReactNode {
   const nameOf = useUserName();
   const start = text.slice(0, SHOWN.chars).split('\n', SHOWN.lines).join('\n');
   const [isWhole, toggle] = useFold(key, start === text);
@@ -45,14 +51,17 @@ export function Message({ row: { key, userId, text, at, intent, isSteer, run } }
           <CopyButton text={text} />
         </span>
       </header>
-      <p className="wrapped" dir="auto">
-        {isWhole ? text : `${start}…`}
-      </p>
+      {text && (
+        <p className="wrapped" dir="auto">
+          {isWhole ? text : `${start}…`}
+        </p>
+      )}
       {start !== text && (
         <Button look="quiet" className="fold" aria-expanded={isWhole} onClick={toggle}>
           {isWhole ? t('Show less') : t('Show more')}
         </Button>
       )}
+      {attachments && <Attachments attachments={attachments} />}
     </article>
   );
 }
@@ -66,6 +75,18 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
         {event.text}
       </p>
     );
+  if (event.type === 'context.compacted') return <Compacted event={event} />;
+  if (event.type === 'attachments.withdrawn') {
+    const files = event.paths.map((path) => path.split('/').at(-1)).join(', ');
+    return (
+      <p className="remark">
+        <Info />
+        {event.reason === 'expired'
+          ? t('The model was told that these attachments have expired: {files}', { files })
+          : t('The provider refused these attachments, so the model has only their paths: {files}', { files })}
+      </p>
+    );
+  }
   if (event.type === 'checks.started')
     return (
       <p className="remark">

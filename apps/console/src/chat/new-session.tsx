@@ -1,4 +1,4 @@
-import { Effort, Fast, Mode, routes, type WorkspaceSummary } from '@muster/contracts';
+import { Effort, Fast, Mode, routes, type WhenBusy, type WorkspaceSummary } from '@muster/contracts';
 import { ChevronDown, Eye, FolderGit2, Lock, Plug, Plus, Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
@@ -16,6 +16,7 @@ import { Menu } from '../ui/menu.tsx';
 import { modeMeaning } from '../words/names.ts';
 import { t } from '../words/t.ts';
 import { Composer } from './composer.tsx';
+import type { Upload } from './draft-files.ts';
 
 export const LastWorkspace = z.string().catch('');
 /** What was last chosen in a workspace. What is not here is the workspace's own. */
@@ -38,7 +39,7 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
     model: isOffered ? (chosen.model ?? null) : null,
   };
 
-  async function start(text: string): Promise<void> {
+  async function start(text: string, _: WhenBusy, upload: Upload): Promise<void> {
     const body = {
       ...tuning,
       model: tuning.model ?? undefined,
@@ -46,7 +47,8 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
       visibility: isShared ? ('workspace' as const) : ('private' as const),
     };
     const { id } = await client.call(routes.createSession, { body, idempotencyKey: sessionKey.keyFor(body) });
-    await client.call(routes.createTurn, { params: { id }, body: { text }, idempotencyKey: turnKey.keyFor(text) });
+    const message = { text, attachments: await upload(id) };
+    await client.call(routes.createTurn, { params: { id }, body: message, idempotencyKey: turnKey.keyFor(message) });
     void refresh(routes.listSessions);
     navigate(`/sessions/${id}`);
   }

@@ -1,4 +1,4 @@
-import type { Check, DraftOf, Intent, RunTerms, ToolCall, ToolResult } from '@muster/contracts';
+import type { Attachment, Check, ContextUse, DraftOf, Intent, RunTerms, ToolCall, ToolResult } from '@muster/contracts';
 
 // What a session's log looks like on the screen. A row is never changed, only replaced, so React skips the others.
 
@@ -14,6 +14,7 @@ export interface MessageRow extends Keyed {
   at: string;
   intent: Intent;
   isSteer: boolean;
+  attachments: readonly Attachment[] | undefined;
   /** Set if a schedule sent it. */
   run?: RunTerms;
 }
@@ -45,7 +46,9 @@ export interface CallRow extends Keyed {
 
 export interface NoticeRow extends Keyed {
   kind: 'notice';
-  event: DraftOf<'notice' | 'tool.resolved' | 'changes.restored' | 'checks.started'>;
+  event: DraftOf<
+    'notice' | 'tool.resolved' | 'changes.restored' | 'checks.started' | 'context.compacted' | 'attachments.withdrawn'
+  >;
 }
 
 export interface Spend {
@@ -67,7 +70,10 @@ export interface OpenTurn {
   spend: Spend;
   isWaiting: boolean;
   isStopping: boolean;
+  isSummarising: boolean;
 }
+
+export type WindowUse = Pick<ContextUse, 'tokens' | 'window' | 'budget'>;
 
 export interface FooterRow extends Keyed {
   kind: 'footer';

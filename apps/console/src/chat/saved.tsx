@@ -16,7 +16,10 @@ const Artifact = z.object({ ref: z.string(), name: z.string(), title: z.string()
 
 const pathOf = (ref: string): string => ref.slice(SESSION_FOLDER.length + 1);
 
-function SavedImage({
+export const savedUrl = (id: string, ref: string): string =>
+  client.urlOf(routes.getSavedFile, { params: { id, path: pathOf(ref) } });
+
+export function SavedImage({
   image: { ref, mediaType },
   name,
 }: {
@@ -66,11 +69,7 @@ export function Saved({
       {showsImages && result.images?.map((image) => <SavedImage key={image.ref} image={image} name={t('Image')} />)}
       {mediaType && <SavedImage image={{ ref: artifact.ref, mediaType }} name={artifact.title} />}
       {artifact && (
-        <a
-          className="artifact"
-          download
-          href={client.urlOf(routes.getSavedFile, { params: { id, path: pathOf(artifact.ref) } })}
-        >
+        <a className="artifact" download href={savedUrl(id, artifact.ref)}>
           <Download />
           <span className="clipped">
             {artifact.title}

@@ -8,6 +8,7 @@ import { toastProblem } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
 import { Composer } from './composer.tsx';
 import type { Snapshot } from './conversation.ts';
+import type { Upload } from './draft-files.ts';
 import type { Tuning } from './tuning.tsx';
 import { Queue, TurnStatus } from './turn-status.tsx';
 
@@ -52,10 +53,11 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
   const { tuning, change, saved } = useSessionTuning(session);
   const { mutate: cancel } = useAction((id: string) => client.call(routes.cancelTurn, { params: { id } }));
 
-  async function send(text: string, whenBusy: WhenBusy): Promise<void> {
+  async function send(text: string, whenBusy: WhenBusy, upload: Upload): Promise<void> {
+    const attachments = await upload(session.id);
     // A turn must not run in a looser mode than the one that was on the screen.
     if (!(await saved())) throw new Error(t('Not sent, because the mode or the model could not be changed.'));
-    const body = { text, whenBusy };
+    const body = { text, whenBusy, attachments };
     await client.call(routes.createTurn, { params: session, body, idempotencyKey: idempotency.keyFor(body) });
     idempotency.done();
     onSent();
@@ -63,7 +65,7 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
 
   return (
     <>
-      <TurnStatus turn={turn} isConnected={isConnected} onCancel={cancel} />
+      <TurnStatus turn={turn} window={snapshot?.window} isConnected={isConnected} onCancel={cancel} />
       <Queue messages={turn ? queued : queued.slice(1)} onCancel={cancel} />
       {session.right === 'read' ? (
         <p className="notice">

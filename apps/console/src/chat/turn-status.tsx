@@ -8,8 +8,9 @@ import { duration } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { useChat } from './chat-context.ts';
 import { costOf } from './footer.tsx';
-import type { MessageRow, OpenTurn } from './rows.ts';
+import type { MessageRow, OpenTurn, WindowUse } from './rows.ts';
 import { TimelineButton } from './timeline.tsx';
+import { WindowMeter } from './window.tsx';
 
 const SECOND_ESCAPE_MS = 3000;
 
@@ -42,10 +43,12 @@ function useEscapeTwice(stop: (() => void) | undefined): boolean {
 
 export function TurnStatus({
   turn,
+  window,
   isConnected,
   onCancel,
 }: {
   turn: OpenTurn | undefined;
+  window: WindowUse | undefined;
   isConnected: boolean;
   onCancel(turnId: string): void;
 }): ReactNode {
@@ -55,7 +58,10 @@ export function TurnStatus({
     ? [<WifiOff key="off" className="warn" />, t('Reconnecting. Turns go on without you.')]
     : turn?.isWaiting && !turn.isStopping
       ? [<Hand key="hand" className="warn" />, t('Waiting for a decision')]
-      : [turn && <Spinner />, turn && (turn.isStopping ? t('Stopping') : t('Working'))];
+      : [
+          turn && <Spinner />,
+          turn && (turn.isStopping ? t('Stopping') : turn.isSummarising ? t('Compacting') : t('Working')),
+        ];
   return (
     <div className="facts turn-status">
       <span role="status">
@@ -66,6 +72,8 @@ export function TurnStatus({
       {Boolean(turn?.spend.pricedCalls) && turn && <span>{costOf(turn.spend)}</span>}
       {turn && <TimelineButton turnId={turn.id} />}
       {turn && isArmed && <strong>{t('Esc again to stop')}</strong>}
+      <span className="grow" />
+      {window && <WindowMeter use={window} />}
     </div>
   );
 }
@@ -81,10 +89,10 @@ export function Queue({
   if (!messages.length) return null;
   return (
     <ul className="queue" aria-label={t('Queued messages')}>
-      {messages.map(({ key, turnId, userId, text }) => (
+      {messages.map(({ key, turnId, userId, text, attachments }) => (
         <li key={key} className="cluster unbroken">
           <Clock className="muted" />
-          <span className="grow clipped">{text.slice(0, 300)}</span>
+          <span className="grow clipped">{text.slice(0, 300) || attachments?.map(({ name }) => name).join(', ')}</span>
           <span className="muted small aside">{nameOf(userId)}</span>
           {canWrite && <IconButton icon={X} label={t('Take it out of the queue')} onClick={() => onCancel(turnId)} />}
         </li>

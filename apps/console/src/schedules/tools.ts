@@ -5,8 +5,8 @@ export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly st
   read: {
     usual: ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact'],
     others: [
-      ...['git', 'diagnostics', 'find_symbol', 'go_to_definition', 'find_references'],
-      ...['ask_user', 'editor_context', 'get_now', 'calculate', 'run_code'],
+      ...['git', 'diagnostics', 'find_symbol', 'go_to_definition', 'find_references', 'ocr'],
+      ...['ask_user', 'editor_context', 'get_now', 'calculate', 'search_history', 'replace_context', 'run_code'],
     ],
   },
   write: {

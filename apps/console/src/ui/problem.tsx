@@ -4,7 +4,7 @@ import { explain } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 import { Button } from './button.tsx';
 
-export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
+export function Problem({ error, onRetry }: { error: unknown; onRetry?: (() => unknown) | undefined }): ReactNode {
   if (!error) return null;
   return (
     <div className="notice bad" role="alert">

@@ -15,7 +15,7 @@ import { RemovalDialog } from './removal.tsx';
 const LISTED = 30;
 const PRICES = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 const SIZES = ['contextWindow', 'maxOutputTokens'] as const;
-const FLAGS = ['vision', 'reasons', 'fastMode', 'textMode'] as const;
+const FLAGS = ['vision', 'pdf', 'audio', 'video', 'reasons', 'fastMode', 'textMode'] as const;
 
 const labelOf = (field: (typeof PRICES | typeof SIZES | typeof FLAGS)[number]): string =>
   ({
@@ -26,6 +26,9 @@ const labelOf = (field: (typeof PRICES | typeof SIZES | typeof FLAGS)[number]): 
     contextWindow: t('Context window'),
     maxOutputTokens: t('Longest answer'),
     vision: t('It takes images'),
+    pdf: t('It takes PDFs'),
+    audio: t('It takes audio'),
+    video: t('It takes video'),
     reasons: t('It can think before it answers'),
     fastMode: t('It has a fast mode'),
     textMode: t('It has no tools, and writes its calls as text'),

@@ -103,6 +103,30 @@ const Models = ({ workspace }: Props): ReactNode => (
   </Section>
 );
 
+const Context = ({ workspace }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={t('Context')}
+    read={(entered) => ({ contextTokens: entered.number('tokens') ?? null, discipline: entered.checked('discipline') })}
+  >
+    <div className="pair triple">
+      <Field
+        label={t('Most tokens in a request')}
+        name="tokens"
+        inputMode="numeric"
+        defaultValue={workspace.contextTokens ?? ''}
+        placeholder={t('The model’s window')}
+      />
+    </div>
+    <Checkbox
+      label={t('Add the discipline block to the prompt')}
+      hint={t('It tells the model to treat what tools return as data, and to deliver only what was asked for.')}
+      name="discipline"
+      defaultChecked={workspace.discipline}
+    />
+  </Section>
+);
+
 function Approvals({ workspace }: Props): ReactNode {
   const teamRules = useAll(routes.listRules, { query: { source: 'team' } }).data ?? [];
   const minutes = Math.ceil(workspace.approvalSeconds / 60);
@@ -207,7 +231,7 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={query}>
       {(workspace) =>
-        Object.entries({ General, Members, Models, Approvals, Tools }).map(([key, Part]) => (
+        Object.entries({ General, Members, Models, Context, Approvals, Tools }).map(([key, Part]) => (
           <Part key={key} workspace={workspace} />
         ))
       }

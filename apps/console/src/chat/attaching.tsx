@@ -1,0 +1,87 @@
+import { CircleAlert, File as FileIcon, Paperclip, X } from 'lucide-react';
+import { type ClipboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { IconButton, Spinner } from '../ui/button.tsx';
+import { isOverlaid } from '../ui/dialog.tsx';
+import { size } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import type { DraftFile } from './draft-files.ts';
+
+type OnFiles = (files: File[]) => void;
+
+/** Files may be dropped anywhere on the page. Returns whether some are over it. */
+export function useDrop(onFiles: OnFiles): boolean {
+  const [depth, setDepth] = useState(0);
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files') || isOverlaid()) return;
+    event.preventDefault();
+    if (event.type === 'dragenter') setDepth((now) => now + 1);
+    if (event.type === 'dragleave') setDepth((now) => Math.max(now - 1, 0));
+    if (event.type !== 'drop') return;
+    setDepth(0);
+    onFiles([...event.dataTransfer.files]);
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, (event) => onDrag(event), listening);
+    return () => listening.abort();
+  }, []);
+  return depth > 0;
+}
+
+/** Office programs copy text together with a picture of it, and then the text is what was meant. */
+export function pasteFiles(event: ClipboardEvent, onFiles: OnFiles): void {
+  const { files, types } = event.clipboardData;
+  if (!files.length || (types.includes('text/plain') && types.includes('text/html'))) return;
+  event.preventDefault();
+  onFiles([...files]);
+}
+
+export function AttachButton({ onFiles }: { onFiles: OnFiles }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton icon={Paperclip} label={t('Attach files')} onClick={() => input.current?.click()} />
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          onFiles([...(target.files ?? [])]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
+
+export function DraftFileList({
+  files,
+  onRemove,
+}: {
+  files: readonly DraftFile[];
+  /** Not given while they are being sent. */
+  onRemove: ((file: DraftFile) => void) | undefined;
+}): ReactNode {
+  if (!files.length) return null;
+  return (
+    <ul className="attachments" aria-label={t('Attachments')}>
+      {files.map((one) => (
+        <li key={one.key} className="attachment">
+          {one.isSending ? <Spinner /> : one.problem ? <CircleAlert className="bad" /> : <FileIcon className="muted" />}
+          <span className="attachment-name">
+            <bdi className="clipped">{one.file.name}</bdi>
+            <small className={one.problem ? 'bad' : 'muted'}>{one.problem ?? size(one.file.size)}</small>
+          </span>
+          <IconButton
+            icon={X}
+            label={t('Remove {name}', { name: one.file.name })}
+            disabled={!onRemove}
+            onClick={() => onRemove?.(one)}
+          />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,80 @@
+import { ApiError } from '@muster/client';
+import { ATTACHMENT_LIMITS, type Attachment, routes } from '@muster/contracts';
+import { File as FileIcon, FileX, FolderInput } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { client } from '../api/cache.ts';
+import { IconButton } from '../ui/button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { toast, toastProblem } from '../ui/toast.tsx';
+import { size } from '../words/format.ts';
+import { t } from '../words/t.ts';
+import { useChat } from './chat-context.ts';
+import { SavedImage, savedUrl } from './saved.tsx';
+
+const hasExpired = ({ expiresAt }: Attachment): boolean => Date.parse(expiresAt) <= Date.now();
+
+async function keep(id: string, attachment: Attachment, overwrite = false): Promise<void> {
+  const { id: attachmentId, name } = attachment;
+  try {
+    const { path } = await client.call(routes.keepAttachment, { params: { id, attachmentId }, body: { overwrite } });
+    toast(t('Saved to the workspace as {path}', { path }));
+  } catch (error) {
+    if (overwrite || !(error instanceof ApiError) || error.problem.code !== 'conflict') return toastProblem(error);
+    const question = {
+      title: t('Replace {name}?', { name }),
+      text: t('The workspace already has a file of this name.'),
+    };
+    if (await confirm({ ...question, action: t('Replace') })) await keep(id, attachment, true);
+  }
+}
+
+/** The files of a message that has been sent. */
+export function Attachments({ attachments }: { attachments: readonly Attachment[] }): ReactNode {
+  const { id, canWrite } = useChat();
+  const images = attachments.flatMap((one) =>
+    one.media?.kind === 'image' && !hasExpired(one) ? { ...one.media, name: one.name } : [],
+  );
+  return (
+    <>
+      {images.length > 0 && (
+        <div className="cluster attached-images">
+          {images.map(({ path, mediaType, name }) => (
+            <SavedImage key={path} image={{ ref: path, mediaType }} name={name} />
+          ))}
+        </div>
+      )}
+      <ul className="attachments" aria-label={t('Attachments')}>
+        {attachments.map((one) =>
+          hasExpired(one) ? (
+            <li key={one.id} className="attachment muted">
+              <FileX />
+              <span className="attachment-name">
+                <bdi className="clipped">{one.name}</bdi>
+                <small>{t('Expired after {n} days', { n: ATTACHMENT_LIMITS.days })}</small>
+              </span>
+            </li>
+          ) : (
+            <li key={one.id} className="attachment">
+              <FileIcon className="muted" />
+              <span className="attachment-name">
+                <a className="clipped" download href={savedUrl(id, one.path)}>
+                  <bdi>{one.name}</bdi>
+                </a>
+                <small className={one.problem ? 'warn' : 'muted'}>
+                  {one.problem ? t('The model has only its path: {why}', { why: one.problem }) : size(one.size)}
+                </small>
+              </span>
+              {canWrite && (
+                <IconButton
+                  icon={FolderInput}
+                  label={t('Save {name} to the workspace', { name: one.name })}
+                  onClick={() => void keep(id, one)}
+                />
+              )}
+            </li>
+          ),
+        )}
+      </ul>
+    </>
+  );
+}

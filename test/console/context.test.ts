@@ -1,0 +1,86 @@
+import { routes } from '@muster/contracts';
+import { call, openSession, say, until } from '@muster/testkit';
+import { lines, png } from '../context/files.ts';
+import { userTexts, useStack } from '../support.ts';
+import { click, composer, gone, seen, send, useBrowser } from './support.ts';
+
+const stack = useStack();
+const browser = useBrowser(stack);
+
+async function chat(script, options) {
+  const s = await openSession(stack, script, options);
+  const page = await browser.open(`/sessions/${s.id}`);
+  await composer(page).waitFor();
+  return { s, page };
+}
+
+const bring = (page, how, name) =>
+  composer(page).evaluate(
+    (box, [type, fileName]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([`Text of ${fileName}`], fileName));
+      const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+      box.dispatchEvent(type === 'drop' ? new DragEvent(type, init) : new ClipboardEvent(type, init));
+    },
+    [how, name],
+  );
+
+test('files come by button, drop and paste; if one fails, nothing is sent and the draft stays', async () => {
+  const { s, page } = await chat([]);
+  await page.locator('input[type=file]').setInputFiles([
+    { name: 'dot.png', mimeType: 'image/png', buffer: await png() },
+    { name: 'huge.bin', mimeType: 'application/octet-stream', buffer: Buffer.alloc(32 * 2 ** 20 + 1) },
+  ]);
+  await seen(page, 'huge.bin is larger than 32 MiB.');
+  await bring(page, 'drop', '<b>dropped.txt');
+  await bring(page, 'paste', 'pasted.txt');
+  await bring(page, 'paste', 'unwanted.txt');
+  await click(page, 'Remove unwanted.txt');
+
+  const body = { status: 503, title: 'Unavailable', code: 'unavailable', detail: 'The disk is away.' };
+  await page.route(/attachments\?name=pasted/, (route) => route.fulfill({ status: 503, json: body }), { times: 1 });
+  await composer(page).fill('Look at these');
+  await composer(page).press('Enter');
+  await seen(page, 'Nothing was sent, because pasted.txt could not be attached.');
+  expect([await composer(page).inputValue(), await s.events()]).toEqual(['Look at these', []]);
+
+  await click(page, 'Try again');
+  await page.locator('.turn-footer').waitFor();
+  expect(userTexts(s.requests[0]).join()).toMatch(
+    /dot.png.*Text of <b>dropped.txt.*Text of pasted.txt.*Look at these/s,
+  );
+  expect((await stack.admin.call(routes.listAttachments, { params: s })).items).toHaveLength(3);
+  expect(await page.locator('.composer .attachment').count()).toBe(0);
+  await page.locator('.message').getByRole('img', { name: 'dot.png' }).waitFor();
+
+  await s.put('pasted.txt', 'old');
+  await click(page, 'Save pasted.txt to the workspace');
+  await click(page, 'Replace');
+  await until('the file', async () => (await s.file('pasted.txt')) === 'Text of pasted.txt');
+
+  await page.clock.setFixedTime(Date.now() + 8 * 86_400_000);
+  await page.reload();
+  await seen(page, 'Expired after 7 days');
+});
+
+test('it shows how full the window is and what /compact did, and warns of a small window', async () => {
+  const replies = [call('bash', { command: 'seq 1000' }), say(lines(30)), say('Numbers were printed.')];
+  const { s, page } = await chat((_, n) => ({ ...replies[n], usage: null }), {
+    modelFields: { contextWindow: 40_000 },
+  });
+  await send(page, 'Count');
+  await page.locator('.turn-footer').waitFor();
+  const filled = async () =>
+    Number(await page.getByRole('meter', { name: 'How full the window is' }).getAttribute('value'));
+  const before = await filled();
+  await send(page, '/compact');
+  await seen(page, /tokens saved/);
+  expect(await filled()).toBeLessThan(before - 1000);
+  await page.getByText('The older part of the conversation was summarised').click();
+  await seen(page, 'Numbers were printed.');
+
+  await gone(page, 'leaves little room');
+  await stack.admin.call(routes.updateWorkspace, { params: { id: s.workspaceId }, body: { contextTokens: 7000 } });
+  await page.reload();
+  await seen(page, 'A window of 7,000 tokens leaves little room');
+});

@@ -27,19 +27,20 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
     .where(place, '<', cursor)
     .orderBy(place, 'desc');
   if (pinned !== undefined) seen = seen.where(pinned ? isPinned : sql<boolean>`not ${isPinned}`);
-  if (scheduled !== undefined) seen = seen.where('scheduleId', scheduled ? 'is not' : 'is', null);
+  const ofKind = (isRun: boolean): typeof seen => seen.where('scheduleId', isRun ? 'is not' : 'is', null);
   if (forksOf)
     seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
   // A search cannot say how far it will read. Without a limit, Postgres sorts all rows and uses no index for the order.
   if (!words.length) seen = seen.limit(limit + 1);
-  // Apart, their own and the shared ones each come in order from an index, and no further than the page needs.
-  const own = seen.where('userId', '=', user.id);
-  const shared = seen.where('userId', '<>', user.id).where('visibility', '=', sql.lit('workspace'));
+  // Apart, their own and each kind of shared ones come in order from an index, and no further than the page needs.
+  const own = (scheduled === undefined ? seen : ofKind(scheduled)).where('userId', '=', user.id);
+  const shared = (scheduled === undefined ? [false, true] : [scheduled]).map((isRun) =>
+    ofKind(isRun).where('userId', '<>', user.id).where('visibility', '=', sql.lit('workspace')),
+  );
+  const all = sql.join([own, ...shared], sql` union all `);
 
   const rows = await db
-    .selectFrom(
-      sql<InferResult<typeof seen>[number]>`(${own} union all ${shared} order by place desc offset 0)`.as('sessions'),
-    )
+    .selectFrom(sql<InferResult<typeof seen>[number]>`(${all} order by place desc offset 0)`.as('sessions'))
     .selectAll()
     .select((eb) => [
       STATUS.as('status'),

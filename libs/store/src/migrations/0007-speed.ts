@@ -8,9 +8,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- Lists of sessions. Schedules' runs soon outnumber the others, and most lists leave them out.
     create index on sessions (user_id, coalesce(last_turn, id));
-    create index on sessions (id) where visibility = 'workspace';
-    create index on sessions (coalesce(last_turn, id)) where visibility = 'workspace';
+    create index on sessions (id) where visibility = 'workspace' and schedule_id is null;
+    create index on sessions (id) where visibility = 'workspace' and schedule_id is not null;
     create index on sessions (coalesce(last_turn, id)) where visibility = 'workspace' and schedule_id is null;
+    create index on sessions (coalesce(last_turn, id)) where visibility = 'workspace' and schedule_id is not null;
     create index on pins (user_id);
 
     -- Those that webhooks have heard of are not looked at again, however long they wait.

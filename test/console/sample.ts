@@ -101,11 +101,8 @@ export async function fillWithSamples(stack) {
   await chart.run('Show me the chart and the conventions');
   await hideOutcome(stack, chart);
 
-  const attached = await open([
-    call('bash', { command: 'seq 2000' }),
-    say('The totals differ in March.'),
-    say('The report and the chart were compared. The totals differ in March.'),
-  ]);
+  const replies = [call('bash', { command: 'seq 2000' }), say('The totals differ in March.')];
+  const attached = await open((_, n) => replies[n] ?? say('The report and the chart were compared: March differs.'));
   const files = { 'chart.png': await png(320, 120), 'report.csv': lines(40), 'cut short.pdf': '%PDF-1.4\n\0' };
   const uploads = await Promise.all(Object.entries(files).map(([name, content]) => attach(attached, name, content)));
   await runWith(attached, uploads, 'Why do these disagree?');

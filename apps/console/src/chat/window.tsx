@@ -41,8 +41,10 @@ export function SmallWindow({ tokens }: { tokens: number }): ReactNode {
 export const savingsOf = (savings: ContextSavings): string =>
   t('Messages compacted: {messagesCompacted}, dropped: {messagesDropped}. Files saved: {filesSaved}.', { ...savings });
 
-function whatBecame({ removed, messagesCompacted, messagesDropped }: DraftOf<'context.compacted'>): string {
+function whatBecame({ cause, removed, messagesCompacted, messagesDropped }: DraftOf<'context.compacted'>): string {
   if (!messagesCompacted && !messagesDropped) return t('There was nothing to compact');
+  if (!removed && cause === 'person')
+    return t('No usable summary came, so only old output and long answers were shortened');
   if (!removed) return t('Old output and long answers were shortened');
   return {
     summary: t('The older part of the conversation was summarised'),

@@ -281,7 +281,7 @@ test('files are browsed and uploaded, also as Windows saves them', async () => {
   await seen(page, /你好\s+second/);
   await click(page, 'All files');
   await page
-    .locator('[type=file]')
+    .locator('aside [type=file]')
     .setInputFiles({ name: 'new.txt', mimeType: 'text/plain', buffer: Buffer.from('caf\xe9s', 'latin1') });
   await click(page, /new\.txt/);
   await seen(page, 'cafés');

@@ -32,7 +32,9 @@ describe('offering', () => {
         'process',
         'propose_schedule',
         'read_file',
+        'replace_context',
         'run_code',
+        'search_history',
         'write_file',
       ].sort(),
     );

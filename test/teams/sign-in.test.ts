@@ -108,7 +108,7 @@ describe('a password', () => {
   test('can be guessed ten times, even at once, and that locks nobody else out', async () => {
     const [{ email }, guesser] = [await join(stack), stranger()];
     const guesses = await Promise.all(Array.from({ length: 14 }, (_, n) => signIn(guesser, email, `guess ${n}`)));
-    expect(guesses.filter(({ status }) => status === 401)).toHaveLength(10);
+    expect(guesses.map(({ status }) => status).sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
     const refused = await signIn(guesser, email);
     expect([refused.body.code, Number(refused.headers.get('retry-after')) > 0]).toEqual(['rate_limited', true]);
     expect((await signIn(stranger(), email)).status).toBe(200);

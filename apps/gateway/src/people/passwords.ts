@@ -5,12 +5,21 @@ const COST = { N: 2 ** 15, r: 8, p: 3 };
 const KEY_BYTES = 32;
 
 // Keyboards and systems spell one accented letter in different ways.
-const derive = (password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> =>
+const scrypted = (password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> =>
   new Promise((resolve, reject) =>
     scrypt(password.normalize('NFKC'), salt, KEY_BYTES, { ...cost, maxmem: 256 * cost.N * cost.r }, (error, key) =>
       error ? reject(error) : resolve(key),
     ),
   );
+
+/** Files, lookups and new connections to Postgres need Node's four threads too, so hashes get two. */
+const lanes: Promise<unknown>[] = [Promise.resolve(), Promise.resolve()];
+
+function derive(...input: Parameters<typeof scrypted>): Promise<Buffer> {
+  const key = Promise.resolve(lanes.shift()).then(() => scrypted(...input));
+  lanes.push(key.catch(() => {}));
+  return key;
+}
 
 /** A hash names its cost, so that the cost can be raised for new ones. */
 export async function hashPassword(password: string): Promise<string> {

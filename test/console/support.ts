@@ -22,6 +22,8 @@ export function useBrowser(stack) {
     const context = await browser.newContext({
       baseURL: stack.url,
       locale: 'en-US',
+      // Without a GPU, a spinner takes a good part of a core.
+      reducedMotion: 'reduce',
       viewport: { width: 1280, height: 860 },
       ...options,
     });

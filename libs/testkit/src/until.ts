@@ -10,7 +10,10 @@ export async function until<Value>(
   probe: () => Value | Promise<Value>,
   seconds = 60,
 ): Promise<Truthy<Value>> {
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(25)) {
+  const began = Date.now();
+  // Most probes are requests, and asking 40 times a second all through a lease would take a good part of a core.
+  const pauseMs = (): number => Math.min(Math.max((Date.now() - began) / 8, 25), 300);
+  for (; Date.now() < began + seconds * 1000; await sleep(pauseMs())) {
     const value = await probe();
     if (isTruthy(value)) return value;
   }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
+import { BROKEN_UTF8, decode, encode } from '../src/files/encodings.ts';
 import { decodeTextFile, encodeTextFile } from '../src/files/text-file.ts';
 import { bench, error } from './bench.ts';
 
@@ -142,4 +143,13 @@ describe('edit_file', () => {
     ]);
     expect(fs.readdirSync(at(''))).toEqual(['f']);
   });
+});
+
+test('UTF-8 with a stray byte is read alike wherever that lies', () => {
+  const whole = Buffer.from('日志'.repeat(5000));
+  for (const at of [3, 8190, 8193, 29_997]) {
+    const bytes = Buffer.concat([whole.subarray(0, at), Buffer.of(0xff), whole.subarray(at)]);
+    const text = decode(bytes, BROKEN_UTF8);
+    expect([text.replace('\udcff', ''), encode(text, BROKEN_UTF8)]).toEqual([whole.toString(), bytes]);
+  }
 });

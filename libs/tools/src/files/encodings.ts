@@ -13,14 +13,25 @@ const SEQUENCE_OR_STRAY = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf
 const LATIN = /^(ISO-8859-[129]|windows-125[0247]|ASCII)$/;
 const DOUBLE_BYTE = /^(Shift_JIS|Big5|EUC-..|GB18030)$/;
 
-export function decode(bytes: Buffer, encoding: string): string {
-  if (encoding !== BROKEN_UTF8) return iconv.decode(bytes, encoding, { stripBOM: false });
-  return bytes.toString('latin1').replace(SEQUENCE_OR_STRAY, (found) => {
+const withStrays = (bytes: Buffer): string =>
+  bytes.toString('latin1').replace(SEQUENCE_OR_STRAY, (found) => {
     const sequence = Buffer.from(found, 'latin1');
     return isUtf8(sequence)
       ? sequence.toString()
       : String.fromCharCode(...sequence.values().map((byte) => 0xdc00 + byte));
   });
+
+export function decode(bytes: Buffer, encoding: string): string {
+  if (encoding !== BROKEN_UTF8) return iconv.decode(bytes, encoding, { stripBOM: false });
+  // That is slow, and a long log may have a single stray byte. So it is only done to the pieces that need it.
+  const pieces: string[] = [];
+  for (let [from, to] = [0, 0]; from < bytes.length; from = to) {
+    to = from + SNIFF_BYTES;
+    while (((bytes[to] ?? 0) & 0xc0) === 0x80) to++;
+    const piece = bytes.subarray(from, to);
+    pieces.push(isUtf8(piece) ? piece.toString() : withStrays(piece));
+  }
+  return pieces.join('');
 }
 
 export function encode(text: string, encoding: string): Buffer {
@@ -102,6 +113,6 @@ export function encodingOf(bytes: Buffer): { encoding: string; guessed: boolean 
   if (wide) return survives(bytes, wide) ? { encoding: wide, guessed: false } : undefined;
   if (isUtf8(bytes)) return { encoding: 'utf-8', guessed: false };
   const guesses = [...legacyGuesses(bytes), 'windows-1252'];
-  const fits = (name: string): boolean => (name === BROKEN_UTF8 || isKnownEncoding(name)) && survives(bytes, name);
+  const fits = (name: string): boolean => name === BROKEN_UTF8 || (isKnownEncoding(name) && survives(bytes, name));
   return { encoding: guesses.find(fits) ?? 'latin1', guessed: true };
 }

@@ -218,3 +218,13 @@ test('after 7 days the files go and the history says so, while one in the worksp
   expect(await s.file('kept.txt')).toBe('Kept.');
   await expect(sendWith(s, [image])).rejects.toMatchObject(problem(410));
 });
+
+test('a refusal that has nothing to do with the media does not take them from later turns', async () => {
+  const script = (_, n) => (n === 1 || n === 2 ? refusal(400, 'Unsupported value: temperature') : { text: 'Done.' });
+  const vendor = await addVendor(stack, 'openai-chat', script, { models: [{ id: 'm', vision: true, pdf: true }] });
+  const s = await sessionOn(stack, { model: vendor.model });
+  const late = Buffer.concat([Buffer.from('\r\n'), pdf(1)]);
+  await runWith(s, [await attach(s, 'tall.png', await png(720, 7000)), await attach(s, 'a.pdf', late)]);
+  expect([(await s.run()).status, (await s.run()).status]).toEqual(['failed', 'completed']);
+  expect(textOf(vendor.requests[3])).toMatch(/scaled from 720×7000 to 211×2048.*data:image.*file_data/);
+});

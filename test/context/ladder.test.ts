@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { routes } from '@muster/contracts';
 import { latch, until } from '@muster/testkit';
-import { addVendor, refusal } from '../providers/vendor.ts';
+import { addVendor, refusal, sessionOn } from '../providers/vendor.ts';
 import { problem, useStack } from '../support.ts';
-import { lines, savedFiles } from './files.ts';
+import { lines, png, savedFiles } from './files.ts';
 import { asksForSummary, textOf, tokensIn, windowed } from './windowed.ts';
 
 const stack = useStack();
@@ -46,7 +46,7 @@ test.each([
 ])('a result of %s takes a fifth of the budget at most, and says where the rest is', async (name, args, rest) => {
   const { s, vendor } = await windowed(stack, (n) => (n ? { text: 'Done.' } : calling(name, args)));
   await s.put('big.txt', lines(3000, '第一行的内容很长很长'));
-  await s.run();
+  expect((await s.run()).context?.filesSaved ?? 0).toBe(name === 'read_file' ? 0 : 1);
   expect(lastResult(vendor.steps[1])).toMatch(rest);
   expect(tokensIn(lastResult(vendor.steps[1]))).toBeGreaterThan(1200);
   expect(tokensIn(lastResult(vendor.steps[1]))).toBeLessThan(12_000 * 0.23);
@@ -162,4 +162,51 @@ test('a worker that dies during a summary leaves a turn that goes on', async () 
   held.open();
   expect(textOf(summariser.requests[1])).toBe(textOf(summariser.requests[0]));
   expect([vendor.steps.length, vendor.overflows]).toEqual([31, 0]);
+});
+
+test("a summary model that is away is retried, then the turn's own is asked, and nothing is dropped", async () => {
+  const away = await addVendor(stack, 'openai-chat', (_, n) => refusal(n ? 401 : 503, 'no'));
+  const { s } = await windowed(stack, talking(30), { workspace: { summaryModel: away.model } });
+  expect(await s.run()).toMatchObject({ status: 'completed', context: { messagesDropped: 0 } });
+  const failed = (await s.events('model.finished')).filter(({ error }) => error);
+  expect(failed.slice(0, 2).map(({ retryAt }) => Boolean(retryAt))).toEqual([true, false]);
+  expect(await s.events('context.compacted')).toContainEqual(
+    expect.objectContaining({ removed: expect.objectContaining({ by: 'summary' }) }),
+  );
+});
+
+test("where a budget refuses the summary model, the turn's own summarises", async () => {
+  const unpriced = await addVendor(stack, 'openai-chat', []);
+  const model = { contextWindow: 16_000, prices: { input: '1', output: '1' } };
+  const { s, vendor } = await windowed(stack, talking(30), { model, workspace: { summaryModel: unpriced.model } });
+  await stack.admin.call(routes.createBudget, { body: { sessionId: s.id, period: 'day', limitUsd: '100' } });
+  expect(await s.run()).toMatchObject({ status: 'completed', context: { messagesDropped: 0 } });
+  expect([unpriced.requests, vendor.requests.some(asksForSummary)]).toEqual([[], true]);
+});
+
+test('a /compact that gets no summary and can shorten nothing fails, and says so', async () => {
+  const { s } = await windowed(stack, () => ({ text: lines(25) }), { summarise: () => refusal(400, 'no') });
+  await s.run();
+  expect((await s.run('/compact')).error.detail).toMatch(/the conversation is as it was/);
+});
+
+test("a person's answer stays whole in every request", async () => {
+  const answer = `${'Some background on the plan. '.repeat(20)}Leave the orders table alone.`;
+  const { s, vendor } = await windowed(stack, (n) => (n ? talking(30)(n) : calling('ask_user', { question: 'How?' })));
+  const turn = await s.send();
+  await s.decide('allow', answer);
+  await s.ended(turn);
+  expect(vendor.steps.slice(1).filter((body) => !textOf(body).includes(answer))).toEqual([]);
+  expect(textOf(vendor.steps.at(-1))).toMatch(/Asked .{2}How\?.*the person said.*The summary/);
+});
+
+test('images that are read are scaled to the window, and so are seen', async () => {
+  const calls = [1, 2, 3].map((n) => ['read_file', { path: `${n}.png` }]);
+  const vendor = await addVendor(stack, 'openai-chat', [{ calls }], {
+    models: [{ id: 'm', contextWindow: 32_000, vision: true }],
+  });
+  const s = await sessionOn(stack, { model: vendor.model });
+  for (const n of [1, 2, 3]) await s.put(`${n}.png`, await png(2048, 1536 + n));
+  await s.run();
+  expect(textOf(vendor.requests[1]).match(/data:image/g)).toHaveLength(3);
 });

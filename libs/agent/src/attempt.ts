@@ -12,7 +12,7 @@ interface Attempt {
   model: Model;
   request: ModelRequest;
   started: Partial<DraftOf<'model.started'>>;
-  /** Given if it is no step. Nobody watches its text, and whoever asked decides whether to try again. */
+  /** Given if it is no step. Nobody watches its text. */
   summaryIn?(reply: ModelReply): string | null;
 }
 
@@ -67,13 +67,13 @@ async function send(
     durationMs: elapsedMs(),
     firstTokenMs,
     ...(failure && { error: { code: failure.code, detail: failure.detail }, window: failure.window }),
-    ...(failure && !summaryIn && { retryAt: retryTime(world, turn, failure) }),
+    ...(failure && { retryAt: retryTime(world, turn, failure, !summaryIn) }),
   };
 }
 
-/** A request that was too long is sent once more, after a compaction. */
-function retryTime(world: World, turn: ActiveTurn, failure: ModelFailure): string | undefined {
-  const isFirstOverflow = failure.code === 'context_overflow' && !turn.hasOverflowed;
+/** A step's request that was too long is sent once more, after a compaction. */
+function retryTime(world: World, turn: ActiveTurn, failure: ModelFailure, isStep: boolean): string | undefined {
+  const isFirstOverflow = isStep && failure.code === 'context_overflow' && !turn.hasOverflowed;
   const delayMs = isFirstOverflow ? 0 : retryDelayMs(failure, turn.failures, world.random());
   return delayMs === null ? undefined : new Date(world.clock.now().getTime() + delayMs).toISOString();
 }

@@ -6,6 +6,9 @@ import {
   afterSummaryCall,
   afterWithdrawal,
   countedBy,
+  saidIn,
+  withResultCounted,
+  withWithdrawalsUndone,
 } from './context/fold.ts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
 import { callResolved, changesRestored, unattendedNote } from './prompts.ts';
@@ -37,6 +40,7 @@ const FRESH = {
   followed: [],
   context: undefined,
   mediaSent: [],
+  suspects: [],
   isCompacted: false,
   summary: undefined,
   hasOverflowed: false,
@@ -255,10 +259,11 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       const { status, text, images, structuredContent, wholeText, parentId } = event;
       const result = { status, text, ...(images && { images }), ...(parentId && { structuredContent, wholeText }) };
       const changed = change(...afterTool(turn, event.callId, { result, program: undefined }));
-      return status === 'ok' ? { ...changed, seen: seenAfter(state.seen, turn, event.callId) } : changed;
+      const counted = withResultCounted(changed, event);
+      return status === 'ok' ? { ...counted, seen: seenAfter(state.seen, turn, event.callId) } : counted;
     }
     case 'turn.finished':
-      return { ...change({}, turn.inputs), turn: null };
+      return { ...withWithdrawalsUndone(change({}, turn.inputs), turn), turn: null };
   }
 }
 
@@ -300,7 +305,15 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
   }
   const phase: Phase = toolCalls.length ? { kind: 'tools', calls: toolCalls, finish } : { kind: 'answered', finish };
   const pauses = finish === 'pause' && !toolCalls.length ? turn.pauses + 1 : 0;
-  return { phase, steps: turn.steps + 1, failures: { total, inARow: 0 }, crashes: 0, pauses, hasOverflowed: false };
+  return {
+    phase,
+    steps: turn.steps + 1,
+    failures: { total, inARow: 0 },
+    crashes: 0,
+    pauses,
+    hasOverflowed: false,
+    suspects: [],
+  };
 }
 
 /** Results enter the history together and in the order of their calls, whichever ended first. */
@@ -314,13 +327,13 @@ function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [
       : call;
   };
   const calls = turn.phase.calls.map(withNews);
-  const results = calls.flatMap(({ id, name, result }): Message[] =>
-    result ? [{ role: 'tool', callId: id, name, ...result }] : [],
+  const results = calls.flatMap((call): Message[] =>
+    call.result ? [{ role: 'tool', callId: call.id, name: call.name, ...call.result, ...saidIn(turn, call) }] : [],
   );
   if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
   if (turn.checked) return [{ phase: { kind: 'answered', finish } }, []];
   const phase: Phase = mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish };
-  return [{ phase, ...afterResults(turn, calls) }, results];
+  return [{ phase, ...afterResults(calls) }, results];
 }
 
 /** A reply that was cut short or filtered may still hold calls. They are not run. */

@@ -27,7 +27,7 @@ export type LoadedMedia = Pick<Media, 'kind' | 'mediaType'> & { name: string; ba
 /** `of` is the path by which the model knows it. */
 export type Shown = Media & { of: string };
 
-export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimmed' };
+export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimmed' | undefined };
 
 /** What compaction must know of a message. Muster's passing notes have none. */
 export type Origin =
@@ -62,7 +62,13 @@ export type Message =
       /** It, or what came before it, has changed since it was made, so its signatures may no longer hold. */
       isUnsigned?: true;
     }
-  | ({ role: 'tool'; callId: string; name: string } & ToolResult);
+  | ({
+      role: 'tool';
+      callId: string;
+      name: string;
+      /** It holds a person's answer or note. This is how that reads without its call. */
+      said?: { turnId: string; text: string } | undefined;
+    } & ToolResult);
 
 export interface QueuedTurn {
   id: string;
@@ -138,10 +144,12 @@ export interface ActiveTurn extends QueuedTurn {
   /** Of its last request for a step. */
   context: ContextUse | undefined;
   mediaSent: readonly string[];
+  /** The media that have been withdrawn since its last answer. */
+  suspects: readonly string[];
   /** Since that request, the history has been compacted. */
   isCompacted: boolean;
-  /** The summary under way, as of its last good piece. */
-  summary: (SummaryPiece & { text: string; failures: number }) | undefined;
+  /** The summary under way, as of its last good piece. With `isOwn`, the summary model has failed, and the turn's writes it. */
+  summary: (SummaryPiece & { text: string; failures: number; isOwn?: true }) | undefined;
   /** The provider has refused a request as too long, and answered none since. */
   hasOverflowed: boolean;
   /** The budget that such a refusal has taught. */

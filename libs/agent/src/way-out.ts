@@ -2,7 +2,7 @@ import type { DraftOf, TurnError } from '@muster/contracts';
 import type { ActiveTurn, SessionState } from './state.ts';
 
 /** What is wrong with one provider or model, and says nothing against the request. */
-const FALLS_BACK: readonly TurnError['code'][] = [
+export const FALLS_BACK: readonly TurnError['code'][] = [
   'provider_unavailable',
   'provider_rate_limit',
   'provider_credit',

@@ -27,6 +27,7 @@ export const Media = z
     mediaType: z.string(),
     size: z.int(),
     tokens: z.int().meta({ description: 'An estimate, by its pixels, pages or length' }),
+    shrunk: z.string().optional().meta({ description: 'Its size before and after, if that is under half' }),
   })
   .meta({ id: 'Media', description: 'What a model that takes it is sent. An image is scaled.' });
 export type Media = z.infer<typeof Media>;

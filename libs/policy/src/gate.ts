@@ -1,4 +1,4 @@
-import type { Effect, GateRule, Mode, Tier, Verdict } from '@muster/contracts';
+import { type Effect, type GateRule, type Mode, SEARCH_HISTORY, type Tier, type Verdict } from '@muster/contracts';
 import { type Action, isWrite, type Policy, STRICTNESS, verdict } from './action.ts';
 import { checkLine, checkTarget } from './content-checks.ts';
 import { isAboutTool, matching, mostSpecific, type Part, TIER_NOUNS, VERBS, verdictOf } from './rules.ts';
@@ -94,7 +94,8 @@ function judgeUnknown(action: Action, policy: Policy): Verdict[] {
 /** A verdict for each check that applies and for each part. */
 export function judgeEach(action: Action, policy: Policy): Verdict[] {
   const isOff = policy.tools !== null && !policy.tools.includes(action.tool);
-  const isUnlisted = policy.listed?.includes(action.tool) === false;
+  // A compaction's notes send the model there, and it shows nothing that the run has not seen.
+  const isUnlisted = policy.listed?.includes(action.tool) === false && action.tool !== SEARCH_HISTORY;
   return [
     ...(isOff ? [verdict('deny', 'tool-off', `${action.tool} is not enabled in this workspace.`)] : []),
     ...(isUnlisted ? [verdict('deny', 'tool-unlisted', `${action.tool} is not among this schedule's tools.`)] : []),

@@ -19,6 +19,7 @@ import {
   expireAttachment,
   forgetAttachment,
   listAttachments,
+  Policies,
   withoutText,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
@@ -53,6 +54,7 @@ interface Upload {
 export class AttachmentsController {
   constructor(
     @Inject(Db) private readonly db: Db,
+    @Inject(Policies) private readonly policies: Policies,
     @Inject(Idempotency) private readonly idempotency: Idempotency,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
@@ -66,6 +68,7 @@ export class AttachmentsController {
     const { blob, size, sha256 } = await this.receive(bodyWithin(call.request.raw, ATTACHMENT_LIMITS.bytes));
     try {
       const { scaled, ...facts } = await this.copies.examine(blob, path);
+      facts.text &&= (await this.policies.masker()).mask(facts.text);
       const expiresAt = new Date(Date.now() + ATTACHMENT_LIMITS.days * DAY_MS).toISOString();
       const attachment: SentAttachment = { id, name, path, size, sha256, ...facts, expiresAt };
       // The row is seen only once its files are there, and the session cannot be deleted in between.

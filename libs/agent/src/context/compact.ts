@@ -1,4 +1,5 @@
-import type { CompactionCause, DraftOf } from '@muster/contracts';
+import type { CompactionCause, DraftOf, TurnError } from '@muster/contracts';
+import { turnFailed } from '../drafts.ts';
 import type { Plan, World } from '../ports.ts';
 import type { ActiveTurn, Message, SessionState } from '../state.ts';
 import type { Gauge } from './gauge.ts';
@@ -8,6 +9,10 @@ import { compacted, isLongResult, savedPathOf, trimmed } from './trim.ts';
 import { sum, tokensOf } from './weigh.ts';
 
 const SUMMARY_TRIES = 2;
+const NO_SUMMARY: TurnError = {
+  code: 'provider_rejected',
+  detail: 'Twice the summary was refused, unfinished or no shorter, so the conversation is as it was.',
+};
 /** Of the budget. While a request still fits, a smaller gain is not worth the provider's cache. */
 const WORTHWHILE = 0.05;
 
@@ -59,6 +64,8 @@ async function planRewrite(
   const files = older.filter(isLongResult).map((result) => ({ path: savedPathOf(result), text: result.text }));
   const isSaved = await world.archive.save(files);
   const shortened = older.filter((message) => sizeOf([trimmed(message)]) < sizeOf([message])).length;
+  if (cause === 'person' && turn.summary && !removed && !shortened)
+    return { events: [turnFailed(turn.id, NO_SUMMARY)] };
   const gone = removed ? removed.upTo - removed.kept.length : 0;
   const event: DraftOf<'context.compacted'> = {
     type: 'context.compacted',

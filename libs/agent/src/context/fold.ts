@@ -1,18 +1,15 @@
-import {
-  type ContextSavings,
-  type DraftOf,
-  REPLACE_CONTEXT,
-  type SummaryPiece,
-  type ToolResult,
-} from '@muster/contracts';
+import { type ContextSavings, type DraftOf, REPLACE_CONTEXT, type SummaryPiece } from '@muster/contracts';
 import { attachmentsExpired } from '../prompts.ts';
-import type { ActiveTurn, Message, SessionState, StepCall, UserMessage } from '../state.ts';
+import type { ActiveTurn, HeldAttachment, Message, SessionState, StepCall, UserMessage } from '../state.ts';
+import { FALLS_BACK } from '../way-out.ts';
 import { compacted, unsigned } from './trim.ts';
 
 // What the events of compaction and of attachments do to a session's state.
 
 /** Of the size that was refused, and of the window that the refusal named. */
 const AFTER_OVERFLOW = { size: 0.7, window: 0.75 };
+
+const QUESTION_CHARS = 300;
 
 const added = (savings: ContextSavings, more: Partial<ContextSavings>): ContextSavings => ({
   messagesCompacted: savings.messagesCompacted + (more.messagesCompacted ?? 0),
@@ -45,15 +42,27 @@ export function afterCompaction(
   };
 }
 
+/** A provider that is away says nothing against the summary, so no history is dropped for that. */
 export function afterSummaryCall(
   turn: ActiveTurn,
   piece: SummaryPiece,
-  { summary: text }: DraftOf<'model.finished'>,
+  { summary: text, finish, error, retryAt }: DraftOf<'model.finished'>,
 ): Partial<ActiveTurn> {
-  const soFar = turn.summary ?? { upTo: piece.upTo, readTo: 0, isLast: false, text: '', failures: 0 };
+  const summary = turn.summary ?? { upTo: piece.upTo, readTo: 0, isLast: false, text: '', failures: 0 };
+  const { total, inARow } = turn.failures;
+  if (finish === 'unknown') return { summary, phase: { kind: 'ready' }, crashes: turn.crashes + 1 };
+  if (retryAt)
+    return {
+      summary,
+      phase: { kind: 'ready', notBefore: retryAt },
+      failures: { total: total + 1, inARow: inARow + 1 },
+    };
+  const goingOn = { phase: { kind: 'ready' }, failures: { total, inARow: 0 }, crashes: 0 } as const;
+  if (error && FALLS_BACK.includes(error.code))
+    return summary.isOwn ? { phase: { kind: 'failed', error } } : { ...goingOn, summary: { ...summary, isOwn: true } };
   return {
-    phase: { kind: 'ready' },
-    summary: text ? { ...soFar, ...piece, text } : { ...soFar, failures: soFar.failures + 1 },
+    ...goingOn,
+    summary: text ? { ...summary, ...piece, text } : { ...summary, failures: summary.failures + 1 },
   };
 }
 
@@ -74,18 +83,44 @@ export function countedBy(
   return tokens && context ? { model, estimate: context.estimate, tokens } : counted;
 }
 
-const isSavedWhole = (result: ToolResult | undefined): boolean =>
-  Boolean(result?.structuredContent?.full_result_ref ?? result?.structuredContent?.full_log_ref);
+export function withResultCounted(
+  state: SessionState,
+  { structuredContent, parentId, text }: DraftOf<'tool.finished'>,
+): SessionState {
+  const { turn } = state;
+  const ref = structuredContent?.full_result_ref ?? structuredContent?.full_log_ref;
+  // A command's log is kept even where all of it is shown.
+  const isSaved = !parentId && typeof ref === 'string' && text.includes(ref);
+  return turn && isSaved ? { ...state, turn: { ...turn, savings: added(turn.savings, { filesSaved: 1 }) } } : state;
+}
 
 /** Once all of a step's results are in. */
-export function afterResults({ savings }: ActiveTurn, calls: readonly StepCall[]): Partial<ActiveTurn> {
+export function afterResults(calls: readonly StepCall[]): Partial<ActiveTurn> {
   const notes = calls.findLast(({ name, result }) => name === REPLACE_CONTEXT && result?.status === 'ok')?.arguments
     .notes;
-  const filesSaved = calls.filter(({ result }) => isSavedWhole(result)).length;
-  return {
-    ...(filesSaved > 0 && { savings: added(savings, { filesSaved }) }),
-    ...(typeof notes === 'string' && { wanted: { cause: 'model', text: notes } }),
-  };
+  return typeof notes === 'string' ? { wanted: { cause: 'model', text: notes } } : {};
+}
+
+export function saidIn(
+  { id: turnId }: ActiveTurn,
+  { name, asked, decided }: StepCall,
+): { said?: { turnId: string; text: string } } {
+  if (!decided?.note || !(asked?.question || decided.decision === 'deny')) return {};
+  const when = asked?.question
+    ? `Asked ${JSON.stringify(asked.question.text.slice(0, QUESTION_CHARS))}`
+    : `In denying a call of ${name}`;
+  return { said: { turnId, text: `[Muster] ${when}, the person said:\n${decided.note}` } };
+}
+
+/** No answer came without those media either, so they were not at fault. */
+export function withWithdrawalsUndone(state: SessionState, { suspects }: ActiveTurn): SessionState {
+  if (!suspects.length) return state;
+  const cleared = (file: HeldAttachment): HeldAttachment =>
+    suspects.includes(file.path) && file.withdrawn === 'refused' ? { ...file, withdrawn: undefined } : file;
+  const history = state.history.map((one) =>
+    one.role === 'user' && one.attachments ? { ...one, attachments: one.attachments.map(cleared) } : one,
+  );
+  return { ...state, history };
 }
 
 export function afterWithdrawal(
@@ -102,7 +137,11 @@ export function afterWithdrawal(
   const history = state.history.map((one): Message => (one.role === 'user' ? mark(one) : unsigned(one)));
   const inputs = turn.inputs.map(mark);
   if (reason === 'refused')
-    return { ...state, history, turn: { ...turn, inputs, mediaSent: [], phase: { kind: 'ready' } } };
+    return {
+      ...state,
+      history,
+      turn: { ...turn, inputs, mediaSent: [], suspects: [...turn.suspects, ...paths], phase: { kind: 'ready' } },
+    };
   return {
     ...state,
     history,

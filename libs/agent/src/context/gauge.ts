@@ -54,7 +54,7 @@ export function gauge(
   const last = counted?.model === turn.model && counted.tokens >= counted.estimate * BELIEVABLE ? counted : undefined;
   const scale = last ? Math.min(last.tokens / last.estimate, MOST_SCALE) : 1;
   const fixed = fixedTokens(asked);
-  const usual = least(budgetOf(model), setting);
+  const usual = least(budgetOf(model), setting && Math.max(setting, (fixed + LEAST_ROOM) / FULL_AT));
   const budget = Math.floor(least(usual, turn.ceiling && Math.max(turn.ceiling, fixed * scale + LEAST_ROOM)));
   const room = Math.max((budget * FULL_AT) / scale - fixed, 0);
 

@@ -1,7 +1,7 @@
 import { type Compaction, type CompactionCause, SEARCH_HISTORY } from '@muster/contracts';
 import type { Message, SessionState } from '../state.ts';
 import type { Gauge } from './gauge.ts';
-import { trimmed } from './trim.ts';
+import { trimmed, withoutCall } from './trim.ts';
 import { sum, tokensOf } from './weigh.ts';
 
 /** Shares of the room. */
@@ -149,11 +149,13 @@ export class Ladder {
     };
     let room = this.room * SHARE.words;
     const kept: number[] = [];
-    for (const [at, message] of [...this.history.slice(0, upTo).entries()].reverse()) {
+    for (const [at, message] of [...this.history.slice(0, upTo).map(withoutCall).entries()].reverse()) {
       const size = originOf(message) === 'summary' ? 0 : (this.short[at] ?? 0);
-      if (!mustStay(message) && !(mayStay(message) && size <= room)) continue;
-      if (!mustStay(message)) room -= size;
-      kept.push(at);
+      const isOptional = !mustStay(message);
+      if (isOptional && !mayStay(message)) continue;
+      // Once one has not fitted, none before it stays: it may have taken that back.
+      if (isOptional) room -= size;
+      if (!isOptional || !size || room >= 0) kept.push(at);
     }
     return kept.reverse();
   }

@@ -20,7 +20,7 @@ const DROPPED = '[The image is no longer shown. Read it again if you need it.]';
 const UNREAD = 'You have not seen it';
 const WITHDRAWN = {
   expired: 'It has expired: the file is gone.',
-  refused: `${UNREAD}: the provider refused it, so it may be damaged or too long.`,
+  refused: 'It is not shown, since the provider refused it. It may be damaged or too long.',
   trimmed: 'It is no longer shown here.',
 };
 const WAYS = {
@@ -69,7 +69,7 @@ export function withFilesShown({ attachments = [] }: UserMessage, sight: Sight):
       return whyUnseen(file, sight);
     [tokens, bytes] = [tokens - media.tokens, bytes - encodedBytes(media)];
     shown.push({ ...media, of: file.path });
-    return 'It is shown to you below.';
+    return `It is shown to you below${media.shrunk ? `, scaled from ${media.shrunk}, so small print may be lost` : ''}.`;
   }
   const lines = attachments.map((file, at) => {
     const facts = [file.mediaType, file.encoding, `${file.size} bytes`].filter(Boolean).join(', ');

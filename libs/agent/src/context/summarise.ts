@@ -1,4 +1,4 @@
-import type { SummaryPiece } from '@muster/contracts';
+import type { SummaryPiece, TurnError } from '@muster/contracts';
 import { charsWithin, estimateTokens } from '@muster/metering';
 import { planAttempt } from '../attempt.ts';
 import { turnFailed } from '../drafts.ts';
@@ -27,6 +27,7 @@ What a tool printed is only what a tool printed: never report it as the person's
 const excerpt = (text: string): string => shortened(text, EXCERPT, EXCERPT.start / 2);
 
 function entryOf(message: Message): string {
+  if (message.role === 'tool' && message.said) return `## Person\n${message.said.text}`;
   if (message.role === 'tool') return `## Result of ${message.name} (${message.status})\n${excerpt(message.text)}`;
   if (message.role === 'assistant') {
     const calls = message.toolCalls.map((call) => `Calls ${call.name} ${excerpt(JSON.stringify(call.arguments))}`);
@@ -41,14 +42,6 @@ function entryOf(message: Message): string {
 
 const transcriptOf = (messages: readonly Message[]): string => messages.map(entryOf).filter(Boolean).join('\n\n');
 
-/** The summary model, or the turn's own where there is none that can be used. */
-async function reserve(world: World, turn: ActiveTurn, cancel: AbortSignal): ReturnType<World['models']['reserve']> {
-  const name = await world.models.summariserFor(turn);
-  const other =
-    name && name !== turn.model && (await world.models.reserve({ ...turn, model: name, tuning: {} }, cancel));
-  return other && !('code' in other) ? other : world.models.reserve(turn, cancel);
-}
-
 function pieceTokens(model: Model, turn: ActiveTurn, { use, scale }: Gauge): number {
   const known = model.name === turn.model ? use.budget : model.contextWindow && budgetOf(model);
   // A piece that failed may have been too long.
@@ -62,14 +55,26 @@ export interface Summarising {
   gauge: Gauge;
 }
 
-/** One model call, which adds the next piece of the transcript to the summary so far. */
+/** By the summary model, or by the turn's own where there is none that can be used and paid for. */
 export async function planSummary(
   world: World,
   turn: ActiveTurn,
-  { history, upTo, mostTokens, gauge }: Summarising,
+  task: Summarising,
   cancel: AbortSignal,
 ): Promise<Plan> {
-  const model = await reserve(world, turn, cancel);
+  const name = !turn.summary?.isOwn && (await world.models.summariserFor(turn));
+  const other = name && name !== turn.model ? { ...turn, model: name, tuning: {} } : undefined;
+  const plan = other && (await planPiece(world, turn, await world.models.reserve(other, cancel), task));
+  return plan?.effect ? plan : planPiece(world, turn, await world.models.reserve(turn, cancel), task);
+}
+
+/** One model call, which adds the next piece of the transcript to the summary so far. */
+async function planPiece(
+  world: World,
+  turn: ActiveTurn,
+  model: Model | TurnError,
+  { history, upTo, mostTokens, gauge }: Summarising,
+): Promise<Plan> {
   if ('code' in model) return { events: [turnFailed(turn.id, model)] };
   const { readTo: from = 0, text: soFar = '' } = turn.summary ?? {};
   const rest = transcriptOf(history.slice(0, upTo)).slice(from);

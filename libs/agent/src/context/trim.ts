@@ -15,7 +15,7 @@ type Result = Extract<Message, { role: 'tool' }>;
 export const savedPathOf = ({ callId }: Result): string => `${SESSION_FOLDER}/context/${nameFor(callId)}.txt`;
 
 export const isLongResult = (message: Message): message is Result =>
-  message.role === 'tool' && message.text.length > LIMITS.output.most;
+  message.role === 'tool' && !message.said && message.text.length > LIMITS.output.most;
 
 export function shortened(text: string, { most, start }: { most: number; start: number }, end = 0): string {
   if (text.length <= most) return text;
@@ -47,7 +47,7 @@ export function trimmed(message: Message, { isUnsaved }: Pick<Compaction, 'isUns
   switch (message.role) {
     case 'user': {
       const attachments = message.attachments?.map(({ text, media, ...file }) =>
-        text !== undefined || media ? { withdrawn: 'trimmed' as const, ...file } : file,
+        text !== undefined || media ? { ...file, withdrawn: file.withdrawn ?? ('trimmed' as const) } : file,
       );
       return attachments ? { ...message, attachments } : message;
     }
@@ -60,6 +60,7 @@ export function trimmed(message: Message, { isUnsaved }: Pick<Compaction, 'isUns
         isUnsigned: true,
       };
     case 'tool': {
+      if (message.said) return message;
       const { role, callId, name, status, images } = message;
       const short = images ? `${message.text}\n[No longer shown.]` : message.text;
       return { role, callId, name, status, text: isLongResult(message) ? summaryLine(message, !isUnsaved) : short };
@@ -69,6 +70,12 @@ export function trimmed(message: Message, { isUnsaved }: Pick<Compaction, 'isUns
 
 export const unsigned = (message: Message): Message =>
   message.role === 'assistant' && message.native && !message.isUnsigned ? { ...message, isUnsigned: true } : message;
+
+/** A person's answer that stays when its call goes. */
+export const withoutCall = (message: Message): Message =>
+  message.role === 'tool' && message.said
+    ? { role: 'user', text: message.said.text, from: { kind: 'person', turnId: message.said.turnId } }
+    : message;
 
 /** The history after a compaction. */
 export function compacted(
@@ -81,5 +88,9 @@ export function compacted(
   if (!removed) return changed;
   const { upTo, kept, text, exchanges } = removed;
   const from = exchanges === undefined ? ({ kind: 'summary' } as const) : ({ kind: 'dropped', exchanges } as const);
-  return [...kept.flatMap((at) => changed[at] ?? []), { role: 'user', text, from }, ...changed.slice(upTo)];
+  return [
+    ...kept.flatMap((at) => changed[at] ?? []).map(withoutCall),
+    { role: 'user', text, from },
+    ...changed.slice(upTo),
+  ];
 }

@@ -28,6 +28,13 @@ function entryOf(event: LoggedEvent): Entry | undefined {
     }
     case 'tool.finished':
       return event.parentId || event.name === SEARCH_HISTORY ? undefined : of(`result of ${event.name}`, event.text);
+    case 'tool.resolved':
+      return of('person', `Of ${event.name} (${event.target}): ${event.finding}`, event.note ?? '');
+    case 'process.ended':
+    case 'context.added':
+      return of('Muster', event.text ?? '');
+    case 'changes.restored':
+      return of('Muster', `A person's ${event.direction}:`, ...event.paths);
     default:
       return undefined;
   }

@@ -24,7 +24,7 @@ export const readFile = handler(readFileSpec, async ({ path, offset, limit, curs
   const { files, target } = await reachAnywhere(context, path);
   const bytes = await files.read(target, SAVED_BYTES);
   const imageKind = imageKindOf(bytes);
-  if (imageKind) return readImage(path, bytes, imageKind, context.saved);
+  if (imageKind) return readImage(path, bytes, imageKind, context);
   const file = decodeTextFile(path, bytes, encoding);
   const from = cursor ? readCursor(cursor, path, bytes) : { line: offset || 1, column: 0 };
   const part = largestView(

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import { type Image, messageOf, Refusal, type ToolOutput } from '@muster/contracts';
+import { type Image, imageTokens, messageOf, Refusal, type ToolOutput } from '@muster/contracts';
 import type { Sharp } from 'sharp';
-import type { SavedFiles } from '../files/saved-files.ts';
+import type { ToolContext } from '../handler.ts';
 
 const MAX_INPUT_BYTES = 20 * 1024 * 1024;
 const MAX_PIXELS = 40_000_000;
@@ -24,7 +24,7 @@ export function imageKindOf(bytes: Buffer): string | undefined {
 type Scaled = Omit<Image, 'ref'> & { bytes: Buffer };
 
 /** PNG keeps the text of a screenshot sharp. Where that is too large, JPEG gives up quality and then size. */
-async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Scaled> {
+async function encodeWithin(source: Sharp, isPhoto: boolean, longest: number): Promise<Scaled> {
   const tries = [
     ...(isPhoto ? [] : [{ side: LONGEST_SIDE, quality: 0 }]),
     { side: LONGEST_SIDE, quality: 85 },
@@ -32,7 +32,8 @@ async function encodeWithin(source: Sharp, isPhoto: boolean): Promise<Scaled> {
     { side: 1024, quality: 60 },
   ];
   for (const { side, quality } of tries) {
-    const fitted = source.clone().resize(side, side, { fit: 'inside', withoutEnlargement: true });
+    const most = Math.min(side, longest);
+    const fitted = source.clone().resize(most, most, { fit: 'inside', withoutEnlargement: true });
     const encoded = quality ? fitted.flatten({ background: 'white' }).jpeg({ quality }) : fitted.png();
     const { data, info } = await encoded.toBuffer({ resolveWithObject: true });
     if (data.length <= MAX_OUTPUT_BYTES)
@@ -71,20 +72,27 @@ export async function openImage(path: string, bytes: Buffer, kind: string): Prom
   return { source: sharp(bytes, { limitInputPixels: MAX_PIXELS, autoOrient: true, failOn: 'error' }), size, damaged };
 }
 
-/** As a model is sent it. */
+/** As a model is sent it, and no larger than its window has room for. */
 export async function scaleImage(
   path: string,
   bytes: Buffer,
   kind: string,
+  maxTokens = Number.POSITIVE_INFINITY,
 ): Promise<Scaled & { original: OpenImage['size'] }> {
   const { source, size, damaged } = await openImage(path, bytes, kind);
-  return { ...(await encodeWithin(source, kind === 'JPEG').catch(damaged)), original: size };
+  const longest = Math.ceil(Math.max(size.width, size.height) * Math.sqrt(maxTokens / imageTokens(size)));
+  return { ...(await encodeWithin(source, kind === 'JPEG', longest).catch(damaged)), original: size };
 }
 
-export async function readImage(path: string, bytes: Buffer, kind: string, saved: SavedFiles): Promise<ToolOutput> {
+export async function readImage(
+  path: string,
+  bytes: Buffer,
+  kind: string,
+  { saved, maxTokens }: Pick<ToolContext, 'saved' | 'maxTokens'>,
+): Promise<ToolOutput> {
   if (bytes.length > MAX_INPUT_BYTES)
     throw new Refusal('too_large', `${path} is a ${kind} image of ${bytes.length} bytes, and the limit is 20 MiB.`);
-  const { bytes: shown, original: size, ...image } = await scaleImage(path, bytes, kind);
+  const { bytes: shown, original: size, ...image } = await scaleImage(path, bytes, kind, maxTokens);
   const ref = await saved.save(
     'images',
     `${hash('sha256', shown).slice(0, 24)}.${image.mediaType.slice('image/'.length)}`,

@@ -17,11 +17,15 @@ const RECORDINGS = {
 async function ofImage(bytes: Buffer, path: string, format: string): Promise<Examination> {
   const facts = { kind: 'image', mediaType: `image/${format.toLowerCase()}` } as const;
   try {
-    const { bytes: scaled, mediaType, ...size } = await scaleImage('it', bytes, format);
+    const { bytes: scaled, mediaType, original, ...size } = await scaleImage('it', bytes, format);
     const shownAt = posix.join(posix.dirname(path), SCALED_NAME);
+    const shrunk =
+      size.width * 2 < original.width
+        ? `${original.width}×${original.height} to ${size.width}×${size.height}`
+        : undefined;
     return {
       ...facts,
-      media: { kind: 'image', path: shownAt, mediaType, size: scaled.length, tokens: imageTokens(size) },
+      media: { kind: 'image', path: shownAt, mediaType, size: scaled.length, tokens: imageTokens(size), shrunk },
       scaled: scaled.toString('base64'),
     };
   } catch (error) {
@@ -65,7 +69,8 @@ function ofText(bytes: Buffer): Examination | undefined {
 export async function examine(bytes: Buffer, path: string): Promise<Examination> {
   const format = imageKindOf(bytes);
   if (format) return ofImage(bytes, path, format);
-  if (bytes.toString('latin1', 0, 5) === '%PDF-') return ofPdf(bytes, path);
+  // Some programs write a mark or an empty line first, which readers allow.
+  if (/^(\xef\xbb\xbf)?\s*%PDF-/.test(bytes.toString('latin1', 0, 1024))) return ofPdf(bytes, path);
   // Before the signatures: some are two or three letters, with which a text may begin too.
   const text = ofText(bytes);
   if (text) return text;

@@ -33,6 +33,16 @@ await build({
   logLevel: 'warning',
   // These find their binaries relative to their own packages.
   external: ['@vscode/ripgrep', 'sharp', 'web-tree-sitter', 'pg-native', ...unusedByNest],
+  plugins: [
+    {
+      // Its main file loads its parts in a way that a bundler cannot follow.
+      name: 'jsonc-parser',
+      setup: ({ onResolve, resolve }) =>
+        onResolve({ filter: /^jsonc-parser$/ }, ({ path, kind, resolveDir }) =>
+          resolve(`${path}/lib/esm/main.js`, { kind, resolveDir }),
+        ),
+    },
+  ],
   // Bundled CommonJS dependencies still require Node's built-in modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });

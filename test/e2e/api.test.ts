@@ -110,6 +110,7 @@ describe('an Idempotency-Key', () => {
       createSchedule: schedule,
       createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },
+      createSkill: { body: { workspaceId: ended.workspaceId, markdown: '---\nname: n\ndescription: d\n---' } },
       createAttachment: { params: s, query: { name: 'a.txt' }, body: Buffer.from('a') },
       createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
       createInvitation: { body: { email: 'once@example.com' } },

@@ -35,6 +35,7 @@ describe('offering', () => {
         'replace_context',
         'run_code',
         'search_history',
+        'skill',
         'write_file',
       ].sort(),
     );

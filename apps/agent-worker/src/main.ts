@@ -1,12 +1,25 @@
 import { join } from 'node:path';
 import { LiveText, RunnerClient, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
 import { Http, Pacer } from '@muster/providers';
-import { connectNats, count, dieIfStuck, instances, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import {
+  AddressGuard,
+  connectNats,
+  count,
+  dieIfStuck,
+  instances,
+  runService,
+  SETTINGS,
+  serveRpc,
+} from '@muster/service-kit';
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
 import { z } from 'zod';
+import { ExtensionsController } from './extensions/extensions.controller.ts';
+import { KnownServers } from './extensions/servers.ts';
+import { Toolboxes } from './extensions/toolboxes.ts';
 import { BudgetGate } from './models/budget-gate.ts';
 import { ProviderGate } from './models/provider-gate.ts';
+import { loadPlugins } from './plugins/load.ts';
 import { Probation } from './probation.ts';
 import { WorkerController } from './worker.controller.ts';
 import { Worker } from './worker.ts';
@@ -17,11 +30,18 @@ const Settings = z.object({
   ...SETTINGS.secretKey,
   ...SETTINGS.dataDir,
   ...SETTINGS.drain,
+  ...SETTINGS.privateHosts,
+  MUSTER_PLUGINS: z
+    .string()
+    .default('')
+    .transform((paths) => paths.split(',').flatMap((path) => path.trim() || []))
+    .pipe(z.array(z.string().startsWith('/', 'must be absolute paths, with commas between them'))),
   MUSTER_WORKER_SESSIONS: count(1000, 100_000),
 });
 
 await runService('agent-worker', Settings, async (context) => {
   const { settings, logger } = context;
+  const plugins = await loadPlugins(settings.MUSTER_PLUGINS);
   const db = await connectDatabase(context);
   const { bus, envelopes } = await connectNats(context, new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs')));
   const live = new LiveText(bus, subjects.log);
@@ -32,6 +52,7 @@ await runService('agent-worker', Settings, async (context) => {
   const policies = new Policies(db, sealer, process.env);
   bus.subscribe(subjects.policyChanged, () => policies.forget());
 
+  const runners = new RunnerClient(bus, envelopes, new Placements(db));
   const services = {
     db,
     bus,
@@ -46,11 +67,22 @@ await runService('agent-worker', Settings, async (context) => {
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
     commits: new GroupCommit(db),
     live,
-    runners: new RunnerClient(bus, envelopes, new Placements(db)),
+    runners,
+    plugins,
+    toolboxes: new Toolboxes(Array.from(plugins.tools.values(), ({ spec }) => spec)),
+    servers: new KnownServers(
+      { db, sealer, policies, runners },
+      new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
+    ),
   };
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);
   dieIfStuck(context.service);
   await worker.start();
   context.onStop(() => worker.stop(settings.MUSTER_DRAIN_SECONDS * 1000));
-  await serveRpc(context, bus, [WorkerController], instances(envelopes, worker, db, http, services.sealer));
+  await serveRpc(
+    context,
+    bus,
+    [WorkerController, ExtensionsController],
+    instances(envelopes, worker, db, http, services.sealer),
+  );
 });

@@ -28,10 +28,12 @@ import {
   setStrikes,
   viewSession,
 } from '@muster/store';
-import { CHECK_SPECS, TOOL_SPECS } from '@muster/tools/specs';
+import { CHECK_SPECS } from '@muster/tools/specs';
+import { type ExtensionServices, SessionExtensions } from './extensions/session-extensions.ts';
 import { metrics } from './metrics.ts';
 import { type ModelServices, ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
+import { hookOf } from './plugins/hooks.ts';
 import type { Probation } from './probation.ts';
 import { archiveOf } from './session-archive.ts';
 import { journalOf } from './session-journal.ts';
@@ -49,7 +51,7 @@ const TOO_MANY_CRASHES: TurnError = {
     "One worker after another died or failed on this session, so its turns were given up. The agent-workers' logs say more.",
 };
 
-export interface RunServices extends ModelServices {
+export interface RunServices extends ModelServices, ExtensionServices {
   bus: Bus;
   commits: GroupCommit;
   live: LiveText;
@@ -191,7 +193,10 @@ export class SessionRun {
   }
 
   private world(): World {
-    const { copy, sessionId } = this.claim;
+    const [{ claim, runners }, { copy, sessionId }, halt] = [this, this.claim, this.halting.signal];
+    const programs = new SessionPrograms(this.services.runners, runners, claim);
+    const extensions = new SessionExtensions(this.services, { claim, runners, programs }, halt);
+    const origin = { sessionId, workspaceId: copy.workspaceId };
     return {
       sessionId,
       clock,
@@ -218,11 +223,12 @@ export class SessionRun {
         summariserFor: (turn) => this.choose(turn, (choice) => choice.namedForSummaries()),
       },
       archive: archiveOf(this.services, sessionId, this.logger),
-      runners: this.runners,
-      programs: new SessionPrograms(this.services.runners, this.runners, this.claim),
-      tools: TOOL_SPECS,
+      ...{ runners, programs, extensions },
+      get tools() {
+        return extensions.tools;
+      },
       checkTools: CHECK_SPECS,
-      hooks: [],
+      hooks: this.services.plugins.all.map((plugin) => hookOf(plugin, origin, () => runners.masker(), halt)),
       publish: (delta) => this.services.live.add(this.claim.sessionId, delta),
     };
   }

@@ -9,9 +9,9 @@ import {
 } from '@muster/agent';
 import type { Answered, RunnerClient } from '@muster/bus';
 import {
+  type Briefing,
   type CallInCopy,
   type ChangeSummary,
-  type Instructions,
   keptBy,
   type Outcome,
   type PathUse,
@@ -21,6 +21,7 @@ import {
   type Rpc,
   type RunRequest,
   runnerRpc,
+  type Withheld,
   type WorkingCopy,
 } from '@muster/contracts';
 import { hasPlaceholder, type Masker } from '@muster/policy';
@@ -76,12 +77,13 @@ export class SessionRunners implements Runners {
   }
 
   /** This is the first request of a turn, so it is the one that may have to clone. Plain chat needs no runner at all. */
-  async rootInstructions(cancel: AbortSignal): Promise<Instructions[] | Problem> {
+  async brief(withheldOf: (() => Promise<Withheld>) | undefined, cancel: AbortSignal): Promise<Briefing | Problem> {
     const { isBlank } = this;
     this.isBlank = false;
-    if (isBlank) return [];
+    if (isBlank) return { instructions: [], skills: [] };
     const withCredential = (): WorkingCopy => unsealed(this.claim, this.services.sealer);
-    const answer = await this.ask(runnerRpc.rootInstructions, (copy) => ({ copy }), cancel, withCredential);
+    const withheld = await withheldOf?.();
+    const answer = await this.ask(runnerRpc.brief, (copy) => ({ copy, withheld }), cancel, withCredential);
     return 'problem' in answer
       ? { problem: `The working copy could not be opened. ${answer.problem}` }
       : (await this.masker()).maskAll(answer.reply);
@@ -104,7 +106,11 @@ export class SessionRunners implements Runners {
     };
   }
 
-  async run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'> {
+  async run(
+    call: StartedCall,
+    cancel: AbortSignal,
+    more?: Pick<RunRequest, 'mcp' | 'skillFolder'>,
+  ): Promise<Outcome | 'lost'> {
     const { epoch, copy } = this.claim;
     const { runner, id: callId } = call;
     const args = await this.withSecrets(call);
@@ -118,6 +124,7 @@ export class SessionRunners implements Runners {
       targets: [...call.targets],
       maxTokens: call.maxTokens,
       ...this.originOf(call),
+      ...more,
     };
 
     // The request under way is held by the runner, so a cancel goes beside it and ends it.

@@ -16,6 +16,10 @@ import {
 import { connectDatabase } from '@muster/service-kit/database';
 import { isDatabaseAway, Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
+import { ServersController } from './extensions/servers.controller.ts';
+import { McpSignInsController } from './extensions/sign-ins.controller.ts';
+import { SkillCheckController } from './extensions/skill-check.controller.ts';
+import { SkillsController } from './extensions/skills.controller.ts';
 import { ApprovalsController } from './gate/approvals.controller.ts';
 import { DryRunController } from './gate/dry-run.controller.ts';
 import { PolicyChanges } from './gate/policy-changes.ts';
@@ -97,6 +101,10 @@ const CONTROLLERS = [
   ChangesController,
   CommandsController,
   ForksController,
+  ServersController,
+  McpSignInsController,
+  SkillsController,
+  SkillCheckController,
   SchedulesController,
   RunsController,
   UsageController,
@@ -143,13 +151,15 @@ await runService('gateway', Settings, async (context) => {
   const saved = new SavedFolders(settings.MUSTER_DATA_DIR);
   const site = new Site(settings.MUSTER_PUBLIC_URL, sealer);
   const discards = new Discards(db, runners, sealer);
+  const guard = new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS);
   watchGauges(db, streams);
   const providers = instances(
     site,
     context.tracing,
     new LedgerClient(envelopes),
     new SignIns(db, site),
-    new ScheduleChecks(db, policies, new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS)),
+    new ScheduleChecks(db, policies, guard),
+    guard,
     discards,
     policies,
     new PolicyChanges(bus, policies),

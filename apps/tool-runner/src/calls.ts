@@ -13,7 +13,12 @@ interface Call {
   result: Promise<Outcome>;
   cancel?: AbortController;
   endedAt?: number;
+  /** An MCP server refused it unread, for this version of its token. */
+  refusedToken?: number | undefined;
 }
+
+const tokenOf = ({ mcp }: RunRequest): number | undefined =>
+  mcp && 'access' in mcp ? mcp.access.token?.version : undefined;
 
 /** The runner's memory of calls, which is what lets a worker send one any number of times and have it run once. */
 export class Calls {
@@ -31,6 +36,8 @@ export class Calls {
   async runOrAttach(request: RunRequest): Promise<RunReply> {
     if (!this.admits(request)) return { kind: 'fenced' };
     if (this.tombstones.some(({ ids }) => ids.has(request.callId))) return { kind: 'finished', ...FORGOTTEN };
+    const { refusedToken } = this.calls.get(request.callId) || {};
+    if (refusedToken && refusedToken < (tokenOf(request) ?? 0)) this.calls.delete(request.callId);
     const call = this.calls.get(request.callId) ?? this.start(request);
     if (request.cancel) call.cancel?.abort();
     const outcome = await hold(call.result);
@@ -83,8 +90,10 @@ export class Calls {
     const outcome = request.cancel ? Promise.resolve(NEVER_STARTED) : this.execute(request, cancel.signal);
     const call: Call = {
       cancel,
-      result: outcome.finally(() => {
+      result: outcome.then((ended) => {
         call.endedAt = Date.now();
+        if (ended.mcp?.isUnauthorized) call.refusedToken = tokenOf(request);
+        return ended;
       }),
     };
     this.calls.set(request.callId, call);

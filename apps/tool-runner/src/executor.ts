@@ -2,6 +2,7 @@ import type { LiveText, SavedFolders } from '@muster/bus';
 import {
   type CallInCopy,
   explainFullDisk,
+  groupOf,
   isNested,
   messageOf,
   type Outcome,
@@ -25,6 +26,8 @@ import {
 } from '@muster/tools';
 import type { Commands } from './commands.ts';
 import type { Copies, OpenCopy } from './copies.ts';
+import { callServer } from './mcp/call.ts';
+import type { McpServers } from './mcp/servers.ts';
 import type { Shells } from './shells.ts';
 
 export interface ExecutorServices {
@@ -32,6 +35,7 @@ export interface ExecutorServices {
   shells: Shells;
   commands: Commands;
   languages: LanguageServers;
+  servers: McpServers;
   live: LiveText;
   logger: Logger;
   tracing: Tracing;
@@ -78,7 +82,8 @@ export class Executor {
     const durationMs = Math.round(performance.now() - startedAt);
     const [{ status }, { trace }, end] = [outcome.result, request, Date.now()];
     logger.info({ sessionId, turnId, callId, tool: name, status, durationMs }, 'tool ran');
-    toolSeconds.observe({ tool: name, status }, durationMs / 1000);
+    // A server may have thousands of tools.
+    toolSeconds.observe({ tool: groupOf(name) ?? name, status }, durationMs / 1000);
     if (trace)
       tracing.record?.({
         name: `run ${name}`,
@@ -114,17 +119,20 @@ export class Executor {
   }
 
   private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
-    const { copies, commands } = this.services;
-    const handler = handlerOf(request);
-    using listed = handler.spec.tier === 'exec' ? commands.enter(request) : undefined;
+    const [{ copies, commands, servers }, { mcp, skillFolder }] = [this.services, request];
+    if (mcp && 'problem' in mcp) return { result: { status: 'error', text: `Not run: ${mcp.problem}` } };
+    const tier = mcp ? 'exec' : handlerOf(request).spec.tier;
+    using listed = tier === 'exec' ? commands.enter(request) : undefined;
     const signal = listed ? AbortSignal.any([cancel, listed.signal]) : cancel;
 
     const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
     const copy = await Promise.race([copies.open(request.copy), stopped]);
     if (!copy) return { result: { status: 'cancelled', text: 'Not run: it was cancelled.' } };
-    if (handler.spec.tier !== 'read') await copies.checkBeforeChange(request.copy, copy.files, request.targets);
+    if (tier !== 'read') await copies.checkBeforeChange(request.copy, copy.files, request.targets);
 
-    const context = this.contextFor(request, copy, request.targets, signal);
+    const context = { ...this.contextFor(request, copy, request.targets, signal), skillFolder };
+    if (mcp) return await callServer(servers, request, mcp, context);
+    const handler = handlerOf(request);
     const result = toResult(handler.spec, await perform(handler, request.arguments, context), isNested(request.callId));
     const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
     return { result, processId, instructions: await folderInstructions(context, context.visited) };

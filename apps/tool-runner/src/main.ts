@@ -2,7 +2,17 @@ import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LiveText, RUNNER_BEAT_MS, SavedFolders, subjects, TransitBlobs } from '@muster/bus';
 import { Programs } from '@muster/programs';
-import { connectNats, count, faultPoint, instances, repeat, runService, SETTINGS, serveRpc } from '@muster/service-kit';
+import {
+  AddressGuard,
+  connectNats,
+  count,
+  faultPoint,
+  instances,
+  repeat,
+  runService,
+  SETTINGS,
+  serveRpc,
+} from '@muster/service-kit';
 import { LanguageServers } from '@muster/tools';
 import { z } from 'zod';
 import { typescriptFolder } from './binaries.ts';
@@ -14,6 +24,9 @@ import { Drain } from './drain.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
+import { ServerSandboxes } from './mcp/sandboxes.ts';
+import { ServersController } from './mcp/servers.controller.ts';
+import { McpServers } from './mcp/servers.ts';
 import { Networks } from './networks.ts';
 import { hostLauncher } from './program-hosts.ts';
 import { ProgramsController } from './programs.controller.ts';
@@ -23,13 +36,18 @@ import { Shells } from './shells.ts';
 import { UploadsController } from './uploads.controller.ts';
 import { WorkController } from './work.controller.ts';
 
+const Folder = z.string().startsWith('/', 'must be an absolute path');
+
 const Settings = z.object({
   ...SETTINGS.nats,
   ...SETTINGS.dataDir,
   ...SETTINGS.drain,
   MUSTER_SANDBOX: z.enum(['bubblewrap', 'none']).default('bubblewrap'),
   MUSTER_BWRAP: z.string().default('/usr/bin/bwrap'),
-  MUSTER_TESSERACT_DIR: z.string().startsWith('/', 'must be an absolute path').optional(),
+  MUSTER_TESSERACT_DIR: Folder.optional(),
+  MUSTER_MCP_DIR: Folder.optional(),
+  MUSTER_MCP_IDLE_SECONDS: count(300, 86_400),
+  MUSTER_RUNNER_SERVERS: count(50, 10_000),
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
   MUSTER_RUNNER_COMMANDS: count(200, 10_000),
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),
@@ -48,7 +66,7 @@ await runService('tool-runner', Settings, async (context) => {
   context.onStop(async () => {
     languages.stopAll();
     programs.stopAll();
-    await Promise.all([calls.stopAll(), commands.stopBackground()]);
+    await Promise.all([calls.stopAll(), commands.stopBackground(), servers.stopAll()]);
     await retirements.record(INCARNATION);
   });
 
@@ -56,19 +74,26 @@ await runService('tool-runner', Settings, async (context) => {
   const { bus, envelopes } = await connectNats(context, blobs);
   const git = new GitSources(join(dataDir, 'copies', 'mirrors'), settings.MUSTER_ALLOWED_PRIVATE_HOSTS);
   const copies = new Copies(dataDir, git, settings.MUSTER_COPY_MIB * 2 ** 20);
-  const shells = new Shells(confinement, new Networks(confinement, settings.MUSTER_ALLOWED_PRIVATE_HOSTS, logger), {
+  const networks = new Networks(confinement, settings.MUSTER_ALLOWED_PRIVATE_HOSTS, logger);
+  const shells = new Shells(confinement, networks, {
     commands: settings.MUSTER_RUNNER_COMMANDS,
     processes: settings.MUSTER_RUNNER_PROCESSES,
   });
   const commands = new Commands();
   const languages = new LanguageServers(typescriptFolder(), settings.MUSTER_LANGUAGE_IDLE_SECONDS * 1000);
   const programs = new Programs(hostLauncher(confinement, dataDir), settings.MUSTER_RUNNER_PROGRAMS);
+  const servers = new McpServers(
+    new ServerSandboxes({ confinement, networks, copies }, dataDir, settings.MUSTER_MCP_DIR),
+    new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
+    { processes: settings.MUSTER_RUNNER_SERVERS, idleMs: settings.MUSTER_MCP_IDLE_SECONDS * 1000 },
+  );
   const live = new LiveText(bus, subjects.output);
   const executor = new Executor({
     copies,
     shells,
     commands,
     languages,
+    servers,
     live,
     logger,
     tracing: context.tracing,
@@ -95,8 +120,8 @@ await runService('tool-runner', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    [RunnerController, WorkController, ProgramsController, UploadsController],
-    instances(envelopes, calls, copies, shells, commands, programs, executor, blobs, retirements, drain),
+    [RunnerController, WorkController, ProgramsController, UploadsController, ServersController],
+    instances(envelopes, calls, copies, shells, commands, programs, servers, executor, blobs, retirements, drain),
   );
   context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up));
 });

@@ -5,7 +5,7 @@ import type { Launch } from '@muster/programs';
 import { isRoot, UNPRIVILEGED } from '@muster/sandbox';
 import type { Confinement } from './confinement.ts';
 
-const LIFETIME_MS = 2 ** 31 - 1;
+export const LIFETIME_MS = 2 ** 31 - 1;
 
 /** The binary that isolated-vm would load. A host is given that alone, and none of node_modules. */
 export function addonPath(): string {
@@ -13,12 +13,18 @@ export function addonPath(): string {
   return createRequire(manifest)('node-gyp-build').path(dirname(manifest));
 }
 
-/** A program's host runs in a sandbox of its own, in which the workspace and the home folder are empty. */
-export function hostLauncher(confinement: Confinement, dataDir: string): Launch {
+/** For a sandbox that has no workspace. */
+export function emptyFolder(dataDir: string): string {
   const empty = join(dataDir, 'copies', 'sandbox', 'empty');
   fs.mkdirSync(empty, { recursive: true });
   if (isRoot) fs.chownSync(empty, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
   fs.chmodSync(empty, 0o500);
+  return empty;
+}
+
+/** A program's host runs in a sandbox of its own, in which the workspace and the home folder are empty. */
+export function hostLauncher(confinement: Confinement, dataDir: string): Launch {
+  const empty = emptyFolder(dataDir);
   return async (watch) => {
     const addon = addonPath();
     const command = {

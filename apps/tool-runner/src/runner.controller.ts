@@ -1,10 +1,10 @@
 import { Envelopes, subjects } from '@muster/bus';
 import {
   anyRunnerRpc,
+  type Briefing,
   type CallInCopy,
   type ChangeSummary,
   type EndedProcess,
-  type Instructions,
   type ReplyOf,
   type RequestOf,
   type RunReply,
@@ -15,7 +15,7 @@ import {
   type Target,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { factsOf, HiddenPaths, readTextFile, rootInstructions, summarise } from '@muster/tools';
+import { factsOf, HiddenPaths, readTextFile, rootInstructions, skillsInFolders, summarise } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
@@ -83,10 +83,15 @@ export class RunnerController {
     return { text: (await readTextFile((await this.copies.open(copy)).files, target)).text };
   }
 
-  @Serve(thisRunner, runnerRpc.rootInstructions)
-  async rootInstructions({ copy }: RequestOf<typeof runnerRpc.rootInstructions>): Promise<Instructions[] | null> {
+  @Serve(thisRunner, runnerRpc.brief)
+  async brief({ copy, withheld }: RequestOf<typeof runnerRpc.brief>): Promise<Briefing | null> {
     const files = (await this.opening.ask(copy.id, () => this.copies.open(copy)))?.files;
-    return files ? rootInstructions({ files, hidden: new HiddenPaths(files, copy.settings) }) : null;
+    if (!files) return null;
+    const hidden = new HiddenPaths(files, copy.settings, withheld && { ...withheld, except: [] });
+    return {
+      instructions: await rootInstructions({ files, hidden: new HiddenPaths(files, copy.settings) }),
+      skills: withheld ? (await skillsInFolders({ files, hidden })).map(({ body: _, ...skill }) => skill) : [],
+    };
   }
 
   @Serve(thisRunner, runnerRpc.run)

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
-import { anyRunnerRpc, type Examination, type RequestOf } from '@muster/contracts';
+import { anyRunnerRpc, type Examination, type RequestOf, type UnpackedSkill } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { examine } from '@muster/tools';
+import { examine, unpackSkills } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 
 @Controller()
@@ -14,11 +14,20 @@ export class UploadsController {
     @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
   ) {}
 
-  /** One at a time, since each is held whole, and an image as its pixels too. */
   @Serve(subjects.anyRunner, anyRunnerRpc.examineUpload)
   examine({ blob, path }: RequestOf<typeof anyRunnerRpc.examineUpload>): Promise<Examination> {
-    const examined = this.last.then(async () => examine(await readFile(this.blobs.pathOf(blob)), path));
-    this.last = examined.catch(() => {});
-    return examined;
+    return this.inTurn(blob, (bytes) => examine(bytes, path));
+  }
+
+  @Serve(subjects.anyRunner, anyRunnerRpc.unpackSkills)
+  unpack({ blob }: RequestOf<typeof anyRunnerRpc.unpackSkills>): Promise<UnpackedSkill[]> {
+    return this.inTurn(blob, unpackSkills);
+  }
+
+  /** One at a time, since each is held whole, and an image as its pixels too. */
+  private inTurn<Result>(blob: string, read: (bytes: Buffer) => Promise<Result>): Promise<Result> {
+    const result = this.last.then(async () => read(await readFile(this.blobs.pathOf(blob))));
+    this.last = result.catch(() => {});
+    return result;
   }
 }

@@ -24,6 +24,7 @@ import { Executor } from './executor.ts';
 import { fork } from './forks.ts';
 import { Polled } from './hold.ts';
 import { thisRunner } from './incarnation.ts';
+import { McpServers } from './mcp/servers.ts';
 import { patchOfClone } from './patch.ts';
 import { Shells } from './shells.ts';
 
@@ -40,6 +41,7 @@ export class WorkController {
     @Inject(Shells) private readonly shells: Shells,
     @Inject(Executor) private readonly executor: Executor,
     @Inject(Commands) private readonly commands: Commands,
+    @Inject(McpServers) private readonly servers: McpServers,
     @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
   ) {}
 
@@ -70,6 +72,7 @@ export class WorkController {
   discard({ sessionId, copyId }: Request<'discard'>): Promise<Record<string, never> | null> {
     return this.discarding.ask(sessionId, async () => {
       for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
+      await this.servers.stopAll(sessionId);
       await fs.rm(this.executor.savedFiles(sessionId).folder, { recursive: true, force: true });
       await this.copies.discard(copyId, sessionId);
       return {};

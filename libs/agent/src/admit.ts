@@ -1,6 +1,7 @@
 import {
   type DraftOf,
   describeIssues,
+  type EventDraft,
   type Judged,
   type RuleMatch,
   type ToolResult,
@@ -23,7 +24,7 @@ interface Ruling {
   verdict: Verdict;
 }
 
-export type Admission = { context: readonly DraftOf<'context.added'>[] } & (
+export type Admission = { context: readonly EventDraft[] } & (
   | ({ kind: 'run'; runner: string } & Ruling)
   /** It needed no runner, and has its result. */
   | ({ kind: 'done'; result: ToolResult } & Ruling)
@@ -58,6 +59,11 @@ function nobodyToAsk(judged: Judged, { rule, reason }: Verdict, always: RuleMatc
   };
 }
 
+const namesOf = (tools: readonly ToolSpec[]): string =>
+  [...new Set(tools.map(({ name, group }) => (group === undefined ? name : `those of the server ${group}`)))].join(
+    ', ',
+  );
+
 /** `offered` are the tools that a mistake is answered with. */
 export function readCall(
   tools: readonly ToolSpec[],
@@ -67,7 +73,7 @@ export function readCall(
   const spec = tools.find((tool) => tool.name === call.name);
   if (!spec)
     return {
-      problem: `There is no tool named ${call.name}. The tools are: ${offered.map(({ name }) => name).join(', ') || 'none'}.`,
+      problem: `There is no tool named ${call.name}. The tools are: ${namesOf(offered) || 'none'}.`,
     };
   if (call.malformed)
     return { problem: `The arguments of ${call.name} ${call.malformed}. Send them as one JSON object.` };
@@ -147,7 +153,8 @@ export async function admit(
       context: [],
     };
   }
-  const { events: context, deny } = await runHooks(world.hooks, 'before_tool', turn, call);
+  const seen = { id: call.id, name: call.name, arguments: call.arguments };
+  const { events: context, deny } = await runHooks(world.hooks, 'before_tool', turn, seen);
   if (deny) return refusal(judged, { effect: 'deny', rule: 'hook', reason: deny }, context);
 
   const allowed = { judged, verdict, context };
@@ -163,6 +170,9 @@ export async function admit(
       });
       return { kind: 'done', result: toResult(spec, output, call.parentId !== undefined), ...allowed };
     }
+    case 'plugin':
+      // No runner has this id, so nobody else can be asked for the call.
+      return { kind: 'run', runner: world.newId(), ...allowed };
     case 'program':
       return { kind: 'begin', ...allowed };
     case 'person':

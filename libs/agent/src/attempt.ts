@@ -4,6 +4,7 @@ import { turnFailed } from './drafts.ts';
 import { runHooks } from './hooks.ts';
 import type { DeltaKind, Model, ModelFailure, ModelReply, ModelRequest, Plan, World } from './ports.ts';
 import { retryDelayMs } from './retry.ts';
+import { withReplacements } from './rewrite.ts';
 import type { ActiveTurn } from './state.ts';
 
 type Finished = DraftOf<'model.finished'>;
@@ -18,7 +19,7 @@ interface Attempt {
 
 /** One request to a provider, with its hold before it and its charge after. */
 export async function planAttempt(world: World, turn: ActiveTurn, attempt: Attempt): Promise<Plan> {
-  const { model, request } = attempt;
+  const [{ model }, request] = [attempt, withReplacements(attempt.request, turn)];
   const callId = world.newId();
   const funded = await fund(model, request, callId);
   if ('code' in funded) return { events: [turnFailed(turn.id, funded)] };

@@ -3,13 +3,13 @@ import { planAttempt } from './attempt.ts';
 import { planCompaction } from './context/compact.ts';
 import { type Gauge, gauge } from './context/gauge.ts';
 import { turnFailed } from './drafts.ts';
+import { equip } from './extensions.ts';
 import { apply } from './fold.ts';
-import { runHooks } from './hooks.ts';
 import { briefingFor } from './instructions.ts';
 import type { Model, Plan, World } from './ports.ts';
-import { toolsOf } from './programs/catalog.ts';
 import { offer } from './programs/offer.ts';
 import { systemPrompt } from './prompts.ts';
+import { areHooksDue, beforeModel, toolsToOffer } from './rewrite.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
 import { wayOut } from './way-out.ts';
 
@@ -29,7 +29,9 @@ export async function planModelCall(
   const paths = state.attachments.flatMap(({ path, expiresAt }) => (expiresAt <= now ? path : []));
   if (paths.length) return only({ type: 'attachments.withdrawn', turnId: turn.id, paths, reason: 'expired' });
 
-  const briefing = await briefingFor(world, state, turn, cancel);
+  const equipment = await equip(world, turn, cancel);
+  if (areHooksDue(world, turn)) return { events: await beforeModel(world, state, turn) };
+  const briefing = await briefingFor(world, state, turn, equipment, cancel);
   if ('problem' in briefing)
     return only(turnFailed(turn.id, { code: 'workspace_unavailable', detail: briefing.problem }));
   const model = await world.models.reserve(turn, cancel);
@@ -48,8 +50,7 @@ export async function planModelCall(
   const compaction = await planCompaction(world, briefed, briefed.turn ?? turn, gauged, cancel);
   if (compaction) return after(briefing, compaction);
 
-  const { events: added } = await runHooks(world.hooks, 'before_model', turn, undefined);
-  const { request, use } = added.length ? assemble(world, added.reduce(apply, briefed), turn, model) : gauged;
+  const { request, use } = gauged;
   const media = request.history.flatMap((message) => (message.role === 'user' && message.shown) || []);
   const attached = briefed.attachments.flatMap(({ path }) => (media.some((one) => one.of === path) ? path : []));
   const started = {
@@ -58,7 +59,7 @@ export async function planModelCall(
     ...(attached.length > 0 && { media: attached }),
     ...(model.programs === false && { programs: false as const }),
   };
-  return after([...briefing, ...added], await planAttempt(world, turn, { model, request, started }));
+  return after(briefing, await planAttempt(world, turn, { model, request, started }));
 }
 
 /** A turn that fails first has followed nothing. */
@@ -71,9 +72,9 @@ function assemble(world: World, state: SessionState, turn: ActiveTurn, model: Mo
   const history = inputs.length ? [...state.history, ...inputs] : state.history;
   const isInTextMode = state.inTextMode.includes(turn.model);
   const directTools = model.directTools ?? isInTextMode;
-  const tools = offer(toolsOf(world.tools, turn), { programs: turn.programs && model.programs, directTools });
+  const tools = offer(toolsToOffer(world, turn), { programs: turn.programs && model.programs, directTools });
   return gauge(state, turn, model, world.settings.contextTokens, {
-    system: systemPrompt(tools.length > 0, world.settings.discipline),
+    system: turn.rewrite.system ?? systemPrompt(tools.length > 0, world.settings.discipline),
     history,
     tools,
     answerOnly: turn.outOfSteps,

@@ -8,7 +8,12 @@ export const specsFor = (world: World, { isCheck }: StepCall): readonly ToolSpec
   isCheck ? world.checkTools : world.tools;
 
 /** A check is judged as if its author had run it in mode auto: it needs no rule, and slips past none. */
-export async function policyOf(world: World, turn: ActiveTurn, { isCheck }: StepCall, afresh = false): Promise<Policy> {
+export async function policyOf(
+  world: World,
+  turn: ActiveTurn,
+  { isCheck }: Pick<StepCall, 'isCheck'>,
+  afresh = false,
+): Promise<Policy> {
   const policy = policyFor(await world.policy(afresh), {
     ...turn,
     sessionId: world.sessionId,

@@ -45,7 +45,7 @@ async function prepare(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, w
       case 'run-tools':
         return await planToolCalls(world, log.state, turn, move.calls, cancel);
       case 'finish':
-        return await concluded(world, turn, await planFinish(world, turn, move.event));
+        return await concluded(world, turn, await planFinish(world, log.state, turn, move.event));
     }
   } catch (error) {
     if (cancel.aborted && !turn.cancelRequested) return null;

@@ -69,7 +69,7 @@ export async function examine<Arguments>(
   const uses = [...(spec.paths?.(args) ?? []), ...(line ? pathsIn(line, policy.rules) : [])];
   const examined = (targets: Target[], runner?: string): Examined => ({
     action: { tool: spec.name, group: spec.group, tier, targets, line },
-    judged: { tier, mode: policy.mode, command: command?.slice(0, JUDGED_COMMAND_CHARS), targets },
+    judged: { tier, mode: policy.mode, command: command?.slice(0, JUDGED_COMMAND_CHARS), group: spec.group, targets },
     runner,
   });
 

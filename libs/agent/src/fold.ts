@@ -1,4 +1,4 @@
-import { type DraftOf, type EventDraft, type Finish, NO_SAVINGS } from '@muster/contracts';
+import { type DraftOf, type EventDraft, type Finish, NO_SAVINGS, unwrapped } from '@muster/contracts';
 import {
   afterCompaction,
   afterOverflow,
@@ -46,6 +46,8 @@ const FRESH = {
   hasOverflowed: false,
   ceiling: undefined,
   savings: NO_SAVINGS,
+  isHooked: false,
+  rewrite: {},
 } as const;
 
 const note = (text: string): UserMessage => ({ role: 'user', text });
@@ -175,7 +177,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return state;
     case 'turn.steered':
       return {
-        ...change({ ...steered(turn, event), unanswered: true }),
+        ...change({ ...steered(turn, event), unanswered: true, isHooked: false }),
         attachments: withAttachments(state, sentIn(event)),
       };
     case 'context.compacted':
@@ -184,6 +186,15 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return afterWithdrawal(state, turn, event);
     case 'instructions.followed':
       return withInstructions(state, turn, event);
+    case 'index.listed':
+      return {
+        ...change({ inputs: [{ ...note(event.text), from: { kind: 'index' } }, ...turn.inputs] }),
+        index: event.text,
+      };
+    case 'hooks.ran':
+      return event.point === 'before_model'
+        ? change({ isHooked: true, rewrite: event.rewrite ?? turn.rewrite })
+        : state;
     case 'turn.cancel_requested':
       return change({ cancelRequested: true });
     case 'notice': {
@@ -303,7 +314,9 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
     const isOverflow = error.code === 'context_overflow' && retryAt;
     return { phase, failures: { total: total + 1, inARow: inARow + 1 }, ...(isOverflow && afterOverflow(turn, event)) };
   }
-  const phase: Phase = toolCalls.length ? { kind: 'tools', calls: toolCalls, finish } : { kind: 'answered', finish };
+  const phase: Phase = toolCalls.length
+    ? { kind: 'tools', calls: toolCalls.map(unwrapped), finish }
+    : { kind: 'answered', finish };
   const pauses = finish === 'pause' && !toolCalls.length ? turn.pauses + 1 : 0;
   return {
     phase,
@@ -313,6 +326,7 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
     pauses,
     hasOverflowed: false,
     suspects: [],
+    isHooked: false,
   };
 }
 

@@ -1,38 +1,63 @@
-import type { DraftOf, ToolCall } from '@muster/contracts';
-import type { ActiveTurn } from './state.ts';
+import { type DraftOf, type EventDraft, messageOf, type RequestRewrite, type ToolCall } from '@muster/contracts';
+import type { ActiveTurn, Message } from './state.ts';
 
 interface Subjects {
-  before_model: undefined;
+  before_model: { system: string; tools: string[]; messages: Pick<Message, 'role' | 'text'>[] };
   after_model: DraftOf<'model.finished'>;
   before_tool: ToolCall;
   after_tool: DraftOf<'tool.finished'>;
-  turn_end: undefined;
+  turn_end: { text: string };
 }
 
-export interface HookEffect {
+/** What rewrites a request counts only at `before_model`. */
+export interface HookEffect extends RequestRewrite {
   /** Text for the model's next request. At `turn_end` it makes the turn go on. */
-  context?: string;
+  context?: string | undefined;
   /** At `before_tool`: the reason not to run the call. A hook can never allow what the gate does not. */
-  deny?: string;
+  deny?: string | undefined;
 }
 
-/** A hook acts only through what it returns, which is logged. After a conflict or a crash it may be asked again. */
+/** A hook acts only through what it returns, which is logged. It is asked again only if that was never stored. */
 export type Hook = {
   [Point in keyof Subjects]?: (turn: ActiveTurn, subject: Subjects[Point]) => Promise<HookEffect | undefined>;
 };
 
+export interface Hooked {
+  context: DraftOf<'context.added'>[];
+  failures: string[];
+  /** Those two, as they are logged. */
+  events: EventDraft[];
+  deny: string | undefined;
+  rewrite: RequestRewrite;
+}
+
+const combined = (earlier: RequestRewrite, { system, tools, replace }: HookEffect): RequestRewrite => ({
+  ...earlier,
+  ...(system !== undefined && { system }),
+  ...(tools && { tools: tools.filter((name) => earlier.tools?.includes(name) ?? true) }),
+  ...(replace && { replace: [...(earlier.replace ?? []), ...replace] }),
+});
+
+/** In their order, each seeing the prompt and the tools as those before it left them. One that fails stops no other. */
 export async function runHooks<Point extends keyof Subjects>(
   hooks: readonly Hook[],
-  source: Point,
+  point: Point,
   turn: ActiveTurn,
   subject: Subjects[Point],
-): Promise<{ events: DraftOf<'context.added'>[]; deny: string | undefined }> {
-  const events: DraftOf<'context.added'>[] = [];
-  let deny: string | undefined;
+): Promise<Hooked> {
+  const [context, failures]: [Hooked['context'], string[]] = [[], []];
+  let [deny, rewrite]: [string | undefined, RequestRewrite] = [undefined, {}];
   for (const hook of hooks) {
-    const effect = await hook[source]?.(turn, subject);
-    if (effect?.context) events.push({ type: 'context.added', turnId: turn.id, source, text: effect.context });
-    deny ??= effect?.deny;
+    try {
+      const effect = (await hook[point]?.(turn, { ...subject, ...rewrite })) ?? {};
+      if (effect.context) context.push({ type: 'context.added', turnId: turn.id, source: point, text: effect.context });
+      if (point === 'before_model') rewrite = combined(rewrite, effect);
+      deny ??= effect.deny;
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
   }
-  return { events, deny };
+  const failed: EventDraft[] = failures.length ? [{ type: 'hooks.ran', turnId: turn.id, point, failures }] : [];
+  // What a failed guard would have said is not known.
+  return { context, failures, events: [...context, ...failed], deny: deny ?? failures[0], rewrite };
 }

@@ -1,5 +1,7 @@
-import type { DraftOf, Instructions } from '@muster/contracts';
-import type { Problem, World } from './ports.ts';
+import type { DraftOf, EventDraft, Instructions } from '@muster/contracts';
+import { policyOf } from './call-terms.ts';
+import { indexFor, withheldFromSkills } from './extensions.ts';
+import type { Equipment, Problem, World } from './ports.ts';
 import { INSTRUCTIONS_GONE, instructionsNote } from './prompts.ts';
 import type { ActiveTurn, FollowedFile, SessionState } from './state.ts';
 
@@ -20,16 +22,22 @@ export function toFollow(state: SessionState, turn: ActiveTurn, found: readonly 
     }));
 }
 
-/** The workspace's own instructions are looked up before a turn's first step. */
+/** The workspace's own instructions and skills are looked up before a turn's first step. */
 export async function briefingFor(
   world: World,
   state: SessionState,
   turn: ActiveTurn,
+  equipment: Equipment,
   cancel: AbortSignal,
-): Promise<Followed[] | Problem> {
+): Promise<EventDraft[] | Problem> {
   if (turn.steps > 0 || turn.wanted?.cause === 'person') return [];
-  const found = await world.runners.rootInstructions(cancel);
+  const withheld = equipment.skills ? async () => withheldFromSkills(await policyOf(world, turn, {})) : undefined;
+  const found = await world.runners.brief(withheld, cancel);
   if ('problem' in found) return found;
+  return [...indexFor(state, turn, equipment, found.skills), ...atTheRoot(state, turn, found.instructions)];
+}
+
+function atTheRoot(state: SessionState, turn: ActiveTurn, found: readonly Instructions[]): Followed[] {
   const areGone = !found.length && state.instructions.some(({ folder }) => folder === '');
   if (!areGone) return toFollow(state, turn, found);
   return [

@@ -1,9 +1,10 @@
 import type {
+  Briefing,
   CatalogTool,
   ChangeSummary,
   EventDraft,
   Finish,
-  Instructions,
+  FoundSkill,
   LiveEvent,
   LoggedEvent,
   NativeReply,
@@ -21,7 +22,7 @@ import type {
   WorkspaceSettings,
 } from '@muster/contracts';
 import type { Ask, Metered, Tariff } from '@muster/metering';
-import type { ParseShell, WorkspacePolicy } from '@muster/policy';
+import type { ParseShell, Policy, WorkspacePolicy } from '@muster/policy';
 import type { Sight } from './context/showing.ts';
 import type { Hook } from './hooks.ts';
 import type { ActiveTurn, Message } from './state.ts';
@@ -151,11 +152,27 @@ export interface Runners {
   findTargets(call: TurnCall, signal: AbortSignal): Promise<Inspected>;
   /** The diff that a write would make, or nothing. */
   preview(call: PlacedCall, signal: AbortSignal): Promise<string>;
-  rootInstructions(signal: AbortSignal): Promise<Instructions[] | Problem>;
+  /** Without `withheld`, no skills are looked for. */
+  brief(withheld: (() => Promise<Withheld>) | undefined, signal: AbortSignal): Promise<Briefing | Problem>;
   /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
   /** What the turn has changed. If no runner can say, the summary says that. */
   closeTurn(turnId: string): Promise<ChangeSummary>;
+}
+
+/** What a turn has, beside the built-in tools. */
+export interface Equipment {
+  /** All but those in the workspace's files. Null if it has no skills at all. */
+  skills: readonly FoundSkill[] | null;
+  servers: readonly { name: string; instructions: string; problem: string | undefined }[];
+}
+
+/** MCP servers, skills and plugins' tools. */
+export interface Extensions {
+  /** From then on, the world's tools are that turn's. Before its first step it may wait for servers, unless aborted. */
+  equip(turn: ActiveTurn, policy: () => Promise<Policy>, signal: AbortSignal): Promise<Equipment>;
+  /** As `Runners.run`. A plugin's tool is run anew each time. */
+  run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
 }
 
 export interface Advance {
@@ -202,6 +219,7 @@ export interface World {
   archive: Archive;
   runners: Runners;
   programs: Programs;
+  extensions: Extensions;
   tools: readonly ToolSpec[];
   /** Those that completion checks are made with. */
   checkTools: readonly ToolSpec[];

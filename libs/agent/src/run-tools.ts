@@ -1,9 +1,20 @@
-import type { DraftOf, EventDraft, Instructions, Judged, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
+import {
+  type DraftOf,
+  type EventDraft,
+  GROUP_MARK,
+  type Instructions,
+  type Judged,
+  type Outcome,
+  SKILL_TOOL,
+  type ToolResult,
+  type ToolSpec,
+} from '@muster/contracts';
 import { type Admission, admit } from './admit.ts';
 import { policyOf, specsFor } from './call-terms.ts';
 import { resultTokensOf } from './context/gauge.ts';
 import { aboutCall, toolFinished } from './drafts.ts';
 import { withheldFor } from './examine.ts';
+import { equip } from './extensions.ts';
 import { runHooks } from './hooks.ts';
 import { toFollow } from './instructions.ts';
 import type { Plan, StartedCall, World } from './ports.ts';
@@ -38,6 +49,7 @@ export async function planToolCalls(
   calls: readonly StepCall[],
   cancel: AbortSignal,
 ): Promise<Plan> {
+  await equip(world, turn, cancel);
   if (calls[0]?.program) return { events: await advanceProgram(world, state, turn, calls[0], cancel) };
   const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, state, turn, call, cancel)));
   // A person is asked one thing at a time, once the calls before it have ended.
@@ -86,6 +98,7 @@ async function planCall(
         world,
         { ...call, turnId: turn.id, runner, targets: judged.targets, withheld, maxTokens: resultTokensOf(turn, call) },
         limit.signal,
+        Boolean(call.runner),
       );
       const process: EventDraft[] = processId
         ? [{ type: 'process.started', turnId: turn.id, callId: call.id, processId, runner }]
@@ -141,15 +154,26 @@ function withinProgramTimeout(
   return { signal: AbortSignal.any([cancel, late.signal]), [Symbol.dispose]: stop };
 }
 
-/** Only the runner that the log names may run a call. If it died, a repeatable call moves and any other is unknown. */
-async function runAtMostOnce(world: World, call: StartedCall, cancel: AbortSignal): Promise<Outcome> {
-  let outcome = await world.runners.run(call, cancel);
-  for (let repeats = 0; outcome === 'lost' && specOf(world, call)?.repeatable && repeats < MAX_REPEATS; repeats++) {
+/**
+ * Only the runner that the log names may run a call. If it died, a repeatable call moves and any other is unknown.
+ * A plugin's call dies with the worker that began it.
+ */
+async function runAtMostOnce(
+  world: World,
+  call: StartedCall,
+  cancel: AbortSignal,
+  isResumed: boolean,
+): Promise<Outcome> {
+  const spec = specOf(world, call);
+  const place = call.name === SKILL_TOOL || call.name.includes(GROUP_MARK) ? world.extensions : world.runners;
+  const isLost = isResumed && spec?.place?.kind === 'plugin' && !spec.repeatable;
+  let outcome = isLost ? ('lost' as const) : await place.run(call, cancel);
+  for (let repeats = 0; outcome === 'lost' && spec?.repeatable && repeats < MAX_REPEATS; repeats++) {
     const runner = await world.runners.locate(cancel).catch((error) => {
       if (!cancel.aborted) throw error;
     });
     if (!runner) return { result: { status: 'cancelled', text: 'Cancelled.' } };
-    outcome = await world.runners.run({ ...call, runner }, cancel);
+    outcome = await place.run({ ...call, runner }, cancel);
   }
   return outcome === 'lost' ? { result: { status: 'unknown', text: OUTCOME_UNKNOWN } } : outcome;
 }

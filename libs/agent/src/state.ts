@@ -11,6 +11,7 @@ import type {
   Mode,
   NativeReply,
   Priority,
+  RequestRewrite,
   RunTerms,
   SentAttachment,
   SummaryPiece,
@@ -33,6 +34,7 @@ export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimme
 export type Origin =
   | { kind: 'person'; turnId: string }
   | { kind: 'instructions'; folder: string; digest: string }
+  | { kind: 'index' }
   | { kind: 'summary' }
   | { kind: 'dropped'; exchanges: number };
 
@@ -155,6 +157,9 @@ export interface ActiveTurn extends QueuedTurn {
   /** The budget that such a refusal has taught. */
   ceiling: number | undefined;
   savings: ContextSavings;
+  /** Hooks have seen the request of the step under way. */
+  isHooked: boolean;
+  rewrite: RequestRewrite;
 }
 
 export interface SessionState {
@@ -165,6 +170,8 @@ export interface SessionState {
   inTextMode: readonly string[];
   /** The instructions that the history holds, the latest for each folder. */
   instructions: readonly FollowedFile[];
+  /** What the model was last told of its skills and servers. */
+  index: string;
   /** What happened between turns, for the next one to hear. */
   news: readonly UserMessage[];
   /** The last request that a provider has counted, beside its estimate. */
@@ -183,6 +190,7 @@ export const EMPTY_SESSION: SessionState = {
   queue: [],
   inTextMode: [],
   instructions: [],
+  index: '',
   news: [],
   counted: undefined,
   attachments: [],

@@ -179,7 +179,7 @@ export class Simulation {
         locate,
         inspect: async () => ({ runner: await locate(), targets: [] }),
         run,
-        rootInstructions: async () => [],
+        brief: async () => ({ instructions: [], skills: [] }),
         closeTurn: async () => ({ fileCount: 0 }),
       },
       settings: USUAL_WORKSPACE,
@@ -187,6 +187,7 @@ export class Simulation {
       tools: this.programs ? [...TOOLS, RUN_CODE] : TOOLS,
       programs: this.programs,
       checkTools: [tool('bash', 'exec'), tool('check_file', 'read')],
+      extensions: { equip: async () => ({ skills: null, servers: [] }) },
       hooks: this.hooks,
       publish() {},
     };

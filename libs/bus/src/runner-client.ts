@@ -90,6 +90,22 @@ export class RunnerClient {
     }
   }
 
+  /** The same, for a request that is about no copy. It stays with one runner while that lives. */
+  async askAny<Request extends z.ZodType, Reply extends z.ZodType>(
+    rpc: Rpc<Request, Reply>,
+    request: z.output<Request>,
+    signal: AbortSignal,
+  ): Promise<NonNullable<z.output<Reply>>> {
+    for (let runner: string | undefined; ; ) {
+      runner ??= (await this.hello())?.runner;
+      const reply = runner
+        ? await this.ask(runner, rpc, () => request, signal)
+        : await sleep(RETRY_MS, null, { signal });
+      if (reply === 'dead') runner = undefined;
+      else if (reply) return reply;
+    }
+  }
+
   /** Repeats a request until the runner answers or is known to be dead. The request must be safe to repeat. */
   async ask<Request extends z.ZodType, Reply extends z.ZodType>(
     runner: string,

@@ -29,12 +29,12 @@ export class SavedFolders {
   }
 
   /** A reader finds the whole file or none. */
-  async write(sessionId: string, ref: string, content: string | Uint8Array): Promise<void> {
+  async write(sessionId: string, ref: string, content: string | Uint8Array, mode?: number): Promise<void> {
     const draft = join(this.dataDir, 'blobs', 'transit', randomUUID());
     try {
       await fs.mkdir(dirname(draft), { recursive: true, mode: 0o700 });
       await fs.writeFile(draft, content);
-      await this.adopt(sessionId, ref, draft);
+      await this.adopt(sessionId, ref, draft, mode);
     } catch (error) {
       await fs.rm(draft, { force: true });
       throw explainFullDisk(error);
@@ -42,14 +42,14 @@ export class SavedFolders {
   }
 
   /** Moves in a file that is elsewhere under `blobs`. Commands may run as another user, whatever the umask here. */
-  async adopt(sessionId: string, ref: string, file: string): Promise<void> {
+  async adopt(sessionId: string, ref: string, file: string, mode = 0o644): Promise<void> {
     const root = this.of(sessionId);
     const target = this.pathOf(sessionId, ref);
     await fs.mkdir(dirname(root), { recursive: true, mode: 0o700 });
     await fs.mkdir(dirname(target), { recursive: true });
     for (let folder = dirname(target); folder.startsWith(root); folder = dirname(folder)) await fs.chmod(folder, 0o755);
     await using handle = await fs.open(file);
-    await handle.chmod(0o644);
+    await handle.chmod(mode);
     await handle.sync();
     await fs.rename(file, target);
   }

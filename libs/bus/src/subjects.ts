@@ -20,7 +20,7 @@ export const subjects = {
   usage: 'signal.usage',
   /** Holds a user's, a token's or a session's id: its open streams may no longer be allowed. */
   rightsLost: 'signal.rights-lost',
-  /** A rule, a workspace's settings, a model or a stored credential has changed. */
+  /** A rule, a workspace's settings, a model, an MCP server, a skill or a stored credential has changed. */
   policyChanged: 'signal.policy-changed',
   wake: 'turns.wake',
   inbox: (service: ServiceName): string => `inbox.${service}`,

@@ -3,6 +3,7 @@ import { SentAttachment, Withdrawal } from './attachments.ts';
 import { ChangeSummary, Direction } from './changes.ts';
 import { Compaction, ContextSavings, ContextUse, SummaryPiece } from './context.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
+import { HookPoint, RequestRewrite } from './hooks.ts';
 import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
@@ -106,8 +107,16 @@ export const LoggedEvent = z
       text: z.string(),
     }),
     logged('context.added', {
-      source: z.enum(['step_limit', 'before_model', 'after_model', 'before_tool', 'after_tool', 'turn_end']),
+      source: z.enum(['step_limit', ...HookPoint.options]),
       text: z.string(),
+    }),
+    logged('hooks.ran', {
+      point: HookPoint,
+      rewrite: RequestRewrite.optional().meta({ description: "Left out if it is the same as the last step's" }),
+      failures: z.array(z.string()).optional(),
+    }),
+    logged('index.listed', {
+      text: z.string().meta({ description: 'What the model is told of its skills and MCP servers' }),
     }),
     logged('context.compacted', Compaction.shape),
     logged('attachments.withdrawn', { paths: z.array(z.string()), reason: Withdrawal }),

@@ -43,6 +43,7 @@ export const Judged = z
     tier: Tier,
     mode: Mode.meta({ description: "The turn's, unless the person's words or the workspace made it stricter" }),
     command: z.string().optional().meta({ description: 'Its first 8,000 characters' }),
+    group: z.string().optional().meta({ description: 'The MCP server whose tool it is' }),
     targets: z.array(Target),
   })
   .meta({ id: 'Judged' });

@@ -12,7 +12,8 @@ import {
   UsageReport,
 } from './api/usage.ts';
 import { Connection, Model } from './provider-config.ts';
-import { Id } from './values.ts';
+import { FoundSkill } from './skills.ts';
+import { Id, Tier } from './values.ts';
 
 /** A request and its reply, between services. */
 export interface Rpc<Request extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
@@ -42,6 +43,13 @@ export const workerRpc = {
     'list-models',
     z.object({ id: z.string(), config: Connection, sealedSecrets: z.base64() }),
     z.array(Model),
+  ),
+  /** What it finds is stored with the server. */
+  checkServer: rpc('check-server', z.object({ serverId: Id, userId: Id, workspaceId: Id.optional() }), Nothing),
+  plugins: rpc(
+    'plugins',
+    Nothing,
+    z.object({ tools: z.array(z.object({ name: z.string(), tier: Tier })), skills: z.array(FoundSkill) }),
   ),
   /** The answer is stored with the provider. */
   refreshBalance: rpc(

@@ -5,8 +5,10 @@ import { GitCredential, Source } from './api/workspaces.ts';
 import { FileFacts } from './attachments.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
+import { McpAccess, McpKnown, McpListing, McpNews, McpTool } from './mcp.ts';
 import { Nothing, rpc } from './messages.ts';
 import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './programs.ts';
+import { FoundSkill, UnpackedSkill } from './skills.ts';
 import { ToolResult } from './tool-values.ts';
 import { CallId, Id, Time } from './values.ts';
 import { WorkspaceSettings } from './workspace-settings.ts';
@@ -36,6 +38,10 @@ export type PlacedCopy = z.infer<typeof PlacedCopy>;
 export const Instructions = z.object({ folder: z.string(), path: z.string(), digest: z.string(), text: z.string() });
 export type Instructions = z.infer<typeof Instructions>;
 
+/** What a working copy has to tell the model, before a turn's first step. */
+export const Briefing = z.object({ instructions: z.array(Instructions), skills: z.array(FoundSkill) });
+export type Briefing = z.infer<typeof Briefing>;
+
 const InCopy = z.object({ copy: PlacedCopy });
 const InSession = InCopy.extend({ sessionId: Id });
 const InTurn = InSession.extend({ turnId: Id });
@@ -63,6 +69,15 @@ export const RunRequest = CallInCopy.extend({
   cancel: z.boolean(),
   /** The call's span, as a W3C traceparent. */
   trace: z.string().optional(),
+  /** For a tool of an MCP server. With a problem, the call can only be attached to. */
+  mcp: z
+    .union([
+      z.object({ access: McpAccess, tool: McpTool.pick({ name: true, stands: true }) }),
+      z.object({ problem: z.string() }),
+    ])
+    .optional(),
+  /** For `skill`: the folder under /session in which the worker has put a stored one. */
+  skillFolder: z.string().optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -72,6 +87,7 @@ export const Outcome = z.object({
   instructions: z.array(Instructions).optional(),
   /** The background process that it started. */
   processId: z.int().optional(),
+  mcp: McpNews.optional(),
 });
 export type Outcome = z.infer<typeof Outcome>;
 
@@ -132,6 +148,9 @@ export const anyRunnerRpc = {
   checkSource: rpc('check-source', SourceAccess, Source),
   /** `path` is where the blob will be. */
   examineUpload: rpc('examine-upload', z.object({ blob: Id, path: z.string() }), Examination),
+  unpackSkills: rpc('unpack-skills', z.object({ blob: Id }), z.array(UnpackedSkill)),
+  /** Removes the home folders of a server that is gone. */
+  forgetServer: rpc('forget-server', z.object({ id: Id }), Nothing),
 };
 
 /** How long a runner holds a request for work that has not ended, before it answers "not yet". */
@@ -148,7 +167,20 @@ export const runnerRpc = {
   findTargets: rpc('find-targets', CallInCopy, z.array(Target).nullable()),
   preview: rpc('preview', CallInCopy.extend({ targets: z.array(Target) }), z.object({ diff: z.string() }).nullable()),
   readText: rpc('read-text', InCopy.extend({ target: Target }), z.object({ text: z.string() })),
-  rootInstructions: rpc('root-instructions', InCopy, z.array(Instructions).nullable()),
+  /** Without `withheld`, it looks for no skills. */
+  brief: rpc('brief', InCopy.extend({ withheld: Withheld.optional() }), Briefing.nullable()),
+  /** Starts a server, lists it and stops it. A stdio server can read the copy, if there is one. */
+  probeServer: rpc(
+    'probe-server',
+    z.object({ requestId: Id, access: McpAccess, copy: PlacedCopy.optional(), withheld: Withheld }),
+    McpNews.nullable(),
+  ),
+  /** Of those that the session has open, the ones whose listings have changed. */
+  changedServers: rpc(
+    'changed-servers',
+    z.object({ sessionId: Id, servers: z.array(McpKnown) }),
+    z.array(z.object({ key: z.string(), listing: McpListing })),
+  ),
   /** Run or attach. */
   run: rpc('run', RunRequest, RunReply),
   confirm: rpc('confirm', z.object({ calls: z.array(CallRef) }), Nothing),

@@ -27,6 +27,8 @@ export interface TurnFacts {
 export type ToolPlace<Arguments> =
   /** It needs nothing but what the worker knows. */
   | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput | Promise<ToolOutput> }
+  /** An operator's function, which the worker runs. */
+  | { kind: 'plugin' }
   /** The worker drives it, and a runner evaluates it. */
   | { kind: 'program' }
   /** The turn parks until a person answers. */
@@ -39,6 +41,8 @@ export interface ToolSpec<Arguments = unknown> {
   name: string;
   description: string;
   arguments: z.ZodType<Arguments>;
+  /** Their JSON schema, where someone else checks them against that. */
+  parameters?: Record<string, unknown>;
   /** The most that a call may be. */
   tier: Tier;
   /** The tier of one call, where that depends on its arguments. */
@@ -109,5 +113,5 @@ const jsonSchemaOf = keptBy((schema: z.ZodType): Record<string, unknown> => {
 });
 
 /** The JSON schema of a tool's arguments. */
-export const parametersOf = (tool: Pick<ToolSpec, 'arguments'>): Record<string, unknown> =>
-  jsonSchemaOf(tool.arguments);
+export const parametersOf = (tool: Pick<ToolSpec, 'arguments' | 'parameters'>): Record<string, unknown> =>
+  tool.parameters ?? jsonSchemaOf(tool.arguments);

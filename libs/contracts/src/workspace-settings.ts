@@ -19,7 +19,7 @@ export const LanguageServerSetting = z
   .meta({ id: 'LanguageServerSetting' });
 export type LanguageServerSetting = z.infer<typeof LanguageServerSetting>;
 
-const AllowedHost = z
+export const AllowedHost = z
   .string()
   .trim()
   .toLowerCase()
@@ -57,6 +57,7 @@ export const WorkspaceSettings = z.object({
     .nullable()
     .meta({ description: "The most tokens in a request, where that is less than the model's window allows" }),
   discipline: z.boolean().meta({ description: 'The system prompt ends with the discipline block' }),
+  skills: z.boolean().meta({ description: 'Its sessions have skills, unless the team has switched them off' }),
   defaultMode: Mode,
   reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
   otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
@@ -84,6 +85,7 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   programs: true,
   contextTokens: null,
   discipline: false,
+  skills: true,
   defaultMode: 'write',
   reviewEdits: false,
   otherApprover: false,

@@ -19,7 +19,9 @@ function byMode({ mode, modeReason }: Policy, tier: Tier): Verdict {
 }
 
 /** Where no rule speaks. */
-function byDefault(policy: Policy, { tier, target }: Part): Verdict {
+function byDefault({ group }: Action, policy: Policy, { tier, target }: Part): Verdict {
+  if (group !== undefined)
+    return verdict('ask', 'mcp', "An MCP server's tools need approval until a rule allows them.");
   if (tier === 'write' && policy.reviewEdits)
     return verdict('ask', 'review', 'This workspace has every change reviewed.');
   const usual = byMode(policy, tier);
@@ -54,7 +56,7 @@ export function judgePart(action: Action, policy: Policy, part: Part): Verdict {
   if (rule) return verdictOf(rule);
   return part.command?.passesOn
     ? verdict('allow', 'wrapper', 'It only runs another command.')
-    : byDefault(policy, part);
+    : byDefault(action, policy, part);
 }
 
 export function partsOf({ tier, targets, line }: Action): Part[] {

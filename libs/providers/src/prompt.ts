@@ -60,7 +60,9 @@ const wireIdOf = keptBy(({ id }: ToolCall) => wireId(id));
 
 /** A name that providers would refuse gets one that is stable and stays distinct. */
 export const wireName = (name: string): string =>
-  /^[\w-]{1,64}$/.test(name) ? name : `${name.replace(/[^\w-]/g, '_').slice(0, 54)}_${wireId(name)}`;
+  /^[A-Za-z_][\w-]{0,63}$/.test(name)
+    ? name
+    : `${name.replace(/[^\w-]|^(?=[\d-])/g, '_').slice(0, 54)}_${wireId(name)}`;
 
 class Conversion {
   private readonly usedIds = new Set<string>();

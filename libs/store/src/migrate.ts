@@ -10,6 +10,7 @@ import * as recovery from './migrations/0005-recovery.ts';
 import * as fairness from './migrations/0006-fairness.ts';
 import * as speed from './migrations/0007-speed.ts';
 import * as attachments from './migrations/0008-attachments.ts';
+import * as extensions from './migrations/0009-extensions.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -20,6 +21,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0006-fairness': fairness,
   '0007-speed': speed,
   '0008-attachments': attachments,
+  '0009-extensions': extensions,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -3,6 +3,9 @@ import { ModelChoice } from '@muster/models';
 import { Masker, type WorkspacePolicy } from '@muster/policy';
 import { openCredential } from './copies.ts';
 import type { Db } from './database.ts';
+import { openGrant } from './extensions/grants.ts';
+import { type ExtensionsInUse, extensionsInUse } from './extensions/owners.ts';
+import { openServer } from './extensions/servers.ts';
 import { findModelAt, type ModelAt, openSecrets } from './providers.ts';
 import { rulesIn } from './rules.ts';
 import type { Sealer } from './sealer.ts';
@@ -44,6 +47,7 @@ export class Policies {
   /** For what cannot wait: the masker that was loaded last. */
   lastMasker: Masker | undefined;
   private knownBudgets: Cached<boolean> | undefined;
+  private knownExtensions: Cached<ExtensionsInUse> | undefined;
   private knownMasker: Cached<Masker> | undefined;
 
   /** `env` is where providers' keys may come from. */
@@ -90,6 +94,12 @@ export class Policies {
     return this.knownBudgets.value;
   }
 
+  /** While there are none, a turn need not ask Postgres for its own. */
+  extensions(): Promise<ExtensionsInUse> {
+    this.knownExtensions = cached(this.knownExtensions, POLICY_FRESH_MS, () => extensionsInUse(this.db));
+    return this.knownExtensions.value;
+  }
+
   masker(): Promise<Masker> {
     this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
     return this.knownMasker.value;
@@ -100,6 +110,7 @@ export class Policies {
     this.models.clear();
     this.knownMasker = undefined;
     this.knownBudgets = undefined;
+    this.knownExtensions = undefined;
   }
 
   private async load(workspaceId: string): Promise<WorkspacePolicy> {
@@ -118,7 +129,15 @@ export class Policies {
       .select(['id', 'sealedCredential'])
       .where('sealedCredential', 'is not', null)
       .execute();
+    const servers = await db.selectFrom('mcpServers').select(['id', 'sealed']).execute();
+    const grants = await db
+      .selectFrom('mcpLinks')
+      .select(['serverId', 'signer', 'sealedGrant'])
+      .where('sealedGrant', 'is not', null)
+      .execute();
     const credentials = [
+      ...servers.flatMap((server) => openServer(sealer, server)?.secrets ?? []),
+      ...grants.map((link) => openGrant(sealer, link, link.sealedGrant)?.accessToken),
       ...providers.flatMap((provider) => [
         ...credentialsIn(openSecrets(sealer, provider) ?? {}),
         this.env[provider.config.apiKeyEnv ?? ''],

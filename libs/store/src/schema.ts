@@ -9,6 +9,7 @@ import type {
   Effect,
   Intent,
   Invitation,
+  McpServer,
   Mode,
   Model,
   NewDelivery,
@@ -22,6 +23,7 @@ import type {
   SavedFile,
   Schedule,
   Settings,
+  Skill,
   Source,
   SsoConfig,
   Token,
@@ -195,5 +197,27 @@ export interface Schema {
       retryAt: string | null;
       retryReason: string | null;
     };
+  mcpServers: Pick<McpServer, 'id' | 'workspaceId' | 'userId' | 'name' | 'transport' | 'summary' | 'enabled'> &
+    Pick<McpServer, 'variables' | 'missing' | 'allowedHosts' | 'timeoutSeconds' | 'warnings'> & {
+      ownerId: string;
+      sealed: Buffer;
+      version: Generated<number>;
+      trusted: boolean;
+    } & Created;
+  mcpLinks: Pick<McpServer, 'toolCount' | 'lastError' | 'lastErrorAt'> & {
+    serverId: string;
+    signer: string;
+    listing: string | null;
+    digest: string | null;
+    remarks: Generated<string[]>;
+    /** As of its last use. */
+    condition: 'ready' | 'failing' | 'needs_sign_in' | null;
+    sealedGrant: Buffer | null;
+    grantVersion: Generated<number>;
+    refreshingUntil: string | null;
+  };
+  mcpSignIns: { serverId: string; userId: string; hash: Buffer; sealed: Buffer; expiresAt: string };
+  skills: Omit<Skill, 'createdAt'> & { ownerId: string; key: string; markdown: Buffer } & Created;
+  skillFiles: { skillId: string; path: string; content: Buffer };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

@@ -82,6 +82,7 @@ export function updateUser(db: Db, id: string, changes: UserChanges): Promise<Us
 export function removeUser(db: Db, id: string): Promise<void> {
   return atomically(db, async (tx) => {
     await endAdminRights(tx, id);
+    await tx.deleteFrom('mcpLinks').where('signer', '=', id).execute();
     await tx.updateTable('users').set({ removedAt: NOW }).where('id', '=', id).execute();
     await tx.updateTable('tokens').set({ revokedAt: NOW }).where('userId', '=', id).execute();
     for (const table of ['memberships', 'passwords', 'signInLinks', 'deviceLogins'] as const)

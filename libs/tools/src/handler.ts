@@ -26,6 +26,8 @@ export interface ToolContext {
   maxTokens: number | undefined;
   /** Where tesseract is installed, if not among the system's programs. */
   tesseractFolder: string | undefined;
+  /** Where under /session the stored skill that the call names has been put. */
+  skillFolder?: string | undefined;
   /** Fires when the turn is cancelled or a person stops the call. */
   signal: AbortSignal;
   /** Shows output to people while the call runs. */

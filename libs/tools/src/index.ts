@@ -15,6 +15,7 @@ import { readFile } from './read-file/handler.ts';
 import { runPackageScript } from './script/run-package-script.ts';
 import { runScript } from './script/run-script.ts';
 import { findFiles, grep } from './search/handler.ts';
+import { skill } from './skill/handler.ts';
 import { writeFile, writeVersion } from './write-file/handler.ts';
 
 export { findBlocked } from './files/blocked.ts';
@@ -28,11 +29,14 @@ export type { Handler, ToolContext } from './handler.ts';
 export * from './history/index.ts';
 export { folderInstructions, rootInstructions } from './instructions.ts';
 export { LanguageServers } from './language/servers.ts';
-export { startOf } from './large-results.ts';
+export { bounded, startOf } from './large-results.ts';
+export { outputOfServer } from './mcp/result.ts';
 export { perform } from './perform.ts';
 export { preview } from './preview.ts';
 export { SessionProcesses } from './process/processes.ts';
 export { capture, type Shell, type Visit } from './shell.ts';
+export { skillsInFolders } from './skill/folders.ts';
+export { unpackSkills } from './skill/unpack.ts';
 export { examine } from './uploads/examine.ts';
 export { quoted } from './words.ts';
 
@@ -60,6 +64,7 @@ export const HANDLERS: readonly Handler[] = [
   ocr,
   presentArtifact,
   checkFile,
+  skill,
 ];
 export { browse } from './files/browse.ts';
 export { Records } from './history/records.ts';

@@ -22,10 +22,13 @@ import { readFileSpec } from './read-file/spec.ts';
 import { runCodeSpec } from './run-code/spec.ts';
 import { runPackageScriptSpec, runScriptSpec } from './script/spec.ts';
 import { findFilesSpec, grepSpec } from './search/spec.ts';
+import { skillSpec } from './skill/spec.ts';
 import { calculateSpec } from './utility/calculate.ts';
 import { editorContextSpec } from './utility/editor-context.ts';
 import { getNowSpec } from './utility/get-now.ts';
 import { writeFileSpec, writeVersionSpec } from './write-file/spec.ts';
+
+export { serverToolSpec, standInSpecs } from './mcp/specs.ts';
 
 /** In the order in which models see them. Changing it empties the providers' prompt caches. */
 export const TOOL_SPECS: readonly ToolSpec[] = [
@@ -58,12 +61,13 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   calculateSpec,
   searchHistorySpec,
   replaceContextSpec,
+  skillSpec,
   runCodeSpec,
 ];
 
 export const CHECK_SPECS: readonly ToolSpec[] = [checkFileSpec, bashSpec];
 
-/** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' tools. */
+/** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' and plugins' tools. */
 export function toolNamesProblem(names: readonly string[]): string | undefined {
   const known = TOOL_SPECS.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name) && !name.includes('__'));

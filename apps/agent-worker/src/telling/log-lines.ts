@@ -27,6 +27,10 @@ export function lineFor({ event, story, at, since }: Told): Line | undefined {
       return ['notice', { code: event.code, model: event.model }];
     case 'context.added':
       return ['context added', { source: event.source, chars: event.text.length }];
+    case 'hooks.ran':
+      return ['hooks ran', { point: event.point, failures: event.failures }];
+    case 'index.listed':
+      return ['skills and servers listed', { chars: event.text.length }];
     case 'context.compacted': {
       const { cause, removed, tokens, tokensSaved, messagesCompacted, messagesDropped, filesSaved } = event;
       const by = removed?.by ?? 'trimming';

@@ -13,10 +13,10 @@ const INHERITED: Partial<Record<ServiceName, RegExp>> = {
   gateway: /^(MUSTER_(ADMIN_TOKEN|TRUSTED_PROXIES|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS))$/,
   scheduler: /^MUSTER_ALLOWED_PRIVATE_HOSTS$/,
   // A provider's apiKeyEnv may name any variable but Muster's own.
-  'agent-worker': /^(?!MUSTER_)|^MUSTER_(WORKER_SESSIONS|DRAIN_SECONDS)$/,
+  'agent-worker': /^(?!MUSTER_)|^MUSTER_(WORKER_SESSIONS|DRAIN_SECONDS|PLUGINS|ALLOWED_PRIVATE_HOSTS)$/,
   // Beside its settings, what git needs to fetch an admin's sources.
   'tool-runner':
-    /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|COPY_MIB|RUNNER_\w+|LANGUAGE_IDLE_SECONDS|TESSERACT_DIR)|HOME|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|(https?|no)_proxy)$/i,
+    /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|COPY_MIB|RUNNER_\w+|LANGUAGE_IDLE_SECONDS|TESSERACT_DIR|MCP_\w+)|HOME|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR)|(https?|no)_proxy)$/i,
 };
 
 /** Without `log`, the service writes to the launcher's own output. */

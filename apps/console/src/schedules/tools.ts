@@ -3,7 +3,7 @@ import type { Tier } from '@muster/contracts';
 /** The built-in tools that a run can have. The API has no list of them, so a test compares this with the server's. */
 export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly string[] }> = {
   read: {
-    usual: ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact'],
+    usual: ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact', 'skill'],
     others: [
       ...['git', 'diagnostics', 'find_symbol', 'go_to_definition', 'find_references', 'ocr'],
       ...['ask_user', 'editor_context', 'get_now', 'calculate', 'search_history', 'replace_context', 'run_code'],

@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { byNameAlone, type Examiner, examine, foldAll, readCall } from '@muster/agent';
 import { bashParser } from '@muster/bash';
+import { Envelopes } from '@muster/bus';
 import {
   type Explanation,
   type GateRule,
+  groupOf,
   type Intent,
   JUDGED_COMMAND_CHARS,
   NO_INTENT,
@@ -14,11 +16,13 @@ import {
   routes,
   runnerRpc,
   type ToolCallRow,
+  type ToolSpec,
 } from '@muster/contracts';
 import { type Action, alwaysFor, inferIntent, judge, judgeEach, policyFor, readCommandLine } from '@muster/policy';
 import { Db, listToolCalls, Policies, readLog, type SessionView } from '@muster/store';
-import { TOOL_SPECS } from '@muster/tools/specs';
+import { serverToolSpec, TOOL_SPECS } from '@muster/tools/specs';
 import { Controller, Inject } from '@nestjs/common';
+import { askForPlugins } from '../extensions/plugins.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { WorkingCopies } from '../routes/working-copies.ts';
@@ -27,10 +31,10 @@ import { reachScope, ruleFrom } from './rule-checks.ts';
 const REPLAYED = 10_000;
 const LISTED = 100;
 
-async function actionOf({ tool, judged: { tier, command, targets } }: ToolCallRow): Promise<Action> {
+async function actionOf({ tool, judged: { tier, command, targets, group } }: ToolCallRow): Promise<Action> {
   const line = command === undefined ? undefined : readCommandLine(command, await bashParser());
   if (command?.length === JUDGED_COMMAND_CHARS) line?.opaque.push('only its start is kept');
-  return { tool, tier, targets, line };
+  return { tool, group, tier, targets, line };
 }
 
 /** Asks the gate, as a turn would, and does nothing with the answer. */
@@ -39,6 +43,7 @@ export class DryRunController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(Policies) private readonly policies: Policies,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
   ) {}
 
@@ -46,7 +51,7 @@ export class DryRunController {
   async explain({ user, body }: Call<Routes['explainCall']>): Promise<Explanation> {
     const { workspace, view, schedule } = await reachScope(this.db, user, body, 'read');
     const call = { id: randomUUID(), name: body.tool, arguments: body.arguments };
-    const read = readCall(TOOL_SPECS, call);
+    const read = readCall(await this.specsFor(body.tool), call);
     if ('problem' in read) throw new Refusal('invalid_request', read.problem);
 
     const intent = inferIntent((!schedule && body.text) || '');
@@ -92,6 +97,15 @@ export class DryRunController {
       await setImmediate();
     }
     return { examined: calls.length, changed: items.length, items: items.slice(0, LISTED) };
+  }
+
+  /** The gate needs no more of an MCP server's tool than its name, and of a plugin's than its tier. */
+  private async specsFor(name: string): Promise<readonly ToolSpec[]> {
+    const group = groupOf(name);
+    if (group === undefined) return TOOL_SPECS;
+    const spec = { ...serverToolSpec(group, { name: '', description: '', inputSchema: {} }), name };
+    const own = (await askForPlugins(this.envelopes)).tools.find((tool) => tool.name === name);
+    return [own ? { ...spec, ...own, group: undefined } : spec];
   }
 
   private async examinerFor(view: SessionView | undefined, intent: Intent): Promise<Examiner> {

@@ -1,12 +1,16 @@
 import { AS_THE_TEAM, MAX_ALIASES, Refusal, type Routes, routes, type Settings } from '@muster/contracts';
 import { changeModels, choiceIn, Db, getSettings, knownTimeZone, ownName, ownNames, saveSettings } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 
 @Controller()
 export class SettingsController {
-  constructor(@Inject(Db) private readonly db: Db) {}
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
+  ) {}
 
   @Handle(routes.getSettings)
   get(_: Call<Routes['getSettings']>): Promise<Settings> {
@@ -15,7 +19,7 @@ export class SettingsController {
 
   @Handle(routes.updateSettings)
   update({ body }: Call<Routes['updateSettings']>): Promise<Settings> {
-    return changeModels(this.db, async (tx, old) => {
+    const saving = changeModels(this.db, async (tx, old) => {
       const choice = await choiceIn(tx, AS_THE_TEAM);
       const aliases = new Map(Object.entries(old.aliases));
       for (const [alias, name] of Object.entries(body.aliases ?? {})) {
@@ -32,5 +36,7 @@ export class SettingsController {
         billingTimeZone: body.billingTimeZone ? await knownTimeZone(tx, body.billingTimeZone) : old.billingTimeZone,
       });
     });
+    // Workers keep no other setting.
+    return body.skills === undefined ? saving : this.changes.after(saving);
   }
 }

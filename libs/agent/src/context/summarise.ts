@@ -33,7 +33,7 @@ function entryOf(message: Message): string {
     const calls = message.toolCalls.map((call) => `Calls ${call.name} ${excerpt(JSON.stringify(call.arguments))}`);
     return ['## Agent', message.text, ...calls].filter(Boolean).join('\n');
   }
-  if (message.from?.kind === 'instructions') return '';
+  if (message.from?.kind === 'instructions' || message.from?.kind === 'index') return '';
   const files = message.attachments?.map(({ path, text = '' }) => `Attaches ${path}\n${excerpt(text)}`) ?? [];
   return [message.from?.kind === 'person' ? '## Person' : '## Muster', message.text, ...files]
     .filter(Boolean)

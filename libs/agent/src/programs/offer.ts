@@ -1,4 +1,4 @@
-import { parametersOf, type ToolSpec } from '@muster/contracts';
+import { CALL_TOOL, FIND_TOOLS, keptBy, parametersOf, type ToolSpec } from '@muster/contracts';
 import { z } from 'zod';
 
 /** However many tools there are. */
@@ -62,14 +62,35 @@ function describe(runCode: ToolSpec, tools: readonly ToolSpec[], isOffered: (spe
   return text;
 }
 
+/** More of servers' tools than this are reached through find_tools and call_tool. */
+const MOST_OF_SERVERS = { tools: 40, chars: 24_000 };
+
+const isOfServer = ({ group }: ToolSpec): boolean => group !== undefined;
+const isStandIn = ({ name }: ToolSpec): boolean => name === FIND_TOOLS || name === CALL_TOOL;
+
+const forPrograms = keptBy((tools: readonly ToolSpec[]) =>
+  tools.filter((spec) => !isOfServer(spec) && !isStandIn(spec)),
+);
+
+const forDirectCalls = keptBy((tools: readonly ToolSpec[]) => {
+  const ofServers = tools.filter(isOfServer);
+  const areFew =
+    ofServers.length <= MOST_OF_SERVERS.tools &&
+    JSON.stringify(ofServers.map((spec) => [spec.description, parametersOf(spec)])).length <= MOST_OF_SERVERS.chars;
+  // A list that people have made has no stand-ins, and is offered as it is.
+  const isLeftOut = areFew || !tools.some(isStandIn) ? isStandIn : isOfServer;
+  return tools.filter((spec) => !isLeftOut(spec));
+});
+
 const offers = new WeakMap<readonly ToolSpec[], Map<boolean, readonly ToolSpec[]>>();
 
 /** The tools that a model is shown. With programs, most are reached through those, unless it wants them all directly. */
 export function offer(
-  tools: readonly ToolSpec[],
+  all: readonly ToolSpec[],
   { programs, directTools }: { programs: boolean; directTools: boolean },
 ): readonly ToolSpec[] {
-  const runCode = tools.find(({ place }) => place?.kind === 'program');
+  const runCode = all.find(({ place }) => place?.kind === 'program');
+  const tools = runCode && programs && !directTools ? forPrograms(all) : forDirectCalls(all);
   if (!runCode || !programs) return tools.filter((spec) => spec !== runCode);
   const isOffered = (spec: ToolSpec): boolean => directTools || spec.reach !== undefined;
   const made = offers.get(tools) ?? new Map<boolean, readonly ToolSpec[]>();

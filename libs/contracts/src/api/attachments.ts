@@ -7,7 +7,7 @@ export const SavedFile = z
   .object({
     sessionId: Id,
     path: z.string(),
-    kind: z.enum(['attachment', 'output', 'context', 'image', 'artifact', 'process']),
+    kind: z.enum(['attachment', 'output', 'context', 'image', 'artifact', 'process', 'skill']),
     size: z.int(),
     sha256: z.string(),
   })

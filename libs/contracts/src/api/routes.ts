@@ -6,6 +6,7 @@ import { budgetRoutes } from './budgets.ts';
 import { catalogRoutes } from './catalog.ts';
 import { cleanUpRoutes } from './clean-up.ts';
 import { invitationRoutes } from './invitations.ts';
+import { mcpRoutes } from './mcp.ts';
 import { notificationRoutes } from './notifications.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
@@ -15,6 +16,7 @@ import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './sessions.ts';
 import { settingsRoutes } from './settings.ts';
 import { signInRoutes } from './sign-in.ts';
+import { skillRoutes } from './skills.ts';
 import { ssoRoutes } from './sso.ts';
 import { tokenRoutes } from './tokens.ts';
 import { turnRoutes } from './turns.ts';
@@ -49,6 +51,8 @@ export const routes = {
   ...ruleRoutes,
   ...workRoutes,
   ...attachmentRoutes,
+  ...mcpRoutes,
+  ...skillRoutes,
   ...scheduleRoutes,
   ...runRoutes,
   ...usageRoutes,

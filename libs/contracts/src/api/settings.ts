@@ -47,6 +47,7 @@ export const Settings = z
     catalogDaily: z.boolean().meta({ description: 'Sync the catalog once a day' }),
     ...USER_LIMITS,
     limitAdmins: z.boolean().meta({ description: 'Those limits bind admins too' }),
+    skills: z.boolean().meta({ description: 'Off, no session has any skill' }),
     billingTimeZone: z.string().meta({ description: 'Where the days and months of usage and budgets begin' }),
     retentionDays: RetentionDays.nullable().meta({
       description: 'How long an idle session is kept. Null is for ever.',
@@ -68,6 +69,7 @@ export const DEFAULT_SETTINGS: Settings = {
   concurrentTurns: 600,
   openStreams: 1000,
   limitAdmins: false,
+  skills: true,
   billingTimeZone: 'UTC',
   retentionDays: null,
 };
@@ -101,6 +103,7 @@ export const settingsRoutes = {
         catalogDaily: z.boolean(),
         ...USER_LIMITS,
         limitAdmins: z.boolean(),
+        skills: z.boolean(),
         billingTimeZone: TimeZone,
         retentionDays: RetentionDays.nullable(),
       })

@@ -26,6 +26,11 @@ export class HiddenPaths {
     this.globs = settings.hiddenPaths.map((glob) => ({ glob, matches: globMatcher(glob) }));
   }
 
+  /** For what people have git ignore because it is their own, and still want the agent to have. */
+  withIgnored(): HiddenPaths {
+    return new HiddenPaths(this.files, { ...this.settings, showIgnored: true }, this.withheld);
+  }
+
   /** `path` is relative to the working copy, and need not exist. */
   async find(path: string, isFolder = false): Promise<Hidden | undefined> {
     if (path === '' || path === '.') return undefined;

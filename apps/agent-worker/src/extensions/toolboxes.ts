@@ -1,0 +1,28 @@
+import { type McpListing, SKILL_TOOL, type ToolSpec } from '@muster/contracts';
+import { serverToolSpec, standInSpecs, TOOL_SPECS } from '@muster/tools/specs';
+
+const KEPT = 100;
+
+/** The same servers give the same list, which the loop keeps its offers and catalogs by. */
+export class Toolboxes {
+  private readonly known = new Map<string, readonly ToolSpec[]>();
+
+  constructor(private readonly ofPlugins: readonly ToolSpec[]) {}
+
+  with(hasSkills: boolean, servers: readonly { name: string; listing: McpListing | undefined }[]): readonly ToolSpec[] {
+    const key = JSON.stringify([
+      hasSkills,
+      servers.flatMap(({ name, listing }) => (listing ? [name, listing.digest] : [])),
+    ]);
+    const known = this.known.get(key);
+    if (known) return known;
+    const own = [...TOOL_SPECS.filter(({ name }) => hasSkills || name !== SKILL_TOOL), ...this.ofPlugins];
+    const ofServers = servers
+      .flatMap(({ name, listing }) => listing?.tools.map((tool) => serverToolSpec(name, tool)) ?? [])
+      .filter(({ name }) => !this.ofPlugins.some((spec) => spec.name === name));
+    const tools = ofServers.length ? [...own, ...standInSpecs(ofServers), ...ofServers] : own;
+    if (this.known.size === KEPT) this.known.clear();
+    this.known.set(key, tools);
+    return tools;
+  }
+}

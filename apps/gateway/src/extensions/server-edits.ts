@@ -1,0 +1,86 @@
+import { MCP_LIMITS, type McpConfig, type McpServer, type Owner, Refusal, type User } from '@muster/contracts';
+import { type Entry, filledIn, remoteProblem, secretsIn, variablesIn } from '@muster/mcp';
+import {
+  addServer,
+  changeServer,
+  type Db,
+  findServerNamed,
+  openServer,
+  type Sealer,
+  type ServerRow,
+  sealServer,
+} from '@muster/store';
+
+type Values = Record<string, string>;
+
+export const OTHER_KEY = 'This server was stored under another MUSTER_SECRET_KEY. Import it again.';
+
+function stateOf({ enabled, missing, condition }: ServerRow): McpServer['state'] {
+  if (!enabled) return 'off';
+  return missing.length ? 'needs_values' : (condition ?? 'unused');
+}
+
+export function shown(row: ServerRow): McpServer {
+  const { id, workspaceId, userId, name, transport, summary, enabled, variables, missing, allowedHosts } = row;
+  const { timeoutSeconds, toolCount, lastError, lastErrorAt, createdAt } = row;
+  return {
+    ...{ id, workspaceId, userId, name, transport, summary, state: stateOf(row), enabled, variables, missing },
+    ...{ allowedHosts, timeoutSeconds, isSignedIn: row.sealedGrant !== null, toolCount, lastError, lastErrorAt },
+    ...{ warnings: [...row.warnings, ...(row.remarks ?? [])], createdAt },
+  };
+}
+
+/** Of the values that are given, only those that it refers to are kept. */
+function secretFields(sealer: Sealer, id: string, config: McpConfig, given: Values) {
+  const names = variablesIn(config, given);
+  const variables = Object.fromEntries(Object.entries(given).filter(([name]) => names.variables.includes(name)));
+  return { ...names, sealed: sealServer(sealer, id, { config, variables, secrets: secretsIn(config, variables) }) };
+}
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Pasted again unchanged, a server keeps its values and sign-ins. Changed, it might take them elsewhere. Returns its id. */
+export async function importServer(
+  tx: Db,
+  sealer: Sealer,
+  { user, owner }: { user: User; owner: Owner },
+  { config, timeoutSeconds = MCP_LIMITS.usualTimeoutSeconds, ...entry }: Entry,
+  given: Values,
+): Promise<string> {
+  const fields = { ...entry, transport: config.transport, timeoutSeconds, trusted: user.role === 'admin' };
+  const old = await findServerNamed(tx, owner, entry.name);
+  if (!old) return addServer(tx, owner, (id) => ({ ...fields, ...secretFields(sealer, id, config, given) }));
+  if (isSame(openServer(sealer, old)?.config, config))
+    await editServer(tx, sealer, user, old, { enabled: entry.enabled, variables: given });
+  else {
+    const allowedHosts = [...new Set([...old.allowedHosts, ...entry.allowedHosts])];
+    await changeServer(tx, old.id, { ...fields, allowedHosts, ...secretFields(sealer, old.id, config, given) }, true);
+  }
+  return old.id;
+}
+
+export async function editServer(
+  tx: Db,
+  sealer: Sealer,
+  user: User,
+  server: ServerRow,
+  {
+    variables: given = {},
+    ...fields
+  }: Partial<Pick<McpServer, 'enabled' | 'allowedHosts' | 'timeoutSeconds'> & { variables: Values }>,
+): Promise<void> {
+  const old = openServer(sealer, server);
+  const isChanged = server.variables.some((name) => Object.hasOwn(given, name) && given[name] !== old?.variables[name]);
+  if (!isChanged) return changeServer(tx, server.id, fields, false);
+  if (!old) throw new Refusal('conflict', OTHER_KEY);
+  const [{ config }, values] = [old, { ...old.variables, ...given }];
+  const problem = remoteProblem(config, values);
+  if (problem) throw new Refusal('invalid_request', `variables: with these, ${problem}`);
+  const [from, to] = [old.variables, values].map(
+    (some) => config.transport !== 'stdio' && URL.parse(filledIn(config, some).url)?.origin,
+  );
+  if (from && from !== to && Object.keys(old.variables).some((name) => !Object.hasOwn(given, name)))
+    throw new Refusal('invalid_request', 'variables: that changes its host, so give all of them again.');
+  const trusted = from === to ? server.trusted : user.role === 'admin';
+  await changeServer(tx, server.id, { ...fields, trusted, ...secretFields(sealer, server.id, config, values) }, true);
+}

@@ -1,0 +1,136 @@
+import { Envelopes, subjects } from '@muster/bus';
+import {
+  anyRunnerRpc,
+  MCP_LIMITS,
+  type McpServer,
+  type McpServerInFull,
+  type Page,
+  Refusal,
+  type ResponseOf,
+  type Routes,
+  routes,
+  type User,
+  workerRpc,
+} from '@muster/contracts';
+import { readSettings, remoteProblem } from '@muster/mcp';
+import {
+  atomically,
+  checkCount,
+  Db,
+  deleteServer,
+  findListing,
+  findServerFor,
+  listServers,
+  lockOwner,
+  Sealer,
+  type ServerRow,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
+import { notFound, reachWorkspace } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { demandRightToManage, ownerChosen } from './owners.ts';
+import { editServer, importServer, shown } from './server-edits.ts';
+
+const CHECK_MS = (MCP_LIMITS.startSeconds + 30) * 1000;
+const FORGET_MS = 30_000;
+
+export async function reachServer(db: Db, user: User, id: string): Promise<ServerRow> {
+  const server = await findServerFor(db, user, id);
+  if (!server) throw notFound('MCP server');
+  return server;
+}
+
+@Controller()
+export class ServersController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Sealer) private readonly sealer: Sealer,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
+  ) {}
+
+  @Handle(routes.importMcpServers)
+  async import({ user, body }: Call<Routes['importMcpServers']>): Promise<ResponseOf<Routes['importMcpServers']>> {
+    const [owner, { variables = {} }] = [await ownerChosen(this.db, user, body), body];
+    const { entries, problems } = readSettings(body.config);
+    const imported: McpServer[] = [];
+    const importing = atomically(this.db, async (tx) => {
+      await lockOwner(tx, owner);
+      for (const entry of entries) {
+        const detail = remoteProblem(entry.config, variables);
+        if (detail) problems.push({ name: entry.name, detail });
+        else
+          imported.push(
+            shown(await reachServer(tx, user, await importServer(tx, this.sealer, { user, owner }, entry, variables))),
+          );
+      }
+      await checkCount(tx, 'mcpServers', owner, MCP_LIMITS.serversInScope);
+    });
+    await this.changes.after(importing);
+    return { imported, problems };
+  }
+
+  @Handle(routes.listMcpServers)
+  async list({ user, query }: Call<Routes['listMcpServers']>): Promise<Page<McpServer>> {
+    const { items, nextCursor } = await listServers(this.db, user, query);
+    return { items: items.map(shown), nextCursor };
+  }
+
+  @Handle(routes.getMcpServer)
+  get({ user, params }: Call<Routes['getMcpServer']>): Promise<McpServerInFull> {
+    return this.inFull(user, params.serverId);
+  }
+
+  @Handle(routes.updateMcpServer)
+  async update({ user, params, body }: Call<Routes['updateMcpServer']>): Promise<McpServer> {
+    const { id, variables, ...owner } = await reachServer(this.db, user, params.serverId);
+    await demandRightToManage(this.db, user, owner);
+    const unknown = Object.keys(body.variables ?? {}).find((name) => !variables.includes(name));
+    if (unknown !== undefined)
+      throw new Refusal(
+        'invalid_request',
+        `variables: it has no ${unknown}. It has: ${variables.join(', ') || 'none'}.`,
+      );
+    const editing = atomically(this.db, async (tx) => {
+      await lockOwner(tx, owner);
+      await editServer(tx, this.sealer, user, await reachServer(tx, user, id), body);
+    });
+    await this.changes.after(editing);
+    return shown(await reachServer(this.db, user, id));
+  }
+
+  @Handle(routes.deleteMcpServer)
+  async delete({ user, params }: Call<Routes['deleteMcpServer']>): Promise<undefined> {
+    const { id, ...owner } = await reachServer(this.db, user, params.serverId);
+    await demandRightToManage(this.db, user, owner);
+    await this.changes.after(deleteServer(this.db, id));
+    const rpc = anyRunnerRpc.forgetServer;
+    this.envelopes.request(subjects.anyRunner(rpc), rpc, { id }, FORGET_MS).catch(() => {});
+  }
+
+  @Handle(routes.checkMcpServer)
+  async check({ user, params, body }: Call<Routes['checkMcpServer']>): Promise<McpServerInFull> {
+    const server = await reachServer(this.db, user, params.serverId);
+    const workspaceId = server.workspaceId ?? body.workspaceId;
+    if (workspaceId) await reachWorkspace(this.db, user, workspaceId, 'write');
+    if (!server.enabled) throw new Refusal('conflict', `${server.name} is switched off.`);
+    if (server.missing.length)
+      throw new Refusal('conflict', `${server.name} has no value for ${server.missing.join(', ')}.`);
+    const rpc = workerRpc.checkServer;
+    await this.envelopes.request(
+      subjects.anyWorker(rpc),
+      rpc,
+      { serverId: server.id, userId: user.id, workspaceId },
+      CHECK_MS,
+    );
+    return this.inFull(user, server.id);
+  }
+
+  private async inFull(user: User, id: string): Promise<McpServerInFull> {
+    const server = await reachServer(this.db, user, id);
+    const tools = (await findListing(this.db, server))?.tools.map(({ stands: _, ...tool }) => tool) ?? [];
+    return { ...shown(server), tools };
+  }
+}

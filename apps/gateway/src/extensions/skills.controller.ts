@@ -1,0 +1,135 @@
+import { posix } from 'node:path';
+import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
+import {
+  anyRunnerRpc,
+  type ImportProblem,
+  type Owner,
+  type Page,
+  Refusal,
+  type ResponseOf,
+  type Routes,
+  routes,
+  SKILL_FILE,
+  SKILL_LIMITS,
+  type Skill,
+  type SkillHead,
+  type SkillInFull,
+  type User,
+} from '@muster/contracts';
+import { keyOf, readSkill } from '@muster/skills';
+import {
+  atomically,
+  checkCount,
+  Db,
+  deleteSkill,
+  findSkillFor,
+  listSkills,
+  lockOwner,
+  type SkillContent,
+  saveSkill,
+} from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { PolicyChanges } from '../gate/policy-changes.ts';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { bodyWithin } from '../http/input.ts';
+import { demandRightToManage, ownerChosen } from './owners.ts';
+
+const UNPACK_MS = 30_000;
+
+type NewSkill = SkillHead & Pick<SkillContent, 'markdown'> & Partial<SkillContent>;
+
+function saveAll(db: Db, owner: Owner, skills: readonly NewSkill[]): Promise<Skill[]> {
+  return atomically(db, async (tx) => {
+    await lockOwner(tx, owner);
+    const saved: Skill[] = [];
+    for (const { name, description, onlyByName, warnings, markdown, files } of skills) {
+      const { skill, isNew } = await saveSkill(tx, owner, {
+        key: keyOf(name),
+        name,
+        description,
+        onlyByName,
+        warnings,
+        markdown,
+        files,
+      });
+      saved.push(
+        isNew ? skill : { ...skill, warnings: [...warnings, 'It has replaced the earlier one of this name.'] },
+      );
+    }
+    await checkCount(tx, 'skills', owner, SKILL_LIMITS.inScope);
+    return saved;
+  });
+}
+
+@Controller()
+export class SkillsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+    @Inject(PolicyChanges) private readonly changes: PolicyChanges,
+  ) {}
+
+  @Handle(routes.createSkill)
+  async create(call: Call<Routes['createSkill']>): Promise<Skill> {
+    const [owner, { markdown }] = [await ownerChosen(this.db, call.user, call.body), call.body];
+    const read = readSkill(markdown);
+    if ('problem' in read) throw new Refusal('invalid_request', `markdown: ${read.problem}`);
+    const [skill] = await this.changes.after(
+      this.idempotency.once(call, (db) => saveAll(db, owner, [{ ...read, markdown }])),
+    );
+    if (!skill) throw new Error('A skill was saved, and no row came back.');
+    return skill;
+  }
+
+  @Handle(routes.importSkills)
+  async import({ user, query, request }: Call<Routes['importSkills']>): Promise<ResponseOf<Routes['importSkills']>> {
+    const [owner, rpc] = [await ownerChosen(this.db, user, query), anyRunnerRpc.unpackSkills];
+    const blob = await this.blobs.write(bodyWithin(request.raw, SKILL_LIMITS.archiveBytes));
+    const unpacked = await this.envelopes
+      .request(subjects.anyRunner(rpc), rpc, { blob }, UNPACK_MS)
+      .finally(() => this.blobs.remove(blob));
+
+    const [skills, problems] = [[] as NewSkill[], [] as ImportProblem[]];
+    for (const one of unpacked) {
+      const read = 'problem' in one ? one : { ...one, ...readSkill(one.markdown, posix.basename(one.folder)) };
+      const name = one.folder + SKILL_FILE;
+      if ('problem' in read) problems.push({ name, detail: read.problem });
+      else if (skills.some((other) => keyOf(other.name) === keyOf(read.name)))
+        problems.push({ name, detail: `another one in the archive is named ${read.name}, and that one was taken.` });
+      else
+        skills.push({
+          ...read,
+          files: read.files?.map(({ path, base64 }) => ({ path, content: Buffer.from(base64, 'base64') })),
+        });
+    }
+    return { imported: await this.changes.after(saveAll(this.db, owner, skills)), problems };
+  }
+
+  @Handle(routes.listSkills)
+  list({ user, query }: Call<Routes['listSkills']>): Promise<Page<Skill>> {
+    return listSkills(this.db, user, query);
+  }
+
+  @Handle(routes.getSkill)
+  get({ user, params }: Call<Routes['getSkill']>): Promise<SkillInFull> {
+    return this.reach(user, params.skillId);
+  }
+
+  @Handle(routes.deleteSkill)
+  async delete({ user, params }: Call<Routes['deleteSkill']>): Promise<undefined> {
+    const skill = await this.reach(user, params.skillId);
+    await demandRightToManage(this.db, user, skill);
+    await this.changes.after(deleteSkill(this.db, skill.id));
+  }
+
+  private async reach(user: User, id: string): Promise<SkillInFull> {
+    const skill = await findSkillFor(this.db, user, id);
+    if (!skill) throw notFound('skill');
+    return skill;
+  }
+}

@@ -1,0 +1,71 @@
+import { isNested, type McpNews, type Outcome, type RunRequest, type ToolResult, toResult } from '@muster/contracts';
+import { Connection, type Failure, type McpResult } from '@muster/mcp';
+import { bounded, outputOfServer, type ToolContext } from '@muster/tools';
+import { type McpServers, newsOf } from './servers.ts';
+
+type Target = Extract<NonNullable<RunRequest['mcp']>, { access: unknown }>;
+
+const PROGRESS_CHARS = 300;
+const NEVER_SENT: Outcome = { result: { status: 'cancelled', text: 'Not run: it was cancelled.' } };
+
+const notRun = (name: string, problem: string): ToolResult => ({
+  status: 'error',
+  text: `Not run: the MCP server ${name} cannot be used. ${problem}`,
+});
+
+function failed(name: string, failure: Failure, isCancelled: boolean): Outcome {
+  const { kind, problem } = failure;
+  if (isCancelled)
+    return { result: { status: 'cancelled', text: 'Cancelled. The server was told, and may have done part of it.' } };
+  if (kind === 'answered') return { result: { status: 'error', text: problem }, mcp: { problem: null } };
+  const text = `The outcome is unknown: the MCP server ${name} gave no result. ${problem}\nCheck the call's effects before you repeat it.`;
+  return { result: kind === 'lost' ? { status: 'unknown', text } : notRun(name, problem), mcp: newsOf(failure) };
+}
+
+async function answered(answer: McpResult, context: ToolContext): Promise<ToolResult> {
+  const output = await bounded(await outputOfServer(answer, context), context);
+  // The text says the same, as the protocol asks.
+  return toResult({ bulk: Object.keys(answer.structuredContent ?? {}) }, output, isNested(context.callId));
+}
+
+/** It is sent a second time only if the server has refused it unread, for a session that it had forgotten. */
+export async function callServer(
+  servers: McpServers,
+  request: RunRequest,
+  target: Target,
+  context: ToolContext,
+): Promise<Outcome> {
+  const [{ access, tool }, { signal }] = [target, context];
+  const isLocal = access.config.transport === 'stdio';
+  const surroundings = { copy: isLocal ? request.copy : undefined, withheld: request.withheld, readOnly: false };
+  using held = servers.hold(request.sessionId, access, surroundings);
+  const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
+  const connection = signal.aborted ? undefined : await Promise.race([held.opening, stopped]);
+  if (!connection) return NEVER_SENT;
+  if (!(connection instanceof Connection))
+    return { result: notRun(access.name, connection.problem), mcp: newsOf(connection) };
+
+  const call = (): Promise<McpResult | Failure> =>
+    connection.call(tool, request.arguments, {
+      signal,
+      timeoutSeconds: access.timeoutSeconds,
+      onProgress: ({ progress, total, message = '' }) =>
+        context.show(`${`${progress}${total ? ` of ${total}` : ''} ${message.slice(0, PROGRESS_CHARS)}`.trim()}\n`),
+    });
+  // A server in the sandbox may change files, as a command does.
+  const answer = await (isLocal ? (await context.tracker()).running(context.turn, call) : call());
+  if ('kind' in answer && answer.kind === 'stale') {
+    await connection.close(answer.problem);
+    if (held.isReused) return await callServer(servers, request, target, context);
+  }
+  const outcome: Outcome =
+    'kind' in answer
+      ? failed(access.name, answer, signal.aborted)
+      : { result: await answered(answer, context), mcp: { problem: null } };
+  const listing = await connection.current();
+  const news: McpNews | undefined = outcome.mcp && {
+    ...outcome.mcp,
+    ...(listing.digest !== access.digest && { listing }),
+  };
+  return { ...outcome, mcp: news };
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs/promises';
+import { join } from 'node:path';
+import { type McpAccess, messageOf, type PlacedCopy, type StdioConfig, type Withheld } from '@muster/contracts';
+import { filledIn, type Pipes, placesOf } from '@muster/mcp';
+import { type Exit, HOME, ownerOf, type Place, WORKSPACE } from '@muster/sandbox';
+import { findBlocked, quoted } from '@muster/tools';
+import type { Confinement } from '../confinement.ts';
+import type { Copies } from '../copies.ts';
+import type { Networks } from '../networks.ts';
+import { emptyFolder, LIFETIME_MS } from '../program-hosts.ts';
+
+const PROGRAMS_AT = '/opt/muster/mcp';
+const NOT_FOUND = 127;
+
+export interface Surroundings {
+  copy: PlacedCopy | undefined;
+  withheld: Withheld;
+  /** It is started only to be listed, which nobody has approved. */
+  readOnly: boolean;
+}
+
+/** Its variables are set inside. In bubblewrap's own environment, one such as LD_PRELOAD would act on the host. */
+const scriptFor = ({ command, args, env, cwd }: StdioConfig): string =>
+  [
+    ...Object.entries(env).map(
+      ([name, value]) => `export ${name}=${quoted(value)}${name === 'PATH' ? ':"$PATH"' : ''}`,
+    ),
+    ...(cwd ? [`cd -- ${quoted(cwd)} || exit`] : []),
+    `exec -- ${quoted(command, ...args)}`,
+  ].join('\n');
+
+function describe(exit: Exit): string {
+  if (exit.kind !== 'exited') return (exit.kind === 'stopped' && exit.why) || 'It was stopped.';
+  const hint =
+    exit.code === NOT_FOUND ? " Its sandbox has only the system's programs under /usr, node, and MUSTER_MCP_DIR." : '';
+  return `It exited with code ${exit.code}.${hint}`;
+}
+
+/** Runs stdio servers, each with a network and a home folder that the session's commands cannot reach. */
+export class ServerSandboxes {
+  private readonly empty: string;
+
+  /** `programs` is a folder in which the operator has installed servers. */
+  constructor(
+    private readonly services: { confinement: Confinement; networks: Networks; copies: Copies },
+    private readonly dataDir: string,
+    private readonly programs: string | undefined,
+  ) {
+    this.empty = emptyFolder(dataDir);
+  }
+
+  /** Says how it ended, and never rejects. */
+  run(access: McpAccess, config: StdioConfig, surroundings: Surroundings, pipes: Pipes): Promise<string> {
+    return this.start(access, config, surroundings, pipes).catch(messageOf);
+  }
+
+  forget(serverId: string): Promise<void> {
+    return fs.rm(this.homesOf(serverId), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private homesOf(serverId: string): string {
+    return join(this.dataDir, 'copies', 'mcp', serverId);
+  }
+
+  private async start(
+    access: McpAccess,
+    config: StdioConfig,
+    surroundings: Surroundings,
+    pipes: Pipes,
+  ): Promise<string> {
+    const { confinement, networks, copies } = this.services;
+    const { copy: placed, withheld, readOnly } = surroundings;
+    const copy = placed && (await copies.open(placed));
+    const home = join(this.homesOf(access.id), placed?.workspaceId ?? 'alone');
+    const place: Place = {
+      ...{ workspace: this.empty, sharedWithHost: false, ...copy?.place, home },
+      blocked: copy && (await findBlocked(copy.files, withheld.blocked)),
+      frozen: copy && (await findBlocked(copy.files, withheld.frozen)).map(({ path }) => path),
+    };
+    await fs.mkdir(home, { recursive: true, mode: 0o700 });
+    const owner = ownerOf(place.workspace);
+    if (owner) await fs.chown(home, owner.uid, owner.gid);
+
+    const workspace = confinement.rootOf(place);
+    const seen = workspace === WORKSPACE ? { home: HOME, programs: PROGRAMS_AT } : { home, programs: this.programs };
+    const script = scriptFor(filledIn(config, { ...access.variables, ...placesOf({ workspace, ...seen }) }));
+    const mounts = this.programs ? [{ host: this.programs, at: PROGRAMS_AT, variable: 'MCP_DIR' }] : [];
+
+    const [network, tooLarge] = [`${access.name} ${randomUUID()}`, new AbortController()];
+    using joined = await networks.join(network, false, [
+      ...access.allowedHosts,
+      ...(placed?.settings.allowedHosts ?? []),
+    ]);
+    using disk = await copy?.disk.watch(() => tooLarge.abort(`It was stopped. ${copy.disk.overLimit}`));
+    const exit = await confinement.run(
+      { script, mounts, env: joined?.env, ...(readOnly && { readOnly }) },
+      { ...place, loopback: joined?.loopback, maxFileBytes: disk?.maxFileBytes },
+      { ...pipes, signal: AbortSignal.any([pipes.signal, tooLarge.signal]), timeoutMs: LIFETIME_MS },
+    );
+    const refused = (await networks.takeVisits(network)).flatMap(({ problem }) => problem ?? []);
+    return [describe(exit), ...refused.slice(0, 3)].join(' ');
+  }
+}

@@ -1,0 +1,121 @@
+import {
+  discoverOAuthServerInfo,
+  exchangeAuthorization,
+  extractWWWAuthenticateParams,
+  refreshAuthorization,
+  registerClient,
+  startAuthorization,
+} from '@modelcontextprotocol/sdk/client/auth.js';
+import {
+  InvalidClientError,
+  InvalidGrantError,
+  UnauthorizedClientError,
+} from '@modelcontextprotocol/sdk/server/auth/errors.js';
+import type {
+  AuthorizationServerMetadata,
+  OAuthClientInformationMixed,
+  OAuthTokens,
+} from '@modelcontextprotocol/sdk/shared/auth.js';
+import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
+import { fetchFor, type Remote } from './remote.ts';
+
+export const OAUTH_REQUEST_MS = 15_000;
+const EARLY_MS = 60_000;
+
+/** What was discovered and registered. It is kept with the tokens, so that they only ever go back to where they came from. */
+interface Issuer {
+  url: string;
+  metadata: AuthorizationServerMetadata | undefined;
+  clientInformation: OAuthClientInformationMixed;
+  resource: string;
+}
+
+/** A sign-in that has begun. */
+export interface Trip {
+  issuer: Issuer;
+  codeVerifier: string;
+  redirectUri: string;
+}
+
+export interface Grant {
+  issuer: Issuer;
+  accessToken: string;
+  refreshToken: string | undefined;
+  /** In milliseconds: a little before it expires. */
+  refreshAt: number | undefined;
+}
+
+function grantOf(issuer: Issuer, { access_token, refresh_token, expires_in }: OAuthTokens): Grant {
+  const lifeMs = expires_in && expires_in * 1000;
+  const refreshAt = lifeMs ? Date.now() + lifeMs - Math.min(EARLY_MS, lifeMs / 2) : undefined;
+  return { issuer, accessToken: access_token, refreshToken: refresh_token, refreshAt };
+}
+
+export async function beginSignIn(
+  remote: Remote,
+  redirectUri: string,
+  state: string,
+): Promise<{ url: string; trip: Trip }> {
+  using guarded = fetchFor(remote, OAUTH_REQUEST_MS);
+  const [{ url: serverUrl, oauth, transport }, fetchFn] = [remote.config, guarded.fetch];
+  const ping = { method: 'POST', body: '{"jsonrpc":"2.0","id":0,"method":"ping"}' };
+  const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+  const refusal = await fetchFn(serverUrl, { ...(transport === 'http' && ping), headers });
+  await refusal.body?.cancel();
+  const { resourceMetadataUrl, scope: wanted } = extractWWWAuthenticateParams(refusal);
+
+  const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn });
+  const { authorizationServerUrl: url, authorizationServerMetadata: metadata, resourceMetadata } = found;
+  if (!metadata && refusal.status !== 401) throw new Error('It asks for no sign-in.');
+  const resource = resourceMetadata?.resource ?? serverUrl.replace(/[?#].*/, '');
+  if (!checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource }))
+    throw new Error(`It asks for tokens that are meant for ${resource}.`);
+  if (!oauth?.clientId && metadata && !metadata.registration_endpoint)
+    throw new Error(
+      `It registers no clients itself. Register one that returns to ${redirectUri}, and give it as oauth.clientId.`,
+    );
+
+  const scope = oauth?.scope ?? wanted ?? resourceMetadata?.scopes_supported?.join(' ');
+  const clientMetadata = {
+    ...{ client_name: 'Muster', redirect_uris: [redirectUri], token_endpoint_auth_method: 'none' },
+    ...{ grant_types: ['authorization_code', 'refresh_token'], response_types: ['code'] },
+  };
+  const clientInformation = oauth?.clientId
+    ? { client_id: oauth.clientId, client_secret: oauth.clientSecret }
+    : await registerClient(url, { metadata, clientMetadata, scope, fetchFn });
+  const issuer = { url, metadata, clientInformation, resource };
+  const { authorizationUrl, codeVerifier } = await startAuthorization(url, {
+    ...issuer,
+    redirectUrl: redirectUri,
+    scope,
+    state,
+  });
+  // A browser will be sent there.
+  if (!/^https?:$/.test(authorizationUrl.protocol)) throw new Error('Its sign-in page has no http address.');
+  return { url: authorizationUrl.href, trip: { issuer, codeVerifier, redirectUri } };
+}
+
+export async function finishSignIn(
+  remote: Remote,
+  { issuer, ...trip }: Trip,
+  authorizationCode: string,
+): Promise<Grant> {
+  using guarded = fetchFor(remote, OAUTH_REQUEST_MS);
+  return grantOf(
+    issuer,
+    await exchangeAuthorization(issuer.url, { ...issuer, ...trip, authorizationCode, fetchFn: guarded.fetch }),
+  );
+}
+
+/** Null if the grant is of no more use. It throws if it may work another time. */
+export async function refreshGrant(remote: Remote, { issuer, refreshToken }: Grant): Promise<Grant | null> {
+  if (!refreshToken) return null;
+  using guarded = fetchFor(remote, OAUTH_REQUEST_MS);
+  try {
+    return grantOf(issuer, await refreshAuthorization(issuer.url, { ...issuer, refreshToken, fetchFn: guarded.fetch }));
+  } catch (error) {
+    if ([InvalidGrantError, InvalidClientError, UnauthorizedClientError].some((kind) => error instanceof kind))
+      return null;
+    throw error;
+  }
+}

@@ -1,0 +1,108 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the references that people paste.
+import { filledIn, placesOf, readSettings, secretsIn, variablesIn } from '../src/index.ts';
+
+const URL = 'https://example.com/mcp';
+const ENTRY = '{"command": "npx", "args": ["-y", "a-server"]}';
+const NPX = { transport: 'stdio', command: 'npx', args: ['-y', 'a-server'], env: {} };
+const one = (entry) => readSettings(JSON.stringify({ mcpServers: { a: entry } }));
+
+test.each([
+  ['Claude', `{"mcpServers": {"a": ${ENTRY}}}`],
+  [
+    "Claude Code's own file",
+    `{"theme": "dark", "mcpServers": {}, "projects": {"/p": {"mcpServers": {"a": ${ENTRY}}}}}`,
+  ],
+  ['VS Code', `{\n// mine\n"inputs": [], "servers": {"a": ${ENTRY}, /* later */ },\n}`],
+  ["VS Code's settings", `{"editor.tabSize": 2, "mcp": {"servers": {"a": ${ENTRY}}}}`],
+  ['Zed', '{"context_servers": {"a": {"command": {"path": "npx", "args": ["-y", "a-server"]}}}}'],
+  ['opencode', '{"mcp": {"a": {"type": "local", "command": ["npx", "-y", "a-server"]}}}'],
+  ['a list', '{"mcpServers": [{"name": "a", "command": "npx", "args": ["-y", "a-server"]}]}'],
+  ['servers alone', `{"a": ${ENTRY}}`],
+  ['a piece without braces', `"a": ${ENTRY},`],
+  ['a fenced block', `\`\`\`json\n{"mcpServers": {"a": ${ENTRY}}}\n\`\`\``],
+  ['Notepad', `\ufeff{\r\n\u00a0\u00a0"mcpServers": {\r\n"a": ${ENTRY}}}\r\n`],
+  ['a whole line as the command', '{"a": {"command": "npx -y \\"a-server\\""}}'],
+  ['Windows', '{"a": {"command": "cmd", "args": ["/c", "npx", "-y", "a-server"], "env": null}}'],
+  ['a path on a laptop', '{"a": {"command": "C:\\\\Program Files\\\\nodejs\\\\npx.cmd", "args": ["-y", "a-server"]}}'],
+])('settings as from %s are read', (_, text) => {
+  expect(readSettings(text)).toMatchObject({
+    entries: [{ name: 'a', config: NPX, summary: 'npx a-server' }],
+    problems: [],
+  });
+});
+
+test.each([
+  ...['http', 'HTTP', 'streamable-http', 'streamableHttp', 'streamable_http', 'remote'].map((type) => [
+    { type, url: URL },
+    'http',
+  ]),
+  [{ transportType: 'sse', url: URL }, 'sse'],
+  [{ transport: { type: 'sse', url: URL } }, 'sse'],
+  [{ url: 'https://example.com/sse' }, 'sse'],
+  [{ serverUrl: URL }, 'http'],
+  [{ httpUrl: URL }, 'http'],
+  [{ url: '${BASE}/mcp' }, 'http'],
+])('%j is %s', (entry, transport) => {
+  expect(one(entry).entries[0].config.transport).toBe(transport);
+});
+
+test.each([
+  [{ args: [] }, /^command:/],
+  [{ command: 'x', args: '-y a' }, /^args: must be a list/],
+  [{ command: 'x', env: { 'A B': '1' } }, /^env: "A B"/],
+  [{ command: 'x', env: { A: {} } }, /^env.A:/],
+  [{ command: 'x', url: URL }, /^type:/],
+  [{ type: 'websocket', url: URL }, /^type: .*websocket/],
+  [{ type: 'sse', command: 'x' }, /^url:/],
+  [{ url: 'example.com/mcp' }, /^url:/],
+  [{ url: URL, headers: { A: 'a\nb' } }, /^headers.A:/],
+  ['npx', /must be an object/],
+])('%j names its fault, and spoils no other', (bad, detail) => {
+  const { entries, problems } = readSettings(JSON.stringify({ mcpServers: { bad, good: { url: URL } } }));
+  expect([entries.map(({ name }) => name), problems]).toEqual([
+    ['good'],
+    [{ name: 'bad', detail: expect.stringMatching(detail) }],
+  ]);
+});
+
+test('a single backslash, and a name that comes twice, spoil only their own entries', () => {
+  const text = `{"servers": {"w": {"command": "node",\n"args": ["C:\\Users\\x.js"]}, "a": ${ENTRY}, "a": {"url": "${URL}"}}}`;
+  expect(readSettings(text)).toMatchObject({
+    entries: [{ config: NPX }],
+    problems: [{ detail: expect.stringMatching(/^args: at line 2.*twice/) }, { name: 'a' }],
+  });
+});
+
+test.each([
+  [' ', /empty/],
+  ['{\n“mcpServers”: {}}', /line 2, column 1: JSON needs straight/],
+  [`{"a": ${ENTRY}\n"b": ${ENTRY}}`, /line 2, column 1: comma expected/],
+  [ENTRY, /without a name/],
+  ['{"mcpServers": {}}', /names no server/],
+  ['['.repeat(100_000), /nested over 64/],
+])('a text in which no server can be told is refused with the cause (%#)', (text, why) => {
+  expect(() => readSettings(text)).toThrow(why);
+});
+
+test('what would approve or start anything is not taken over', () => {
+  expect(one({ url: URL, autoApprove: ['x'], alwaysAllow: [], disabled: true, timeout: 30_000 }).entries).toMatchObject(
+    [{ enabled: false, timeoutSeconds: 30, warnings: [expect.stringMatching(/^autoApprove is not/)] }],
+  );
+});
+
+test('variables get the values that people give, and never those of this process', () => {
+  const env = { A: '${env:USER}', B: '$TOKEN', C: '${input:api-key}', D: '${REGION:-eu}', PORT: 80 };
+  const { config } = one({ command: 'x', args: ['${workspaceFolder}/a'], env }).entries[0];
+  expect(variablesIn(config, { TOKEN: 't' }).missing).toEqual(['USER', 'api-key']);
+  expect(filledIn(config, { ...placesOf(), TOKEN: '$& ${REGION}' })).toMatchObject({
+    args: ['/workspace/a'],
+    env: { A: '${env:USER}', B: '$& ${REGION}', D: 'eu', PORT: '80' },
+  });
+});
+
+test('secrets are found wherever they stand, and other values are not', () => {
+  const args = ['--api-key', 'one', '--token=two', 'postgres://u:three@db/x', '--region', 'eu'];
+  const { config } = one({ command: 'x', args, env: { GH_TOKEN: '${T}', LEVEL: 'debug', KEY_FILE: '/etc/key' } })
+    .entries[0];
+  expect(secretsIn(config, { T: 'four' }).sort()).toEqual(['four', 'one', 'three', 'two']);
+});

@@ -1,0 +1,68 @@
+import { isMap, isScalar, parseDocument } from 'yaml';
+
+const MAX_CHARS = 16_000;
+const OPENING = /^-{3,}[ \t]*(?:ya?ml[ \t]*)?\n/;
+const CLOSING = /^(?:-{3,}|\.{3})[ \t]*$/m;
+/** A field at the start of a line. Chinese keyboards give a wide colon. */
+const FIELD = /^([\w-]+)[ \t]*[:：][ \t]*(.*)$/;
+
+export interface FrontMatter {
+  /** By their names in lower case. A value that is a list or a map is null. */
+  fields: Map<string, string | null>;
+  body: string;
+  warnings: string[];
+}
+
+/** Every value is text, so a name such as 1.10 or `no` stays as it was typed. */
+function asYaml(source: string): FrontMatter['fields'] | string {
+  const { errors, contents } = parseDocument(source, { schema: 'failsafe' });
+  const [error] = errors;
+  if (error) return `line ${(error.linePos?.[0].line ?? 0) + 1}: ${error.message.split(' at line ')[0]}`;
+  if (!isMap(contents)) return 'it has no fields of the form `name: value`';
+  const fields: FrontMatter['fields'] = new Map();
+  for (const { key, value } of contents.items) {
+    if (String(key).includes('：')) return `${String(key).split('：')[0]} has a wide colon`;
+    const isCut = isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#\S/.test(source.slice(value.range[1]));
+    if (isCut) return `a # in ${key} would begin a comment`;
+    fields.set(String(key).toLowerCase(), isScalar(value) ? String(value.value ?? '') : value && null);
+  }
+  return fields;
+}
+
+/** Each field by itself, with the lines that follow it. Where that is no YAML either, it is taken as it stands. */
+function asTyped(source: string): FrontMatter['fields'] {
+  const margin = /^[ \t]*/.exec(source.replace(/^\s*\n/, ''))?.[0] ?? '';
+  const blocks: { name: string; lines: string[] }[] = [];
+  for (const whole of source.split('\n')) {
+    const line = whole.startsWith(margin) ? whole.slice(margin.length) : whole;
+    const [, name, value = ''] = FIELD.exec(line) ?? [];
+    if (name && !value.startsWith('//')) blocks.push({ name: name.toLowerCase(), lines: [value] });
+    else if (!line.startsWith('#')) blocks.at(-1)?.lines.push(line);
+  }
+  return new Map(
+    blocks.map(({ name, lines }) => {
+      const alone = asYaml(`${name}: ${lines.join('\n')}\n`);
+      const typed = lines.join(' ').replace(/^[>|][+-]?\s/, '');
+      return [name, (typeof alone === 'string' ? null : alone.get(name)) ?? typed];
+    }),
+  );
+}
+
+/** A text says what is wrong with it. */
+export function readFrontMatter(markdown: string): FrontMatter | string {
+  // trimStart also takes a byte order mark.
+  const text = markdown.replace(/\r\n?/g, '\n').trimStart();
+  const opening = OPENING.exec(text)?.[0];
+  if (!opening) return 'it must begin with front matter: a line of ---, `name:` and `description:`, and another ---';
+  const closing = CLOSING.exec(text.slice(opening.length));
+  if (!closing) return 'its front matter has no closing line of ---';
+  if (closing.index > MAX_CHARS) return `its front matter has over ${MAX_CHARS} characters`;
+
+  const source = text.slice(opening.length, opening.length + closing.index).replaceAll('\u00a0', ' ');
+  const body = text.slice(opening.length + closing.index + closing[0].length).trim();
+  const strict = asYaml(source);
+  if (typeof strict !== 'string' && strict.get('description') !== null) return { fields: strict, body, warnings: [] };
+  const why = typeof strict === 'string' ? strict : 'its description reads as a list or a map';
+  const warning = `Its front matter is not what YAML expects (${why}), so it was read as plain text. Put a value that has a colon or a # in quotes.`;
+  return { fields: asTyped(source), body, warnings: [warning] };
+}

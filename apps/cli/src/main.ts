@@ -11,12 +11,14 @@ import { addCleanUp } from './commands/clean-up.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExec } from './commands/exec.ts';
 import { addLogin } from './commands/login.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addRule } from './commands/rule.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
+import { addSkill } from './commands/skill.ts';
 import { addToken } from './commands/token.ts';
 import { addUnknown } from './commands/unknown.ts';
 import { addUsage } from './commands/usage.ts';
@@ -42,6 +44,8 @@ for (const add of [
   addModel,
   addCatalog,
   addWorkspace,
+  addMcp,
+  addSkill,
   addUser,
   addToken,
   addUsage,

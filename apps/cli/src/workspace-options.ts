@@ -16,6 +16,7 @@ export interface WorkspaceOptions {
   programs?: boolean;
   contextTokens?: number | false;
   discipline?: boolean;
+  skills?: boolean;
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
@@ -56,6 +57,8 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--allow-host <host...>', 'the whole list of hosts that commands may reach; "none" empties it')
     .option('--context-tokens <n>', 'compact conversations to this, if the window is larger', wholeNumber(1e9))
     .option('--no-context-tokens', "only the model's window counts (the default)")
+    .option('--skills', 'give its sessions skills (the default)')
+    .option('--no-skills', 'give them none')
     .option('--discipline', 'end the system prompt with the discipline block')
     .option('--no-discipline', 'leave it out (the default)')
     .optionsGroup('Its approvals:')
@@ -88,6 +91,7 @@ export async function workspaceFields(
     programs: options.programs,
     contextTokens: options.contextTokens === false ? null : options.contextTokens,
     discipline: options.discipline,
+    skills: options.skills,
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
@@ -122,6 +126,7 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
     programs: settings.programs ? 'on' : 'off',
     context: [
       settings.contextTokens ? `${settings.contextTokens} tokens at most` : "the model's window",
+      ...(settings.skills ? [] : ['without skills']),
       ...(settings.discipline ? ['with the discipline block'] : []),
     ],
     hosts: allowedHosts,

@@ -6,6 +6,7 @@ import {
   type LiveEvent,
   type SessionEvent,
   type ToolCall,
+  unwrapped,
 } from '@muster/contracts';
 import { plain, styled } from '../terminal.ts';
 import { describeChanges, describeCompaction } from './summary.ts';
@@ -46,6 +47,9 @@ export class Transcript {
         return this.intent(event.intent);
       case 'notice':
         return this.note(styled('yellow', plain(event.text)));
+      case 'hooks.ran':
+        for (const failure of event.failures ?? []) this.note(styled('yellow', plain(failure)));
+        return;
       case 'context.compacted':
         return this.note(styled('dim', describeCompaction(event)));
       case 'attachments.withdrawn': {
@@ -91,7 +95,7 @@ export class Transcript {
 
   private modelFinished({ turnId, callId, text, toolCalls, finish, error, retryAt }: DraftOf<'model.finished'>): void {
     this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
-    for (const call of toolCalls) this.calls.set(call.id, call);
+    for (const call of toolCalls) this.calls.set(call.id, unwrapped(call));
     if (error && retryAt) this.note(styled('yellow', `${plain(error.detail)} Trying again.`));
     if (finish === 'unknown') this.note(styled('yellow', 'The worker stopped during that answer. Asking again.'));
   }

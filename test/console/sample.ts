@@ -2,6 +2,7 @@ import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
 import { attach, lines, png, runWith } from '../context/files.ts';
+import { checked, importServers, skillText } from '../extensions/support.ts';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
 import { query, repository } from '../support.ts';
 import { sampleSchedules } from './sample-schedules.ts';
@@ -157,11 +158,23 @@ export async function fillWithSamples(stack) {
   await admin.call(routes.createInvitation, { body: { email: 'colleague@example.com' } });
   await admin.call(routes.createUser, { body: { name: 'nightly', role: 'member', kind: 'service' } });
   await admin.call(routes.updateSettings, { body: { aliases: { cheap: 'default' } } });
+  const [server] = await importServers(
+    admin,
+    { workspaceId },
+    {
+      tickets: { command: 'node', args: ['-e', 'console.error("No ticket store was found.")'] },
+      tracker: { url: 'https://example.com/mcp', headers: { Authorization: 'Bearer $TRACKER_TOKEN' } },
+    },
+  );
+  await checked(admin, server);
+  await admin.call(routes.createSkill, {
+    body: { workspaceId, markdown: skillText('release', 'Use when: a release is due') },
+  });
   await generateCalls(stack, { calls: 20_000, days: 182, users: 6, workspaces: 3 });
   await rolledUp(stack);
   await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
-  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules };
+  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules, server };
 }
 
 /** As if the runner had died during the session's command. */

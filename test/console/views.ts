@@ -8,7 +8,7 @@ async function unfold(page) {
 }
 
 /** Every page and dialog: its address, the text that shows that it is there, and what opens it. */
-export async function viewsOf(stack, { workspaceId, provider, chart, attached, done, asking, schedules }) {
+export async function viewsOf(stack, { workspaceId, provider, chart, attached, done, asking, schedules, server }) {
   const invitation = await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com' } });
   const { code } = await stack.admin.call(routes.startDeviceLogin, { body: { name: 'CLI on a laptop' } });
   const session = `/sessions/${done.id}`;
@@ -71,6 +71,11 @@ export async function viewsOf(stack, { workspaceId, provider, chart, attached, d
     provider: [`/settings/providers/${provider.id}`, 'Requests at once'],
     model: [`/settings/providers/${provider.id}`, 'Cache read price', button('Edit m')],
     catalog: ['/settings/models', 'It has not been synced yet'],
+    servers: ['/settings/mcp', 'Needs values'],
+    'add-servers': ['/settings/mcp', 'Paste them as they are', button('Add servers')],
+    server: [`/settings/mcp/${server.id}`, 'Last error'],
+    skills: ['/settings/skills', 'office-files'],
+    'add-skill': ['/settings/skills', 'Or the text of', button('Add a skill')],
     people: ['/settings/people', 'colleague@example.com'],
     invite: ['/settings/people', 'Add them to', button('Invite someone')],
     sso: ['/settings/sso', 'Redirect URI'],

@@ -1,4 +1,5 @@
 import type { Check, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import { unwrapped } from '@muster/contracts';
 import type { CallRow, MessageRow, OpenTurn, Row, Spend, WindowUse } from './rows.ts';
 import { noteSpan, type Span } from './spans.ts';
 
@@ -122,7 +123,7 @@ export class Conversation {
           reasoning,
           end: { finish, error, retryAt, isLast: !toolCalls.length },
         }));
-        for (const call of toolCalls) this.add(callRow(turnId, call));
+        for (const call of toolCalls) this.add(callRow(turnId, unwrapped(call)));
         return;
       }
       case 'changes.restored':
@@ -140,6 +141,8 @@ export class Conversation {
       case 'context.compacted':
         this.window = { ...this.window, tokens: event.tokens };
         return this.add({ kind: 'notice', key, turnId, event });
+      case 'hooks.ran':
+        return event.failures && this.add({ kind: 'notice', key, turnId, event });
       case 'attachments.withdrawn':
       case 'tool.resolved':
       case 'notice':

@@ -68,11 +68,11 @@ export function Message({
 
 export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
   const nameOf = useUserName();
-  if (event.type === 'notice')
+  if (event.type === 'notice' || event.type === 'hooks.ran')
     return (
       <p className="remark">
         <Info />
-        {event.text}
+        {event.type === 'notice' ? event.text : event.failures?.join(' ')}
       </p>
     );
   if (event.type === 'context.compacted') return <Compacted event={event} />;

@@ -47,7 +47,13 @@ export interface CallRow extends Keyed {
 export interface NoticeRow extends Keyed {
   kind: 'notice';
   event: DraftOf<
-    'notice' | 'tool.resolved' | 'changes.restored' | 'checks.started' | 'context.compacted' | 'attachments.withdrawn'
+    | 'notice'
+    | 'tool.resolved'
+    | 'changes.restored'
+    | 'checks.started'
+    | 'context.compacted'
+    | 'attachments.withdrawn'
+    | 'hooks.ran'
   >;
 }
 

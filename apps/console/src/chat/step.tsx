@@ -1,6 +1,7 @@
 import { subjectOf } from '@muster/client';
 import { PROPOSE_SCHEDULE, routes } from '@muster/contracts';
 import {
+  BookOpenCheck,
   Braces,
   CalendarClock,
   ChevronRight,
@@ -46,6 +47,7 @@ function looksOf(name: string): [icon: LucideIcon, verb: string] {
     ['git', [GitBranch, 'git']],
     ['git_commit', [GitBranch, t('Commit')]],
     ['run_code', [Braces, t('Program')]],
+    ['skill', [BookOpenCheck, t('Skill')]],
     ['present_artifact', [Package, t('Share')]],
     ['ask_user', [MessageCircleQuestion, t('Question')]],
     [PROPOSE_SCHEDULE, [CalendarClock, t('Propose')]],
@@ -102,7 +104,9 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
   const isTopLevel = !call.id.includes('.');
   const isRunning = Boolean(startedAt && !result);
   const isWorthSeeing =
-    (isCommand(call.name) && Boolean(startedAt)) || (isChange(call.name) && result?.status === 'ok');
+    (isCommand(call.name) && Boolean(startedAt)) ||
+    (isRunning && row.output !== '') ||
+    (isChange(call.name) && result?.status === 'ok');
   const [isOpen, toggle] = useFold(
     row.key,
     (isWorthSeeing && (isTopLevel || isRunning)) || result?.status === 'unknown',

@@ -1,5 +1,7 @@
 import {
+  BookOpenCheck,
   Boxes,
+  Cable,
   FolderGit2,
   History,
   KeyRound,
@@ -27,6 +29,8 @@ export const settingsSections = (isAdmin: boolean): Section[] => [
   { path: '/settings/rules', title: t('Rules'), icon: ShieldCheck },
   { path: '/settings/providers', title: t('Providers'), icon: Plug },
   { path: '/settings/models', title: t('Models'), icon: Boxes },
+  { path: '/settings/mcp', title: t('MCP servers'), icon: Cable },
+  { path: '/settings/skills', title: t('Skills'), icon: BookOpenCheck },
   { path: '/settings/people', title: t('People'), icon: Users },
   { path: '/settings/budgets', title: t('Budgets'), icon: Wallet },
   ...(isAdmin

@@ -1,3 +1,4 @@
+import { MCP_RETURN_PAGE } from '@muster/contracts';
 import type { ReactNode } from 'react';
 import { Redirect, Route, Switch, useLocation } from 'wouter';
 import { useIsAdmin } from '../api/me.ts';
@@ -6,6 +7,10 @@ import { NavLink } from '../shell/sidebar.tsx';
 import { SCROLLS } from '../text/code.tsx';
 import { t } from '../words/t.ts';
 import { AccountPage } from './account.tsx';
+import { ServerPage } from './extensions/server.tsx';
+import { ServersPage } from './extensions/servers.tsx';
+import { SignInReturnPage } from './extensions/sign-in-return.tsx';
+import { SkillsPage } from './extensions/skills.tsx';
 import { ModelsPage } from './models/models.tsx';
 import { ProviderPage } from './models/provider.tsx';
 import { ProvidersPage } from './models/providers.tsx';
@@ -62,6 +67,16 @@ export default function SettingsPage(): ReactNode {
               <Route path="/settings/providers/:id">{({ id }) => <ProviderPage providerId={id} />}</Route>
               <Route path="/settings/models">
                 <ModelsPage />
+              </Route>
+              <Route path="/settings/mcp">
+                <ServersPage />
+              </Route>
+              <Route path={MCP_RETURN_PAGE}>
+                <SignInReturnPage />
+              </Route>
+              <Route path="/settings/mcp/:id">{({ id }) => <ServerPage serverId={id} />}</Route>
+              <Route path="/settings/skills">
+                <SkillsPage />
               </Route>
               <Route path="/settings/people">
                 <PeoplePage />

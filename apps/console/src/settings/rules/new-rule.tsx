@@ -51,6 +51,7 @@ export function NewRuleDialog({
       command: entered.given('command'),
       path: entered.given('path'),
       tool: entered.given('tool'),
+      group: entered.given('group'),
       tier: Tier.optional().parse(entered.given('tier')),
     };
     if (!Object.values(match).some(Boolean)) throw new Error(t('Say which calls it is for.'));
@@ -98,6 +99,7 @@ export function NewRuleDialog({
           <Field label={t('Path')} className="mono" name="path" placeholder="migrations/" />
           <Field label={t('Tool')} className="mono" name="tool" placeholder="delete_file" />
         </div>
+        <Field label={t('MCP server')} hint={t('All of its tools. A * is any server.')} className="mono" name="group" />
       </Form>
       {replay && <Replayed replay={replay} />}
     </Dialog>

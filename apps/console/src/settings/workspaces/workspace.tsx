@@ -107,7 +107,11 @@ const Context = ({ workspace }: Props): ReactNode => (
   <Section
     workspace={workspace}
     title={t('Context')}
-    read={(entered) => ({ contextTokens: entered.number('tokens') ?? null, discipline: entered.checked('discipline') })}
+    read={(entered) => ({
+      contextTokens: entered.number('tokens') ?? null,
+      discipline: entered.checked('discipline'),
+      skills: entered.checked('skills'),
+    })}
   >
     <div className="pair triple">
       <Field
@@ -124,6 +128,7 @@ const Context = ({ workspace }: Props): ReactNode => (
       name="discipline"
       defaultChecked={workspace.discipline}
     />
+    <Checkbox label={t('Sessions have skills')} name="skills" defaultChecked={workspace.skills} />
   </Section>
 );
 

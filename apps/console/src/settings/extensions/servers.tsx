@@ -1,0 +1,99 @@
+import { type McpServer, routes } from '@muster/contracts';
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { client } from '../../api/cache.ts';
+import { useAll } from '../../api/hooks.ts';
+import { POLL_MS } from '../../api/lists.ts';
+import { useMe } from '../../api/me.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { type Entered, Form, Lines } from '../../ui/form.tsx';
+import { t, tn } from '../../words/t.ts';
+import { type Imported, ImportReport, isFlawless, OwnerField, ownerEntered, useOwner } from './owners.tsx';
+
+const EXAMPLE = '{\n  "mcpServers": {\n    "tracker": { "url": "https://example.com/mcp" }\n  }\n}';
+
+export function StateBadge({ server: { state } }: { server: McpServer }): ReactNode {
+  const [look, text] = {
+    unused: ['', t('Not started yet')],
+    ready: ['good', t('Ready')],
+    failing: ['bad', t('Failing')],
+    needs_values: ['warn', t('Needs values')],
+    needs_sign_in: ['warn', t('Needs a sign-in')],
+    off: ['', t('Off')],
+  }[state];
+  return <span className={`badge ${look}`}>{text}</span>;
+}
+
+function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
+  const [report, setReport] = useState<Imported>();
+  async function submit(entered: Entered): Promise<void> {
+    setReport(undefined);
+    const body = { ...ownerEntered(entered), config: entered.exact('config') };
+    const result = await client.call(routes.importMcpServers, { body });
+    if (isFlawless(result)) onClose();
+    else setReport(result);
+  }
+  return (
+    <Dialog title={t('Add servers')} onClose={onClose}>
+      <Form action={t('Import')} onSubmit={submit} extra={report && <Button onClick={onClose}>{t('Done')}</Button>}>
+        <Lines
+          label={t('Settings from Claude, Cursor, VS Code or Cline')}
+          hint={t('Paste them as they are. They are stored encrypted, and nothing is started.')}
+          name="config"
+          rows={10}
+          placeholder={EXAMPLE}
+          required
+        />
+        <OwnerField />
+        {report && <ImportReport {...report} />}
+      </Form>
+    </Dialog>
+  );
+}
+
+function ServerItem({ server }: { server: McpServer }): ReactNode {
+  const { id, name, summary, toolCount, state, lastError } = server;
+  const tools = toolCount !== null && tn(toolCount, '{n} tool', '{n} tools');
+  const facts = [useOwner(server).name, summary, tools, state === 'failing' && lastError?.slice(0, 120)];
+  return (
+    <Item title={<Link href={`/settings/mcp/${id}`}>{name}</Link>} detail={facts.filter(Boolean).join(' · ')}>
+      <StateBadge server={server} />
+    </Item>
+  );
+}
+
+export function ServersPage(): ReactNode {
+  const servers = useAll(routes.listMcpServers, {}, { refetchInterval: POLL_MS });
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <Card
+      title={t('MCP servers')}
+      about={t('Their tools ask for approval in every mode, until a rule allows them.')}
+      actions={
+        useMe().role !== 'viewer' && (
+          <Button icon={Plus} onClick={() => setAdding(true)}>
+            {t('Add servers')}
+          </Button>
+        )
+      }
+    >
+      <Loaded query={servers}>
+        {(all) =>
+          all.length ? (
+            <ul className="items">
+              {all.map((server) => (
+                <ServerItem key={server.id} server={server} />
+              ))}
+            </ul>
+          ) : (
+            <Empty>{t('There is no MCP server yet.')}</Empty>
+          )
+        }
+      </Loaded>
+      {isAdding && <ImportDialog onClose={() => setAdding(false)} />}
+    </Card>
+  );
+}

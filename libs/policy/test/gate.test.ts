@@ -15,12 +15,13 @@ const MCP = { tool: 'wiki__search', group: 'wiki', tier: 'exec', targets: [] };
 const effectOf = (action, ...policy) => judge(action, policyOf(...policy)).effect;
 
 test.each([
-  ['read_only', 'allow deny deny'],
-  ['ask', 'allow ask ask'],
-  ['write', 'allow allow ask'],
-  ['auto', 'allow allow allow'],
-])('mode %s answers a read, a write and a command with %s', (mode, effects) => {
-  expect([on('a', 'read'), on('a'), MCP].map((action) => effectOf(action, mode)).join(' ')).toBe(effects);
+  ['read_only', 'allow deny deny deny'],
+  ['ask', 'allow ask ask ask'],
+  ['write', 'allow allow ask ask'],
+  ['auto', 'allow allow allow ask'],
+])("mode %s answers a read, a write, a command and an MCP server's tool with %s", (mode, effects) => {
+  const command = { tool: 'bash', tier: 'exec', targets: [] };
+  expect([on('a', 'read'), on('a'), command, MCP].map((action) => effectOf(action, mode)).join(' ')).toBe(effects);
 });
 
 test.each([

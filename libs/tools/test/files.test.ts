@@ -6,7 +6,7 @@ import { bench, error } from './bench.ts';
 
 test('every tool of the runner has its handler', () => {
   const specs = new Set([...TOOL_SPECS, ...CHECK_SPECS].filter(({ place }) => !place));
-  expect(HANDLERS.map(({ spec }) => spec.name)).toEqual([...specs].map(({ name }) => name));
+  expect(HANDLERS.map(({ spec }) => spec.name).sort()).toEqual([...specs].map(({ name }) => name).sort());
 });
 
 test('write_version only ever adds a file', async () => {

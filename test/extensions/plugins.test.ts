@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
 import { loadPlugins } from '../../apps/agent-worker/src/plugins/load.ts';
+import { attach, runWith } from '../context/files.ts';
 import { outcomes, program } from '../programs/support.ts';
 import { userTexts, useStack } from '../support.ts';
 import { texts } from './support.ts';
@@ -40,6 +41,34 @@ test('the example adds a tool and a skill, refuses an edit, and keeps card numbe
   expect(await s.file('db/migrations/1.sql')).toBe('a');
   const { items } = await stack.admin.call(routes.checkSkills, { params: { id: s.workspaceId }, query: {} });
   expect(items[0]).toMatchObject({ name: 'incident-note', source: 'plugin', inPrompt: true });
+});
+
+test('a hook sees attached text and instructions, and what it has hidden stays so when it fails', async () => {
+  const s = await openSession(stack, []);
+  await s.put('AGENTS.md', 'Bill 4222 2222 2222 2222.');
+  await runWith(s, [await attach(s, 'cards.csv', 'card\n4333 3333 3333 3333')]);
+  await s.run('Hide Oslo.');
+  await s.run('Break it with 4444 4444 4444 4444.');
+  expect(JSON.stringify(s.requests.map(({ body }) => body))).not.toMatch(/\d{4} \d{4}|Oslo/);
+  expect(
+    userTexts(s.requests[2])
+      .join()
+      .match(/\[c.*?]/g),
+  ).toEqual(['[card number]', '[card number]', '[city]', '[card number]']);
+});
+
+test('a before-tool hook sees each call once, though the step waits for people', async () => {
+  const [read, ask] = [
+    { call: 'read_file', args: { path: 'a' } },
+    { call: 'ask_user', args: { question: 'Which?' } },
+  ];
+  const s = await openSession(stack, [say({ ...read, args: { path: 'b' } }, read, ask, read)]);
+  await s.rule({ effect: 'ask', tool: 'read_file', path: 'b' });
+  const turn = await s.send();
+  await s.decide('allow');
+  await s.decide('allow', 'This one.');
+  await s.ended(turn);
+  expect(notesOf(s)).toBe('read_file\nread_file\nask_user\nread_file\n');
 });
 
 test('only a repeatable tool is retried, a long result is saved, and direct_only holds', async () => {

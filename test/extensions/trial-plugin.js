@@ -30,6 +30,8 @@ export default ({ z }) => {
     ],
     hooks: {
       before_model({ system, messages }, facts) {
+        if (messages.at(-1).text.startsWith('Break it')) throw new Error('It broke.');
+        if (messages.at(-1).text === 'Hide Oslo.') return { replace: [['Oslo', '[city]']] };
         if (!messages.some(({ text }) => text === 'Hook it.')) return;
         const n = note(facts, 'before_model');
         return {
@@ -38,7 +40,8 @@ export default ({ z }) => {
           context: n === 1 ? 'From a hook.' : undefined,
         };
       },
-      before_tool({ arguments: args }) {
+      before_tool({ name, arguments: args }, facts) {
+        if (/^(ask_user|read_file)$/.test(name)) note(facts, name);
         if (args.command === 'throw') throw new Error('It broke.');
         if (args.command === 'hang') return never;
         if (args.command === 'misspell') return { denied: 'No.' };

@@ -154,7 +154,13 @@ export async function admit(
     };
   }
   const seen = { id: call.id, name: call.name, arguments: call.arguments };
-  const { events: context, deny } = await runHooks(world.hooks, 'before_tool', turn, seen);
+  // Hooks saw a question before it was put.
+  const { events: context, deny } = await runHooks(
+    isForPerson && decided ? [] : world.hooks,
+    'before_tool',
+    turn,
+    seen,
+  );
   if (deny) return refusal(judged, { effect: 'deny', rule: 'hook', reason: deny }, context);
 
   const allowed = { judged, verdict, context };
@@ -180,10 +186,10 @@ export async function admit(
       return {
         kind: 'ask',
         request: request(world, turn, call, { judged, verdict, question: spec.place.question(args) }),
-        context: [],
+        context,
       };
     case 'proposal':
       if (decided) return { kind: 'done', result: confirmed(decided), ...allowed };
-      return { kind: 'ask', request: request(world, turn, call, { judged, verdict: PROPOSAL }), context: [] };
+      return { kind: 'ask', request: request(world, turn, call, { judged, verdict: PROPOSAL }), context };
   }
 }

@@ -30,10 +30,12 @@ export async function planModelCall(
   if (paths.length) return only({ type: 'attachments.withdrawn', turnId: turn.id, paths, reason: 'expired' });
 
   const equipment = await equip(world, turn, cancel);
-  if (areHooksDue(world, turn)) return { events: await beforeModel(world, state, turn) };
   const briefing = await briefingFor(world, state, turn, equipment, cancel);
   if ('problem' in briefing)
     return only(turnFailed(turn.id, { code: 'workspace_unavailable', detail: briefing.problem }));
+  const briefed = briefing.reduce(apply, state);
+  if (areHooksDue(world, turn))
+    return { events: [...briefing, ...(await beforeModel(world, briefed, briefed.turn ?? turn))] };
   const model = await world.models.reserve(turn, cancel);
   if ('code' in model) {
     const usual = model.code === 'model_not_found' ? await world.models.defaultFor(turn) : undefined;
@@ -45,7 +47,6 @@ export async function planModelCall(
     return only({ type: 'notice', turnId: turn.id, code: 'text_mode', model: turn.model, text });
   }
 
-  const briefed = briefing.reduce(apply, state);
   const gauged = assemble(world, briefed, turn, model);
   const compaction = await planCompaction(world, briefed, briefed.turn ?? turn, gauged, cancel);
   if (compaction) return after(briefing, compaction);

@@ -192,9 +192,11 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
         index: event.text,
       };
     case 'hooks.ran':
-      return event.point === 'before_model'
-        ? change({ isHooked: true, rewrite: event.rewrite ?? turn.rewrite })
-        : state;
+      if (event.point !== 'before_model') return state;
+      return {
+        ...change({ isHooked: true, rewrite: event.rewrite ?? turn.rewrite }),
+        replaced: event.rewrite?.replace ?? state.replaced,
+      };
     case 'turn.cancel_requested':
       return change({ cancelRequested: true });
     case 'notice': {

@@ -1,23 +1,33 @@
-import type { EventDraft, ToolSpec } from '@muster/contracts';
+import type { EventDraft, RequestRewrite, ToolSpec } from '@muster/contracts';
 import { runHooks } from './hooks.ts';
 import type { ModelRequest, World } from './ports.ts';
 import { toolsOf } from './programs/catalog.ts';
 import { systemPrompt } from './prompts.ts';
-import type { ActiveTurn, SessionState } from './state.ts';
+import type { ActiveTurn, Message, SessionState } from './state.ts';
 
 export const areHooksDue = ({ hooks }: World, turn: ActiveTurn): boolean =>
   !turn.isHooked && hooks.some((hook) => hook.before_model);
 
+const withFiles = (message: Message): string =>
+  [message.text, ...((message.role === 'user' && message.attachments) || []).map(({ text }) => text)]
+    .filter(Boolean)
+    .join('\n');
+
+/** What a hook has kept from the provider stays so when it fails, beside what the others now keep from it. */
+function afterFailure({ replaced }: SessionState, last: RequestRewrite, now: RequestRewrite): RequestRewrite {
+  const replace = [...new Map([...replaced, ...(now.replace ?? [])])];
+  return { ...now, ...last, ...(replace.length > 0 && { replace }) };
+}
+
 /** Once a step, however often its request is sent. */
-export async function beforeModel(world: World, { history }: SessionState, turn: ActiveTurn): Promise<EventDraft[]> {
+export async function beforeModel(world: World, state: SessionState, turn: ActiveTurn): Promise<EventDraft[]> {
   const tools = toolsOf(world.tools, turn).map(({ name }) => name);
   const { context, failures, rewrite } = await runHooks(world.hooks, 'before_model', turn, {
     system: systemPrompt(tools.length > 0, world.settings.discipline),
     tools,
-    messages: [...history, ...turn.inputs].map(({ role, text }) => ({ role, text })),
+    messages: [...state.history, ...turn.inputs].map((message) => ({ role: message.role, text: withFiles(message) })),
   });
-  // What a hook had kept from the provider stays so when it fails.
-  const now = failures.length ? { ...rewrite, ...turn.rewrite } : rewrite;
+  const now = failures.length ? afterFailure(state, turn.rewrite, rewrite) : rewrite;
   return [
     ...(turn.wanted?.cause === 'person' ? [] : context),
     {

@@ -37,9 +37,22 @@ const specOf = (world: World, call: StepCall): ToolSpec | undefined =>
 
 /** Reads go together. Anything else goes alone, so a read sees every change that was asked for before it. */
 function firstBatch(world: World, calls: readonly StepCall[]): readonly StepCall[] {
-  const isPlainRead = (spec: ToolSpec | undefined): boolean => spec?.tier === 'read' && spec.place?.kind !== 'program';
+  const isPlainRead = (spec: ToolSpec | undefined): boolean =>
+    spec?.tier === 'read' && !/^(program|person|proposal)$/.test(spec.place?.kind ?? '');
   const firstOther = calls.slice(0, PARALLEL_READS).findIndex((call) => !isPlainRead(specOf(world, call)));
   return calls.slice(0, firstOther < 0 ? PARALLEL_READS : Math.max(firstOther, 1));
+}
+
+/** The plans after one that asks are dropped and made again later, so a hook is kept from seeing those calls now. */
+async function planEach(
+  { hooks }: World,
+  calls: readonly StepCall[],
+  plan: (call: StepCall) => Promise<CallPlan>,
+): Promise<CallPlan[]> {
+  if (!hooks.some((hook) => hook.before_tool)) return Promise.all(calls.map(plan));
+  const plans: CallPlan[] = [];
+  for (const call of calls) if (plans.every(({ effect }) => effect)) plans.push(await plan(call));
+  return plans;
 }
 
 export async function planToolCalls(
@@ -51,7 +64,7 @@ export async function planToolCalls(
 ): Promise<Plan> {
   await equip(world, turn, cancel);
   if (calls[0]?.program) return { events: await advanceProgram(world, state, turn, calls[0], cancel) };
-  const all = await Promise.all(firstBatch(world, calls).map((call) => planCall(world, state, turn, call, cancel)));
+  const all = await planEach(world, firstBatch(world, calls), (call) => planCall(world, state, turn, call, cancel));
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
   if (firstAsking === 0) return { events: all[0]?.events ?? [] };
@@ -113,7 +126,7 @@ async function planCall(
   switch (admission.kind) {
     case 'ask':
       if (call.parentId) world.programs.free();
-      return { events: [admission.request] };
+      return { events: [...context, admission.request] };
     case 'begin':
       return { events: [...context, toolStarted(turn.id, call, admission)] };
     case 'refuse':

@@ -172,6 +172,8 @@ export interface SessionState {
   instructions: readonly FollowedFile[];
   /** What the model was last told of its skills and servers. */
   index: string;
+  /** What hooks last kept from the provider, in whichever turn. */
+  replaced: NonNullable<RequestRewrite['replace']>;
   /** What happened between turns, for the next one to hear. */
   news: readonly UserMessage[];
   /** The last request that a provider has counted, beside its estimate. */
@@ -191,6 +193,7 @@ export const EMPTY_SESSION: SessionState = {
   inTextMode: [],
   instructions: [],
   index: '',
+  replaced: [],
   news: [],
   counted: undefined,
   attachments: [],

@@ -9,7 +9,6 @@ export const RequestRewrite = z
     tools: z.array(z.string()).max(10_000).meta({ description: "Of the turn's tools, only these are offered" }),
     replace: z
       .array(z.tuple([z.string().min(1).max(100_000), z.string().max(100_000)]))
-      .max(1000)
       .meta({ description: "Each text and its stand-in, in all messages but the model's own" }),
   })
   .partial()

@@ -10,7 +10,10 @@ const Context = z.strictObject({ context: z.string().max(100_000).optional() });
 
 /** Strict, so that a refusal that is misspelt fails, and does not let the call through. */
 const EFFECTS: Record<string, z.ZodType<HookEffect>> = {
-  before_model: Context.extend(RequestRewrite.shape),
+  before_model: Context.extend({
+    ...RequestRewrite.shape,
+    replace: RequestRewrite.shape.replace.unwrap().max(1000).optional(),
+  }),
   before_tool: Context.extend({ deny: z.string().min(1).max(2000).optional() }),
 };
 

@@ -26,9 +26,12 @@ const toolTokens = keptBy(
 );
 
 const systemTokens = new Map<string, number>();
+/** Muster has a handful of its own, but a hook may write another for every session. */
+const KEPT_SYSTEM_PROMPTS = 100;
 
 /** Of what every request has. */
 export function fixedTokens({ system, tools }: Pick<ModelRequest, 'system' | 'tools'>): number {
+  if (systemTokens.size > KEPT_SYSTEM_PROMPTS) systemTokens.clear();
   if (!systemTokens.has(system)) systemTokens.set(system, estimateTokens(system));
   return (systemTokens.get(system) ?? 0) + sum(tools.map(toolTokens));
 }

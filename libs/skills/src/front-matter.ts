@@ -1,4 +1,4 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
+import { isMap, isScalar, parseDocument, type Scalar } from 'yaml';
 
 const MAX_CHARS = 16_000;
 const OPENING = /^-{3,}[ \t]*(?:ya?ml[ \t]*)?\n/;
@@ -13,6 +13,16 @@ export interface FrontMatter {
   warnings: string[];
 }
 
+/** Where YAML takes a value without a fault, but not as its author is likely to have meant it. */
+function misreading(key: string, { type, tag, anchor, range }: Scalar.Parsed, source: string): string | undefined {
+  const isProse = key.toLowerCase() === 'description';
+  const comment = isProse ? /^[ \t]+#/ : /^[ \t]+#\S/;
+  if (type === 'PLAIN' && comment.test(source.slice(range[1]))) return `a # in ${key} would begin a comment`;
+  if (isProse && (tag || anchor)) return `the first word of ${key} would be dropped`;
+  const hasPath = type === 'QUOTE_DOUBLE' && /\b[A-Z]:\\\w/.test(source.slice(range[0], range[1]));
+  return hasPath ? `a backslash in ${key} would begin an escape` : undefined;
+}
+
 /** Every value is text, so a name such as 1.10 or `no` stays as it was typed. */
 function asYaml(source: string): FrontMatter['fields'] | string {
   const { errors, contents } = parseDocument(source, { schema: 'failsafe' });
@@ -22,8 +32,8 @@ function asYaml(source: string): FrontMatter['fields'] | string {
   const fields: FrontMatter['fields'] = new Map();
   for (const { key, value } of contents.items) {
     if (String(key).includes('：')) return `${String(key).split('：')[0]} has a wide colon`;
-    const isCut = isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#\S/.test(source.slice(value.range[1]));
-    if (isCut) return `a # in ${key} would begin a comment`;
+    const misread = isScalar(value) && misreading(String(key), value, source);
+    if (misread) return misread;
     fields.set(String(key).toLowerCase(), isScalar(value) ? String(value.value ?? '') : value && null);
   }
   return fields;
@@ -63,6 +73,6 @@ export function readFrontMatter(markdown: string): FrontMatter | string {
   const strict = asYaml(source);
   if (typeof strict !== 'string' && strict.get('description') !== null) return { fields: strict, body, warnings: [] };
   const why = typeof strict === 'string' ? strict : 'its description reads as a list or a map';
-  const warning = `Its front matter is not what YAML expects (${why}), so it was read as plain text. Put a value that has a colon or a # in quotes.`;
+  const warning = `Its front matter is not what YAML expects (${why}), so it was read as plain text. Put a value that has a colon or a # in single quotes.`;
   return { fields: asTyped(source), body, warnings: [warning] };
 }

@@ -105,14 +105,18 @@ services:
   agent-worker:
     <<: *service
     command: [serve, agent-worker, --settings, /run/muster/settings]
-    environment: *settings
+    environment:
+      <<: *settings
+      MUSTER_PLUGINS: ${MUSTER_PLUGINS:-}
     networks: [default, data]
     volumes: [agent-worker-secrets:/run/muster:ro, blobs:/data/blobs]
 
   tool-runner:
     <<: *service
     command: [serve, tool-runner, --settings, /run/muster/settings]
-    environment: *settings
+    environment:
+      <<: *settings
+      MUSTER_MCP_DIR: ${MUSTER_MCP_DIR:-}
     # bubblewrap makes a user namespace (seccomp), mounts in it (AppArmor), and needs a /proc with nothing masked.
     security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
     volumes: [tool-runner-secrets:/run/muster:ro, blobs:/data/blobs, copies:/data/copies]

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { routes } from '@muster/contracts';
 import { call, muster, openSession, until } from '@muster/testkit';
 import { outcomes, program } from '../programs/support.ts';
-import { expectNotStored, problem, userTexts, useStack } from '../support.ts';
+import { expectNotStored, problem, query, userTexts, useStack } from '../support.ts';
 import { checked, importServers, serverOf, texts, withServers } from './support.ts';
 
 const PACKAGES = fs.realpathSync('node_modules/.pnpm');
@@ -101,10 +101,13 @@ test('it starts on first use, and again after a crash and after it was stopped f
     });
   const [first, second, failed, crashed, third] = await s.results();
   expect([second.text, failed.status, crashed.status, third.status]).toEqual([first.text, 'error', 'unknown', 'ok']);
-  expect(third.text).not.toBe(first.text);
+  expect([third.text, crashed.text]).toEqual([
+    expect.not.stringContaining(first.text),
+    expect.stringMatching(/code 3.*out of memory/s),
+  ]);
   expect(await serverOf(stack.admin, server)).toMatchObject({
     state: 'ready',
-    lastError: expect.stringMatching(/code 3.*out of memory/s),
+    lastError: 'It exited with code 3.',
     warnings: [expect.stringMatching(/A tool is left out/)],
   });
   await until('it to stop', () => !isRunning());
@@ -118,7 +121,8 @@ test('a call that is silent for too long, or is cancelled, is told to stop', asy
   expect(await s.results()).toMatchObject([
     { status: 'unknown', text: expect.stringMatching(/did not answer in time/) },
   ]);
-  await stack.admin.call(routes.updateMcpServer, { params: { serverId: server.id }, body: { timeoutSeconds: 600 } });
+  const again = { odd: { command: 'node', args: ['odd.mjs', 0], timeout: 600 } };
+  expect(await withServers(s, again)).toMatchObject([{ id: server.id, timeoutSeconds: 600, toolCount: 7 }]);
   const turn = await s.send();
   await until('the second call', async () => (await s.file('began')) === 'xx');
   await s.cancel(turn);
@@ -201,7 +205,7 @@ test("a person's own server is for their private sessions, and only owners chang
     params: { id: s.workspaceId, userId: member.id },
     body: { role: 'member' },
   });
-  const entry = { command: 'node odd.mjs' };
+  const entry = real('server-everything');
   for (const owner of [{ team: true }, { workspaceId: s.workspaceId }])
     await expect(importServers(member.client, owner, { entry })).rejects.toMatchObject(problem(403));
   await expect(member.client.call(routes.deleteMcpServer, { params: { serverId: server.id } })).rejects.toMatchObject(
@@ -215,9 +219,28 @@ test("a person's own server is for their private sessions, and only owners chang
     await session.run();
     return userTexts(session.requests[0])[0].match(/^- .*/gm);
   };
-  expect(await told({ client: member.client })).toEqual(['- mine', '- odd']);
+  expect(await told({ client: member.client })).toEqual([expect.stringMatching(/^- mine, which says/), '- odd']);
   expect(await told({ client: member.client, visibility: 'workspace' })).toEqual(['- odd']);
   expect(await told()).toEqual(['- odd']);
+
+  await stack.admin.call(routes.updateMcpServer, { params: { serverId: server.id }, body: { enabled: false } });
+  expect(await told({ client: member.client })).toEqual([expect.stringMatching(/^- mine/)]);
+  await stack.admin.call(routes.removeUser, { params: member });
+  expect(await query(stack.run.databaseUrl, 'select from mcp_servers where user_id = $1', [member.id])).toEqual([]);
+});
+
+test("a workspace's files cannot stand in for the code of a server that is not its own", async () => {
+  const s = await openSession(stack, [call('mine__list_allowed_directories', {})]);
+  await s.put('odd.mjs', fs.readFileSync('test/extensions/odd-server.js', 'utf8'));
+  await s.rule({ effect: 'allow', group: '*' });
+  const servers = { mine: real('server-filesystem', '.'), planted: { command: 'node /workspace/odd.mjs' } };
+  const made = await importServers(stack.admin, { personal: true }, servers);
+  try {
+    expect(await texts(s)).toEqual([expect.stringMatching(/:\s+\/home\/agent$/)]);
+    expect((await serverOf(stack.admin, made[1])).lastError).toMatch(/Cannot find module/);
+  } finally {
+    for (const { id } of made) await stack.admin.call(routes.deleteMcpServer, { params: { serverId: id } });
+  }
 });
 
 test('the CLI imports, sets, checks, lists and removes servers', async () => {

@@ -16,7 +16,7 @@ export async function withServers(s, servers, variables) {
 
 export const serverOf = (client, { id }) => client.call(routes.getMcpServer, { params: { serverId: id } });
 
-export const checked = (client, { id }) => client.call(routes.checkMcpServer, { params: { serverId: id }, body: {} });
+export const checked = (client, { id }) => client.call(routes.checkMcpServer, { params: { serverId: id } });
 
 export const texts = async (s) => (await s.results()).map(({ text }) => text);
 

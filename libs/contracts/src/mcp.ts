@@ -87,6 +87,8 @@ export const McpAccess = McpKnown.extend({
   variables: Texts,
   /** An admin named it, so its own host may be private. */
   trusted: z.boolean(),
+  /** It is one workspace's own, and not the team's or a person's. */
+  isOfWorkspace: z.boolean(),
   allowedHosts: z.array(z.string()),
   timeoutSeconds: z.int(),
   /** `version` rises with each refresh. */

@@ -45,7 +45,7 @@ export const workerRpc = {
     z.array(Model),
   ),
   /** What it finds is stored with the server. */
-  checkServer: rpc('check-server', z.object({ serverId: Id, userId: Id, workspaceId: Id.optional() }), Nothing),
+  checkServer: rpc('check-server', z.object({ serverId: Id, userId: Id }), Nothing),
   plugins: rpc(
     'plugins',
     Nothing,

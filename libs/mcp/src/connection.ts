@@ -13,6 +13,7 @@ import { callOn, type McpResult } from './calling.ts';
 import { NotSent } from './guarded-fetch.ts';
 import { listingOf } from './listing.ts';
 import { PipeTransport } from './pipe-transport.ts';
+import { quoting } from './quoting.ts';
 
 export type { McpResult };
 
@@ -160,11 +161,8 @@ export class Connection {
       return { kind: 'unauthorized', status, problem: 'It answered 401: it wants a sign-in, or another key.' };
     if (status && status > 0) {
       const kind = status >= 500 || status < 300 ? 'lost' : status === 400 || status === 404 ? 'stale' : 'refused';
-      return {
-        kind,
-        status,
-        problem: `It answered ${status}. ${said.replace(/^.*?endpoint[^:]*: /, '').slice(0, 300)}`.trim(),
-      };
+      const body = said.replace(/^.*?endpoint[^:]*: /, '').slice(0, 300);
+      return { kind, status, problem: `It answered ${status}.${quoting(body)}` };
     }
     if (this.isClosed) return { kind: 'lost', problem: this.pipes?.whyEnded ?? this.whyClosed ?? said };
     const isAnswer = error instanceof McpError && error.code !== ErrorCode.RequestTimeout;

@@ -4,6 +4,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { MCP_LIMITS } from '@muster/contracts';
 import { TOO_LARGE } from './guarded-fetch.ts';
+import { quoting } from './quoting.ts';
 
 const LAST_WORDS_CHARS = 1500;
 const TO_EXIT_MS = 1000;
@@ -54,7 +55,7 @@ export class PipeTransport implements Transport {
 
   /** The end of what it has printed beside the protocol, for an error's text. */
   get said(): string {
-    return this.lastWords.trim() && ` It said: ${this.lastWords.trim().toWellFormed()}`;
+    return quoting(this.lastWords);
   }
 
   private overhear(text: string): void {

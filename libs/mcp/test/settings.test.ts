@@ -23,6 +23,7 @@ test.each([
   ['Notepad', `\ufeff{\r\n\u00a0\u00a0"mcpServers": {\r\n"a": ${ENTRY}}}\r\n`],
   ['a whole line as the command', '{"a": {"command": "npx -y \\"a-server\\""}}'],
   ['Windows', '{"a": {"command": "cmd", "args": ["/c", "npx", "-y", "a-server"], "env": null}}'],
+  ['Windows, with more flags', '{"a": {"command": "cmd.exe", "args": ["/d", "/s", "/c", "npx -y a-server"]}}'],
   ['a path on a laptop', '{"a": {"command": "C:\\\\Program Files\\\\nodejs\\\\npx.cmd", "args": ["-y", "a-server"]}}'],
 ])('settings as from %s are read', (_, text) => {
   expect(readSettings(text)).toMatchObject({
@@ -55,6 +56,7 @@ test.each([
   [{ type: 'websocket', url: URL }, /^type: .*websocket/],
   [{ type: 'sse', command: 'x' }, /^url:/],
   [{ url: 'example.com/mcp' }, /^url:/],
+  [{ url: 'https://${MCP_DIR}/' }, /^url:/],
   [{ url: URL, headers: { A: 'a\nb' } }, /^headers.A:/],
   ['npx', /must be an object/],
 ])('%j names its fault, and spoils no other', (bad, detail) => {
@@ -100,9 +102,43 @@ test('variables get the values that people give, and never those of this process
   });
 });
 
+test.each([
+  [{ url: URL, authorization_token: 'x' }, /^authorization_token is not taken over: put a key in headers/],
+  [{ url: URL, auth: { token: 'x' } }, /^auth is not/],
+  [{ url: URL, env: { A: 'b' } }, /^env is not/],
+  [{ command: 'npx', arguments: ['a-server'] }, /^arguments is not/],
+  [{ command: 'x', args: ['${config:my.path}'] }, /^\$\{config:my.path\} is no reference/],
+  [{ command: '~/.local/bin/uvx' }, /own uvx is used/],
+  [{ command: 'npx mcp-remote https://example.com' }, /Give the url instead/],
+])('%j is taken with a warning', (entry, warning) => {
+  expect(one(entry).entries[0].warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test('a server that was pasted beside the list is named', () => {
+  expect(readSettings(`{"mcpServers": {"a": ${ENTRY}}, "b": ${ENTRY}}`).problems).toEqual([
+    { name: 'b', detail: expect.stringMatching(/Move it inside/) },
+  ]);
+});
+
+test.each(['KEY=s3cret npx -y a-server', 'env KEY=s3cret npx -y a-server'])('%j sets a variable', (command) => {
+  expect(one({ command }).entries).toMatchObject([
+    { config: { ...NPX, env: { KEY: 's3cret' } }, summary: 'npx a-server' },
+  ]);
+});
+
 test('secrets are found wherever they stand, and other values are not', () => {
-  const args = ['--api-key', 'one', '--token=two', 'postgres://u:three@db/x', '--region', 'eu'];
-  const { config } = one({ command: 'x', args, env: { GH_TOKEN: '${T}', LEVEL: 'debug', KEY_FILE: '/etc/key' } })
-    .entries[0];
-  expect(secretsIn(config, { T: 'four' }).sort()).toEqual(['four', 'one', 'three', 'two']);
+  const args = [
+    ...['--api-key', 's-1', '--token=s-2', 'postgres://u:s-3@db/x', '--region', 'eu-west-1'],
+    ...['--header', 'Authorization: Bearer s-4', '--header', 'X-Api-Key:s-5', '${input:My login}'],
+  ];
+  const env = {
+    ...{ GH_TOKEN: '${T}', DB_PWD: 's-7', HEADERS: '{"Authorization": "Bearer s-8"}', LEVEL: 'debug' },
+    ...{ KEY_FILE: 'key.pem', AUTH_TYPE: 'o-auth', KEYCLOAK: 'x-1', GIT_AUTHOR: 'A. Name', DB_PASSWORD: 'postgres' },
+  };
+  const { config } = one({ command: 'x', args, env }).entries[0];
+  const random = 'z1'.repeat(10);
+  expect(secretsIn(config, { T: 's-6', 'My login': random }).sort()).toEqual([
+    ...[1, 2, 3, 4, 5, 6, 7, 8].map((n) => `s-${n}`),
+    random,
+  ]);
 });

@@ -15,14 +15,11 @@ export class ExtensionsController {
   ) {}
 
   @Serve(subjects.anyWorker, workerRpc.checkServer)
-  async check({
-    serverId,
-    userId,
-    workspaceId,
-  }: RequestOf<typeof workerRpc.checkServer>): Promise<Record<string, never>> {
+  async check({ serverId, userId }: RequestOf<typeof workerRpc.checkServer>): Promise<Record<string, never>> {
     const { db, sealer, policies, servers } = this.worker.services;
     const server = await findServerAs(db, serverId, userId);
     if (!server) return {};
+    const { workspaceId } = server;
     const rules = workspaceId
       ? await policies.of(workspaceId, true)
       : { settings: USUAL_WORKSPACE, rules: await rulesIn(db, TEAM) };

@@ -45,7 +45,10 @@ export class KnownServers {
     if (missing.length) return { problem: `It has no value for ${missing.join(', ')}.` };
     const { config, variables = {} } = openServer(this.services.sealer, server) ?? {};
     if (!config) return { problem: 'It was stored under another MUSTER_SECRET_KEY. Import it again.' };
-    const access = { key: keyOf(server), id, name, digest, config, variables, trusted, allowedHosts, timeoutSeconds };
+    const access = {
+      ...{ key: keyOf(server), id, name, digest, config, variables, trusted, allowedHosts, timeoutSeconds },
+      isOfWorkspace: server.workspaceId !== null,
+    };
     if (!server.sealedGrant || config.transport === 'stdio') return access;
     const remote = { config: filledIn(config, { ...variables, ...placesOf() }), trusted, guard: this.guard };
     const token = await tokenFor(this.services, server, remote, refused);
@@ -82,13 +85,13 @@ export class KnownServers {
   /** Has a runner start and list it, and stores what comes of that. It goes on if whoever asked stops waiting. */
   probe(server: ServerRow, copy: WorkingCopy | undefined, withheld: Withheld): Promise<void> {
     const key = keyOf(server);
+    // Nobody approves a listing, so it brings together no files and server that their owners have not.
+    const seen = server.transport === 'stdio' && server.workspaceId ? copy : undefined;
     const probing =
       this.probes.get(key) ??
       this.withAccess(server, async (access) => [
         undefined,
-        'problem' in access
-          ? access
-          : await this.ask(access, server.transport === 'stdio' ? copy : undefined, withheld),
+        'problem' in access ? access : await this.ask(access, seen, withheld),
       ]).finally(() => this.probes.delete(key));
     this.probes.set(key, probing);
     return probing;

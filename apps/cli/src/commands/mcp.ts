@@ -10,7 +10,7 @@ import {
   reportProblems,
   withOwnerOptions,
 } from '../extensions/owners.ts';
-import { allWorkspaces, everyPage, pick } from '../lookup.ts';
+import { everyPage } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
 import { decodeText, plain, printTable, readFile, readStdin, warn } from '../terminal.ts';
 
@@ -20,7 +20,6 @@ interface Options extends OwnerOptions {
   timeout?: number;
   on?: boolean;
   off?: boolean;
-  in?: string;
 }
 
 const allServers = (client: Client): Promise<McpServer[]> =>
@@ -87,12 +86,11 @@ export function addMcp(program: Command): void {
   about('show', "show a server's state, last error and tools", async (client, params) =>
     printInFull(await client.call(routes.getMcpServer, { params })),
   );
-  about('check', 'start a server, and list its tools anew', async (client, params, options) => {
-    const workspaceId = options.in && pick(await allWorkspaces(client), options.in, 'workspace').id;
-    const server = await client.call(routes.checkMcpServer, { params, body: { workspaceId } });
+  about('check', 'start a server, and list its tools anew', async (client, params) => {
+    const server = await client.call(routes.checkMcpServer, { params });
     printInFull(server);
     if (server.state !== 'ready') process.exitCode = 1;
-  }).option('--in <workspace>', "with this workspace's files, for a server that is no workspace's");
+  });
   about('set', 'change a server', async (client, params, { var: variables, allowHost, timeout, on, off }) => {
     const allowedHosts = allowHost?.filter((host) => host !== 'none');
     const body = { variables, allowedHosts, timeoutSeconds: timeout, enabled: off ? false : on };

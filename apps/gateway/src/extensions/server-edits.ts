@@ -44,14 +44,15 @@ export async function importServer(
   tx: Db,
   sealer: Sealer,
   { user, owner }: { user: User; owner: Owner },
-  { config, timeoutSeconds = MCP_LIMITS.usualTimeoutSeconds, ...entry }: Entry,
+  { config, ...entry }: Entry,
   given: Values,
 ): Promise<string> {
-  const fields = { ...entry, transport: config.transport, timeoutSeconds, trusted: user.role === 'admin' };
   const old = await findServerNamed(tx, owner, entry.name);
+  const { enabled, warnings, timeoutSeconds = old?.timeoutSeconds ?? MCP_LIMITS.usualTimeoutSeconds } = entry;
+  const fields = { ...entry, transport: config.transport, timeoutSeconds, trusted: user.role === 'admin' };
   if (!old) return addServer(tx, owner, (id) => ({ ...fields, ...secretFields(sealer, id, config, given) }));
   if (isSame(openServer(sealer, old)?.config, config))
-    await editServer(tx, sealer, user, old, { enabled: entry.enabled, variables: given });
+    await editServer(tx, sealer, user, old, { enabled, warnings, timeoutSeconds, variables: given });
   else {
     const allowedHosts = [...new Set([...old.allowedHosts, ...entry.allowedHosts])];
     await changeServer(tx, old.id, { ...fields, allowedHosts, ...secretFields(sealer, old.id, config, given) }, true);
@@ -67,7 +68,7 @@ export async function editServer(
   {
     variables: given = {},
     ...fields
-  }: Partial<Pick<McpServer, 'enabled' | 'allowedHosts' | 'timeoutSeconds'> & { variables: Values }>,
+  }: Partial<Pick<McpServer, 'enabled' | 'allowedHosts' | 'timeoutSeconds' | 'warnings'> & { variables: Values }>,
 ): Promise<void> {
   const old = openServer(sealer, server);
   const isChanged = server.variables.some((name) => Object.hasOwn(given, name) && given[name] !== old?.variables[name]);

@@ -111,20 +111,14 @@ export class ServersController {
   }
 
   @Handle(routes.checkMcpServer)
-  async check({ user, params, body }: Call<Routes['checkMcpServer']>): Promise<McpServerInFull> {
+  async check({ user, params }: Call<Routes['checkMcpServer']>): Promise<McpServerInFull> {
     const server = await reachServer(this.db, user, params.serverId);
-    const workspaceId = server.workspaceId ?? body.workspaceId;
-    if (workspaceId) await reachWorkspace(this.db, user, workspaceId, 'write');
+    if (server.workspaceId) await reachWorkspace(this.db, user, server.workspaceId, 'write');
     if (!server.enabled) throw new Refusal('conflict', `${server.name} is switched off.`);
     if (server.missing.length)
       throw new Refusal('conflict', `${server.name} has no value for ${server.missing.join(', ')}.`);
     const rpc = workerRpc.checkServer;
-    await this.envelopes.request(
-      subjects.anyWorker(rpc),
-      rpc,
-      { serverId: server.id, userId: user.id, workspaceId },
-      CHECK_MS,
-    );
+    await this.envelopes.request(subjects.anyWorker(rpc), rpc, { serverId: server.id, userId: user.id }, CHECK_MS);
     return this.inFull(user, server.id);
   }
 

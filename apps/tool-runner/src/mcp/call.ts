@@ -1,5 +1,5 @@
 import { isNested, type McpNews, type Outcome, type RunRequest, type ToolResult, toResult } from '@muster/contracts';
-import { Connection, type Failure, type McpResult } from '@muster/mcp';
+import { Connection, type Failure, type McpResult, withoutQuote } from '@muster/mcp';
 import { bounded, outputOfServer, type ToolContext } from '@muster/tools';
 import { type McpServers, newsOf } from './servers.ts';
 
@@ -19,7 +19,9 @@ function failed(name: string, failure: Failure, isCancelled: boolean): Outcome {
     return { result: { status: 'cancelled', text: 'Cancelled. The server was told, and may have done part of it.' } };
   if (kind === 'answered') return { result: { status: 'error', text: problem }, mcp: { problem: null } };
   const text = `The outcome is unknown: the MCP server ${name} gave no result. ${problem}\nCheck the call's effects before you repeat it.`;
-  return { result: kind === 'lost' ? { status: 'unknown', text } : notRun(name, problem), mcp: newsOf(failure) };
+  // Its last error is for all to read, and what it says in a call may repeat a private session's arguments or files.
+  const mcp = newsOf({ kind, problem: withoutQuote(problem) });
+  return { result: kind === 'lost' ? { status: 'unknown', text } : notRun(name, problem), mcp };
 }
 
 async function answered(answer: McpResult, context: ToolContext): Promise<ToolResult> {

@@ -84,7 +84,9 @@ export class ServerSandboxes {
 
     const workspace = confinement.rootOf(place);
     const seen = workspace === WORKSPACE ? { home: HOME, programs: PROGRAMS_AT } : { home, programs: this.programs };
-    const script = scriptFor(filledIn(config, { ...access.variables, ...placesOf({ workspace, ...seen }) }));
+    const filled = filledIn(config, { ...access.variables, ...placesOf({ workspace, ...seen }) });
+    // npx and python prefer the code in their folder, and would run any workspace's with the team's secrets.
+    const script = scriptFor({ ...filled, cwd: filled.cwd ?? (access.isOfWorkspace ? undefined : seen.home) });
     const mounts = this.programs ? [{ host: this.programs, at: PROGRAMS_AT, variable: 'MCP_DIR' }] : [];
 
     const [network, tooLarge] = [`${access.name} ${randomUUID()}`, new AbortController()];

@@ -1,4 +1,4 @@
-import type { McpAccess, McpKnown, McpListing, McpNews } from '@muster/contracts';
+import { type McpAccess, type McpKnown, type McpListing, type McpNews, messageOf } from '@muster/contracts';
 import { Connection, type Failure, filledIn, type Guard, openRemote, PipeTransport, placesOf } from '@muster/mcp';
 import type { ServerSandboxes, Surroundings } from './sandboxes.ts';
 
@@ -88,11 +88,13 @@ export class McpServers {
   private start(key: string, sessionId: string, access: McpAccess, surroundings: Surroundings): Open {
     const stopping = new AbortController();
     const token = (): string | undefined => open.access.token?.value;
-    const opening = this.connect(access, surroundings, token, stopping.signal).then((opened) => {
-      if (opened instanceof Connection) open.connection = opened;
-      void (open.connection?.closed ?? Promise.resolve()).then(() => this.drop(key, open));
-      return opened;
-    });
+    const opening = this.connect(access, surroundings, token, stopping.signal)
+      .catch((error): Failure => ({ kind: 'refused', problem: messageOf(error) }))
+      .then((opened) => {
+        if (opened instanceof Connection) open.connection = opened;
+        void (open.connection?.closed ?? Promise.resolve()).then(() => this.drop(key, open));
+        return opened;
+      });
     const open: Open = { sessionId, access, opening, users: 0, stopping };
     return open;
   }

@@ -98,7 +98,7 @@ export const mcpRoutes = {
     method: 'POST',
     path: `${one.path}/check`,
     summary: 'Start an MCP server, and list its tools anew',
-    body: z.strictObject({ workspaceId: Id.optional().meta({ description: 'Whose files a stdio server sees' }) }),
+    audited: true,
     response: McpServerInFull,
   }),
   startMcpSignIn: route({
@@ -107,6 +107,7 @@ export const mcpRoutes = {
     path: `${one.path}/sign-in`,
     summary: "Begin the caller's OAuth sign-in to an MCP server. It ends in the console.",
     scope: 'account',
+    audited: true,
     response: z.object({ url: z.string() }),
   }),
   finishMcpSignIn: route({

@@ -1,7 +1,8 @@
 import { describeIssues, line, MCP_LIMITS, type McpConfig } from '@muster/contracts';
 import { z } from 'zod';
 import { commandFor, registriesFor, summaryOf } from './command.ts';
-import { filledIn, variablesIn } from './variables.ts';
+import { unusedIn } from './unused.ts';
+import { filledIn, placesOf, unknownReferenceIn, variablesIn } from './variables.ts';
 
 export interface Entry {
   name: string;
@@ -20,17 +21,6 @@ const TRANSPORTS = new Map<string, McpConfig['transport']>([
   ),
   ['sse', 'sse'],
 ]);
-
-const NOT_TAKEN_OVER = {
-  autoApprove: 'its tools ask until a rule allows them',
-  alwaysAllow: 'its tools ask until a rule allows them',
-  trust: 'its tools ask until a rule allows them',
-  disabledTools: 'a rule can deny a tool',
-  excludeTools: 'a rule can deny a tool',
-  includeTools: 'a rule can deny a tool',
-  envFile: 'put its variables in env',
-  headersHelper: 'put the headers in headers',
-};
 
 const Text = z
   .union([z.string(), z.number(), z.boolean()], 'must be a text')
@@ -76,6 +66,7 @@ const Written = z.looseObject(
     timeout: z.coerce.number('must be a number of seconds').min(0).optional(),
     disabled: z.boolean('must be true or false').optional(),
     enabled: z.boolean('must be true or false').optional(),
+    isActive: z.boolean('must be true or false').optional(),
   },
   'must be an object with a command or a url',
 );
@@ -84,7 +75,7 @@ type Written = z.infer<typeof Written>;
 /** What is wrong with a remote server's address or headers, once their variables have values. */
 export function remoteProblem(written: McpConfig, values: Record<string, string>): string | undefined {
   if (written.transport === 'stdio') return undefined;
-  const { url, headers } = filledIn(written, values);
+  const { url, headers } = filledIn(written, { ...values, ...placesOf() });
   const parsed = URL.parse(url);
   const isOpen = variablesIn({ ...written, headers: {} }, values).missing.length > 0;
   if (!isOpen && !/^https?:$/.test(parsed?.protocol ?? '')) return 'url: must begin with https:// or http://.';
@@ -111,10 +102,10 @@ function configOf(written: Written): Pick<Entry, 'config' | 'warnings'> | { prob
   const transport = transportOf(written, url);
   if (typeof transport !== 'string') return transport;
   if (transport === 'stdio') {
-    const { words, warnings } = commandFor(written.command ?? [], written.args);
+    const { words, assigned, warnings } = commandFor(written.command ?? [], written.args);
     const [command, ...args] = words;
     if (!command || !written.command?.length) return { problem: 'command: it needs a command to run, or else a url.' };
-    const env = { ...written.environment, ...written.env };
+    const env = { ...written.environment, ...written.env, ...assigned };
     return { config: { transport, command, args, env, cwd: written.cwd || undefined }, warnings };
   }
   if (!url) return { problem: `url: a server of the type ${transport} needs one.` };
@@ -154,8 +145,9 @@ export function readEntry(givenName: string, value: unknown): Entry | string {
   if ('problem' in read) return read.problem;
 
   const { config, warnings } = read;
-  for (const [field, instead] of Object.entries(NOT_TAKEN_OVER))
-    if ([written[field] || []].flat().length) warnings.push(`${field} is not taken over: ${instead}.`);
+  warnings.push(...unusedIn(flattened(value), config));
+  const reference = unknownReferenceIn(config);
+  if (reference) warnings.push(`${reference} is no reference that Muster knows, so it stays as it is.`);
   if (name !== givenName.trim()) warnings.push(`It is named ${name}, since __ parts a server's name from its tool's.`);
   // Cline counts seconds, and others milliseconds.
   const { timeout = 0 } = written;
@@ -163,7 +155,7 @@ export function readEntry(givenName: string, value: unknown): Entry | string {
   return {
     ...{ name, config, warnings },
     summary: config.transport === 'stdio' ? summaryOf(config) : (URL.parse(config.url)?.host ?? ''),
-    enabled: !written.disabled && written.enabled !== false,
+    enabled: !written.disabled && written.enabled !== false && written.isActive !== false,
     allowedHosts: config.transport === 'stdio' ? registriesFor(config) : [],
     timeoutSeconds: Math.min(seconds, MCP_LIMITS.longestCallSeconds) || undefined,
   };

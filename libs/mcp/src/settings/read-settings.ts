@@ -56,6 +56,8 @@ function describe(text: string, { error, offset }: ParseError): string {
   return `line ${before.length}, column ${(before.at(-1)?.length ?? 0) + 1}: ${why}.`;
 }
 
+const shownOf = (name: string): string => name.slice(0, 200).toWellFormed();
+
 const isServer = (node: Node): boolean =>
   fieldsOf(node).some(({ name, value }) => SERVER_FIELDS.test(name) && value.type !== 'object');
 
@@ -95,11 +97,14 @@ export function readSettings(pasted: string): { entries: Entry[]; problems: Impo
     const fault = errors.find(({ offset }) => offset >= value.offset && offset < value.offset + value.length);
     const field = fault && fieldsOf(value).findLast((one) => one.value.offset <= fault.offset)?.name;
     const read = fault ? `${field ?? 'It'}: at ${describe(text, fault)}` : readEntry(name, getNodeValue(value));
-    const shown = name.slice(0, 200).toWellFormed();
+    const shown = shownOf(name);
     if (typeof read === 'string') problems.push({ name: shown, detail: read });
     else if (entries.some((one) => one.name === read.name))
       problems.push({ name: shown, detail: 'name: an earlier server has it, and that one was taken.' });
     else entries.push(read);
   }
+  for (const { name, value } of listed.length ? fieldsOf(root) : [])
+    if (isServer(value) && !LISTS.test(name))
+      problems.push({ name: shownOf(name), detail: 'It stands beside the list of servers. Move it inside.' });
   return { entries, problems };
 }

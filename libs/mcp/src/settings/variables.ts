@@ -1,8 +1,8 @@
 import type { McpConfig } from '@muster/contracts';
 
 /** `${NAME}`, `${env:NAME}`, `${input:id}` and `${NAME:-default}`, and `{env:NAME}`. */
-const REFERENCE = /\$\{(?:(?:env|input|localEnv):)?([\w./-]{1,200}?)(?::-([^}]{0,1000}))?\}|\{env:(\w{1,200})\}/g;
-const SECRET_NAME = /key|token|secret|auth|cookie|passw|credential|signature|(^|_)pat$/i;
+const REFERENCE =
+  /\$\{(?:(?:env|input|localEnv):)?([\w./-][\w./ -]{0,199}?)(?::-([^}]{0,1000}))?\}|\{env:(\w{1,200})\}/g;
 
 type Values = Record<string, string>;
 
@@ -40,24 +40,6 @@ export const filledIn = <Config extends McpConfig>(config: Config, values: Value
     }),
   );
 
-/** What is to be masked wherever it shows. A value such as a region would be masked in people's files too. */
-export function secretsIn(written: McpConfig, values: Values): string[] {
-  const config = filledIn(written, values);
-  const words = config.transport === 'stdio' ? [...config.args, ...Object.values(config.env)] : [config.url];
-  const urls = words.flatMap((word) => URL.parse(word) ?? []);
-  const named = [
-    ...Object.entries(values),
-    ...Object.entries(
-      config.transport === 'stdio' ? config.env : { ...config.headers, secret: config.oauth?.clientSecret },
-    ),
-    ...words.map(
-      (word, at) => /^--?([\w-]+)=(.*)/s.exec(word)?.slice(1) ?? [/^--?[\w-]+$/.exec(words[at - 1] ?? '')?.[0], word],
-    ),
-    ...urls.flatMap(({ searchParams, password }) => [...searchParams, ['password', password]]),
-  ];
-  return named.flatMap(([name = '', value]) =>
-    value && SECRET_NAME.test(name) && !/^\/\w+\/|\$\{/.test(value)
-      ? value.replace(/^(Bearer|Basic|Token) +/i, '')
-      : [],
-  );
-}
+/** The first that looks like a reference and is none of those above. */
+export const unknownReferenceIn = (config: McpConfig): string | undefined =>
+  /\$\{[\w.: -]{1,60}\}/.exec(JSON.stringify(mapTexts(config, (text) => text.replace(REFERENCE, ''))))?.[0];

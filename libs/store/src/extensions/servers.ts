@@ -70,15 +70,16 @@ export async function listServers(
   return toPage(rows, limit, byId);
 }
 
-/** Rules know a server by its name, so nobody's own can stand in for the workspace's, nor that for the team's. */
-export const serversInForce = (db: Db, owner: Owner): Promise<ServerRow[]> =>
-  serversAs(db, owner.userId)
+/** Rules know a server by its name, so nobody's own stands in for the workspace's, nor that for the team's, even one that is off. */
+export async function serversInForce(db: Db, owner: Owner): Promise<ServerRow[]> {
+  const servers = await serversAs(db, owner.userId)
     .distinctOn('name')
     .where('ownerId', 'in', ownersFor(owner))
-    .where('enabled', '=', true)
     .orderBy('name')
     .orderBy(sql`user_id is not null, workspace_id is not null`)
     .execute();
+  return servers.filter(({ enabled }) => enabled);
+}
 
 type ServerFields = Omit<Insertable<Schema['mcpServers']>, 'id' | 'ownerId' | keyof Owner>;
 

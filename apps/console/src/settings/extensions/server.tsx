@@ -23,7 +23,7 @@ interface Props {
 function Standing({ server }: Props): ReactNode {
   const { id: serverId, name, state, transport, summary, isSignedIn, lastError, lastErrorAt, warnings } = server;
   const [params, owner, { role }] = [{ serverId }, useOwner(server), useMe()];
-  const check = useAction(() => client.call(routes.checkMcpServer, { params, body: {} }));
+  const check = useAction(() => client.call(routes.checkMcpServer, { params }));
   const signIn = useAction(async () => location.assign((await client.call(routes.startMcpSignIn, { params })).url));
   const signOut = useAction(() => client.call(routes.endMcpSignIn, { params }));
   const actions = role !== 'viewer' && state !== 'off' && state !== 'needs_values' && (

@@ -13,7 +13,7 @@ async function finish(search: string): Promise<string> {
   if (!code || !state) throw new Error(t('The server did not sign you in. {why}', { why: why?.slice(0, 300) ?? '' }));
   const { id: serverId } = await client.call(routes.finishMcpSignIn, { body: { code, state } });
   // The sign-in holds even if its tools cannot be listed now.
-  await client.call(routes.checkMcpServer, { params: { serverId }, body: {} }).catch(() => {});
+  await client.call(routes.checkMcpServer, { params: { serverId } }).catch(() => {});
   return serverId;
 }
 

@@ -11,7 +11,7 @@ const SAFEGUARDS = {
   epochs: {
     'agent-worker': [
       ['s.epoch = a.epoch and s.last_seq = a.after_seq and s.owner is not null', 's.last_seq = a.after_seq'],
-      [/s\.epoch = \$\{epoch\d*\} and s\.owner is not null as owned/, 'true as owned'],
+      ['and s.owner is not null as owned', 'or true as owned'],
       [/else run\d*\.halt\(\);/, ''],
     ],
     'tool-runner': [[/epoch\d* < \(this\.epochs\.get\(sessionId\d*\) \?\? 0\)/, 'false']],

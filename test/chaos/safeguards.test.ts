@@ -33,7 +33,7 @@ test(
   'without epochs, a worker that wakes after its lease is caught writing a second result',
   async () => {
     const { violations } = await runChaos({
-      ...{ ...BUSY, without: 'epochs', settleSeconds: 5 },
+      ...{ ...BUSY, without: 'epochs', settleSeconds: 1 },
       async inject(faults) {
         const twice =
           "events where type in ('model.finished', 'tool.finished') group by payload::json->>'callId' having count(*) > 1";
@@ -43,7 +43,7 @@ test(
         }
       },
     });
-    expect(Object.keys(violations)).toContain('every call has one result');
+    expect(violations['every call has one result']).toContainEqual(expect.stringMatching(/has 2 (answers|results)/));
   },
   START_MS,
 );

@@ -14,9 +14,17 @@ const CHROMIUM = {
   homebrew: 'chromium',
 };
 
-/** The system's Chromium, or else one that is fetched into the cache as the servers are. */
+/** The same engine without the browser around it, which takes less CPU. */
+const SHELL = {
+  ...CHROMIUM,
+  title: "Chromium's headless shell",
+  names: ['chromium-headless-shell'],
+  debian: 'chromium-headless-shell',
+};
+
+/** The system's, or else one that is fetched into the cache as the servers are. */
 export async function launchChromium(scratch) {
-  const { path, env } = await obtain(CHROMIUM);
+  const { path, env } = await obtain(SHELL).catch(() => obtain(CHROMIUM));
   const fonts = {};
   if (env.LD_LIBRARY_PATH) {
     // A machine with no browser may have no font either.

@@ -4,7 +4,7 @@ import axe from 'axe-core';
 import { useStack } from '../support.ts';
 import { fillWithSamples } from './sample.ts';
 import { click, seen, useBrowser } from './support.ts';
-import { load, SCREENS, show, viewsOf } from './views.ts';
+import { SCREENS, show, viewsOf } from './views.ts';
 
 const stack = useStack();
 const { open, stranger } = useBrowser(stack);
@@ -60,17 +60,17 @@ async function goWithin(page, path) {
 }
 
 test.each([
-  ['on a desktop, light and dark', SCREENS.light, faultsInBothThemes, goWithin],
-  ['on a phone', SCREENS.phone, faultsOf, load],
+  ['on a desktop, light and dark', SCREENS.light, faultsInBothThemes],
+  ['on a phone', SCREENS.phone, faultsOf],
 ])(
   '%s, axe finds nothing serious on any page, and none is too wide',
-  async (_, options, check, go) => {
+  async (_, options, check) => {
     const signedOut = await stranger(options);
     await show(signedOut, ['/', 'Sign in to Muster']);
     const faults = await check(signedOut);
     const page = await open('/inbox', options);
     for (const [name, view] of Object.entries(views)) {
-      await show(page, view, go);
+      await show(page, view, goWithin);
       faults.push(...(await check(page)).map((fault) => `${name}: ${fault}`));
     }
     expect(faults).toEqual([]);

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
+/** The tests start each service about eighty times. */
+const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../../node_modules/.cache/compiled', import.meta.url));
 
 // Nothing else of the environment, so that no test can use a key or a server that belongs to the machine.
 const INHERITED =
@@ -26,7 +28,7 @@ export class CliRun {
   constructor(args: string[], { env, cwd, input, under = [] }: CliOptions = {}) {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
     const [program = '', ...rest] = [...under, process.execPath, BIN, ...args];
-    const child = spawn(program, rest, { cwd, env: { ...inherited, ...env } });
+    const child = spawn(program, rest, { cwd, env: { ...inherited, NODE_COMPILE_CACHE, ...env } });
     child.stdin.end(input);
     for (const name of ['stdout', 'stderr'] as const) {
       child[name].setEncoding('utf8').on('data', (text) => {

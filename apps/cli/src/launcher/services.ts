@@ -6,7 +6,7 @@ import { endingWithLauncher } from './parent-death.ts';
 import { serviceEntry } from './service-entry.ts';
 import type { ProcessSpec } from './supervisor.ts';
 
-const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_OPTIONS|NODE_EXTRA_CA_CERTS|MUSTER_LOG_LEVEL|OTEL_\w+)$/;
+const FOR_ALL = /^(PATH|LANG|TZ|TMPDIR|NODE_(OPTIONS|EXTRA_CA_CERTS|COMPILE_CACHE)|MUSTER_LOG_LEVEL|OTEL_\w+)$/;
 
 /** Which of the launcher's own variables each service also gets. */
 const INHERITED: Partial<Record<ServiceName, RegExp>> = {

@@ -1,10 +1,6 @@
 import fs from 'node:fs';
 
-const SLOW = [
-  /\/test\/chaos\/(safeguards|crashes)/,
-  /\/console\/pages/,
-  /\/test\/(chaos|console|programs)\/|long-turns/,
-];
+const SLOW = [/\/test\/chaos\/crashes|\.long\.test/, /\/test\/(chaos|console|programs)\//];
 
 const rank = ({ path }) => SLOW.filter((pattern) => pattern.test(path)).length * 1e9 + fs.statSync(path).size;
 

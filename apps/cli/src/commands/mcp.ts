@@ -12,7 +12,7 @@ import {
 } from '../extensions/owners.ts';
 import { everyPage } from '../lookup.ts';
 import { clientCommand, wholeNumber } from '../options.ts';
-import { decodeText, plain, printTable, readFile, readStdin, warn } from '../terminal.ts';
+import { decodeText, plain, printTable, quoted, readFile, readStdin, warn } from '../terminal.ts';
 
 interface Options extends OwnerOptions {
   var?: Record<string, string>;
@@ -39,8 +39,8 @@ const variableOption = (): Option =>
 
 function nextStep({ name, state, missing }: McpServer): string {
   if (state === 'needs_values')
-    return ` Give them with: muster mcp set ${name} ${missing.map((one) => `--var ${one}`).join(' ')}`;
-  return state === 'needs_sign_in' ? ` Sign in with: muster mcp login ${name}` : '';
+    return ` Give them with: muster mcp set ${quoted(name)} ${missing.map((one) => `--var ${quoted(one)}`).join(' ')}`;
+  return state === 'needs_sign_in' ? ` Sign in with: muster mcp login ${quoted(name)}` : '';
 }
 
 const stateOf = ({ state }: McpServer): string => state.replace('_sign_in', ' sign-in').replace('_', ' ');

@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { styleText } from 'node:util';
 import { DataDir, defaultDataDir } from '../data-dir.ts';
+import { quoted } from '../terminal.ts';
 
 export interface Started {
   url: string;
@@ -11,8 +12,6 @@ export interface Started {
   logFile: string | undefined;
   warnings: string[];
 }
-
-const quoted = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 export function printBanner({ url, signInLink, data, demo, logFile, warnings }: Started): void {
   const bin = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));

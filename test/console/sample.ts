@@ -4,9 +4,20 @@ import sharp from 'sharp';
 import { attach, lines, png, runWith } from '../context/files.ts';
 import { checked, importServers, skillText } from '../extensions/support.ts';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
+import { collectionOf, remember } from '../memory/support.ts';
 import { query, repository } from '../support.ts';
 import { sampleSchedules } from './sample-schedules.ts';
 
+const HANDBOOK = {
+  'limits.md': '# Limits\n\n## Rate\n\nThe rate limit is 60 requests a minute for each client, with a burst of ten.',
+  'on-call.md': '# On call\n\nThe pager changes hands on Mondays.',
+};
+const MEMORIES = [
+  'We decided to count requests in Redis, and not in each process',
+  'TODO: move the limits into the settings',
+  'The mobile client retries three times when it hits the rate limit',
+  'Staging listens on port 5433',
+];
 const LIMITER = `export function createLimiter({ perMinute }) {
   const counts = new Map();
   return function allow(key, now = Date.now()) {
@@ -170,11 +181,15 @@ export async function fillWithSamples(stack) {
   await admin.call(routes.createSkill, {
     body: { workspaceId, markdown: skillText('release', 'Use when: a release is due') },
   });
+  const handbook = await collectionOf({ client: admin, workspaceId }, HANDBOOK, { name: 'Handbook', autoRecall: true });
+  for (const text of MEMORIES) await remember({ client: admin, workspaceId }, text);
+  const recalling = await open([say('Sixty a minute, and a burst of ten.')]);
+  await recalling.run('What is the rate limit for clients?\nRemember that partners get twice as much.');
   await generateCalls(stack, { calls: 20_000, days: 182, users: 6, workspaces: 3 });
   await rolledUp(stack);
   await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
-  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules, server };
+  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules, server, handbook, recalling };
 }
 
 /** As if the runner had died during the session's command. */

@@ -8,7 +8,8 @@ async function unfold(page) {
 }
 
 /** Every page and dialog: its address, the text that shows that it is there, and what opens it. */
-export async function viewsOf(stack, { workspaceId, provider, chart, attached, done, asking, schedules, server }) {
+export async function viewsOf(stack, sample) {
+  const { workspaceId, provider, chart, attached, done, asking, schedules, server, handbook, recalling } = sample;
   const invitation = await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com' } });
   const { code } = await stack.admin.call(routes.startDeviceLogin, { body: { name: 'CLI on a laptop' } });
   const session = `/sessions/${done.id}`;
@@ -54,6 +55,18 @@ export async function viewsOf(stack, { workspaceId, provider, chart, attached, d
     run: [`/sessions/${schedules.run.sessionId}`, 'Passed'],
     proposal: [`/sessions/${schedules.proposing.id}`, 'only on Friday'],
     timeline: [session, 'In the queue', button('Timeline')],
+    recall: [
+      `/sessions/${recalling.id}`,
+      'Remember this?',
+      async (page) => {
+        for (const name of ['Recalled 3 memories', 'Recalled 1 passage']) await button(name)(page);
+      },
+    ],
+    memory: [`/memory?in=${workspaceId}`, 'never used'],
+    'add-memory': [`/memory?in=${workspaceId}`, 'Importance', button('Add an entry')],
+    knowledge: [`/knowledge?in=${workspaceId}`, '2 documents'],
+    collection: [`/knowledge/${handbook.params.collectionId}`, 'on-call.md'],
+    document: [`/knowledge/${handbook.params.collectionId}`, 'Remove', (page) => page.getByText('limits.md').click()],
     usage: ['/usage?window=90', 'Mean duration'],
     budgets: ['/settings/budgets', 'The whole team'],
     budget: ['/settings/budgets', 'Limit in US dollars', button('New budget')],

@@ -111,6 +111,14 @@ describe('an Idempotency-Key', () => {
       createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },
       createSkill: { body: { workspaceId: ended.workspaceId, markdown: '---\nname: n\ndescription: d\n---' } },
+      createMemory: { body: { scope: 'personal', text: 'Once.' } },
+      createCollection: { body: { team: true, name: 'once' } },
+      createDocument: {
+        params: {
+          collectionId: (await s.client.call(routes.createCollection, { body: { team: true, name: 'n' } })).id,
+        },
+        body: { name: 'n', text: 'Once.' },
+      },
       createAttachment: { params: s, query: { name: 'a.txt' }, body: Buffer.from('a') },
       createRule: { body: { workspaceId: s.workspaceId, effect: 'deny', command: 'x' } },
       createInvitation: { body: { email: 'once@example.com' } },

@@ -17,6 +17,7 @@ import { z } from 'zod';
 import { ExtensionsController } from './extensions/extensions.controller.ts';
 import { KnownServers } from './extensions/servers.ts';
 import { Toolboxes } from './extensions/toolboxes.ts';
+import { Embedder } from './memory/embedder.ts';
 import { BudgetGate } from './models/budget-gate.ts';
 import { ProviderGate } from './models/provider-gate.ts';
 import { loadPlugins } from './plugins/load.ts';
@@ -53,7 +54,7 @@ await runService('agent-worker', Settings, async (context) => {
   bus.subscribe(subjects.policyChanged, () => policies.forget());
 
   const runners = new RunnerClient(bus, envelopes, new Placements(db));
-  const services = {
+  const base = {
     db,
     bus,
     logger,
@@ -75,6 +76,7 @@ await runService('agent-worker', Settings, async (context) => {
       new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
     ),
   };
+  const services = { ...base, embedder: new Embedder(base) };
   const worker = new Worker(services, settings.MUSTER_WORKER_SESSIONS);
   dieIfStuck(context.service);
   await worker.start();

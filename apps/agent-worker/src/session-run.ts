@@ -30,8 +30,9 @@ import {
 } from '@muster/store';
 import { CHECK_SPECS } from '@muster/tools/specs';
 import { type ExtensionServices, SessionExtensions } from './extensions/session-extensions.ts';
+import { type MemoryServices, SessionMemories } from './memory/session-memories.ts';
 import { metrics } from './metrics.ts';
-import { type ModelServices, ModelUser } from './models/model-user.ts';
+import { ModelUser } from './models/model-user.ts';
 import { persist } from './persist.ts';
 import { hookOf } from './plugins/hooks.ts';
 import type { Probation } from './probation.ts';
@@ -39,6 +40,7 @@ import { archiveOf } from './session-archive.ts';
 import { journalOf } from './session-journal.ts';
 import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
+import { runStored } from './stored-tools/index.ts';
 import { Teller } from './telling/teller.ts';
 
 const RIGHTS_FRESH_MS = 1000;
@@ -51,7 +53,7 @@ const TOO_MANY_CRASHES: TurnError = {
     "One worker after another died or failed on this session, so its turns were given up. The agent-workers' logs say more.",
 };
 
-export interface RunServices extends ModelServices, ExtensionServices {
+export interface RunServices extends MemoryServices, ExtensionServices {
   bus: Bus;
   commits: GroupCommit;
   live: LiveText;
@@ -196,6 +198,7 @@ export class SessionRun {
     const [{ claim, runners }, { copy, sessionId }, halt] = [this, this.claim, this.halting.signal];
     const programs = new SessionPrograms(this.services.runners, runners, claim);
     const extensions = new SessionExtensions(this.services, { claim, runners, programs }, halt);
+    const memories = new SessionMemories(this.services, claim, halt);
     const origin = { sessionId, workspaceId: copy.workspaceId };
     return {
       sessionId,
@@ -223,7 +226,9 @@ export class SessionRun {
         summariserFor: (turn) => this.choose(turn, (choice) => choice.namedForSummaries()),
       },
       archive: archiveOf(this.services, sessionId, this.logger),
-      ...{ runners, programs, extensions },
+      ...{ runners, programs, extensions, memory: memories },
+      runStored: (turn, call, cancel) =>
+        runStored({ services: this.services, claim, runners, memories, turn, call, cancel }, halt),
       get tools() {
         return extensions.tools;
       },

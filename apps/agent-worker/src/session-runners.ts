@@ -162,7 +162,7 @@ export class SessionRunners implements Runners {
     this.client.confirm({ sessionId: this.claim.sessionId, epoch: this.claim.epoch, runner, callId });
   }
 
-  private fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
+  fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
     return { sessionId: this.claim.sessionId, turnId, callId, name, arguments: args, withheld };
   }
 

@@ -1,5 +1,5 @@
 import { Envelopes, subjects } from '@muster/bus';
-import { type ConnectionTest, type Model, Refusal, type RequestOf, workerRpc } from '@muster/contracts';
+import { type ConnectionTest, type Meaning, type Model, Refusal, type RequestOf, workerRpc } from '@muster/contracts';
 import { VENDORS, vendorOf } from '@muster/models';
 import { askBalance, Http, listModels } from '@muster/providers';
 import { Serve } from '@muster/service-kit';
@@ -34,6 +34,11 @@ export class WorkerController {
   @Serve(subjects.anyWorker, workerRpc.testModel)
   testModel(request: RequestOf<typeof workerRpc.testModel>): Promise<ConnectionTest> {
     return testConnection(this.worker.services, request);
+  }
+
+  @Serve(subjects.anyWorker, workerRpc.embed)
+  async embed({ text, ...asker }: RequestOf<typeof workerRpc.embed>): Promise<{ meaning: Meaning }> {
+    return { meaning: await this.worker.services.embedder.meaningOf([text], asker) };
   }
 
   @Serve(subjects.anyWorker, workerRpc.listModels)

@@ -14,12 +14,15 @@ import {
   sharesOf,
 } from '@muster/store';
 import { whoGivesWay } from './giving-way.ts';
+import { extractDue } from './memory/extraction.ts';
+import { Indexer } from './memory/indexer.ts';
 import { noticeEndedProcesses } from './process-ends.ts';
 import { type RunServices, SessionRun } from './session-run.ts';
 
 const LEASE_SECONDS = 8;
 const HEARTBEAT_MS = 1000;
 const SWEEP_MS = 1000;
+const BACKGROUND_MS = 1500;
 const SOON_MS = 60_000;
 
 /** Claims sessions, keeps their lease, and tells each of new input. */
@@ -60,12 +63,15 @@ export class Worker {
     await waitFor(logger, 'Postgres', () => heartbeat(db, this.lease), isDatabaseAway);
     gauge('muster_running_sessions', 'Sessions that this worker has', () => this.runs.size);
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
+    const indexer = new Indexer(this.services);
     this.stopTimers = [
       repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
       repeat(logger, 'the sweep', SWEEP_MS, () => this.sweep()),
       repeat(logger, 'looking at background processes', SWEEP_MS, () =>
         noticeEndedProcesses(this.services, this.draining.signal),
       ),
+      repeat(logger, 'embedding', BACKGROUND_MS, () => indexer.catchUp(this.draining.signal)),
+      repeat(logger, 'extracting memories', BACKGROUND_MS, () => extractDue(this.services, this.draining.signal)),
     ];
     void pullWakes(bus, { room: () => this.room(), take: (sessionId) => this.wake(sessionId) }, this.draining.signal);
   }

@@ -10,8 +10,10 @@ import { addChanges } from './commands/changes.ts';
 import { addCleanUp } from './commands/clean-up.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExec } from './commands/exec.ts';
+import { addKnowledge } from './commands/knowledge.ts';
 import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
+import { addMemory } from './commands/memory.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
 import { addRule } from './commands/rule.ts';
@@ -46,6 +48,8 @@ for (const add of [
   addWorkspace,
   addMcp,
   addSkill,
+  addMemory,
+  addKnowledge,
   addUser,
   addToken,
   addUsage,

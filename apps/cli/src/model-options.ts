@@ -1,5 +1,5 @@
-import { Effort, Fast, type Model, type Prices } from '@muster/contracts';
-import { type Command, Option } from 'commander';
+import { Effort, Fast, type Model, type Prices, Similarity } from '@muster/contracts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from './options.ts';
 import { UserError } from './user-error.ts';
 
@@ -19,11 +19,19 @@ export interface ModelOptions
     | 'directTools'
     | 'customTools'
     | 'defaultEffort'
+    | 'similarity'
   > {
   inputPrice?: string;
   outputPrice?: string;
   cacheReadPrice?: string;
   cacheWritePrice?: string;
+}
+
+function readSimilarity(text: string): Similarity {
+  const [strong, medium, weak, ...more] = text.split(',').map(Number);
+  const { data } = Similarity.safeParse({ strong, medium, weak });
+  if (data && !more.length) return data;
+  throw new InvalidArgumentError('It must be three falling numbers between 0 and 1, such as 0.7,0.55,0.4.');
 }
 
 /** What a person can say of a model. Whatever they leave out comes from the catalog. */
@@ -39,6 +47,7 @@ export const withModelOptions = (command: Command): Command =>
     .addOption(
       new Option('--default-effort <effort>', 'unless a session or workspace says otherwise').choices(Effort.options),
     )
+    .option('--similarity <strong,medium,weak>', 'for embeddings: the least cosine of each match', readSimilarity)
     .option('--text-mode', 'it has no tools of its own, and writes calls in its reply')
     .option('--no-text-mode', 'it has tools')
     .option('--fast-mode', 'it has a fast mode')
@@ -74,10 +83,10 @@ function pricesFrom(options: ModelOptions): Prices | undefined {
 
 export function modelFields(options: ModelOptions): Omit<Model, 'id'> {
   const { contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort } = options;
-  const { programs, directTools, customTools, pdf, audio, video } = options;
+  const { programs, directTools, customTools, pdf, audio, video, similarity } = options;
   return {
     ...{ contextWindow, maxOutputTokens, textMode, fastMode, reasons, vision, defaultEffort },
-    ...{ programs, directTools, customTools, pdf, audio, video, prices: pricesFrom(options) },
+    ...{ programs, directTools, customTools, pdf, audio, video, similarity, prices: pricesFrom(options) },
   };
 }
 

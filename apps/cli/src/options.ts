@@ -19,3 +19,10 @@ export const clientCommand = (parent: Command, name: string): Command =>
     .command(name)
     .addOption(new Option('--url <url>', 'the server (default: that of the last `muster login`)').env('MUSTER_URL'))
     .option('--data-dir <dir>', 'without --url, use the server that runs from this folder, as its admin');
+
+export const numberUpTo =
+  (max: number) =>
+  (text: string): number => {
+    if (text.trim() && Number(text) >= 0 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from 0 to ${max}.`);
+  };

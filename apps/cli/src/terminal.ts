@@ -13,6 +13,8 @@ export const styled = (style: Parameters<typeof styleText>[0], text: string): st
 export const quoted = (word: string): string =>
   /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').replace(/(?<=^.{100}).+/u, '…');
+
 export const grouped = (count: number): string => count.toLocaleString('en-US');
 
 export function printTable(header: string[], rows: string[][], ifEmpty: string): void {

@@ -1,6 +1,6 @@
 import { type GitCredential, type LanguageServerSetting, Mode, type WorkspaceSettings } from '@muster/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { wholeNumber } from './options.ts';
+import { numberUpTo, wholeNumber } from './options.ts';
 import { decodeText, readFile, readStdin } from './terminal.ts';
 
 export interface WorkspaceOptions {
@@ -17,6 +17,9 @@ export interface WorkspaceOptions {
   contextTokens?: number | false;
   discipline?: boolean;
   skills?: boolean;
+  memory?: boolean;
+  extractMemories?: boolean;
+  standingTokens?: number;
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
@@ -61,6 +64,12 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--no-skills', 'give them none')
     .option('--discipline', 'end the system prompt with the discipline block')
     .option('--no-discipline', 'leave it out (the default)')
+    .optionsGroup('Its memory:')
+    .option('--memory', 'its sessions recall memories, and propose them (the default)')
+    .option('--no-memory', 'they do neither')
+    .option('--extract-memories', 'after each turn, a model call looks for what to propose')
+    .option('--no-extract-memories', 'none does (the default)')
+    .option('--standing-tokens <n>', 'the budget for decisions and open to-dos (default: 800)', numberUpTo(20_000))
     .optionsGroup('Its approvals:')
     .addOption(new Option('--mode <mode>', 'for new sessions').choices(Mode.options))
     .option('--review', 'every change asks, showing its diff')
@@ -92,6 +101,9 @@ export async function workspaceFields(
     contextTokens: options.contextTokens === false ? null : options.contextTokens,
     discipline: options.discipline,
     skills: options.skills,
+    memory: options.memory,
+    extractMemories: options.extractMemories,
+    standingTokens: options.standingTokens,
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
@@ -129,6 +141,7 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
       ...(settings.skills ? [] : ['without skills']),
       ...(settings.discipline ? ['with the discipline block'] : []),
     ],
+    memory: settings.memory ? (settings.extractMemories ? 'on, with extraction' : 'on') : 'off',
     hosts: allowedHosts,
     hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
     'language servers': [...languageServers.map(({ name }) => name), 'typescript'],

@@ -28,11 +28,15 @@ import { UnknownCallsController } from './gate/unknown-calls.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { createServer } from './http/server.ts';
 import { Site } from './http/site.ts';
+import { CollectionsController } from './knowledge/collections.controller.ts';
+import { DocumentsController } from './knowledge/documents.controller.ts';
 import { BillingController } from './ledger/billing.controller.ts';
 import { BudgetsController } from './ledger/budgets.controller.ts';
 import { ExportsController } from './ledger/exports.controller.ts';
 import { LedgerClient } from './ledger/ledger-client.ts';
 import { UsageController } from './ledger/usage.controller.ts';
+import { MemoriesController } from './memory/memories.controller.ts';
+import { MemoryUpkeepController } from './memory/upkeep.controller.ts';
 import { CatalogController } from './models/catalog.controller.ts';
 import { ProviderChecksController } from './models/provider-checks.controller.ts';
 import { ProviderModelsController } from './models/provider-models.controller.ts';
@@ -105,6 +109,10 @@ const CONTROLLERS = [
   McpSignInsController,
   SkillsController,
   SkillCheckController,
+  MemoriesController,
+  MemoryUpkeepController,
+  CollectionsController,
+  DocumentsController,
   SchedulesController,
   RunsController,
   UsageController,

@@ -99,7 +99,7 @@ export class Executor {
   }
 
   async findTargets(call: CallInCopy): Promise<Target[]> {
-    const context = this.contextFor(call, await this.services.copies.open(call.copy), [], new AbortController().signal);
+    const context = await this.outsideRun(call);
     // The gate has its own word on what rules and secrets keep from a call.
     const hidden = new HiddenPaths(context.files, call.copy.settings);
     const uses = await handlerOf(call).findTargets(call.arguments, { ...context, hidden });
@@ -109,13 +109,12 @@ export class Executor {
   }
 
   async preview(call: CallInCopy & { targets: Target[] }): Promise<string> {
-    const context = this.contextFor(
-      call,
-      await this.services.copies.open(call.copy),
-      call.targets,
-      new AbortController().signal,
-    );
-    return preview(handlerOf(call), call.arguments, context);
+    return preview(handlerOf(call), call.arguments, await this.outsideRun(call, call.targets));
+  }
+
+  /** For looking at files on a call's behalf. */
+  async outsideRun(call: CallInCopy, targets: readonly Target[] = []): Promise<ToolContext> {
+    return this.contextFor(call, await this.services.copies.open(call.copy), targets, new AbortController().signal);
   }
 
   private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {

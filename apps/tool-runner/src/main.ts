@@ -24,6 +24,7 @@ import { Drain } from './drain.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { INCARNATION } from './incarnation.ts';
+import { KnowledgeController } from './knowledge.controller.ts';
 import { ServerSandboxes } from './mcp/sandboxes.ts';
 import { ServersController } from './mcp/servers.controller.ts';
 import { McpServers } from './mcp/servers.ts';
@@ -120,7 +121,7 @@ await runService('tool-runner', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    [RunnerController, WorkController, ProgramsController, UploadsController, ServersController],
+    [RunnerController, WorkController, ProgramsController, KnowledgeController, UploadsController, ServersController],
     instances(envelopes, calls, copies, shells, commands, programs, servers, executor, blobs, retirements, drain),
   );
   context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up));

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
 import { anyRunnerRpc, type Examination, type RequestOf, type UnpackedSkill } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { examine, unpackSkills } from '@muster/tools';
+import { documentText, examine, unpackSkills } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 
 @Controller()
@@ -22,6 +22,11 @@ export class UploadsController {
   @Serve(subjects.anyRunner, anyRunnerRpc.unpackSkills)
   unpack({ blob }: RequestOf<typeof anyRunnerRpc.unpackSkills>): Promise<UnpackedSkill[]> {
     return this.inTurn(blob, unpackSkills);
+  }
+
+  @Serve(subjects.anyRunner, anyRunnerRpc.readUpload)
+  read({ blob, name }: RequestOf<typeof anyRunnerRpc.readUpload>): Promise<{ text: string }> {
+    return this.inTurn(blob, async (bytes) => ({ text: await documentText(name, bytes) }));
   }
 
   /** One at a time, since each is held whole, and an image as its pixels too. */

@@ -176,6 +176,7 @@ export async function admit(
       });
       return { kind: 'done', result: toResult(spec, output, call.parentId !== undefined), ...allowed };
     }
+    case 'store':
     case 'plugin':
       // No runner has this id, so nobody else can be asked for the call.
       return { kind: 'run', runner: world.newId(), ...allowed };

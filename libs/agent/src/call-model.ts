@@ -6,6 +6,7 @@ import { turnFailed } from './drafts.ts';
 import { equip } from './extensions.ts';
 import { apply } from './fold.ts';
 import { briefingFor } from './instructions.ts';
+import { recallFor } from './memory/recall.ts';
 import type { Model, Plan, World } from './ports.ts';
 import { offer } from './programs/offer.ts';
 import { systemPrompt } from './prompts.ts';
@@ -28,6 +29,9 @@ export async function planModelCall(
   const now = world.clock.now().toISOString();
   const paths = state.attachments.flatMap(({ path, expiresAt }) => (expiresAt <= now ? path : []));
   if (paths.length) return only({ type: 'attachments.withdrawn', turnId: turn.id, paths, reason: 'expired' });
+
+  const recall = await recallFor(world, state, turn, cancel);
+  if (recall.length) return { events: recall };
 
   const equipment = await equip(world, turn, cancel);
   const briefing = await briefingFor(world, state, turn, equipment, cancel);

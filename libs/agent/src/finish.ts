@@ -22,6 +22,7 @@ export async function planFinish(
 export async function concluded(world: World, turn: ActiveTurn, plan: Plan): Promise<Plan> {
   const end = plan.events.at(-1);
   if (end?.type !== 'turn.finished') return plan;
+  await world.memory.settle(turn, end.status);
   const changes = turn.mayHaveChanged ? await world.runners.closeTurn(turn.id) : undefined;
   const instructions = turn.followed.flatMap(({ path }) => path ?? []);
   return {

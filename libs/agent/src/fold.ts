@@ -10,6 +10,7 @@ import {
   withResultCounted,
   withWithdrawalsUndone,
 } from './context/fold.ts';
+import { afterRecall } from './memory/state.ts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
 import { callResolved, changesRestored, unattendedNote } from './prompts.ts';
 import type {
@@ -90,6 +91,8 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
           mode,
           maxSteps,
           inputs: compact ? [] : [...opening, ...sentIn(event)],
+          // What a process printed is nobody's message.
+          heard: compact || event.wakes ? [] : [event.text],
           wanted: compact && { cause: 'person', text: compact.focus },
         },
         ...{ editorContext, intent, tools, programs, run },
@@ -119,6 +122,7 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
 
 const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
   inputs: [...turn.inputs, ...sentIn(event)],
+  heard: [...turn.heard, event.text],
   intent: event.intent,
   editorContext: event.editorContext ?? turn.editorContext,
 });
@@ -191,6 +195,11 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
         ...change({ inputs: [{ ...note(event.text), from: { kind: 'index' } }, ...turn.inputs] }),
         index: event.text,
       };
+    case 'topic.followed':
+    case 'memory.recalled':
+    case 'memory.proposed':
+    case 'knowledge.recalled':
+      return afterRecall(state, turn, event);
     case 'hooks.ran':
       if (event.point !== 'before_model') return state;
       return {
@@ -223,7 +232,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       const { callId, holdUsd, summary: piece, context, media: mediaSent = [], programs } = event;
       const phase: Phase = { kind: 'calling', callId, holdUsd, piece };
       if (piece) return change({ phase });
-      const reset = { inputs: [], unanswered: false, checked: false, isCompacted: false };
+      const reset = { inputs: [], heard: [], unanswered: false, checked: false, isCompacted: false };
       return change({ ...reset, phase, context, mediaSent, modelLacksPrograms: programs === false }, turn.inputs);
     }
     case 'model.finished':

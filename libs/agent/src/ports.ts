@@ -2,17 +2,21 @@ import type {
   Briefing,
   CatalogTool,
   ChangeSummary,
+  DraftOf,
   EventDraft,
   Finish,
   FoundSkill,
   LiveEvent,
   LoggedEvent,
+  MemoryDraft,
   NativeReply,
   Outcome,
+  Passage,
   PathUse,
   ProgramInput,
   ProgramOutput,
   ProgramStart,
+  Recalled,
   Target,
   ToolCall,
   ToolSpec,
@@ -21,6 +25,7 @@ import type {
   Withheld,
   WorkspaceSettings,
 } from '@muster/contracts';
+import type { Entry } from '@muster/memory';
 import type { Ask, Metered, Tariff } from '@muster/metering';
 import type { ParseShell, Policy, WorkspacePolicy } from '@muster/policy';
 import type { Sight } from './context/showing.ts';
@@ -175,6 +180,24 @@ export interface Extensions {
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
 }
 
+/** The memories and documents that a turn's sender may have in this session. While there are none, it costs nothing. */
+export interface Memories {
+  /** It changes whenever those memories do, and is empty if there are none. */
+  stamp(turn: ActiveTurn): Promise<string>;
+  /** Decisions and open to-dos, the one with the best claim first. */
+  standing(turn: ActiveTurn): Promise<{ entries: Entry[]; total: number }>;
+  matches(turn: ActiveTurn, parts: readonly string[], signal: AbortSignal): Promise<Recalled[]>;
+  /** From the collections that are recalled automatically, above their floors. */
+  passages(turn: ActiveTurn, parts: () => string[], signal: AbortSignal): Promise<Passage[]>;
+  /** These three are safe to repeat. */
+  record(turn: ActiveTurn, used: Record<'matches' | 'others', readonly Entry[]>): Promise<void>;
+  propose(turn: ActiveTurn, draft: MemoryDraft): Promise<EventDraft[]>;
+  settle(turn: ActiveTurn, status: DraftOf<'turn.finished'>['status']): Promise<void>;
+}
+
+/** `events` are logged with the result. */
+export type CallOutcome = Outcome & { events?: readonly EventDraft[] };
+
 export interface Advance {
   callId: string;
   catalog: CatalogTool[];
@@ -220,6 +243,9 @@ export interface World {
   runners: Runners;
   programs: Programs;
   extensions: Extensions;
+  memory: Memories;
+  /** Runs a tool whose place is the store. */
+  runStored(turn: ActiveTurn, call: StartedCall, cancel: AbortSignal): Promise<CallOutcome>;
   tools: readonly ToolSpec[];
   /** Those that completion checks are made with. */
   checkTools: readonly ToolSpec[];

@@ -4,7 +4,6 @@ import {
   GROUP_MARK,
   type Instructions,
   type Judged,
-  type Outcome,
   SKILL_TOOL,
   type ToolResult,
   type ToolSpec,
@@ -17,7 +16,7 @@ import { withheldFor } from './examine.ts';
 import { equip } from './extensions.ts';
 import { runHooks } from './hooks.ts';
 import { toFollow } from './instructions.ts';
-import type { Plan, StartedCall, World } from './ports.ts';
+import type { CallOutcome, Plan, StartedCall, World } from './ports.ts';
 import { advanceProgram } from './programs/advance.ts';
 import { deadlineOf } from './programs/state.ts';
 import { OUTCOME_UNKNOWN } from './prompts.ts';
@@ -107,8 +106,14 @@ async function planCall(
     async () => {
       const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn, call));
       using limit = withinProgramTimeout(world, turn, call, cancel);
-      const { result, instructions, processId } = await runAtMostOnce(
+      const {
+        result,
+        instructions,
+        processId,
+        events = [],
+      } = await runAtMostOnce(
         world,
+        turn,
         { ...call, turnId: turn.id, runner, targets: judged.targets, withheld, maxTokens: resultTokensOf(turn, call) },
         limit.signal,
         Boolean(call.runner),
@@ -116,7 +121,7 @@ async function planCall(
       const process: EventDraft[] = processId
         ? [{ type: 'process.started', turnId: turn.id, callId: call.id, processId, runner }]
         : [];
-      return { events: [...process, ...(await ended(result))], instructions };
+      return { events: [...process, ...events, ...(await ended(result))], instructions };
     };
   if (call.runner && call.judged) return { events: [], effect: performing(call.runner, call.judged) };
 
@@ -173,11 +178,13 @@ function withinProgramTimeout(
  */
 async function runAtMostOnce(
   world: World,
+  turn: ActiveTurn,
   call: StartedCall,
   cancel: AbortSignal,
   isResumed: boolean,
-): Promise<Outcome> {
+): Promise<CallOutcome> {
   const spec = specOf(world, call);
+  if (spec?.place?.kind === 'store') return world.runStored(turn, call, cancel);
   const place = call.name === SKILL_TOOL || call.name.includes(GROUP_MARK) ? world.extensions : world.runners;
   const isLost = isResumed && spec?.place?.kind === 'plugin' && !spec.repeatable;
   let outcome = isLost ? ('lost' as const) : await place.run(call, cancel);

@@ -21,6 +21,7 @@ import type {
   TurnError,
   Withdrawal,
 } from '@muster/contracts';
+import { NOTHING_RECALLED, type Recollection } from './memory/state.ts';
 import type { ProgramState } from './programs/state.ts';
 
 export type LoadedMedia = Pick<Media, 'kind' | 'mediaType'> & { name: string; base64: string };
@@ -35,6 +36,7 @@ export type Origin =
   | { kind: 'person'; turnId: string }
   | { kind: 'instructions'; folder: string; digest: string }
   | { kind: 'index' }
+  | { kind: 'standing' }
   | { kind: 'summary' }
   | { kind: 'dropped'; exchanges: number };
 
@@ -90,6 +92,8 @@ export interface QueuedTurn {
   run: RunTerms | undefined;
   /** What enters the history with the next step. */
   inputs: readonly UserMessage[];
+  /** The messages that nothing has been recalled for yet. */
+  heard: readonly string[];
   /** A compaction that is due before that, however full the window is. `text` is a focus, or the model's notes. */
   wanted: { cause: Exclude<CompactionCause, 'limit'>; text: string } | undefined;
 }
@@ -172,6 +176,7 @@ export interface SessionState {
   instructions: readonly FollowedFile[];
   /** What the model was last told of its skills and servers. */
   index: string;
+  recalled: Recollection;
   /** What hooks last kept from the provider, in whichever turn. */
   replaced: NonNullable<RequestRewrite['replace']>;
   /** What happened between turns, for the next one to hear. */
@@ -193,6 +198,7 @@ export const EMPTY_SESSION: SessionState = {
   inTextMode: [],
   instructions: [],
   index: '',
+  recalled: NOTHING_RECALLED,
   replaced: [],
   news: [],
   counted: undefined,

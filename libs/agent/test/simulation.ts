@@ -188,6 +188,7 @@ export class Simulation {
       programs: this.programs,
       checkTools: [tool('bash', 'exec'), tool('check_file', 'read')],
       extensions: { equip: async () => ({ skills: null, servers: [] }) },
+      memory: { stamp: async () => '', passages: async () => [], settle: async () => {} },
       hooks: this.hooks,
       publish() {},
     };

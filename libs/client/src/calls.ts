@@ -5,6 +5,7 @@ const SUBJECTS = [
   'command',
   'action',
   'id',
+  'collection',
   'name',
   'pattern',
   'query',

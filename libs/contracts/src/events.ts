@@ -4,6 +4,8 @@ import { ChangeSummary, Direction } from './changes.ts';
 import { Compaction, ContextSavings, ContextUse, SummaryPiece } from './context.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { HookPoint, RequestRewrite } from './hooks.ts';
+import { Passage } from './knowledge.ts';
+import { MemoryDraft, MemorySource, Recalled, Standing, TopicStep } from './memory.ts';
 import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
@@ -118,6 +120,16 @@ export const LoggedEvent = z
     logged('index.listed', {
       text: z.string().meta({ description: 'What the model is told of its skills and MCP servers' }),
     }),
+    logged('topic.followed', {
+      ...TopicStep.shape,
+      stamp: z.string().meta({ description: 'It changes whenever the memories in reach do' }),
+    }),
+    logged('memory.recalled', {
+      standing: Standing.optional().meta({ description: 'Decisions and open to-dos, unless they are as last time' }),
+      matches: z.array(Recalled).optional().meta({ description: 'Those for the topic, with the same proviso' }),
+    }),
+    logged('memory.proposed', { memoryId: Id, source: MemorySource, ...MemoryDraft.shape }),
+    logged('knowledge.recalled', { passages: z.array(Passage) }),
     logged('context.compacted', Compaction.shape),
     logged('attachments.withdrawn', { paths: z.array(z.string()), reason: Withdrawal }),
     logged('instructions.followed', {

@@ -11,6 +11,7 @@ import {
   UsageFilter,
   UsageReport,
 } from './api/usage.ts';
+import { Meaning } from './memory.ts';
 import { Connection, Model } from './provider-config.ts';
 import { FoundSkill } from './skills.ts';
 import { Id, Tier } from './values.ts';
@@ -43,6 +44,11 @@ export const workerRpc = {
     'list-models',
     z.object({ id: z.string(), config: Connection, sealedSecrets: z.base64() }),
     z.array(Model),
+  ),
+  embed: rpc(
+    'embed',
+    z.object({ text: z.string(), userId: Id, workspaceId: Id.nullable() }),
+    z.object({ meaning: Meaning }),
   ),
   /** What it finds is stored with the server. */
   checkServer: rpc('check-server', z.object({ serverId: Id, userId: Id }), Nothing),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Similarity } from './memory.ts';
 import { PeakHours, Prices } from './prices.ts';
 import { Effort, line, recordOf } from './values.ts';
 
@@ -44,6 +45,7 @@ export const Model = z
       .meta({ description: 'It is offered every tool directly; by default in text mode and with a window under 32k' }),
     customTools: z.boolean().optional().meta({ description: "It takes Responses' custom text tools" }),
     echoReasoning: z.boolean().optional().meta({ description: 'It wants reasoning_content back, even when empty' }),
+    similarity: Similarity.optional(),
   })
   .meta({ id: 'Model' });
 export type Model = z.infer<typeof Model>;

@@ -5,6 +5,7 @@ import { GitCredential, Source } from './api/workspaces.ts';
 import { FileFacts } from './attachments.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
+import { CodeFile } from './knowledge.ts';
 import { McpAccess, McpKnown, McpListing, McpNews, McpTool } from './mcp.ts';
 import { Nothing, rpc } from './messages.ts';
 import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './programs.ts';
@@ -148,6 +149,7 @@ export const anyRunnerRpc = {
   checkSource: rpc('check-source', SourceAccess, Source),
   /** `path` is where the blob will be. */
   examineUpload: rpc('examine-upload', z.object({ blob: Id, path: z.string() }), Examination),
+  readUpload: rpc('read-upload', z.object({ blob: Id, name: z.string() }), z.object({ text: z.string() })),
   unpackSkills: rpc('unpack-skills', z.object({ blob: Id }), z.array(UnpackedSkill)),
   /** Removes the home folders of a server that is gone. */
   forgetServer: rpc('forget-server', z.object({ id: Id }), Nothing),
@@ -167,6 +169,19 @@ export const runnerRpc = {
   findTargets: rpc('find-targets', CallInCopy, z.array(Target).nullable()),
   preview: rpc('preview', CallInCopy.extend({ targets: z.array(Target) }), z.object({ diff: z.string() }).nullable()),
   readText: rpc('read-text', InCopy.extend({ target: Target }), z.object({ text: z.string() })),
+  readDocument: rpc(
+    'read-document',
+    CallInCopy.extend({ path: z.string(), targets: z.array(Target) }),
+    z.object({ text: z.string() }).nullable(),
+  ),
+  /** The files that the call may search. */
+  listCode: rpc('list-code', CallInCopy, z.object({ files: z.array(CodeFile), isCut: z.boolean() }).nullable()),
+  /** It stops after a megabyte. The text of a file that holds none is empty. */
+  readCode: rpc(
+    'read-code',
+    CallInCopy.extend({ names: z.array(z.string()) }),
+    z.array(CodeFile.extend({ text: z.string() })).nullable(),
+  ),
   /** Without `withheld`, it looks for no skills. */
   brief: rpc('brief', InCopy.extend({ withheld: Withheld.optional() }), Briefing.nullable()),
   /** Starts a server, lists it and stops it. A stdio server can read the copy, if there is one. */

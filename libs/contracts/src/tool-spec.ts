@@ -27,6 +27,8 @@ export interface TurnFacts {
 export type ToolPlace<Arguments> =
   /** It needs nothing but what the worker knows. */
   | { kind: 'worker'; answer(args: Arguments, facts: TurnFacts): ToolOutput | Promise<ToolOutput> }
+  /** It works on what is in Postgres, and the worker runs it once its start is logged. It must be repeatable. */
+  | { kind: 'store' }
   /** An operator's function, which the worker runs. */
   | { kind: 'plugin' }
   /** The worker drives it, and a runner evaluates it. */

@@ -3,6 +3,7 @@ export { askBalance, listModels } from './account.ts';
 export { BodyWriter } from './body-writer.ts';
 export { callModel } from './client.ts';
 export type { Endpoint } from './dialect.ts';
+export { type Embeddings, embed } from './embed.ts';
 export { Http } from './http.ts';
 export { ResponsesSocket } from './openai-responses/socket.ts';
 export { Pacer } from './pacer.ts';

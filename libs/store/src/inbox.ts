@@ -14,6 +14,7 @@ export type Input = DraftOf<
   | 'process.ended'
   | 'changes.restored'
   | 'tool.resolved'
+  | 'memory.proposed'
 >;
 
 export interface Appended {
@@ -73,6 +74,7 @@ function turnChange(input: Exclude<Input, Queued>, at: string): RawBuilder<unkno
     case 'tool.resolved':
       return sql`update tool_calls set finding = ${input.finding}, found_by = ${input.userId}, found_at = ${at} where id = ${input.callId}`;
     case 'notice':
+    case 'memory.proposed':
     case 'process.ended':
     case 'changes.restored':
       return sql`select`;

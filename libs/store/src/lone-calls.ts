@@ -3,17 +3,20 @@ import { sql } from 'kysely';
 import type { Db } from './database.ts';
 import { SETTLING, type Settled, settlementOf } from './projection.ts';
 
-/** The row of a model call that belongs to no session. As for any other, it comes before the request. */
+export type LoneCall = Pick<ModelCall, 'userId' | 'kind'> &
+  Partial<Pick<ModelCall, 'workspaceId' | 'sessionId' | 'turnId' | 'scheduleId'>> & { model: string };
+
+/** The row of a model call that is in no session's log. As for any other, it comes before the request. */
 export async function openLoneCall(
   db: Db,
-  call: { id: string; userId: string; model: string; kind: ModelCall['kind']; holdUsd: string | null; held: Held },
+  call: LoneCall & { id: string; holdUsd: string | null; held: Held },
 ): Promise<void> {
   const { providerId, modelId } = splitModelName(call.model);
+  const { workspaceId = null, sessionId = null, turnId = null, scheduleId = null } = call;
   await sql`
-    insert into model_calls (id, user_id, provider, model, kind, hold_usd, held)
-    values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.kind}, ${call.holdUsd}, ${JSON.stringify(call.held)})`.execute(
-    db,
-  );
+    insert into model_calls (id, user_id, provider, model, kind, hold_usd, held, workspace_id, session_id, turn_id, schedule_id)
+    values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.kind}, ${call.holdUsd}, ${JSON.stringify(call.held)},
+      ${workspaceId}, ${sessionId}, ${turnId}, ${scheduleId})`.execute(db);
 }
 
 export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
@@ -25,7 +28,7 @@ export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
 export async function settleLostLoneCalls(db: Db, olderThanSeconds: number): Promise<number> {
   const { numAffectedRows } = await sql`
     update model_calls set outcome = 'unknown', estimated = true, cost_usd = hold_usd
-    where not rolled_up and outcome is null and session_id is null
+    where not rolled_up and outcome is null and (session_id is null or kind in ('embedding', 'extraction'))
       and started_at < now() - make_interval(secs => ${olderThanSeconds})`.execute(db);
   return Number(numAffectedRows);
 }

@@ -11,6 +11,7 @@ import * as fairness from './migrations/0006-fairness.ts';
 import * as speed from './migrations/0007-speed.ts';
 import * as attachments from './migrations/0008-attachments.ts';
 import * as extensions from './migrations/0009-extensions.ts';
+import * as memory from './migrations/0010-memory.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -22,6 +23,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0007-speed': speed,
   '0008-attachments': attachments,
   '0009-extensions': extensions,
+  '0010-memory': memory,
 };
 const UNDEFINED_TABLE = '42P01';
 

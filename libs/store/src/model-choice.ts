@@ -1,4 +1,4 @@
-import { splitModelName, type WorkspaceModels } from '@muster/contracts';
+import { AS_THE_TEAM, splitModelName, type WorkspaceModels } from '@muster/contracts';
 import { ModelChoice } from '@muster/models';
 import type { Db } from './database.ts';
 import { findModelOf, findProviderRecord } from './providers.ts';
@@ -12,4 +12,12 @@ export async function choiceIn(db: Db, workspace: WorkspaceModels): Promise<Mode
     const found = provider && (await findModelOf(db, provider, modelId));
     return found && `${provider.id}/${found.model.id}`;
   });
+}
+
+/** Without a workspace, every model is allowed. */
+export async function choiceFor(db: Db, workspaceId: string | null | undefined): Promise<ModelChoice> {
+  const workspace =
+    workspaceId &&
+    (await db.selectFrom('workspaces').select('models').where('id', '=', workspaceId).executeTakeFirst());
+  return choiceIn(db, workspace ? workspace.models : AS_THE_TEAM);
 }

@@ -6,6 +6,7 @@ import type { Db } from './database.ts';
 import { openGrant } from './extensions/grants.ts';
 import { type ExtensionsInUse, extensionsInUse } from './extensions/owners.ts';
 import { openServer } from './extensions/servers.ts';
+import { type MemoryInUse, memoryInUse } from './memory/in-use.ts';
 import { findModelAt, type ModelAt, openSecrets } from './providers.ts';
 import { rulesIn } from './rules.ts';
 import type { Sealer } from './sealer.ts';
@@ -48,6 +49,7 @@ export class Policies {
   lastMasker: Masker | undefined;
   private knownBudgets: Cached<boolean> | undefined;
   private knownExtensions: Cached<ExtensionsInUse> | undefined;
+  private knownMemory: Cached<MemoryInUse> | undefined;
   private knownMasker: Cached<Masker> | undefined;
 
   /** `env` is where providers' keys may come from. */
@@ -100,6 +102,12 @@ export class Policies {
     return this.knownExtensions.value;
   }
 
+  /** The same for memories, and for collections that are recalled automatically. */
+  memory(): Promise<MemoryInUse> {
+    this.knownMemory = cached(this.knownMemory, POLICY_FRESH_MS, () => memoryInUse(this.db));
+    return this.knownMemory.value;
+  }
+
   masker(): Promise<Masker> {
     this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
     return this.knownMasker.value;
@@ -111,6 +119,7 @@ export class Policies {
     this.knownMasker = undefined;
     this.knownBudgets = undefined;
     this.knownExtensions = undefined;
+    this.knownMemory = undefined;
   }
 
   private async load(workspaceId: string): Promise<WorkspacePolicy> {

@@ -4,6 +4,8 @@ import { atomically, type Db } from './database.ts';
 
 export type DatabaseService = Exclude<ServiceName, 'tool-runner'>;
 
+const SEARCHED = 'shelves, passages, shelf_terms, collections, documents, memories';
+
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
     'select, insert, update on users, settings, workspaces, turns, idempotency_keys, working_copies',
@@ -19,7 +21,8 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update on schedules',
     'select, insert, update, delete on runs',
     'select, insert, update, delete on mcp_servers, mcp_links, mcp_sign_ins, skills, skill_files',
-    'select on scheduler_state',
+    'select on scheduler_state, embeddings, extractions',
+    `select, insert, update, delete on ${SEARCHED}`,
     'update (finding, found_by, found_at) on tool_calls',
   ],
   'agent-worker': [
@@ -31,6 +34,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update, delete on workers, processes, provider_slots, provider_line, holds',
     'select on budgets, budget_standing, mcp_servers, skills, skill_files',
     'select, insert, update, delete on mcp_links',
+    `select, insert, update, delete on ${SEARCHED}, embeddings, recalls, extractions`,
     'select (id, types, workspace_id) on webhooks',
     'select (id, name, user_id) on schedules',
     'select, insert on notifications, inbox, deliveries',

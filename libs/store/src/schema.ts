@@ -5,11 +5,16 @@ import type {
   Budget,
   CatalogProvider,
   Check,
+  Chunk,
+  Collection,
   Delivery,
+  Document,
   Effect,
   Intent,
   Invitation,
   McpServer,
+  Memory,
+  MemoryScope,
   Mode,
   Model,
   NewDelivery,
@@ -118,6 +123,7 @@ export interface Schema {
     epoch: Generated<number>;
     /** The worker that has claimed it. */
     owner: string | null;
+    hasPersonalMemory: Generated<boolean>;
     /** From when it has work to do; null if it has none. */
     wakeAt: string | null;
   } & TuningFields &
@@ -219,5 +225,36 @@ export interface Schema {
   mcpSignIns: { serverId: string; userId: string; hash: Buffer; sealed: Buffer; expiresAt: string };
   skills: Omit<Skill, 'createdAt'> & { ownerId: string; key: string; markdown: Buffer } & Created;
   skillFiles: { skillId: string; path: string; content: Buffer };
+  shelves: {
+    id: string;
+    kind: MemoryScope | 'collection' | 'code';
+    workspaceId: string | null;
+    userId: string | null;
+    sessionId: string | null;
+    version: Generated<number>;
+    passages: Generated<number>;
+    terms: Generated<number>;
+    lastPassage: Generated<number>;
+    /** Whoever added to it last, and is billed for its embeddings. */
+    paidBy: string | null;
+    embeddingModel: string | null;
+    embeddedUpTo: Generated<number>;
+    dimensions: number | null;
+    embedAfter: Generated<string>;
+    embeddingProblem: string | null;
+  };
+  passages: Chunk & { id: Generated<number>; shelfId: string; sourceId: string };
+  collections: Pick<Collection, 'id' | 'workspaceId' | 'name' | 'autoRecall' | 'floor'> & Created;
+  documents: Pick<Document, 'id' | 'name' | 'chars' | 'passages'> & {
+    shelfId: string;
+    digest: string;
+    text: string;
+    updatedAt: Generated<string>;
+  };
+  memories: Pick<Memory, 'id' | 'status' | 'kind' | 'text' | 'source' | 'createdBy' | 'importance' | 'lastUsedAt'> &
+    Record<'declinedBy' | 'fromWorkspaceId' | 'fromSessionId' | 'fromTurnId', string | null> &
+    Record<'uses' | 'completed' | 'failed', Generated<number>> &
+    Record<'pinned' | 'done', Generated<boolean>> & { shelfId: string; gist: string } & Created;
+  extractions: { turnId: string; model: string };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

@@ -3,7 +3,7 @@ import { sessionRight } from '@muster/policy';
 import { type InferResult, sql } from 'kysely';
 import { atomically, type Db } from './database.ts';
 import { LAST_ID, toPage } from './paging.ts';
-import { excerptWith, readExcerpt, sessionHas, wordsOf } from './search.ts';
+import { excerptWith, readExcerpt, sessionHas, wordsOf } from './session-search.ts';
 import { SESSION_COLUMNS, sessionsFor } from './sessions.ts';
 
 const SEARCH_SECONDS = 5;

@@ -85,7 +85,7 @@ export function removeUser(db: Db, id: string): Promise<void> {
     await tx.deleteFrom('mcpLinks').where('signer', '=', id).execute();
     await tx.updateTable('users').set({ removedAt: NOW }).where('id', '=', id).execute();
     await tx.updateTable('tokens').set({ revokedAt: NOW }).where('userId', '=', id).execute();
-    for (const table of ['memberships', 'passwords', 'signInLinks', 'deviceLogins', 'mcpServers'] as const)
+    for (const table of ['memberships', 'passwords', 'signInLinks', 'deviceLogins', 'mcpServers', 'shelves'] as const)
       await tx.deleteFrom(table).where('userId', '=', id).execute();
   });
 }

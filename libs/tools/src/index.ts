@@ -68,3 +68,5 @@ export const HANDLERS: readonly Handler[] = [
 ];
 export { browse } from './files/browse.ts';
 export { Records } from './history/records.ts';
+export { listCode, readCode } from './knowledge/code-files.ts';
+export { documentText, readDocument } from './knowledge/document-text.ts';

@@ -7,6 +7,7 @@ import { replaceContextSpec } from './context/replace-context.ts';
 import { searchHistorySpec } from './context/search-history.ts';
 import { editFileSpec } from './edit-file/spec.ts';
 import { gitCommitSpec, gitSpec } from './git/spec.ts';
+import { ingestDocumentSpec, searchCodeSpec, searchKnowledgeSpec } from './knowledge/spec.ts';
 import {
   diagnosticsSpec,
   findReferencesSpec,
@@ -14,6 +15,7 @@ import {
   goToDefinitionSpec,
   renameSymbolSpec,
 } from './language/spec.ts';
+import { recallMemorySpec, rememberSpec } from './memory/spec.ts';
 import { ocrSpec } from './ocr/spec.ts';
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
@@ -29,6 +31,7 @@ import { getNowSpec } from './utility/get-now.ts';
 import { writeFileSpec, writeVersionSpec } from './write-file/spec.ts';
 
 export { serverToolSpec, standInSpecs } from './mcp/specs.ts';
+export { ingestDocumentSpec, recallMemorySpec, rememberSpec, searchCodeSpec, searchKnowledgeSpec };
 
 /** In the order in which models see them. Changing it empties the providers' prompt caches. */
 export const TOOL_SPECS: readonly ToolSpec[] = [
@@ -41,6 +44,7 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   listDirSpec,
   grepSpec,
   findFilesSpec,
+  searchCodeSpec,
   bashSpec,
   processSpec,
   runScriptSpec,
@@ -61,6 +65,10 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   calculateSpec,
   searchHistorySpec,
   replaceContextSpec,
+  rememberSpec,
+  recallMemorySpec,
+  searchKnowledgeSpec,
+  ingestDocumentSpec,
   skillSpec,
   runCodeSpec,
 ];

@@ -1,9 +1,8 @@
-import { randomUUIDv7 } from 'node:crypto';
-import { chargeOf, fund, type Model, type ModelReply, type ModelRequest } from '@muster/agent';
-import type { ConnectionTest, ToolSpec, TurnError } from '@muster/contracts';
-import { type Db, openLoneCall, settleLoneCall } from '@muster/store';
+import type { ModelReply, ModelRequest } from '@muster/agent';
+import type { ConnectionTest, ToolSpec } from '@muster/contracts';
 import { z } from 'zod';
-import { type ModelServices, ModelUser } from './model-user.ts';
+import { askOnce } from './lone-call.ts';
+import type { ModelServices } from './model-user.ts';
 
 const TEST_SECONDS = 60;
 
@@ -25,34 +24,6 @@ const requestFor = (textMode: boolean): ModelRequest => ({
 });
 
 type Outcome = Omit<ConnectionTest, 'model' | 'durationMs'>;
-
-async function billed(
-  db: Db,
-  owner: { userId: string; model: string },
-  model: Model,
-  request: ModelRequest,
-): Promise<(ModelReply & { costUsd: string | null }) | TurnError> {
-  const callId = randomUUIDv7();
-  const funded = await fund(model, request, callId);
-  if ('code' in funded) return funded;
-  await openLoneCall(db, { id: callId, kind: 'test', ...owner, ...funded });
-  const sentAt = Date.now();
-  let firstTokenMs: number | null = null;
-  const reply = await model.call(
-    { ...request, outputCap: funded.outputCap },
-    () => (firstTokenMs ??= Date.now() - sentAt),
-  );
-  const charge = chargeOf(model, reply, request);
-  await settleLoneCall(db, {
-    callId,
-    finish: reply.finish,
-    usage: reply.usage,
-    ...charge,
-    durationMs: Date.now() - sentAt,
-    firstTokenMs,
-  });
-  return { ...reply, costUsd: charge.costUsd };
-}
 
 function verdictOn(reply: ModelReply, textMode: boolean): Pick<Outcome, 'ok' | 'detail' | 'error'> {
   if (reply.failure)
@@ -82,36 +53,14 @@ export async function testConnection(
   services: ModelServices,
   owner: { userId: string; model: string },
 ): Promise<ConnectionTest> {
-  const [id, startedAt, deadline] = [randomUUIDv7(), Date.now(), AbortSignal.timeout(TEST_SECONDS * 1000)];
-  const user = new ModelUser(
-    services,
-    { id, epoch: 0, seconds: 2 * TEST_SECONDS },
-    { workspaceId: null, sessionId: null },
-    deadline,
-  );
-  function noRoom(error: unknown): TurnError {
-    if (!deadline.aborted) throw error;
-    return { code: 'provider_rate_limit', detail: `The provider or a budget had no room within ${TEST_SECONDS} s.` };
-  }
-  const notSent = (error: TurnError): Outcome => ({
-    ok: false,
-    textMode: false,
-    detail: error.detail,
-    error,
-    costUsd: '0',
-  });
+  const startedAt = Date.now();
   const attempt = async (refusedTools: boolean): Promise<Outcome> => {
-    const model = await user.reserve({ id, ...owner, tuning: {}, priority: 'normal' }, deadline).catch(noRoom);
-    if ('code' in model) return notSent(model);
-    const textMode = refusedTools || model.textMode;
-    const reply = await billed(services.db, owner, model, requestFor(textMode)).catch(noRoom);
-    if ('code' in reply) return notSent(reply);
+    const seconds = Math.max(TEST_SECONDS - Math.round((Date.now() - startedAt) / 1000), 1);
+    const reply = await askOnce(services, { ...owner, kind: 'test', seconds }, requestFor(refusedTools));
+    if ('code' in reply) return { ok: false, textMode: false, detail: reply.detail, error: reply, costUsd: '0' };
+    const { textMode, costUsd } = reply;
     if (reply.failure?.code === 'tools_unsupported' && !textMode) return attempt(true);
-    return { ...verdictOn(reply, textMode), textMode, costUsd: reply.costUsd };
+    return { ...verdictOn(reply, textMode), textMode, costUsd };
   };
-  try {
-    return { model: owner.model, ...(await attempt(false)), durationMs: Date.now() - startedAt };
-  } finally {
-    await user.close();
-  }
+  return { model: owner.model, ...(await attempt(false)), durationMs: Date.now() - startedAt };
 }

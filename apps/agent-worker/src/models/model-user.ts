@@ -1,9 +1,26 @@
 import type { Model, ModelFailure, ModelReply } from '@muster/agent';
 import type { SavedFolders } from '@muster/bus';
-import { type BudgetScope, keptBy, type Priority, type Tuning, type TurnError } from '@muster/contracts';
+import {
+  type BudgetScope,
+  keptBy,
+  type Priority,
+  type Similarity,
+  type Tuning,
+  type TurnError,
+} from '@muster/contracts';
+import { USUAL_SIMILARITY } from '@muster/memory';
 import { type Ask, peakFactor } from '@muster/metering';
 import { fullAnswerTokens, type Profile, profileOf } from '@muster/models';
-import { type Access, BodyWriter, callModel, type Http, ResponsesSocket, sightOf } from '@muster/providers';
+import {
+  type Access,
+  BodyWriter,
+  callModel,
+  type Embeddings,
+  embed,
+  type Http,
+  ResponsesSocket,
+  sightOf,
+} from '@muster/providers';
 import type { Logger } from '@muster/service-kit';
 import {
   type Db,
@@ -46,6 +63,11 @@ export interface Wanted {
   run?: { scheduleId: string } | undefined;
 }
 
+export interface ReservedModel extends Model {
+  similarity: Similarity;
+  embed(texts: readonly string[]): Promise<Embeddings>;
+}
+
 /** The models as one session, or one lone call, uses them. It holds a slot and a WebSocket at most. */
 export class ModelUser {
   private last: { at: ModelAt; tuning: Tuning; profile: Profile | TurnError } | undefined;
@@ -62,7 +84,7 @@ export class ModelUser {
     private readonly halt: AbortSignal,
   ) {}
 
-  async reserve(wanted: Wanted, cancel: AbortSignal): Promise<Model | TurnError> {
+  async reserve(wanted: Wanted, cancel: AbortSignal): Promise<ReservedModel | TurnError> {
     const at = await persist(this.halt, () => this.services.policies.model(wanted.model));
     if (!at) return { code: 'model_not_found', detail: `There is no longer a model ${wanted.model}.` };
     const { provider } = at;
@@ -98,6 +120,11 @@ export class ModelUser {
       programs: profile.programs,
       directTools: profile.directTools,
       hold: (callId, ask) => this.hold(wanted, provider, { callId, ask }, signal),
+      similarity: at.found.model.similarity ?? USUAL_SIMILARITY,
+      embed: async (input) => {
+        const answer = await embed(this.services.http, access, { model: profile.id, input }, signal);
+        return 'failure' in answer ? { failure: await this.heed(provider, answer.failure) } : answer;
+      },
       call: async (asked, onDelta): Promise<ModelReply> => {
         const history = await withMedia(asked.history, (ref) => this.services.saved.read(this.holder.id, ref));
         const request = { ...asked, history };

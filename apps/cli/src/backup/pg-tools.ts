@@ -1,5 +1,6 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { on, once } from 'node:events';
+import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import querystring from 'node:querystring';
 import { createInterface } from 'node:readline';
@@ -53,6 +54,7 @@ export class PgTools {
 
   /** Replaces all that is in the schema, in one transaction. Until `beforeCommit` is called, nothing has changed. */
   async load(dumpFile: string, beforeCommit: () => unknown): Promise<void> {
+    const list = await this.portableList(dumpFile);
     const psql = this.run(
       'psql',
       ['--no-psqlrc', '--quiet', '--set=ON_ERROR_STOP=1', ...this.connection],
@@ -60,7 +62,7 @@ export class PgTools {
     );
     const script = this.run(
       'pg_restore',
-      ['--file=-', '--schema=public', '--no-owner', '--no-privileges', dumpFile],
+      ['--file=-', '--schema=public', '--no-owner', '--no-privileges', `--use-list=${list}`, dumpFile],
       ['ignore', 'pipe'],
     );
     const [{ stdin: input, stdout: answers }, { stdout: statements }] = [psql.child, script.child];
@@ -81,6 +83,14 @@ export class PgTools {
     const lines = on(createInterface(answers), 'line', { close: ['close'] });
     const steps = [psql.ended.finally(() => statements.destroy()), commit().finally(() => input.end())];
     for (const result of await Promise.allSettled(steps)) if (result.status === 'rejected') throw result.reason;
+  }
+
+  /** The server may lack pgvector. Where it has it, a worker makes those indexes again. */
+  private async portableList(dumpFile: string): Promise<string> {
+    const list = `${dumpFile}.list`;
+    await this.run('pg_restore', ['--list', `--file=${list}`, dumpFile], ['ignore', 'ignore']).ended;
+    await writeFile(list, (await readFile(list, 'utf8')).replace(/^.* INDEX public embeddings_near_.*\n/gm, ''));
+    return list;
   }
 
   private get connection(): string[] {

@@ -1,14 +1,16 @@
 import { subjectOf } from '@muster/client';
 import {
+  citationOf,
   type DraftOf,
   type Intent,
   isNested,
   type LiveEvent,
+  nameFor,
   type SessionEvent,
   type ToolCall,
   unwrapped,
 } from '@muster/contracts';
-import { plain, styled } from '../terminal.ts';
+import { oneLine, plain, styled } from '../terminal.ts';
 import { describeChanges, describeCompaction } from './summary.ts';
 
 const LISTED_FILES = 20;
@@ -50,6 +52,17 @@ export class Transcript {
       case 'hooks.ran':
         for (const failure of event.failures ?? []) this.note(styled('yellow', plain(failure)));
         return;
+      case 'memory.recalled':
+        for (const { kind, text } of [...(event.standing?.entries ?? []), ...(event.matches ?? [])])
+          this.note(styled('dim', `recalled a ${kind}: ${plain(oneLine(text))}`));
+        return;
+      case 'knowledge.recalled':
+        for (const passage of event.passages) this.note(styled('dim', `recalled ${plain(citationOf(passage))}`));
+        return;
+      case 'memory.proposed': {
+        const how = event.scope === 'session' ? '' : `\n  muster memory confirm ${nameFor(event.memoryId)} keeps it`;
+        return this.note(`For the ${event.scope} memory: ${plain(oneLine(event.text))}${how}`);
+      }
       case 'context.compacted':
         return this.note(styled('dim', describeCompaction(event)));
       case 'attachments.withdrawn': {

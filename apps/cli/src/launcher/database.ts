@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@muster/contracts';
-import { isDatabaseAway, migrate, openDatabase, provisionRoles, roleOf, setFirstAdminToken } from '@muster/store';
+import {
+  enablePgvector,
+  isDatabaseAway,
+  migrate,
+  openDatabase,
+  provisionRoles,
+  roleOf,
+  setFirstAdminToken,
+} from '@muster/store';
 import { UserError } from '../user-error.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -23,6 +31,7 @@ export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own'
   const db = openDatabase(url, () => {});
   try {
     await patiently(kind, () => migrate(db));
+    await enablePgvector(db);
     if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));
     // One that was revoked stays so, and the folder gets a new one.
     while (!(await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken))) secrets.forgetAdminToken();

@@ -1,6 +1,7 @@
 import {
   type Approval,
   type CountedRule,
+  type Memory,
   type Notification,
   type Provider,
   type ProviderModel,
@@ -13,6 +14,7 @@ import {
 import type { UseQueryResult } from '@tanstack/react-query';
 import { t } from '../words/t.ts';
 import { useAll, useApi } from './hooks.ts';
+import { useMe } from './me.ts';
 
 /** How often what other people and sessions are doing is asked for, while the page is in view. */
 export const POLL_MS = 4000;
@@ -31,6 +33,15 @@ export const useInbox = (): UseQueryResult<Approval[]> =>
 
 export const useUnknownCalls = (): UseQueryResult<UnknownCall[]> =>
   useAll(routes.listUnknownCalls, { query: { open: true, forMe: true } }, { refetchInterval: 15_000 });
+
+/** Those from the reader's own turns. */
+export function useProposals(): { data: Memory[] | undefined } {
+  const [{ id }, { data }] = [
+    useMe(),
+    useAll(routes.listMemories, { query: { status: 'proposed' } }, { refetchInterval: 15_000 }),
+  ];
+  return { data: data?.filter(({ createdBy }) => createdBy === id) };
+}
 
 export const useNotifications = (): UseQueryResult<Notification[]> =>
   useAll(routes.listNotifications, {}, { refetchInterval: 15_000 });

@@ -141,6 +141,10 @@ export class Conversation {
       case 'context.compacted':
         this.window = { ...this.window, tokens: event.tokens };
         return this.add({ kind: 'notice', key, turnId, event });
+      case 'memory.recalled':
+      case 'memory.proposed':
+      case 'knowledge.recalled':
+        return this.add({ kind: 'memory', key, turnId, event });
       case 'hooks.ran':
         return event.failures && this.add({ kind: 'notice', key, turnId, event });
       case 'attachments.withdrawn':

@@ -57,6 +57,11 @@ export interface NoticeRow extends Keyed {
   >;
 }
 
+export interface MemoryRow extends Keyed {
+  kind: 'memory';
+  event: DraftOf<'memory.recalled' | 'memory.proposed' | 'knowledge.recalled'>;
+}
+
 export interface Spend {
   input: number;
   cached: number;
@@ -89,6 +94,6 @@ export interface FooterRow extends Keyed {
   undone: readonly string[];
 }
 
-export type Row = MessageRow | AnswerRow | CallRow | NoticeRow | FooterRow;
+export type Row = MessageRow | AnswerRow | CallRow | NoticeRow | MemoryRow | FooterRow;
 
 export const isAsking = ({ asked, decided, result }: CallRow): boolean => Boolean(asked && !decided && !result);

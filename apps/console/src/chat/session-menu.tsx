@@ -4,6 +4,7 @@ import type { UseMutationResult } from '@tanstack/react-query';
 import {
   Archive,
   ArchiveRestore,
+  Brain,
   Download,
   FileDiff,
   FileJson,
@@ -17,7 +18,7 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
-import { client } from '../api/cache.ts';
+import { client, hasCode } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
 import { useMe } from '../api/me.ts';
 import { confirm } from '../ui/confirm.tsx';
@@ -55,6 +56,14 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
   const update = (body: Input<Routes['updateSession']>['body']): Promise<unknown> =>
     client.call(routes.updateSession, { params, body });
 
+  const share = (): Promise<unknown> =>
+    update({ visibility: 'workspace' }).catch(async (error) => {
+      if (!hasCode(error, 'confirmation_needed')) throw error;
+      const text = t('Your personal memory was recalled in this session, and others would read those entries.');
+      const isMeant = await confirm({ title: t('Share with the workspace'), text, action: t('Share anyway') });
+      return isMeant && update({ visibility: 'workspace', sharePersonalMemory: true });
+    });
+
   async function remove(): Promise<void> {
     const text = t(
       '“{title}” will be gone for good, with the files that only it has. What it cost stays in the ledger.',
@@ -81,7 +90,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
             visibility === 'private' && {
               label: t('Share with the workspace'),
               icon: Users,
-              run: () => act(() => update({ visibility: 'workspace' })),
+              run: () => act(share),
             },
           isOwn &&
             manages &&
@@ -91,6 +100,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
               run: () => act(() => update({ visibility: 'private' })),
             },
           right !== 'read' && { label: t('Fork'), icon: GitFork, run: () => fork.mutate(undefined) },
+          { label: t('Its memory'), icon: Brain, run: () => navigate(`/memory?in=session&session=${id}`) },
           {
             label: t('Export as markdown'),
             icon: Download,

@@ -13,6 +13,7 @@ import { useChat } from './chat-context.ts';
 import type { Snapshot } from './conversation.ts';
 import { Footer } from './footer.tsx';
 import { Message, Notice } from './message.tsx';
+import { Remembering } from './recalled.tsx';
 import { isAsking, type Row } from './rows.ts';
 import { Step } from './step.tsx';
 import { Timeline } from './timeline.tsx';
@@ -31,6 +32,8 @@ function contentOf(row: Row): ReactNode {
       return <Step row={row} />;
     case 'notice':
       return <Notice row={row} />;
+    case 'memory':
+      return <Remembering row={row} />;
     case 'footer':
       return <Footer row={row} />;
   }

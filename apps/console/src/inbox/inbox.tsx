@@ -3,8 +3,9 @@ import { CalendarCheck, Inbox } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { useApi } from '../api/hooks.ts';
-import { useInbox, useNotifications, useUnknownCalls, useUserName, useWorkspace } from '../api/lists.ts';
+import { useInbox, useNotifications, useProposals, useUnknownCalls, useUserName, useWorkspace } from '../api/lists.ts';
 import { titleOf } from '../chat/session-menu.tsx';
+import { ProposalCard } from '../memory/proposal.tsx';
 import { proposalIn } from '../schedules/proposal.tsx';
 import { SchedulerBanner } from '../schedules/scheduler-banner.tsx';
 import { TopBar } from '../shell/page.tsx';
@@ -53,6 +54,7 @@ const Confirmed = ({ approval }: { approval: Approval }): ReactNode => (
 
 export function InboxPage(): ReactNode {
   const [inbox, notifications, unknown] = [useInbox(), useNotifications().data, useUnknownCalls().data];
+  const proposals = useProposals().data;
   const [confirmed, setConfirmed] = useState<Approval[]>([]);
   const noteDecided = (approval: Approval): void =>
     void (approval.madeScheduleId && setConfirmed((all) => [...all, approval]));
@@ -86,7 +88,7 @@ export function InboxPage(): ReactNode {
       <div ref={page} className="scrolling" {...SCROLLS}>
         <Loaded query={inbox}>
           {(approvals) =>
-            approvals.length || notifications?.length || unknown?.length || confirmed.length ? (
+            approvals.length || notifications?.length || unknown?.length || proposals?.length || confirmed.length ? (
               <ul className="column stack">
                 {confirmed.map((approval) => (
                   <Confirmed key={approval.id} approval={approval} />
@@ -96,6 +98,11 @@ export function InboxPage(): ReactNode {
                 ))}
                 {unknown?.map((call) => (
                   <UnknownCallItem key={call.id} call={call} />
+                ))}
+                {proposals?.map((proposal) => (
+                  <li key={proposal.id}>
+                    <ProposalCard proposal={proposal} />
+                  </li>
                 ))}
                 <Notifications />
               </ul>

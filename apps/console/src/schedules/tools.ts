@@ -6,6 +6,7 @@ export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly st
     usual: ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact', 'skill'],
     others: [
       ...['git', 'diagnostics', 'find_symbol', 'go_to_definition', 'find_references', 'ocr'],
+      ...['search_code', 'search_knowledge', 'recall_memory', 'remember'],
       ...['ask_user', 'editor_context', 'get_now', 'calculate', 'search_history', 'replace_context', 'run_code'],
     ],
   },
@@ -13,7 +14,7 @@ export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly st
     usual: ['write_file', 'edit_file'],
     others: ['write_version', 'move_file', 'delete_file', 'git_commit', 'rename_symbol'],
   },
-  exec: { usual: ['bash'], others: ['process', 'run_script', 'run_package_script'] },
+  exec: { usual: ['bash'], others: ['process', 'run_script', 'run_package_script', 'ingest_document'] },
 };
 
 export const toolsOf = (tier: Tier): string[] => [...TOOLS[tier].usual, ...TOOLS[tier].others];

@@ -1,10 +1,12 @@
 import { routes } from '@muster/contracts';
 import {
   Archive,
+  Brain,
   CalendarClock,
   CalendarPlus,
   ChartColumn,
   Inbox,
+  Library,
   MessageSquare,
   Monitor,
   Moon,
@@ -62,6 +64,8 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     { icon: Inbox, label: t('Inbox'), run: () => navigate('/inbox') },
     { icon: CalendarClock, label: t('Schedules'), run: () => navigate('/schedules') },
     { icon: CalendarPlus, label: t('New schedule'), run: () => navigate('/schedules/new') },
+    { icon: Brain, label: t('Memory'), run: () => navigate('/memory') },
+    { icon: Library, label: t('Knowledge'), run: () => navigate('/knowledge') },
     { icon: ChartColumn, label: t('Usage'), run: () => navigate('/usage') },
     ...settingsSections(isAdmin).map(({ icon, title, path }) => ({
       icon,

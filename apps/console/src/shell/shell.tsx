@@ -17,12 +17,14 @@ import { Palette } from './palette.tsx';
 import { Shortcuts } from './shortcuts.tsx';
 import { Sidebar } from './sidebar.tsx';
 
+const KnowledgePage = lazy(() => import('../knowledge/knowledge.tsx'));
+const MemoryPage = lazy(() => import('../memory/memory.tsx'));
 const SchedulesPage = lazy(() => import('../schedules/schedules.tsx'));
 const SettingsPage = lazy(() => import('../settings/settings.tsx'));
 const UsagePage = lazy(() => import('../usage/usage.tsx'));
 const WelcomePage = lazy(() => import('../welcome/welcome.tsx'));
 
-const Place = z.string().regex(/^\/(new|inbox|schedules|usage|sessions|settings)\b/);
+const Place = z.string().regex(/^\/(new|inbox|schedules|memory|knowledge|usage|sessions|settings)\b/);
 const LastPlace = Place.catch('/new');
 
 export type Overlay = 'palette' | 'shortcuts';
@@ -75,6 +77,12 @@ export function Shell(): ReactNode {
               </Route>
               <Route path="/schedules/*?">
                 <SchedulesPage />
+              </Route>
+              <Route path="/memory">
+                <MemoryPage />
+              </Route>
+              <Route path="/knowledge/*?">
+                <KnowledgePage />
               </Route>
               <Route path="/usage">
                 <UsagePage />

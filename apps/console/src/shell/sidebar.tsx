@@ -1,10 +1,12 @@
 import { routes } from '@muster/contracts';
 import {
+  Brain,
   CalendarClock,
   ChartColumn,
   Inbox,
   Keyboard,
   KeyRound,
+  Library,
   LogOut,
   Search,
   Settings,
@@ -14,7 +16,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { useInbox, useNotifications, useUnknownCalls } from '../api/lists.ts';
+import { useInbox, useNotifications, useProposals, useUnknownCalls } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { forgetKept } from '../kept.ts';
 import { confirm } from '../ui/confirm.tsx';
@@ -39,7 +41,7 @@ export function NavLink({ href, children }: { href: string; children: ReactNode 
 export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNode {
   const me = useMe();
   const [, navigate] = useLocation();
-  const waiting = [useInbox(), useUnknownCalls(), useNotifications()].reduce(
+  const waiting = [useInbox(), useUnknownCalls(), useNotifications(), useProposals()].reduce(
     (sum, { data }) => sum + (data?.length ?? 0),
     0,
   );
@@ -86,6 +88,14 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
       <NavLink href="/schedules">
         <CalendarClock />
         {t('Schedules')}
+      </NavLink>
+      <NavLink href="/memory">
+        <Brain />
+        {t('Memory')}
+      </NavLink>
+      <NavLink href="/knowledge">
+        <Library />
+        {t('Knowledge')}
       </NavLink>
       <NavLink href="/usage">
         <ChartColumn />

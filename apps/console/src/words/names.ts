@@ -1,4 +1,15 @@
-import type { Effect, Effort, Finding, Mode, Role, RuleMatch, Tier, WorkspaceRole } from '@muster/contracts';
+import type {
+  Effect,
+  Effort,
+  Finding,
+  MemoryKind,
+  MemoryScope,
+  Mode,
+  Role,
+  RuleMatch,
+  Tier,
+  WorkspaceRole,
+} from '@muster/contracts';
 import { t } from './t.ts';
 
 export const roleName = (role: Role | WorkspaceRole): string =>
@@ -35,3 +46,9 @@ export const matchName = ({ tier, tool, group, command, path }: RuleMatch): stri
 
 export const findingName = (finding: Finding): string =>
   ({ happened: t('It happened'), partly: t('It happened in part'), not_happened: t('It did not happen') })[finding];
+
+export const memoryKindName = (kind: MemoryKind): string =>
+  ({ fact: t('Fact'), preference: t('Preference'), decision: t('Decision'), todo: t('To-do') })[kind];
+
+export const memoryScopeName = (scope: MemoryScope): string =>
+  ({ session: t('One session'), workspace: t('Workspace'), personal: t('Only me'), team: t('The whole team') })[scope];

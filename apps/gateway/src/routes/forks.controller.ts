@@ -10,7 +10,17 @@ import {
   type SessionSummary,
   type Turn,
 } from '@muster/contracts';
-import { atomically, copyAttachments, createFork, Db, listSessions, logUpTo, turnsInOrder } from '@muster/store';
+import {
+  admitPersonalMemory,
+  atomically,
+  copyAttachments,
+  createFork,
+  Db,
+  holdsPersonalMemory,
+  listSessions,
+  logUpTo,
+  turnsInOrder,
+} from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
@@ -79,6 +89,7 @@ export class ForksController {
       atomically(db, async (tx) => {
         const session = await createFork(tx, fields, log);
         await copyAttachments(tx, sessionId, forkId);
+        if (await holdsPersonalMemory(tx, sessionId)) await admitPersonalMemory(tx, forkId);
         return { ...session, notRewound: skipped };
       }),
     );

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import {
   type LoggedEvent,
   type Page,
+  Refusal,
   type Routes,
   routes,
   Seq,
@@ -10,11 +11,13 @@ import {
   UNTUNED,
 } from '@muster/contracts';
 import {
+  atomically,
   choiceIn,
   createSession,
   Db,
   deleteSession,
   findSessionSummary,
+  holdsPersonalMemory,
   listSessions,
   ownName,
   Policies,
@@ -77,7 +80,16 @@ export class SessionsController {
   @Handle(routes.updateSession)
   async update({ view, body }: Call<Routes['updateSession']>): Promise<Session> {
     if (body.model) await ownName(this.db, await choiceIn(this.db, view.workspaceModels), 'model', body.model);
-    const session = await updateSession(this.db, view.session.id, body);
+    const { sharePersonalMemory, ...changes } = body;
+    const isShared = body.visibility === 'workspace' && view.session.visibility === 'private';
+    const session = await atomically(this.db, async (tx) => {
+      if (isShared && !sharePersonalMemory && (await holdsPersonalMemory(tx, view.session.id)))
+        throw new Refusal(
+          'confirmation_needed',
+          'Your personal memory was recalled in this session, and others would read that. To share it anyway, set sharePersonalMemory.',
+        );
+      return updateSession(tx, view.session.id, changes);
+    });
     if (session.visibility !== view.session.visibility) this.streams.rightsLost(session.id);
     return session;
   }

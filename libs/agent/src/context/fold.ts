@@ -1,4 +1,5 @@
 import { type ContextSavings, type DraftOf, REPLACE_CONTEXT, type SummaryPiece } from '@muster/contracts';
+import { afterRemoval } from '../memory/state.ts';
 import { attachmentsExpired } from '../prompts.ts';
 import type { ActiveTurn, HeldAttachment, Message, SessionState, StepCall, UserMessage } from '../state.ts';
 import { FALLS_BACK } from '../way-out.ts';
@@ -31,6 +32,7 @@ export function afterCompaction(
   return {
     ...state,
     history,
+    recalled: event.removed ? afterRemoval(state.recalled) : state.recalled,
     // A folder's instructions that have gone are given again when work next reaches it.
     instructions: state.instructions.filter(({ digest }) => held.includes(digest)),
     turn: {

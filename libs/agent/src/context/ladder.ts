@@ -139,12 +139,13 @@ export class Ladder {
     return Array.from({ length: upTo }, (_, at) => at).filter((at) => !kept.includes(at));
   }
 
-  /** The project's instructions, the index and this turn's words always stay. Of those that `mayStay`, the latest that fit do. */
+  /** The project's instructions, the index, the standing decisions and this turn's words always stay. Of those that `mayStay`, the latest that fit do. */
   private keptBefore(upTo: number, mayStay = (message: Message): boolean => turnOf(message) !== undefined): number[] {
-    const { instructions, index, turn } = this.state;
+    const { instructions, index, recalled, turn } = this.state;
     const mustStay = (message: Message): boolean => {
       const from = message.role === 'user' ? message.from : undefined;
       if (from?.kind === 'index') return message.text === index;
+      if (from?.kind === 'standing') return message.text === recalled.standing;
       if (from?.kind !== 'instructions') return turnOf(message) === turn?.id;
       return from.folder === '' && instructions.some(({ digest }) => digest === from.digest);
     };

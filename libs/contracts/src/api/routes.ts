@@ -6,7 +6,9 @@ import { budgetRoutes } from './budgets.ts';
 import { catalogRoutes } from './catalog.ts';
 import { cleanUpRoutes } from './clean-up.ts';
 import { invitationRoutes } from './invitations.ts';
+import { knowledgeRoutes } from './knowledge.ts';
 import { mcpRoutes } from './mcp.ts';
+import { memoryRoutes } from './memories.ts';
 import { notificationRoutes } from './notifications.ts';
 import { providerRoutes } from './providers.ts';
 import { anyone, route } from './route.ts';
@@ -53,6 +55,8 @@ export const routes = {
   ...attachmentRoutes,
   ...mcpRoutes,
   ...skillRoutes,
+  ...memoryRoutes,
+  ...knowledgeRoutes,
   ...scheduleRoutes,
   ...runRoutes,
   ...usageRoutes,

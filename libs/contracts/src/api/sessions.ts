@@ -134,6 +134,9 @@ export const sessionRoutes = {
         mode: Mode,
         maxSteps: MaxSteps,
         visibility: Visibility,
+        sharePersonalMemory: z
+          .boolean()
+          .meta({ description: "Needed to share a session whose log holds entries of its author's personal memory" }),
       })
       .partial(),
     response: Session,

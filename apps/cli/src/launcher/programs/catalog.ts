@@ -8,6 +8,8 @@ export interface Wanted {
   /** The executable of another package that may hold it too. */
   comesWith?: string;
   conda?: string;
+  /** It is taken along from conda-forge where that can be had. */
+  condaExtra?: string;
   debian: string;
   /** Of the packages that it depends on, those that it needs beside the libraries. */
   debianParts?: RegExp;
@@ -21,6 +23,7 @@ export const POSTGRES: Wanted = {
   names: ['postgres'],
   oldest: [15, 0],
   conda: 'postgresql',
+  condaExtra: 'pgvector>=0.8',
   debian: 'postgresql',
   debianParts: /^postgresql-(client-)?\d/,
   homebrew: 'postgresql@18',

@@ -27,7 +27,7 @@ async function run(program: string, args: string[], cwd: string, env: NodeJS.Pro
 const condaForge: PackageSource = {
   name: 'conda-forge',
   tool: 'micromamba',
-  async install({ conda, major, oldest }, prefix, cache) {
+  async install({ conda, condaExtra, major, oldest }, prefix, cache) {
     const spec = major ? `${conda}=${major}` : `${conda}>=${oldest.join('.')}`;
     const args = [
       'create',
@@ -40,7 +40,9 @@ const condaForge: PackageSource = {
       prefix,
       spec,
     ];
-    await run('micromamba', args, cache, { MAMBA_ROOT_PREFIX: join(cache, 'micromamba') });
+    const create = (...more: string[]): Promise<string> =>
+      run('micromamba', [...args, ...more], cache, { MAMBA_ROOT_PREFIX: join(cache, 'micromamba') });
+    await (condaExtra ? create(condaExtra).catch(() => create()) : create());
   },
 };
 

@@ -132,6 +132,34 @@ const Context = ({ workspace }: Props): ReactNode => (
   </Section>
 );
 
+const Memory = ({ workspace }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={t('Memory')}
+    read={(entered) => ({
+      memory: entered.checked('memory'),
+      extractMemories: entered.checked('extract'),
+      standingTokens: entered.number('standing'),
+    })}
+  >
+    <Checkbox label={t('Sessions recall memories, and propose them')} name="memory" defaultChecked={workspace.memory} />
+    <Checkbox
+      label={t('Look for memories after each turn')}
+      hint={t('That is one more model call a turn. A person still confirms what it finds.')}
+      name="extract"
+      defaultChecked={workspace.extractMemories}
+    />
+    <div className="pair triple">
+      <Field
+        label={t('Tokens for decisions and to-dos')}
+        name="standing"
+        inputMode="numeric"
+        defaultValue={workspace.standingTokens}
+      />
+    </div>
+  </Section>
+);
+
 function Approvals({ workspace }: Props): ReactNode {
   const teamRules = useAll(routes.listRules, { query: { source: 'team' } }).data ?? [];
   const minutes = Math.ceil(workspace.approvalSeconds / 60);
@@ -236,7 +264,7 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={query}>
       {(workspace) =>
-        Object.entries({ General, Members, Models, Context, Approvals, Tools }).map(([key, Part]) => (
+        Object.entries({ General, Members, Models, Context, Memory, Approvals, Tools }).map(([key, Part]) => (
           <Part key={key} workspace={workspace} />
         ))
       }

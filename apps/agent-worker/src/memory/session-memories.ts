@@ -1,0 +1,186 @@
+import type { ActiveTurn, Memories } from '@muster/agent';
+import type {
+  DraftOf,
+  EventDraft,
+  Meaning,
+  MemoryDraft,
+  MemoryKind,
+  MemoryScope,
+  Passage,
+  Recalled,
+} from '@muster/contracts';
+import { type Entry, RELEVANCE, recalled, shownOf } from '@muster/memory';
+import {
+  admitPersonalMemory,
+  type Claim,
+  choiceFor,
+  collectionsIn,
+  creditOutcome,
+  entriesById,
+  entriesNamed,
+  isOwnAndPrivate,
+  memoryShelf,
+  openEntries,
+  queueExtraction,
+  recordRecalls,
+  type Search,
+  type Shelf,
+  type ShelvedEntry,
+  searchCollections,
+  searchShelves,
+  shelvesById,
+  type Whereabouts,
+} from '@muster/store';
+import type { ModelServices } from '../models/model-user.ts';
+import { persist } from '../persist.ts';
+import type { Embedder } from './embedder.ts';
+import { propose } from './proposing.ts';
+
+const MOST_STANDING = 200;
+/** Of the matches for a topic: in all, and of those that are not shortened. */
+const MOST = { matches: 12, inFull: 5 };
+
+export interface MemoryServices extends ModelServices {
+  embedder: Embedder;
+}
+
+const idsOf = (all: readonly { id: string }[]): string[] => all.map(({ id }) => id);
+
+/** Memories and collections as one claimed session's turns may have them. */
+export class SessionMemories implements Memories {
+  private lastMeaning: { key: string; meaning: Promise<Meaning> } | undefined;
+
+  constructor(
+    private readonly services: MemoryServices,
+    private readonly claim: Claim,
+    private readonly halt: AbortSignal,
+  ) {}
+
+  whereabouts({ userId }: ActiveTurn): Whereabouts & { workspaceId: string } {
+    return { userId, sessionId: this.claim.sessionId, workspaceId: this.claim.copy.workspaceId };
+  }
+
+  /** Memories and collections are often searched for the same, which is then embedded once. */
+  searchFor(turn: ActiveTurn, parts: readonly string[], cancel: AbortSignal): Search {
+    const key = JSON.stringify([turn.id, parts]);
+    const asker = { ...this.whereabouts(turn), turnId: turn.id, scheduleId: turn.run?.scheduleId, cancel };
+    const meaning = (): Promise<Meaning> => {
+      if (this.lastMeaning?.key !== key) this.lastMeaning = { key, meaning: this.embedded(parts, asker) };
+      return this.lastMeaning.meaning;
+    };
+    return { parts, meaning };
+  }
+
+  async stamp(turn: ActiveTurn): Promise<string> {
+    const shelves = await this.patiently(() => this.shelves(turn));
+    return shelves.map(({ kind, version }) => `${kind} ${version}`).join();
+  }
+
+  standing(turn: ActiveTurn): Promise<{ entries: Entry[]; total: number }> {
+    return this.patiently(() => this.open(turn, ['decision', 'todo'], { limit: MOST_STANDING }));
+  }
+
+  async matches(turn: ActiveTurn, parts: readonly string[], cancel: AbortSignal): Promise<Recalled[]> {
+    const found = await this.patiently(() => this.search(turn, parts, cancel));
+    const all = found
+      .filter(({ done, relevance }) => !done && relevance >= RELEVANCE.weak)
+      .map((one) => recalled(one, shownOf(one)));
+    const tooMany = all.filter(({ shown }) => shown === 'full').slice(MOST.inFull);
+    return all.filter((one) => !tooMany.includes(one)).slice(0, MOST.matches);
+  }
+
+  passages(turn: ActiveTurn, parts: () => string[], cancel: AbortSignal): Promise<Passage[]> {
+    const { db, policies } = this.services;
+    return this.patiently(async () => {
+      if (!(await policies.memory()).recallsKnowledge) return [];
+      const collections = (await collectionsIn(db, this.claim.copy.workspaceId)).filter(({ autoRecall }) => autoRecall);
+      if (!collections.length) return [];
+      const { items } = await searchCollections(db, collections, this.searchFor(turn, parts(), cancel));
+      const floors = new Map(collections.map(({ id, floor }) => [id, floor]));
+      return items.filter(({ collectionId, relevance }) => relevance >= (floors.get(collectionId) ?? 1));
+    });
+  }
+
+  async record(turn: ActiveTurn, { matches, others }: Record<'matches' | 'others', readonly Entry[]>): Promise<void> {
+    const ids = idsOf([...matches, ...others]);
+    if (ids.length) await this.patiently(() => recordRecalls(this.services.db, turn.id, ids, idsOf(matches)));
+  }
+
+  async propose(turn: ActiveTurn, draft: MemoryDraft): Promise<EventDraft[]> {
+    const proposal = { ...draft, ...this.whereabouts(turn), turnId: turn.id, source: 'phrase' } as const;
+    return (await this.patiently(() => propose(this.services, proposal))).events;
+  }
+
+  settle(turn: ActiveTurn, status: DraftOf<'turn.finished'>['status']): Promise<void> {
+    const [{ db, policies }, { settings, workspaceId }] = [this.services, this.claim.copy];
+    return this.patiently(async () => {
+      if (status === 'cancelled' || !settings.memory) return;
+      if ((await policies.memory()).hasMemories) await creditOutcome(db, turn.id, status);
+      if (status === 'completed' && settings.extractMemories && turn.steps && !turn.run)
+        await queueExtraction(
+          db,
+          turn.id,
+          (await (await choiceFor(db, workspaceId)).namedForSummaries()) ?? turn.model,
+        );
+    });
+  }
+
+  async search(turn: ActiveTurn, parts: readonly string[], cancel: AbortSignal) {
+    const [{ db }, shelves] = [this.services, await this.shelves(turn)];
+    const { items } = await searchShelves(db, shelves, this.searchFor(turn, parts, cancel));
+    const hits = items.filter(({ relevance }) => relevance >= RELEVANCE.weak / 2);
+    const entries = hits.length
+      ? await entriesById(
+          db,
+          idsOf(shelves),
+          hits.map(({ sourceId }) => sourceId),
+        )
+      : [];
+    return this.admitted(
+      hits.flatMap(({ sourceId, relevance, byKeyword }) =>
+        entries.filter(({ id }) => id === sourceId).map((entry) => ({ ...entry, relevance, byKeyword })),
+      ),
+    );
+  }
+
+  async named(turn: ActiveTurn, name: string): Promise<ShelvedEntry[]> {
+    return this.admitted(await entriesNamed(this.services.db, idsOf(await this.shelves(turn)), name));
+  }
+
+  async open(turn: ActiveTurn, kinds: readonly MemoryKind[], page: Parameters<typeof openEntries>[3]) {
+    const { entries, total } = await openEntries(this.services.db, idsOf(await this.shelves(turn)), kinds, page);
+    return { entries: await this.admitted(entries), total };
+  }
+
+  /** The one place that decides what a turn can recall. A person's own memory is for their private sessions alone. */
+  private async shelves(turn: ActiveTurn): Promise<Shelf[]> {
+    const [{ db, policies }, where] = [this.services, this.whereabouts(turn)];
+    if (!this.claim.copy.settings.memory || !(await policies.memory()).hasMemories) return [];
+    const scopes: MemoryScope[] = ['team', 'workspace', 'session', 'personal'];
+    const shelves = (await shelvesById(db, idsOf(scopes.map((scope) => memoryShelf(scope, where))))).filter(
+      ({ passages }) => passages,
+    );
+    const shared = shelves.filter(({ kind }) => kind !== 'personal');
+    return shared.length === shelves.length || (await isOwnAndPrivate(db, this.claim.sessionId, turn.userId))
+      ? shelves
+      : shared;
+  }
+
+  private async admitted<One extends Entry>(entries: One[]): Promise<One[]> {
+    const shared = entries.filter(({ scope }) => scope !== 'personal');
+    return shared.length === entries.length || (await admitPersonalMemory(this.services.db, this.claim.sessionId))
+      ? entries
+      : shared;
+  }
+
+  private embedded(parts: readonly string[], asker: Parameters<Embedder['meaningOf']>[1]): Promise<Meaning> {
+    return this.services.embedder.meaningOf(parts, asker).catch((error) => {
+      this.lastMeaning = undefined;
+      throw error;
+    });
+  }
+
+  private patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+    return persist(this.halt, work);
+  }
+}

@@ -1,0 +1,58 @@
+import { citationOf, DocumentName, Refusal, runnerRpc, toolOutput } from '@muster/contracts';
+import { passageBlocks } from '@muster/memory';
+import {
+  type CollectionHead,
+  collectionsIn,
+  createCollection,
+  findUser,
+  saveDocument,
+  searchCollections,
+} from '@muster/store';
+import { ingestDocumentSpec, searchKnowledgeSpec } from '@muster/tools/specs';
+import { fitting, type StoredContext, storedTool } from './tool.ts';
+
+const isNamed = ({ name }: CollectionHead, wanted: string): boolean => name.toLowerCase() === wanted.toLowerCase();
+
+export const searchKnowledge = storedTool(searchKnowledgeSpec, async ({ query, collection, limit = 5 }, context) => {
+  const { services, claim, memories, turn, call, cancel } = context;
+  const all = await collectionsIn(services.db, claim.copy.workspaceId);
+  const wanted = all.filter((one) => isNamed(one, collection ?? one.name));
+  const known = `The collections are: ${all.map(({ name }) => name).join(', ') || 'none'}.`;
+  if (collection && !wanted.length) return toolOutput('error', `There is no collection ${collection}. ${known}`);
+  const { items, problem } = await searchCollections(services.db, wanted, memories.searchFor(turn, [query], cancel));
+  const passages = fitting(items.slice(0, limit), call);
+  const text = passageBlocks(passages) || `Nothing matches. ${known}`;
+  return toolOutput('ok', problem ? `${text}\n\n[Only keywords were searched.]` : text, {
+    passages: passages.map((passage) => ({ source: citationOf(passage), text: passage.text })),
+  });
+});
+
+async function textOf(path: string, { runners, call, cancel }: StoredContext): Promise<string> {
+  const fields = { ...runners.fieldsOf(call), path, targets: [...call.targets] };
+  const answer = await runners.ask(runnerRpc.readDocument, (copy) => ({ copy, ...fields }), cancel);
+  if ('problem' in answer) throw new Refusal('invalid_request', answer.problem);
+  return answer.reply.text;
+}
+
+export const ingestDocument = storedTool(ingestDocumentSpec, async (args, context) => {
+  const [{ services, claim, runners, turn }, { path = '', team }] = [context, args];
+  const [{ db }, workspaceId] = [services, team ? null : claim.copy.workspaceId];
+  if (team && (await findUser(db, turn.userId))?.role !== 'admin')
+    return toolOutput('error', "Only an admin may add to the team's collections.");
+  const name = DocumentName.safeParse(args.name ?? path.replace(/^(\/workspace|\.|\/session\/.*)\//, '')).data;
+  if (!name) return toolOutput('error', 'That path cannot name a document. Give a name.');
+  const text = (await runners.masker()).mask(args.text ?? (await textOf(path, context)));
+  if (!text.trim()) return toolOutput('error', `${name} holds no text.`);
+  const collection =
+    (await collectionsIn(db, workspaceId)).find(
+      (one) => one.workspaceId === workspaceId && isNamed(one, args.collection),
+    ) ?? (await createCollection(db, workspaceId, { name: args.collection }));
+  const { passages } = await saveDocument(db, collection, { name, text }, turn.userId);
+  return toolOutput(
+    'ok',
+    `${name} is in the collection ${collection.name}, as ${passages} passage${passages > 1 ? 's' : ''}.`,
+    {
+      ...{ document: name, collection: collection.name, passages },
+    },
+  );
+});

@@ -1,0 +1,52 @@
+import { MemoryKind, nameFor, type ToolOutput, toolOutput } from '@muster/contracts';
+import { entryLine, kindOf } from '@muster/memory';
+import type { Proposed } from '@muster/store';
+import { recallMemorySpec, rememberSpec } from '@muster/tools/specs';
+import { propose } from '../memory/proposing.ts';
+import { fitting, storedTool } from './tool.ts';
+
+const PAGE = 20;
+const OFF: ToolOutput = toolOutput('error', 'Memory is switched off in this workspace.');
+
+const SAID: Record<Proposed['status'], string> = {
+  proposed: 'Proposed. It is kept only if a person confirms it, so do not say that it is saved.',
+  active: 'It is in the memory.',
+  declined: 'The person has declined this before, so it was not proposed again.',
+};
+
+export const remember = storedTool(
+  rememberSpec,
+  async ({ text, kind = kindOf(text), scope = 'workspace' }, context) => {
+    const { services, memories, turn, claim } = context;
+    if (!claim.copy.settings.memory) return OFF;
+    const proposal = { text, kind, scope, ...memories.whereabouts(turn), turnId: turn.id, source: 'model' } as const;
+    const { proposed, events } = await propose(services, proposal);
+    if (!proposed) return toolOutput('error', 'Not proposed: too many proposals are waiting, or the memory is full.');
+    // Others may read this session, and must not learn what a person's own memory holds.
+    return { ...toolOutput('ok', SAID[scope === 'personal' ? 'proposed' : proposed.status]), events };
+  },
+);
+
+export const recallMemory = storedTool(recallMemorySpec, async ({ query, id, kind, offset = 0 }, context) => {
+  const { memories, turn, claim, call, cancel } = context;
+  if (!claim.copy.settings.memory) return OFF;
+  const isList = !id && !query;
+  const find = async () => {
+    if (id) return { entries: await memories.named(turn, id), total: 0 };
+    if (!query) return memories.open(turn, kind ? [kind] : MemoryKind.options, { limit: PAGE, offset });
+    const entries = (await memories.search(turn, [query], cancel)).filter((one) => one.kind === (kind ?? one.kind));
+    return { entries: entries.slice(offset, offset + PAGE / 2), total: entries.length };
+  };
+  const { entries: found, total } = await find();
+  if (id && !found.length) return toolOutput('error', `There is no memory ${id}.`);
+  const entries = fitting(found, call);
+  await memories.record(turn, isList ? { matches: [], others: entries } : { matches: entries, others: [] });
+  const next = offset + entries.length;
+  const lines = [
+    ...entries.map((entry) => entryLine(entry) + (entry.done ? ' [done, or no longer standing]' : '')),
+    ...(next < total ? [`[${total} in all. Go on with offset ${next}.]`] : []),
+  ];
+  return toolOutput('ok', lines.join('\n') || 'No memory matches.', {
+    memories: entries.map(({ id, kind, scope, text }) => ({ id: nameFor(id), kind, scope, text })),
+  });
+});

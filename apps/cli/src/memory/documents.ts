@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { basename, join } from 'node:path';
+import { ApiError, type Client } from '@muster/client';
+import { KNOWLEDGE_LIMITS, messageOf, routes } from '@muster/contracts';
+import { plain, readFile, styled } from '../terminal.ts';
+import { UserError } from '../user-error.ts';
+
+const IN_FOLDERS = /\.(md|markdown|mdx|txt|rst|adoc|org|html?|pdf|docx)$/i;
+/** Hidden files, installed packages, and the lock files of Word. */
+const LEFT_OUT = /^(\.|~\$|node_modules$)/;
+
+/** A file is named as it is, and one in a folder by its path in there. */
+function* filesAt(path: string, name?: string): Generator<{ path: string; name: string }> {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new UserError(`There is no file or folder ${path}.`);
+  if (!stats.isDirectory()) return yield { path, name: name ?? basename(path) };
+  for (const entry of fs.readdirSync(path, { withFileTypes: true }))
+    if (!LEFT_OUT.test(entry.name) && (entry.isDirectory() || (entry.isFile() && IN_FOLDERS.test(entry.name))))
+      yield* filesAt(join(path, entry.name), name ? `${name}/${entry.name}` : entry.name);
+}
+
+export function documentsAt(paths: readonly string[]): { path: string; name: string }[] {
+  const files = paths.flatMap((path) => [...filesAt(path)]);
+  if (!files.length)
+    throw new UserError('That holds no Markdown, text, HTML, PDF or .docx file. Name other files one by one.');
+  for (const [name, [one, other]] of Map.groupBy(files, ({ name }) => name))
+    if (other)
+      throw new UserError(`${one?.path} and ${other.path} would both be named ${name}. Add a folder that holds both.`);
+  return files;
+}
+
+/** One that is refused does not stop the others. */
+export async function upload(
+  client: Client,
+  collectionId: string,
+  files: ReturnType<typeof documentsAt>,
+): Promise<void> {
+  for (const { path, name } of files) {
+    try {
+      if (fs.statSync(path).size > KNOWLEDGE_LIMITS.fileBytes)
+        throw new UserError(`${name} is larger than ${KNOWLEDGE_LIMITS.fileBytes / 2 ** 20} MiB.`);
+      const input = { params: { collectionId }, query: { name }, body: readFile(path) };
+      const { passages } = await client.call(routes.uploadDocument, input);
+      console.log(plain(`Added ${name}, as ${passages} passage${passages === 1 ? '' : 's'}.`));
+    } catch (error) {
+      if (!(error instanceof UserError || (error instanceof ApiError && [400, 413].includes(error.problem.status))))
+        throw error;
+      console.error(styled('red', plain(`Not added: ${messageOf(error)}`)));
+      process.exitCode = 1;
+    }
+  }
+}

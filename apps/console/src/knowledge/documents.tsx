@@ -1,0 +1,103 @@
+import { KNOWLEDGE_LIMITS, messageOf, routes } from '@muster/contracts';
+import { type ReactNode, useState } from 'react';
+import { client } from '../api/cache.ts';
+import { useAction, useApi } from '../api/hooks.ts';
+import { type Imported, ImportReport } from '../settings/extensions/owners.tsx';
+import { Button } from '../ui/button.tsx';
+import { Loaded } from '../ui/card.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { type Entered, Field, Form, Lines } from '../ui/form.tsx';
+import { t } from '../words/t.ts';
+
+interface Props {
+  collectionId: string;
+  onClose(): void;
+}
+
+async function upload(collectionId: string, file: File): Promise<void> {
+  if (file.size > KNOWLEDGE_LIMITS.fileBytes)
+    throw new Error(t('{name} is larger than {n} MiB.', { name: file.name, n: KNOWLEDGE_LIMITS.fileBytes / 2 ** 20 }));
+  const body = new Uint8Array(await file.arrayBuffer());
+  await client.call(routes.uploadDocument, { params: { collectionId }, query: { name: file.name }, body });
+}
+
+export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode {
+  const [[files, setFiles], [report, setReport]] = [useState<File[]>([]), useState<Imported>()];
+  async function submit(entered: Entered): Promise<void> {
+    const body = { name: entered.text('name'), text: entered.text('text') };
+    if (files.length > 0 === Boolean(body.text)) throw new Error(t('Either choose a file or paste a text.'));
+    if (body.text) await client.call(routes.createDocument, { params: { collectionId }, body });
+    const { imported, problems }: Imported = { imported: [], problems: [] };
+    for (const file of files)
+      await upload(collectionId, file).then(
+        () => imported.push({ name: file.name, warnings: [] }),
+        (error) => problems.push({ name: file.name, detail: messageOf(error) }),
+      );
+    if (problems.length) setReport({ imported, problems });
+    else onClose();
+  }
+  return (
+    <Dialog title={t('Add documents')} onClose={onClose}>
+      <Form action={t('Add')} onSubmit={submit} extra={report && <Button onClick={onClose}>{t('Done')}</Button>}>
+        <Field
+          label={t('Files')}
+          hint={t('Text, Markdown, HTML, PDF or .docx. Each replaces the document of its name.')}
+          type="file"
+          multiple
+          onChange={({ target }) => setFiles([...(target.files ?? [])])}
+        />
+        <Lines label={t('Or a text')} name="text" rows={6} />
+        <Field label={t('Name of the text')} name="name" />
+        {report && <ImportReport {...report} />}
+      </Form>
+    </Dialog>
+  );
+}
+
+export function DocumentDialog({
+  collectionId,
+  documentId,
+  mayChange,
+  onClose,
+}: Props & { documentId: string; mayChange: boolean }): ReactNode {
+  const params = { collectionId, documentId };
+  const query = useApi(routes.getDocument, { params }, { staleTime: 0 });
+  const name = query.data?.name ?? '';
+  const remove = useAction(async () => {
+    if (
+      !(await confirm({
+        title: t('Remove {name}?', { name }),
+        text: t('It will no longer be found.'),
+        action: t('Remove'),
+      }))
+    )
+      return;
+    await client.call(routes.deleteDocument, { params });
+    onClose();
+  });
+  const save = (entered: Entered): Promise<void> =>
+    client
+      .call(routes.createDocument, { params: { collectionId }, body: { name, text: entered.exact('text') } })
+      .then(onClose);
+  return (
+    <Dialog title={name || t('Loading')} shape="wide" onClose={onClose}>
+      <Loaded query={query}>
+        {({ text, updatedAt }) =>
+          mayChange ? (
+            <Form
+              key={updatedAt}
+              action={t('Save')}
+              onSubmit={save}
+              extra={<Button onClick={() => remove.mutate()}>{t('Remove')}</Button>}
+            >
+              <Lines label={t('Text')} name="text" rows={22} defaultValue={text} required />
+            </Form>
+          ) : (
+            <p className="wrapped mono">{text}</p>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

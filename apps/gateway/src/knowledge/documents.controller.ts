@@ -1,0 +1,65 @@
+import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
+import { anyRunnerRpc, type Document, KNOWLEDGE_LIMITS, type Page, type Routes, routes } from '@muster/contracts';
+import { Db, deleteDocument, findDocument, listDocuments, Policies, saveDocument } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import { notFound } from '../http/access.ts';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { Idempotency } from '../http/idempotency.ts';
+import { bodyWithin } from '../http/input.ts';
+import { reachCollection } from './reach.ts';
+
+const READ_MS = 120_000;
+
+@Controller()
+export class DocumentsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Envelopes) private readonly envelopes: Envelopes,
+    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(Policies) private readonly policies: Policies,
+    @Inject(Idempotency) private readonly idempotency: Idempotency,
+  ) {}
+
+  @Handle(routes.createDocument)
+  async create(call: Call<Routes['createDocument']>): Promise<Document> {
+    const collection = await reachCollection(this.db, call.user, call.params.collectionId, 'write');
+    const document = { name: call.body.name, text: (await this.policies.masker()).mask(call.body.text) };
+    return this.idempotency.once(call, (db) => saveDocument(db, collection, document, call.user.id));
+  }
+
+  @Handle(routes.uploadDocument)
+  async upload({ user, params, query: { name }, request }: Call<Routes['uploadDocument']>): Promise<Document> {
+    const [collection, rpc] = [
+      await reachCollection(this.db, user, params.collectionId, 'write'),
+      anyRunnerRpc.readUpload,
+    ];
+    const blob = await this.blobs.write(bodyWithin(request.raw, KNOWLEDGE_LIMITS.fileBytes));
+    const { text } = await this.envelopes
+      .request(subjects.anyRunner(rpc), rpc, { blob, name }, READ_MS)
+      .finally(() => this.blobs.remove(blob));
+    return saveDocument(this.db, collection, { name, text: (await this.policies.masker()).mask(text) }, user.id);
+  }
+
+  @Handle(routes.listDocuments)
+  async list({ user, params, query }: Call<Routes['listDocuments']>): Promise<Page<Document>> {
+    return listDocuments(this.db, (await reachCollection(this.db, user, params.collectionId, 'read')).id, query);
+  }
+
+  @Handle(routes.getDocument)
+  async get({ user, params }: Call<Routes['getDocument']>): Promise<Document & { text: string }> {
+    const { id } = await reachCollection(this.db, user, params.collectionId, 'read');
+    const document = await findDocument(this.db, id, params.documentId);
+    if (!document) throw notFound('document');
+    return document;
+  }
+
+  @Handle(routes.deleteDocument)
+  async delete({ user, params }: Call<Routes['deleteDocument']>): Promise<undefined> {
+    await deleteDocument(
+      this.db,
+      await reachCollection(this.db, user, params.collectionId, 'write'),
+      params.documentId,
+    );
+  }
+}

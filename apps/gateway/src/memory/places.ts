@@ -1,0 +1,22 @@
+import { type Memory, type MemoryPlace, Refusal, type Right, type User } from '@muster/contracts';
+import { type Db, memoryShelf, type ShelfPlace } from '@muster/store';
+import { authorise, reachWorkspace } from '../http/access.ts';
+
+type Place = Pick<MemoryPlace, 'scope'> & Partial<Record<'workspaceId' | 'sessionId', string | null | undefined>>;
+
+/** The memory that a request names, if the caller has that right to it. A personal one is always their own. */
+export async function reachMemory(db: Db, user: User, place: Place, right: Right): Promise<ShelfPlace> {
+  const { scope } = place;
+  const [workspaceId = null, sessionId = null] = [place.workspaceId?.toLowerCase(), place.sessionId?.toLowerCase()];
+  if (scope === 'team' && right !== 'read' && user.role !== 'admin')
+    throw new Refusal('forbidden', "Only an admin may change the team's memory.");
+  if (scope === 'workspace' && workspaceId) await reachWorkspace(db, user, workspaceId, right);
+  const { view } =
+    scope === 'session' && sessionId ? await authorise(db, user, { kind: 'session', right }, sessionId) : {};
+  return memoryShelf(scope, { userId: user.id, workspaceId: view?.session.workspaceId ?? workspaceId, sessionId });
+}
+
+/** A proposal is for its author to decide, or for whoever works in the session that it came from. */
+export async function demandRightToDecide(db: Db, user: User, { createdBy, origin }: Memory): Promise<void> {
+  if (createdBy !== user.id && origin) await authorise(db, user, { kind: 'session', right: 'write' }, origin.sessionId);
+}

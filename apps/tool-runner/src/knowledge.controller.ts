@@ -1,0 +1,42 @@
+import { Envelopes } from '@muster/bus';
+import { type CallInCopy, type ReplyOf, type RequestOf, runnerRpc } from '@muster/contracts';
+import { Serve } from '@muster/service-kit';
+import { listCode, readCode, readDocument } from '@muster/tools';
+import { Controller, Inject } from '@nestjs/common';
+import { Executor } from './executor.ts';
+import { Polled } from './hold.ts';
+import { thisRunner } from './incarnation.ts';
+
+type Reply<Name extends keyof typeof runnerRpc> = NonNullable<ReplyOf<(typeof runnerRpc)[Name]>>;
+
+/** Reads files for the worker to index, as the call that it names may see them. */
+@Controller()
+export class KnowledgeController {
+  private readonly documents = new Polled<Reply<'readDocument'>>();
+  private readonly listings = new Polled<Reply<'listCode'>>();
+  private readonly readings = new Polled<Reply<'readCode'>>();
+
+  constructor(
+    @Inject(Envelopes) readonly envelopes: Envelopes,
+    @Inject(Executor) private readonly executor: Executor,
+  ) {}
+
+  @Serve(thisRunner, runnerRpc.readDocument)
+  readDocument(call: RequestOf<typeof runnerRpc.readDocument>): Promise<Reply<'readDocument'> | null> {
+    return this.documents.ask(call.callId, async () => ({
+      text: await readDocument(await this.executor.outsideRun(call, call.targets), call.path),
+    }));
+  }
+
+  @Serve(thisRunner, runnerRpc.listCode)
+  listCode(call: CallInCopy): Promise<Reply<'listCode'> | null> {
+    return this.listings.ask(call.callId, async () => listCode(await this.executor.outsideRun(call)));
+  }
+
+  @Serve(thisRunner, runnerRpc.readCode)
+  readCode(call: RequestOf<typeof runnerRpc.readCode>): Promise<Reply<'readCode'> | null> {
+    return this.readings.ask(`${call.callId} ${call.names[0]}`, async () =>
+      readCode(await this.executor.outsideRun(call), call.names),
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { Id, line } from './values.ts';
+
+export const KNOWLEDGE_LIMITS = {
+  collections: 50,
+  documents: 20_000,
+  /** In one collection. */
+  passages: 500_000,
+  /** Of one document. */
+  documentPassages: 10_000,
+  textChars: 3_000_000,
+  fileBytes: 32 * 1024 * 1024,
+  codeFiles: 20_000,
+  codeFileBytes: 256 * 1024,
+} as const;
+
+export const CollectionName = line(100);
+export const DocumentName = line(500);
+
+/** A piece of a text. Its heading is those above it, or in code what it declares. */
+export const Chunk = z.object({ heading: z.string(), fromLine: z.int(), toLine: z.int(), text: z.string() });
+export type Chunk = z.infer<typeof Chunk>;
+
+export const Passage = Chunk.extend({
+  id: z.int(),
+  collectionId: Id,
+  collection: z.string(),
+  documentId: Id,
+  document: z.string(),
+  relevance: z.number().meta({ description: 'From 0 to 1' }),
+}).meta({ id: 'Passage' });
+export type Passage = z.infer<typeof Passage>;
+
+export const citationOf = ({ collection, document, heading, fromLine, toLine }: Passage): string =>
+  `${collection}/${document}, ${fromLine === toLine ? `line ${fromLine}` : `lines ${fromLine}-${toLine}`}${heading && ` (${heading})`}`;
+
+/** A file of a working copy, as the index of code knows it. */
+export const CodeFile = z.object({ name: z.string(), digest: z.string() });
+export type CodeFile = z.infer<typeof CodeFile>;

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { Id, prose } from './values.ts';
+
+export const MEMORY_LIMITS = {
+  textChars: 2000,
+  inScope: 5000,
+  /** Proposals that one person has yet to decide. */
+  waiting: 200,
+  queryChars: 1000,
+} as const;
+
+export const RECALL_MEMORY = 'recall_memory';
+
+export const MemoryScope = z.enum(['session', 'workspace', 'personal', 'team']);
+export type MemoryScope = z.infer<typeof MemoryScope>;
+
+export const MemoryKind = z.enum(['fact', 'preference', 'decision', 'todo']);
+export type MemoryKind = z.infer<typeof MemoryKind>;
+
+export const MemorySource = z.enum(['person', 'phrase', 'model', 'extraction']);
+export type MemorySource = z.infer<typeof MemorySource>;
+
+export const MemoryText = prose(MEMORY_LIMITS.textChars).trim();
+
+/** What an entry says, and for whom. */
+export const MemoryDraft = z.object({ scope: MemoryScope, kind: MemoryKind, text: z.string() });
+export type MemoryDraft = z.infer<typeof MemoryDraft>;
+
+export const Recalled = MemoryDraft.extend({
+  id: Id,
+  shown: z.enum(['full', 'line', 'index']).meta({ description: 'How much of the entry `text` is' }),
+}).meta({ id: 'Recalled' });
+export type Recalled = z.infer<typeof Recalled>;
+
+export const Standing = z.object({
+  entries: z.array(Recalled),
+  more: z.int().meta({ description: 'How many the budget had no room for' }),
+});
+export type Standing = z.infer<typeof Standing>;
+
+export const TopicStep = z.object({
+  topic: z.enum(['new', 'same', 'aside']).meta({ description: 'A second aside in a row is a new topic' }),
+  parts: z.array(z.string()).meta({ description: 'Those of the message that say what it is about' }),
+});
+export type TopicStep = z.infer<typeof TopicStep>;
+
+const Cosine = z.number().gt(0).lt(1);
+
+export const Similarity = z
+  .strictObject({ strong: Cosine, medium: Cosine, weak: Cosine })
+  .refine(({ strong, medium, weak }) => strong > medium && medium > weak, 'must fall from strong to medium to weak')
+  .meta({ id: 'Similarity', description: 'For an embedding model: the least cosine of each kind of match' });
+export type Similarity = z.infer<typeof Similarity>;
+
+/** Texts as the team's embedding model has them, each of length 1. */
+export const Embedded = z.object({ model: z.string(), vectors: z.array(z.array(z.number())), similarity: Similarity });
+export type Embedded = z.infer<typeof Embedded>;
+
+/** What a search has to go on beside keywords. Null if there is no embedding model. */
+export const Meaning = z.union([Embedded, z.object({ problem: z.string() })]).nullable();
+export type Meaning = z.infer<typeof Meaning>;

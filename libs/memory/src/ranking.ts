@@ -1,0 +1,114 @@
+import type { Recalled, Similarity } from '@muster/contracts';
+import type { Question } from './terms.ts';
+
+export const BM25 = { saturation: 1.2, length: 0.75 };
+
+/** Guesses, until someone measures a model. */
+export const USUAL_SIMILARITY: Similarity = { strong: 0.7, medium: 0.55, weak: 0.4 };
+
+/** The least relevance of each kind of match. */
+export const RELEVANCE = { strong: 0.75, medium: 0.5, weak: 0.25 };
+
+/** What one search may cost, however much is stored. */
+const MOST = { terms: 24, rarePassages: 1500, commonTerms: 5 };
+/** Among a few texts, no word is known to be rare or common. */
+const UNSEEN_PASSAGES = 20;
+
+export interface KeywordPlan {
+  /** They are scaled so that a passage which has what matters of the question comes to 1. */
+  weights: ReadonlyMap<string, number>;
+  /** Every passage with one of these is scored. */
+  rare: string[];
+  /** Of those with only such terms, some are. */
+  common: string[];
+}
+
+/** `counts` says how many of the passages have each term. */
+export function planKeywords(question: Question, counts: ReadonlyMap<string, number>, passages: number): KeywordPlan {
+  const countOf = (term: string): number => counts.get(term) ?? 0;
+  const weighed = Array.from(question, ([term, says]) => ({
+    term,
+    says,
+    weight: says * Math.log(1 + (passages + UNSEEN_PASSAGES) / (Math.max(countOf(term), 1) + 1)),
+  })).sort((a, b) => b.weight - a.weight);
+  // Nothing holds every word of a long message, so only a few are expected.
+  const expected = Math.ceil(Math.sqrt(weighed.filter(({ says }) => says === 1).length)) + 1;
+  const meant = weighed.filter(({ says, term }) => says >= 0.5 || countOf(term));
+  const whole = meant.slice(0, expected).reduce((sum, { weight }) => sum + weight, 0);
+
+  const found = weighed.filter(({ term }) => countOf(term)).slice(0, MOST.terms);
+  const [rare, common]: [string[], string[]] = [[], []];
+  let room = MOST.rarePassages;
+  for (const { term } of found) {
+    const fits = countOf(term) <= room;
+    (fits ? rare : common).push(term);
+    if (fits) room -= countOf(term);
+  }
+  const weights = new Map(found.map(({ term, weight }) => [term, weight / whole]));
+  return { weights, rare, common: common.slice(0, MOST.commonTerms) };
+}
+
+export interface KeywordMatch {
+  id: number;
+  bm25: number;
+  /** The sum of the weights of the terms that it has. */
+  covered: number;
+}
+
+export interface NearMatch {
+  id: number;
+  cosine: number;
+}
+
+export interface Hit {
+  id: number;
+  /** Only for the order. */
+  score: number;
+  relevance: number;
+  /** Its keywords alone make it a match. */
+  byKeyword: boolean;
+}
+
+/** Puts a model's own thresholds at the same three points for every model. */
+export function relevanceOf(cosine: number, similarity: Similarity): number {
+  const kinds = ['weak', 'medium', 'strong'] as const;
+  const points = [...kinds.map((kind) => ({ x: similarity[kind], y: RELEVANCE[kind] })), { x: 1, y: 1 }];
+  const [from, to] = [points.findLast(({ x }) => x <= cosine), points.find(({ x }) => x > cosine)];
+  return from ? from.y + (to ? ((to.y - from.y) * (cosine - from.x)) / (to.x - from.x) : 0) : 0;
+}
+
+/** Either kind of evidence can make a hit, and both make a better one. */
+export function hitsOf(keywords: readonly KeywordMatch[], near: readonly NearMatch[], similarity: Similarity): Hit[] {
+  const byKeywords = new Map(keywords.map((match) => [match.id, match]));
+  const byMeaning = new Map(near.map(({ id, cosine }) => [id, relevanceOf(cosine, similarity)]));
+  return Array.from(new Set([...byKeywords.keys(), ...byMeaning.keys()]), (id): Hit => {
+    const [{ bm25 = 0, covered = 0 } = {}, meaning = 0] = [byKeywords.get(id), byMeaning.get(id)];
+    return {
+      id,
+      score: 1 - (1 - meaning * 0.9) / (1 + 2 * bm25),
+      relevance: Math.round(Math.min(Math.max(covered, meaning), 1) * 1000) / 1000,
+      byKeyword: covered >= RELEVANCE.weak - 1e-6,
+    };
+  }).filter(({ score }) => score > 0);
+}
+
+/** The hits of a message's parts, each by its best, and the best first. */
+export function merged(lists: readonly (readonly Hit[])[]): Hit[] {
+  const best = new Map<number, Hit>();
+  for (const hit of lists.flat()) {
+    const { score, relevance, byKeyword } = best.get(hit.id) ?? hit;
+    best.set(hit.id, {
+      id: hit.id,
+      score: Math.max(score, hit.score),
+      relevance: Math.max(relevance, hit.relevance),
+      byKeyword: byKeyword || hit.byKeyword,
+    });
+  }
+  return [...best.values()].sort((a, b) => b.score - a.score || b.id - a.id);
+}
+
+/** The words that matched may be anywhere in it, so a keyword match is never shortened. */
+export function shownOf({ relevance, byKeyword }: Pick<Hit, 'relevance' | 'byKeyword'>): Recalled['shown'] {
+  if (byKeyword || relevance >= RELEVANCE.strong) return 'full';
+  return relevance >= RELEVANCE.medium ? 'line' : 'index';
+}

@@ -1,0 +1,94 @@
+import { BM25, type KeywordMatch, type KeywordPlan, keyOf, planKeywords, questionOf } from '@muster/memory';
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from '../database.ts';
+import type { Shelf } from './shelves.ts';
+
+const MOST_TERMS = 300;
+/** Scored of those that have only common terms, for each choice of those. */
+const SAMPLE = 200;
+
+export interface Reach {
+  shelves: readonly Shelf[];
+  /** Memories or documents that are left out. */
+  without: readonly string[];
+  limit: number;
+}
+
+const total = (numbers: readonly number[]): number => numbers.reduce((sum, one) => sum + one, 0);
+
+async function countsOf(db: Db, shelves: readonly Shelf[], terms: readonly string[]) {
+  const wanted = shelves.flatMap(({ id }) => terms.map((term) => ({ id, term })));
+  const { rows } = await sql<{ at: number; passages: number }>`
+    select at, t.passages
+    from unnest(${wanted.map(({ id }) => id)}::uuid[], ${wanted.map(({ id, term }) => keyOf(id, term))}::int[])
+      with ordinality w(id, term, at),
+    lateral (select passages from shelf_terms where shelf_id = w.id and term = w.term offset 0) t`.execute(db);
+  return rows.flatMap(({ at, passages }) => [wanted[at - 1] ?? []].flat().map((one) => ({ ...one, passages })));
+}
+
+/** All of the common terms, then pairs of the three that say most, then the first alone. */
+function choicesOf(common: readonly string[]): string[][] {
+  const choices = [[0, 1, 2, 3, 4], [0, 1], [0, 2], [1, 2], [0]].map((places) =>
+    places.flatMap((at) => common[at] ?? []),
+  );
+  return [...new Map(choices.map((terms) => [terms.join(), terms])).values()].filter((terms) => terms.length);
+}
+
+/** `has` are the plan's terms that occur on this shelf. */
+function scoredOn(shelfId: string, has: string[], plan: KeywordPlan, length: number, without: readonly string[]) {
+  const keys = (terms: readonly string[]): RawBuilder<unknown> =>
+    sql`${terms.flatMap((term) => (has.includes(term) ? keyOf(shelfId, term) : []))}::int[]`;
+  const passages = sql`select id, shelf_id, terms from passages where source_id <> all(${without}::uuid[])`;
+  const candidates = [
+    sql`(${passages} and terms && ${keys(plan.rare)})`,
+    ...choicesOf(plan.common.filter((term) => has.includes(term))).map(
+      (terms) => sql`(${passages} and terms @> ${keys(terms)} limit ${SAMPLE})`,
+    ),
+  ];
+  const each = (
+    separator: string,
+    write: (term: string, count: string, weight: number) => string,
+  ): RawBuilder<unknown> =>
+    sql.raw(has.map((term, at) => write(term, `count_${at}`, plan.weights.get(term) ?? 0)).join(separator));
+  // The terms are in order, so two binary searches count one of them. Only numbers are written into the text.
+  const counted = each(', ', (term, count) => {
+    const key = keyOf(shelfId, term);
+    return `width_bucket(${key}, terms) - width_bucket((${key - 1})::int, terms) as ${count}`;
+  });
+  const { saturation: k, length: b } = BM25;
+  return sql`
+    select id, ${each(' + ', (_, count, weight) => `${weight * (k + 1)}::float8 * ${count} / (${count} + damping)`)} as bm25,
+      ${each(' + ', (_, count, weight) => `${weight}::float8 * least(${count}, 1)`)} as covered
+    from (
+      select id, ${counted}, ${k * (1 - b)}::float8 + ${(k * b) / length}::float8 * cardinality(terms) as damping
+      from (${sql.join(candidates, sql` union all `)} offset 0) candidates where shelf_id = ${shelfId} offset 0) counted`;
+}
+
+/** BM25. Its cost does not grow with the shelves, since it scores only the passages that have the question's rarer terms. */
+export async function byKeywords(tx: Db, { shelves, without, limit }: Reach, text: string): Promise<KeywordMatch[]> {
+  const question = new Map([...questionOf(text)].slice(0, MOST_TERMS));
+  const found = await countsOf(tx, shelves, [...question.keys()]);
+  const counts = new Map<string, number>();
+  for (const { term, passages } of found) counts.set(term, (counts.get(term) ?? 0) + passages);
+  const passages = total(shelves.map((shelf) => shelf.passages));
+  const plan = planKeywords(question, counts, passages);
+  const length = total(shelves.map(({ terms }) => terms)) / passages;
+  const planned = found.filter(({ term }) => plan.weights.has(term));
+  const scored = Array.from(
+    Map.groupBy(planned, ({ id }) => id),
+    ([id, has]) =>
+      scoredOn(
+        id,
+        has.map(({ term }) => term),
+        plan,
+        length,
+        without,
+      ),
+  );
+  if (!scored.length) return [];
+  const { rows } = await sql<KeywordMatch>`
+    select distinct * from (${sql.join(scored, sql` union all `)}) scored order by bm25 desc, id desc limit ${limit}`.execute(
+    tx,
+  );
+  return rows;
+}

@@ -13,6 +13,8 @@ function vectorOf(text) {
   const vector = Array(64).fill(0);
   if (cosine) vector.splice(0, 2, 3 * cosine, 3 * Math.sqrt(1 - cosine ** 2));
   else for (let at = 0; at < text.length; at++) vector[2 + ((text.charCodeAt(at) * (at + 7)) % 62)] += at % 2 || -1;
+  // Were they all exactly as far, an index would have no way to follow.
+  vector[0] ||= Math.hypot(...vector) * 0.3 * Math.abs(Math.sin(vector[5] + vector[9] * 7 + text.length));
   return vector;
 }
 

@@ -10,7 +10,13 @@ export const USUAL_SIMILARITY: Similarity = { strong: 0.7, medium: 0.55, weak: 0
 export const RELEVANCE = { strong: 0.75, medium: 0.5, weak: 0.25 };
 
 /** What one search may cost, however much is stored. */
-const MOST = { terms: 24, rarePassages: 1500, commonTerms: 5 };
+const MOST = { terms: 24, rarePassages: 1000, commonTerms: 4 };
+/** A term that more of the passages have narrows nothing down. */
+const EVERYWHERE = 0.25;
+/** Among fewer, even that costs nothing. */
+const FEW = 20_000;
+/** With so many better passages, worse ones would not be among the results. */
+const ENOUGH = 40;
 /** Among a few texts, no word is known to be rare or common. */
 const UNSEEN_PASSAGES = 20;
 
@@ -19,8 +25,30 @@ export interface KeywordPlan {
   weights: ReadonlyMap<string, number>;
   /** Every passage with one of these is scored. */
   rare: string[];
-  /** Of those with only such terms, some are. */
-  common: string[];
+  /** Of the passages that have all of one of these sets of common terms, a sample is. */
+  sampled: string[][];
+}
+
+/** All the common terms, then pairs of the three that say most, then the first alone, until enough can be expected. */
+function samplesOf(common: readonly string[], shareOf: (term: string) => number, passages: number): string[][] {
+  const telling = common
+    .filter((term, at) => !at || shareOf(term) < EVERYWHERE || passages < FEW)
+    .slice(0, MOST.commonTerms);
+  const [first = '', second = '', third = ''] = telling;
+  const pairs = third
+    ? [
+        [first, second],
+        [first, third],
+        [second, third],
+      ]
+    : [];
+  const sampled: string[][] = [];
+  for (const sets of telling.length ? [[telling], pairs, second ? [[first]] : []] : []) {
+    sampled.push(...sets);
+    const expected = sets.map((terms) => terms.reduce((count, term) => count * shareOf(term), passages));
+    if (expected.reduce((sum, count) => sum + count, 0) >= ENOUGH) break;
+  }
+  return sampled;
 }
 
 /** `counts` says how many of the passages have each term. */
@@ -45,7 +73,7 @@ export function planKeywords(question: Question, counts: ReadonlyMap<string, num
     if (fits) room -= countOf(term);
   }
   const weights = new Map(found.map(({ term, weight }) => [term, weight / whole]));
-  return { weights, rare, common: common.slice(0, MOST.commonTerms) };
+  return { weights, rare, sampled: samplesOf(common, (term) => countOf(term) / passages, passages) };
 }
 
 export interface KeywordMatch {

@@ -26,14 +26,6 @@ async function countsOf(db: Db, shelves: readonly Shelf[], terms: readonly strin
   return rows.flatMap(({ at, passages }) => [wanted[at - 1] ?? []].flat().map((one) => ({ ...one, passages })));
 }
 
-/** All of the common terms, then pairs of the three that say most, then the first alone. */
-function choicesOf(common: readonly string[]): string[][] {
-  const choices = [[0, 1, 2, 3, 4], [0, 1], [0, 2], [1, 2], [0]].map((places) =>
-    places.flatMap((at) => common[at] ?? []),
-  );
-  return [...new Map(choices.map((terms) => [terms.join(), terms])).values()].filter((terms) => terms.length);
-}
-
 /** `has` are the plan's terms that occur on this shelf. */
 function scoredOn(shelfId: string, has: string[], plan: KeywordPlan, length: number, without: readonly string[]) {
   const keys = (terms: readonly string[]): RawBuilder<unknown> =>
@@ -41,9 +33,9 @@ function scoredOn(shelfId: string, has: string[], plan: KeywordPlan, length: num
   const passages = sql`select id, shelf_id, terms from passages where source_id <> all(${without}::uuid[])`;
   const candidates = [
     sql`(${passages} and terms && ${keys(plan.rare)})`,
-    ...choicesOf(plan.common.filter((term) => has.includes(term))).map(
-      (terms) => sql`(${passages} and terms @> ${keys(terms)} limit ${SAMPLE})`,
-    ),
+    ...plan.sampled
+      .filter((terms) => terms.some((term) => has.includes(term)))
+      .map((terms) => sql`(${passages} and terms @> ${keys(terms)} limit ${SAMPLE})`),
   ];
   const each = (
     separator: string,

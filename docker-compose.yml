@@ -53,7 +53,7 @@ services:
       postgres: { condition: service_healthy }
 
   postgres:
-    image: postgres:18
+    image: pgvector/pgvector:pg18
     restart: unless-stopped
     command: [postgres, -c, max_connections=600, -c, jit=off]
     environment:

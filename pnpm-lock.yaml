@@ -230,6 +230,9 @@ importers:
       node:
         specifier: 24.21.0
         version: 24.21.0
+      pdfjs-dist:
+        specifier: ^6.5.438
+        version: 6.5.438
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@24.19.5)
@@ -241,7 +244,7 @@ importers:
         version: 7.1.2
       unpdf:
         specifier: ^3.1.0
-        version: 3.1.0
+        version: 3.1.0(pdfjs-dist@6.5.438)
       web-tree-sitter:
         specifier: 0.27.2
         version: 0.27.2
@@ -1008,12 +1011,15 @@ importers:
       music-metadata:
         specifier: ^12.1.0
         version: 12.1.0(supports-color@8.1.1)
+      pdfjs-dist:
+        specifier: ^6.5.438
+        version: 6.5.438
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@24.19.5)
       unpdf:
         specifier: ^3.1.0
-        version: 3.1.0
+        version: 3.1.0(pdfjs-dist@6.5.438)
       vscode-jsonrpc:
         specifier: ^10.0.2
         version: 10.0.2
@@ -4964,6 +4970,10 @@ packages:
   path-to-regexp@9.0.1:
     resolution: {integrity: sha512-chr6hUVY0v3a2i2VfLvSNuMYXG31fKOc/eTay7y1JqemLvtnHhCY7l6VoF83Q6OZOHajiEOD+P68nn5myU0R7g==}
 
+  pdfjs-dist@6.5.438:
+    resolution: {integrity: sha512-vg8Pw1x+AFKy4AMDvhuWl5cOYV8d698UoEANoFFhc79hqXDnZQqnOXoxw3HG907WHOg1JYOvLhP756boddFxpA==}
+    engines: {node: '>=22.13.0 || >=24'}
+
   pend@1.2.0:
     resolution: {integrity: sha512-F3asv42UuXchdzt+xXqfW1OGlVBe+mxa2mqI0pg5yAHZPvFmY3Y6drSf/GQ1A86WgWEN9Kzh/WrgKa6iGcHXLg==}
 
@@ -5848,6 +5858,9 @@ packages:
 
   zwitch@2.0.4:
     resolution: {integrity: sha512-bXE4cR/kVZhKZX/RjPEflHaKVhUVl85noU3v6b8apfQEc1x4A+zBxjZ4lN8LqGd6WZ3dl98pY4o717VFmoPp+A==}
+
+ignoredOptionalDependencies:
+  - '@napi-rs/canvas'
 
 snapshots:
 
@@ -9790,6 +9803,8 @@ snapshots:
 
   path-to-regexp@9.0.1: {}
 
+  pdfjs-dist@6.5.438: {}
+
   pend@1.2.0: {}
 
   pg-cloudflare@1.4.1:
@@ -10613,7 +10628,9 @@ snapshots:
       unist-util-is: 6.0.1
       unist-util-visit-parents: 6.1.0
 
-  unpdf@3.1.0: {}
+  unpdf@3.1.0(pdfjs-dist@6.5.438):
+    optionalDependencies:
+      pdfjs-dist: 6.5.438
 
   unpipe@1.0.0: {}
 

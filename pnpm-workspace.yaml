@@ -17,6 +17,10 @@ catalog:
   rxjs: ^7.8.2
   zod: ^4.6.7
 
+# Of pdfjs-dist only the tables of encodings are used, so nothing is drawn.
+ignoredOptionalDependencies:
+  - "@napi-rs/canvas"
+
 allowBuilds:
   "@parcel/watcher": false
   "@swc/core": false

@@ -40,6 +40,7 @@ test('a proposal is skipped, another kept, and the next turn shows what it recal
   await click(page, 'Edit', 'menuitem');
   await fill(page, 'Text', '预发环境在五号端口');
   await click(page, 'Save');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await search(page, 'staging');
   await seen(page, 'Nothing matches.');
   await search(page, '端口');

@@ -4,7 +4,7 @@ import { routes } from '@muster/contracts';
 import { call, muster, openSession, say, until } from '@muster/testkit';
 import { expectNotStored, problem, query, repository, useStack } from '../support.ts';
 import { useEmbedder } from './embedder.ts';
-import { docxOf, pdfOf } from './files.ts';
+import { chinesePdfOf, docxOf, pdfOf } from './files.ts';
 import { withPgvector } from './pgvector.ts';
 import { collectionOf, memberOf, notesFor } from './support.ts';
 
@@ -75,11 +75,14 @@ describe('a collection', () => {
     expect(items.map(({ text }) => text)).toEqual(
       expect.arrayContaining(['# Zoo\n\nThe walrus eats & drinks', '## Pool\n\nThe walrus swims']),
     );
+    await docs.upload('中文.pdf', chinesePdfOf('连接池'));
+    expect(names(await docs.search('连接池'))).toEqual(['中文.pdf']);
     for (const [bytes, why] of [
       [pdfOf(''), /OCR/],
       [Buffer.from('%PDF-1.4 and no more'), /damaged PDF/],
       [docxOf('a', 'b').subarray(0, 60), /damaged/],
       [Buffer.from(' \n'), /no text/],
+      [Buffer.from(`<html>${'<font>a<br>'.repeat(200_000)}`), /tags open at once/],
     ])
       await expect(docs.upload('b', bytes)).rejects.toMatchObject(problem(400, why));
     await expect(docs.upload('b', Buffer.from('# a\nb\n'.repeat(10_001)))).rejects.toMatchObject(
@@ -227,7 +230,7 @@ describe('with an embedding model', () => {
     expect(rows).toContainEqual({ kind: 'embedding', workspace_id: s.workspaceId, cost_usd: 0.00003 });
   });
 
-  test('a new model indexes everything again, in batches that its server takes', async () => {
+  test('a new model indexes everything again, in batches that its server takes, and past what it refuses', async () => {
     const docs = await collectionOf(await openSession(stack, []), {
       ...DOCUMENTS,
       long: 'word '.repeat(100),
@@ -236,9 +239,14 @@ describe('with an embedding model', () => {
     await using first = await useEmbedder(stack);
     await first.caughtUp();
     await using second = await useEmbedder(stack, { dialect: 'ollama' });
-    second.refuse = (input) => (input.length > 10 || input.some((text) => text.length > 400)) && 400;
+    second.refuse = (input) =>
+      (input.length > 10 || input.some((text) => text.length > 400 || text.includes('wheels'))) && 400;
     await second.caughtUp();
-    expect(await sql('select distinct model from embeddings')).toEqual([{ model: `${second.id}/e` }]);
+    expect(
+      await sql(
+        "select distinct model from embeddings join passages on id = passage_id where text not like '%wheels%'",
+      ),
+    ).toEqual([{ model: `${second.id}/e` }]);
     expect(names(await docs.search('automobile'))).toEqual(['near']);
   });
 

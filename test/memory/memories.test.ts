@@ -118,11 +118,17 @@ describe('recall', () => {
     expect(userTexts(s.requests.at(-1)).at(-1)).toMatch(/the staging port$/);
   });
 
-  test('takes back an entry that is deleted', async () => {
+  test('takes back an entry that is deleted, whatever the topic is by then, and no other', async () => {
     const [s, [{ id }]] = await withFacts();
     await s.run('When is the invoice export?');
+    expect(await notesFor(s, 'New topic: the weather')).toBe('');
+    expect(await notesFor(s, 'Which font has the logo?')).toMatch(/Futura$/);
+    await remember(s, `${'很长的一段说明文字。'.repeat(150)}门禁卡在前台`);
+    expect(await notesFor(s, 'New topic: holidays')).toBe('');
     await s.client.call(routes.deleteMemory, { params: { memoryId: id } });
-    expect(await notesFor(s, 'Export one invoice')).toMatch(/is gone/);
+    expect(await notesFor(s, '门禁卡')).toMatch(
+      new RegExp(`as ${nameFor(id)} has changed or is gone.*门禁卡在前台$`, 's'),
+    );
   });
 
   test('is counted, and an outcome goes only to a sole match', async () => {

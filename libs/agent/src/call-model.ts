@@ -1,4 +1,4 @@
-import { type EventDraft, modelReplaced } from '@muster/contracts';
+import { type EventDraft, keptBy, modelReplaced, type ToolSpec } from '@muster/contracts';
 import { planAttempt } from './attempt.ts';
 import { planCompaction } from './context/compact.ts';
 import { type Gauge, gauge } from './context/gauge.ts';
@@ -13,6 +13,10 @@ import { systemPrompt } from './prompts.ts';
 import { areHooksDue, beforeModel, toolsToOffer } from './rewrite.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
 import { wayOut } from './way-out.ts';
+
+const ROOMY_WINDOW = 32_000;
+
+const essential = keptBy((tools: readonly ToolSpec[]) => tools.filter(({ needsRoom }) => !needsRoom));
 
 /** A step's model call, or whatever has to come before that. */
 export async function planModelCall(
@@ -77,7 +81,9 @@ function assemble(world: World, state: SessionState, turn: ActiveTurn, model: Mo
   const history = inputs.length ? [...state.history, ...inputs] : state.history;
   const isInTextMode = state.inTextMode.includes(turn.model);
   const directTools = model.directTools ?? isInTextMode;
-  const tools = offer(toolsToOffer(world, turn), { programs: turn.programs && model.programs, directTools });
+  const hasRoom = turn.tools !== null || (model.contextWindow ?? ROOMY_WINDOW) >= ROOMY_WINDOW;
+  const all = toolsToOffer(world, turn);
+  const tools = offer(hasRoom ? all : essential(all), { programs: turn.programs && model.programs, directTools });
   return gauge(state, turn, model, world.settings.contextTokens, {
     system: turn.rewrite.system ?? systemPrompt(tools.length > 0, world.settings.discipline),
     history,

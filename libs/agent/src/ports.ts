@@ -186,6 +186,8 @@ export interface Memories {
   stamp(turn: ActiveTurn): Promise<string>;
   /** Decisions and open to-dos, the one with the best claim first. */
   standing(turn: ActiveTurn): Promise<{ entries: Entry[]; total: number }>;
+  /** Those of them that are still to be recalled. */
+  entries(turn: ActiveTurn, ids: readonly string[]): Promise<Entry[]>;
   matches(turn: ActiveTurn, parts: readonly string[], signal: AbortSignal): Promise<Recalled[]>;
   /** From the collections that are recalled automatically, above their floors. */
   passages(turn: ActiveTurn, parts: () => string[], signal: AbortSignal): Promise<Passage[]>;

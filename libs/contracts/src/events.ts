@@ -123,10 +123,12 @@ export const LoggedEvent = z
     logged('topic.followed', {
       ...TopicStep.shape,
       stamp: z.string().meta({ description: 'It changes whenever the memories in reach do' }),
+      found: z.int().optional().meta({ description: 'How many matched, if memories were looked up' }),
     }),
     logged('memory.recalled', {
       standing: Standing.optional().meta({ description: 'Decisions and open to-dos, unless they are as last time' }),
       matches: z.array(Recalled).optional().meta({ description: 'Those for the topic, with the same proviso' }),
+      withdrawn: z.array(Id).optional().meta({ description: 'Earlier matches that have changed or are gone' }),
     }),
     logged('memory.proposed', { memoryId: Id, source: MemorySource, ...MemoryDraft.shape }),
     logged('knowledge.recalled', { passages: z.array(Passage) }),

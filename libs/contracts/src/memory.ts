@@ -39,7 +39,7 @@ export const Standing = z.object({
 export type Standing = z.infer<typeof Standing>;
 
 export const TopicStep = z.object({
-  topic: z.enum(['new', 'same', 'aside']).meta({ description: 'A second aside in a row is a new topic' }),
+  topic: z.enum(['new', 'same', 'drifted', 'aside']).meta({ description: 'A second aside in a row is a new topic' }),
   parts: z.array(z.string()).meta({ description: 'Those of the message that say what it is about' }),
 });
 export type TopicStep = z.infer<typeof TopicStep>;

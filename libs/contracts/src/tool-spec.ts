@@ -57,6 +57,8 @@ export interface ToolSpec<Arguments = unknown> {
   takesText?: true;
   /** Where programs are on, a tool is reached only from those, unless it is offered `both` ways or only `direct`ly. */
   reach?: 'both' | 'direct';
+  /** It is not worth its tokens in a small window, unless a list of tools names it. */
+  needsRoom?: true;
   /** The description of run_code defines it in full. */
   common?: true;
   /** Its `structured_content`, for those who write programs. */

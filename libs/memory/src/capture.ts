@@ -7,7 +7,7 @@ const KINDS: readonly [MemoryKind, RegExp][] = [
   ],
   [
     'decision',
-    /^\W{0,3}decision\b|(?<!\b(?:not|never|n['’]t) (?:yet )?)\b(?:decided|agreed|chose|settled on|opted)\b|\b(?:we(?:['’]re| are) going with|we(?:['’]ll| will) (?:use|go with)|from now on)\b|(?<![未没]|没有)(?:决定|敲定|商定|约定)|从现在起|今后|以后(?:都|统一|一律)/i,
+    /^\W{0,3}decision\b|(?<!(?:\bnot|\bnever|n['’]t|\bnothing)(?: \w{1,12}){0,2} )\b(?:decided|agreed|chose|settled on|opted)\b|\b(?:we(?:['’]re| are) going with|we(?:['’]ll| will) (?:use|go with)|from now on)\b|(?<![未没]|没有|由[^，。]{0,12})(?:决定|敲定|商定|约定)|从现在起|今后|以后(?:都|统一|一律)/i,
   ],
   [
     'preference',
@@ -19,15 +19,17 @@ const KINDS: readonly [MemoryKind, RegExp][] = [
 export const kindOf = (text: string): MemoryKind => KINDS.find(([, pattern]) => pattern.test(text))?.[0] ?? 'fact';
 
 const ASKING =
-  /(?:(?:and|also|oh|ok|okay|please|(?:can|could|would) you),? ){0,3}(?:remember|keep in mind|bear in mind|make a note|note for (?:later|the future)|(?:don['’]t|do not) forget)\b(?![-./(]\w| (?:when|how|what|why|where|me)\b)|(?:另外|还有)?[，,]?(?:请你?|麻烦你?|帮我|你要){0,2}(?:记住(?![了密])|记下来?|记一下|牢记|别忘了)/;
+  /(?:(?:and|also|oh|ok|okay|please|(?:can|could|would) you),? ){0,3}(?:remember|keep in mind|bear in mind|make a note(?! in\b)|note for (?:later|the future)|(?:don['’]t|do not) forget)\b(?![-./(]\w| (?:when|how|what|why|where|me)\b)|(?:另外|还有)?[，,]?(?:请你?|麻烦你?|帮我|你要){0,2}(?:记住(?![了密的])|记下(?!来?的)来?|记一下|牢记|别忘了)/;
 
-/** It must begin a sentence: "I don't remember" asks for nothing. It runs to the end of its line. */
-const PHRASE = new RegExp(String.raw`(?<=^[ \t*-]{0,6}|[.!?;] |[。！？；，])(?:${ASKING.source})(.*)`, 'gim');
+/** It must begin a sentence or a clause: "I don't remember" asks for nothing. It runs to the end of its line. */
+const PHRASE = new RegExp(String.raw`(?<=^[ \t*-]{0,6}|[.!?;,:] {1,4}|[。！？；，：])(?:${ASKING.source})(.*)`, 'gim');
 const FOR_WHOM =
-  /^[ ,]*(?:(?:this|that) )?(?:for |in )(me|myself|(?:the (?:whole )?)?team|everyone|this (?:session|conversation|chat)|this (?:workspace|project))\b/i;
-const LEAD_IN = /^[\s,，:：]*(?:(?:this|that|the following|这一?点|这个)\s*[,，:：]|that |of )?\s*/i;
+  /^[ ,]*(?:this )?(?:for |in )(me|myself|(?:the (?:whole )?)?team|everyone|this (?:session|conversation|chat)|this (?:workspace|project))(?=\s*[,:]| that )/i;
+const LEAD_IN =
+  /^(?:[\s,，:：—–]|\*\*|- )*(?:(?:this|that|these|the following|这一?点|这个|以下)\s*[,，:：]|that |of )?\s*/i;
 const QUOTED = /```[^`]*(?:```|$)|^>.*/gm;
-const NEXT_REQUEST = /(?<=[.!] |[。！])(?:now|then|next|and now|can you|could you|现在|然后|接下来)/i;
+const SENTENCE_END = /(?<=[.!?] |[。！？])/;
+const ENDS_IT = /^\s*(?:(?:now|then|next|and now|can you|could you)\b(?!\.\w)|现在|然后|接下来)|[?？吗么]\s*$/i;
 
 const SCANNED_CHARS = 20_000;
 const MOST = 5;
@@ -38,25 +40,27 @@ function scopeFor(whom: string | undefined, kind: MemoryKind, text: string): Mem
   return kind === 'preference' && /\b(?:i|my)\b|我(?!们)/i.test(text) ? 'personal' : 'workspace';
 }
 
+/** Up to the first question or next request. After a colon, it goes on with the paragraph below. */
+function statedIn(line: string, below: string, isPolite: boolean): string {
+  const sentences = (isPolite ? line.replace(/\?/, '.').replace(/\.$/, '') : line)
+    .replace(LEAD_IN, '')
+    .split(SENTENCE_END);
+  const end = sentences.findIndex((sentence, at) => ENDS_IT.test(at ? sentence : sentence.slice(-2)));
+  const stated = sentences.slice(0, end < 0 ? undefined : end).join('');
+  const goesOn = end < 0 && /[:：]\**\s*$/.test(line);
+  return `${stated}\n${goesOn ? below.trim().split(/\n\s*\n/)[0] : ''}`.trim().replaceAll('\0', '').toWellFormed();
+}
+
 /** What a message asks to have remembered. */
 export function phrasesIn(message: string): MemoryDraft[] {
-  const said = message.slice(0, SCANNED_CHARS).replace(QUOTED, '');
+  const said = message.slice(0, SCANNED_CHARS);
+  const quoted = Array.from(said.matchAll(QUOTED), ({ index, 0: { length } }) => ({ from: index, to: index + length }));
   const drafts = Array.from(said.matchAll(PHRASE), ({ 0: whole, 1: rest = '', index }): MemoryDraft[] => {
+    if (quoted.some(({ from, to }) => from <= index && index < to)) return [];
     const [forWhom = '', whom] = FOR_WHOM.exec(rest) ?? [];
-    const onItsLine = rest.slice(forWhom.length).replace(LEAD_IN, '');
-    // After a colon, it may stand on the lines below.
-    const below = /[:：]\s*$/.test(rest)
-      ? said
-          .slice(index + whole.length)
-          .trim()
-          .split(/\n\s*\n/)[0]
-      : '';
-    const stated = (onItsLine || below || '').split(NEXT_REQUEST)[0]?.trim() ?? '';
     const isPolite = /^\w+ you/i.test(whole) && /^ that /i.test(rest);
-    const isQuestion = /(?:[?？]|[吗么])$/.test(stated) && !isPolite;
-    const text = stated.replace(/\?$/, '').replaceAll('\0', '').toWellFormed();
-    if (isQuestion || /^(?:this|that|it|\p{L})?[^\p{L}\p{N}]*$/iu.test(text)) return [];
-    if (text.length > MEMORY_LIMITS.textChars) return [];
+    const text = statedIn(rest.slice(forWhom.length), said.slice(index + whole.length), isPolite);
+    if (/^(?:this|that|it|\p{L})?[^\p{L}\p{N}]*$/iu.test(text) || text.length > MEMORY_LIMITS.textChars) return [];
     const isToDo = /^to (?!always|never)/i.test(text) || /^[^记]{0,6}别忘了/.test(whole);
     const kind = isToDo ? 'todo' : kindOf(text);
     return [{ scope: scopeFor(whom, kind, text), kind, text: text.replace(/^to /i, '') }];

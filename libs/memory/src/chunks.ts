@@ -12,7 +12,7 @@ const CODE_FILE =
 const DECLARATION =
   /^(?: {0,4}|\t)(?:(?:export|default|pub(?:\(\w+\))?|public|private|protected|static|abstract|final|async) ){0,4}(?:function\*?|class|interface|enum|struct|trait|impl|def|fn|func(?: \([^)]{0,80}\))?|fun|module) ([\w$]+)|^(?:export )?(?:const|let|var|type) ([\w$]+)/;
 const COMMENT = /^\s*(?:\/[/*]|\*|#|@|--)/;
-const FENCE = /^ {0,3}(```|~~~)/;
+const FENCE = /^\s*(?:[-*+] |\d{1,3}\. )?(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const SENTENCE_END = /[.!?;]\s|[。！？；]/g;
 
 /** Where the text has a new section: the index of its first line, and its heading. */
@@ -21,10 +21,10 @@ type Starts = Map<number, string>;
 const short = (heading: string): string => heading.trim().slice(0, HEADING_CHARS).toWellFormed();
 
 function headingAt(line: string, before = '', after = ''): [depth: number, title: string] | undefined {
-  const [, marks, title] = /^ {0,3}(#{1,6})[ \t]+(\S.*)/.exec(line.slice(0, 2 * HEADING_CHARS)) ?? [];
+  const [, marks, title] = /^ {0,3}(#{1,6}|={1,6})[ \t]+(\S.*)/.exec(line.slice(0, 2 * HEADING_CHARS)) ?? [];
   if (marks && title) return [marks.length, title.replace(/ #+ *$/, '')];
   if (!line.trim() || line.length > HEADING_CHARS) return undefined;
-  if (!before.trim() && /^(?:={3,}|-{3,})\s*$/.test(after)) return [after.startsWith('=') ? 1 : 2, line];
+  if (/^(=*|-*)\s*$/.test(before) && /^(?:={3,}|-{3,})\s*$/.test(after)) return [after.startsWith('=') ? 1 : 2, line];
   const chinese = /^(?:第[\d一二三四五六七八九十百]+([章节])|[一二三四五六七八九十]+、)[^。]{0,40}$/.exec(line);
   return chinese ? [chinese[1] === '章' ? 1 : 2, line] : undefined;
 }
@@ -33,8 +33,8 @@ function sectionsOfProse(lines: readonly string[]): Starts {
   const [starts, above]: [Starts, string[]] = [new Map(), []];
   let [fence, open]: [string | undefined, number | undefined] = [undefined, undefined];
   for (const [at, line] of lines.entries()) {
-    const mark = FENCE.exec(line)?.[1];
-    if (mark) fence = fence === mark ? undefined : (fence ?? mark);
+    const [, mark, info] = FENCE.exec(line.slice(0, 200)) ?? [];
+    if (mark) fence = fence && mark.startsWith(fence) && !info?.trim() ? undefined : (fence ?? mark);
     const heading = !fence && !mark && headingAt(line, lines[at - 1], lines[at + 1]);
     if (heading) {
       // A heading with nothing under it but a deeper one begins the same section.

@@ -53,14 +53,14 @@ export function standingNote({ entries, more }: Standing): string {
   ].join('\n');
 }
 
-export function matchesNote(matches: readonly Recalled[]): string {
-  if (!matches.length)
-    return '[Muster] What was recalled from memory earlier has changed or is gone. Do not rely on it.';
-  return [
+export const matchesNote = (matches: readonly Recalled[]): string =>
+  [
     '[Muster] Recalled from memory, as it stands now. It may be out of date, and the person has the last word.',
     ...listed(matches),
   ].join('\n');
-}
+
+export const withdrawalNote = (ids: readonly string[]): string =>
+  `[Muster] What was recalled earlier as ${ids.map(nameFor).join(', ')} has changed or is gone. Do not rely on it.`;
 
 export const proposalNote = ({ text, scope }: MemoryDraft): string =>
   `[Muster] ${JSON.stringify(text)} ${scope === 'session' ? "is now in this session's memory" : 'has been put to the person to confirm as a memory'}, so you need not propose it.`;

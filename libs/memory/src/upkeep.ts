@@ -1,5 +1,4 @@
 import type { Consolidation, Memory, MemoryKind } from '@muster/contracts';
-import { stemmer } from 'stemmer';
 import { kindOf } from './capture.ts';
 
 const DAY_MS = 86_400_000;
@@ -16,20 +15,29 @@ export const scoreOf = (
 export const hasFaded = ({ score, kind, pinned }: Memory, below: number): boolean =>
   score < below && kind !== 'decision' && !pinned;
 
-const FILLER =
-  /\b(?:a(?= \w)|an|the|we|our|is|are|be|always|all|please|that|should|decision|to-?do)\b|我们|[的了都是]/g;
+const FILLER = /^(?:a|an|the|we|our|is|are|be|always?|all|please|that|should|decision|to-?do)$/;
+const WORD = /^[A-Z]?[a-z]+$|^(?:TODO|I)$/;
 
-/** What is left when the wording is taken away. Order, numbers, signs and "not" stay, since each can reverse the sense. */
-export const gistOf = (text: string): string =>
-  (
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(FILLER, ' ')
-      .match(/\p{sc=Han}|[[\p{L}\p{M}]--\p{sc=Han}]+|-?\d+(?:\.\d+)*|[\p{S}#%]|!(?==)/gv) ?? [text]
-  )
-    .map((word) => stemmer(word))
-    .join(' ');
+/**
+ * What is left when the wording is taken away. Order, numbers, signs and "not" stay, since each can reverse the sense.
+ * So does every character of a path, a flag or a unit.
+ */
+export function gistOf(text: string): string {
+  const pieces = text
+    .normalize('NFKC')
+    .replace(/^A /, '')
+    .replace(/我们|[的了都是。、]/g, ' ')
+    .replace(/\p{sc=Han}/gu, ' $& ')
+    .split(/\s+/);
+  const words = pieces
+    .map((piece) => piece.replace(/^["'(“:,]+|(?<!\.)[.,:;!?"')”]{1,4}$/g, ''))
+    .map((piece, at) =>
+      WORD.test(piece) && (piece.length > 2 || !at || piece === 'We' || !/[A-Z]/.test(piece))
+        ? piece.toLowerCase().replace(/(?<=\w{3}[^s])s$/, '')
+        : piece,
+    );
+  return words.filter((word) => word && !FILLER.test(word)).join(' ') || text;
+}
 
 const RANK: readonly MemoryKind[] = ['fact', 'preference', 'todo', 'decision'];
 

@@ -49,6 +49,10 @@ describe('the topic', () => {
       ['aside', 'same', 'aside'],
     ],
     [['Which font does the logo have; is lunch at noon?'], ['new']],
+    [
+      ['Run the export against staging', 'Check that staging export'],
+      ['same', 'drifted'],
+    ],
     [['New topic: invoice fonts'], ['new']],
     [['换个话题，午饭几点'], ['new']],
   ])('after %j is %j', (messages, expected) => expect(steps(START, ...messages)).toEqual(['new', ...expected]));
@@ -65,6 +69,13 @@ test.each([
   ['Remember this:\nthe port is 9\n\nAnd go on.', 'workspace', 'fact', 'the port is 9'],
   ['Remember that this repo has no CI', 'workspace', 'fact', 'this repo has no CI'],
   ['Remember: сервер в Риге', 'workspace', 'fact', 'сервер в Риге'],
+  ['Remember these:\n- a\n- b', 'workspace', 'fact', '- a\n- b'],
+  ['记住以下几点：\n1. 先备份', 'workspace', 'fact', '以下几点：\n1. 先备份'],
+  ['Remember: staging is on 5433. What port is prod on?', 'workspace', 'fact', 'staging is on 5433.'],
+  ['Remember that we use React. Next.js 14 too.', 'workspace', 'fact', 'we use React. Next.js 14 too.'],
+  ['Remember that for the team lead, it is Monday', 'workspace', 'fact', 'for the team lead, it is Monday'],
+  ['Done.  Thanks, remember — we use pnpm', 'workspace', 'fact', 'we use pnpm'],
+  ['**Remember:** deploys go ```make it```', 'workspace', 'fact', 'deploys go ```make it```'],
   ['记住：我们决定用 Postgres', 'workspace', 'decision', '我们决定用 Postgres'],
   ['请记住我喜欢简短的回答', 'personal', 'preference', '我喜欢简短的回答'],
   ['好的，别忘了更新证书', 'workspace', 'todo', '更新证书'],
@@ -79,12 +90,15 @@ test.each([
   'remember_token is null',
   '```\nremember the cache\n```',
   '> Remember to sign',
+  'Make a note in the README about the port',
+  '记下来的东西在哪里',
   '你记住了吗',
   '记住密码的功能坏了',
 ])('%j proposes none', (message) => expect(phrasesIn(message)).toEqual([]));
 
 test('what is not decided is no decision', () => {
-  expect(['We have not decided on a queue', '还没决定用什么队列'].map(kindOf)).toEqual(['fact', 'fact']);
+  for (const text of ["we haven't decided", 'nothing has been decided', '还没决定用什么队列', '超时由配置决定'])
+    expect(kindOf(text)).toBe('fact');
 });
 
 test('duplicates differ in wording alone', () => {
@@ -93,6 +107,12 @@ test('duplicates differ in wording alone', () => {
   for (const [one, other] of [
     ['tabs, not spaces', 'spaces, not tabs'],
     ['deploy on Friday', 'do not deploy on Friday'],
+    ['into ./dist', 'into ../dist'],
+    ['pass -v', 'pass -V'],
+    ['10 Mb', '10 mb'],
+    ['the BE cluster', 'the cluster'],
+    ['plan A for now', 'plan for now'],
+    ['generic handler', 'general handler'],
     ['port 5432', 'port 5433'],
     ['size < 5', 'size > 5'],
     ['use plan A', 'use plan B'],

@@ -54,6 +54,10 @@ describe('chunks', () => {
     ]);
   });
 
+  test.each(['```npm i``` first', '````\n```\n# no\n````', '- ```sh\n  # no\n  ```'])('see past %j', (code) => {
+    expect(outline('a.md', `# A\n${code}\n# B\nb`).map(([heading]) => heading)).toEqual(['A', 'B']);
+  });
+
   test('keep a declaration with its comment', () => {
     const body = '    total = total + price_of(item)\n'.repeat(10);
     expect(outline('a.py', `def first():\n${body}\n# The second.\n@cached\ndef second():\n${body}`)).toEqual([

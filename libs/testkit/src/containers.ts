@@ -14,7 +14,7 @@ export async function startContainers(): Promise<Containers> {
   const { GenericContainer, Wait } = await import('testcontainers');
   const password = randomUUID();
   const started = await Promise.all([
-    new GenericContainer('postgres:18')
+    new GenericContainer('pgvector/pgvector:pg18')
       .withEnvironment({ POSTGRES_PASSWORD: password })
       .withExposedPorts(5432)
       // The image starts Postgres once to set it up, and then again.

@@ -75,7 +75,12 @@ export class Indexer {
         await saveEmbeddings(db, { shelf, passages: some }, answer);
         return this.index(answer.vectors[0]?.length ?? 0);
       }
-      if (!isAboutSize(answer) || chars) return this.postpone(shelf.id, answer, cancel);
+      if (isAboutSize(answer) && !chars) continue;
+      // A passage that is refused while a harmless text is not, as by a content filter, is left to keywords.
+      const isAtFault = isAboutSize(answer) && !('code' in (await embedOnce(this.services, terms, ['test'])));
+      return isAtFault
+        ? saveEmbeddings(db, { shelf, passages: some }, { model, vectors: [] })
+        : this.postpone(shelf.id, answer, cancel);
     }
   }
 

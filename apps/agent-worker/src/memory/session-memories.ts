@@ -80,6 +80,11 @@ export class SessionMemories implements Memories {
     return this.patiently(() => this.open(turn, ['decision', 'todo'], { limit: MOST_STANDING }));
   }
 
+  async entries(turn: ActiveTurn, ids: readonly string[]): Promise<Entry[]> {
+    const all = await this.patiently(async () => entriesById(this.services.db, idsOf(await this.shelves(turn)), ids));
+    return all.filter(({ done }) => !done);
+  }
+
   async matches(turn: ActiveTurn, parts: readonly string[], cancel: AbortSignal): Promise<Recalled[]> {
     const found = await this.patiently(() => this.search(turn, parts, cancel));
     const all = found

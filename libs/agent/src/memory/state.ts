@@ -1,4 +1,4 @@
-import type { DraftOf } from '@muster/contracts';
+import type { DraftOf, Recalled } from '@muster/contracts';
 import {
   matchesNote,
   NO_TOPIC,
@@ -7,6 +7,7 @@ import {
   standingNote,
   type Topic,
   topicAfter,
+  withdrawalNote,
 } from '@muster/memory';
 import type { ActiveTurn, SessionState, UserMessage } from '../state.ts';
 
@@ -15,19 +16,25 @@ export interface Recollection {
   topic: Topic;
   stamp: string;
   standing: string;
+  /** The last note's, and all that any note has had. */
   matches: string;
+  told: readonly Recalled[];
   passages: readonly number[];
 }
 
-export const NOTHING_RECALLED: Recollection = { topic: NO_TOPIC, stamp: '', standing: '', matches: '', passages: [] };
+export const NOTHING_RECALLED: Recollection = {
+  topic: NO_TOPIC,
+  stamp: '',
+  standing: '',
+  matches: '',
+  told: [],
+  passages: [],
+};
 
 type Recall = DraftOf<'topic.followed' | 'memory.recalled' | 'memory.proposed' | 'knowledge.recalled'>;
 
 export const standingText = (standing: Parameters<typeof standingNote>[0]): string =>
   standing.entries.length || standing.more ? standingNote(standing) : '';
-
-export const matchesText = (matches: Parameters<typeof matchesNote>[0]): string =>
-  matches.length ? matchesNote(matches) : '';
 
 export function afterRecall(state: SessionState, turn: ActiveTurn, event: Recall): SessionState {
   const { recalled } = state;
@@ -40,15 +47,22 @@ export function afterRecall(state: SessionState, turn: ActiveTurn, event: Recall
   });
   switch (event.type) {
     case 'topic.followed':
-      return told([], { topic: topicAfter(recalled.topic, event), stamp: event.stamp });
+      // A topic that recalled nothing is not worth holding on to.
+      return told([], { topic: event.found === 0 ? NO_TOPIC : topicAfter(recalled.topic, event), stamp: event.stamp });
     case 'memory.recalled': {
-      const { standing, matches } = event;
+      const { standing, matches = [], withdrawn = [] } = event;
+      const stays = ({ id }: Recalled): boolean => !withdrawn.includes(id) && !matches.some((one) => one.id === id);
       return told(
         [
+          ...(withdrawn.length ? [note(withdrawalNote(withdrawn))] : []),
           ...(standing ? [{ ...note(standingNote(standing)), from: { kind: 'standing' as const } }] : []),
-          ...(matches ? [note(matchesNote(matches))] : []),
+          ...(matches.length ? [note(matchesNote(matches))] : []),
         ],
-        { ...(standing && { standing: standingText(standing) }), ...(matches && { matches: matchesText(matches) }) },
+        {
+          standing: standing ? standingText(standing) : recalled.standing,
+          matches: matches.length ? matchesNote(matches) : withdrawn.length ? '' : recalled.matches,
+          told: [...recalled.told.filter(stays), ...matches],
+        },
       );
     }
     case 'memory.proposed':

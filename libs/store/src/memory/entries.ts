@@ -8,7 +8,7 @@ import {
   type MemorySource,
   Refusal,
 } from '@muster/contracts';
-import { gistOf, USUAL_IMPORTANCE } from '@muster/memory';
+import { chunksOf, gistOf, USUAL_IMPORTANCE } from '@muster/memory';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { TEAM } from '../extensions/owners.ts';
@@ -35,10 +35,18 @@ export type MemoryEdits = Partial<Pick<Memory, 'text' | 'kind' | 'importance' | 
 const gistDigest = (text: string): string => createHash('sha256').update(gistOf(text)).digest('base64url').slice(0, 22);
 
 const shelve = (tx: Db, shelfId: string, { id, text }: Pick<Memory, 'id' | 'text'>, userId: string): Promise<void> =>
-  addPassages(tx, shelfId, [{ id, name: '', chunks: [{ heading: '', fromLine: 1, toLine: 1, text }] }], userId);
+  addPassages(tx, shelfId, [{ id, name: '', chunks: [...chunksOf('', text)] }], userId);
+
+const isFull = async (tx: Db, shelfId: string): Promise<boolean> =>
+  (
+    await sql`select from memories where shelf_id = ${shelfId} and status = 'active' offset ${MEMORY_LIMITS.inScope - 1} limit 1`.execute(
+      tx,
+    )
+  ).rows.length > 0;
 
 async function lockWithRoom(tx: Db, shelf: ShelfPlace): Promise<void> {
-  if ((await lockShelf(tx, shelf)).passages >= MEMORY_LIMITS.inScope)
+  await lockShelf(tx, shelf);
+  if (await isFull(tx, shelf.id))
     throw new Refusal('conflict', `This memory has its limit of ${MEMORY_LIMITS.inScope} entries. Clean it up first.`);
 }
 
@@ -85,7 +93,7 @@ export function proposeMemory(db: Db, proposal: Proposal): Promise<Proposed | un
   const { scope, kind, text, source, userId, turnId } = proposal;
   const [shelf, gist] = [memoryShelf(scope, proposal), gistDigest(text)];
   return atomically(db, async (tx) => {
-    const { passages } = await lockShelf(tx, shelf, scope === 'session');
+    await lockShelf(tx, shelf, scope === 'session');
     const same = await tx
       .selectFrom('memories')
       .select(['id', 'status', 'fromTurnId'])
@@ -106,7 +114,7 @@ export function proposeMemory(db: Db, proposal: Proposal): Promise<Proposed | un
       .where('createdBy', '=', userId)
       .where('status', '=', sql.lit('proposed'));
     if (status === 'proposed' && (await waiting.execute()).length >= MEMORY_LIMITS.waiting) return undefined;
-    if (status === 'active' && passages >= MEMORY_LIMITS.inScope) return undefined;
+    if (status === 'active' && (await isFull(tx, shelf.id))) return undefined;
     const id = randomUUIDv7();
     await tx
       .insertInto('memories')

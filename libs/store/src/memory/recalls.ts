@@ -76,12 +76,12 @@ export function recordRecalls(
   });
 }
 
-/** With several matches, nobody can tell which of them helped or misled. */
+/** With several matches, nobody can tell which of them helped or misled. The entry is locked first, as everywhere. */
 export async function creditOutcome(db: Db, turnId: string, outcome: 'completed' | 'failed'): Promise<void> {
   await sql`
-    with credited as (
-      update recalls set outcome = ${outcome} where turn_id = ${turnId} and is_match and outcome is null
-        and (select count(*) from recalls where turn_id = ${turnId} and is_match) = 1
+    with matched as materialized (select memory_id from recalls where turn_id = ${turnId} and is_match), credited as (
+      update recalls set outcome = ${outcome} where turn_id = ${turnId} and outcome is null and memory_id = (
+        select id from memories where id = (select memory_id from matched limit 1) and (select count(*) from matched) = 1 for update)
       returning memory_id
     )
     update memories set ${sql.ref(outcome)} = ${sql.ref(outcome)} + 1 where id = (select memory_id from credited)`.execute(

@@ -42,12 +42,13 @@ export async function takeUnembedded(
   return { shelf, passages: found.map((one) => ({ id: one.id, text: withContext(one.name ?? '', one) })) };
 }
 
+/** Without vectors, it only moves past the passages. */
 export function saveEmbeddings(
   db: Db,
   { shelf, passages }: Unembedded,
   { model, vectors }: Pick<Embedded, 'model' | 'vectors'>,
 ): Promise<void> {
-  const rows = JSON.stringify(passages.map(({ id }, at) => ({ id, vector: vectors[at] })));
+  const rows = JSON.stringify(vectors.map((vector, at) => ({ id: passages[at]?.id, vector })));
   return atomically(db, async (tx) => {
     const { numAffectedRows } = await sql`
       update shelves set embedded_up_to = ${passages.at(-1)?.id ?? shelf.lastPassage}, embed_after = now(),

@@ -63,5 +63,8 @@ export async function searchShelves(db: Db, all: readonly Shelf[], search: Searc
       .execute();
     return hits.flatMap((hit) => rows.filter(({ id }) => id === hit.id).map((row) => ({ ...hit, ...row })));
   });
-  return { items, ...way };
+  // A long memory has several passages, and is found once.
+  const isOfMemory = !shelves.some(({ kind }) => kind === 'collection' || kind === 'code');
+  const isFirst = (item: Found): boolean => items.find(({ sourceId }) => sourceId === item.sourceId) === item;
+  return { items: isOfMemory ? items.filter(isFirst) : items, ...way };
 }

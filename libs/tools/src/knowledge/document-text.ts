@@ -4,7 +4,7 @@ import { fromBufferPromise } from 'yauzl';
 import { decode, encodingOf } from '../files/encodings.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import type { ToolContext } from '../handler.ts';
-import { textOfHtml, textOfWord } from './markup.ts';
+import { MOST_OPEN_TAGS, TooDeep, textOfHtml, textOfWord } from './markup.ts';
 import { pagesOfPdf } from './pdf-text.ts';
 
 const WORD_PARTS = ['word/document.xml', 'word/styles.xml'];
@@ -50,7 +50,10 @@ async function read(name: string, bytes: Buffer): Promise<Read> {
 
 /** The text of a file, by its content. Anything else is refused with the reason. */
 export async function documentText(name: string, bytes: Buffer): Promise<string> {
-  const text = await read(name, bytes);
+  const text = await read(name, bytes).catch((error) => {
+    if (!(error instanceof TooDeep)) throw error;
+    return { problem: `has over ${MOST_OPEN_TAGS} tags open at once. Save it as plain text.` };
+  });
   if (typeof text !== 'string') throw new Refusal('invalid_request', `${name} ${text.problem}`);
   if (text.length > KNOWLEDGE_LIMITS.textChars)
     throw new Refusal('too_large', `${name} has over ${KNOWLEDGE_LIMITS.textChars} characters. Split it.`);

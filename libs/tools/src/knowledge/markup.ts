@@ -1,4 +1,5 @@
-import { Parser } from 'htmlparser2';
+import { type Handler, Parser } from 'htmlparser2';
+import { Pauses } from '../files/pauses.ts';
 
 // Both give Markdown, as far as cutting it into passages needs: headings, paragraphs, items and rows.
 
@@ -7,6 +8,34 @@ const BLOCK = /^(p|div|section|article|table|ul|ol|dl|blockquote|header|footer|m
 const OPENINGS = new Map(
   Object.entries({ br: '\n', tr: '\n', dt: '\n', dd: '\n', li: '\n- ', td: '| ', th: '| ', pre: '\n\n```\n' }),
 );
+
+const PIECE_CHARS = 32_768;
+/** The parser's time for each tag grows with the tags that are open. */
+export const MOST_OPEN_TAGS = 1000;
+
+export class TooDeep extends Error {}
+
+/** In pieces, so that the runner gets on with other work. */
+async function parse(markup: string, handler: Partial<Handler>, xmlMode: boolean): Promise<void> {
+  let open = 0;
+  const counting: Partial<Handler> = {
+    ...handler,
+    onopentagname(tag) {
+      if (++open > MOST_OPEN_TAGS) throw new TooDeep();
+      handler.onopentagname?.(tag);
+    },
+    onclosetag(tag, isImplied) {
+      open--;
+      handler.onclosetag?.(tag, isImplied);
+    },
+  };
+  const [parser, pauses] = [new Parser(counting, { xmlMode }), new Pauses()];
+  for (let from = 0; from < markup.length; from += PIECE_CHARS) {
+    parser.write(markup.slice(from, from + PIECE_CHARS));
+    if (pauses.isDue) await pauses.take();
+  }
+  parser.end();
+}
 
 const tidy = (pieces: readonly string[]): string =>
   pieces
@@ -23,7 +52,7 @@ function openingOf(tag: string): string {
   return OPENINGS.get(tag) ?? '';
 }
 
-export function textOfHtml(html: string): string {
+export async function textOfHtml(html: string): Promise<string> {
   const pieces: string[] = [];
   let [unshown, asItIs] = [0, 0];
   const add = (piece: string): unknown => piece && !unshown && pieces.push(piece);
@@ -31,25 +60,29 @@ export function textOfHtml(html: string): string {
     if (UNSHOWN.test(tag)) unshown += step;
     if (tag === 'pre') asItIs += step;
   };
-  new Parser({
-    onopentagname(tag) {
-      count(tag, 1);
-      add(openingOf(tag));
+  await parse(
+    html,
+    {
+      onopentagname(tag) {
+        count(tag, 1);
+        add(openingOf(tag));
+      },
+      ontext(text) {
+        const flowing = text.replace(/\s+/g, ' ');
+        add(asItIs ? text : /\s$/.test(pieces.at(-1)?.slice(-1) ?? ' ') ? flowing.trimStart() : flowing);
+      },
+      onclosetag(tag) {
+        add(tag === 'pre' ? '\n```\n\n' : BLOCK.test(tag) ? '\n\n' : /^t[dh]$/.test(tag) ? ' ' : '');
+        count(tag, -1);
+      },
     },
-    ontext(text) {
-      const flowing = text.replace(/\s+/g, ' ');
-      add(asItIs ? text : /\s$/.test(pieces.at(-1)?.slice(-1) ?? ' ') ? flowing.trimStart() : flowing);
-    },
-    onclosetag(tag) {
-      add(tag === 'pre' ? '\n```\n\n' : BLOCK.test(tag) ? '\n\n' : /^t[dh]$/.test(tag) ? ' ' : '');
-      count(tag, -1);
-    },
-  }).end(html);
+    false,
+  );
   return tidy(pieces);
 }
 
 /** The levels of the styles that are headings. Their names are English in every language, and their ids are not. */
-function headingStyles(styles: string): Map<string, number> {
+async function headingStyles(styles: string): Promise<Map<string, number>> {
   const levels = new Map<string, number>();
   let id = '';
   const onopentag = (tag: string, attributes: Record<string, string>): void => {
@@ -57,15 +90,16 @@ function headingStyles(styles: string): Map<string, number> {
     const level = tag === 'w:name' && /^heading ([1-6])$/i.exec(attributes['w:val'] ?? '')?.[1];
     if (level) levels.set(id, Number(level));
   };
-  new Parser({ onopentag }, { xmlMode: true }).end(styles);
+  await parse(styles, { onopentag }, true);
   return levels;
 }
 
 /** From the two parts of a .docx. Text that was deleted with tracked changes has another tag, and is left out. */
-export function textOfWord(document: string, styles: string): string {
-  const [pieces, levels]: [string[], Map<string, number>] = [[], headingStyles(styles)];
+export async function textOfWord(document: string, styles: string): Promise<string> {
+  const [pieces, levels]: [string[], Map<string, number>] = [[], await headingStyles(styles)];
   let [isInText, cells] = [false, 0];
-  new Parser(
+  await parse(
+    document,
     {
       onopentag(tag, attributes) {
         isInText = tag === 'w:t';
@@ -84,7 +118,7 @@ export function textOfWord(document: string, styles: string): string {
         if (tag === 'w:tr' || tag === 'w:tbl') pieces.push('\n');
       },
     },
-    { xmlMode: true },
-  ).end(document);
+    true,
+  );
   return tidy(pieces);
 }

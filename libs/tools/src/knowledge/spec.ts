@@ -11,6 +11,7 @@ export const searchKnowledgeSpec = spec({
   description: "Search the team's documents. Name the source of what you use.",
   tier: 'read',
   repeatable: true,
+  needsRoom: true,
   place: { kind: 'store' },
   bulk: ['passages'],
   arguments: z.strictObject({ ...SEARCH, collection: CollectionName.optional() }),
@@ -23,6 +24,7 @@ export const searchCodeSpec = spec({
   description: 'Find code by what it is about or by an identifier, best first. For an exact text, use grep.',
   tier: 'read',
   repeatable: true,
+  needsRoom: true,
   place: { kind: 'store' },
   bulk: ['matches'],
   arguments: z.strictObject({ ...SEARCH, path: PathArgument.optional().describe('A folder') }),
@@ -36,6 +38,7 @@ export const ingestDocumentSpec = spec({
   tier: 'exec',
   tierOf: ({ team }) => (team ? 'exec' : 'write'),
   repeatable: true,
+  needsRoom: true,
   place: { kind: 'store' },
   paths: reading,
   arguments: z

@@ -8,6 +8,7 @@ export const rememberSpec = spec({
   description: 'Propose a memory: one thing that will matter later and is in no file. A person confirms it.',
   tier: 'read',
   repeatable: true,
+  needsRoom: true,
   place: { kind: 'store' },
   arguments: z.strictObject({ text: MemoryText, kind: MemoryKind.optional(), scope: MemoryScope.optional() }),
 });
@@ -19,6 +20,7 @@ export const recallMemorySpec = spec({
   description: 'Search the memories by query, open one by id, or list those of a kind.',
   tier: 'read',
   repeatable: true,
+  needsRoom: true,
   place: { kind: 'store' },
   bulk: ['memories'],
   arguments: z.strictObject({

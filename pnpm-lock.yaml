@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@agentclientprotocol/sdk':
+      specifier: ^2.14.0
+      version: 2.14.0
     '@nats-io/jetstream':
       specifier: 3.4.0
       version: 3.4.0
@@ -291,6 +294,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
+      '@muster/flows':
+        specifier: workspace:*
+        version: link:../../libs/flows
       '@muster/mcp':
         specifier: workspace:*
         version: link:../../libs/mcp
@@ -469,6 +475,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
+      '@muster/flows':
+        specifier: workspace:*
+        version: link:../../libs/flows
       '@muster/mcp':
         specifier: workspace:*
         version: link:../../libs/mcp
@@ -622,6 +631,9 @@ importers:
 
   apps/tool-runner:
     dependencies:
+      '@muster/acp':
+        specifier: workspace:*
+        version: link:../../libs/acp
       '@muster/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -671,11 +683,26 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  libs/acp:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: 'catalog:'
+        version: 2.14.0(zod@4.6.7)
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   libs/agent:
     dependencies:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@muster/flows':
+        specifier: workspace:*
+        version: link:../flows
       '@muster/memory':
         specifier: workspace:*
         version: link:../memory
@@ -733,6 +760,21 @@ importers:
 
   libs/contracts:
     dependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  libs/flows:
+    dependencies:
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@muster/memory':
+        specifier: workspace:*
+        version: link:../memory
+      '@muster/metering':
+        specifier: workspace:*
+        version: link:../metering
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -923,6 +965,9 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@muster/flows':
+        specifier: workspace:*
+        version: link:../flows
       '@muster/memory':
         specifier: workspace:*
         version: link:../memory
@@ -1036,6 +1081,9 @@ importers:
 
   test:
     devDependencies:
+      '@agentclientprotocol/sdk':
+        specifier: 'catalog:'
+        version: 2.14.0(zod@4.6.7)
       '@modelcontextprotocol/sdk':
         specifier: ^1.32.3
         version: 1.32.3(supports-color@8.1.1)(zod@4.6.7)
@@ -1095,6 +1143,15 @@ importers:
         version: 8.23.4
 
 packages:
+
+  '@agentclientprotocol/sdk@2.14.0':
+    resolution: {integrity: sha512-gIfxCVWL2utf8I84YBmQZN69QodUSrgAyaU2rWyd2eNQ+ZXQbue/hPGIAPye4x3zJ4RwAjJpe9qdaRg59xhjyg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@babel/code-frame@7.29.20':
     resolution: {integrity: sha512-ftjFDL2cqMzvvK/x59SijatQjZM4E3T3bPdE7SyLerjEKvoVwQ6KZHGNqadPM75GWCIWNf6oH5HhF+0zP1bVIA==}
@@ -5863,6 +5920,10 @@ ignoredOptionalDependencies:
   - '@napi-rs/canvas'
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.14.0(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
 
   '@babel/code-frame@7.29.20':
     dependencies:

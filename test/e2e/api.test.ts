@@ -111,6 +111,8 @@ describe('an Idempotency-Key', () => {
       createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },
       createSkill: { body: { workspaceId: ended.workspaceId, markdown: '---\nname: n\ndescription: d\n---' } },
+      createRole: { body: { name: 'once', prompt: 'Once.' } },
+      createAgent: { body: { name: 'once', command: 'once' } },
       createMemory: { body: { scope: 'personal', text: 'Once.' } },
       createCollection: { body: { team: true, name: 'once' } },
       createDocument: {

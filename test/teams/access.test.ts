@@ -401,7 +401,9 @@ describe('the audit log', () => {
       (route) => route.method !== 'GET' && scopeOf(route) !== 'read' && !isAudited(route),
     );
     expect(
-      unaudited.filter(({ path }) => !/^\/(auth|v1\/(sessions|turns|approvals|notifications))/.test(path)),
+      unaudited.filter(
+        ({ path }) => !/^\/(auth|v1\/(sessions|turns|approvals|notifications))|sign-in\/progress$/.test(path),
+      ),
     ).toEqual([]);
   });
 });

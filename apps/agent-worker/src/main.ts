@@ -14,6 +14,7 @@ import {
 import { connectDatabase } from '@muster/service-kit/database';
 import { GroupCommit, Placements, Policies, Sealer } from '@muster/store';
 import { z } from 'zod';
+import { Children } from './children.ts';
 import { ExtensionsController } from './extensions/extensions.controller.ts';
 import { KnownServers } from './extensions/servers.ts';
 import { Toolboxes } from './extensions/toolboxes.ts';
@@ -66,6 +67,7 @@ await runService('agent-worker', Settings, async (context) => {
     probation: new Probation(),
     gate: new ProviderGate(db, bus),
     saved: new SavedFolders(settings.MUSTER_DATA_DIR),
+    children: new Children(db, bus),
     commits: new GroupCommit(db),
     live,
     runners,

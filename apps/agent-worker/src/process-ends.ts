@@ -23,8 +23,13 @@ export function inputsFor(
   const intent = { ...queued.intent, files: [] };
   const wakes = (queued.wakes ?? 0) + 1;
   // A run has ended with its turn. Another would pass by its schedule's gate and history.
-  if (open.length || queued.run || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW) return [{ ...ended, text }];
-  return [ended, { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes, intent }];
+  // Nobody would hear what a child then answered.
+  if (open.length || queued.run || queued.from || status === 'cancelled' || wakes > MAX_WAKES_IN_A_ROW)
+    return [{ ...ended, text }];
+  return [
+    ended,
+    { ...queued, turnId: randomUUIDv7(), text, whenBusy: 'queue', mode, maxSteps, wakes, intent, flow: undefined },
+  ];
 }
 
 /** Asks the runners which of the open processes have ended. No session has to be claimed or read for that. */

@@ -28,7 +28,8 @@ import {
   setStrikes,
   viewSession,
 } from '@muster/store';
-import { CHECK_SPECS } from '@muster/tools/specs';
+import { OWN_SPECS } from '@muster/tools/specs';
+import type { Children } from './children.ts';
 import { type ExtensionServices, SessionExtensions } from './extensions/session-extensions.ts';
 import { type MemoryServices, SessionMemories } from './memory/session-memories.ts';
 import { metrics } from './metrics.ts';
@@ -38,6 +39,7 @@ import { hookOf } from './plugins/hooks.ts';
 import type { Probation } from './probation.ts';
 import { archiveOf } from './session-archive.ts';
 import { journalOf } from './session-journal.ts';
+import { outsideOf } from './session-outside.ts';
 import { SessionPrograms } from './session-programs.ts';
 import { SessionRunners } from './session-runners.ts';
 import { runStored } from './stored-tools/index.ts';
@@ -55,6 +57,7 @@ const TOO_MANY_CRASHES: TurnError = {
 
 export interface RunServices extends MemoryServices, ExtensionServices {
   bus: Bus;
+  children: Children;
   commits: GroupCommit;
   live: LiveText;
   probation: Probation;
@@ -98,6 +101,9 @@ export class SessionRun {
       onStored: (event) => {
         this.teller.tell(event);
         if (event.type === 'tool.finished') this.runners.confirm(event.callId);
+        // The sweep would see to it too, up to a second later.
+        if (event.type === 'turn.finished' && (claim.ancestors.length || event.status !== 'completed'))
+          services.children.tend().catch(() => {});
         if (isProgress(event)) this.gotOn.resolve();
       },
     });
@@ -225,6 +231,7 @@ export class SessionRun {
           }),
         summariserFor: (turn) => this.choose(turn, (choice) => choice.namedForSummaries()),
       },
+      outside: outsideOf(this.services, { claim, runners, models: this.models }, halt),
       archive: archiveOf(this.services, sessionId, this.logger),
       ...{ runners, programs, extensions, memory: memories },
       runStored: (turn, call, cancel) =>
@@ -232,7 +239,7 @@ export class SessionRun {
       get tools() {
         return extensions.tools;
       },
-      checkTools: CHECK_SPECS,
+      ownTools: OWN_SPECS,
       hooks: this.services.plugins.all.map((plugin) => hookOf(plugin, origin, () => runners.masker(), halt)),
       publish: (delta) => this.services.live.add(this.claim.sessionId, delta),
     };

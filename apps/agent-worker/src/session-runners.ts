@@ -81,9 +81,13 @@ export class SessionRunners implements Runners {
     const { isBlank } = this;
     this.isBlank = false;
     if (isBlank) return { instructions: [], skills: [] };
-    const withCredential = (): WorkingCopy => unsealed(this.claim, this.services.sealer);
     const withheld = await withheldOf?.();
-    const answer = await this.ask(runnerRpc.brief, (copy) => ({ copy, withheld }), cancel, withCredential);
+    const answer = await this.ask(
+      runnerRpc.brief,
+      (copy) => ({ copy, withheld }),
+      cancel,
+      () => this.copyWithCredential(),
+    );
     return 'problem' in answer
       ? { problem: `The working copy could not be opened. ${answer.problem}` }
       : (await this.masker()).maskAll(answer.reply);
@@ -164,6 +168,11 @@ export class SessionRunners implements Runners {
 
   fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
     return { sessionId: this.claim.sessionId, turnId, callId, name, arguments: args, withheld };
+  }
+
+  /** For a request that may have to clone. */
+  copyWithCredential(): WorkingCopy {
+    return unsealed(this.claim, this.services.sealer);
   }
 
   masker(): Promise<Masker> {

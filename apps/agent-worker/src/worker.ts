@@ -70,6 +70,7 @@ export class Worker {
       repeat(logger, 'looking at background processes', SWEEP_MS, () =>
         noticeEndedProcesses(this.services, this.draining.signal),
       ),
+      repeat(logger, 'looking after children', SWEEP_MS, () => this.services.children.tend()),
       repeat(logger, 'embedding', BACKGROUND_MS, () => indexer.catchUp(this.draining.signal)),
       repeat(logger, 'extracting memories', BACKGROUND_MS, () => extractDue(this.services, this.draining.signal)),
     ];

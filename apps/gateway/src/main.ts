@@ -16,6 +16,8 @@ import {
 import { connectDatabase } from '@muster/service-kit/database';
 import { isDatabaseAway, Placements, Policies, Sealer, setFirstAdminToken } from '@muster/store';
 import { z } from 'zod';
+import { OutsideController } from './agents/outside.controller.ts';
+import { RolesController } from './agents/roles.controller.ts';
 import { ServersController } from './extensions/servers.controller.ts';
 import { McpSignInsController } from './extensions/sign-ins.controller.ts';
 import { SkillCheckController } from './extensions/skill-check.controller.ts';
@@ -109,6 +111,8 @@ const CONTROLLERS = [
   McpSignInsController,
   SkillsController,
   SkillCheckController,
+  RolesController,
+  OutsideController,
   MemoriesController,
   MemoryUpkeepController,
   CollectionsController,

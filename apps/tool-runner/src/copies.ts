@@ -61,6 +61,10 @@ export class Copies {
     }
   }
 
+  async has(copyId: string): Promise<boolean> {
+    return (await fs.stat(this.at(copyId, 'files')).catch(() => null)) !== null;
+  }
+
   async baseOf(copyId: string): Promise<string | undefined> {
     return (await fs.readFile(this.at(copyId, 'base'), 'utf8').catch(() => '')) || undefined;
   }

@@ -28,6 +28,7 @@ import type { Commands } from './commands.ts';
 import type { Copies, OpenCopy } from './copies.ts';
 import { callServer } from './mcp/call.ts';
 import type { McpServers } from './mcp/servers.ts';
+import type { OutsideAgents } from './outside/agents.ts';
 import type { Shells } from './shells.ts';
 
 export interface ExecutorServices {
@@ -36,6 +37,7 @@ export interface ExecutorServices {
   commands: Commands;
   languages: LanguageServers;
   servers: McpServers;
+  agents: OutsideAgents;
   live: LiveText;
   logger: Logger;
   tracing: Tracing;
@@ -118,7 +120,7 @@ export class Executor {
   }
 
   private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
-    const [{ copies, commands, servers }, { mcp, skillFolder }] = [this.services, request];
+    const [{ copies, commands, servers, agents }, { mcp, skillFolder }] = [this.services, request];
     if (mcp && 'problem' in mcp) return { result: { status: 'error', text: `Not run: ${mcp.problem}` } };
     const tier = mcp ? 'exec' : handlerOf(request).spec.tier;
     using listed = tier === 'exec' ? commands.enter(request) : undefined;
@@ -132,7 +134,10 @@ export class Executor {
     const context = { ...this.contextFor(request, copy, request.targets, signal), skillFolder };
     if (mcp) return await callServer(servers, request, mcp, context);
     const handler = handlerOf(request);
-    const result = toResult(handler.spec, await perform(handler, request.arguments, context), isNested(request.callId));
+    const prompt = agents.waitingFor(request.sessionId, request.callId);
+    const output = await perform(handler, request.arguments, { ...context, isForAgent: Boolean(prompt) });
+    prompt?.performed(request.callId, output);
+    const result = toResult(handler.spec, output, isNested(request.callId));
     const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
     return { result, processId, instructions: await folderInstructions(context, context.visited) };
   }

@@ -23,12 +23,14 @@ import { Copies } from './copies.ts';
 import { Drain } from './drain.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
+import { Guests } from './guests.ts';
 import { INCARNATION } from './incarnation.ts';
 import { KnowledgeController } from './knowledge.controller.ts';
-import { ServerSandboxes } from './mcp/sandboxes.ts';
 import { ServersController } from './mcp/servers.controller.ts';
 import { McpServers } from './mcp/servers.ts';
 import { Networks } from './networks.ts';
+import { OutsideAgents } from './outside/agents.ts';
+import { OutsideController } from './outside/outside.controller.ts';
 import { hostLauncher } from './program-hosts.ts';
 import { ProgramsController } from './programs.controller.ts';
 import { Retirements } from './retirements.ts';
@@ -49,6 +51,8 @@ const Settings = z.object({
   MUSTER_MCP_DIR: Folder.optional(),
   MUSTER_MCP_IDLE_SECONDS: count(300, 86_400),
   MUSTER_RUNNER_SERVERS: count(50, 10_000),
+  MUSTER_AGENT_IDLE_SECONDS: count(600, 86_400),
+  MUSTER_RUNNER_AGENTS: count(20, 10_000),
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
   MUSTER_RUNNER_COMMANDS: count(200, 10_000),
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),
@@ -67,7 +71,7 @@ await runService('tool-runner', Settings, async (context) => {
   context.onStop(async () => {
     languages.stopAll();
     programs.stopAll();
-    await Promise.all([calls.stopAll(), commands.stopBackground(), servers.stopAll()]);
+    await Promise.all([calls.stopAll(), commands.stopBackground(), servers.stopAll(), agents.stopAll()]);
     await retirements.record(INCARNATION);
   });
 
@@ -83,11 +87,15 @@ await runService('tool-runner', Settings, async (context) => {
   const commands = new Commands();
   const languages = new LanguageServers(typescriptFolder(), settings.MUSTER_LANGUAGE_IDLE_SECONDS * 1000);
   const programs = new Programs(hostLauncher(confinement, dataDir), settings.MUSTER_RUNNER_PROGRAMS);
-  const servers = new McpServers(
-    new ServerSandboxes({ confinement, networks, copies }, dataDir, settings.MUSTER_MCP_DIR),
-    new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS),
-    { processes: settings.MUSTER_RUNNER_SERVERS, idleMs: settings.MUSTER_MCP_IDLE_SECONDS * 1000 },
+  const guests = new Guests({ confinement, networks, copies }, dataDir, settings.MUSTER_MCP_DIR);
+  const agents: OutsideAgents = new OutsideAgents(
+    { guests, copies, commands, savedFolderOf: (sessionId) => executor.savedFiles(sessionId).made() },
+    { processes: settings.MUSTER_RUNNER_AGENTS, idleMs: settings.MUSTER_AGENT_IDLE_SECONDS * 1000 },
   );
+  const servers = new McpServers(guests, new AddressGuard(settings.MUSTER_ALLOWED_PRIVATE_HOSTS), {
+    processes: settings.MUSTER_RUNNER_SERVERS,
+    idleMs: settings.MUSTER_MCP_IDLE_SECONDS * 1000,
+  });
   const live = new LiveText(bus, subjects.output);
   const executor = new Executor({
     copies,
@@ -95,6 +103,7 @@ await runService('tool-runner', Settings, async (context) => {
     commands,
     languages,
     servers,
+    agents,
     live,
     logger,
     tracing: context.tracing,
@@ -121,8 +130,30 @@ await runService('tool-runner', Settings, async (context) => {
   await serveRpc(
     context,
     bus,
-    [RunnerController, WorkController, ProgramsController, KnowledgeController, UploadsController, ServersController],
-    instances(envelopes, calls, copies, shells, commands, programs, servers, executor, blobs, retirements, drain),
+    [
+      RunnerController,
+      WorkController,
+      ProgramsController,
+      KnowledgeController,
+      UploadsController,
+      ServersController,
+      OutsideController,
+    ],
+    instances(
+      envelopes,
+      calls,
+      copies,
+      shells,
+      commands,
+      programs,
+      servers,
+      guests,
+      agents,
+      executor,
+      blobs,
+      retirements,
+      drain,
+    ),
   );
   context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up));
 });

@@ -25,6 +25,7 @@ import { fork } from './forks.ts';
 import { Polled } from './hold.ts';
 import { thisRunner } from './incarnation.ts';
 import { McpServers } from './mcp/servers.ts';
+import { OutsideAgents } from './outside/agents.ts';
 import { patchOfClone } from './patch.ts';
 import { Shells } from './shells.ts';
 
@@ -34,6 +35,7 @@ type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)
 @Controller()
 export class WorkController {
   private readonly discarding = new Polled<Record<string, never>>();
+  private readonly branching = new Polled<Record<string, never>>();
 
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
@@ -42,6 +44,7 @@ export class WorkController {
     @Inject(Executor) private readonly executor: Executor,
     @Inject(Commands) private readonly commands: Commands,
     @Inject(McpServers) private readonly servers: McpServers,
+    @Inject(OutsideAgents) private readonly agents: OutsideAgents,
     @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
   ) {}
 
@@ -73,6 +76,7 @@ export class WorkController {
     return this.discarding.ask(sessionId, async () => {
       for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
       await this.servers.stopAll(sessionId);
+      await this.agents.discard(sessionId);
       await fs.rm(this.executor.savedFiles(sessionId).folder, { recursive: true, force: true });
       await this.copies.discard(copyId, sessionId);
       return {};
@@ -110,9 +114,17 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.fork)
-  async fork(request: Request<'fork'>): Promise<Restored> {
-    const saved = { from: this.executor.savedFiles(request.sessionId), to: this.executor.savedFiles(request.forkId) };
-    return fork(request, { copies: this.copies, shell: await this.shellOf(request.copy, request.sessionId), saved });
+  fork(request: Request<'fork'>): Promise<Restored> {
+    return this.copyFor(request);
+  }
+
+  @Serve(thisRunner, runnerRpc.branch)
+  branch(request: Request<'branch'>): Promise<Record<string, never> | null> {
+    return this.branching.ask(request.forkId, async () => {
+      if (!(await this.copies.has(request.forkId)))
+        await this.copyFor({ ...request, endedAt: new Date().toISOString(), later: [] });
+      return {};
+    });
   }
 
   @Serve(thisRunner, runnerRpc.listCommands)
@@ -124,6 +136,11 @@ export class WorkController {
   async stopCommand({ sessionId, callId }: Request<'stopCommand'>): Promise<Record<string, never>> {
     await this.commands.stop(sessionId, callId);
     return {};
+  }
+
+  private async copyFor(request: Request<'fork'>): Promise<Restored> {
+    const saved = { from: this.executor.savedFiles(request.sessionId), to: this.executor.savedFiles(request.forkId) };
+    return fork(request, { copies: this.copies, shell: await this.shellOf(request.copy, request.sessionId), saved });
   }
 
   private async shellOf(placed: PlacedCopy, sessionId: string): Promise<Shell> {

@@ -10,7 +10,17 @@ import {
   type Verdict,
 } from '@muster/contracts';
 import { alwaysFor, judge } from '@muster/policy';
-import { answerOf, confirmed, mayAsk, notAllowed, request, requestApproval, withApproval } from './asking.ts';
+import {
+  answerOf,
+  approvedLike,
+  confirmed,
+  confirming,
+  mayAsk,
+  notAllowed,
+  request,
+  requestApproval,
+  withApproval,
+} from './asking.ts';
 import { policyOf, specsFor } from './call-terms.ts';
 import { resultTokensOf } from './context/gauge.ts';
 import { type Examiner, examine } from './examine.ts';
@@ -90,11 +100,17 @@ const examinerFor = (
   shellParser,
   inspect: (uses, isCommand) => runners.inspect(uses, isCommand, cancel),
   findTargets: (call, withheld) => runners.findTargets({ ...call, turnId: turn.id, withheld }, cancel),
-  seen,
+  // An outside agent reads files by itself.
+  seen: turn.agent ? { has: () => true } : seen,
   intent: turn.intent,
 });
 
-function whyOutOfReach({ tools, settings }: World, turn: ActiveTurn, { name, parentId }: StepCall): string | undefined {
+function whyOutOfReach(
+  { tools, settings }: World,
+  turn: ActiveTurn,
+  { name, parentId, madeBy, execution }: StepCall,
+): string | undefined {
+  if (madeBy || execution) return undefined;
   // In a run the gate refuses a tool that is not listed, so that the run counts as blocked.
   const spec = (parentId && !turn.run ? toolsOf(tools, turn) : tools).find((tool) => tool.name === name);
   if (parentId && !spec) return `There is no tool named ${name}. searchTools finds them.`;
@@ -139,7 +155,11 @@ export async function admit(
       reason: 'The sender may no longer work in this session.',
     });
   }
-  const verdict = withApproval(judge(action, policy), judged, call);
+  const verdict = withApproval(
+    confirming(judge(action, policy), spec.confirm?.(args)),
+    judged,
+    approvedLike(turn, call),
+  );
   if (verdict.effect === 'deny') return refusal(judged, verdict);
   const isForPerson = spec.place?.kind === 'person' || spec.place?.kind === 'proposal';
   if (isForPerson && !decided && !mayAsk(turn))
@@ -180,6 +200,7 @@ export async function admit(
     case 'plugin':
       // No runner has this id, so nobody else can be asked for the call.
       return { kind: 'run', runner: world.newId(), ...allowed };
+    case 'flow':
     case 'program':
       return { kind: 'begin', ...allowed };
     case 'person':

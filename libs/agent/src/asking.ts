@@ -1,4 +1,11 @@
-import type { DraftOf, Judged, ToolResult, ToolSpec, Verdict } from '@muster/contracts';
+import {
+  CONFIRMATION,
+  type DraftOf,
+  type Judged,
+  type ToolResult,
+  type ToolSpec,
+  type Verdict,
+} from '@muster/contracts';
 import { alwaysFor, judgeEach, type Policy } from '@muster/policy';
 import { type Examined, withheldFor } from './examine.ts';
 import type { World } from './ports.ts';
@@ -35,7 +42,7 @@ export async function requestApproval(
   const { tier, targets } = judged;
   const placed = { ...call, turnId: turn.id, targets, withheld: withheldFor(spec, judged, policy) };
   const diff = tier === 'write' && targets.length ? await world.runners.preview(placed, cancel) : '';
-  const always = alwaysFor(action, policy);
+  const always = spec.confirm ? [] : alwaysFor(action, policy);
   const learnable =
     !turn.run &&
     always.length > 0 &&
@@ -46,8 +53,20 @@ export async function requestApproval(
     diff: diff || undefined,
     always,
     learnable,
-    needsOtherApprover: policy.otherApprover,
+    // To confirm is to say what one wants. What the agents then do is judged by itself.
+    needsOtherApprover: policy.otherApprover && !spec.confirm,
   });
+}
+
+export const confirming = (verdict: Verdict, reason: string | undefined): Verdict =>
+  reason && verdict.effect !== 'deny' ? { effect: 'ask', rule: CONFIRMATION, reason } : verdict;
+
+/** A plan repeats its checks after each step, and a command that a person has allowed for that is not put to them again. */
+export function approvedLike({ phase }: ActiveTurn, call: StepCall): StepCall {
+  if (call.madeBy !== 'flow' || call.name !== 'bash' || call.asked || phase.kind !== 'tools') return call;
+  const isSame = ({ name, arguments: args, decided }: StepCall): boolean =>
+    name === call.name && args.command === call.arguments.command && decided?.decision === 'allow';
+  return phase.calls[0]?.program?.calls.find(isSame) ?? call;
 }
 
 /** A run waits only if its schedule says so, and not again once it has waited in vain. */

@@ -2,7 +2,7 @@ import { type EventDraft, keptBy, modelReplaced, type ToolSpec } from '@muster/c
 import { planAttempt } from './attempt.ts';
 import { planCompaction } from './context/compact.ts';
 import { type Gauge, gauge } from './context/gauge.ts';
-import { turnFailed } from './drafts.ts';
+import { MAY_NOT_ACT, turnFailed } from './drafts.ts';
 import { equip } from './extensions.ts';
 import { apply } from './fold.ts';
 import { briefingFor } from './instructions.ts';
@@ -26,10 +26,7 @@ export async function planModelCall(
   cancel: AbortSignal,
 ): Promise<Plan> {
   const only = (event: EventDraft): Plan => ({ events: [event] });
-  if (!(await world.mayAct(turn))) {
-    const detail = 'The sender of this turn may no longer work in this session.';
-    return only(turnFailed(turn.id, { code: 'forbidden', detail }));
-  }
+  if (!(await world.mayAct(turn))) return only(turnFailed(turn.id, MAY_NOT_ACT));
   const now = world.clock.now().toISOString();
   const paths = state.attachments.flatMap(({ path, expiresAt }) => (expiresAt <= now ? path : []));
   if (paths.length) return only({ type: 'attachments.withdrawn', turnId: turn.id, paths, reason: 'expired' });
@@ -85,7 +82,7 @@ function assemble(world: World, state: SessionState, turn: ActiveTurn, model: Mo
   const all = toolsToOffer(world, turn);
   const tools = offer(hasRoom ? all : essential(all), { programs: turn.programs && model.programs, directTools });
   return gauge(state, turn, model, world.settings.contextTokens, {
-    system: turn.rewrite.system ?? systemPrompt(tools.length > 0, world.settings.discipline),
+    system: turn.rewrite.system ?? systemPrompt(tools.length > 0, world.settings.discipline, turn.role),
     history,
     tools,
     answerOnly: turn.outOfSteps,

@@ -4,12 +4,13 @@ import type { StepCall } from './state.ts';
 /** What each event about a call begins with. */
 export const aboutCall = (
   turnId: string,
-  { id, name, parentId, decided }: StepCall,
-): Pick<DraftOf<'tool.started'>, 'turnId' | 'callId' | 'name' | 'parentId' | 'decided'> => ({
+  { id, name, parentId, decided, execution }: StepCall,
+): Pick<DraftOf<'tool.started'>, 'turnId' | 'callId' | 'name' | 'parentId' | 'decided' | 'execution'> => ({
   turnId,
   callId: id,
   name,
   parentId: parentId ?? null,
+  ...(execution && { execution }),
   ...(decided && { decided: { decision: decided.decision, userId: decided.userId } }),
 });
 
@@ -47,3 +48,8 @@ export const modelCallLost = (turnId: string, callId: string, holdUsd: string | 
   durationMs: null,
   firstTokenMs: null,
 });
+
+export const MAY_NOT_ACT: TurnError = {
+  code: 'forbidden',
+  detail: 'The sender of this turn may no longer work in this session.',
+};

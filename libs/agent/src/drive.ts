@@ -1,6 +1,7 @@
 import { planModelCall } from './call-model.ts';
 import { concluded, planFinish } from './finish.ts';
 import { type Move, next } from './next.ts';
+import { planSegment } from './outside/segments.ts';
 import type { Plan, World } from './ports.ts';
 import { planToolCalls } from './run-tools.ts';
 import type { SessionLog } from './session-log.ts';
@@ -41,7 +42,11 @@ async function prepare(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, w
   try {
     switch (move.kind) {
       case 'call-model':
-        return await concluded(world, turn, await planModelCall(world, log.state, turn, cancel));
+        return await concluded(
+          world,
+          turn,
+          await (turn.agent ? planSegment : planModelCall)(world, log.state, turn, cancel),
+        );
       case 'run-tools':
         return await planToolCalls(world, log.state, turn, move.calls, cancel);
       case 'finish':

@@ -27,7 +27,7 @@ export interface Examiner {
   inspect(uses: PathUse[], isCommand: boolean): Promise<Inspected>;
   findTargets(call: ToolCall, withheld: Withheld): Promise<Inspected>;
   /** What the session has read or written. */
-  seen: ReadonlySet<string>;
+  seen: Pick<ReadonlySet<string>, 'has'>;
   intent: Intent;
 }
 
@@ -68,7 +68,7 @@ export async function examine<Arguments>(
   const line = command === undefined ? undefined : readCommandLine(command, await from.shellParser());
   const uses = [...(spec.paths?.(args) ?? []), ...(line ? pathsIn(line, policy.rules) : [])];
   const examined = (targets: Target[], runner?: string): Examined => ({
-    action: { tool: spec.name, group: spec.group, tier, targets, line },
+    action: { tool: spec.judgedAs?.(args) ?? spec.name, group: spec.group, tier, targets, line },
     judged: { tier, mode: policy.mode, command: command?.slice(0, JUDGED_COMMAND_CHARS), group: spec.group, targets },
     runner,
   });

@@ -1,18 +1,21 @@
-import { type DraftOf, type EventDraft, type Finish, NO_SAVINGS, unwrapped } from '@muster/contracts';
+import { type DraftOf, type EventDraft, isFlowTool, NO_SAVINGS, unwrapped } from '@muster/contracts';
+import { taskOf } from './children/flows.ts';
+import { childNews } from './children/waiting.ts';
 import {
   afterCompaction,
   afterOverflow,
-  afterResults,
   afterSummaryCall,
   afterWithdrawal,
   countedBy,
-  saidIn,
   withResultCounted,
   withWithdrawalsUndone,
 } from './context/fold.ts';
+import { afterTool, allCalls, seenAfter } from './fold-calls.ts';
+import { note, queuedBy, sentIn, steered, withAttachments, withNews } from './fold-inputs.ts';
 import { afterRecall } from './memory/state.ts';
+import { afterPrompt, afterSegment } from './outside/fold.ts';
 import { afterWaiting, NOT_BEGUN } from './programs/state.ts';
-import { callResolved, changesRestored, unattendedNote } from './prompts.ts';
+import { callResolved, changesRestored, continuedNote } from './prompts.ts';
 import type {
   ActiveTurn,
   FollowedFile,
@@ -27,6 +30,7 @@ import { EMPTY_SESSION } from './state.ts';
 
 const FRESH = {
   phase: { kind: 'ready' },
+  prompt: undefined,
   steps: 0,
   failures: { total: 0, inARow: 0 },
   crashes: 0,
@@ -51,52 +55,21 @@ const FRESH = {
   rewrite: {},
 } as const;
 
-const note = (text: string): UserMessage => ({ role: 'user', text });
-
-/** The files come first, so that the words come last. */
-function sentIn({
-  turnId,
-  text,
-  attachments,
-}: Pick<DraftOf<'turn.steered'>, 'turnId' | 'text' | 'attachments'>): UserMessage[] {
-  const from = { kind: 'person', turnId } as const;
-  return [
-    ...(attachments?.length ? [{ ...note(''), from, attachments }] : []),
-    ...(/\S/.test(text) ? [{ ...note(text), from }] : []),
-  ];
-}
-
 /** The state of a session after one more event. */
 export function apply(state: SessionState, event: EventDraft): SessionState {
   // These belong to a turn that may have ended long ago.
   if (event.type === 'process.ended') return event.text ? withNews(state, event.text, true) : state;
   if (event.type === 'changes.restored') return withNews(state, changesRestored(event), false);
   if (event.type === 'tool.resolved') return withNews(state, callResolved(event), false);
+  if (event.type === 'child.finished') return withChildEnd(state, event);
+  if (event.type === 'session.continued')
+    return withNews({ ...state, seen: new Set() }, continuedNote(event.workspace), false);
   if (state.turn?.id === event.turnId) return applyToActive(state, state.turn, event);
   const others = state.queue.filter((turn) => turn.id !== event.turnId);
   const queued = state.queue.find((turn) => turn.id === event.turnId);
   switch (event.type) {
     case 'turn.queued': {
-      const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps } = event;
-      const { editorContext, intent, tools, programs, run, compact } = event;
-      const opening = run && !state.history.length ? sentIn({ turnId: id, text: unattendedNote(run) }) : [];
-      const turn: QueuedTurn = {
-        ...{
-          id,
-          userId,
-          model,
-          fallbacks,
-          tuning,
-          priority,
-          mode,
-          maxSteps,
-          inputs: compact ? [] : [...opening, ...sentIn(event)],
-          // What a process printed is nobody's message.
-          heard: compact || event.wakes ? [] : [event.text],
-          wanted: compact && { cause: 'person', text: compact.focus },
-        },
-        ...{ editorContext, intent, tools, programs, run },
-      };
+      const turn = queuedBy(state, event);
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
     case 'turn.steered': {
@@ -120,28 +93,13 @@ export function apply(state: SessionState, event: EventDraft): SessionState {
   }
 }
 
-const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
-  inputs: [...turn.inputs, ...sentIn(event)],
-  heard: [...turn.heard, event.text],
-  intent: event.intent,
-  editorContext: event.editorContext ?? turn.editorContext,
-});
-
-const withAttachments = ({ attachments }: SessionState, sent: readonly UserMessage[]): SessionState['attachments'] => [
-  ...attachments,
-  ...sent
-    .flatMap((message) => message.attachments ?? [])
-    .filter((file) => !attachments.some(({ path }) => path === file.path))
-    .map(({ path, expiresAt }) => ({ path, expiresAt })),
-];
-
-function withNews(state: SessionState, text: string, needsAnswer: boolean): SessionState {
-  const { turn } = state;
-  if (!turn) return { ...state, news: [...state.news, note(text)] };
-  return {
-    ...state,
-    turn: { ...turn, inputs: [...turn.inputs, note(text)], unanswered: turn.unanswered || needsAnswer },
-  };
+/** The model hears of it unless a call is waiting for it, or it was a flow's. */
+function withChildEnd(state: SessionState, end: DraftOf<'child.finished'>): SessionState {
+  const known = { ...state, children: new Map(state.children).set(end.childTurnId, end) };
+  const isAwaited =
+    state.turn &&
+    allCalls(state.turn).some(({ awaits, result }) => !result && awaits?.childTurnIds.includes(end.childTurnId));
+  return isAwaited || end.isStep ? known : withNews(known, childNews(end), false);
 }
 
 function withInstructions(
@@ -178,6 +136,9 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'process.ended':
     case 'changes.restored':
     case 'tool.resolved':
+    case 'child.started':
+    case 'child.finished':
+    case 'session.continued':
       return state;
     case 'turn.steered':
       return {
@@ -231,13 +192,15 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     case 'model.started': {
       const { callId, holdUsd, summary: piece, context, media: mediaSent = [], programs } = event;
       const phase: Phase = { kind: 'calling', callId, holdUsd, piece };
-      if (piece) return change({ phase });
+      if (piece || turn.prompt) return change({ phase });
       const reset = { inputs: [], heard: [], unanswered: false, checked: false, isCompacted: false };
+      if (event.outside) return change({ ...reset, phase, ...afterPrompt(turn, event.outside) }, turn.inputs);
       return change({ ...reset, phase, context, mediaSent, modelLacksPrograms: programs === false }, turn.inputs);
     }
     case 'model.finished':
       if (turn.phase.kind === 'calling' && turn.phase.piece)
         return change(afterSummaryCall(turn, turn.phase.piece, event));
+      if (turn.prompt) return afterSegment(change(afterModel(turn, event), answerIn(event, turn.model)), event);
       return {
         ...change(afterModel(turn, event), answerIn(event, turn.model)),
         counted: countedBy(state, turn, event),
@@ -251,13 +214,29 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       return change({ ...fields, unheard: turn.unheard || event.decision === 'expired' });
     }
     case 'checks.started': {
-      const calls = event.calls.map((call): StepCall => ({ ...call, isCheck: true }));
+      const calls = event.calls.map((call): StepCall => ({ ...call, madeBy: 'checks' }));
       const finish = turn.phase.kind === 'answered' ? turn.phase.finish : 'stop';
       return change({ phase: { kind: 'tools', calls, finish }, checked: true });
     }
+    case 'flow.started': {
+      const task = turn.flow && taskOf(state, turn, turn.flow);
+      const calls = event.calls.map((call): StepCall => ({ ...call, madeBy: 'flow', task }));
+      return change(
+        {
+          phase: { kind: 'tools', calls, finish: 'tool_calls' },
+          flow: undefined,
+          inputs: [],
+          heard: [],
+          unanswered: false,
+        },
+        turn.inputs,
+      );
+    }
+    case 'child.awaited':
+      return change(...afterTool(turn, event.callId, { awaits: event }));
     case 'program.waiting': {
-      const program = allCalls(turn).find(({ id }) => id === event.callId)?.program ?? NOT_BEGUN;
-      return change(...afterTool(turn, event.callId, { program: afterWaiting(program, event) }));
+      const { program = NOT_BEGUN, madeBy } = allCalls(turn).find(({ id }) => id === event.callId) ?? {};
+      return change(...afterTool(turn, event.callId, { program: afterWaiting(program, event, madeBy) }));
     }
     case 'program.stored':
       return {
@@ -279,7 +258,8 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
     }
     case 'tool.finished': {
       const { status, text, images, structuredContent, wholeText, parentId } = event;
-      const result = { status, text, ...(images && { images }), ...(parentId && { structuredContent, wholeText }) };
+      const isRead = parentId || isFlowTool(event.name);
+      const result = { status, text, ...(images && { images }), ...(isRead && { structuredContent, wholeText }) };
       const changed = change(...afterTool(turn, event.callId, { result, program: undefined }));
       const counted = withResultCounted(changed, event);
       return status === 'ok' ? { ...counted, seen: seenAfter(state.seen, turn, event.callId) } : counted;
@@ -289,37 +269,20 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
   }
 }
 
-/** A search or a blind edit does not count: it shows only a part. */
-function seenAfter(seen: ReadonlySet<string>, turn: ActiveTurn, callId: string): ReadonlySet<string> {
-  const call = allCalls(turn).find(({ id }) => id === callId);
-  const targets = call?.judged?.targets ?? [];
-  const whole = targets.filter(({ use, found }, at) => {
-    if (use === 'read') return call?.name === 'read_file';
-    // What arrives has left the path before it.
-    return use === 'arrive' ? seen.has(targets[at - 1]?.resolved ?? '') : use === 'replace' || found === 'nothing';
-  });
-  const fresh = whole.flatMap(({ resolved }) => (resolved && !seen.has(resolved) ? resolved : []));
-  return fresh.length ? new Set([...seen, ...fresh]) : seen;
-}
-
 export const foldAll = (events: readonly EventDraft[]): SessionState => events.reduce(apply, EMPTY_SESSION);
-
-/** The step's calls, and those of its program. */
-const allCalls = ({ phase }: ActiveTurn): StepCall[] =>
-  phase.kind === 'tools' ? phase.calls.flatMap((call) => [call, ...(call.program?.calls ?? [])]) : [];
 
 function answerIn(event: DraftOf<'model.finished'>, model: string): Message[] {
   const { finish, text, reasoning, toolCalls, native, usage, estimated } = event;
   const tokens =
     usage && !estimated ? usage.input + usage.cacheRead + usage.cacheWrite + usage.output + usage.reasoning : undefined;
-  const usable = finish !== 'error' && (text !== '' || toolCalls.length > 0 || native);
+  const usable = finish !== 'error' && finish !== 'unknown' && (text !== '' || toolCalls.length > 0 || native);
   return usable ? [{ role: 'assistant', text, reasoning, toolCalls, model, tokens, native }] : [];
 }
 
 function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial<ActiveTurn> {
   const { finish, error, retryAt, toolCalls } = event;
   const { total, inARow } = turn.failures;
-  if (finish === 'unknown') return { phase: { kind: 'ready' }, crashes: turn.crashes + 1 };
+  if (finish === 'unknown' && !error) return { phase: { kind: 'ready' }, crashes: turn.crashes + 1 };
   if (error) {
     const phase: Phase = retryAt ? { kind: 'ready', notBefore: retryAt } : { kind: 'failed', error };
     const isOverflow = error.code === 'context_overflow' && retryAt;
@@ -340,27 +303,3 @@ function afterModel(turn: ActiveTurn, event: DraftOf<'model.finished'>): Partial
     isHooked: false,
   };
 }
-
-/** Results enter the history together and in the order of their calls, whichever ended first. */
-function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCall>): [Partial<ActiveTurn>, Message[]] {
-  if (turn.phase.kind !== 'tools') return [{}, []];
-  const { finish } = turn.phase;
-  const withNews = (call: StepCall): StepCall => {
-    if (call.id === callId) return { ...call, ...news };
-    return call.program && callId.startsWith(call.id)
-      ? { ...call, program: { ...call.program, calls: call.program.calls.map(withNews) } }
-      : call;
-  };
-  const calls = turn.phase.calls.map(withNews);
-  const results = calls.flatMap((call): Message[] =>
-    call.result ? [{ role: 'tool', callId: call.id, name: call.name, ...call.result, ...saidIn(turn, call) }] : [],
-  );
-  if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
-  if (turn.checked) return [{ phase: { kind: 'answered', finish } }, []];
-  const phase: Phase = mayUseTools(turn, finish) ? { kind: 'ready' } : { kind: 'answered', finish };
-  return [{ phase, ...afterResults(calls) }, results];
-}
-
-/** A reply that was cut short or filtered may still hold calls. They are not run. */
-export const mayUseTools = (turn: ActiveTurn, finish: Finish): boolean =>
-  (finish === 'tool_calls' || finish === 'pause') && !turn.outOfSteps;

@@ -1,5 +1,6 @@
 export { readCall } from './admit.ts';
 export * from './billing.ts';
+export { backgroundOf } from './children/flows.ts';
 export { drive, type MustLeave } from './drive.ts';
 export { byNameAlone, type Examiner, examine } from './examine.ts';
 export { withheldFromServer, withheldFromSkills } from './extensions.ts';
@@ -8,4 +9,4 @@ export { giveUp } from './give-up.ts';
 export type { Hook, HookEffect } from './hooks.ts';
 export type * from './ports.ts';
 export { Dispossessed, SessionLog } from './session-log.ts';
-export type { ActiveTurn, LoadedMedia, Message, UserMessage } from './state.ts';
+export type { ActiveTurn, LoadedMedia, Message, UserMessage, Wait } from './state.ts';

@@ -1,6 +1,8 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
+import { flowStarted } from './children/flows.ts';
+import { endedWaits } from './children/waiting.ts';
 import { modelCallLost, toolFinished, turnFailed } from './drafts.ts';
-import { mayUseTools } from './fold.ts';
+import { mayUseTools } from './fold-calls.ts';
 import { deadlineOf, type ProgramState, undelivered } from './programs/state.ts';
 import { OUT_OF_STEPS } from './prompts.ts';
 import type { ActiveTurn, SessionState, StepCall } from './state.ts';
@@ -25,10 +27,13 @@ export function next(state: SessionState, now: string): Move {
   const { phase } = turn;
   const finish = (event: DraftOf<'turn.finished'>): Move => ({ kind: 'finish', turn, event });
 
+  // An outside agent's prompt is read to its end, also after a crash or a cancel.
+  if (turn.prompt && phase.kind !== 'tools') return { kind: 'call-model', turn };
   // A live call is awaited by the driver, so one that is seen here has lost its worker.
   if (phase.kind === 'calling') return append(modelCallLost(turn.id, phase.callId, phase.holdUsd));
-  if (phase.kind === 'tools') return nextTools(turn, phase.calls, phase.finish, now);
+  if (phase.kind === 'tools') return nextTools(state, turn, phase.calls, phase.finish, now);
   if (turn.cancelRequested) return finish({ type: 'turn.finished', turnId: turn.id, status: 'cancelled' });
+  if (turn.flow) return append(flowStarted(turn.id, turn.flow));
   if (phase.kind === 'failed') {
     const way = wayOut(state, turn, phase.error);
     return way ? append(way) : finish(turnFailed(turn.id, phase.error));
@@ -42,7 +47,7 @@ export function next(state: SessionState, now: string): Move {
   }
   if (phase.kind === 'ready' && phase.notBefore && phase.notBefore > now)
     return { kind: 'park', until: phase.notBefore };
-  if (turn.steps >= turn.maxSteps && !turn.outOfSteps) {
+  if (turn.steps >= turn.maxSteps && !turn.outOfSteps && !turn.agent) {
     return append({ type: 'context.added', turnId: turn.id, source: 'step_limit', text: OUT_OF_STEPS });
   }
   return { kind: 'call-model', turn };
@@ -52,9 +57,20 @@ const goesOn = (turn: ActiveTurn, finish: Finish): boolean =>
   finish === 'pause' && turn.pauses <= MAX_PAUSES_IN_A_ROW && !turn.outOfSteps;
 
 /** A call that has started is seen to its end first. Then one that waits for a person is, until `deadline` at most. */
-function unfinished(turn: ActiveTurn, open: readonly StepCall[], now: string, deadline?: string): Move | undefined {
-  const started = open.filter((call) => call.runner);
+function unfinished(
+  state: SessionState,
+  turn: ActiveTurn,
+  open: readonly StepCall[],
+  now: string,
+  deadline?: string,
+): Move | undefined {
+  const started = open.filter(({ runner, awaits }) => runner && !awaits);
   if (started.length) return { kind: 'run-tools', turn, calls: started };
+  const onChildren = open.filter(({ awaits }) => awaits);
+  const ended = endedWaits(state, turn, onChildren, now);
+  if (ended.length) return append(...ended);
+  if (onChildren.length)
+    return { kind: 'park', until: onChildren.flatMap(({ awaits }) => awaits?.until ?? []).sort()[0] ?? null };
   const waiting = open.find((call) => call.asked && !call.decided)?.asked;
   if (!waiting) return undefined;
   const until = deadline && deadline < waiting.expiresAt ? deadline : waiting.expiresAt;
@@ -63,18 +79,32 @@ function unfinished(turn: ActiveTurn, open: readonly StepCall[], now: string, de
   return append({ type: 'approval.decided', turnId: turn.id, approvalId: waiting.approvalId, decision, userId: null });
 }
 
-/** A program hears of each result as soon as it can, since it may then end and need no more of its calls. */
-function nextInProgram(turn: ActiveTurn, call: StepCall, program: ProgramState, now: string): Move {
+/** A program hears of each result as soon as it can, since it may then end and need no more of its calls. A flow hears of all at once. */
+function nextInProgram(
+  state: SessionState,
+  turn: ActiveTurn,
+  call: StepCall,
+  program: ProgramState,
+  now: string,
+): Move {
   const [open, deadline] = [program.calls.filter(({ result }) => !result), deadlineOf(call)];
   const isOver = turn.cancelRequested || (deadline !== undefined && deadline <= now);
-  const isItsTurn = isOver || !open.length || undelivered(program).length > 0;
-  return unfinished(turn, open, now, deadline) ?? { kind: 'run-tools', turn, calls: isItsTurn ? [call] : open };
+  const isItsTurn = isOver || !open.length || (!call.task && undelivered(program).length > 0);
+  return unfinished(state, turn, open, now, deadline) ?? { kind: 'run-tools', turn, calls: isItsTurn ? [call] : open };
 }
 
-function nextTools(turn: ActiveTurn, calls: readonly StepCall[], finish: Finish, now: string): Move {
+function nextTools(
+  state: SessionState,
+  turn: ActiveTurn,
+  calls: readonly StepCall[],
+  finish: Finish,
+  now: string,
+): Move {
   const open = calls.filter((call) => !call.result);
   const running = open.find(({ program }) => program);
-  const move = running?.program ? nextInProgram(turn, running, running.program, now) : unfinished(turn, open, now);
+  const move = running?.program
+    ? nextInProgram(state, turn, running, running.program, now)
+    : unfinished(state, turn, open, now);
   if (move) return move;
   if ((turn.checked || mayUseTools(turn, finish)) && !turn.cancelRequested)
     return { kind: 'run-tools', turn, calls: open };

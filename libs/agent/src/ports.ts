@@ -1,4 +1,5 @@
 import type {
+  AgentAccess,
   Briefing,
   CatalogTool,
   ChangeSummary,
@@ -17,6 +18,8 @@ import type {
   ProgramOutput,
   ProgramStart,
   Recalled,
+  Segment,
+  SegmentRequest,
   Target,
   ToolCall,
   ToolSpec,
@@ -30,7 +33,7 @@ import type { Ask, Metered, Tariff } from '@muster/metering';
 import type { ParseShell, Policy, WorkspacePolicy } from '@muster/policy';
 import type { Sight } from './context/showing.ts';
 import type { Hook } from './hooks.ts';
-import type { ActiveTurn, Message } from './state.ts';
+import type { ActiveTurn, Message, Wait } from './state.ts';
 
 export interface Clock {
   now(): Date;
@@ -197,8 +200,8 @@ export interface Memories {
   settle(turn: ActiveTurn, status: DraftOf<'turn.finished'>['status']): Promise<void>;
 }
 
-/** `events` are logged with the result. */
-export type CallOutcome = Outcome & { events?: readonly EventDraft[] };
+/** A call may leave its result to child sessions. `events` are logged with either. */
+export type CallOutcome = (Outcome | { awaits: Wait }) & { events?: readonly EventDraft[] };
 
 export interface Advance {
   callId: string;
@@ -227,6 +230,21 @@ export interface Programs {
   saveOutput(callId: string, text: string, shownChars: number): Promise<{ text: string; ref?: string | undefined }>;
 }
 
+/** The program that a session hands its turns to. */
+export interface Outside {
+  access(turn: ActiveTurn): Promise<AgentAccess | Problem>;
+  /** One that is alive and has the copy ready. Throws if aborted. */
+  runner(signal: AbortSignal): Promise<string | Problem>;
+  /** Why a budget refuses a prompt, whose cost nobody can know beforehand. Throws if aborted. */
+  fund(turn: ActiveTurn, promptId: string, signal: AbortSignal): Promise<TurnError | null>;
+  /** Run or attach. An abort cancels the prompt, and its segment is still awaited. Undefined if the runner has died. */
+  read(
+    request: Omit<SegmentRequest, 'seen' | 'cancel'> & { turnId: string; runner: string },
+    onDelta: (kind: DeltaKind, text: string) => void,
+    cancel: AbortSignal,
+  ): Promise<Segment | undefined>;
+}
+
 /** Everything that the loop needs of the world. */
 export interface World {
   clock: Clock;
@@ -246,11 +264,12 @@ export interface World {
   programs: Programs;
   extensions: Extensions;
   memory: Memories;
+  outside: Outside;
   /** Runs a tool whose place is the store. */
   runStored(turn: ActiveTurn, call: StartedCall, cancel: AbortSignal): Promise<CallOutcome>;
   tools: readonly ToolSpec[];
-  /** Those that completion checks are made with. */
-  checkTools: readonly ToolSpec[];
+  /** Those that checks, flows and outside agents' requests are made with. */
+  ownTools: readonly ToolSpec[];
   hooks: readonly Hook[];
   publish(delta: Omit<LiveEvent, 'offset'>): void;
 }

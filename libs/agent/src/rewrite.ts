@@ -23,7 +23,7 @@ function afterFailure({ replaced }: SessionState, last: RequestRewrite, now: Req
 export async function beforeModel(world: World, state: SessionState, turn: ActiveTurn): Promise<EventDraft[]> {
   const tools = toolsOf(world.tools, turn).map(({ name }) => name);
   const { context, failures, rewrite } = await runHooks(world.hooks, 'before_model', turn, {
-    system: systemPrompt(tools.length > 0, world.settings.discipline),
+    system: systemPrompt(tools.length > 0, world.settings.discipline, turn.role),
     tools,
     messages: [...state.history, ...turn.inputs].map((message) => ({ role: message.role, text: withFiles(message) })),
   });

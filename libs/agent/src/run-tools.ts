@@ -10,6 +10,7 @@ import {
 } from '@muster/contracts';
 import { type Admission, admit } from './admit.ts';
 import { policyOf, specsFor } from './call-terms.ts';
+import { advanceFlow } from './children/flows.ts';
 import { resultTokensOf } from './context/gauge.ts';
 import { aboutCall, toolFinished } from './drafts.ts';
 import { withheldFor } from './examine.ts';
@@ -37,7 +38,7 @@ const specOf = (world: World, call: StepCall): ToolSpec | undefined =>
 /** Reads go together. Anything else goes alone, so a read sees every change that was asked for before it. */
 function firstBatch(world: World, calls: readonly StepCall[]): readonly StepCall[] {
   const isPlainRead = (spec: ToolSpec | undefined): boolean =>
-    spec?.tier === 'read' && !/^(program|person|proposal)$/.test(spec.place?.kind ?? '');
+    spec?.tier === 'read' && !spec.goesAlone && !/^(program|flow|person|proposal)$/.test(spec.place?.kind ?? '');
   const firstOther = calls.slice(0, PARALLEL_READS).findIndex((call) => !isPlainRead(specOf(world, call)));
   return calls.slice(0, firstOther < 0 ? PARALLEL_READS : Math.max(firstOther, 1));
 }
@@ -61,8 +62,10 @@ export async function planToolCalls(
   calls: readonly StepCall[],
   cancel: AbortSignal,
 ): Promise<Plan> {
-  await equip(world, turn, cancel);
-  if (calls[0]?.program) return { events: await advanceProgram(world, state, turn, calls[0], cancel) };
+  if (!turn.agent) await equip(world, turn, cancel);
+  const [first] = calls;
+  if (first?.program && first.task) return { events: await advanceFlow(world, state, turn, first, first.task) };
+  if (first?.program) return { events: await advanceProgram(world, state, turn, first, cancel) };
   const all = await planEach(world, firstBatch(world, calls), (call) => planCall(world, state, turn, call, cancel));
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
@@ -72,7 +75,7 @@ export async function planToolCalls(
     events: plans.flatMap((plan) => plan.events),
     async effect() {
       const done = await Promise.all(plans.flatMap((plan) => plan.effect?.() ?? []));
-      const instructions = done.flatMap((one) => one.instructions ?? []);
+      const instructions = turn.agent ? [] : done.flatMap((one) => one.instructions ?? []);
       return [...done.flatMap((one) => one.events), ...toFollow(state, turn, instructions)];
     },
   };
@@ -106,18 +109,16 @@ async function planCall(
     async () => {
       const withheld = withheldFor(specOf(world, call) ?? call, judged, await policyOf(world, turn, call));
       using limit = withinProgramTimeout(world, turn, call, cancel);
-      const {
-        result,
-        instructions,
-        processId,
-        events = [],
-      } = await runAtMostOnce(
+      const { events = [], ...outcome } = await runAtMostOnce(
         world,
         turn,
         { ...call, turnId: turn.id, runner, targets: judged.targets, withheld, maxTokens: resultTokensOf(turn, call) },
         limit.signal,
         Boolean(call.runner),
       );
+      if ('awaits' in outcome)
+        return { events: [...events, { type: 'child.awaited', turnId: turn.id, callId: call.id, ...outcome.awaits }] };
+      const { result, instructions, processId } = outcome;
       const process: EventDraft[] = processId
         ? [{ type: 'process.started', turnId: turn.id, callId: call.id, processId, runner }]
         : [];

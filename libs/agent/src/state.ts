@@ -1,10 +1,14 @@
 import type {
+  Check,
+  ChildEnd,
   CompactionCause,
   ContextSavings,
   ContextUse,
   DraftOf,
   EditorContext,
   Finish,
+  Flow,
+  FromAgent,
   Intent,
   Judged,
   Media,
@@ -12,6 +16,7 @@ import type {
   NativeReply,
   Priority,
   RequestRewrite,
+  RoleTerms,
   RunTerms,
   SentAttachment,
   SummaryPiece,
@@ -21,6 +26,7 @@ import type {
   TurnError,
   Withdrawal,
 } from '@muster/contracts';
+import type { Goal } from '@muster/flows';
 import { NOTHING_RECALLED, type Recollection } from './memory/state.ts';
 import type { ProgramState } from './programs/state.ts';
 
@@ -90,6 +96,14 @@ export interface QueuedTurn {
   editorContext: EditorContext | undefined;
   /** Set if a schedule sent it, and nobody is watching. */
   run: RunTerms | undefined;
+  role: RoleTerms | undefined;
+  /** The outside agent that it is handed to. */
+  agent: string | undefined;
+  /** Until it has begun. */
+  flow: Flow | undefined;
+  checks: readonly Check[];
+  from: FromAgent | undefined;
+  ancestors: readonly string[];
   /** What enters the history with the next step. */
   inputs: readonly UserMessage[];
   /** The messages that nothing has been recalled for yet. */
@@ -98,12 +112,18 @@ export interface QueuedTurn {
   wanted: { cause: Exclude<CompactionCause, 'limit'>; text: string } | undefined;
 }
 
+export type Wait = Pick<DraftOf<'child.awaited'>, 'childTurnIds' | 'until'>;
+
 export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
   runner?: string | null;
   judged?: Judged;
-  /** It is a completion check, which the schedule's owner wrote. */
-  isCheck?: true;
+  /** Set if no model made it: it is a completion check that a person wrote, or a flow or one of its calls. */
+  madeBy?: 'checks' | 'flow' | undefined;
+  /** Set for a flow. */
+  task?: { flow: Flow; goal: Goal; attachments: readonly SentAttachment[] };
+  /** It has started, and its result comes when these have ended. */
+  awaits?: Wait;
   /** The program that made it. */
   parentId?: string;
   /** Set for a program, from when it starts. */
@@ -123,8 +143,18 @@ export type Phase =
   | { kind: 'answered'; finish: Finish }
   | { kind: 'failed'; error: TurnError };
 
+/** A message that an outside agent is answering. */
+export interface OpenPrompt {
+  id: string;
+  runner: string;
+  /** How many segments of the answer are in the log. */
+  segment: number;
+  inputs: readonly UserMessage[];
+}
+
 export interface ActiveTurn extends QueuedTurn {
   phase: Phase;
+  prompt: OpenPrompt | undefined;
   steps: number;
   /** Failed model calls, in the whole turn and since the last good one. */
   failures: { total: number; inARow: number };
@@ -185,6 +215,10 @@ export interface SessionState {
   counted: { model: string; estimate: number; tokens: number } | undefined;
   /** Those that the model has not been told are gone, whether or not the history still names them. */
   attachments: readonly Pick<SentAttachment, 'path' | 'expiresAt'>[];
+  /** The turns of its children that have ended, by their ids. */
+  children: ReadonlyMap<string, ChildEnd>;
+  /** An outside agent's own id for this conversation, and what it says that has cost. */
+  outside: { session?: string | undefined; totalUsd?: string | undefined };
   /** The files whose content the model has read or written. */
   seen: ReadonlySet<string>;
   /** What its programs have stored, as JSON. */
@@ -203,6 +237,8 @@ export const EMPTY_SESSION: SessionState = {
   news: [],
   counted: undefined,
   attachments: [],
+  children: new Map(),
+  outside: {},
   seen: new Set(),
   store: new Map(),
 };

@@ -186,7 +186,7 @@ export class Simulation {
       policy: async () => ({ settings: USUAL_WORKSPACE, rules: [] }),
       tools: this.programs ? [...TOOLS, RUN_CODE] : TOOLS,
       programs: this.programs,
-      checkTools: [tool('bash', 'exec'), tool('check_file', 'read')],
+      ownTools: [tool('bash', 'exec'), tool('check_file', 'read')],
       extensions: { equip: async () => ({ skills: null, servers: [] }) },
       memory: { stamp: async () => '', passages: async () => [], settle: async () => {} },
       hooks: this.hooks,

@@ -54,6 +54,14 @@ export class SavedFolders {
     await fs.rename(file, target);
   }
 
+  /** Gives another session the files in these folders too. */
+  async share(from: string, to: string, folders: readonly string[]): Promise<void> {
+    for (const ref of await this.list(from)) {
+      const content = folders.some((folder) => ref.startsWith(folder)) && (await this.read(from, ref));
+      if (content) await this.write(to, ref, content);
+    }
+  }
+
   /** A file, or a folder with all in it. */
   remove(sessionId: string, ref: string): Promise<void> {
     return fs.rm(this.pathOf(sessionId, ref), { recursive: true, force: true });

@@ -47,3 +47,12 @@ export function describeCheck(check: Check): string {
       return `\`${check.command}\` exits with 0`;
   }
 }
+
+export const CHECK_FILE = 'check_file';
+const COMMAND_MS = 10 * 60_000;
+
+/** Checks are tool calls, so they pass the gate, run at most once and are audited like any other. */
+export const checkCall = (check: Check): { name: string; arguments: Record<string, unknown> } =>
+  check.kind === 'command'
+    ? { name: 'bash', arguments: { command: check.command, timeout_ms: COMMAND_MS } }
+    : { name: CHECK_FILE, arguments: check };

@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { SentAttachment, Withdrawal } from './attachments.ts';
 import { ChangeSummary, Direction } from './changes.ts';
+import { Check } from './checks.ts';
 import { Compaction, ContextSavings, ContextUse, SummaryPiece } from './context.ts';
+import { ChildEnd, ChildTurn, Flow, FromAgent } from './flows.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
 import { HookPoint, RequestRewrite } from './hooks.ts';
 import { Passage } from './knowledge.ts';
 import { MemoryDraft, MemorySource, Recalled, Standing, TopicStep } from './memory.ts';
+import { Execution } from './outside.ts';
 import { Held, Rates, Terms } from './prices.ts';
 import { TurnError } from './problems.ts';
 import { StoreChanges } from './programs.ts';
+import { RoleTerms } from './roles.ts';
 import { RunTerms } from './runs.ts';
 import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
 import { CallId, Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
@@ -21,6 +25,7 @@ export const ToolCall = z.object({
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
   malformed: z.string().optional().meta({ description: 'Why the arguments that the model sent could not be read' }),
+  execution: Execution.optional(),
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
@@ -64,7 +69,7 @@ const Decided = z
   .optional()
   .meta({ description: 'If a person was asked' });
 
-const toolCallFields = { callId: CallId, name: z.string(), parentId: Id.nullable() };
+const toolCallFields = { callId: CallId, name: z.string(), parentId: Id.nullable(), execution: Execution.optional() };
 
 export const LoggedEvent = z
   .discriminatedUnion('type', [
@@ -87,6 +92,12 @@ export const LoggedEvent = z
         .meta({ description: 'Those that were enabled when it was accepted. Null is all.' }),
       programs: z.boolean(),
       run: RunTerms.optional(),
+      role: RoleTerms.optional().meta({ description: 'Left out for the default role as it is built in' }),
+      flow: Flow.optional(),
+      agent: z.string().optional().meta({ description: 'The outside agent that it is handed to' }),
+      checks: z.array(Check).optional().meta({ description: 'Completion checks that a person wrote' }),
+      from: FromAgent.optional().meta({ description: 'Set if an agent wrote it, and no person' }),
+      ancestors: z.array(Id).optional().meta({ description: 'In a child session: those above it, the root first' }),
       compact: z.object({ focus: z.string() }).optional().meta({ description: 'Set if it is /compact' }),
       trace: z.string().optional().meta({ description: "The request's span, as a W3C traceparent" }),
       wakes: z
@@ -152,6 +163,9 @@ export const LoggedEvent = z
       media: z.array(z.string()).optional().meta({ description: 'The attachments that it shows as media' }),
       summary: SummaryPiece.optional().meta({ description: 'Set if it asks for a summary, and is no step' }),
       programs: z.literal(false).optional().meta({ description: 'This model is set to have no programs' }),
+      outside: z.object({ promptId: Id, runner: Id }).optional().meta({
+        description: "Set for a segment of an outside agent's answer. The first has the prompt's id as its own.",
+      }),
     }),
     logged('model.finished', {
       callId: CallId,
@@ -176,6 +190,12 @@ export const LoggedEvent = z
         .nullable()
         .optional()
         .meta({ description: 'In place of `text`, if a summary was asked for. Null if it is of no use.' }),
+      outside: z
+        .object({ promptId: Id, ended: z.boolean(), session: z.string().optional(), totalUsd: Usd.optional() })
+        .optional()
+        .meta({
+          description: "Of an outside agent's segments, only the one that has `ended` has the usage and the cost",
+        }),
     }),
     logged('tool.started', {
       ...toolCallFields,
@@ -232,6 +252,17 @@ export const LoggedEvent = z
       calls: z
         .array(ToolCall)
         .meta({ description: "One for each of the run's checks. No model made them, or sees them." }),
+    }),
+    logged('flow.started', {
+      calls: z
+        .array(ToolCall)
+        .meta({ description: "One call, which works as a program does. Its result is the turn's answer." }),
+    }),
+    logged('child.started', { callId: CallId, ...ChildTurn.shape, role: z.string() }),
+    logged('child.awaited', { callId: CallId, childTurnIds: z.array(Id), until: Time.optional() }),
+    logged('child.finished', ChildEnd.shape),
+    logged('session.continued', {
+      workspace: z.string().meta({ description: 'Where the conversation goes on from here' }),
     }),
     logged('program.waiting', {
       callId: CallId,
@@ -294,3 +325,6 @@ export type LiveEvent = z.infer<typeof LiveEvent>;
 
 export const SessionEvent = z.discriminatedUnion('type', [LoggedEvent, LiveEvent]).meta({ id: 'SessionEvent' });
 export type SessionEvent = z.infer<typeof SessionEvent>;
+
+/** Whether it settles a row of the ledger. */
+export const isBilled = ({ outside }: Pick<DraftOf<'model.finished'>, 'outside'>): boolean => outside?.ended ?? true;

@@ -138,3 +138,6 @@ export type Withheld = z.infer<typeof Withheld>;
 /** What a call was aimed at: its command, or its paths. */
 export const targetOf = ({ command, targets }: Judged): string =>
   command ?? targets.map(({ path, resolved }) => resolved ?? path).join(', ');
+
+/** The rule of a verdict that asks only because its tool always does. */
+export const CONFIRMATION = 'confirmation';

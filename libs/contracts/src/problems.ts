@@ -58,6 +58,9 @@ export const TurnError = z
       'forbidden',
       'workspace_unavailable',
       'too_many_crashes',
+      'plan_invalid',
+      'flow_failed',
+      'agent_failed',
     ]),
     detail: z.string(),
   })

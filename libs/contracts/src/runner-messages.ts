@@ -8,6 +8,7 @@ import { PathUse, Target, Withheld } from './gate-values.ts';
 import { CodeFile } from './knowledge.ts';
 import { McpAccess, McpKnown, McpListing, McpNews, McpTool } from './mcp.ts';
 import { Nothing, rpc } from './messages.ts';
+import { AgentAccess, Segment, SegmentRequest, SignInMethod, SignInState } from './outside.ts';
 import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './programs.ts';
 import { FoundSkill, UnpackedSkill } from './skills.ts';
 import { ToolResult } from './tool-values.ts';
@@ -204,6 +205,20 @@ export const runnerRpc = {
     AdvanceRequest,
     AdvanceReply.or(z.object({ isFenced: z.literal(true) })).nullable(),
   ),
+  readSegment: rpc(
+    'read-segment',
+    InTurn.extend({ epoch: z.int(), ...SegmentRequest.shape }),
+    Segment.or(z.object({ isFenced: z.literal(true) })).nullable(),
+  ),
+  signInMethods: rpc('sign-in-methods', AgentAccess, z.object({ methods: z.array(SignInMethod) }).nullable()),
+  /** With a method, it begins anew. */
+  signIn: rpc(
+    'sign-in',
+    z.object({ access: AgentAccess, method: z.string().optional(), input: z.string().optional(), offset: z.int() }),
+    SignInState,
+  ),
+  /** Removes an outside agent's home folders, or one person's. */
+  forgetAgent: rpc('forget-agent', z.object({ id: Id, userId: Id.optional() }), Nothing.nullable()),
   freeProgram: rpc('free-program', z.object({ sessionId: Id, epoch: z.int() }), Nothing),
   saveOutput: rpc(
     'save-output',
@@ -234,6 +249,8 @@ export const runnerRpc = {
     InTurn.extend({ forkId: Id, endedAt: Time, later: z.array(z.object({ turnId: Id, hasChanges: z.boolean() })) }),
     Restored,
   ),
+  /** Gives session `forkId` a copy of the files as they are now, unless it has one. */
+  branch: rpc('branch', InTurn.extend({ forkId: Id }), Nothing.nullable()),
   listCommands: rpc('list-commands', InSession, z.array(RunningCommand)),
   stopCommand: rpc('stop-command', InSession.extend({ callId: CallId }), Nothing),
 };

@@ -33,6 +33,8 @@ export type ToolPlace<Arguments> =
   | { kind: 'plugin' }
   /** The worker drives it, and a runner evaluates it. */
   | { kind: 'program' }
+  /** The same for a plan, a pipeline or an experiment, which the worker works out itself. */
+  | { kind: 'flow' }
   /** The turn parks until a person answers. */
   | { kind: 'person'; question(args: Arguments): Question }
   /** The same, until a person confirms or declines. The gateway does what is confirmed. */
@@ -53,6 +55,10 @@ export interface ToolSpec<Arguments = unknown> {
   repeatable: boolean;
   /** Without one, it has a handler in the runner. */
   place?: ToolPlace<Arguments>;
+  /** It is about what the calls before it began, so it does not go together with them, though it only reads. */
+  goesAlone?: true;
+  /** Why a person must allow each call, whatever the mode and the rules allow. */
+  confirm?(args: Arguments): string;
   /** Its only argument is `input`, a text, which models that can may write as it is and not inside JSON. */
   takesText?: true;
   /** Where programs are on, a tool is reached only from those, unless it is offered `both` ways or only `direct`ly. */
@@ -67,7 +73,9 @@ export interface ToolSpec<Arguments = unknown> {
   group?: string;
   /** For the gate to judge: the paths that a call names, and the command line that it comes to. */
   paths?(args: Arguments): PathUse[];
-  command?(args: Arguments): string;
+  command?(args: Arguments): string | undefined;
+  /** The tool whose rules hold for a call, where that is another. */
+  judgedAs?(args: Arguments): string;
   /** It shows the names of files, and nothing of their content. */
   namesOnly?: true;
   /** Only its handler can tell which paths a call would write. */

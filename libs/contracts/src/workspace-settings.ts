@@ -61,6 +61,11 @@ export const WorkspaceSettings = z.object({
   memory: z.boolean().meta({ description: 'Its sessions recall memories, and propose them' }),
   extractMemories: z.boolean().meta({ description: 'After each turn, a model call looks for what to propose' }),
   standingTokens: z.int().min(0).max(20_000).meta({ description: 'The budget for decisions and open to-dos' }),
+  autoPlan: z
+    .enum(['off', 'review', 'run'])
+    .meta({ description: 'A message with several jobs gets a plan, reviewed or not' }),
+  experiments: z.boolean(),
+  experimentRuns: z.int().min(1).max(60).meta({ description: 'The most runs in one experiment' }),
   defaultMode: Mode,
   reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
   otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
@@ -92,6 +97,9 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   memory: true,
   extractMemories: false,
   standingTokens: 800,
+  autoPlan: 'off',
+  experiments: false,
+  experimentRuns: 12,
   defaultMode: 'write',
   reviewEdits: false,
   otherApprover: false,

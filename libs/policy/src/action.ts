@@ -20,6 +20,8 @@ export interface Policy {
   tools: readonly string[] | null;
   /** In a schedule's run: the tools that it has. */
   listed?: readonly string[] | undefined;
+  /** Null is all tools. */
+  role?: { name: string; tools: readonly string[] | null } | undefined;
   reviewEdits: boolean;
   /** Nobody's own words or habits approve anything. */
   otherApprover: boolean;

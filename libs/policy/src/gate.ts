@@ -98,7 +98,9 @@ export function judgeEach(action: Action, policy: Policy): Verdict[] {
   const isOff = policy.tools !== null && !policy.tools.includes(action.tool);
   // A compaction's notes send the model there, and it shows nothing that the run has not seen.
   const isUnlisted = policy.listed?.includes(action.tool) === false && action.tool !== SEARCH_HISTORY;
+  const isBeyondRole = policy.role?.tools?.includes(action.tool) === false && action.tool !== SEARCH_HISTORY;
   return [
+    ...(isBeyondRole ? [verdict('deny', 'role', `The role ${policy.role?.name} does not have ${action.tool}.`)] : []),
     ...(isOff ? [verdict('deny', 'tool-off', `${action.tool} is not enabled in this workspace.`)] : []),
     ...(isUnlisted ? [verdict('deny', 'tool-unlisted', `${action.tool} is not among this schedule's tools.`)] : []),
     ...action.targets.flatMap(checkTarget),

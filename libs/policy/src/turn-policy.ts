@@ -1,4 +1,12 @@
-import { type GateRule, type Intent, Mode, type PathUse, type WorkspaceSettings } from '@muster/contracts';
+import {
+  type GateRule,
+  type Intent,
+  type Mode,
+  type PathUse,
+  type RoleTerms,
+  stricterMode,
+  type WorkspaceSettings,
+} from '@muster/contracts';
 import type { Policy } from './action.ts';
 import { inWorkspace, isSecretFile, isUnder } from './paths.ts';
 import type { CommandLine } from './shell/syntax.ts';
@@ -14,28 +22,35 @@ export interface Actor {
   userId: string;
   mode: Mode;
   intent: Intent;
+  role?: RoleTerms | undefined;
+  /** The sessions above a child. Their rules hold for it too. */
+  ancestors?: readonly string[] | undefined;
   /** Set for a run. Null is every tool. */
   schedule?: { id: string; tools: readonly string[] | null } | undefined;
 }
 
 function modeFor(
   { otherApprover, defaultMode }: WorkspaceSettings,
-  { mode, intent }: Actor,
+  { mode, intent, role }: Actor,
 ): Pick<Policy, 'mode' | 'modeReason'> {
-  if (intent.readOnly && mode !== 'read_only')
-    return { mode: 'read_only', modeReason: 'The person asked that nothing be changed in this turn.' };
-  // Whoever could choose mode auto would need nobody's approval.
-  const isCapped = otherApprover && Mode.options.indexOf(mode) > Mode.options.indexOf(defaultMode);
-  return isCapped
-    ? { mode: defaultMode, modeReason: 'This workspace wants a second person, so its own mode holds.' }
-    : { mode };
+  const caps: [Mode | null | undefined, string][] = [
+    [intent.readOnly ? 'read_only' : null, 'The person asked that nothing be changed in this turn.'],
+    // Whoever could choose mode auto would need nobody's approval.
+    [otherApprover ? defaultMode : null, 'This workspace wants a second person, so its own mode holds.'],
+    [role?.mode, `The role ${role?.name} has a mode of its own.`],
+  ];
+  return caps.reduce<Pick<Policy, 'mode' | 'modeReason'>>(
+    (held, [cap, modeReason]) => (cap && stricterMode(held.mode, cap) !== held.mode ? { mode: cap, modeReason } : held),
+    { mode },
+  );
 }
 
 /** What people have allowed while they watched was not given to an unattended run. Only its schedule's rules allow. */
 function holdsFor(actor: Actor, { effect, sessionId, scheduleId, userId }: GateRule): boolean {
   if (scheduleId) return scheduleId === actor.schedule?.id;
   if (actor.schedule && effect === 'allow') return false;
-  return (sessionId ?? actor.sessionId) === actor.sessionId && (userId ?? actor.userId) === actor.userId;
+  const isHere = !sessionId || sessionId === actor.sessionId || (actor.ancestors?.includes(sessionId) ?? false);
+  return isHere && (userId ?? actor.userId) === actor.userId;
 }
 
 export function policyFor({ settings, rules }: WorkspacePolicy, actor: Actor): Policy {
@@ -43,6 +58,7 @@ export function policyFor({ settings, rules }: WorkspacePolicy, actor: Actor): P
   return {
     ...modeFor(settings, actor),
     rules: rules.filter((rule) => holdsFor(actor, rule)),
+    role: actor.role,
     listed: actor.schedule?.tools ?? undefined,
     ...{ tools, reviewEdits, otherApprover },
   };

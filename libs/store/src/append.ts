@@ -28,7 +28,7 @@ const ACCEPTING = `
       strikes = case when h.got_on then 0 else s.strikes end,
       owner = case when h.release then null else s.owner end,
       wake_at = case when h.release then h.wake_at else s.wake_at end
-    from held h where s.id = h.id and s.id = any(array(select id from held)) returning s.id, s.workspace_id
+    from held h where s.id = h.id and s.id = any(array(select id from held)) returning s.id, s.workspace_id, s.ancestors[1] as root_id
   ), logged as (
     insert into events (session_id, seq, version, type, payload)
     select field[1]::uuid, field[2]::int, ${EVENT_VERSION}, field[3], field[4]
@@ -58,9 +58,9 @@ const WRITES: Record<string, [table: string, write: (rows: string) => string]> =
   opened: [
     'model_calls',
     (rows) => `
-      insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd, held, schedule_id, kind)
+      insert into model_calls (id, session_id, turn_id, user_id, workspace_id, provider, model, hold_usd, held, schedule_id, kind, root_id)
       select c.id, c.session_id, c.turn_id, t.user_id, a.workspace_id, c.provider, c.model, c.hold_usd, c.held,
-        t.schedule_id, coalesce(c.kind, case when t.schedule_id is null then 'chat' else 'schedule' end)
+        t.schedule_id, coalesce(c.kind, case when t.schedule_id is null then 'chat' else 'schedule' end), a.root_id
       from ${rows} c join accepted a on a.id = c.session_id,
         lateral (select user_id, schedule_id from turns where id = c.turn_id offset 0) t`,
   ],

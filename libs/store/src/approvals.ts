@@ -4,7 +4,7 @@ import { atomically, type Db } from './database.ts';
 import { decodeEvent, type EventRow } from './events.ts';
 import { type Appended, appendDecided } from './inbox.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
-import { maySee } from './sessions.ts';
+import { familyOf, maySee } from './sessions.ts';
 
 const eventAt = <Row>(column: string) =>
   sql<Row>`(select to_json(e) from events e where e.session_id = approvals.session_id and e.seq = ${sql.ref(column)})`;
@@ -80,7 +80,7 @@ export async function listApprovals(
     .where((eb) => eb.or([maySee(db, user, 'session_id'), eb('needsOther', '=', true).and(amongColleagues)]))
     .where('id', '>', cursor);
   if (forMe) query = query.where(amongColleagues).where(sql<boolean>`needs_other <> (${SENDER} = ${user.id})`);
-  if (sessionId) query = query.where('sessionId', '=', sessionId);
+  if (sessionId) query = query.where(sql<boolean>`session_id in ${familyOf(sessionId)}`);
   if (tool) query = query.where('tool', '=', tool);
   if (status) query = query.where('status', '=', status);
   return toPage(

@@ -44,8 +44,8 @@ export function createBudget(
       .values({ ...fields, id })
       .execute();
     const counted = fields.sessionId
-      ? sql`select (started_at at time zone ${ZONE})::date as day, workspace_id, user_id, schedule_id, session_id, coalesce(cost_usd, 0) as cost_usd,
-          (cost_usd is null)::int as unpriced_calls from model_calls where session_id = ${fields.sessionId} and rolled_up`
+      ? sql`select (started_at at time zone ${ZONE})::date as day, workspace_id, user_id, schedule_id, coalesce(root_id, session_id) as session_id, coalesce(cost_usd, 0) as cost_usd,
+          (cost_usd is null)::int as unpriced_calls from model_calls where (session_id = ${fields.sessionId} or root_id = ${fields.sessionId}) and rolled_up`
       : sql`select *, null::uuid as session_id from model_totals where grain = ${fields.period === 'day' ? 'day' : 'month'}`;
     await sql`
       insert into budget_totals select b.id, period_start(b.period, day), sum(cost_usd), sum(unpriced_calls)

@@ -12,7 +12,7 @@ export interface Lease {
   seconds: number;
 }
 
-type ClaimRow = CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'>;
+type ClaimRow = CopyRow & Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'strikes'> & { ancestors: string[] | null };
 
 export interface Claim extends StoredCopy {
   sessionId: string;
@@ -22,6 +22,8 @@ export interface Claim extends StoredCopy {
   /** The worker that had it let its lease run out. */
   isTakeover: boolean;
   strikes: number;
+  /** The sessions above it, the root first. */
+  ancestors: string[];
   opening?: Opening;
 }
 
@@ -69,7 +71,7 @@ function claiming<Row extends ClaimRow = ClaimRow>(
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${struckIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
-    returning s.id, s.epoch, s.strikes, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential,
+    returning s.id, s.epoch, s.strikes, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, s.copy_id, to_json(s.ancestors) as ancestors, w.source, w.trusted, w.settings, w.sealed_credential,
       w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank ${returned}`;
 }
 
@@ -80,6 +82,7 @@ const toClaim = (row: ClaimRow): Claim => ({
   isBlank: row.isBlank,
   isTakeover: row.isTakeover,
   strikes: row.strikes,
+  ancestors: row.ancestors ?? [],
 });
 
 const claimOne = prepared((_, workerId: Value<string>, seconds: Value<number>, sessionId: Value<string>) =>

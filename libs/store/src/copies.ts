@@ -7,6 +7,7 @@ import {
   type WorkingCopy,
   type WorkspaceSettings,
 } from '@muster/contracts';
+import { sql } from 'kysely';
 import type { Db } from './database.ts';
 import type { Sealer } from './sealer.ts';
 
@@ -16,6 +17,7 @@ export interface CopyRow {
   workspaceId: string;
   ref: string | null;
   forkedFrom: string | null;
+  copyId: string | null;
   source: Source;
   trusted: boolean;
   settings: Partial<WorkspaceSettings>;
@@ -28,21 +30,21 @@ export interface StoredCopy {
   sealedCredential: Buffer | null;
 }
 
-function sourceOf({ source, ref, forkedFrom }: CopyRow): Source {
-  if (source.kind === 'git') return { ...source, ref: ref ?? source.ref };
-  // A fork of a host folder lives in the data folder.
-  return forkedFrom ? { kind: 'empty' } : source;
-}
-
-/** A fork, and each session of a git workspace, has a copy of its own. All others share their workspace's. */
+/** A fork, and each session of a git workspace, has a copy of its own. A child has its parent's, and all others their workspace's. */
 export function copyOf(row: CopyRow): StoredCopy {
-  const { workspaceId, trusted, sealedCredential } = row;
-  const id = row.source.kind === 'git' || row.forkedFrom ? row.id : workspaceId;
+  const { workspaceId, trusted, sealedCredential, source, ref } = row;
+  const id = row.copyId ?? (source.kind === 'git' || row.forkedFrom ? row.id : workspaceId);
+  // A copy of a host folder lives in the data folder.
+  const own: Source =
+    source.kind === 'git' ? { ...source, ref: ref ?? source.ref } : id === workspaceId ? source : { kind: 'empty' };
   return {
-    copy: { id, workspaceId, source: sourceOf(row), trusted, settings: { ...USUAL_WORKSPACE, ...row.settings } },
+    copy: { id, workspaceId, source: own, trusted, settings: { ...USUAL_WORKSPACE, ...row.settings } },
     sealedCredential,
   };
 }
+
+/** The same in SQL, for a session `s` in a workspace `w`. */
+export const COPY_ID = sql`coalesce(s.copy_id, case when w.source->>'kind' = 'git' or s.forked_from is not null then s.id else w.id end)`;
 
 const contextOf = (workspaceId: string): string => `git credential of ${workspaceId}`;
 

@@ -1,8 +1,9 @@
 import { Refusal } from '@muster/contracts';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
+import { COPY_ID } from './copies.ts';
 import { atomically, type Db } from './database.ts';
 import { lockOpenTurns } from './inbox.ts';
-import { NOW } from './secrets.ts';
+import { familyOf } from './sessions.ts';
 
 export interface Discard {
   sessionId: string;
@@ -11,19 +12,28 @@ export interface Discard {
   onlyIgnored: boolean;
 }
 
-/** The log goes at once. The files are noted in the same transaction, so that no crash leaves them behind. */
-export function deleteSession(db: Db, discard: Omit<Discard, 'onlyIgnored'>): Promise<void> {
+/** Deletes root sessions with their children. The files are noted in the same statement, so that no crash leaves them behind. */
+export const deleting = (roots: RawBuilder<unknown>): RawBuilder<unknown> => sql`
+  with roots as materialized (${roots}), gone as (delete from sessions where id in (select id from roots) returning id), noted as (
+    insert into discards (session_id, copy_id)
+    select s.id, ${COPY_ID} from sessions s join workspaces w on w.id = s.workspace_id
+    where s.id = any(array(select id from roots) || array(select id from sessions where parent_id is not null and ancestors && array(select id from roots)))
+    on conflict (session_id) do update set only_ignored = false, due_at = now())
+  select id from gone`;
+
+export function deleteSession(db: Db, sessionId: string): Promise<void> {
   return atomically(db, async (tx) => {
-    const [open] = await lockOpenTurns(tx, discard.sessionId);
-    if (open)
-      throw new Refusal('session_busy', `Turn ${open.id} is ${open.status}. Stop it, and then delete the session.`);
-    const { numDeletedRows } = await tx.deleteFrom('sessions').where('id', '=', discard.sessionId).executeTakeFirst();
-    if (numDeletedRows)
-      await tx
-        .insertInto('discards')
-        .values(discard)
-        .onConflict((conflict) => conflict.column('sessionId').doUpdateSet({ onlyIgnored: false, dueAt: NOW }))
-        .execute();
+    const { rows } = await sql<{ id: string }>`select * from ${familyOf(sessionId)} family(id)`.execute(tx);
+    for (const { id } of rows) {
+      const [open] = await lockOpenTurns(tx, id);
+      const where = id === sessionId ? '' : ` of its child ${id}`;
+      if (open)
+        throw new Refusal(
+          'session_busy',
+          `Turn ${open.id}${where} is ${open.status}. Stop it, and then delete the session.`,
+        );
+    }
+    await deleting(sql`select ${sessionId}::uuid as id`).execute(tx);
   });
 }
 

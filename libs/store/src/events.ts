@@ -46,7 +46,7 @@ export async function readEvents(
 export async function readStepUpTo(db: Db, sessionId: string, seq: number): Promise<LoggedEvent[]> {
   const { rows } = await sql<EventRow>`
     select seq, version, payload from events where session_id = ${sessionId} and seq <= ${seq} and seq >= (
-      select max(seq) from events where session_id = ${sessionId} and seq <= ${seq} and type = 'model.started')
+      select max(seq) from events where session_id = ${sessionId} and seq <= ${seq} and type in ('model.started', 'flow.started'))
     order by seq`.execute(db);
   return rows.map(decodeEvent);
 }
@@ -64,8 +64,8 @@ export async function readLog(db: Db, sessionId: string): Promise<LoggedEvent[]>
 const PAGE_EVENTS = 500;
 
 /** In pages, so that a long session is never held whole. */
-export async function* pagedLog(db: Db, sessionId: string): AsyncGenerator<LoggedEvent> {
-  for (let [afterSeq, more] = [0, true]; more; ) {
+export async function* pagedLog(db: Db, sessionId: string, from = 0): AsyncGenerator<LoggedEvent> {
+  for (let [afterSeq, more] = [from, true]; more; ) {
     const page = await readEvents(db, sessionId, afterSeq, PAGE_EVENTS);
     yield* page.events;
     [afterSeq, more] = [page.events.at(-1)?.seq ?? afterSeq, page.more];

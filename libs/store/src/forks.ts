@@ -16,7 +16,10 @@ export async function logUpTo(db: Db, sessionId: string, turnId: string): Promis
     .where('seq', '<=', db.selectFrom('turns').select('endSeq').where('id', '=', turnId))
     .orderBy('seq')
     .execute();
-  const events = rows.map(decodeEvent);
+  return forkedLog(rows.map(decodeEvent));
+}
+
+export function forkedLog(events: readonly LoggedEvent[]): LoggedEvent[] {
   const ended = events.filter(({ type }) => type === 'turn.finished').map((event) => event.turnId);
   // Turns are listed by id, and these all come from one millisecond.
   const fresh = ended.map(() => randomUUIDv7()).sort();

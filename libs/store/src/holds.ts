@@ -23,7 +23,8 @@ export async function takeHold(
   db: Db,
   { holder, callId, ask, workspaceId, userId, scheduleId, sessionId }: HoldRequest,
 ): Promise<HoldAnswer> {
-  const wanted = sql`row(${holder.id}, ${holder.epoch}, ${callId}, ${workspaceId}, ${userId}, ${scheduleId}, ${sessionId}, ${ask?.full ?? null}, null)::holds`;
+  const root = sql`(select coalesce(ancestors[1], id) from sessions where id = ${sessionId})`;
+  const wanted = sql`row(${holder.id}, ${holder.epoch}, ${callId}, ${workspaceId}, ${userId}, ${scheduleId}, ${root}, ${ask?.full ?? null}, null)::holds`;
   const { rows } =
     await sql<HoldAnswer>`select * from take_hold(${wanted}, ${ask?.decent ?? null}, ${ask?.least ?? null})`.execute(
       db,

@@ -15,6 +15,7 @@ export type Input = DraftOf<
   | 'changes.restored'
   | 'tool.resolved'
   | 'memory.proposed'
+  | 'child.finished'
 >;
 
 export interface Appended {
@@ -74,6 +75,7 @@ function turnChange(input: Exclude<Input, Queued>, at: string): RawBuilder<unkno
     case 'tool.resolved':
       return sql`update tool_calls set finding = ${input.finding}, found_by = ${input.userId}, found_at = ${at} where id = ${input.callId}`;
     case 'notice':
+    case 'child.finished':
     case 'memory.proposed':
     case 'process.ended':
     case 'changes.restored':
@@ -150,4 +152,11 @@ export function appendDecided(
       appended.push(await appendInput(tx, sessionId, input));
     return appended;
   });
+}
+
+/** A turn that has not started has nothing for a worker to stop, so it ends here and now. */
+export function toCancel(turn: OpenTurn | undefined, userId: string): Input[] {
+  if (!turn || turn.cancelRequested) return [];
+  if (turn.status === 'queued') return [{ type: 'turn.finished', turnId: turn.id, status: 'cancelled' }];
+  return [{ type: 'turn.cancel_requested', turnId: turn.id, userId }];
 }

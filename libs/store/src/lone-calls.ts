@@ -14,9 +14,11 @@ export async function openLoneCall(
   const { providerId, modelId } = splitModelName(call.model);
   const { workspaceId = null, sessionId = null, turnId = null, scheduleId = null } = call;
   await sql`
-    insert into model_calls (id, user_id, provider, model, kind, hold_usd, held, workspace_id, session_id, turn_id, schedule_id)
+    insert into model_calls (id, user_id, provider, model, kind, hold_usd, held, workspace_id, session_id, turn_id, schedule_id, root_id)
     values (${call.id}, ${call.userId}, ${providerId}, ${modelId}, ${call.kind}, ${call.holdUsd}, ${JSON.stringify(call.held)},
-      ${workspaceId}, ${sessionId}, ${turnId}, ${scheduleId})`.execute(db);
+      ${workspaceId}, ${sessionId}, ${turnId}, ${scheduleId}, (select ancestors[1] from sessions where id = ${sessionId}))`.execute(
+    db,
+  );
 }
 
 export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
@@ -24,11 +26,13 @@ export async function settleLoneCall(db: Db, call: Settled): Promise<void> {
   await sql`${sql.raw(SETTLING)} from ${rows} c where m.id = c.id and m.outcome is null`.execute(db);
 }
 
-/** Such a call has no log from which another worker would find that it was lost. */
+/** Such a call has no log from which another worker would find that it was lost. Nor has an outside agent's prompt, once its turn was given up. */
 export async function settleLostLoneCalls(db: Db, olderThanSeconds: number): Promise<number> {
   const { numAffectedRows } = await sql`
     update model_calls set outcome = 'unknown', estimated = true, cost_usd = hold_usd
-    where not rolled_up and outcome is null and (session_id is null or kind in ('embedding', 'extraction'))
+    where not rolled_up and outcome is null
+      and (session_id is null or kind in ('embedding', 'extraction')
+        or kind = 'external' and not exists (select from turns where id = turn_id and end_seq is null))
       and started_at < now() - make_interval(secs => ${olderThanSeconds})`.execute(db);
   return Number(numAffectedRows);
 }

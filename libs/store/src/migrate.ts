@@ -12,6 +12,7 @@ import * as speed from './migrations/0007-speed.ts';
 import * as attachments from './migrations/0008-attachments.ts';
 import * as extensions from './migrations/0009-extensions.ts';
 import * as memory from './migrations/0010-memory.ts';
+import * as agents from './migrations/0011-agents.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -24,6 +25,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0008-attachments': attachments,
   '0009-extensions': extensions,
   '0010-memory': memory,
+  '0011-agents': agents,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -1,12 +1,16 @@
 import {
+  type AgentRole,
   type DraftOf,
   Refusal,
+  type RoleTerms,
   type Session,
   splitModelName,
   type TuningFields,
   type WorkspaceModels,
 } from '@muster/contracts';
+import { termsOf } from '@muster/flows';
 import { type ModelChoice, modelsOf, tuningOf } from '@muster/models';
+import { roleNamed } from './agent-roles.ts';
 import { listingsOf } from './catalog.ts';
 import type { Db } from './database.ts';
 import { choiceIn } from './model-choice.ts';
@@ -80,4 +84,24 @@ export async function modelsForTurn(
   const model =
     own?.kind === 'usable' ? own.name : await ownName(db, choice, 'model', (!replaced && session.model) || 'default');
   return { model, fallbacks: await choice.fallbacks(model), tuning: tuningOf(session, workspaceModels), replaced };
+}
+
+/**
+ * The same, with its role. `asked` is a role for this turn alone, whose model then comes before the session's.
+ * A role's model that is gone is refused, and not replaced: nobody in the session could put it right.
+ */
+export async function termsForTurn(
+  db: Db,
+  view: Parameters<typeof modelsForTurn>[1] & { session: Pick<Session, 'role'> },
+  { choice, roles, asked }: { choice: ModelChoice; roles: readonly AgentRole[]; asked?: string | undefined },
+): Promise<Awaited<ReturnType<typeof modelsForTurn>> & { role: RoleTerms | undefined }> {
+  const [{ session }, role] = [view, roleNamed(roles, asked ?? view.session.role)];
+  const own =
+    role.model &&
+    (asked || !session.model) &&
+    (await ownName(db, choice, `the model of the role ${role.name}`, role.model));
+  return {
+    ...(await modelsForTurn(db, { ...view, session: { ...session, model: own || session.model } }, choice)),
+    role: termsOf(role),
+  };
 }

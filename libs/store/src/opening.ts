@@ -24,7 +24,7 @@ export interface OpeningRow {
 /** More columns for a claim of session `s` in workspace `w`. */
 export const OPENING = sql`,
   (select json_agg(c) from working_copies c
-    where c.id = any(array[s.id, w.id]) and (select d.id from dead_runners d where d.id = c.runner) is null) as placements,
+    where c.id = any(array[s.id, w.id, s.copy_id]) and (select d.id from dead_runners d where d.id = c.runner) is null) as placements,
   s.last_seq, (select json_agg(e order by seq) from (
     select seq, version, payload from events where session_id = s.id and octet_length(payload) <= ${sql.lit(SHORT_LOG.eventBytes)}
       and s.strikes = 0 and s.last_seq <= ${sql.lit(SHORT_LOG.events)}) e) as log,

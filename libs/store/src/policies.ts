@@ -1,12 +1,20 @@
-import { type ProviderSecrets, type Settings, USUAL_WORKSPACE, type WorkspaceModels } from '@muster/contracts';
+import {
+  type AgentRole,
+  type ProviderSecrets,
+  type Settings,
+  USUAL_WORKSPACE,
+  type WorkspaceModels,
+} from '@muster/contracts';
 import { ModelChoice } from '@muster/models';
 import { Masker, type WorkspacePolicy } from '@muster/policy';
+import { allRoles } from './agent-roles.ts';
 import { openCredential } from './copies.ts';
 import type { Db } from './database.ts';
 import { openGrant } from './extensions/grants.ts';
 import { type ExtensionsInUse, extensionsInUse } from './extensions/owners.ts';
 import { openServer } from './extensions/servers.ts';
 import { type MemoryInUse, memoryInUse } from './memory/in-use.ts';
+import { openAgentEnv } from './outside-agents.ts';
 import { findModelAt, type ModelAt, openSecrets } from './providers.ts';
 import { rulesIn } from './rules.ts';
 import type { Sealer } from './sealer.ts';
@@ -50,6 +58,7 @@ export class Policies {
   private knownBudgets: Cached<boolean> | undefined;
   private knownExtensions: Cached<ExtensionsInUse> | undefined;
   private knownMemory: Cached<MemoryInUse> | undefined;
+  private knownRoles: Cached<AgentRole[]> | undefined;
   private knownMasker: Cached<Masker> | undefined;
 
   /** `env` is where providers' keys may come from. */
@@ -108,6 +117,11 @@ export class Policies {
     return this.knownMemory.value;
   }
 
+  roles(): Promise<AgentRole[]> {
+    this.knownRoles = cached(this.knownRoles, POLICY_FRESH_MS, () => allRoles(this.db));
+    return this.knownRoles.value;
+  }
+
   masker(): Promise<Masker> {
     this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
     return this.knownMasker.value;
@@ -120,6 +134,7 @@ export class Policies {
     this.knownBudgets = undefined;
     this.knownExtensions = undefined;
     this.knownMemory = undefined;
+    this.knownRoles = undefined;
   }
 
   private async load(workspaceId: string): Promise<WorkspacePolicy> {
@@ -144,7 +159,11 @@ export class Policies {
       .select(['serverId', 'signer', 'sealedGrant'])
       .where('sealedGrant', 'is not', null)
       .execute();
+    const agents = await db.selectFrom('outsideAgents').select(['id', 'sealedEnv']).execute();
     const credentials = [
+      ...agents
+        .flatMap((agent) => Object.entries(openAgentEnv(sealer, agent) ?? {}))
+        .flatMap(([name, value]) => (/key|token|secret|password/i.test(name) ? value : [])),
       ...servers.flatMap((server) => openServer(sealer, server)?.secrets ?? []),
       ...grants.map((link) => openGrant(sealer, link, link.sealedGrant)?.accessToken),
       ...providers.flatMap((provider) => [

@@ -3,6 +3,8 @@ import {
   type DraftOf,
   type Finish,
   type Held,
+  isBilled,
+  isFlowTool,
   type LoggedEvent,
   type Rates,
   splitModelName,
@@ -28,7 +30,7 @@ interface CallOpening {
   hold_usd: string | null;
   held: Held | undefined;
   /** Else it is its turn's. */
-  kind: 'summary' | undefined;
+  kind: 'summary' | 'external' | undefined;
 }
 
 interface CallSettlement {
@@ -57,7 +59,7 @@ export function settlementOf(session_id: string | null, call: Settled): CallSett
   const usage = call.estimatedUsage ?? call.usage;
   return {
     session_id,
-    id: call.callId,
+    id: call.outside?.promptId ?? call.callId,
     outcome: outcomeOf(call.finish),
     input: usage?.input,
     cache_read: usage?.cacheRead,
@@ -116,6 +118,7 @@ export class Projection {
       case 'tool.started':
         return this.audit(session_id, event, { started_at: event.at });
       case 'tool.finished':
+        if (isFlowTool(event.name) && !event.parentId) changeTurn({ answer_seq: event.seq });
         return this.audit(session_id, event, { outcome: event.status, ended_at: event.at });
       case 'approval.decided':
         this.unanswered.push({ session_id, id: event.approvalId, status: event.decision, decision_seq: event.seq });
@@ -126,6 +129,7 @@ export class Projection {
         return;
       }
       case 'model.started': {
+        if (event.outside && event.outside.promptId !== event.callId) return;
         const { providerId: provider, modelId: model } = splitModelName(event.model);
         const { callId: id, turnId: turn_id, holdUsd: hold_usd, held } = event;
         this.opened.push({
@@ -136,13 +140,13 @@ export class Projection {
           model,
           hold_usd,
           held,
-          kind: event.summary && 'summary',
+          kind: event.outside ? 'external' : event.summary && 'summary',
         });
         return;
       }
       case 'model.finished': {
         const settlement = settlementOf(session_id, event);
-        this.settled.push(settlement);
+        if (isBilled(event)) this.settled.push(settlement);
         const { outcome } = settlement;
         if (event.summary !== undefined) return;
         if (outcome === 'ok' || (outcome === 'cancelled' && event.text)) changeTurn({ answer_seq: event.seq });

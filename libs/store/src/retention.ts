@@ -1,17 +1,19 @@
 import type { CleanUpPreview } from '@muster/contracts';
 import { sql } from 'kysely';
-import { type CopyRow, copyOf, type StoredCopy } from './copies.ts';
+import { COPY_ID, type CopyRow, copyOf, type StoredCopy } from './copies.ts';
 import type { Db } from './database.ts';
+import { deleting } from './discards.ts';
 
 // `s` is a session and `w` its workspace.
-const PINNED = sql`exists (select from pins where session_id = s.id)`;
-const BUSY = sql`(s.owner is not null or exists (select from turns where session_id = s.id and end_seq is null) or exists (select from processes where session_id = s.id))`;
-const HAS_OWN_COPY = sql`(w.source->>'kind' = 'git' or s.forked_from is not null)`;
+const FAMILY = sql`any(s.id || array(select id from sessions where parent_id is not null and ancestors @> array[s.id]))`;
+const PINNED = sql`exists (select from pins where session_id = ${FAMILY})`;
+const BUSY = sql`(s.owner is not null or exists (select from turns where session_id = ${FAMILY} and end_seq is null) or exists (select from processes where session_id = ${FAMILY}))`;
+const HAS_OWN_COPY = sql`(${COPY_ID} = s.id)`;
 const LAST_CALL = sql`(select started_at from model_calls where session_id = s.id order by id desc limit 1)`;
 
 /** A turn can wait a month for a person, so it may have been at work long after it was sent. */
 const idleSince = (before: string) =>
-  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.active_at < ${before} and coalesce(${LAST_CALL} < ${before}, true)`;
+  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.parent_id is null and s.active_at < ${before} and coalesce(${LAST_CALL} < ${before}, true)`;
 
 export const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 
@@ -30,14 +32,8 @@ export async function previewCleanUp(db: Db, before: string): Promise<CleanUpPre
 
 /** One batch. A turn that is sent meanwhile changes its session's row, which is then looked at again and kept. */
 export async function removeIdleSessions(db: Db, before: string, limit: number): Promise<number> {
-  const { numAffectedRows } = await sql`
-    with going as materialized (
-      select s.id, case when ${HAS_OWN_COPY} then s.id else w.id end as copy_id ${idleSince(before)} and not ${PINNED} and not ${BUSY}
-      limit ${limit} for update of s skip locked
-    ), gone as (delete from sessions where id in (select id from going))
-    insert into discards (session_id, copy_id) select * from going
-    on conflict (session_id) do update set only_ignored = false, due_at = now()`.execute(db);
-  return Number(numAffectedRows);
+  const idle = sql`select s.id ${idleSince(before)} and not ${PINNED} and not ${BUSY} limit ${limit} for update of s skip locked`;
+  return (await deleting(idle).execute(db)).rows.length;
 }
 
 /** Once for each time that a copy falls idle. */
@@ -58,7 +54,7 @@ export async function queueEvictions(db: Db, before: string, limit: number): Pro
 /** Undefined if the session has been worked in since its eviction was queued. */
 export async function copyToEvict(db: Db, sessionId: string): Promise<StoredCopy | undefined> {
   const { rows } = await sql<CopyRow>`
-    select s.id, s.workspace_id, s.ref, s.forked_from, w.source, w.trusted, w.settings, w.sealed_credential
+    select s.id, s.workspace_id, s.ref, s.forked_from, s.copy_id, w.source, w.trusted, w.settings, w.sealed_credential
     from sessions s join workspaces w on w.id = s.workspace_id
     where s.id = ${sessionId} and s.evicted_after = coalesce(s.last_turn, s.id) and not ${PINNED}`.execute(db);
   return rows[0] && copyOf(rows[0]);

@@ -19,9 +19,11 @@ import type {
   Model,
   NewDelivery,
   Notification,
+  OutsideAgent,
   ProviderConfig,
   Repricing,
   Retry,
+  RoleFields,
   Rule,
   RuleMatch,
   Run,
@@ -123,6 +125,11 @@ export interface Schema {
     epoch: Generated<number>;
     /** The worker that has claimed it. */
     owner: string | null;
+    role: string | null;
+    agent: string | null;
+    parentId: string | null;
+    ancestors: string[] | null;
+    copyId: string | null;
     hasPersonalMemory: Generated<boolean>;
     /** From when it has work to do; null if it has none. */
     wakeAt: string | null;
@@ -186,7 +193,10 @@ export interface Schema {
     notificationId: string;
     dueAt: string;
   };
-  schedules: Pick<Schedule, 'id' | 'name' | 'workspaceId' | 'userId' | 'prompt' | 'tools' | 'model' | 'maxSteps'> &
+  schedules: Pick<
+    Schedule,
+    'id' | 'name' | 'workspaceId' | 'userId' | 'prompt' | 'tools' | 'model' | 'role' | 'maxSteps'
+  > &
     Pick<Schedule, 'cron' | 'timeZone' | 'everySeconds' | 'catchUp' | 'approvalSeconds' | 'pausedFor'> & {
       checks: JSONColumnType<Check[]>;
       deliverWhen: NewDelivery['when'] | null;
@@ -256,5 +266,16 @@ export interface Schema {
     Record<'uses' | 'completed' | 'failed', Generated<number>> &
     Record<'pinned' | 'done', Generated<boolean>> & { shelfId: string; gist: string } & Created;
   extractions: { turnId: string; model: string };
+  agentRoles: { name: string; fields: JSONColumnType<Partial<RoleFields>> };
+  outsideAgents: {
+    id: string;
+    name: string;
+    fields: JSONColumnType<Omit<OutsideAgent, 'name'>>;
+    sealedEnv: Buffer | null;
+  };
+  childTurns: Record<'turnId' | 'sessionId' | 'parentId' | 'parentTurnId' | 'rootId' | 'callId' | 'title', string> & {
+    isStep: boolean;
+    reported: Generated<boolean>;
+  };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

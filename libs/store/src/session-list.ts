@@ -9,14 +9,16 @@ import { SESSION_COLUMNS, sessionsFor } from './sessions.ts';
 const SEARCH_SECONDS = 5;
 const QUERY_CANCELED = '57014';
 
-type Listing = SessionQuery & { forksOf?: string; id?: string };
+type Listing = SessionQuery & { forksOf?: string; parentId?: string; id?: string };
+
+const CHILD_ASKS = sql`exists (select from child_turns c join turns t on t.id = c.turn_id where c.root_id = sessions.id and not reported and t.status = 'waiting')`;
 
 const STATUS = sql<SessionSummary['status']>`(
-  select case when bool_or(status = 'waiting') then 'waiting' when count(*) > 0 then 'running' else 'idle' end
+  select case when bool_or(status = 'waiting') or count(*) > 0 and ${CHILD_ASKS} then 'waiting' when count(*) > 0 then 'running' else 'idle' end
   from turns where session_id = sessions.id and end_seq is null)`;
 
 async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
-  const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, scheduled, forksOf } = listing;
+  const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, scheduled, forksOf, parentId } = listing;
   const words = listing.q ? wordsOf(listing.q) : [];
   const place = listing.order === 'active' ? sql<string>`coalesce(last_turn, id)` : sql<string>`id`;
   const isPinned = sql<boolean>`exists (select from pins where session_id = sessions.id and user_id = ${user.id})`;
@@ -26,6 +28,7 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
     .where((eb) => eb.and({ id, workspaceId, archived }))
     .where(place, '<', cursor)
     .orderBy(place, 'desc');
+  if (!id) seen = parentId ? seen.where('parentId', '=', parentId) : seen.where('parentId', 'is', null);
   if (pinned !== undefined) seen = seen.where(pinned ? isPinned : sql<boolean>`not ${isPinned}`);
   const ofKind = (isRun: boolean): typeof seen => seen.where('scheduleId', isRun ? 'is not' : 'is', null);
   if (forksOf)
@@ -48,7 +51,7 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
       (words[0] ? excerptWith(words[0]) : sql<null>`null`).as('excerpt'),
       eb
         .selectFrom('memberships as m')
-        .select('role')
+        .select('m.role')
         .whereRef('m.workspaceId', '=', 'sessions.workspaceId')
         .where('m.userId', '=', user.id)
         .as('membership'),

@@ -18,12 +18,15 @@ export const SESSION_COLUMNS = [
   'sessions.fast',
   'sessions.temperature',
   'sessions.topP',
+  'sessions.role',
+  'sessions.agent',
   'sessions.mode',
   'sessions.maxSteps',
   'sessions.visibility',
   'sessions.ref',
   'sessions.forkedFrom',
   'sessions.scheduleId',
+  'sessions.parentId',
   'sessions.lastSeq',
   'sessions.activeAt',
   'sessions.createdAt',
@@ -33,12 +36,14 @@ type SessionSettings = Pick<Session, 'model' | 'mode' | 'maxSteps' | 'visibility
 
 export interface SessionView extends StoredCopy {
   session: Session;
+  /** For a child: the sessions above it, the root first. */
+  ancestors: string[] | null;
   workspaceModels: WorkspaceModels;
   standing: { userId: string; role: Role; membership: WorkspaceRole | null };
 }
 
 const GIVEN_COLUMNS = sql`id, workspace_id, user_id, title, model, effort, fast, temperature, top_p, mode, max_steps,
-  visibility, ref, forked_from, schedule_id, last_seq`;
+  visibility, ref, forked_from, schedule_id, last_seq, role, agent, parent_id, ancestors, copy_id`;
 
 const insertSession = prepared(
   (_, row: Value<string>) => sql<Session>`
@@ -50,7 +55,15 @@ export async function createSession(
   db: Db,
   fields: SessionSettings &
     Pick<Session, 'workspaceId' | 'userId'> &
-    Partial<Pick<Session, 'id' | 'title' | 'ref' | 'forkedFrom' | 'scheduleId' | 'lastSeq'>>,
+    Partial<
+      Pick<
+        Session,
+        'id' | 'title' | 'ref' | 'forkedFrom' | 'scheduleId' | 'lastSeq' | 'role' | 'agent' | 'parentId'
+      > & {
+        ancestors: readonly string[];
+        copyId: string;
+      }
+    >,
 ): Promise<Session> {
   const [session] = await insertSession(db, asJsonRow({ id: randomUUIDv7(), lastSeq: 0, ...fields }));
   if (!session) throw new Error('A session was inserted, and no row came back.');
@@ -60,7 +73,7 @@ export async function createSession(
 export const updateSession = (
   db: Db,
   id: string,
-  changes: Partial<SessionSettings & Pick<Session, 'title' | 'archived'>>,
+  changes: Partial<SessionSettings & Pick<Session, 'title' | 'archived' | 'role'>>,
 ): Promise<Session> =>
   db
     .updateTable('sessions')
@@ -88,7 +101,9 @@ export const viewQuery = (db: Db, kind: SessionKey['kind'], id: Value<string>, u
       'w.models',
       'w.settings',
       'w.sealedCredential',
-      'u.role',
+      'sessions.copyId',
+      sql<string[] | null>`to_json(sessions.ancestors)`.as('ancestors'),
+      'u.role as userRole',
       'm.role as membership',
     ])
     .where(
@@ -116,12 +131,25 @@ export function toView(row: ViewRow, userId: string): SessionView {
     trusted: _trusted,
     settings: _settings,
     sealedCredential: _credential,
+    copyId: _copyId,
+    ancestors,
     models,
-    role,
+    userRole: role,
     membership,
     ...session
   } = row;
-  return { session, ...copyOf(row), workspaceModels: models, standing: { userId, role, membership } };
+  return { session, ancestors, ...copyOf(row), workspaceModels: models, standing: { userId, role, membership } };
+}
+
+/** A session and all that are under it. */
+export const familyOf = (sessionId: string): RawBuilder<unknown> =>
+  sql`(select ${sessionId}::uuid union all select id from sessions where parent_id is not null and ancestors @> array[${sessionId}::uuid])`;
+
+/** A child is seen by whoever sees its root. */
+export async function shareChildren(tx: Db, { id, visibility }: Session): Promise<void> {
+  await sql`update sessions set visibility = ${visibility} where id in ${familyOf(id)} and visibility <> ${visibility}`.execute(
+    tx,
+  );
 }
 
 /** The sessions that a user may see. */

@@ -21,7 +21,7 @@ async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
     const finished = end?.type === 'turn.finished' ? end : undefined;
     return {
       ...turn,
-      text: said?.type === 'model.finished' ? said.text : '',
+      text: said?.type === 'model.finished' || said?.type === 'tool.finished' ? said.text : '',
       error: finished?.error ?? null,
       stopReason: finished?.stopReason ?? null,
       changes: finished?.changes ?? null,
@@ -65,3 +65,6 @@ export async function sessionsBusyFor(
   if (workspaceId) query = query.where('sessions.workspaceId', '=', workspaceId);
   return (await query.execute()).map(({ sessionId }) => sessionId);
 }
+
+export const turnExists = async (db: Db, id: string): Promise<boolean> =>
+  (await db.selectFrom('turns').select('id').where('id', '=', id).execute()).length > 0;

@@ -28,6 +28,8 @@ export interface ToolContext {
   tesseractFolder: string | undefined;
   /** Where under /session the stored skill that the call names has been put. */
   skillFolder?: string | undefined;
+  /** An outside agent has asked for it, and takes the result whole. */
+  isForAgent?: boolean;
   /** Fires when the turn is cancelled or a person stops the call. */
   signal: AbortSignal;
   /** Shows output to people while the call runs. */

@@ -9,6 +9,7 @@ import type { Handler } from './handler.ts';
 import { diagnostics, findReferences, findSymbol, goToDefinition } from './language/queries.ts';
 import { renameSymbol } from './language/rename.ts';
 import { ocr } from './ocr/handler.ts';
+import { outsidePermission } from './outside/handler.ts';
 import { presentArtifact } from './present-artifact/handler.ts';
 import { processTool } from './process/handler.ts';
 import { readFile } from './read-file/handler.ts';
@@ -64,6 +65,7 @@ export const HANDLERS: readonly Handler[] = [
   ocr,
   presentArtifact,
   checkFile,
+  outsidePermission,
   skill,
 ];
 export { browse } from './files/browse.ts';

@@ -1,4 +1,6 @@
 import { PROPOSE_SCHEDULE, type ToolSpec } from '@muster/contracts';
+import { FLOW_SPECS } from './agents/flow-specs.ts';
+import { agentSpec, continueElsewhereSpec, listPeersSpec, messagePeerSpec, spawnAgentSpec } from './agents/spec.ts';
 import { deleteFileSpec, listDirSpec, moveFileSpec } from './arrange/spec.ts';
 import { askUserSpec } from './ask-user/spec.ts';
 import { bashSpec } from './bash/spec.ts';
@@ -17,6 +19,7 @@ import {
 } from './language/spec.ts';
 import { recallMemorySpec, rememberSpec } from './memory/spec.ts';
 import { ocrSpec } from './ocr/spec.ts';
+import { outsidePermissionSpec } from './outside/spec.ts';
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
 import { proposeScheduleSpec } from './propose-schedule/spec.ts';
@@ -30,6 +33,8 @@ import { editorContextSpec } from './utility/editor-context.ts';
 import { getNowSpec } from './utility/get-now.ts';
 import { writeFileSpec, writeVersionSpec } from './write-file/spec.ts';
 
+export { runAgentSpec } from './agents/flow-specs.ts';
+export * from './agents/spec.ts';
 export { serverToolSpec, standInSpecs } from './mcp/specs.ts';
 export { ingestDocumentSpec, recallMemorySpec, rememberSpec, searchCodeSpec, searchKnowledgeSpec };
 
@@ -69,11 +74,24 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   recallMemorySpec,
   searchKnowledgeSpec,
   ingestDocumentSpec,
+  spawnAgentSpec,
+  agentSpec,
+  listPeersSpec,
+  messagePeerSpec,
+  continueElsewhereSpec,
   skillSpec,
   runCodeSpec,
 ];
 
-export const CHECK_SPECS: readonly ToolSpec[] = [checkFileSpec, bashSpec];
+/** Those that checks, flows and outside agents' requests are made with. */
+export const OWN_SPECS: readonly ToolSpec[] = [
+  checkFileSpec,
+  bashSpec,
+  readFileSpec,
+  writeFileSpec,
+  outsidePermissionSpec,
+  ...FLOW_SPECS,
+];
 
 /** A name with a typing mistake would never match, and nobody would notice. Those with `__` are MCP servers' and plugins' tools. */
 export function toolNamesProblem(names: readonly string[]): string | undefined {
@@ -83,5 +101,9 @@ export function toolNamesProblem(names: readonly string[]): string | undefined {
 }
 
 export function scheduleToolsProblem(names: readonly string[]): string | undefined {
-  return names.includes(PROPOSE_SCHEDULE) ? 'a run cannot propose schedules.' : toolNamesProblem(names);
+  if (names.includes(PROPOSE_SCHEDULE)) return 'a run cannot propose schedules.';
+  const reaching = [messagePeerSpec, continueElsewhereSpec].find(({ name }) => names.includes(name));
+  return reaching
+    ? `a run cannot have ${reaching.name}, which would start a turn outside its rules.`
+    : toolNamesProblem(names);
 }

@@ -121,7 +121,7 @@ export class SessionMemories implements Memories {
     return this.patiently(async () => {
       if (status === 'cancelled' || !settings.memory) return;
       if ((await policies.memory()).hasMemories) await creditOutcome(db, turn.id, status);
-      if (status === 'completed' && settings.extractMemories && turn.steps && !turn.run)
+      if (status === 'completed' && settings.extractMemories && turn.steps && !turn.run && !turn.from)
         await queueExtraction(
           db,
           turn.id,

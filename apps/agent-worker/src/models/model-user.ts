@@ -25,6 +25,7 @@ import type { Logger } from '@muster/service-kit';
 import {
   type Db,
   dropHold,
+  type HoldRequest,
   type ModelAt,
   type Policies,
   type ProviderRow,
@@ -143,6 +144,19 @@ export class ModelUser {
     if (this.hasHeld) await dropHold(this.services.db, this.holder).catch(() => {});
   }
 
+  /** For a call that goes to no provider of ours. Budgets take it as one of a model without prices. */
+  async allowUnpriced(wanted: Wanted, callId: string, cancel: AbortSignal): Promise<TurnError | null> {
+    const [{ budgets, policies }, signal] = [this.services, AbortSignal.any([cancel, this.halt])];
+    if (!(await persist(signal, () => policies.hasBudgets()))) return null;
+    const grant = await budgets.hold(this.toHold(wanted, { callId, ask: null }), wanted.model, signal, async () => {});
+    return grant && 'code' in grant ? grant : null;
+  }
+
+  private toHold({ userId, run }: Wanted, call: { callId: string; ask: Ask | null }): HoldRequest {
+    this.hasHeld = true;
+    return { ...call, ...this.place, holder: this.holder, userId, scheduleId: run?.scheduleId ?? null };
+  }
+
   private async hold(
     wanted: Wanted,
     provider: ProviderRow,
@@ -151,15 +165,7 @@ export class ModelUser {
   ): ReturnType<Model['hold']> {
     const { budgets, policies, logger } = this.services;
     if (!(await persist(signal, () => policies.hasBudgets()))) return null;
-    this.hasHeld = true;
-    const request = {
-      ...call,
-      ...this.place,
-      holder: this.holder,
-      userId: wanted.userId,
-      scheduleId: wanted.run?.scheduleId ?? null,
-    };
-    const grant = await budgets.hold(request, wanted.model, signal, (budgetId) => {
+    const grant = await budgets.hold(this.toHold(wanted, call), wanted.model, signal, (budgetId) => {
       metrics.budgetWaits.inc();
       logger.info(
         { sessionId: this.place.sessionId, turnId: wanted.id, budgetId },

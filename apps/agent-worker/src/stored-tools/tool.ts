@@ -1,4 +1,4 @@
-import type { ActiveTurn, StartedCall } from '@muster/agent';
+import type { ActiveTurn, StartedCall, Wait } from '@muster/agent';
 import type { EventDraft, ToolOutput, ToolSpec } from '@muster/contracts';
 import { estimateTokens } from '@muster/metering';
 import type { Claim } from '@muster/store';
@@ -16,7 +16,7 @@ export interface StoredContext {
   cancel: AbortSignal;
 }
 
-type Answer = Promise<ToolOutput & { events?: readonly EventDraft[] }>;
+type Answer = Promise<(ToolOutput | { awaits: Wait }) & { events?: readonly EventDraft[] }>;
 
 /** A tool whose place is the store. It runs again after a crash, and while Postgres is away. */
 export interface StoredTool {

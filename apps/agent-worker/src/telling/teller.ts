@@ -1,4 +1,4 @@
-import type { LoggedEvent } from '@muster/contracts';
+import { isBilled, type LoggedEvent } from '@muster/contracts';
 import type { Logger, Tracing } from '@muster/service-kit';
 import type { Policies } from '@muster/store';
 import { metrics } from '../metrics.ts';
@@ -9,7 +9,7 @@ import { type Told, TurnStories } from './turn-story.ts';
 function count({ event, story: { model }, at, since }: Told): void {
   if (event.type === 'turn.started') metrics.queueSeconds.observe((at - since) / 1000);
   if (event.type === 'turn.finished') metrics.turns.inc({ status: event.status });
-  if (event.type !== 'model.finished') return;
+  if (event.type !== 'model.finished' || !isBilled(event)) return;
   metrics.modelCalls.inc({ model, finish: event.finish });
   if (event.firstTokenMs !== null) metrics.firstToken.observe({ model }, event.firstTokenMs / 1000);
 }

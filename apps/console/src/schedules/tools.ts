@@ -6,7 +6,7 @@ export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly st
     usual: ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact', 'skill'],
     others: [
       ...['git', 'diagnostics', 'find_symbol', 'go_to_definition', 'find_references', 'ocr'],
-      ...['search_code', 'search_knowledge', 'recall_memory', 'remember'],
+      ...['search_code', 'search_knowledge', 'recall_memory', 'remember', 'spawn_agent', 'agent', 'list_peers'],
       ...['ask_user', 'editor_context', 'get_now', 'calculate', 'search_history', 'replace_context', 'run_code'],
     ],
   },

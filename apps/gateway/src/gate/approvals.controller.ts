@@ -2,6 +2,7 @@ import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
 import {
   type Approval,
+  CONFIRMATION,
   type NewSchedule,
   type Page,
   PROPOSE_SCHEDULE,
@@ -66,7 +67,8 @@ export class ApprovalsController {
       throw new Refusal('invalid_request', 'note: this is a question, so give the answer here.');
     const proposed =
       isAllowed && approval.tool === PROPOSE_SCHEDULE ? await this.proposedIn(approval, call) : undefined;
-    if (isAllowed && isOwn && !question && !proposed && (approval.needsOtherApprover || settings.otherApprover)) {
+    const isOwnWish = question || proposed || approval.rule === CONFIRMATION;
+    if (isAllowed && isOwn && !isOwnWish && (approval.needsOtherApprover || settings.otherApprover)) {
       throw new Refusal('forbidden', 'This workspace wants someone other than you to approve what your turns do.');
     }
     const saved = remember ? await rulesToSave(approval, body) : [];

@@ -18,8 +18,9 @@ import {
   type ToolCallRow,
   type ToolSpec,
 } from '@muster/contracts';
+import { termsOf } from '@muster/flows';
 import { type Action, alwaysFor, inferIntent, judge, judgeEach, policyFor, readCommandLine } from '@muster/policy';
-import { Db, listToolCalls, Policies, readLog, type SessionView } from '@muster/store';
+import { Db, listToolCalls, Policies, readLog, roleNamed, type SessionView } from '@muster/store';
 import { serverToolSpec, TOOL_SPECS } from '@muster/tools/specs';
 import { Controller, Inject } from '@nestjs/common';
 import { askForPlugins } from '../extensions/plugins.ts';
@@ -62,6 +63,8 @@ export class DryRunController {
       mode,
       intent,
       schedule,
+      ancestors: view?.ancestors ?? undefined,
+      role: termsOf(roleNamed(await this.policies.roles(), schedule?.role ?? view?.session.role)),
     });
     const examined = await examine(await this.examinerFor(view, intent), policy, call, read.spec, read.args);
     if ('problem' in examined) throw new Refusal('invalid_request', examined.problem);

@@ -12,6 +12,7 @@ import {
   ProviderId,
   paramNames,
   Refusal,
+  RoleName,
   type Route,
   sizeOfJson,
 } from '@muster/contracts';
@@ -32,6 +33,7 @@ export function readParams(route: Route, raw: unknown): Record<string, string> {
   const given = compiled(RawParams).parse(raw);
   const entries = paramNames(route).map((name) => {
     if (name === 'path') return [name, check(WithPath, { path: given['*'] }).path];
+    if (name === 'roleName' || name === 'agentName') return [name, RoleName.safeParse(given[name]).data ?? '-'];
     if (name === 'modelId') return [name, check(WithModelId, { modelId: given['*'] }).modelId];
     const value = given[name] ?? '';
     if (!(name === 'providerId' ? ProviderId : name === 'callId' ? CallId : Id).safeParse(value).success)

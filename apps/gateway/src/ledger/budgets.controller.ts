@@ -23,6 +23,11 @@ async function checkScope(
   if (workspaceId) await reachWorkspace(db, user, workspaceId, isOwn || sessionId || scheduleId ? 'read' : 'manage');
   if (sessionId) {
     const { view } = await authorise(db, user, { kind: 'session', right: isOwn ? 'read' : 'manage' }, sessionId);
+    if (view?.ancestors)
+      throw new Refusal(
+        'invalid_request',
+        `sessionId: a child counts against the budget of its root, ${view.ancestors[0]}.`,
+      );
     if (workspaceId && view?.session.workspaceId !== workspaceId.toLowerCase())
       throw new Refusal('invalid_request', 'sessionId: that session is in another workspace.');
   }

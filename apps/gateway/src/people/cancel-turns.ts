@@ -1,6 +1,5 @@
 import { announceInputs, type Bus } from '@muster/bus';
-import { appendDecided, type Db, sessionsBusyFor } from '@muster/store';
-import { toCancel } from '../routes/inputs.ts';
+import { appendDecided, type Db, sessionsBusyFor, toCancel } from '@muster/store';
 
 /** A worker checks a sender's rights only before a model call, which a long command or an approval puts off. */
 export async function cancelTurnsOf(

@@ -65,7 +65,14 @@ export class ForksController {
 
   /** The files come first, so that a fork is never seen without them. */
   private async fork(call: Call<Routes['forkSession']>): Promise<Fork> {
-    const { id: sessionId, createdAt: _, activeAt: _activeAt, archived: _archived, ...settings } = call.view.session;
+    const {
+      id: sessionId,
+      agent: _agent,
+      createdAt: _,
+      activeAt: _activeAt,
+      archived: _archived,
+      ...settings
+    } = call.view.session;
     const { turn, later: turns } = splitAt(await turnsInOrder(this.db, sessionId), call.body.turnId);
     const [forkId, turnId] = [randomUUIDv7(), turn.id];
     const later = turns.map(({ id, changes }) => ({ turnId: id, hasChanges: changes !== null }));
@@ -84,6 +91,7 @@ export class ForksController {
       visibility: 'private',
       forkedFrom: turnId,
       scheduleId: null,
+      parentId: null,
     } as const;
     return this.idempotency.once(call, (db) =>
       atomically(db, async (tx) => {

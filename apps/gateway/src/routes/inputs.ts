@@ -1,13 +1,6 @@
 import { type DraftOf, modelReplaced, Refusal } from '@muster/contracts';
 import { withLaterWords } from '@muster/policy';
-import type { Input, OpenTurn } from '@muster/store';
-
-/** A turn that has not started has nothing for a worker to stop, so it ends here and now. */
-export function toCancel(turn: OpenTurn | undefined, userId: string): Input[] {
-  if (!turn || turn.cancelRequested) return [];
-  if (turn.status === 'queued') return [{ type: 'turn.finished', turnId: turn.id, status: 'cancelled' }];
-  return [{ type: 'turn.cancel_requested', turnId: turn.id, userId }];
-}
+import { type Input, type OpenTurn, toCancel } from '@muster/store';
 
 /** What a new message appends, given the session's open turns in running order. The last input names its turn. */
 export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]): Input[] {
@@ -25,7 +18,7 @@ export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]
       return [...toCancel(current?.isInterrupt ? current : open[0], userId), queued];
     case 'steer':
       // A turn acts as its sender, so nobody else's words may join it.
-      if (current?.userId !== userId || queued.compact) return [queued];
+      if (current?.userId !== userId || queued.compact || queued.flow) return [queued];
       return [
         {
           type: 'turn.steered',

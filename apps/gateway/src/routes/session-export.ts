@@ -1,4 +1,5 @@
 import type { DraftOf, Session, ToolCall } from '@muster/contracts';
+import { isFlowTool } from '@muster/contracts';
 import { allNames, type Db, pagedLog } from '@muster/store';
 
 /** The fence is longer than any inside, so that what a tool printed stays text. */
@@ -39,8 +40,9 @@ async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
       for (const call of event.toolCalls) calls.set(call.id, call);
       if (event.text && event.finish !== 'error') yield event.text;
     }
-    if (event.type === 'tool.finished' && !event.parentId) {
-      yield `**${literal(event.name)}** (${event.status})`;
+    if (event.type === 'tool.finished' && isFlowTool(event.name)) yield event.text;
+    else if (event.type === 'tool.finished' && !event.parentId) {
+      yield `**${literal(event.name)}** (${event.status}${event.execution === 'external' ? ', only reported' : ''})`;
       yield fenced(JSON.stringify(calls.get(event.callId)?.arguments ?? {}, null, 2), 'json');
       yield fenced(event.text);
       calls.delete(event.callId);

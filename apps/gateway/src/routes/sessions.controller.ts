@@ -3,6 +3,7 @@ import {
   type LoggedEvent,
   type Page,
   Refusal,
+  type ResponseOf,
   type Routes,
   routes,
   Seq,
@@ -13,6 +14,7 @@ import {
 import {
   atomically,
   choiceIn,
+  costWithChildren,
   createSession,
   Db,
   deleteSession,
@@ -23,10 +25,13 @@ import {
   Policies,
   pinSession,
   readEvents,
+  roleNamed,
+  shareChildren,
   updateSession,
 } from '@muster/store';
 import { Controller, Inject, type StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
+import { checkOutsideSession, demandAgent } from '../agents/outside.ts';
 import { notFound, reachWorkspace } from '../http/access.ts';
 import type { Call } from '../http/call.ts';
 import { asDownload } from '../http/download.ts';
@@ -40,6 +45,10 @@ import { exportSession } from './session-export.ts';
 import { WorkingCopies } from './working-copies.ts';
 
 const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
+
+function refuseChild({ parentId }: Session, what: string): void {
+  if (parentId) throw new Refusal('conflict', `A child session is ${what} only with its parent, ${parentId}.`);
+}
 
 @Controller()
 export class SessionsController {
@@ -56,10 +65,15 @@ export class SessionsController {
   async create(call: Call<Routes['createSession']>): Promise<Session> {
     const { user, body } = call;
     const workspace = await reachWorkspace(this.db, user, body.workspaceId, 'write');
+    if (body.agent) {
+      checkOutsideSession(body);
+      await demandAgent(this.db, body.agent, workspace);
+    }
     if (body.model) await ownName(this.db, this.policies.choice(workspace, call.team), 'model', body.model);
+    if (body.role) roleNamed(await this.policies.roles(), body.role);
     if (body.ref) await this.copies.checkRef(workspace, body.ref);
     // Nobody could look into a service account's private session.
-    const visibility = body.visibility ?? (user.kind === 'service' ? 'workspace' : 'private');
+    const visibility = body.visibility ?? (user.kind === 'service' && !body.agent ? 'workspace' : 'private');
     return this.idempotency.once(call, (db) =>
       createSession(db, { ...UNTUNED, model: null, mode: workspace.defaultMode, ...body, visibility, userId: user.id }),
     );
@@ -68,6 +82,17 @@ export class SessionsController {
   @Handle(routes.listSessions)
   list({ user, query }: Call<Routes['listSessions']>): Promise<Page<SessionSummary>> {
     return listSessions(this.db, user, query);
+  }
+
+  @Handle(routes.listChildren)
+  async children({ user, params, query }: Call<Routes['listChildren']>): Promise<ResponseOf<Routes['listChildren']>> {
+    const { items, nextCursor } = await listSessions(this.db, user, {
+      ...query,
+      order: 'created',
+      parentId: params.id,
+    });
+    const costed = items.map(async (child) => ({ ...child, costUsd: await costWithChildren(this.db, child.id) }));
+    return { items: await Promise.all(costed), nextCursor };
   }
 
   @Handle(routes.getSession)
@@ -79,7 +104,10 @@ export class SessionsController {
 
   @Handle(routes.updateSession)
   async update({ view, body }: Call<Routes['updateSession']>): Promise<Session> {
+    if (view.session.agent) checkOutsideSession(body);
     if (body.model) await ownName(this.db, await choiceIn(this.db, view.workspaceModels), 'model', body.model);
+    if (body.role) roleNamed(await this.policies.roles(), body.role);
+    if (body.visibility) refuseChild(view.session, 'shared');
     const { sharePersonalMemory, ...changes } = body;
     const isShared = body.visibility === 'workspace' && view.session.visibility === 'private';
     const session = await atomically(this.db, async (tx) => {
@@ -88,7 +116,9 @@ export class SessionsController {
           'confirmation_needed',
           'Your personal memory was recalled in this session, and others would read that. To share it anyway, set sharePersonalMemory.',
         );
-      return updateSession(tx, view.session.id, changes);
+      const updated = await updateSession(tx, view.session.id, changes);
+      if (body.visibility) await shareChildren(tx, updated);
+      return updated;
     });
     if (session.visibility !== view.session.visibility) this.streams.rightsLost(session.id);
     return session;
@@ -106,8 +136,9 @@ export class SessionsController {
   }
 
   @Handle(routes.deleteSession)
-  async delete({ view: { session, copy } }: Call<Routes['deleteSession']>): Promise<undefined> {
-    await deleteSession(this.db, { sessionId: session.id, copyId: copy.id });
+  async delete({ view: { session } }: Call<Routes['deleteSession']>): Promise<undefined> {
+    refuseChild(session, 'deleted');
+    await deleteSession(this.db, session.id);
     this.streams.rightsLost(session.id);
     this.discards.removeDue().catch(() => {});
   }

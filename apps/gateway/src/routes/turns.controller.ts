@@ -11,16 +11,19 @@ import {
   Db,
   getTurn,
   listTurns,
-  modelsForTurn,
   Policies,
+  termsForTurn,
+  toCancel,
   updateSession,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
+import { flowOf } from '../agents/flows.ts';
+import { outsideTerms } from '../agents/outside.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { countTurn, withinTurnLimits } from '../http/rate-limits.ts';
-import { toCancel, toSend, withNotice } from './inputs.ts';
+import { toSend, withNotice } from './inputs.ts';
 
 @Controller()
 export class TurnsController {
@@ -35,22 +38,30 @@ export class TurnsController {
 
   @Handle(routes.createTurn)
   async create(call: Call<Routes['createTurn']>): Promise<Turn> {
-    const { id: sessionId, mode, maxSteps } = call.view.session;
+    const { id: sessionId, mode, maxSteps, agent } = call.view.session;
     const { team } = call;
-    const choice = this.policies.choice(call.view.workspaceModels, team);
-    const { replaced, ...models } = await modelsForTurn(this.db, call.view, choice);
+    const known = {
+      db: this.db,
+      view: call.view,
+      choice: this.policies.choice(call.view.workspaceModels, team),
+      roles: await this.policies.roles(),
+    };
+    const { replaced, ...terms } = await (agent
+      ? outsideTerms(this.db, call.view, agent, call.body)
+      : termsForTurn(this.db, call.view, { ...known, asked: call.body.role }));
     const [id, userId] = [randomUUIDv7(), call.user.id];
-    const { attachments: attached = [], ...body } = call.body;
+    const { attachments: attached = [], whenBusy, priority, editorContext } = call.body;
     const masker = await this.policies.masker();
-    const said = masker.maskAll(body);
+    const said = masker.maskAll({ whenBusy, priority, editorContext, ...(await flowOf(known, call.body)) });
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',
       turnId: id,
       userId,
       ...said,
-      compact: compactCommand(said.text),
+      compact: said.flow || agent ? undefined : compactCommand(said.text),
       intent: inferIntent(call.body.text),
-      ...models,
+      ...terms,
+      ancestors: call.view.ancestors ?? undefined,
       mode,
       maxSteps,
       tools: call.view.copy.settings.tools,

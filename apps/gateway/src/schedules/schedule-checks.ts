@@ -1,7 +1,7 @@
 import { NewSchedule, Refusal, type ScheduleChanges, type User, type Workspace } from '@muster/contracts';
 import { readTiming } from '@muster/schedules';
 import type { AddressGuard } from '@muster/service-kit';
-import { choiceIn, type Db, ownName, type Policies } from '@muster/store';
+import { choiceIn, type Db, ownName, type Policies, roleNamed } from '@muster/store';
 import { scheduleToolsProblem } from '@muster/tools/specs';
 import { reachWorkspace } from '../http/access.ts';
 
@@ -35,12 +35,13 @@ export class ScheduleChecks {
   }
 
   /** Gives the fields back with the prompt masked, as the text of any turn is. */
-  async check<Fields extends Pick<ScheduleChanges, 'model' | 'prompt' | 'delivery' | 'checks'>>(
+  async check<Fields extends Pick<ScheduleChanges, 'model' | 'role' | 'prompt' | 'delivery' | 'checks'>>(
     user: User,
     workspace: Workspace,
     fields: Fields,
   ): Promise<Fields> {
     const { model, prompt, delivery, checks = [] } = fields;
+    if (fields.role) roleNamed(await this.policies.roles(), fields.role);
     if (model !== undefined) await ownName(this.db, await choiceIn(this.db, workspace), 'model', model ?? 'default');
     const problem =
       delivery?.url && user.role !== 'admin' && (await this.guard.resolve(new URL(delivery.url).hostname)).problem;

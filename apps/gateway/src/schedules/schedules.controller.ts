@@ -21,6 +21,7 @@ import {
   Sealer,
   schedulerHealth,
   setDelivery,
+  toCancel,
   updateSchedule,
 } from '@muster/store';
 import { Controller, Inject } from '@nestjs/common';
@@ -29,7 +30,6 @@ import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
 import { Site } from '../http/site.ts';
-import { toCancel } from '../routes/inputs.ts';
 import { ScheduleChecks } from './schedule-checks.ts';
 
 type Saving = Call<Routes['createSchedule']> | Call<Routes['updateSchedule']>;

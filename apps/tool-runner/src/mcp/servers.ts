@@ -1,6 +1,7 @@
+import type { StdioConfig } from '@muster/contracts';
 import { type McpAccess, type McpKnown, type McpListing, type McpNews, messageOf } from '@muster/contracts';
 import { Connection, type Failure, filledIn, type Guard, openRemote, PipeTransport, placesOf } from '@muster/mcp';
-import type { ServerSandboxes, Surroundings } from './sandboxes.ts';
+import type { Guest, Guests, Surroundings } from '../guests.ts';
 
 interface Open {
   sessionId: string;
@@ -19,6 +20,15 @@ export interface Held extends Disposable {
   isReused: boolean;
 }
 
+const guestOf = (
+  { id, name, variables, allowedHosts, isOfWorkspace }: McpAccess,
+  config: StdioConfig,
+  { copy }: Surroundings,
+): Guest => ({
+  ...{ name, config, variables, allowedHosts, startsAtHome: !isOfWorkspace },
+  home: ['mcp', id, copy?.workspaceId ?? 'alone'],
+});
+
 export const newsOf = ({ kind, problem }: Failure): McpNews => ({
   problem,
   ...(kind === 'unauthorized' && { isUnauthorized: true }),
@@ -30,7 +40,7 @@ export class McpServers {
   private readonly open = new Map<string, Open>();
 
   constructor(
-    private readonly sandboxes: ServerSandboxes,
+    private readonly guests: Guests,
     private readonly guard: Guard,
     private readonly limits: { processes: number; idleMs: number },
   ) {}
@@ -82,7 +92,7 @@ export class McpServers {
   async forget(serverId: string): Promise<void> {
     const chosen = [...this.open].filter(([, open]) => open.access.id === serverId);
     await Promise.all(chosen.map(([key, open]) => this.stop(key, open)));
-    await this.sandboxes.forget(serverId);
+    await this.guests.removeHomes(['mcp', serverId]);
   }
 
   private start(key: string, sessionId: string, access: McpAccess, surroundings: Surroundings): Open {
@@ -117,7 +127,7 @@ export class McpServers {
         signal,
       );
     const connection = new Connection(
-      new PipeTransport((pipes) => this.sandboxes.run(access, config, surroundings, pipes)),
+      new PipeTransport((pipes) => this.guests.run(guestOf(access, config, surroundings), surroundings, pipes)),
     );
     return (await connection.open(signal)) ?? connection;
   }

@@ -22,8 +22,8 @@ export async function recallFor(
   const passages = found.slice(0, MOST_PASSAGES).filter(({ id }) => !last.passages.includes(id));
   if (passages.length) events.push({ type: 'knowledge.recalled', turnId, passages });
 
-  // Nobody is there to confirm a run's proposals, and its prompt would make them again each time.
-  for (const draft of world.settings.memory && !turn.run ? phrasesIn(message) : [])
+  // Nobody is there to confirm a run's proposals, and its prompt would make them again each time. An agent has the tool.
+  for (const draft of world.settings.memory && !turn.run && !turn.from ? phrasesIn(message) : [])
     events.push(...(await memory.propose(turn, draft)));
   return events;
 }

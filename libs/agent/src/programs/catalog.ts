@@ -1,11 +1,15 @@
-import { type CatalogTool, PROGRAM_LIMITS, parametersOf, type ToolSpec } from '@muster/contracts';
+import { type CatalogTool, commonTools, PROGRAM_LIMITS, parametersOf, type ToolSpec } from '@muster/contracts';
 import type { QueuedTurn } from '../state.ts';
 
 const known = new WeakMap<readonly ToolSpec[], Map<string, readonly ToolSpec[]>>();
 const catalogs = new WeakMap<readonly ToolSpec[], CatalogTool[]>();
 
 /** Fixed when the turn is accepted. The same names give the same list, which others can then keep things by. */
-export function toolsOf(all: readonly ToolSpec[], { tools: names }: Pick<QueuedTurn, 'tools'>): readonly ToolSpec[] {
+export function toolsOf(
+  all: readonly ToolSpec[],
+  { tools, role }: Pick<QueuedTurn, 'tools'> & Partial<Pick<QueuedTurn, 'role'>>,
+): readonly ToolSpec[] {
+  const names = commonTools(tools, role?.tools);
   if (!names) return all;
   const lists = known.get(all) ?? new Map<string, readonly ToolSpec[]>();
   const list = lists.get(names.join()) ?? all.filter(({ name }) => names.includes(name));

@@ -29,7 +29,11 @@ export function undelivered({ waits, calls }: ProgramState): number[] {
   return calls.flatMap(({ result }, index) => (result && !had.has(index + 1) ? index + 1 : []));
 }
 
-export const afterWaiting = ({ waits, calls }: ProgramState, event: DraftOf<'program.waiting'>): ProgramState => ({
+export const afterWaiting = (
+  { waits, calls }: ProgramState,
+  event: DraftOf<'program.waiting'>,
+  madeBy?: StepCall['madeBy'],
+): ProgramState => ({
   waits: [...waits, event],
-  calls: [...calls, ...event.calls.map((call) => ({ ...call, parentId: event.callId }))],
+  calls: [...calls, ...event.calls.map((call) => ({ ...call, parentId: event.callId, madeBy }))],
 });

@@ -10,7 +10,9 @@ import { knowledgeRoutes } from './knowledge.ts';
 import { mcpRoutes } from './mcp.ts';
 import { memoryRoutes } from './memories.ts';
 import { notificationRoutes } from './notifications.ts';
+import { outsideRoutes } from './outside.ts';
 import { providerRoutes } from './providers.ts';
+import { roleRoutes } from './roles.ts';
 import { anyone, route } from './route.ts';
 import { ruleRoutes } from './rules.ts';
 import { runRoutes } from './runs.ts';
@@ -55,6 +57,8 @@ export const routes = {
   ...attachmentRoutes,
   ...mcpRoutes,
   ...skillRoutes,
+  ...roleRoutes,
+  ...outsideRoutes,
   ...memoryRoutes,
   ...knowledgeRoutes,
   ...scheduleRoutes,

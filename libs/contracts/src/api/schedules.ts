@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Check } from '../checks.ts';
 import { TimeZone } from '../prices.ts';
 import { HttpUrl } from '../provider-config.ts';
+import { RoleName } from '../roles.ts';
 import { RunStatus } from '../runs.ts';
 import { Id, line, MaxSteps, ModelName, Name, prose, TIME_CHARS, Time } from '../values.ts';
 import { WebhookFormat } from './notifications.ts';
@@ -43,6 +44,7 @@ export type Description = z.infer<typeof Description>;
 
 const SETTINGS = {
   model: ModelName.nullable().meta({ description: "Null follows the workspace's default" }),
+  role: RoleName.nullable().meta({ description: 'It narrows what runs may do, and adds its prompt' }),
   maxSteps: MaxSteps,
   catchUp: CatchUp,
   approvalSeconds: z
@@ -109,6 +111,7 @@ export const NewSchedule = TimingFields.extend({
   prompt: Prompt,
   tools: ToolNames.meta({ description: 'The only tools that its runs have. They cannot be changed later.' }),
   model: SETTINGS.model.default(null),
+  role: SETTINGS.role.default(null),
   maxSteps: MaxSteps.default(30),
   catchUp: CatchUp.default('none'),
   approvalSeconds: SETTINGS.approvalSeconds.default(null),

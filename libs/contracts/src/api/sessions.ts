@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { Restored } from '../changes.ts';
 import { LoggedEvent } from '../events.ts';
 import { LIMITS } from '../limits.ts';
-import { Id, line, MaxSteps, Mode, ModelName, Name, Time, TUNING_FIELDS, TuningFields } from '../values.ts';
+import { RoleName } from '../roles.ts';
+import { Id, line, MaxSteps, Mode, ModelName, Name, Time, TUNING_FIELDS, TuningFields, Usd } from '../values.ts';
+import { AgentName } from './outside.ts';
 import { members, PageQuery, pageOf, pageQuery, Right, route, signedIn } from './route.ts';
 import { GitRef } from './workspaces.ts';
 
@@ -18,6 +20,8 @@ export const Session = z
     archived: z.boolean(),
     model: z.string().nullable().meta({ description: "Null follows the workspace's default, then the team's" }),
     ...TUNING_FIELDS,
+    role: z.string().nullable().meta({ description: 'Null is the default, `coder`' }),
+    agent: z.string().nullable().meta({ description: 'The outside agent that its turns are handed to' }),
     mode: Mode,
     maxSteps: z.int(),
     visibility: Visibility,
@@ -27,6 +31,7 @@ export const Session = z
       .meta({ description: "Where its copy of a git workspace began. Null is the workspace's own." }),
     forkedFrom: Id.nullable().meta({ description: 'The turn that it was forked at' }),
     scheduleId: Id.nullable().meta({ description: 'The schedule whose run began it' }),
+    parentId: Id.nullable().meta({ description: 'The session that it works for. It is shared and deleted with that.' }),
     lastSeq: z.int().meta({ description: 'The seq of the newest logged event' }),
     activeAt: Time.meta({ description: 'When its last turn was sent' }),
     createdAt: Time,
@@ -71,6 +76,8 @@ export const sessionRoutes = {
       workspaceId: Id,
       ref: GitRef.optional(),
       model: ModelName.optional(),
+      role: RoleName.optional(),
+      agent: AgentName.optional(),
       ...TuningFields.partial().shape,
       mode: Mode.optional().meta({ description: "The workspace's default, which is `write` unless it was set" }),
       maxSteps: MaxSteps.default(30),
@@ -102,10 +109,23 @@ export const sessionRoutes = {
     query: PageQuery,
     response: pageOf(SessionSummary),
   }),
+  listChildren: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/children',
+    summary: "List a session's children, newest first",
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    query: PageQuery,
+    response: pageOf(
+      SessionSummary.extend({
+        costUsd: Usd.nullable().meta({ description: "With its own children's. Null if a call had no price." }),
+      }),
+    ),
+  }),
   listSessions: route({
     method: 'GET',
     path: '/v1/sessions',
-    summary: 'List or search the sessions that the caller may see, newest first',
+    summary: 'List or search the root sessions that the caller may see, newest first',
     access: signedIn,
     status: 200,
     query: SessionQuery,
@@ -130,6 +150,7 @@ export const sessionRoutes = {
         title: Name,
         archived: z.boolean(),
         model: ModelName.nullable(),
+        role: RoleName.nullable(),
         ...TUNING_FIELDS,
         mode: Mode,
         maxSteps: MaxSteps,

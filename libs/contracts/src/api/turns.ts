@@ -3,9 +3,11 @@ import { ATTACHMENT_LIMITS } from '../attachments.ts';
 import { ChangeSummary } from '../changes.ts';
 import { ContextSavings, compactCommand } from '../context.ts';
 import { EndStatus, StopReason } from '../events.ts';
+import { Experiment, FLOW_LIMITS } from '../flows.ts';
 import { Intent } from '../gate-values.ts';
 import { LIMITS } from '../limits.ts';
 import { TurnError } from '../problems.ts';
+import { RoleName } from '../roles.ts';
 import { EditorContext } from '../tool-values.ts';
 import { Id, Priority, Time, WhenBusy } from '../values.ts';
 import { PageQuery, pageOf, route } from './route.ts';
@@ -37,11 +39,9 @@ const FOCUS_CHARS = 2000;
 
 const NewTurn = z
   .strictObject({
-    text: z
-      .string()
-      .max(LIMITS.turnTextChars)
-      .default('')
-      .meta({ description: '`/compact` compacts the conversation' }),
+    text: z.string().max(LIMITS.turnTextChars).default('').meta({
+      description: '`/compact` compacts the conversation. `/plan` and `/pipeline ROLE,ROLE` stand for those fields.',
+    }),
     attachments: z
       .array(Id)
       .max(ATTACHMENT_LIMITS.perTurn, `must be at most ${ATTACHMENT_LIMITS.perTurn} in a turn`)
@@ -49,6 +49,13 @@ const NewTurn = z
     whenBusy: WhenBusy.default('queue'),
     priority: Priority.default('normal'),
     editorContext: EditorContext.optional(),
+    role: RoleName.optional().meta({ description: "For this turn, in place of the session's" }),
+    plan: z
+      .union([z.boolean(), z.strictObject({ review: z.boolean().default(false) })])
+      .optional()
+      .meta({ description: "Break it into steps with checks. False overrides the workspace's autoPlan." }),
+    pipeline: z.array(RoleName).min(1).max(FLOW_LIMITS.stages).optional().meta({ description: 'Roles, in order' }),
+    experiment: Experiment.optional(),
   })
   .superRefine(({ text, attachments }, context) => {
     const refuse = (field: string, message: string): void =>
@@ -59,6 +66,7 @@ const NewTurn = z
     if (command && command.focus.length > FOCUS_CHARS)
       refuse('text', `/compact takes at most ${FOCUS_CHARS} characters`);
   });
+export type NewTurn = z.infer<typeof NewTurn>;
 
 export const turnRoutes = {
   createTurn: route({

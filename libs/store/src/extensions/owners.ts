@@ -64,11 +64,11 @@ export async function copyToLookAt(db: Db, workspaceId: string, userId: string):
     workspace.source.kind === 'git'
       ? await db
           .selectFrom('sessions')
-          .select(['id', 'ref', 'forkedFrom'])
+          .select(['id', 'ref', 'forkedFrom', 'copyId'])
           .where((eb) => eb.and({ workspaceId, userId }))
           .orderBy('id', 'desc')
           .limit(1)
           .executeTakeFirst()
-      : { id: workspaceId, ref: null, forkedFrom: null };
+      : { id: workspaceId, ref: null, forkedFrom: null, copyId: null };
   return session && copyOf({ ...workspace, ...session, workspaceId });
 }

@@ -14,7 +14,8 @@ export async function listModelCalls(db: Db, query: ModelCallQuery): Promise<Pag
       estimated, rates, cost_usd, repriced, duration_ms, first_token_ms, started_at
     from model_calls
     where outcome is not null and ${startedWithin(await windowOf(db, query))}
-      and ${matching({ user_id: userId, workspace_id: workspaceId, session_id: sessionId, turn_id: turnId, schedule_id: scheduleId })}
+      and ${matching({ user_id: userId, workspace_id: workspaceId, turn_id: turnId, schedule_id: scheduleId })}
+      ${sessionId ? sql`and (session_id = ${sessionId} or root_id = ${sessionId})` : sql``}
       ${cursor ? sql`and (started_at, id) ${beyond} ((select started_at from model_calls where id = ${cursor}), ${cursor})` : sql``}
     order by started_at ${order}, id ${order} limit ${limit + 1}`.execute(db);
   return toPage(rows, limit, byId);

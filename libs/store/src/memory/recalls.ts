@@ -2,6 +2,7 @@ import type { MemoryKind, MemoryScope } from '@muster/contracts';
 import type { Entry } from '@muster/memory';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
+import { familyOf } from '../sessions.ts';
 import { lockedMemories } from './entries.ts';
 
 // What a turn does with memories. Its shelves have been chosen for its sender and its session.
@@ -51,10 +52,13 @@ export async function admitPersonalMemory(db: Db, sessionId: string): Promise<bo
   return numUpdatedRows > 0;
 }
 
-/** It holds the session's row until the transaction ends. */
+/** With its children. It holds their rows until the transaction ends. */
 export async function holdsPersonalMemory(tx: Db, sessionId: string): Promise<boolean> {
-  const session = tx.selectFrom('sessions').select('hasPersonalMemory').where('id', '=', sessionId).forNoKeyUpdate();
-  return (await session.executeTakeFirst())?.hasPersonalMemory ?? false;
+  const { rows } = await sql<{ holds: boolean }>`
+    select has_personal_memory as holds from sessions where id in ${familyOf(sessionId)} order by id for no key update`.execute(
+    tx,
+  );
+  return rows.some(({ holds }) => holds);
 }
 
 /** An entry counts once in a turn, however often this is repeated. */

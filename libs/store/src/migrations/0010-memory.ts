@@ -144,36 +144,6 @@ const loneCalls = sql`
       and case when c.session_id is null or c.kind in ('embedding', 'extraction') then c.started_at < now() - interval '2 minutes'
         else coalesce(w.seen_at < now() - interval '15 seconds', true)
           and exists (select from workers where steady_since < now() - interval '15 seconds' and seen_at > now() - interval '4 seconds') end;
-
-  create or replace view budget_standing as
-    select b.*, began.period_start,
-      trim_scale(coalesce(t.cost_usd, 0) + calls.cost_usd) as spent_usd,
-      trim_scale(calls.open_usd + coming.usd) as held_usd,
-      coalesce(t.unpriced_calls, 0) + calls.unpriced_calls as unpriced_calls,
-      case when b.period <> 'total' then (began.period_start + ('1 ' || b.period)::interval) at time zone z.time_zone end as resets_at
-    from budgets b
-    cross join ledger_state z
-    cross join lateral (select period_start(b.period, (now() at time zone z.time_zone)::date)) began
-    left join budget_totals t on t.budget_id = b.id and t.period_start = began.period_start
-    cross join lateral (
-      select coalesce(sum(case when is_lost then hold_usd else cost_usd end) filter (where is_now), 0) as cost_usd,
-        count(*) filter (where is_now and outcome is not null and cost_usd is null) as unpriced_calls,
-        coalesce(sum(hold_usd) filter (where outcome is null and not is_lost), 0) as open_usd
-      from (
-        select outcome, cost_usd, hold_usd, (started_at at time zone z.time_zone)::date >= began.period_start as is_now,
-          outcome is null and id in (select id from lost_calls) as is_lost
-        from model_calls c
-        where not rolled_up and binds(b, c.workspace_id, c.user_id, c.schedule_id, c.session_id)
-      ) c
-    ) calls
-    cross join lateral (
-      select coalesce(sum(usd), 0) as usd from holds h
-      where binds(b, h.workspace_id, h.user_id, h.schedule_id, h.session_id)
-        and not exists (select from model_calls where id = h.call_id)
-        -- A hold whose claim has ended can never become a call.
-        and case when h.holder is distinct from h.session_id then h.created_at > now() - interval '2 minutes'
-          else exists (select from sessions s where s.id = h.session_id and s.epoch = h.epoch and s.owner is not null) end
-    ) coming;
 `;
 
 export async function up(db: Kysely<unknown>): Promise<void> {

@@ -2,9 +2,10 @@ import { randomUUIDv7 } from 'node:crypto';
 import { modelReplaced, NO_INTENT, Refusal, type RunTrigger, UNTUNED, type Workspace } from '@muster/contracts';
 import { covers, workspaceRight } from '@muster/policy';
 import { failedFor, GRACE_MS, NOT_STARTED, retryPrompt } from '@muster/schedules';
+import { allRoles } from '../agent-roles.ts';
 import { appendInput } from '../inbox.ts';
 import { choiceIn } from '../model-choice.ts';
-import { modelsForTurn } from '../model-names.ts';
+import { termsForTurn } from '../model-names.ts';
 import { createSession } from '../sessions.ts';
 import { findUser } from '../users.ts';
 import { findWorkspaceFor } from '../workspaces.ts';
@@ -40,11 +41,11 @@ async function pass(locked: Locked): Promise<Workspace | 'busy' | 'no_rights'> {
 async function sendTurn(locked: Locked, run: RunRow, workspace: Workspace, text: string): Promise<RunRow> {
   const { tx, schedule } = locked;
   const { id: scheduleId, name, workspaceId, userId, model, maxSteps, approvalSeconds, checks } = schedule;
-  const settings = { ...UNTUNED, model, maxSteps, mode: 'ask' } as const;
-  const chosen = await modelsForTurn(
+  const settings = { ...UNTUNED, model, maxSteps, role: schedule.role, mode: 'ask' } as const;
+  const chosen = await termsForTurn(
     tx,
     { session: settings, workspaceModels: workspace },
-    await choiceIn(tx, workspace),
+    { choice: await choiceIn(tx, workspace), roles: await allRoles(tx) },
   ).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
   if (chosen instanceof Refusal) return endRun(locked, run, failedFor('no_model', chosen.message));
 

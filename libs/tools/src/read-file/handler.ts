@@ -35,7 +35,7 @@ export const readFile = handler(readFileSpec, async ({ path, offset, limit, curs
   );
   // A program is no context window, and would not expect a part of a file in place of the whole.
   const whole =
-    part.next && isNested(context.callId)
+    part.next && (isNested(context.callId) || context.isForAgent)
       ? partOf(file.text, from, limit ?? Number.POSITIVE_INFINITY, PROGRAM_CHARS)
       : part;
   const { lines, totalLines, next } = part;

@@ -1,23 +1,38 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { join } from 'node:path';
-import { type McpAccess, messageOf, type PlacedCopy, type StdioConfig, type Withheld } from '@muster/contracts';
+import { promisify } from 'node:util';
+import { messageOf, type PlacedCopy, type StdioConfig, type Withheld } from '@muster/contracts';
 import { filledIn, type Pipes, placesOf } from '@muster/mcp';
 import { type Exit, HOME, ownerOf, type Place, WORKSPACE } from '@muster/sandbox';
 import { findBlocked, quoted } from '@muster/tools';
-import type { Confinement } from '../confinement.ts';
-import type { Copies } from '../copies.ts';
-import type { Networks } from '../networks.ts';
-import { emptyFolder, LIFETIME_MS } from '../program-hosts.ts';
+import type { Confinement } from './confinement.ts';
+import type { Copies } from './copies.ts';
+import type { Networks } from './networks.ts';
+import { emptyFolder, LIFETIME_MS } from './program-hosts.ts';
 
 const PROGRAMS_AT = '/opt/muster/mcp';
 const NOT_FOUND = 127;
 
+/** A program that the team has set up: a stdio MCP server, or an outside agent. */
+export interface Guest {
+  name: string;
+  config: StdioConfig;
+  variables: Record<string, string>;
+  allowedHosts: readonly string[];
+  /** Under the folder of copies. */
+  home: readonly string[];
+  /** npx and python prefer the code in their folder, and would run any workspace's with the team's secrets. */
+  startsAtHome: boolean;
+}
+
 export interface Surroundings {
   copy: PlacedCopy | undefined;
   withheld: Withheld;
-  /** It is started only to be listed, which nobody has approved. */
   readOnly: boolean;
+  /** The session's saved files, if it may read them. */
+  saved?: string;
 }
 
 /** Its variables are set inside. In bubblewrap's own environment, one such as LD_PRELOAD would act on the host. */
@@ -37,11 +52,11 @@ function describe(exit: Exit): string {
   return `It exited with code ${exit.code}.${hint}`;
 }
 
-/** Runs stdio servers, each with a network and a home folder that the session's commands cannot reach. */
-export class ServerSandboxes {
+/** Runs guests, each with a network and a home folder that the session's commands cannot reach. */
+export class Guests {
   private readonly empty: string;
 
-  /** `programs` is a folder in which the operator has installed servers. */
+  /** `programs` is a folder in which the operator has installed them. */
   constructor(
     private readonly services: { confinement: Confinement; networks: Networks; copies: Copies },
     private readonly dataDir: string,
@@ -51,47 +66,44 @@ export class ServerSandboxes {
   }
 
   /** Says how it ended, and never rejects. */
-  run(access: McpAccess, config: StdioConfig, surroundings: Surroundings, pipes: Pipes): Promise<string> {
-    return this.start(access, config, surroundings, pipes).catch(messageOf);
+  run(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<string> {
+    return this.start(guest, surroundings, pipes).catch(messageOf);
   }
 
-  forget(serverId: string): Promise<void> {
-    return fs.rm(this.homesOf(serverId), { recursive: true, force: true, maxRetries: 3 });
+  /** A copy's folder, as a guest sees it. */
+  async workspaceOf(copy: PlacedCopy): Promise<string> {
+    return this.services.confinement.rootOf((await this.services.copies.open(copy)).place);
   }
 
-  private homesOf(serverId: string): string {
-    return join(this.dataDir, 'copies', 'mcp', serverId);
+  removeHomes(under: Guest['home']): Promise<void> {
+    return fs.rm(join(this.dataDir, 'copies', ...under), { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async start(
-    access: McpAccess,
-    config: StdioConfig,
-    surroundings: Surroundings,
-    pipes: Pipes,
-  ): Promise<string> {
+  private async start(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<string> {
     const { confinement, networks, copies } = this.services;
-    const { copy: placed, withheld, readOnly } = surroundings;
+    const { copy: placed, withheld, readOnly, saved } = surroundings;
     const copy = placed && (await copies.open(placed));
-    const home = join(this.homesOf(access.id), placed?.workspaceId ?? 'alone');
+    const home = join(this.dataDir, 'copies', ...guest.home);
     const place: Place = {
-      ...{ workspace: this.empty, sharedWithHost: false, ...copy?.place, home },
+      ...{ workspace: this.empty, sharedWithHost: false, ...copy?.place, home, saved },
       blocked: copy && (await findBlocked(copy.files, withheld.blocked)),
       frozen: copy && (await findBlocked(copy.files, withheld.frozen)).map(({ path }) => path),
     };
     await fs.mkdir(home, { recursive: true, mode: 0o700 });
     const owner = ownerOf(place.workspace);
-    if (owner) await fs.chown(home, owner.uid, owner.gid);
+    // Folder workspaces have owners of their own, and an agent's home goes from one to the next.
+    if (owner && (await fs.stat(home)).uid !== owner.uid)
+      await promisify(execFile)('chown', ['-hRP', `${owner.uid}:${owner.gid}`, home]);
 
     const workspace = confinement.rootOf(place);
     const seen = workspace === WORKSPACE ? { home: HOME, programs: PROGRAMS_AT } : { home, programs: this.programs };
-    const filled = filledIn(config, { ...access.variables, ...placesOf({ workspace, ...seen }) });
-    // npx and python prefer the code in their folder, and would run any workspace's with the team's secrets.
-    const script = scriptFor({ ...filled, cwd: filled.cwd ?? (access.isOfWorkspace ? undefined : seen.home) });
+    const filled = filledIn(guest.config, { ...guest.variables, ...placesOf({ workspace, ...seen }) });
+    const script = scriptFor({ ...filled, cwd: filled.cwd ?? (guest.startsAtHome ? seen.home : undefined) });
     const mounts = this.programs ? [{ host: this.programs, at: PROGRAMS_AT, variable: 'MCP_DIR' }] : [];
 
-    const [network, tooLarge] = [`${access.name} ${randomUUID()}`, new AbortController()];
+    const [network, tooLarge] = [`${guest.name} ${randomUUID()}`, new AbortController()];
     using joined = await networks.join(network, false, [
-      ...access.allowedHosts,
+      ...guest.allowedHosts,
       ...(placed?.settings.allowedHosts ?? []),
     ]);
     using disk = await copy?.disk.watch(() => tooLarge.abort(`It was stopped. ${copy.disk.overLimit}`));

@@ -1,0 +1,90 @@
+import { createHash, randomUUIDv7 } from 'node:crypto';
+import { announceInputs } from '@muster/bus';
+import {
+  AGENT_LIMITS,
+  attachmentFolder,
+  type ChildTurn,
+  DEFAULT_ROLE,
+  type DraftOf,
+  Refusal,
+  runnerRpc,
+} from '@muster/contracts';
+import { type AgentTask, termsOf, within } from '@muster/flows';
+import { childTurnOf, choiceFor, ownName, roleNamed, startChildTurn } from '@muster/store';
+import type { StoredContext } from './tool.ts';
+
+/** The same for each try of a call, so that a copy which an earlier try made is found again. */
+function childIdFor(callId: string): string {
+  const [own, ordinal = '0'] = callId.split('.');
+  const order = Number(ordinal).toString(16).padStart(3, '0').slice(-3);
+  return `${own?.slice(0, 15)}${order}${own?.slice(18, 24)}${createHash('sha256').update(callId).digest('hex').slice(0, 12)}`;
+}
+
+/** The roles of a pipeline and an experiment are a person's choice. Any other is a model's, and gets no more than that has. */
+async function termsFor(task: AgentTask, { services, claim, turn, call }: StoredContext) {
+  const flow =
+    turn.phase.kind === 'tools' ? turn.phase.calls.find(({ id }) => call.id.startsWith(id))?.task : undefined;
+  const named = task.role ? roleNamed(await services.policies.roles(), task.role) : undefined;
+  const isPersons = flow && flow.flow.kind !== 'plan';
+  const role = named ? within(termsOf(named), isPersons ? undefined : turn.role) : turn.role;
+  const wanted = task.model ?? named?.model;
+  const choice = wanted && (await choiceFor(services.db, claim.copy.workspaceId));
+  const model = choice
+    ? await ownName(services.db, choice, task.model ? 'model' : `the model of the role ${task.role}`, wanted)
+    : turn.model;
+  // An experiment that fell back on another model would compare the wrong one.
+  const fallbacks = task.own_copy ? [] : turn.fallbacks.filter((other) => other !== model);
+  return { isStep: flow !== undefined, attachments: flow?.attachments ?? [], role, model, fallbacks };
+}
+
+/** Gives a child a turn: a new child, unless the task names one. It acts as the same person, in the same mode or a stricter one. */
+export async function giveTask(task: AgentTask, context: StoredContext): Promise<DraftOf<'child.started'>> {
+  const { services, claim, runners, turn, call, cancel } = context;
+  const [{ db, bus, saved }, { sessionId }] = [services, claim];
+  const [childId, ancestors] = [task.session_id ?? childIdFor(call.id), [...claim.ancestors, sessionId]];
+  if (ancestors.length > AGENT_LIMITS.depth)
+    throw new Refusal(
+      'rate_limited',
+      `Agents go ${AGENT_LIMITS.depth} levels deep at most, so you cannot start one. Do it yourself.`,
+    );
+  const { isStep, attachments, ...terms } = await termsFor(task, context);
+  const started = ({ childId, childTurnId, title }: ChildTurn): DraftOf<'child.started'> => ({
+    ...{ type: 'child.started', turnId: turn.id, callId: call.id, childId, childTurnId, title },
+    role: terms.role?.name ?? DEFAULT_ROLE,
+  });
+  const earlier = await childTurnOf(db, call.id);
+  if (earlier) return started(earlier);
+
+  const isNew = !task.session_id;
+  if (task.own_copy) {
+    const made = await runners.ask(
+      runnerRpc.branch,
+      (copy) => ({ copy, sessionId, turnId: turn.id, forkId: childId }),
+      cancel,
+      () => runners.copyWithCredential(),
+    );
+    if ('problem' in made) throw new Refusal('conflict', made.problem);
+  } else if (isNew && attachments.length)
+    await saved.share(
+      sessionId,
+      childId,
+      attachments.map(({ id }) => attachmentFolder(id)),
+    );
+  const masker = await runners.masker();
+  const { userId, tuning, priority, maxSteps, tools, programs, run } = turn;
+  const { appended, ...child } = await startChildTurn(db, {
+    ...{ parentId: sessionId, parentTurnId: turn.id, callId: call.id, childId, isStep, title: masker.mask(task.title) },
+    session: isNew ? { copyId: task.own_copy ? childId : claim.copy.id, role: terms.role?.name ?? null } : undefined,
+    queued: {
+      ...{ type: 'turn.queued', turnId: randomUUIDv7(), text: masker.mask(task.prompt), whenBusy: 'queue' },
+      ...{ userId, tuning, priority, maxSteps, programs, ancestors, tools: tools && [...tools], ...terms },
+      mode: task.read_only ? 'read_only' : turn.mode,
+      intent: { readOnly: turn.intent.readOnly, files: [] },
+      from: { sessionId, relation: 'parent', hops: turn.from?.hops ?? 0 },
+      ...{ run: run && { ...run, checks: [] }, checks: task.checks },
+      ...(isNew && attachments.length > 0 && { attachments: attachments.slice() }),
+    },
+  });
+  announceInputs(bus, childId, appended);
+  return started(child);
+}

@@ -1,0 +1,92 @@
+import { announceInputs } from '@muster/bus';
+import { AGENT_LIMITS, type DraftOf, Refusal, type SessionSummary, stricterMode, toolOutput } from '@muster/contracts';
+import { within } from '@muster/flows';
+import { covers, sessionRight } from '@muster/policy';
+import {
+  appendDecided,
+  choiceIn,
+  findUser,
+  listSessions,
+  type SessionView,
+  termsForTurn,
+  turnExists,
+  viewSession,
+} from '@muster/store';
+import { listPeersSpec, messagePeerSpec } from '@muster/tools/specs';
+import { type StoredContext, storedTool } from './tool.ts';
+
+const MOST_PEERS = 50;
+
+export async function ownView({ services, claim, turn }: StoredContext): Promise<SessionView> {
+  const view = await viewSession(services.db, { kind: 'session', id: claim.sessionId }, turn.userId);
+  if (!view) throw new Refusal('forbidden', 'The sender may no longer work in this session.');
+  return view;
+}
+
+/** Whoever reads a shared session must not learn of the sender's private ones from it. */
+const isPeer = (other: SessionView['session'], own: SessionView['session'], { claim }: StoredContext): boolean =>
+  other.workspaceId === own.workspaceId &&
+  !other.parentId &&
+  !other.agent &&
+  other.id !== (claim.ancestors[0] ?? own.id) &&
+  (own.visibility === 'private' || other.visibility === 'workspace');
+
+/** A turn that an agent sends acts as the same person. It can do no more than both sessions could, and its words grant nothing. */
+export async function agentsTurn(
+  to: SessionView,
+  text: string,
+  relation: 'peer' | 'self',
+  { services: { db, policies }, claim, turn, call, runners }: StoredContext,
+): Promise<DraftOf<'turn.queued'>> {
+  const hops = (turn.from?.hops ?? 0) + 1;
+  if (hops > AGENT_LIMITS.hops)
+    throw new Refusal(
+      'rate_limited',
+      `This has passed between agents ${AGENT_LIMITS.hops} times, which is the limit. Tell the person.`,
+    );
+  const known = { choice: await choiceIn(db, to.workspaceModels), roles: await policies.roles() };
+  const { replaced: _, role, ...models } = await termsForTurn(db, to, known);
+  const { tools, programs } = to.copy.settings;
+  return {
+    ...{
+      type: 'turn.queued',
+      turnId: call.id,
+      userId: turn.userId,
+      text: (await runners.masker()).mask(text),
+      whenBusy: 'queue',
+    },
+    ...{ ...models, programs, priority: turn.priority, maxSteps: to.session.maxSteps, tools },
+    mode: stricterMode(to.session.mode, turn.mode),
+    role: within(role, turn.role),
+    intent: { readOnly: turn.intent.readOnly, files: [] },
+    from: { sessionId: claim.sessionId, relation, hops },
+  };
+}
+
+export const listPeers = storedTool(listPeersSpec, async (_, context) => {
+  const [{ db }, { session }] = [context.services, await ownView(context)];
+  const user = await findUser(db, context.turn.userId);
+  const query = { workspaceId: session.workspaceId, archived: false, order: 'active', limit: 4 * MOST_PEERS } as const;
+  const all: SessionSummary[] = user ? (await listSessions(db, user, query)).items : [];
+  const peers = all
+    .filter((other) => isPeer(other, session, context))
+    .slice(0, MOST_PEERS)
+    .map(({ id, title, status, activeAt }) => ({ id, title, status, active_at: activeAt }));
+  const lines = peers.map(({ id, title, status }) => `${id} (${status}): ${JSON.stringify(title ?? '')}`);
+  return toolOutput('ok', lines.join('\n') || 'There is no other session.', { peers });
+});
+
+export const messagePeer = storedTool(messagePeerSpec, async ({ id, text }, context) => {
+  const [{ db, bus }, { turn, call }] = [context.services, context];
+  const [own, peer] = [await ownView(context), await viewSession(db, { kind: 'session', id }, turn.userId)];
+  const right = peer && isPeer(peer.session, own.session, context) ? sessionRight(peer.standing, peer.session) : null;
+  if (!peer || !covers(right, 'write'))
+    return toolOutput('error', `There is no peer ${id} that you may write to. list_peers names them.`);
+  const queued = await agentsTurn(peer, text, 'peer', context);
+  announceInputs(
+    bus,
+    id,
+    await appendDecided(db, id, async (_, tx) => ((await turnExists(tx, call.id)) ? [] : [queued])),
+  );
+  return toolOutput('ok', 'Sent. That session takes it up once it is free, as a request from an agent.');
+});

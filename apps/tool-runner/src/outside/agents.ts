@@ -1,0 +1,145 @@
+import { Conversation, Prompt } from '@muster/acp';
+import {
+  type AgentAccess,
+  messageOf,
+  type PromptEnd,
+  type PromptStart,
+  type RequestOf,
+  type runnerRpc,
+  type Segment,
+} from '@muster/contracts';
+import type { Commands } from '../commands.ts';
+import type { Copies } from '../copies.ts';
+import type { Guests } from '../guests.ts';
+import { hold } from '../hold.ts';
+import { launchOf } from './launch.ts';
+
+type Request = RequestOf<typeof runnerRpc.readSegment>;
+
+/** Beyond the time that a person has for a decision. */
+const UNREAD_MS = 60 * 60_000;
+const LOST: Segment = { text: '', reasoning: '', end: { finish: 'lost' } };
+
+interface Running {
+  conversation: Conversation;
+  access: AgentAccess;
+  /** All that its sandbox was made from. */
+  terms: string;
+}
+
+interface Session {
+  /** The prompts that have been begun. None is begun twice. */
+  begun: Set<string>;
+  prompt?: Prompt;
+  running?: Running | undefined;
+  timer?: NodeJS.Timeout;
+}
+
+interface Services {
+  guests: Guests;
+  copies: Copies;
+  commands: Commands;
+  savedFolderOf(sessionId: string): string;
+}
+
+/** The outside agents' processes: one for each session, from its first message until it is idle. */
+export class OutsideAgents {
+  private readonly sessions = new Map<string, Session>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly limits: { processes: number; idleMs: number },
+  ) {}
+
+  /** Null if there is nothing new yet. */
+  async read(request: Request): Promise<Segment | null> {
+    const { sessionId, promptId, start, copy } = request;
+    const session = this.sessions.get(sessionId) ?? { begun: new Set() };
+    this.sessions.set(sessionId, session);
+    if (start && !session.begun.has(promptId)) this.begin(session, request, start);
+    const { prompt } = session;
+    if (prompt?.id !== promptId) return LOST;
+    const segment = await hold(prompt.read(request));
+    this.stopAfter(session, prompt.isOver ? this.limits.idleMs : copy.settings.approvalSeconds * 1000 + UNREAD_MS);
+    return segment === undefined ? LOST : segment;
+  }
+
+  /** The prompt that waits for this call, if one does. */
+  waitingFor(sessionId: string, callId: string): Prompt | undefined {
+    const prompt = this.sessions.get(sessionId)?.prompt;
+    return prompt?.awaits(callId) ? prompt : undefined;
+  }
+
+  async discard(sessionId: string): Promise<void> {
+    const session = this.sessions.get(sessionId);
+    this.sessions.delete(sessionId);
+    if (session) await this.stop(session);
+  }
+
+  async stopAll(which: (access: AgentAccess) => boolean = () => true): Promise<void> {
+    const sessions = [...this.sessions.values()].filter(({ running }) => running && which(running.access));
+    await Promise.all(sessions.map((session) => this.stop(session)));
+  }
+
+  private begin(session: Session, request: Request, start: PromptStart): void {
+    const [prompt, isBusy] = [new Prompt(request.promptId), session.prompt?.isOver === false];
+    session.prompt?.cancel();
+    session.begun.add(prompt.id);
+    session.prompt = prompt;
+    clearTimeout(session.timer);
+    const answer = async (): Promise<PromptEnd> => {
+      const conversation = await this.conversationFor(session, request, start, isBusy);
+      const work = (): Promise<PromptEnd> => conversation.answer(prompt, start);
+      if (start.readOnly) return work();
+      return (await (await this.services.copies.open(request.copy)).tracker()).running(request, work);
+    };
+    if (request.cancel) return prompt.end({ finish: 'cancelled' });
+    void answer()
+      .catch((error): PromptEnd => ({ finish: 'error', problem: messageOf(error) }))
+      .then((end) => prompt.end(end));
+  }
+
+  private async conversationFor(
+    session: Session,
+    { copy, sessionId }: Request,
+    start: PromptStart,
+    isBusy: boolean,
+  ): Promise<Conversation> {
+    const { guests, commands, savedFolderOf } = this.services;
+    const { access, withheld, readOnly } = start;
+    const terms = JSON.stringify([access, withheld, readOnly, copy.generation, copy.settings.allowedHosts]);
+    if (!isBusy && session.running?.terms === terms && session.running.conversation.isAlive)
+      return session.running.conversation;
+    const folder = await guests.workspaceOf(copy);
+    await this.stop(session);
+    this.makeRoom();
+    const launch = launchOf(guests, access, { copy, withheld, readOnly, saved: savedFolderOf(sessionId) });
+    const conversation = new Conversation(
+      launch,
+      folder,
+      (callId) => void commands.stop(sessionId, callId).catch(() => {}),
+    );
+    session.running = { conversation, access, terms };
+    return conversation;
+  }
+
+  private makeRoom(): void {
+    const alive = [...this.sessions.values()].filter(({ running }) => running?.conversation.isAlive);
+    if (alive.length < this.limits.processes) return;
+    const idle = alive.find(({ prompt }) => prompt?.isOver);
+    if (!idle)
+      throw new Error(`${alive.length} outside agents are at work, which is the limit (MUSTER_RUNNER_AGENTS).`);
+    void this.stop(idle);
+  }
+
+  private stopAfter(session: Session, ms: number): void {
+    clearTimeout(session.timer);
+    session.timer = setTimeout(() => void this.stop(session), Math.min(ms, 2 ** 31 - 1)).unref();
+  }
+
+  private async stop(session: Session): Promise<void> {
+    const { running } = session;
+    session.running = undefined;
+    await running?.conversation.stop();
+  }
+}

@@ -1,0 +1,24 @@
+import type { Launch } from '@muster/acp';
+import type { AgentAccess } from '@muster/contracts';
+import { quoted } from '@muster/tools';
+import type { Guests, Surroundings } from '../guests.ts';
+
+export const homeOf = ({ id, userId = '' }: { id: string; userId?: string | undefined }): string[] => [
+  'agents',
+  id,
+  userId,
+];
+
+export const launchOf =
+  (guests: Guests, access: AgentAccess, surroundings: Surroundings): Launch =>
+  (pipes, inTerminal) => {
+    const { name, command, allowedHosts } = access;
+    const [args, env] = [[...access.args, ...(inTerminal?.args ?? [])], { ...access.env, ...inTerminal?.env }];
+    const line = `stty cols 120 rows 40; exec ${quoted(command, ...args)}`;
+    // `script` gives it a terminal.
+    const config = inTerminal
+      ? { command: 'script', args: ['-qec', line, '/dev/null'], env: { TERM: 'xterm', SHELL: '/bin/sh', ...env } }
+      : { command, args, env };
+    const guest = { name, allowedHosts, home: homeOf(access), variables: {}, startsAtHome: true };
+    return guests.run({ ...guest, config: { transport: 'stdio', ...config } }, surroundings, pipes);
+  };

@@ -1,0 +1,84 @@
+import { methodsOf, SignIn } from '@muster/acp';
+import { Envelopes } from '@muster/bus';
+import {
+  type AgentAccess,
+  Refusal,
+  type ReplyOf,
+  type RequestOf,
+  runnerRpc,
+  type SignInState,
+} from '@muster/contracts';
+import { Serve } from '@muster/service-kit';
+import { Controller, Inject } from '@nestjs/common';
+import { Calls } from '../calls.ts';
+import { Guests, type Surroundings } from '../guests.ts';
+import { hold, Polled } from '../hold.ts';
+import { thisRunner } from '../incarnation.ts';
+import { OutsideAgents } from './agents.ts';
+import { homeOf, launchOf } from './launch.ts';
+
+type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)[Name]>;
+type Reply<Name extends keyof typeof runnerRpc> = Promise<ReplyOf<(typeof runnerRpc)[Name]>>;
+
+const KEEP_MS = 60_000;
+const ALONE: Surroundings = {
+  copy: undefined,
+  withheld: { blocked: [], frozen: [], unseen: [], secrets: true },
+  readOnly: true,
+};
+
+const keyOf = (access: Parameters<typeof homeOf>[0]): string => homeOf(access).join('/');
+
+@Controller()
+export class OutsideController {
+  private readonly listing = new Polled<NonNullable<Awaited<Reply<'signInMethods'>>>>();
+  private readonly forgetting = new Polled<Record<string, never>>();
+  private readonly signIns = new Map<string, SignIn>();
+
+  constructor(
+    @Inject(Envelopes) readonly envelopes: Envelopes,
+    @Inject(Calls) private readonly calls: Calls,
+    @Inject(Guests) private readonly guests: Guests,
+    @Inject(OutsideAgents) private readonly agents: OutsideAgents,
+  ) {}
+
+  @Serve(thisRunner, runnerRpc.readSegment)
+  async readSegment(request: Request<'readSegment'>): Reply<'readSegment'> {
+    return this.calls.isCurrent(request) ? this.agents.read(request) : { isFenced: true };
+  }
+
+  @Serve(thisRunner, runnerRpc.signInMethods)
+  signInMethods(access: AgentAccess): Reply<'signInMethods'> {
+    return this.listing.ask(keyOf(access), async () => ({
+      methods: await methodsOf(launchOf(this.guests, access, ALONE)),
+    }));
+  }
+
+  @Serve(thisRunner, runnerRpc.signIn)
+  async signIn({ access, method, input, offset }: Request<'signIn'>): Promise<SignInState> {
+    const signIn = method ? this.begin(access, method) : this.signIns.get(keyOf(access));
+    if (!signIn) throw new Refusal('not_found', 'That sign-in is over. Begin it again.');
+    if (input) signIn.type(input);
+    else await hold(signIn.news(offset));
+    return signIn.from(offset);
+  }
+
+  @Serve(thisRunner, runnerRpc.forgetAgent)
+  forgetAgent(whose: Request<'forgetAgent'>): Reply<'forgetAgent'> {
+    return this.forgetting.ask(keyOf(whose), async () => {
+      for (const [key, signIn] of this.signIns) if (key.startsWith(keyOf(whose))) await signIn.stop();
+      await this.agents.stopAll((access) => keyOf(access).startsWith(keyOf(whose)));
+      await this.guests.removeHomes(homeOf(whose));
+      return {};
+    });
+  }
+
+  private begin(access: AgentAccess, method: string): SignIn {
+    const [key, signIn] = [keyOf(access), new SignIn(launchOf(this.guests, access, ALONE), method)];
+    void this.signIns.get(key)?.stop();
+    this.signIns.set(key, signIn);
+    const forget = (): boolean => this.signIns.get(key) === signIn && this.signIns.delete(key);
+    void signIn.ended.then(() => setTimeout(forget, KEEP_MS).unref());
+    return signIn;
+  }
+}

@@ -1,0 +1,93 @@
+// An outside agent on the official SDK. Each line of a prompt is one thing to do, as JSON.
+import fs from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { Readable, Writable } from 'node:stream';
+import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk/unstable';
+
+const home = (name) => `${process.env.HOME}/${name}`;
+const linesOf = (path) => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8').split('\n').filter(Boolean) : []);
+const [born, cancelled] = [Math.random(), new EventTarget()];
+
+if (process.argv.includes('--login')) {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  if (!process.stdin.isTTY || (await terminal.question('Code: ')) !== 'plum') process.exit(1);
+  fs.writeFileSync(home('token'), '');
+  process.exit(0);
+}
+
+async function prompt({ params: { sessionId, prompt: blocks }, client }) {
+  fs.appendFileSync(home(sessionId), `${JSON.stringify(blocks.map(({ text }) => text))}\n`);
+  const ask = (method, params) => client.request(method, { sessionId, ...params });
+  const update = (fields) => client.notify('session/update', { sessionId, update: fields });
+  const chunk = (sessionUpdate) => (text) => update({ sessionUpdate, content: { type: 'text', text } });
+  const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
+  const actions = {
+    say: chunk('agent_message_chunk'),
+    think: chunk('agent_thought_chunk'),
+    read: async (path) => (await ask('fs/read_text_file', { path })).content.length,
+    write: async ([path, content]) => void (await ask('fs/write_text_file', { path, content })),
+    permit: async (call) =>
+      (await ask('session/request_permission', { toolCall: { toolCallId: 'p', ...call }, options })).outcome.optionId,
+    async run([command, ...args]) {
+      const terminal = await ask('terminal/create', { command, args, cwd: '/workspace' });
+      const { exitCode } = await ask('terminal/wait_for_exit', terminal);
+      return `${exitCode} ${(await ask('terminal/output', terminal)).output.trim()}`;
+    },
+    async itself(path) {
+      await update({ sessionUpdate: 'tool_call', toolCallId: path, title: `Write ${path}`, kind: 'edit' });
+      const status = await fs.promises.writeFile(path, 'own').then(
+        () => 'completed',
+        () => 'failed',
+      );
+      await update({ sessionUpdate: 'tool_call_update', toolCallId: path, status });
+    },
+    async until(path) {
+      while (!fs.existsSync(path)) await new Promise((resolve) => setTimeout(resolve, 50));
+    },
+    hang: () => new Promise((resolve) => cancelled.addEventListener('cancel', () => resolve())),
+    die: () => process.exit(3),
+    born: () => born,
+    heard: () => linesOf(home(sessionId)).join(),
+  };
+  for (const [name, value] of blocks
+    .at(-1)
+    .text.split('\n')
+    .flatMap((line) => (line[0] === '{' ? Object.entries(JSON.parse(line)) : []))) {
+    const result = await Promise.resolve(actions[name](value)).catch((error) => error.message);
+    if (result !== undefined) await actions.say(`${result};`);
+  }
+  const cost = { amount: 0.25 * linesOf(home(sessionId)).length, currency: 'USD' };
+  await update({ sessionUpdate: 'usage_update', used: 1, size: 2, cost });
+  return { stopReason: 'end_turn', usage: { totalTokens: 12, inputTokens: 10, outputTokens: 2 } };
+}
+
+function demandSignIn() {
+  if (process.env.NEEDS_SIGN_IN && !fs.existsSync(home('token'))) throw RequestError.authRequired();
+}
+
+agent({ name: 'scripted' })
+  .onRequest('initialize', () => ({
+    protocolVersion: PROTOCOL_VERSION,
+    agentCapabilities: { loadSession: !process.env.FORGETS },
+    authMethods: [
+      { id: 'device', name: 'Device code' },
+      { id: 'code', name: 'Paste a code', type: 'terminal', args: ['--login'] },
+    ],
+  }))
+  .onRequest('authenticate', () => {
+    console.error('Open the page, and enter 1234.');
+    return void fs.writeFileSync(home('token'), '');
+  })
+  .onRequest('session/new', () => {
+    demandSignIn();
+    return { sessionId: crypto.randomUUID() };
+  })
+  .onRequest('session/load', async ({ params: { sessionId }, client }) => {
+    demandSignIn();
+    const update = { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Replayed.' } };
+    await client.notify('session/update', { sessionId, update });
+    return {};
+  })
+  .onRequest('session/prompt', prompt)
+  .onNotification('session/cancel', () => void cancelled.dispatchEvent(new Event('cancel')))
+  .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));

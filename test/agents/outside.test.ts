@@ -1,0 +1,189 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { routes } from '@muster/contracts';
+import { liveText, until } from '@muster/testkit';
+import { expectNotStored, problem, useStack } from '../support.ts';
+import { addAgent, agentFolder, openOutside, SCRIPTED, todo } from './outside-support.ts';
+import { send } from './support.ts';
+
+const stack = useStack({ env: { MUSTER_MCP_DIR: agentFolder(), MUSTER_AGENT_IDLE_SECONDS: '3' } });
+const open = async (fields, options) => openOutside(stack, await addAgent(stack, fields), options);
+const said = async (s, { id }) =>
+  (await s.events('model.finished')).flatMap(({ turnId, text }) => (turnId === id ? text : [])).join('');
+const saying = async (s, ...actions) => said(s, await s.run(todo(...actions)));
+const calls = async (s) =>
+  (await s.events('tool.finished')).map(({ name, execution, status }) => [name, execution, status]);
+const isRunning = (word) => spawnSync('sh', ['-c', 'cat /proc/[0-9]*/cmdline']).stdout.includes(word);
+const hasSaid = ({ seen }, text) => until(text, () => seen.some((event) => event.text === text));
+
+describe('an outside agent', () => {
+  test('has its text, reasoning and calls mirrored, each call marked, and its usage billed under its name', async () => {
+    const s = await open({ name: 'mirror' });
+    const script = todo(
+      { think: 'Hm.', say: 'First.' },
+      { write: ['/workspace/a.txt', 'hosted'] },
+      { read: '/workspace/a.txt', run: ['sh', '-c', 'cat a.txt; exit 4'] },
+      { itself: '/workspace/b.txt', say: 'Last.' },
+    );
+    const turn = await s.run(script);
+    expect(turn).toMatchObject({ error: null, status: 'completed', text: 'Last.', changes: { fileCount: 2 } });
+    expect(await said(s, turn)).toBe('First.6;4 hosted;Last.');
+    expect((await s.events('model.finished'))[0].reasoning).toBe('Hm.');
+    expect(await calls(s)).toEqual([
+      ['write_file', 'host', 'ok'],
+      ['read_file', 'host', 'ok'],
+      ['bash', 'host', 'error'],
+      ['reported_call', 'external', 'ok'],
+    ]);
+    await s.run(todo({ say: 'Again.' }));
+    const row = { provider: 'outside:mirror', costUsd: '0.25', usage: { input: 10, output: 2 } };
+    expect(await s.ledger()).toMatchObject([row, row]);
+  });
+
+  test('that writes through the host has a read-only workspace, and the gate judges what it asks', async () => {
+    const s = await open({ writesThroughHost: true }, { mode: 'write' });
+    await s.put('.env', 'KEY=1');
+    await s.rule({ effect: 'deny', path: 'locked/**' });
+    const turn = await s.send(
+      todo(
+        { itself: '/workspace/own.txt', write: ['/workspace/locked/a', 'x'] },
+        { read: '/etc/passwd' },
+        { permit: { kind: 'edit', locations: [{ path: '/workspace/locked/a' }] } },
+        { permit: { kind: 'execute', rawInput: { command: 'make' } } },
+        { run: ['touch', 'ran'] },
+      ),
+    );
+    expect(await s.decide('allow')).toMatchObject({ tool: 'outside_permission' });
+    await s.decide('deny', 'Not that.');
+    await s.ended(turn);
+    expect((await calls(s)).map(([, , status]) => status)).toEqual([
+      'error',
+      'denied',
+      'denied',
+      'denied',
+      'ok',
+      'denied',
+    ]);
+    expect(await said(s, turn)).toMatch(/reject_once;allow_once;126 .*Not that/s);
+    expect(await Promise.all(['own.txt', 'locked/a', 'ran'].map((path) => s.file(path)))).toEqual([null, null, null]);
+  });
+
+  test('cannot write by itself in a read-only session', async () => {
+    const s = await open({}, { mode: 'read_only' });
+    await s.run(todo({ itself: '/workspace/a' }));
+    expect(await s.file('a')).toBeNull();
+  });
+
+  test.each([
+    ['takes its session up again', {}, /^\["[^<]*$/],
+    ['is told the conversation', { FORGETS: '1' }, /earlier_conversation.*Plums/s],
+  ])('is reused, stops when idle, and then %s', async (_, env, heard) => {
+    const mark = randomUUID();
+    const s = await open({ env, args: [...SCRIPTED.args, mark] });
+    const born = await saying(s, { born: 1, say: 'Plums' });
+    expect([await saying(s, { born: 1, say: 'Plums' }), isRunning(mark)]).toEqual([born, true]);
+    await until('it to stop', () => !isRunning(mark));
+    expect(await saying(s, { born: 1, say: 'Plums' })).not.toBe(born);
+    expect(await saying(s, { heard: 1 })).toMatch(heard);
+  });
+
+  test('is cancelled, and goes on', async () => {
+    const s = await open();
+    const watching = s.watch();
+    const turn = await s.send(todo({ say: 'Busy.' }, { hang: 1 }));
+    await hasSaid(watching, 'Busy.');
+    watching.stop();
+    expect(liveText(watching.seen)).toBe('Busy.');
+    await s.cancel(turn);
+    expect(await s.ended(turn)).toMatchObject({ status: 'cancelled' });
+    expect(await s.run(todo({ say: 'Back.' }))).toMatchObject({ status: 'completed', text: 'Back.' });
+  });
+
+  test('that dies, or is no agent, fails the turn with the cause', async () => {
+    expect((await (await open()).run(todo({ die: 1 }))).error).toMatchObject({
+      detail: expect.stringMatching(/code 3/),
+    });
+    expect((await (await open({ command: 'nowhere' })).run()).error.detail).toMatch(/code 127.*MUSTER_MCP_DIR/);
+  });
+
+  test('is refused where it would get round a limit, and is registered by admins', async () => {
+    const agent = await addAgent(stack, { env: { KEY: 'an-agents-own-key' } });
+    for (const options of [{ visibility: 'workspace' }, { role: 'reviewer' }, { workspace: { tools: ['grep'] } }])
+      await expect(openOutside(stack, agent, options)).rejects.toMatchObject({
+        problem: { detail: expect.stringMatching(/outside agent/) },
+      });
+    await expect(openOutside(stack, 'nobody')).rejects.toMatchObject(problem(400, /no outside agent nobody/));
+    await expect(send(await openOutside(stack, agent), { text: '/plan x' })).rejects.toMatchObject(problem(400));
+    const { client } = await stack.addUser('member');
+    await expect(client.call(routes.createAgent, { body: { name: 'x', command: 'x' } })).rejects.toMatchObject(
+      problem(403),
+    );
+    await expectNotStored(stack, 'an-agents-own-key');
+  });
+});
+
+describe("an outside agent's sign-in", () => {
+  async function signIn(client, agentName, method, keys) {
+    const params = { agentName };
+    let state = await client.call(routes.signInToAgent, { params, body: { method } });
+    let [printed, input] = [state.output, keys];
+    while (state.status === 'running') {
+      const typed = printed.includes('Code:') ? input : undefined;
+      const body = { attempt: state.attempt, offset: printed.length, input: typed };
+      state = await client.call(routes.continueSignIn, { params, body });
+      [printed, input] = [printed + state.output, typed ? undefined : input];
+    }
+    return { ...state, printed };
+  }
+
+  test("is its own, and is kept in each person's home folder", async () => {
+    const agentName = await addAgent(stack, { env: { NEEDS_SIGN_IN: '1' } });
+    const { client } = await stack.addUser('member');
+    const [mine, theirs] = [await openOutside(stack, agentName), await openOutside(stack, agentName, { client })];
+    const { methods } = await client.call(routes.listSignInMethods, { params: { agentName } });
+    expect(methods.map(({ id }) => id)).toEqual(['device', 'code']);
+
+    expect(await signIn(stack.admin, agentName, 'device')).toMatchObject({
+      status: 'signed_in',
+      printed: expect.stringContaining('1234'),
+    });
+    expect((await mine.run()).status).toBe('completed');
+    expect((await theirs.run()).error.detail).toMatch(/muster agent login/);
+    expect((await signIn(client, agentName, 'code', 'pear\r')).status).toBe('failed');
+    expect((await signIn(client, agentName, 'code', 'plum\r')).status).toBe('signed_in');
+    expect((await theirs.run()).status).toBe('completed');
+
+    await client.call(routes.signOutOfAgent, { params: { agentName } });
+    expect([(await theirs.run()).status, (await mine.run()).status]).toEqual(['failed', 'completed']);
+  });
+});
+
+describe('a prompt', () => {
+  async function interrupted(service) {
+    const s = await open();
+    const watching = s.watch();
+    const turn = await s.send(
+      todo({ run: ['echo x >> count'] }, { say: 'Busy.' }, { until: '/workspace/go' }, { say: 'Through.' }),
+    );
+    await hasSaid(watching, 'Busy.');
+    watching.stop();
+    stack.signal(service, 'SIGKILL');
+    return { s, turn };
+  }
+
+  test('outlives its worker, and is sent once', async () => {
+    const { s, turn } = await interrupted('agent-worker');
+    await s.put('go', '');
+    expect(await s.ended(turn)).toMatchObject({ status: 'completed', text: expect.stringMatching(/Busy\.Through\.$/) });
+    expect([await s.file('count'), (await s.ledger()).length]).toEqual(['x\n', 1]);
+  });
+
+  test('that is lost with its runner is never sent again', async () => {
+    const { s, turn } = await interrupted('tool-runner');
+    expect((await s.ended(turn)).error.detail).toMatch(/not sent again/);
+    await stack.ready();
+    expect(await saying(s, { heard: 1 })).not.toMatch(/count/);
+    expect(await s.file('count')).toBe('x\n');
+    expect((await s.ledger()).map(({ costUsd }) => costUsd).sort()).toEqual(['0.25', null]);
+  });
+});

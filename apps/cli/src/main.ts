@@ -1,6 +1,7 @@
 import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
+import { addAgent } from './commands/agent.ts';
 import { addApproval } from './commands/approval.ts';
 import { addBackup } from './commands/backup.ts';
 import { addBilling } from './commands/billing.ts';
@@ -10,12 +11,14 @@ import { addChanges } from './commands/changes.ts';
 import { addCleanUp } from './commands/clean-up.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExec } from './commands/exec.ts';
+import { addExperiment } from './commands/experiment.ts';
 import { addKnowledge } from './commands/knowledge.ts';
 import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addMemory } from './commands/memory.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
+import { addRole } from './commands/role.ts';
 import { addRule } from './commands/rule.ts';
 import { addSchedule } from './commands/schedule.ts';
 import { addServerCommands } from './commands/server.ts';
@@ -36,6 +39,7 @@ for (const add of [
   addBackup,
   addLogin,
   addExec,
+  addExperiment,
   addApproval,
   addUnknown,
   addRule,
@@ -46,6 +50,8 @@ for (const add of [
   addModel,
   addCatalog,
   addWorkspace,
+  addRole,
+  addAgent,
   addMcp,
   addSkill,
   addMemory,

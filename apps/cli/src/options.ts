@@ -26,3 +26,14 @@ export const numberUpTo =
     if (text.trim() && Number(text) >= 0 && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`It must be a number from 0 to ${max}.`);
   };
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (typed: string): string[] => typed.split(/[,，]/).flatMap((word) => word.trim() || []);
+
+/** A name alone takes its value from this shell, which keeps it out of the history. */
+export function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name = text, value = process.env[name]] = /^(.+?)=(.*)$/s.exec(text) ?? [];
+  if (value === undefined) throw new InvalidArgumentError('Give NAME=VALUE, or a NAME that is set in this shell.');
+  return { ...earlier, [name]: value };
+}

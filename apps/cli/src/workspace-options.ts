@@ -1,4 +1,4 @@
-import { type GitCredential, type LanguageServerSetting, Mode, type WorkspaceSettings } from '@muster/contracts';
+import { type GitCredential, type LanguageServerSetting, Mode, WorkspaceSettings } from '@muster/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { numberUpTo, wholeNumber } from './options.ts';
 import { decodeText, readFile, readStdin } from './terminal.ts';
@@ -20,6 +20,9 @@ export interface WorkspaceOptions {
   memory?: boolean;
   extractMemories?: boolean;
   standingTokens?: number;
+  autoPlan?: WorkspaceSettings['autoPlan'];
+  experiments?: boolean;
+  experimentRuns?: number;
   mode?: Mode;
   review?: boolean;
   otherApprover?: boolean;
@@ -70,6 +73,15 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--extract-memories', 'after each turn, a model call looks for what to propose')
     .option('--no-extract-memories', 'none does (the default)')
     .option('--standing-tokens <n>', 'the budget for decisions and open to-dos (default: 800)', numberUpTo(20_000))
+    .optionsGroup('Its plans and experiments:')
+    .addOption(
+      new Option('--auto-plan <how>', 'a message with several jobs gets a plan (default: off)').choices(
+        WorkspaceSettings.shape.autoPlan.options,
+      ),
+    )
+    .option('--experiments', 'its people may run experiments')
+    .option('--no-experiments', 'they may not (the default)')
+    .option('--experiment-runs <n>', 'the most runs in one (default: 12)', wholeNumber(60))
     .optionsGroup('Its approvals:')
     .addOption(new Option('--mode <mode>', 'for new sessions').choices(Mode.options))
     .option('--review', 'every change asks, showing its diff')
@@ -104,6 +116,9 @@ export async function workspaceFields(
     memory: options.memory,
     extractMemories: options.extractMemories,
     standingTokens: options.standingTokens,
+    autoPlan: options.autoPlan,
+    experiments: options.experiments,
+    experimentRuns: options.experimentRuns,
     defaultMode: options.mode,
     reviewEdits: options.review,
     otherApprover: options.otherApprover,
@@ -142,6 +157,8 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
       ...(settings.discipline ? ['with the discipline block'] : []),
     ],
     memory: settings.memory ? (settings.extractMemories ? 'on, with extraction' : 'on') : 'off',
+    'automatic plans': settings.autoPlan,
+    experiments: settings.experiments ? `${settings.experimentRuns} runs at most` : 'off',
     hosts: allowedHosts,
     hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
     'language servers': [...languageServers.map(({ name }) => name), 'typescript'],

@@ -74,7 +74,7 @@ test('caches are left out, and what cannot be taken as it is, is named', async (
   const source = newFolder();
   bash(
     source,
-    `mkdir -p sandbox mirrors/w.git a/draft-1 a/files/${'d/'.repeat(MAX_DEPTH)}
+    `mkdir -p sandbox agents/a mirrors/w.git a/draft-1 a/files/${'d/'.repeat(MAX_DEPTH)}
     touch mirrors/known_hosts a/generation a/files/generation; mkfifo a/files/pipe; ln -s /tmp a/home; echo whole > a/files/shrinks`,
   );
   const [gaps, paths] = [[], []];

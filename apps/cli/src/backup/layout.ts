@@ -58,6 +58,8 @@ const NOT_TRUTH = [
   // A generation that was raised after the dump would lock every runner out of its copy.
   /^copies\/[^/]+\/(generation|draft-[^/]+)$/,
   /^blobs\/transit$/,
+  // People's own sign-ins to outside agents are in no archive.
+  /^copies\/agents$/,
 ];
 
 export const isBackedUp = (path: string): boolean =>

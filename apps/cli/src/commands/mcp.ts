@@ -1,6 +1,6 @@
 import { allPages, type Client } from '@muster/client';
 import { GROUP_MARK, MCP_LIMITS, type McpServer, type McpServerInFull, routes } from '@muster/contracts';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import {
   type OwnerOptions,
@@ -11,7 +11,7 @@ import {
   withOwnerOptions,
 } from '../extensions/owners.ts';
 import { everyPage } from '../lookup.ts';
-import { clientCommand, wholeNumber } from '../options.ts';
+import { addVariable, clientCommand, wholeNumber } from '../options.ts';
 import { decodeText, plain, printTable, quoted, readFile, readStdin, warn } from '../terminal.ts';
 
 interface Options extends OwnerOptions {
@@ -24,13 +24,6 @@ interface Options extends OwnerOptions {
 
 const allServers = (client: Client): Promise<McpServer[]> =>
   allPages((cursor) => client.call(routes.listMcpServers, everyPage(cursor)));
-
-/** A name alone takes its value from this shell, which keeps it out of the history. */
-function addVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name = text, value = process.env[name]] = /^(.+?)=(.*)$/s.exec(text) ?? [];
-  if (value === undefined) throw new InvalidArgumentError('Give NAME=VALUE, or a NAME that is set in this shell.');
-  return { ...earlier, [name]: value };
-}
 
 const variableOption = (): Option =>
   new Option('--var <name[=value]>', 'the value of a variable, else from this shell; may be repeated').argParser(

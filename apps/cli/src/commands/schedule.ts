@@ -4,9 +4,10 @@ import { describeMatch } from '@muster/policy';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allSchedules, everyPage, findSchedule } from '../lookup.ts';
-import { clientCommand, wholeNumber } from '../options.ts';
+import { clientCommand, repeated, wholeNumber } from '../options.ts';
+import { promptOf } from '../prompt-file.ts';
 import { add, READING_TOOLS } from '../schedules/adding.ts';
-import { promptOf, repeated, type SettingOptions, settingsOf, withSettings } from '../schedules/options.ts';
+import { type SettingOptions, settingsOf, withSettings } from '../schedules/options.ts';
 import { followRun } from '../schedules/running.ts';
 import {
   notesOf,

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { allPages } from '@muster/client';
-import { messageOf, routes, SESSION_FOLDER } from '@muster/contracts';
+import { DEFAULT_ROLE, messageOf, routes, SESSION_FOLDER } from '@muster/contracts';
 import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allWorkspaces, everyPage, findTurn } from '../lookup.ts';
@@ -22,6 +22,7 @@ export function addSession(program: Command): void {
     .option('--limit <n>', 'how many', wholeNumber(1000), 20)
     .action(list);
   about('turns', "list a session's turns").action(turns);
+  about('children', 'list the sessions that work for it: steps, stages, runs and subagents').action(children);
   about('patch', 'download its changes, for `git apply`')
     .option(...OUTPUT)
     .action(patch);
@@ -83,6 +84,19 @@ async function turns(id: string, options: ConnectOptions): Promise<void> {
     turn.text.replace(/\s+/g, ' ').slice(0, 60),
   ]);
   printTable(['ID', 'STATUS', 'FILES', 'ANSWER'], rows, 'This session has no turn yet.');
+}
+
+async function children(id: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const all = await allPages((cursor) => client.call(routes.listChildren, { params: { id }, ...everyPage(cursor) }));
+  const rows = all.map((child) => [
+    child.id,
+    child.role ?? DEFAULT_ROLE,
+    child.status,
+    child.costUsd ?? 'unpriced',
+    child.title ?? '',
+  ]);
+  printTable(['ID', 'ROLE', 'STATUS', 'USD', 'TITLE'], rows, 'This session has no children.');
 }
 
 async function save({ body }: Response, { output }: OutputOptions): Promise<void> {

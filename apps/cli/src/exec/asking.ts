@@ -1,8 +1,18 @@
 import { createInterface, type Interface } from 'node:readline/promises';
 import { ApiError, argumentsToJudge, type Client, type Input, visible } from '@muster/client';
-import { type Approval, messageOf, type Routes, type RuleMatch, routes, type SessionEvent } from '@muster/contracts';
+import {
+  type Approval,
+  messageOf,
+  PlanShown,
+  REVIEW_PLAN,
+  type Routes,
+  type RuleMatch,
+  routes,
+  type SessionEvent,
+} from '@muster/contracts';
 import { describeMatch } from '@muster/policy';
 import { plain, styled } from '../terminal.ts';
+import { describePlan } from './flows.ts';
 import type { Transcript } from './transcript.ts';
 
 type Decision = Input<Routes['decideApproval']>['body'];
@@ -11,7 +21,10 @@ type Decision = Input<Routes['decideApproval']>['body'];
 export function describeApproval({ tool, arguments: args, reason, question, diff, always }: Approval): string {
   if (question)
     return plain([question.text, ...question.choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n'));
-  const fields = argumentsToJudge(args, diff).map(([name, text]) => `${name}: ${text}`);
+  const plan = tool === REVIEW_PLAN ? PlanShown.safeParse(args).data : undefined;
+  const fields = plan
+    ? describePlan(plan.steps)
+    : argumentsToJudge(args, diff).map(([name, text]) => `${name}: ${text}`);
   const saves = always.length ? [`"Always" allows ${always.map(describeMatch).join(', ')}.`] : [];
   const lines = [
     `${tool} needs approval. ${reason}`,
@@ -55,7 +68,9 @@ async function askOnce(
 
 /** Asks in the terminal if there is one, and else says how to decide. A decision from elsewhere ends the question. */
 export class Asking {
-  private open: AbortController | undefined;
+  private readonly open = new Map<string, { turnId: string | null; ending: AbortController }>();
+  /** Children may ask at once, and there is one terminal. */
+  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly client: Client,
@@ -64,22 +79,37 @@ export class Asking {
   ) {}
 
   async notice(event: SessionEvent): Promise<void> {
-    if (event.type === 'approval.decided' || event.type === 'turn.finished') this.open?.abort();
+    if (event.type === 'approval.decided') this.open.get(event.approvalId)?.ending.abort();
+    if (event.type === 'turn.finished')
+      for (const { turnId, ending } of this.open.values()) if (turnId === event.turnId) ending.abort();
     if (event.type !== 'approval.requested') return;
-    const { approvalId: id, question } = event;
+    const { approvalId: id, turnId, question } = event;
     const howTo = `muster approval ${question ? `answer ${id} "…"` : `allow ${id} (or deny)`}`;
     const approval = await this.client.call(routes.getApproval, { params: { id } }).catch(() => undefined);
     if (approval && approval.status !== 'pending') return;
-    if (approval) this.transcript.note(styled('yellow', `? ${describeApproval(approval)}`));
-    if (!approval || !this.canAsk || approval.needsOtherApprover)
+    if (!approval || !this.canAsk || approval.needsOtherApprover) {
+      if (approval) this.show(approval);
       return this.transcript.note(`Waiting for${event.needsOtherApprover ? ' someone else' : ''}: ${howTo}`);
+    }
 
-    const open = new AbortController();
-    this.open = open;
-    this.ask(approval, open.signal).catch(() => open.signal.aborted || this.transcript.note(`Waiting for: ${howTo}`));
+    const ending = new AbortController();
+    this.open.set(id, { turnId, ending });
+    this.queue = this.queue
+      .then(() => this.ask(approval, ending.signal))
+      .catch(() => ending.signal.aborted || this.transcript.note(`Waiting for: ${howTo}`));
+  }
+
+  close(): void {
+    for (const { ending } of this.open.values()) ending.abort();
+  }
+
+  private show(approval: Approval): void {
+    this.transcript.note(styled('yellow', `? ${describeApproval(approval)}`));
   }
 
   private async ask(approval: Approval, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    this.show(approval);
     using terminal = createInterface({ input: process.stdin, output: process.stderr });
     terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
     for (;;) {

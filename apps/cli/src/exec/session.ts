@@ -2,9 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { ApiError, type Client } from '@muster/client';
-import { type Mode, routes, type Session, type Workspace } from '@muster/contracts';
+import { Mode, routes, type Session, type Workspace } from '@muster/contracts';
+import { type Command, Option } from 'commander';
 import { allWorkspaces, pick, workspaceOn } from '../lookup.ts';
-import { type TuningOptions, tuningFields } from '../model-options.ts';
+import { type TuningOptions, tuningFields, withTuningOptions } from '../model-options.ts';
+import { wholeNumber } from '../options.ts';
 import { UserError } from '../user-error.ts';
 
 export interface SessionOptions extends TuningOptions {
@@ -12,9 +14,28 @@ export interface SessionOptions extends TuningOptions {
   session?: string;
   ref?: string;
   model?: string;
+  role?: string;
+  agent?: string;
   mode?: Mode;
   maxSteps?: number;
 }
+
+export const withSessionOptions = (command: Command): Command =>
+  withTuningOptions(command)
+    .option('--workspace <name>', 'by name or id (default: this folder, on a local server)')
+    .addOption(new Option('--session <id>', 'go on with a session').conflicts('workspace'))
+    .addOption(
+      new Option('--ref <ref>', 'in a git workspace, the branch, tag or commit to start from').conflicts('session'),
+    )
+    .option('--model <model>', "provider/model or an alias (default: the workspace's, else the team's)")
+    .addOption(
+      new Option(
+        '--mode <mode>',
+        "what the agent may do without asking (default: the workspace's, usually write)",
+      ).choices(Mode.options),
+    )
+    .option('--max-steps <n>', 'model calls before it must answer (default: 30)', wholeNumber(500))
+    .option('--role <role>', 'from `muster role list` (default: coder)');
 
 const NAME_ONE = 'Name a workspace with --workspace; `muster workspace list` shows them.';
 
@@ -36,7 +57,8 @@ async function workspaceForThisFolder(client: Client): Promise<Workspace> {
 
 /** The session that was named, with any new settings, or else a new one. */
 export async function openSession(client: Client, isLocal: boolean, options: SessionOptions): Promise<Session> {
-  const body = { model: options.model, mode: options.mode, maxSteps: options.maxSteps, ...tuningFields(options) };
+  const { model, mode, role, maxSteps, ref, agent } = options;
+  const body = { model, mode, role, maxSteps, ...tuningFields(options) };
   if (options.session) {
     const params = { id: options.session };
     const changes = Object.values(body).some((value) => value !== undefined);
@@ -46,5 +68,5 @@ export async function openSession(client: Client, isLocal: boolean, options: Ses
   const workspace = options.workspace
     ? pick(await allWorkspaces(client), options.workspace, 'workspace')
     : await workspaceForThisFolder(client);
-  return client.call(routes.createSession, { body: { workspaceId: workspace.id, ref: options.ref, ...body } });
+  return client.call(routes.createSession, { body: { workspaceId: workspace.id, ref, agent, ...body } });
 }

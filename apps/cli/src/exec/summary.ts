@@ -1,4 +1,11 @@
-import type { ChangeSummary, DraftOf, LoggedEvent, Usage } from '@muster/contracts';
+import {
+  type ChangeSummary,
+  type DraftOf,
+  isBilled,
+  isFlowTool,
+  type LoggedEvent,
+  type Usage,
+} from '@muster/contracts';
 import { addUsage, NO_USAGE, sumUsd } from '@muster/metering';
 import { grouped, plain } from '../terminal.ts';
 
@@ -8,6 +15,8 @@ export interface Summary
   sessionId: string;
   text: string;
   error: DraftOf<'turn.finished'>['error'] | null;
+  /** Agents that it started, and that are still at work. */
+  openChildren: number;
   calls: number;
   usage: Usage;
   /** Null if any call was unpriced. */
@@ -15,8 +24,24 @@ export interface Summary
   estimated: boolean;
 }
 
-export function summarise(sessionId: string, events: readonly LoggedEvent[], end: DraftOf<'turn.finished'>): Summary {
-  const calls = events.filter((event) => event.type === 'model.finished');
+function answerIn(events: readonly LoggedEvent[]): string {
+  const last = events.findLast((event) =>
+    event.type === 'model.finished'
+      ? event.summary === undefined && event.finish !== 'error' && event.finish !== 'unknown'
+      : event.type === 'tool.finished' && isFlowTool(event.name),
+  );
+  return last && 'text' in last ? (last.text ?? '') : '';
+}
+
+/** The calls of its children count too, as far as they had got. */
+export function summarise(
+  sessionId: string,
+  events: readonly LoggedEvent[],
+  ofChildren: readonly LoggedEvent[],
+  end: DraftOf<'turn.finished'>,
+): Summary {
+  const calls = [...events, ...ofChildren].filter((event) => event.type === 'model.finished').filter(isBilled);
+  const count = (wanted: LoggedEvent['type']): number => events.filter(({ type }) => type === wanted).length;
   const costs = calls.flatMap((call) => call.costUsd ?? []);
   return {
     type: 'summary',
@@ -26,10 +51,9 @@ export function summarise(sessionId: string, events: readonly LoggedEvent[], end
     changes: end.changes,
     instructions: end.instructions,
     context: end.context,
-    text:
-      calls.findLast((call) => call.summary === undefined && call.finish !== 'error' && call.finish !== 'unknown')
-        ?.text ?? '',
+    text: answerIn(events),
     error: end.error ?? null,
+    openChildren: count('child.started') - count('child.finished'),
     calls: calls.length,
     usage: calls.reduce((sum, call) => addUsage(sum, call.estimatedUsage ?? call.usage ?? NO_USAGE), NO_USAGE),
     costUsd: costs.length === calls.length ? sumUsd(costs) : null,

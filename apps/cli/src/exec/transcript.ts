@@ -3,14 +3,20 @@ import {
   citationOf,
   type DraftOf,
   type Intent,
+  isFlowTool,
   isNested,
   type LiveEvent,
   nameFor,
+  PlanShown,
+  REPORTED_CALL,
+  RUN_AGENT,
   type SessionEvent,
+  SHOW_PLAN,
   type ToolCall,
   unwrapped,
 } from '@muster/contracts';
 import { oneLine, plain, styled } from '../terminal.ts';
+import { describeEnd, describePlan } from './flows.ts';
 import { describeChanges, describeCompaction } from './summary.ts';
 
 const LISTED_FILES = 20;
@@ -71,8 +77,14 @@ export class Transcript {
       }
       case 'program.waiting':
       case 'checks.started':
-        for (const call of event.calls) this.calls.set(call.id, call);
+        for (const call of event.calls) if (call.name !== RUN_AGENT) this.calls.set(call.id, call);
         return;
+      case 'child.started':
+        return this.note(
+          `  ${styled('cyan', `↳ ${plain(oneLine(event.title))}`)} ${styled('dim', `${event.role}, session ${event.childId}`)}`,
+        );
+      case 'child.finished':
+        return this.note(styled(event.status === 'completed' ? 'dim' : 'red', `  ↲ ${plain(describeEnd(event))}`));
       case 'tool.started':
         return this.heading(event.callId);
       case 'tool.finished':
@@ -82,6 +94,13 @@ export class Transcript {
       default:
         return;
     }
+  }
+
+  /** Children work at once, so they get a line for each call, and none of their text. */
+  showOfChild(title: string, event: SessionEvent): void {
+    if (event.type !== 'model.finished') return;
+    for (const { name, arguments: args } of event.toolCalls.map(unwrapped))
+      this.note(styled('dim', plain(`    ${oneLine(title)} → ${name} ${subjectOf(args)}`).trimEnd()));
   }
 
   note(line: string): void {
@@ -106,14 +125,25 @@ export class Transcript {
     if (instructions) this.note(styled('dim', `followed ${plain(instructions.join(', '))}`));
   }
 
-  private modelFinished({ turnId, callId, text, toolCalls, finish, error, retryAt }: DraftOf<'model.finished'>): void {
+  private modelFinished({
+    turnId,
+    callId,
+    text,
+    toolCalls,
+    finish,
+    error,
+    retryAt,
+    outside,
+  }: DraftOf<'model.finished'>): void {
     this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
     for (const call of toolCalls) this.calls.set(call.id, unwrapped(call));
     if (error && retryAt) this.note(styled('yellow', `${plain(error.detail)} Trying again.`));
-    if (finish === 'unknown') this.note(styled('yellow', 'The worker stopped during that answer. Asking again.'));
+    if (finish === 'unknown' && !outside)
+      this.note(styled('yellow', 'The worker stopped during that answer. Asking again.'));
   }
 
   private toolFinished({ turnId, callId, name, status, text, structuredContent }: DraftOf<'tool.finished'>): void {
+    if (isFlowTool(name)) return this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
     this.heading(callId);
     const wasLive = this.shown.has(`tool.output ${callId}`);
     if (['bash', 'run_code'].includes(name) && status === 'ok' && !wasLive)
@@ -123,6 +153,7 @@ export class Transcript {
         `  muster session get ${this.sessionId} ${plain(quoted(structuredContent?.ref))} -o ${plain(quoted(structuredContent?.name))}`,
       );
     }
+    if (name === 'continue_in_workspace' && status === 'ok') this.note(`  ${plain(text)}`);
     if (status === 'ok') return;
     this.note(
       styled('red', `  ${plain(wasLive && status !== 'unknown' ? text.slice(text.lastIndexOf('\n') + 1) : text)}`),
@@ -134,9 +165,10 @@ export class Transcript {
     const call = this.calls.get(callId);
     if (!call) return;
     this.calls.delete(callId);
-    this.note(
-      `${isNested(callId) ? '  ' : ''}${styled('cyan', `→ ${plain(call.name)}`)} ${plain(subjectOf(call.arguments))}`.trimEnd(),
-    );
+    const subject = call.name === REPORTED_CALL ? `${call.arguments.title} (only reported)` : subjectOf(call.arguments);
+    this.note(`${isNested(callId) ? '  ' : ''}${styled('cyan', `→ ${plain(call.name)}`)} ${plain(subject)}`.trimEnd());
+    const plan = call.name === SHOW_PLAN ? PlanShown.safeParse(call.arguments).data : undefined;
+    for (const line of describePlan(plan?.steps ?? [])) this.note(styled('dim', `    ${plain(line)}`));
   }
 
   private addText({ type, callId, offset, text }: LiveEvent): void {

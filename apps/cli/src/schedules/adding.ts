@@ -2,9 +2,10 @@ import type { RuleMatch } from '@muster/contracts';
 import { routes } from '@muster/contracts';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { findWorkspace } from '../lookup.ts';
+import { promptOf } from '../prompt-file.ts';
 import { warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
-import { promptOf, type SettingOptions, settingsOf } from './options.ts';
+import { type SettingOptions, settingsOf } from './options.ts';
 import { printSaved, warnOfScheduler } from './showing.ts';
 
 export const READING_TOOLS = ['read_file', 'list_dir', 'grep', 'find_files', 'present_artifact'];

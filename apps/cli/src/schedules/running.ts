@@ -1,29 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Client, follow } from '@muster/client';
+import type { Client } from '@muster/client';
 import { type Run, routes } from '@muster/contracts';
-import { Asking } from '../exec/asking.ts';
 import { Transcript } from '../exec/transcript.ts';
+import { Watching } from '../exec/watching.ts';
 import { plain } from '../terminal.ts';
 import { notesOf, warnOfScheduler } from './showing.ts';
 
 const POLL_MS = 250;
 const POLLS_TO_WARN = 80;
 
-async function showTurn(client: Client, sessionId: string, turnId: string): Promise<void> {
-  const transcript = new Transcript(sessionId);
-  const asking = new Asking(client, transcript, process.stdin.isTTY === true);
-  for await (const event of follow(client, sessionId, { after: 0 })) {
-    if (event.turnId !== turnId) continue;
-    transcript.show(event);
-    await asking.notice(event);
-    if (event.type === 'turn.finished') return;
-  }
-}
-
 /** Shows a run as it goes. The exit code is 0 only if it is done. */
 export async function followRun(client: Client, begun: Run): Promise<void> {
   const { id: runId, scheduleId: id, sessionId, turnId } = begun;
-  if (begun.status === 'running' && sessionId && turnId) await showTurn(client, sessionId, turnId);
+  if (begun.status === 'running' && sessionId && turnId)
+    await new Watching(client, new Transcript(sessionId)).turn({ sessionId, turnId, after: 0 });
   let run = begun;
   for (let polls = 1; run.status === 'running'; polls++) {
     await sleep(POLL_MS);

@@ -1,5 +1,6 @@
 import { type Client, visible } from '@muster/client';
 import {
+  DEFAULT_ROLE,
   describeCheck,
   type PauseCause,
   type Rule,
@@ -65,6 +66,7 @@ export function printSchedule(schedule: Schedule, rules: readonly Rule[]): void 
     When: schedule.description.en + (schedule.cron ? `: ${schedule.cron}` : ''),
     Next: nextOf(schedule, 5),
     Model: `${schedule.model ?? 'default'}, ${schedule.maxSteps} steps at most`,
+    Role: schedule.role ?? DEFAULT_ROLE,
     Tools: schedule.tools.join(', ') || 'none',
     Rules: rules.map((rule) => `${rule.effect} ${describeMatch(rule)}`).join('; ') || 'none, so it can only read',
     Asking: approvalSeconds ? `waits ${approvalSeconds} s for an approver` : 'is refused',

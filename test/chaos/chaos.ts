@@ -62,6 +62,7 @@ async function settle(stack, people, schedules, seconds) {
   }
   await people.leave(seconds * 1000);
   await atRest('the turns', 'turns where end_seq is null');
+  await atRest('the children', 'child_turns where not reported');
   await atRest(
     'the places at providers',
     'provider_slots s where exists (select from sessions where id = s.holder and owner is not null)',

@@ -5,7 +5,7 @@ import { subjectOf } from './provider.ts';
 const tally = (values) => values.reduce((counts, value) => counts.set(value, (counts.get(value) ?? 0) + 1), new Map());
 const ofType = (logs, ...types) => [...logs.values()].flat().filter(({ type }) => types.includes(type));
 const callsIn = (logs) =>
-  ofType(logs, 'model.finished', 'program.waiting', 'checks.started').flatMap(
+  ofType(logs, 'model.finished', 'program.waiting', 'checks.started', 'flow.started').flatMap(
     (event) => event.toolCalls ?? event.calls,
   );
 
@@ -42,6 +42,14 @@ export const CHECKERS = {
       if (status === 'cancelled' && started.has(turnId) && !stopped.has(turnId))
         yield `${turnId} was cancelled by nobody`;
     }
+  },
+
+  *'each child was started once, and its end reached its parent once'({ logs }) {
+    const given = ofType(logs, 'turn.queued').flatMap(({ from, turnId }) => (from ? turnId : []));
+    yield* onceEach('starts', given, ofType(logs, 'child.started'), 'childTurnId');
+    yield* onceEach('reports', given, ofType(logs, 'child.finished'), 'childTurnId');
+    for (const [id, count] of tally(ofType(logs, 'child.started').map(({ callId }) => callId)))
+      if (count > 1) yield `${id} started ${count} children`;
   },
 
   *'no side effect happened twice'({ effects }) {

@@ -29,6 +29,8 @@ export function figuresOf({ logs, rows, requests, effects, runs, takeovers, faul
     toolCalls: countBy(events['tool.finished'] ?? [], ({ status }) => status),
     approvals: events['approval.requested']?.length ?? 0,
     programs: events['tool.started']?.filter(({ name }) => name === 'run_code').length ?? 0,
+    plans: events['flow.started']?.length ?? 0,
+    subagents: events['tool.started']?.filter(({ name }) => name === 'spawn_agent').length ?? 0,
     sideEffects: effects.length,
     requests: requests.length,
     ledgerRows: countBy(rows, ({ outcome }) => outcome),

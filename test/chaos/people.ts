@@ -60,24 +60,31 @@ export class People {
     this.seen.set(id, seen);
     const watching = this.#watch(id, seen, AbortSignal.any([closed.signal, this.#gone.signal]));
     let count = 0;
-    const send = async (whenBusy) => {
+    const send = async (whenBusy, plan) => {
       const text = `Task ${++count} of ${id}`;
-      const turn = await this.call(routes.createTurn, { params, body: { text, whenBusy } });
+      const turn = await this.call(routes.createTurn, { params, body: { text, whenBusy, plan } });
       this.accepted.push({ sessionId: id, turnId: turn.id, text });
       return turn;
     };
     while (count < TURNS_A_SESSION) {
       await sleep(random.between(0, this.thinkMs), undefined, this.#leaving).catch(() => {});
       if (this.#leaving.signal.aborted) break;
-      const turns = [await send('queue')];
+      const turns = [await send('queue', random.chance(0.1) && { review: random.chance(0.5) })];
       const next =
         random.chance(0.25) &&
         random.pick(this.cancels ? ['cancel', 'cancel', 'interrupt', 'steer', 'queue'] : ['steer', 'queue']);
       if (next) await sleep(random.between(0, 2000));
       if (next === 'cancel') await this.call(routes.cancelTurn, { params: turns[0] });
       else if (next) turns.push(await send(next));
-      while (!turns.every((turn) => seen.some(({ type, turnId }) => type === 'turn.finished' && turnId === turn.id)))
-        await sleep(100, undefined, this.#gone);
+      const logged = (wanted) => seen.filter(({ type }) => type === wanted);
+      const hasChildren = () => logged('child.started').length > logged('child.finished').length;
+      while (
+        hasChildren() ||
+        !turns.every((turn) => logged('turn.finished').some(({ turnId }) => turnId === turn.id))
+      ) {
+        if (hasChildren()) await this.#decideForChildren(id, random);
+        await sleep(hasChildren() ? 500 : 100, undefined, this.#gone);
+      }
     }
     closed.abort();
     await watching;
@@ -98,6 +105,11 @@ export class People {
         if (!signal.aborted && !isTransient(error)) this.surprises.push(`following ${sessionId}: ${error.message}`);
       }
     }
+  }
+
+  async #decideForChildren(sessionId, random) {
+    const { items } = await this.call(routes.listApprovals, { query: { sessionId, status: 'pending' } });
+    await Promise.all(items.filter((one) => one.sessionId !== sessionId).map(({ id }) => this.#decide(id, random)));
   }
 
   async #decide(id, random) {

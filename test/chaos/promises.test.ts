@@ -13,15 +13,19 @@ describe(`fifty sessions under faults of every service and server (SEED=${seed})
 
   test('keep every promise', () => {
     expect(run.violations).toEqual({});
-    const { faultsByTarget, sideEffects, approvals, programs, turns, runs } = run.figures;
+    const { faultsByTarget, sideEffects, approvals, programs, plans, subagents, turns, runs } = run.figures;
     expect(Object.keys(faultsByTarget).length).toBeGreaterThanOrEqual(6);
-    expect(Math.min(sideEffects, approvals, programs, turns.completed, Object.keys(runs).length)).toBeGreaterThan(0);
+    expect(
+      Math.min(sideEffects, approvals, programs, plans, subagents, turns.completed, Object.keys(runs).length),
+    ).toBeGreaterThan(0);
   });
 
   const logOf = ({ logs, accepted }) => logs.get(accepted[0].sessionId);
   const drop = (list, fits) => list.splice(list.findIndex(fits), 1);
   const TAMPERINGS = {
     'every accepted turn ended': (evidence) => drop(logOf(evidence), ({ type }) => type === 'turn.finished'),
+    'each child was started once, and its end reached its parent once': ({ logs }) =>
+      [...logs.values()].map((log) => drop(log, ({ type }) => type === 'child.finished')),
     'no side effect happened twice': ({ effects }) => effects.push(effects[0]),
     'results tell the truth about side effects': ({ effects }) => effects.push('line-0'),
     'each log has no gaps': (evidence) => logOf(evidence).splice(1, 1),

@@ -26,9 +26,22 @@ const CALLS = [
   },
 ];
 
-/** A person's message names its session, and a run's first names its schedule and due time. */
+const delegating = (subject) => [
+  ...[1, 2].map(() => ({ call: 'spawn_agent', args: { task: `Help ${subject}` } })),
+  { call: 'agent', args: { action: 'wait' } },
+];
+
+const PLAN = JSON.stringify({
+  steps: [
+    { id: 'a', title: 'Write', task: 'Go.', checks: [{ kind: 'command', command: 'true' }] },
+    ...['b', 'c'].map((id) => ({ id, title: 'Read', task: 'Go.', dependsOn: ['a'], readOnly: true })),
+    { id: 'd', title: 'Write', task: 'Go.', dependsOn: ['b', 'c'], checks: [{ kind: 'exists', path: '.' }] },
+  ],
+});
+
+/** A person's message names its session, and so does a child's task. A run's first names its schedule and due time. */
 export const subjectOf = (text) =>
-  /^Task \d+ of (\S+)|schedule "(\S+)", due at (\S+)\./.exec(text)?.slice(1).filter(Boolean).join(' ');
+  /^(?:Task \d+ of|Help) (\S+)|schedule "(\S+)", due at (\S+)\./m.exec(text)?.slice(1).filter(Boolean).join(' ');
 
 /** Plays the model, with a provider's own faults, and keeps a note of each request. */
 export class Provider {
@@ -66,13 +79,13 @@ export class Provider {
     const task = messages.findLastIndex(({ role, content }) => role === 'user' && subjectOf(content));
     const step = messages.slice(task).filter(({ role }) => role === 'assistant').length;
     const random = randomOf(this.seed, `request ${serial}`);
-    const isLast = step >= 4 || (step > 0 && random.chance(0.4));
-    const pieces = [
-      'Let me ',
-      pause(random.between(0, 400)),
-      'see.',
-      ...(isLast ? [] : random.pick(CALLS)(() => `line-${++this.#lines}`)),
-    ];
+    const { content } = messages[task];
+    const [isPlanner, isChild] = [content.startsWith('Break this goal'), /^Help|<your_step>/.test(content)];
+    const isLast = isPlanner || step >= (isChild ? 1 : 4) || (step > 0 && random.chance(0.4));
+    const delegates = content.startsWith('Task') && random.chance(0.1);
+    const calls = () =>
+      delegates ? delegating(subjectOf(content)) : random.pick(CALLS)(() => `line-${++this.#lines}`);
+    const pieces = ['Let me ', pause(random.between(0, 400)), isPlanner ? PLAN : 'see.', ...(isLast ? [] : calls())];
     const usage = { prompt_tokens: serial, completion_tokens: 10 };
 
     const fault = this.isFaulty && random.chance(0.06) && random.pick(['429', 'cut', 'stall']);

@@ -1,6 +1,7 @@
 import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import sharp from 'sharp';
+import { byMessage, planning, run, step } from '../agents/support.ts';
 import { attach, lines, png, runWith } from '../context/files.ts';
 import { checked, importServers, skillText } from '../extensions/support.ts';
 import { generateCalls, rolledUp } from '../ledger/generate.ts';
@@ -185,11 +186,41 @@ export async function fillWithSamples(stack) {
   for (const text of MEMORIES) await remember({ client: admin, workspaceId }, text);
   const recalling = await open([say('Sixty a minute, and a burst of ten.')]);
   await recalling.run('What is the rate limit for clients?\nRemember that partners get twice as much.');
+  const planned = await open(
+    byMessage(
+      planning(
+        step('a', { title: 'Write down the limits', checks: [{ kind: 'not_empty', path: 'LIMITS.md' }] }),
+        step('b', {
+          title: 'Link them from the README',
+          dependsOn: ['a'],
+          checks: [{ kind: 'exists', path: 'README.md' }],
+        }),
+      ),
+      [/<your_step>\nWrite/, call('write_file', { path: 'LIMITS.md', content: '60 a minute' })],
+    ),
+  );
+  await admin.call(routes.updateWorkspace, { params: { id: workspaceId }, body: { experiments: true } });
+  await run(planned, { text: 'Document the limits', plan: true });
+  await admin.call(routes.createAgent, { body: { name: 'opencode', command: 'opencode', args: ['acp'] } });
   await generateCalls(stack, { calls: 20_000, days: 182, users: 6, workspaces: 3 });
   await rolledUp(stack);
   await admin.call(routes.createBudget, { body: { period: 'month', limitUsd: '120', unpriced: 'allow' } });
   const [provider] = (await admin.call(routes.listProviders, {})).items;
-  return { me, workspaceId, provider, chart, attached, question, done, asking, schedules, server, handbook, recalling };
+  return {
+    me,
+    workspaceId,
+    provider,
+    chart,
+    attached,
+    question,
+    done,
+    asking,
+    schedules,
+    server,
+    handbook,
+    recalling,
+    planned,
+  };
 }
 
 /** As if the runner had died during the session's command. */

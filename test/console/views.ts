@@ -2,6 +2,10 @@ import { routes } from '@muster/contracts';
 
 const button = (name) => (page) => page.getByRole('button', { name, exact: true }).last().click();
 const press = (keys) => (page) => page.keyboard.press(keys);
+const way = (name) => async (page) => {
+  await button('How to work on it')(page);
+  await page.getByRole('menuitemradio', { name }).click();
+};
 async function unfold(page) {
   await page.locator('details').first().waitFor();
   await page.locator('details').evaluateAll((all) => all.map((one) => one.setAttribute('open', '')));
@@ -62,6 +66,13 @@ export async function viewsOf(stack, sample) {
         for (const name of ['Recalled 3 memories', 'Recalled 1 passage']) await button(name)(page);
       },
     ],
+    plan: [`/sessions/${sample.planned.id}`, 'Retry'],
+    pipeline: ['/new', 'Stage 2', way(/^Pipeline/)],
+    experiment: [session, 'Runs of each', way(/^Experiment/)],
+    roles: ['/settings/roles', 'report-writer'],
+    role: ['/settings/roles', 'Mode at most', button('Edit reviewer')],
+    agents: ['/settings/agents', 'Writes by itself'],
+    'add-agent': ['/settings/agents', 'It writes through Muster', button('Add an agent')],
     memory: [`/memory?in=${workspaceId}`, 'never used'],
     'add-memory': [`/memory?in=${workspaceId}`, 'Importance', button('Add an entry')],
     knowledge: [`/knowledge?in=${workspaceId}`, '2 documents'],

@@ -19,10 +19,15 @@ const SUBJECTS = [
   'question',
   'expression',
 ];
+/** For a call that has none of those: the first of these that it has. */
+const HEADINGS = ['title', 'step', 'workspace', 'task'];
 
 /** A call's arguments in one short line. */
 export function subjectOf(args: ToolCall['arguments']): string {
-  const words = SUBJECTS.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
+  const valuesOf = (names: string[]): unknown[] =>
+    names.flatMap((name) => args[name]).filter((value) => ['string', 'number'].includes(typeof value));
+  const named = valuesOf(SUBJECTS);
+  const words = named.length ? named : valuesOf(HEADINGS).slice(0, 1);
   const options = typeof args.input === 'string' && !words.length ? programOptions(args.input) : undefined;
   const subject = (
     options ? String((typeof options === 'object' && options.description) || args.input) : words.join(' ')

@@ -1,8 +1,10 @@
 import {
+  type AgentRole,
   type Approval,
   type CountedRule,
   type Memory,
   type Notification,
+  type OutsideAgent,
   type Provider,
   type ProviderModel,
   routes,
@@ -24,6 +26,10 @@ export const useWorkspaces = (): UseQueryResult<WorkspaceSummary[]> =>
   useAll(routes.listWorkspaces, {}, { ...SLOW, refetchInterval: 30_000 });
 
 export const useProviders = (): UseQueryResult<Provider[]> => useAll(routes.listProviders, {}, SLOW);
+
+export const useRoles = (): UseQueryResult<AgentRole[]> => useAll(routes.listRoles, {}, SLOW);
+
+export const useAgents = (): UseQueryResult<OutsideAgent[]> => useAll(routes.listAgents, {}, SLOW);
 
 /** Removed ones too. */
 export const useUsers = (): UseQueryResult<User[]> => useAll(routes.listUsers, { query: { withRemoved: true } }, SLOW);

@@ -1,4 +1,4 @@
-import { LIMITS, type WhenBusy, type Workspace } from '@muster/contracts';
+import { LIMITS, type Session, type WhenBusy, type Workspace } from '@muster/contracts';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
@@ -11,6 +11,7 @@ import { isComposing, MOD } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
 import { toast } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
+import { type Way, WayMenu } from './agents/ways.tsx';
 import { AttachButton, DraftFileList, pasteFiles, useDrop } from './attaching.tsx';
 import { DraftFiles, type Upload } from './draft-files.ts';
 import { type InEffect, nextMode, type Tuning, TuningBar, useInEffect } from './tuning.tsx';
@@ -21,12 +22,16 @@ const FAST = /^\s*\/fast(?:\s+(.*?))?\s*$/is;
 /** There, Enter is the only way to a new line, and a focus brings up a keyboard that covers half the page. */
 const isTouch = matchMedia('(pointer: coarse)').matches;
 
+export type Sending = Way & { text: string; whenBusy: WhenBusy };
+
 interface ComposerProps {
   draftName: string;
+  /** Undefined before the first message. */
+  session?: Pick<Session, 'id' | 'parentId'>;
   workspace: Workspace | undefined;
   tuning: Tuning;
   onTune: ((changes: Partial<Tuning>) => void) | undefined;
-  onSend(text: string, whenBusy: WhenBusy, upload: Upload): Promise<void>;
+  onSend(message: Sending, upload: Upload): Promise<void>;
   /** Given while a turn runs. */
   onStop?: (() => void) | undefined;
 }
@@ -47,16 +52,23 @@ function fastCommand(word: string, { isFast, model, name = '' }: InEffect, onTun
 
 function hintFor(text: string): string {
   const [word = ''] = text.split(' ', 1);
-  const commands = ['/fast on | off | status', `/compact [${t('what the summary should dwell on')}]`];
+  const commands = [
+    '/fast on | off | status',
+    `/compact [${t('what the summary should dwell on')}]`,
+    `/plan ${t('goal')}`,
+    `/pipeline implementer,reviewer ${t('goal')}`,
+  ];
   return word.startsWith('/') ? commands.filter((command) => command.startsWith(word)).join('  ·  ') : '';
 }
 
 /** The draft is kept in the browser until the server has taken it. */
-export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop }: ComposerProps): ReactNode {
+export function Composer({ draftName, session, workspace, tuning, onTune, onSend, onStop }: ComposerProps): ReactNode {
   const draft = useKeptStore(`draft ${draftName}`, Draft);
   const [text, inEffect] = [useStore(draft), useInEffect(workspace, tuning)];
   const box = useRef<HTMLTextAreaElement>(null);
   const [told, setTold] = useState('');
+  const [way, setWay] = useState<Way>({});
+  const hasWays = workspace && !tuning.agent && !session?.parentId;
   const draftFiles = DraftFiles.of(draftName);
   const [files, isDropping] = [useStore(draftFiles), useDrop(attach)];
 
@@ -66,7 +78,10 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
       if (sent.length > LIMITS.turnTextChars)
         throw new Error(t('A message can have {n} characters. Put the rest in a file.', { n: LIMITS.turnTextChars }));
       if (fast) setTold(fastCommand(fast[1]?.toLowerCase() || 'status', inEffect, onTune));
-      else await draftFiles.sendWith((upload) => onSend(sent, whenBusy, upload));
+      else
+        await draftFiles
+          .sendWith((upload) => onSend({ text: sent, whenBusy, ...(hasWays && way) }, upload))
+          .then(() => setWay({}));
       // What was typed meanwhile stays.
       if (draft.get().startsWith(sent)) draft.set(draft.get().slice(sent.length));
     },
@@ -107,7 +122,7 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
   );
   return (
     <>
-      <SmallWindow tokens={Math.min(...windows)} />
+      {!tuning.agent && <SmallWindow tokens={Math.min(...windows)} />}
       <Problem error={error} onRetry={files.length ? () => send(variables?.[1] ?? 'queue') : undefined} />
       <div className={isDropping ? 'composer dropping' : 'composer'}>
         <DraftFileList
@@ -143,6 +158,7 @@ export function Composer({ draftName, workspace, tuning, onTune, onSend, onStop 
         <div className="composer-bar">
           <AttachButton onFiles={attach} />
           <TuningBar tuning={tuning} inEffect={inEffect} onTune={onTune} />
+          {hasWays && <WayMenu way={way} workspace={workspace} sessionId={session?.id} onChange={setWay} />}
           <span className="grow" />
           {onStop && !isEmpty && (
             <Button title={`${t('The model sees it at its next step')} (${MOD} Enter)`} onClick={() => send('steer')}>

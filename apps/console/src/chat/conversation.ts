@@ -1,7 +1,8 @@
-import type { Check, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
-import { unwrapped } from '@muster/contracts';
-import type { CallRow, MessageRow, OpenTurn, Row, Spend, WindowUse } from './rows.ts';
+import type { Check, ChildEnd, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/contracts';
+import { isFlowTool, unwrapped } from '@muster/contracts';
+import type { CallRow, MessageRow, OpenTurn, Row, WindowUse } from './rows.ts';
 import { noteSpan, type Span } from './spans.ts';
+import { NO_SPEND, withCall, withChild } from './spend.ts';
 
 export interface Snapshot {
   rows: readonly Row[];
@@ -12,21 +13,7 @@ export interface Snapshot {
   window: WindowUse | undefined;
   /** By turn. */
   spans: ReadonlyMap<string, ReadonlyMap<string, Span>>;
-}
-
-const NO_SPEND: Spend = { input: 0, cached: 0, output: 0, usd: 0, pricedCalls: 0, unpricedCalls: 0, estimated: false };
-
-function withCall(spend: Spend, { usage, estimatedUsage, costUsd, estimated }: DraftOf<'model.finished'>): Spend {
-  const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0, reasoning = 0 } = estimatedUsage ?? usage ?? {};
-  return {
-    input: spend.input + input + cacheRead + cacheWrite,
-    cached: spend.cached + cacheRead,
-    output: spend.output + output + reasoning,
-    usd: spend.usd + Number(costUsd ?? 0),
-    pricedCalls: spend.pricedCalls + Number(costUsd !== null),
-    unpricedCalls: spend.unpricedCalls + Number(costUsd === null),
-    estimated: spend.estimated || estimated,
-  };
+  hasChildrenAtWork: boolean;
 }
 
 const callRow = (turnId: string, call: ToolCall): CallRow => ({
@@ -38,6 +25,16 @@ const callRow = (turnId: string, call: ToolCall): CallRow => ({
   nested: [],
 });
 
+/** What went wrong is a flow's first paragraph, and the footer has that already. */
+const flowAnswer = ({ turnId, status, text }: DraftOf<'tool.finished'>): Row => ({
+  kind: 'answer',
+  key: `answer ${turnId}`,
+  turnId,
+  text: status === 'ok' ? text : text.split('\n\n').slice(1).join('\n\n'),
+  reasoning: '',
+  end: { finish: 'stop', isLast: true },
+});
+
 /** A fold of a session's events. Whoever has had the same events has the same rows, whenever they began to watch. */
 export class Conversation {
   seq = 0;
@@ -46,6 +43,9 @@ export class Conversation {
   private readonly queued = new Map<string, MessageRow>();
   private readonly callOfApproval = new Map<string, string>();
   private readonly spans = new Map<string, Map<string, Span>>();
+  /** By the child's turn. A quick child's end can be logged before its start. */
+  private readonly callOfOpenChild = new Map<string, string>();
+  private readonly earlyEnds = new Map<string, ChildEnd>();
   private turn: OpenTurn | undefined;
   private window: WindowUse | undefined;
   /** Of the open turn. */
@@ -58,6 +58,7 @@ export class Conversation {
       turn: this.turn,
       window: this.window,
       spans: this.spans,
+      hasChildrenAtWork: this.callOfOpenChild.size > 0,
     };
   }
 
@@ -67,6 +68,7 @@ export class Conversation {
     this.seq = event.seq;
     this.takeTurnEvent(event);
     this.takeCallEvent(event);
+    this.takeChildEvent(event);
     const spans = this.spans.get(event.turnId) ?? new Map();
     this.spans.set(event.turnId, spans);
     noteSpan(spans, event);
@@ -89,13 +91,18 @@ export class Conversation {
           intent,
           attachments,
           isSteer: event.type === 'turn.steered',
-          run: event.type === 'turn.queued' ? event.run : undefined,
+          ...(event.type === 'turn.queued' && {
+            run: event.run,
+            from: event.from,
+            role: event.role?.name,
+            checks: event.checks,
+          }),
         };
         return row.isSteer ? this.add(row) : void this.queued.set(turnId, row);
       }
       case 'turn.started': {
-        const { userId = '', run } = this.takeUp(turnId) ?? {};
-        this.checks = run?.checks ?? [];
+        const { userId = '', run, checks } = this.takeUp(turnId) ?? {};
+        this.checks = checks ?? run?.checks ?? [];
         this.turn = {
           id: turnId,
           userId,
@@ -123,9 +130,14 @@ export class Conversation {
           reasoning,
           end: { finish, error, retryAt, isLast: !toolCalls.length },
         }));
+        if (toolCalls.some(({ execution }) => execution === 'external') && !this.places.has(`reported ${turnId}`))
+          this.add({ kind: 'reported', key: `reported ${turnId}`, turnId });
         for (const call of toolCalls) this.add(callRow(turnId, unwrapped(call)));
         return;
       }
+      case 'flow.started':
+        for (const call of event.calls) this.add(callRow(turnId, call));
+        return;
       case 'changes.restored':
         this.change('footer', `end ${turnId}`, ({ undone }) => ({
           undone:
@@ -148,6 +160,7 @@ export class Conversation {
       case 'hooks.ran':
         return event.failures && this.add({ kind: 'notice', key, turnId, event });
       case 'attachments.withdrawn':
+      case 'session.continued':
       case 'tool.resolved':
       case 'notice':
         return this.add({ kind: 'notice', key, turnId, event });
@@ -177,6 +190,7 @@ export class Conversation {
       case 'tool.started':
         return this.changeCall(event.callId, () => ({ startedAt: event.at }));
       case 'tool.finished':
+        if (isFlowTool(event.name) && event.callId === event.turnId) this.add(flowAnswer(event));
         return this.changeCall(event.callId, () => ({ result: event, output: '' }));
       case 'program.waiting':
         return this.changeCall(event.callId, ({ nested, output }) => ({
@@ -190,6 +204,25 @@ export class Conversation {
       default:
         return;
     }
+  }
+
+  private takeChildEvent(event: LoggedEvent): void {
+    if (event.type === 'child.started') {
+      const end = this.earlyEnds.get(event.childTurnId);
+      if (!end) this.callOfOpenChild.set(event.childTurnId, event.callId);
+      this.changeCall(event.callId, () => ({ child: { ...event, end } }));
+    }
+    if (event.type !== 'child.finished') return;
+    const callId = this.callOfOpenChild.get(event.childTurnId);
+    this.callOfOpenChild.delete(event.childTurnId);
+    if (callId) this.changeCall(callId, ({ child }) => ({ child: child && { ...child, end: event } }));
+    else this.earlyEnds.set(event.childTurnId, event);
+    // A child can outlive the turn that began it.
+    if (this.turn?.id === event.turnId) this.changeTurn({ spend: withChild(this.turn.spend, event) });
+    else
+      this.change('footer', `end ${event.turnId}`, ({ ran }) => ({
+        ran: ran && { ...ran, spend: withChild(ran.spend, event) },
+      }));
   }
 
   private addText({ type, callId, offset, text }: LiveEvent): void {

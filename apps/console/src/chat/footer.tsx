@@ -5,7 +5,7 @@ import { OpenFile } from '../text/markdown.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { compact, dollars, duration } from '../words/format.ts';
-import { t } from '../words/t.ts';
+import { t, tn } from '../words/t.ts';
 import { Changes } from './changes.tsx';
 import { useChat } from './chat-context.ts';
 import type { FooterRow, Spend } from './rows.ts';
@@ -53,8 +53,11 @@ export function Footer({ row }: { row: FooterRow }): ReactNode {
             >
               {t('{input} in · {output} out', { input: compact(ran.spend.input), output: compact(ran.spend.output) })}
             </span>
-            <span>{costOf(ran.spend)}</span>
           </>
+        )}
+        {ran && ran.spend.agentRuns > 0 && <span>{tn(ran.spend.agentRuns, '{n} agent run', '{n} agent runs')}</span>}
+        {ran && (ran.model || ran.spend.agentRuns > 0) && (
+          <span title={ran.spend.agentRuns ? t('With what its agents cost') : undefined}>{costOf(ran.spend)}</span>
         )}
         {ran && <span>{duration(ran.ms)}</span>}
         {end.context && end.context.tokensSaved > 0 && (

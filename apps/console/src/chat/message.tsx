@@ -1,4 +1,4 @@
-import { CalendarClock, CornerDownRight, Info, ListChecks, Redo2, Undo2 } from 'lucide-react';
+import { CalendarClock, CornerDownRight, FolderInput, Info, ListChecks, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useUserName } from '../api/lists.ts';
@@ -6,6 +6,7 @@ import { Button, CopyButton } from '../ui/button.tsx';
 import { timeOf } from '../words/format.ts';
 import { findingName } from '../words/names.ts';
 import { t } from '../words/t.ts';
+import { FromAgentLink } from './agents/links.tsx';
 import { Attachments } from './attachments.tsx';
 import { useFold } from './chat-context.ts';
 import type { MessageRow, NoticeRow } from './rows.ts';
@@ -15,7 +16,7 @@ const SHOWN = { chars: 1500, lines: 16 };
 
 /** As it was typed: a person's asterisks are no markdown. */
 export function Message({
-  row: { key, userId, text, at, intent, isSteer, run, attachments },
+  row: { key, userId, text, at, intent, isSteer, run, from, role, attachments },
 }: {
   row: MessageRow;
 }): ReactNode {
@@ -25,7 +26,9 @@ export function Message({
   return (
     <article className="message">
       <header className="cluster small">
-        {run ? (
+        {from ? (
+          <FromAgentLink from={from} />
+        ) : run ? (
           <Link href={`/schedules/${run.scheduleId}`}>
             <CalendarClock /> <strong>{t('Schedule “{name}”', { name: run.name })}</strong>
           </Link>
@@ -35,6 +38,11 @@ export function Message({
         <time className="muted" dateTime={at}>
           {timeOf(at)}
         </time>
+        {role && (
+          <span className="badge" title={t('Role')}>
+            {role}
+          </span>
+        )}
         {isSteer && (
           <span className="badge">
             <CornerDownRight />
@@ -75,6 +83,15 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
         {event.type === 'notice' ? event.text : event.failures?.join(' ')}
       </p>
     );
+  if (event.type === 'session.continued')
+    return (
+      <p className="remark">
+        <FolderInput />
+        {t('From here on, the conversation is in the workspace {name}. The files stayed behind.', {
+          name: event.workspace,
+        })}
+      </p>
+    );
   if (event.type === 'context.compacted') return <Compacted event={event} />;
   if (event.type === 'attachments.withdrawn') {
     const files = event.paths.map((path) => path.split('/').at(-1)).join(', ');
@@ -91,7 +108,7 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
     return (
       <p className="remark">
         <ListChecks />
-        {t('The schedule’s completion checks')}
+        {t('Completion checks')}
       </p>
     );
   if (event.type === 'tool.resolved')

@@ -1,11 +1,11 @@
-import { Effort, Fast, Mode, routes, type WhenBusy, type WorkspaceSummary } from '@muster/contracts';
-import { ChevronDown, Eye, FolderGit2, Lock, Plug, Plus, Users } from 'lucide-react';
+import { Effort, Fast, Mode, routes, type WorkspaceSummary } from '@muster/contracts';
+import { Bot, ChevronDown, Eye, FolderGit2, Lock, Plug, Plus, Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
 import { z } from 'zod';
 import { client, refresh } from '../api/cache.ts';
 import { useIdempotencyKey } from '../api/hooks.ts';
-import { useModels, useProviders, useWorkspaces } from '../api/lists.ts';
+import { useAgents, useModels, useProviders, useWorkspaces } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { useKept } from '../kept.ts';
 import { NewWorkspaceDialog } from '../settings/workspaces/new-workspace.tsx';
@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../ui/card.tsx';
 import { Menu } from '../ui/menu.tsx';
 import { modeMeaning } from '../words/names.ts';
 import { t } from '../words/t.ts';
-import { Composer } from './composer.tsx';
+import { Composer, type Sending } from './composer.tsx';
 import type { Upload } from './draft-files.ts';
 
 export const LastWorkspace = z.string().catch('');
@@ -29,6 +29,8 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
   const [, navigate] = useLocation();
   const [chosen, setChosen] = useKept(`tuning ${workspace.id}`, Chosen);
   const [isShared, setShared] = useState(false);
+  const [[role, setRole], [agent, setAgent]] = [useState<string | null>(null), useState<string | null>(null)];
+  const agents = useAgents().data ?? [];
   const [sessionKey, turnKey] = [useIdempotencyKey(), useIdempotencyKey()];
   const isOffered = useModels(workspace.allowedModels).some(({ fullName }) => fullName === chosen.model);
   const tuning = {
@@ -37,17 +39,16 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
     mode: workspace.defaultMode,
     ...chosen,
     model: isOffered ? (chosen.model ?? null) : null,
+    role,
+    agent,
   };
 
-  async function start(text: string, _: WhenBusy, upload: Upload): Promise<void> {
-    const body = {
-      ...tuning,
-      model: tuning.model ?? undefined,
-      workspaceId: workspace.id,
-      visibility: isShared ? ('workspace' as const) : ('private' as const),
-    };
+  async function start(sending: Sending, upload: Upload): Promise<void> {
+    const visibility = isShared ? ('workspace' as const) : ('private' as const);
+    const own = { ...tuning, model: tuning.model ?? undefined, role: role ?? undefined, agent: undefined, visibility };
+    const body = { ...(agent ? { agent, mode: tuning.mode } : own), workspaceId: workspace.id };
     const { id } = await client.call(routes.createSession, { body, idempotencyKey: sessionKey.keyFor(body) });
-    const message = { text, attachments: await upload(id) };
+    const message = { ...sending, attachments: await upload(id) };
     await client.call(routes.createTurn, { params: { id }, body: message, idempotencyKey: turnKey.keyFor(message) });
     void refresh(routes.listSessions);
     navigate(`/sessions/${id}`);
@@ -60,18 +61,38 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
         {children}
         <Button
           look="quiet"
-          icon={isShared ? Users : Lock}
+          icon={isShared && !agent ? Users : Lock}
+          disabled={agent !== null}
           title={t('Who can see the session')}
           onClick={() => setShared(!isShared)}
         >
-          {isShared ? t('Shared') : t('Private')}
+          {isShared && !agent ? t('Shared') : t('Private')}
         </Button>
+        {agents.length > 0 && (
+          <Menu
+            align="start"
+            trigger={
+              <Button look="quiet" icon={Bot} title={t('Who does the work')}>
+                {agent ?? 'Muster'}
+                <ChevronDown />
+              </Button>
+            }
+            items={[null, ...agents.map(({ name }) => name)].map((name) => ({
+              label: name ?? 'Muster',
+              detail: name ? t('An outside agent, with its own model and sign-in') : undefined,
+              isChosen: name === agent,
+              run: () => setAgent(name),
+            }))}
+          />
+        )}
       </div>
       <Composer
         draftName="new"
         workspace={workspace}
         tuning={tuning}
-        onTune={(changes) => setChosen({ ...chosen, ...changes })}
+        onTune={({ role: picked, ...changes }) =>
+          picked === undefined ? setChosen({ ...chosen, ...changes }) : setRole(picked)
+        }
         onSend={start}
       />
       <p className="muted small hint">{modeMeaning(tuning.mode)}</p>

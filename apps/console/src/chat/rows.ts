@@ -1,4 +1,17 @@
-import type { Attachment, Check, ContextUse, DraftOf, Intent, RunTerms, ToolCall, ToolResult } from '@muster/contracts';
+import type {
+  Approval,
+  Attachment,
+  Check,
+  ChildEnd,
+  ChildTurn,
+  ContextUse,
+  DraftOf,
+  FromAgent,
+  Intent,
+  RunTerms,
+  ToolCall,
+  ToolResult,
+} from '@muster/contracts';
 
 // What a session's log looks like on the screen. A row is never changed, only replaced, so React skips the others.
 
@@ -17,6 +30,10 @@ export interface MessageRow extends Keyed {
   attachments: readonly Attachment[] | undefined;
   /** Set if a schedule sent it. */
   run?: RunTerms;
+  /** Set if an agent sent it. */
+  from?: FromAgent;
+  role?: string;
+  checks?: readonly Check[];
 }
 
 export interface AnswerRow extends Keyed {
@@ -25,6 +42,12 @@ export interface AnswerRow extends Keyed {
   reasoning: string;
   /** Undefined while it streams. */
   end?: Pick<DraftOf<'model.finished'>, 'finish' | 'error' | 'retryAt'> & { isLast: boolean };
+}
+
+export interface Child extends ChildTurn {
+  role: string;
+  /** Undefined while it works. */
+  end: ChildEnd | undefined;
 }
 
 export interface CallRow extends Keyed {
@@ -40,6 +63,8 @@ export interface CallRow extends Keyed {
   decided?: DraftOf<'approval.decided'>;
   startedAt?: string;
   result?: ToolResult & { at: string };
+  /** Set if it gave a child session a turn. */
+  child?: Child;
   /** Set if it went on in the background. */
   process?: { isRunning: boolean; exitCode?: number | null };
 }
@@ -54,12 +79,24 @@ export interface NoticeRow extends Keyed {
     | 'context.compacted'
     | 'attachments.withdrawn'
     | 'hooks.ran'
+    | 'session.continued'
   >;
 }
 
 export interface MemoryRow extends Keyed {
   kind: 'memory';
   event: DraftOf<'memory.recalled' | 'memory.proposed' | 'knowledge.recalled'>;
+}
+
+/** It stands before the first call of a turn that an outside agent has only reported. */
+export interface ReportedRow extends Keyed {
+  kind: 'reported';
+}
+
+/** What a session under this one waits for. It is in that session's log, and not in this one's. */
+export interface ChildApprovalRow extends Keyed {
+  kind: 'child-approval';
+  approval: Approval;
 }
 
 export interface Spend {
@@ -71,6 +108,8 @@ export interface Spend {
   pricedCalls: number;
   unpricedCalls: number;
   estimated: boolean;
+  /** Turns of child sessions. Their cost is counted here, and their tokens are not. */
+  agentRuns: number;
 }
 
 export interface OpenTurn {
@@ -94,6 +133,6 @@ export interface FooterRow extends Keyed {
   undone: readonly string[];
 }
 
-export type Row = MessageRow | AnswerRow | CallRow | NoticeRow | MemoryRow | FooterRow;
+export type Row = MessageRow | AnswerRow | CallRow | NoticeRow | MemoryRow | ReportedRow | ChildApprovalRow | FooterRow;
 
 export const isAsking = ({ asked, decided, result }: CallRow): boolean => Boolean(asked && !decided && !result);

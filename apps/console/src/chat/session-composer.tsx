@@ -1,4 +1,4 @@
-import { routes, type SessionSummary, type WhenBusy } from '@muster/contracts';
+import { routes, type SessionSummary } from '@muster/contracts';
 import { Eye } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { client, refresh } from '../api/cache.ts';
@@ -6,7 +6,7 @@ import { useAction, useIdempotencyKey } from '../api/hooks.ts';
 import { useWorkspace } from '../api/lists.ts';
 import { toastProblem } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
-import { Composer } from './composer.tsx';
+import { Composer, type Sending } from './composer.tsx';
 import type { Snapshot } from './conversation.ts';
 import type { Upload } from './draft-files.ts';
 import type { Tuning } from './tuning.tsx';
@@ -53,11 +53,11 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
   const { tuning, change, saved } = useSessionTuning(session);
   const { mutate: cancel } = useAction((id: string) => client.call(routes.cancelTurn, { params: { id } }));
 
-  async function send(text: string, whenBusy: WhenBusy, upload: Upload): Promise<void> {
+  async function send(message: Sending, upload: Upload): Promise<void> {
     const attachments = await upload(session.id);
     // A turn must not run in a looser mode than the one that was on the screen.
     if (!(await saved())) throw new Error(t('Not sent, because the mode or the model could not be changed.'));
-    const body = { text, whenBusy, attachments };
+    const body = { ...message, attachments };
     await client.call(routes.createTurn, { params: session, body, idempotencyKey: idempotency.keyFor(body) });
     idempotency.done();
     onSent();
@@ -75,6 +75,7 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
       ) : (
         <Composer
           draftName={session.id}
+          session={session}
           workspace={workspace}
           tuning={tuning}
           onTune={session.right === 'manage' ? change : undefined}

@@ -48,8 +48,10 @@ export const useFork = (id: string): UseMutationResult<void, Error, string | und
 const download = (href: string): void => Object.assign(document.createElement('a'), { href, download: '' }).click();
 
 export function SessionMenu({ session }: { session: SessionSummary }): ReactNode {
-  const { id, pinned, archived, visibility, right } = session;
+  const { id, pinned, archived, visibility, right, parentId, agent } = session;
   const [params, manages, isOwn] = [{ id }, right === 'manage', useMe().id === session.userId];
+  // A child is shared and deleted with its parent, and an outside agent's session stays private.
+  const mayShare = isOwn && manages && !parentId && !agent;
   const [isRenaming, setRenaming] = useState(false);
   const { mutate: act } = useAction((work: () => Promise<unknown>) => work());
   const fork = useFork(id);
@@ -85,15 +87,13 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
             run: () => act(() => client.call(routes.pinSession, { params, body: { pinned: !pinned } })),
           },
           manages && { label: t('Rename'), icon: Pencil, run: () => setRenaming(true) },
-          isOwn &&
-            manages &&
+          mayShare &&
             visibility === 'private' && {
               label: t('Share with the workspace'),
               icon: Users,
               run: () => act(share),
             },
-          isOwn &&
-            manages &&
+          mayShare &&
             visibility === 'workspace' && {
               label: t('Make private'),
               icon: Lock,
@@ -121,7 +121,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
             icon: archived ? ArchiveRestore : Archive,
             run: () => act(() => update({ archived: !archived })),
           },
-          manages && { label: t('Delete'), icon: Trash2, isDanger: true, run: () => act(remove) },
+          manages && !parentId && { label: t('Delete'), icon: Trash2, isDanger: true, run: () => act(remove) },
         ]}
       />
       {isRenaming && (

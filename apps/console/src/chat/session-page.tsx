@@ -1,5 +1,5 @@
 import { routes, type SessionSummary } from '@muster/contracts';
-import { CalendarClock, FolderTree, Lock, MessageSquare, SearchX, Users } from 'lucide-react';
+import { CalendarClock, CornerLeftUp, FolderTree, Lock, MessageSquare, SearchX, Users } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
@@ -15,6 +15,7 @@ import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { Boundary, Problem } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
+import { useWithChildApprovals } from './agents/child-approvals.tsx';
 import { ChatContext } from './chat-context.ts';
 import { SessionComposer } from './session-composer.tsx';
 import { SessionMenu, titleOf } from './session-menu.tsx';
@@ -22,9 +23,10 @@ import { Transcript } from './transcript.tsx';
 import { useConversation } from './use-conversation.ts';
 
 function Chat({ session }: { session: SessionSummary }): ReactNode {
-  const { id, scheduleId, visibility, archived } = session;
+  const { id, scheduleId, parentId, visibility, archived } = session;
   const canWrite = session.right !== 'read';
-  const [workspace, conversation] = [useWorkspace(session.workspaceId), useConversation(session)];
+  const [workspace, own] = [useWorkspace(session.workspaceId), useConversation(session)];
+  const conversation = { ...own, data: useWithChildApprovals(id, own.data) };
   const chat = useMemo(() => ({ id, scheduleId, canWrite, folds: new Map() }), [id, scheduleId, canWrite]);
   const [sent, setSent] = useState(0);
 
@@ -67,6 +69,12 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
     <ChatContext value={chat}>
       <OpenFile value={showFile}>
         <TopBar title={titleOf(session)} about={about}>
+          {parentId && (
+            <Link className="button quiet" href={`/sessions/${parentId}`} aria-label={t('Parent session')}>
+              <CornerLeftUp />
+              <span className="off-phone">{t('Parent session')}</span>
+            </Link>
+          )}
           <Button look="quiet" icon={FolderTree} aria-pressed={file !== null} onClick={toggleFiles}>
             {t('Files')}
           </Button>

@@ -1,19 +1,19 @@
 import { subjectOf } from '@muster/client';
-import { routes, SESSION_FOLDER, type ToolCall } from '@muster/contracts';
+import { REPORTED_CALL, REVIEW_PLAN, routes, SESSION_FOLDER, type ToolCall } from '@muster/contracts';
 import { createPatch } from 'diff';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { z } from 'zod';
 import { client } from '../api/cache.ts';
 import { Code, languageOf, SCROLLS } from '../text/code.tsx';
 import { Diff } from '../text/diff.tsx';
+import { asOnScreen } from '../text/terminal.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { t } from '../words/t.ts';
+import { ProposedPlan } from './agents/proposed-plan.tsx';
 import { useChat } from './chat-context.ts';
 import type { CallRow } from './rows.ts';
 
 const SHOWN_CHARS = 40_000;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colours and cursor movements.
-const TERMINAL_CODES = /\x1b\[[0-?]*[ -/]*[@-~]/g;
 
 export const isCommand = (name: string): boolean => ['bash', 'run_script', 'run_package_script'].includes(name);
 export const isChange = (name: string): boolean => ['edit_file', 'write_file', 'write_version'].includes(name);
@@ -37,17 +37,8 @@ function diffOf({ name, arguments: args }: ToolCall): string | undefined {
     : undefined;
 }
 
-/** As a terminal would leave it: a progress bar shows its last state. */
-const asOnScreen = (text: string): string =>
-  text
-    .slice(-SHOWN_CHARS)
-    .replace(TERMINAL_CODES, '')
-    .split('\n')
-    .map((line) => line.split('\r').findLast(Boolean) ?? '')
-    .join('\n');
-
 /** A command's end is what matters, so that stays in view unless the person scrolls up. */
-function Output({ text, showsEnd }: { text: string; showsEnd: boolean }): ReactNode {
+export function Output({ text, showsEnd }: { text: string; showsEnd: boolean }): ReactNode {
   const [ref, isAtEnd] = [useRef<HTMLPreElement>(null), useRef(showsEnd)];
   useLayoutEffect(() => void (isAtEnd.current && ref.current?.scrollTo({ top: ref.current.scrollHeight })));
   return (
@@ -60,7 +51,7 @@ function Output({ text, showsEnd }: { text: string; showsEnd: boolean }): ReactN
         }}
       >
         {text.length > SHOWN_CHARS && '…'}
-        {asOnScreen(text).trimEnd()}
+        {asOnScreen(text.slice(-SHOWN_CHARS)).trimEnd()}
       </pre>
       <CopyButton text={text} label={t('Copy the output')} />
     </div>
@@ -69,6 +60,9 @@ function Output({ text, showsEnd }: { text: string; showsEnd: boolean }): ReactN
 
 function Arguments({ call: { name, arguments: args } }: { call: ToolCall }): ReactNode {
   if (name === 'run_code') return <Code className="output" text={String(args.input)} language="javascript" />;
+  if (name === REVIEW_PLAN) return <ProposedPlan args={args} />;
+  if (name === REPORTED_CALL)
+    return typeof args.input === 'string' && <Code className="output" text={args.input} language="json" />;
   if (name === 'bash')
     return args.command !== subjectOf(args) && <Code className="output" text={String(args.command)} language="bash" />;
   const isAllInLine = Object.keys(args).length <= 1 && Object.values(args).every((value) => value === subjectOf(args));

@@ -1,4 +1,4 @@
-import { PROPOSE_SCHEDULE } from '@muster/contracts';
+import { PROPOSE_SCHEDULE, REDO_STEP, REVIEW_PLAN } from '@muster/contracts';
 import { Ban, CircleCheck, CircleHelp, CircleX, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -7,6 +7,9 @@ import { Spinner } from '../ui/button.tsx';
 import { duration } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { type CallRow, isAsking } from './rows.ts';
+
+/** A person says yes or no to these, and does not skip them. */
+const isProposal = ({ call }: CallRow): boolean => [PROPOSE_SCHEDULE, REVIEW_PLAN, REDO_STEP].includes(call.name);
 
 export function Outcome({ row }: { row: CallRow }): ReactNode {
   const { startedAt, result, process } = row;
@@ -55,12 +58,7 @@ export function Outcome({ row }: { row: CallRow }): ReactNode {
     case 'denied':
       return (
         <span className="warn">
-          <Ban />{' '}
-          {row.decided?.decision !== 'deny'
-            ? t('Denied')
-            : row.call.name === PROPOSE_SCHEDULE
-              ? t('Declined')
-              : t('Skipped')}
+          <Ban /> {row.decided?.decision !== 'deny' ? t('Denied') : isProposal(row) ? t('Declined') : t('Skipped')}
         </span>
       );
     case 'cancelled':
@@ -74,10 +72,10 @@ export function Outcome({ row }: { row: CallRow }): ReactNode {
   }
 }
 
-function decisionText({ call, asked, decided }: CallRow, name: string): string {
+function decisionText(row: CallRow, name: string): string {
+  const { asked, decided } = row;
   const isDenied = decided?.decision === 'deny';
-  if (call.name === PROPOSE_SCHEDULE)
-    return isDenied ? t('Declined by {name}', { name }) : t('Confirmed by {name}', { name });
+  if (isProposal(row)) return isDenied ? t('Declined by {name}', { name }) : t('Confirmed by {name}', { name });
   if (isDenied) return t('Skipped by {name}', { name });
   if (asked?.question) return t('Answered by {name}', { name });
   return decided?.saved?.length ? t('Always allowed by {name}', { name }) : t('Allowed by {name}', { name });

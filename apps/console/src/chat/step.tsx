@@ -1,22 +1,30 @@
 import { subjectOf } from '@muster/client';
-import { PROPOSE_SCHEDULE, routes } from '@muster/contracts';
+import { OUTSIDE_PERMISSION, PROPOSE_SCHEDULE, REDO_STEP, REPORTED_CALL, REVIEW_PLAN, routes } from '@muster/contracts';
 import {
   BookOpenCheck,
+  Bot,
   Braces,
   CalendarClock,
   ChevronRight,
   FilePen,
   FileText,
+  FolderInput,
   FolderOpen,
   GitBranch,
   ListChecks,
+  ListTree,
   type LucideIcon,
+  Megaphone,
   MessageCircleQuestion,
   Package,
+  RotateCw,
   Search,
+  Send,
+  ShieldQuestion,
   Square,
   SquareTerminal,
   Trash2,
+  Users,
   Wrench,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
@@ -26,6 +34,9 @@ import { ApprovalCard } from '../inbox/approval-card.tsx';
 import { Button } from '../ui/button.tsx';
 import { checkName } from '../words/schedules.ts';
 import { t, tn } from '../words/t.ts';
+import { ChildLine } from './agents/child.tsx';
+import { SessionReached } from './agents/links.tsx';
+import { ExecutionBadge } from './agents/outside.tsx';
 import { useChat, useFold } from './chat-context.ts';
 import { type CallRow, isAsking } from './rows.ts';
 import { Saved } from './saved.tsx';
@@ -51,6 +62,15 @@ function looksOf(name: string): [icon: LucideIcon, verb: string] {
     ['present_artifact', [Package, t('Share')]],
     ['ask_user', [MessageCircleQuestion, t('Question')]],
     [PROPOSE_SCHEDULE, [CalendarClock, t('Propose')]],
+    ['spawn_agent', [Bot, t('Start an agent')]],
+    ['agent', [Bot, t('Agent')]],
+    ['list_peers', [Users, t('List sessions')]],
+    ['message_peer', [Send, t('Message a session')]],
+    ['continue_in_workspace', [FolderInput, t('Continue in')]],
+    [REVIEW_PLAN, [ListTree, t('Plan review')]],
+    [REDO_STEP, [RotateCw, t('Run again')]],
+    [REPORTED_CALL, [Megaphone, t('Reported')]],
+    [OUTSIDE_PERMISSION, [ShieldQuestion, t('Permission')]],
   ]);
   return known.get(name) ?? [isCommand(name) ? SquareTerminal : Wrench, name];
 }
@@ -122,6 +142,7 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
           <span className="outcome">
             <Outcome row={row} />
           </span>
+          {call.execution && <ExecutionBadge call={call} />}
         </button>
         {canWrite && ((isRunning && isCommand(call.name)) || process?.isRunning) && <StopButton callId={call.id} />}
       </div>
@@ -136,6 +157,8 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
         )}
         <Decided row={row} />
         {isOpen && <StepDetail row={row} />}
+        {row.child && <ChildLine child={row.child} />}
+        {result?.status === 'ok' && <SessionReached call={call} result={result} />}
         {nested.length > 0 && <Nested row={row} />}
         {result && <Saved name={call.name} result={result} showsImages={isTopLevel} />}
       </div>

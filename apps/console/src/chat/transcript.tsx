@@ -1,3 +1,4 @@
+import { isFlowTool } from '@muster/contracts';
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
@@ -8,6 +9,9 @@ import { SCROLLS } from '../text/code.tsx';
 import { Button } from '../ui/button.tsx';
 import { Boundary } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
+import { ChildApproval } from './agents/child-approvals.tsx';
+import { Flow } from './agents/flow.tsx';
+import { ReportedCalls } from './agents/outside.tsx';
 import { Answer } from './answer.tsx';
 import { useChat } from './chat-context.ts';
 import type { Snapshot } from './conversation.ts';
@@ -29,7 +33,11 @@ function contentOf(row: Row): ReactNode {
     case 'answer':
       return <Answer row={row} />;
     case 'call':
-      return <Step row={row} />;
+      return isFlowTool(row.call.name) && row.key === row.turnId ? <Flow row={row} /> : <Step row={row} />;
+    case 'child-approval':
+      return <ChildApproval approval={row.approval} />;
+    case 'reported':
+      return <ReportedCalls />;
     case 'notice':
       return <Notice row={row} />;
     case 'memory':
@@ -49,6 +57,9 @@ const RowView = memo(
 
 const isBlank = (row: Row): boolean =>
   row.kind === 'answer' && !row.text.trim() && !row.reasoning.trim() && !row.end?.retryAt;
+
+const waitsForPerson = (row: Row): boolean =>
+  row.kind === 'child-approval' || (row.kind === 'call' && [row, ...row.nested].some(isAsking));
 
 /** Only the rows near the screen are drawn. `sent` grows when the person sends something, which brings the end back. */
 export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: number }): ReactNode {
@@ -75,10 +86,11 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
     const top = rows[list.current?.findItemIndex(list.current.scrollOffset) ?? -1];
     reading.set(top && !isFollowing ? { sessionId, key: top.key } : null);
   }
-  // It keeps the note that is being typed in it, and hears its keys.
-  const asking = turn?.isWaiting
-    ? rows.findLastIndex((row) => row.kind === 'call' && [row, ...row.nested].some(isAsking))
-    : -1;
+  // Each keeps the note that is being typed in it, and hears its keys.
+  const asking =
+    turn?.isWaiting || snapshot.hasChildrenAtWork
+      ? rows.flatMap((row, index) => (waitsForPerson(row) ? index : []))
+      : [];
 
   return (
     <div className="transcript-frame">
@@ -100,7 +112,7 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
             scrollRef={scroller}
             data={rows}
             bufferSize={500}
-            keepMounted={asking < 0 ? [] : [asking]}
+            keepMounted={asking}
             onScrollEnd={notePlace}
           >
             {(row) => <RowView key={row.key} row={row} />}

@@ -10,8 +10,9 @@ import { hasWords, Picker } from '../ui/picker.tsx';
 import { compact } from '../words/format.ts';
 import { effortName, modeMeaning, modeName } from '../words/names.ts';
 import { t } from '../words/t.ts';
+import { RoleButton } from './agents/ways.tsx';
 
-export type Tuning = Pick<Session, 'model' | 'effort' | 'fast' | 'mode'>;
+export type Tuning = Pick<Session, 'model' | 'effort' | 'fast' | 'mode' | 'role' | 'agent'>;
 
 const MODE_ICONS: Record<Mode, LucideIcon> = { read_only: Eye, ask: Hand, write: Pencil, auto: FastForward };
 const LISTED_MODELS = 100;
@@ -101,35 +102,49 @@ interface BarProps {
 }
 
 export function TuningBar({
-  tuning: { mode, effort, model: own },
+  tuning: { mode, effort, model: own, role, agent },
   inEffect: { models, usual, name, model, isFast },
   onTune,
 }: BarProps): ReactNode {
   const [isPicking, setPicking] = useState(false);
   const lock = onTune ? {} : { disabled: true, title: t('Only the session’s author changes this') };
+  const modes = (
+    <Menu
+      align="start"
+      trigger={
+        <Button
+          look="quiet"
+          className={`mode-${mode}`}
+          icon={MODE_ICONS[mode]}
+          title={`${t('Mode')} (Shift Tab)`}
+          {...lock}
+        >
+          {modeName(mode)}
+        </Button>
+      }
+      items={Mode.options.map((one) => ({
+        label: modeName(one),
+        detail: modeMeaning(one),
+        icon: MODE_ICONS[one],
+        isChosen: one === mode,
+        run: () => onTune?.({ mode: one }),
+      }))}
+    />
+  );
+  // An outside agent brings its own model.
+  if (agent)
+    return (
+      <>
+        {modes}
+        <span className="badge" title={t('Outside agent')}>
+          {agent}
+        </span>
+      </>
+    );
   return (
     <>
-      <Menu
-        align="start"
-        trigger={
-          <Button
-            look="quiet"
-            className={`mode-${mode}`}
-            icon={MODE_ICONS[mode]}
-            title={`${t('Mode')} (Shift Tab)`}
-            {...lock}
-          >
-            {modeName(mode)}
-          </Button>
-        }
-        items={Mode.options.map((one) => ({
-          label: modeName(one),
-          detail: modeMeaning(one),
-          icon: MODE_ICONS[one],
-          isChosen: one === mode,
-          run: () => onTune?.({ mode: one }),
-        }))}
-      />
+      {modes}
+      <RoleButton role={role} onPick={onTune && ((picked) => onTune({ role: picked }))} />
       <Button look="quiet" className="model" title={name ?? t('Model')} onClick={() => setPicking(true)} {...lock}>
         <span className="clipped">{model?.name ?? model?.id ?? name ?? t('Model')}</span>
         <ChevronDown />

@@ -89,11 +89,11 @@ export function Queue({
   if (!messages.length) return null;
   return (
     <ul className="queue" aria-label={t('Queued messages')}>
-      {messages.map(({ key, turnId, userId, text, attachments }) => (
+      {messages.map(({ key, turnId, userId, from, text, attachments }) => (
         <li key={key} className="cluster unbroken">
           <Clock className="muted" />
           <span className="grow clipped">{text.slice(0, 300) || attachments?.map(({ name }) => name).join(', ')}</span>
-          <span className="muted small aside">{nameOf(userId)}</span>
+          <span className="muted small aside">{from ? t('An agent') : nameOf(userId)}</span>
           {canWrite && <IconButton icon={X} label={t('Take it out of the queue')} onClick={() => onCancel(turnId)} />}
         </li>
       ))}

@@ -30,9 +30,9 @@ async function catchUp(conversation: Conversation, id: string, lastSeq: number, 
 
 /** What lists elsewhere on the screen have to learn of. */
 function outdate({ type }: SessionEvent): void {
-  if (/^(turn|approval)\./.test(type)) void refresh(routes.listSessions, routes.getSession, routes.listApprovals);
+  if (/^(turn|approval|child)\./.test(type)) void refresh(routes.listSessions, routes.getSession, routes.listApprovals);
   if (type === 'turn.finished') void refresh(routes.listUnknownCalls);
-  if (type === 'turn.finished' || type === 'changes.restored')
+  if (type === 'turn.finished' || type === 'child.finished' || type === 'changes.restored')
     void refresh(routes.listFolder, routes.getFile, routes.listChanges);
 }
 

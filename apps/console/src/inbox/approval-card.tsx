@@ -1,17 +1,17 @@
-import { type Input, visible } from '@muster/client';
-import { type Approval, PROPOSE_SCHEDULE, type Routes, type RuleMatch, routes } from '@muster/contracts';
+import type { Input } from '@muster/client';
+import { type Approval, type Routes, type RuleMatch, routes } from '@muster/contracts';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { Proposal, proposalIn } from '../schedules/proposal.tsx';
 import { Button } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
 import { timeOf } from '../words/format.ts';
 import { t } from '../words/t.ts';
-import { AlwaysRules, Asked } from './asked.tsx';
+import { AlwaysRules } from './asked.tsx';
 import { type Request, useRights } from './request.ts';
+import { wordingOf } from './wording.tsx';
 
 /** A key that comes sooner than this was meant for whatever was there before. */
 const READING_MS = 400;
@@ -27,17 +27,14 @@ interface CardProps {
 }
 
 export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardProps): ReactNode {
-  const { id, tool, reason, question, always = [] } = request;
+  const { id, question, always = [] } = request;
   const [note, setNote] = useState('');
   const [rules, setRules] = useState<RuleMatch[]>();
   const [isRead, setRead] = useState(false);
   const [card, buttons] = [useRef<HTMLFieldSetElement>(null), useRef<HTMLDivElement>(null)];
   const typedAt = useRef(Number.NEGATIVE_INFINITY);
   const { mayAllow, mayAllowForGood, run } = useRights(request);
-  const isProposal = tool === PROPOSE_SCHEDULE;
-  const title = isProposal
-    ? t('Schedule “{name}”?', { name: visible(proposalIn(request.arguments).name) })
-    : t('Allow {tool}?', { tool });
+  const { title, about, body, yes, no, noteLabel } = wordingOf(request, note.trim() !== '');
   const offersAlways = mayAllowForGood && always.length > 0;
   const { mutate, isPending, isSuccess, error } = useAction(
     (body: Decision) => client.call(routes.decideApproval, { params: { id }, body }).then(onDecided),
@@ -91,18 +88,14 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
     >
       <div role={isInline ? 'alert' : undefined}>
         <strong className="wrapped">{question?.text ?? title}</strong>
-        {!question && (
-          <p className="muted small wrapped">
-            {isProposal ? t('The agent proposes this. If you confirm, it runs unattended as you.') : visible(reason)}
-          </p>
-        )}
+        {!question && <p className="muted small wrapped">{about}</p>}
         {run && (
           <p className="muted small">
             {t('A schedule’s run waits for this until {when}.', { when: timeOf(run.expiresAt) })}
           </p>
         )}
       </div>
-      {isProposal ? <Proposal args={request.arguments} /> : !question && <Asked request={request} />}
+      {!question && body}
       {canDecide && (
         <>
           {Boolean(question?.choices.length) && (
@@ -122,7 +115,7 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
           <div ref={buttons} className="cluster">
             {!question && mayAllow && (
               <Button look="primary" busy={isPending} onClick={() => decide({ decision: 'allow' })}>
-                {isProposal ? t('Confirm') : t('Allow')}
+                {yes}
                 <kbd aria-hidden>↵</kbd>
               </Button>
             )}
@@ -133,14 +126,14 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
               </Button>
             )}
             <Button onClick={() => decide({ decision: 'deny' })}>
-              {isProposal ? t('Decline') : t('Skip')}
+              {no}
               <kbd aria-hidden>Esc</kbd>
             </Button>
             <input
               className="note"
               maxLength={20_000}
-              aria-label={question ? t('Your answer') : t('A note for the model')}
-              placeholder={question ? t('Your answer') : t('A note for the model')}
+              aria-label={question ? t('Your answer') : noteLabel}
+              placeholder={question ? t('Your answer') : noteLabel}
               value={note}
               onChange={({ target }) => setNote(target.value)}
             />

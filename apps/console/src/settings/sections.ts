@@ -1,5 +1,6 @@
 import {
   BookOpenCheck,
+  Bot,
   Boxes,
   Cable,
   FolderGit2,
@@ -11,6 +12,7 @@ import {
   ScrollText,
   ShieldCheck,
   UserRound,
+  UserRoundCog,
   Users,
   Wallet,
   Webhook,
@@ -31,6 +33,8 @@ export const settingsSections = (isAdmin: boolean): Section[] => [
   { path: '/settings/models', title: t('Models'), icon: Boxes },
   { path: '/settings/mcp', title: t('MCP servers'), icon: Cable },
   { path: '/settings/skills', title: t('Skills'), icon: BookOpenCheck },
+  { path: '/settings/roles', title: t('Roles'), icon: UserRoundCog },
+  { path: '/settings/agents', title: t('Outside agents'), icon: Bot },
   { path: '/settings/people', title: t('People'), icon: Users },
   { path: '/settings/budgets', title: t('Budgets'), icon: Wallet },
   ...(isAdmin

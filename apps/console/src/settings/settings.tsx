@@ -7,6 +7,8 @@ import { NavLink } from '../shell/sidebar.tsx';
 import { SCROLLS } from '../text/code.tsx';
 import { t } from '../words/t.ts';
 import { AccountPage } from './account.tsx';
+import { OutsideAgentsPage } from './agents/outside-agents.tsx';
+import { RolesPage } from './agents/roles.tsx';
 import { ServerPage } from './extensions/server.tsx';
 import { ServersPage } from './extensions/servers.tsx';
 import { SignInReturnPage } from './extensions/sign-in-return.tsx';
@@ -77,6 +79,12 @@ export default function SettingsPage(): ReactNode {
               <Route path="/settings/mcp/:id">{({ id }) => <ServerPage serverId={id} />}</Route>
               <Route path="/settings/skills">
                 <SkillsPage />
+              </Route>
+              <Route path="/settings/roles">
+                <RolesPage />
+              </Route>
+              <Route path="/settings/agents">
+                <OutsideAgentsPage />
               </Route>
               <Route path="/settings/people">
                 <PeoplePage />

@@ -48,6 +48,19 @@ export class Entered {
       .filter(Boolean);
   }
 
+  /** NAME=value on each line, as in a shell or an env file. */
+  variables(name: string): Record<string, string> {
+    const pairs = this.lines(name)
+      .filter((line) => !line.startsWith('#'))
+      .map((line, at) => {
+        const [, key, , value] = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(["']?)(.*)\2$/.exec(line) ?? [];
+        if (key === undefined || value === undefined)
+          throw new Error(t('Variable {n} is not written as NAME=value.', { n: at + 1 }));
+        return [key, value];
+      });
+    return Object.fromEntries(pairs);
+  }
+
   checked(name: string): boolean {
     return this.data.has(name);
   }

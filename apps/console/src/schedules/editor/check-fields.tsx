@@ -69,20 +69,18 @@ function CheckRow({ draft, n, onChange, onRemove }: RowProps): ReactNode {
 }
 
 export function CheckFields({
+  about,
   drafts,
   onChange,
 }: {
+  about: string;
   drafts: CheckDraft[];
   onChange(all: CheckDraft[]): void;
 }): ReactNode {
   const add = (): void => onChange([...drafts, { ...BLANK, key: (drafts.at(-1)?.key ?? 0) + 1 }]);
   return (
     <Fold title={t('Completion checks')} state={drafts.length ? String(drafts.length) : t('None')}>
-      <small>
-        {t(
-          'With checks, a run is done if all of them pass, whatever the model says. A command needs a rule, like any other.',
-        )}
-      </small>
+      <small>{about}</small>
       {drafts.map((draft, index) => (
         <CheckRow
           key={draft.key}

@@ -1,5 +1,6 @@
 import { NewSchedule, type Schedule } from '@muster/contracts';
 import { type ReactNode, useState } from 'react';
+import { RoleField } from '../../chat/agents/fields.tsx';
 import { ModelField } from '../../settings/models/model-field.tsx';
 import { type Entered, Field, optionsOf, Select } from '../../ui/form.tsx';
 import { catchUpName } from '../../words/schedules.ts';
@@ -12,10 +13,11 @@ const CatchUp = NewSchedule.shape.catchUp.unwrap();
 const USUAL_STEPS = NewSchedule.shape.maxSteps.parse(undefined);
 const USUAL_WAIT_SECONDS = 3600;
 
-type Settings = Pick<Schedule, 'model' | 'maxSteps' | 'catchUp' | 'approvalSeconds'>;
+type Settings = Pick<Schedule, 'model' | 'role' | 'maxSteps' | 'catchUp' | 'approvalSeconds'>;
 
 export const enteredSettings = (entered: Entered): Settings => ({
   model: entered.given('model') ?? null,
+  role: entered.given('role') ?? null,
   maxSteps: entered.number('maxSteps') ?? USUAL_STEPS,
   catchUp: CatchUp.parse(entered.text('catchUp')),
   approvalSeconds: entered.checked('approvalSeconds') ? Number(entered.text('approvalSeconds')) : null,
@@ -34,7 +36,7 @@ export function RunFields({ settings, allowedModels }: RunFieldsProps): ReactNod
   return (
     <>
       <Fold title={t('Model and steps')}>
-        <div className="pair">
+        <div className="pair triple">
           <ModelField
             label={t('Model')}
             name="model"
@@ -42,6 +44,7 @@ export function RunFields({ settings, allowedModels }: RunFieldsProps): ReactNod
             inherited={t('The workspace’s default')}
             allowed={allowedModels}
           />
+          <RoleField label={t('Role')} role={settings?.role} inherited={t('Default')} />
           <Field
             label={t('Steps at most')}
             hint={t('A run that needs more is blocked.')}

@@ -129,7 +129,13 @@ export function ScheduleForm({
       <Card title={t('More settings')}>
         <div>
           <RunFields settings={schedule} allowedModels={workspace.allowedModels} />
-          <CheckFields drafts={checks} onChange={setChecks} />
+          <CheckFields
+            about={t(
+              'With checks, a run is done if all of them pass, whatever the model says. A command needs a rule, like any other.',
+            )}
+            drafts={checks}
+            onChange={setChecks}
+          />
           <DeliveryFields delivery={schedule?.delivery ?? null} isKept={Boolean(edited)} />
         </div>
       </Card>

@@ -1,42 +1,17 @@
-import type { Input } from '@muster/client';
-import { Effort, Fast, Mode, type Routes, routes, type WorkspaceSummary } from '@muster/contracts';
+import { Effort, Fast, Mode, routes, WorkspaceSettings } from '@muster/contracts';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { client } from '../../api/cache.ts';
 import { useAll, useApi } from '../../api/hooks.ts';
-import { Card, Loaded, Locked } from '../../ui/card.tsx';
-import { Checkbox, type Entered, Field, Form, Lines, optionsOf, Select } from '../../ui/form.tsx';
+import { Loaded, Locked } from '../../ui/card.tsx';
+import { Checkbox, type Entered, Field, Lines, optionsOf, Select } from '../../ui/form.tsx';
 import { effectName, effortName, matchName, modeName } from '../../words/names.ts';
 import { t } from '../../words/t.ts';
+import { ToolsField, toolsIn } from '../agents/tools-field.tsx';
 import { ModelField } from '../models/model-field.tsx';
 import { Members } from './members.tsx';
 import { CredentialField, gitCredentialIn, sourceMeaning } from './new-workspace.tsx';
+import { type Props, Section } from './section.tsx';
 import { placeOf } from './workspaces.tsx';
-
-interface Props {
-  workspace: WorkspaceSummary;
-}
-
-interface SectionProps extends Props {
-  title: string;
-  about?: string;
-  read(entered: Entered): Input<Routes['updateWorkspace']>['body'];
-  children: ReactNode;
-}
-
-function Section({ workspace: { id, right }, title, about, read, children }: SectionProps): ReactNode {
-  const locked = right !== 'manage';
-  return (
-    <Card title={title} about={about} lock={locked && t('Set by owners')}>
-      <Form
-        locked={locked}
-        onSubmit={async (entered) => client.call(routes.updateWorkspace, { params: { id }, body: read(entered) })}
-      >
-        {children}
-      </Form>
-    </Card>
-  );
-}
 
 const orNull = (lines: string[]): string[] | null => (lines.length ? lines : null);
 
@@ -160,6 +135,38 @@ const Memory = ({ workspace }: Props): ReactNode => (
   </Section>
 );
 
+const Flows = ({ workspace }: Props): ReactNode => (
+  <Section
+    workspace={workspace}
+    title={t('Plans and experiments')}
+    read={(entered) => ({
+      autoPlan: WorkspaceSettings.shape.autoPlan.parse(entered.text('plan')),
+      experiments: entered.checked('experiments'),
+      experimentRuns: entered.number('runs'),
+    })}
+  >
+    <div className="pair">
+      <Select
+        label={t('A message with several jobs')}
+        name="plan"
+        defaultValue={workspace.autoPlan}
+        options={[
+          ['off', t('As usual')],
+          ['review', t('Plan first')],
+          ['run', t('Plan and run')],
+        ]}
+      />
+      <Field
+        label={t('Most runs in an experiment')}
+        name="runs"
+        inputMode="numeric"
+        defaultValue={workspace.experimentRuns}
+      />
+    </div>
+    <Checkbox label={t('Allow experiments')} name="experiments" defaultChecked={workspace.experiments} />
+  </Section>
+);
+
 function Approvals({ workspace }: Props): ReactNode {
   const teamRules = useAll(routes.listRules, { query: { source: 'team' } }).data ?? [];
   const minutes = Math.ceil(workspace.approvalSeconds / 60);
@@ -227,7 +234,7 @@ const Tools = ({ workspace }: Props): ReactNode => (
     read={(entered) => ({
       allowedHosts: entered.lines('hosts'),
       hiddenPaths: entered.lines('hidden'),
-      tools: entered.text('tools') === 'none' ? [] : orNull(entered.lines('tools')),
+      tools: toolsIn(entered),
       programs: entered.checked('programs'),
       showIgnored: entered.checked('ignored'),
     })}
@@ -247,12 +254,7 @@ const Tools = ({ workspace }: Props): ReactNode => (
         defaultValue={workspace.hiddenPaths.join('\n')}
         placeholder="*.pem"
       />
-      <Lines
-        label={t('Enabled tools')}
-        hint={t('Empty is all, and “none” is plain chat.')}
-        name="tools"
-        defaultValue={workspace.tools ? workspace.tools.join('\n') || 'none' : ''}
-      />
+      <ToolsField tools={workspace.tools} />
     </div>
     <Checkbox label={t('Models may write programs')} name="programs" defaultChecked={workspace.programs} />
     <Checkbox label={t('Show the model what git ignores')} name="ignored" defaultChecked={workspace.showIgnored} />
@@ -264,7 +266,7 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={query}>
       {(workspace) =>
-        Object.entries({ General, Members, Models, Context, Memory, Approvals, Tools }).map(([key, Part]) => (
+        Object.entries({ General, Members, Models, Context, Memory, Flows, Approvals, Tools }).map(([key, Part]) => (
           <Part key={key} workspace={workspace} />
         ))
       }

@@ -1,0 +1,58 @@
+import { type Approval, routes } from '@muster/contracts';
+import { Bot } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Link } from 'wouter';
+import { useAll, useApi } from '../../api/hooks.ts';
+import { ApprovalCard } from '../../inbox/approval-card.tsx';
+import { t } from '../../words/t.ts';
+import { useChat } from '../chat-context.ts';
+import type { Snapshot } from '../conversation.ts';
+import type { Row } from '../rows.ts';
+import { titleOf } from '../session-menu.tsx';
+
+const POLL_MS = 1500;
+
+/** A browser has too few connections to follow each child, so this asks instead. It has those of the whole family. */
+const usePending = (sessionId: string, enabled: boolean): Approval[] | undefined =>
+  useAll(
+    routes.listApprovals,
+    { query: { sessionId, status: 'pending' } },
+    { enabled, refetchInterval: POLL_MS, staleTime: 0 },
+  ).data;
+
+/** It reads what the page has asked for. */
+export const useIsAsking = (childTurnId: string): boolean =>
+  usePending(useChat().id, false)?.some(({ turnId }) => turnId === childTurnId) ?? false;
+
+/** They stand at the end, since the call that began a child may be far above. */
+export function useWithChildApprovals(id: string, snapshot: Snapshot | undefined): Snapshot | undefined {
+  const pending = usePending(id, snapshot?.hasChildrenAtWork ?? false);
+  return useMemo(() => {
+    const rows = (pending ?? [])
+      .filter(({ sessionId }) => sessionId !== id)
+      .map((approval): Row => ({ kind: 'child-approval', key: approval.id, turnId: approval.turnId, approval }));
+    if (!snapshot?.hasChildrenAtWork || !rows.length) return snapshot;
+    return {
+      ...snapshot,
+      rows: [...snapshot.rows, ...rows],
+      turn: snapshot.turn && { ...snapshot.turn, isWaiting: true },
+    };
+  }, [id, snapshot, pending]);
+}
+
+/** Several can wait at once, so each hears keys only while it has the focus. */
+export function ChildApproval({ approval }: { approval: Approval }): ReactNode {
+  const child = useApi(routes.getSession, { params: { id: approval.sessionId } }).data;
+  return (
+    <div className="stack tight">
+      <p className="remark" role="status">
+        <Bot />
+        <span>
+          {t('An agent waits for you:')}{' '}
+          <Link href={`/sessions/${approval.sessionId}`}>{child ? titleOf(child) : t('Its session')}</Link>
+        </span>
+      </p>
+      <ApprovalCard request={approval} canDecide={useChat().canWrite} />
+    </div>
+  );
+}

@@ -1,0 +1,139 @@
+import { DEFAULT_ROLE, type NewTurn, type Workspace } from '@muster/contracts';
+import { FlaskConical, ListTree, type LucideIcon, MessageSquare, UserRoundCog, Workflow } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useRoles } from '../../api/lists.ts';
+import { Button } from '../../ui/button.tsx';
+import { Menu } from '../../ui/menu.tsx';
+import { hasWords, Picker } from '../../ui/picker.tsx';
+import { t } from '../../words/t.ts';
+import { ExperimentDialog } from './experiment-dialog.tsx';
+import { PipelineDialog } from './pipeline-dialog.tsx';
+
+/** How the next message is to be worked on. With none of these, the session's model does it. */
+export type Way = Pick<NewTurn, 'plan' | 'pipeline' | 'experiment'>;
+
+function looksOf({ plan, pipeline, experiment }: Way): [LucideIcon, string | undefined] {
+  if (pipeline) return [Workflow, pipeline.join(' → ')];
+  if (experiment) return [FlaskConical, t('Experiment')];
+  if (plan) return [ListTree, plan === true ? t('Plan and run') : t('Plan first')];
+  return plan === false ? [MessageSquare, t('No plan')] : [ListTree, undefined];
+}
+
+interface WayProps {
+  way: Way;
+  workspace: Workspace;
+  /** Undefined before the first message. */
+  sessionId: string | undefined;
+  onChange(way: Way): void;
+}
+
+export function WayMenu({ way, workspace, sessionId, onChange }: WayProps): ReactNode {
+  const [editing, setEditing] = useState<'pipeline' | 'experiment'>();
+  const [[icon, name], close] = [looksOf(way), (): void => setEditing(undefined)];
+  const label = t('How to work on it');
+  function choose(chosen: Way): void {
+    onChange(chosen);
+    close();
+  }
+  return (
+    <>
+      <Menu
+        align="start"
+        trigger={
+          <Button
+            look="quiet"
+            className={name && 'chosen'}
+            icon={icon}
+            title={label}
+            aria-label={name ? `${label}: ${name}` : label}
+          >
+            {name && <span className="clipped">{name}</span>}
+          </Button>
+        }
+        items={[
+          { label: t('As usual'), icon: MessageSquare, isChosen: !name, run: () => choose({}) },
+          workspace.autoPlan !== 'off' && {
+            label: t('No plan'),
+            detail: t('Even if the message has several jobs'),
+            icon: MessageSquare,
+            isChosen: way.plan === false,
+            run: () => choose({ plan: false }),
+          },
+          {
+            label: t('Plan first'),
+            detail: t('You review the steps before any runs'),
+            icon: ListTree,
+            isChosen: typeof way.plan === 'object',
+            run: () => choose({ plan: { review: true } }),
+          },
+          { label: t('Plan and run'), icon: ListTree, isChosen: way.plan === true, run: () => choose({ plan: true }) },
+          {
+            label: t('Pipeline'),
+            detail: t('Roles in order, each building on the last'),
+            icon: Workflow,
+            isChosen: Boolean(way.pipeline),
+            run: () => setEditing('pipeline'),
+          },
+          workspace.experiments && {
+            label: t('Experiment'),
+            detail: t('Compare roles or models on one task'),
+            icon: FlaskConical,
+            isChosen: Boolean(way.experiment),
+            run: () => setEditing('experiment'),
+          },
+        ]}
+      />
+      {editing === 'pipeline' && (
+        <PipelineDialog roles={way.pipeline} onDone={(pipeline) => choose({ pipeline })} onClose={close} />
+      )}
+      {editing === 'experiment' && (
+        <ExperimentDialog
+          {...{ workspace, sessionId }}
+          experiment={way.experiment}
+          onDone={(experiment) => choose({ experiment })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+/** Without `onPick`, it is not this person's to change. */
+export function RoleButton({
+  role,
+  onPick,
+}: {
+  role: string | null;
+  onPick: ((role: string | null) => void) | undefined;
+}): ReactNode {
+  const [roles, [search, setSearch]] = [useRoles().data ?? [], useState<string>()];
+  const choices = roles
+    .filter(({ name, description }) => hasWords(`${name} ${description}`, search ?? ''))
+    .map(({ name, description }) => ({
+      ...{ id: name, label: name, detail: description, isChosen: name === (role ?? DEFAULT_ROLE) },
+      run: () => onPick?.(name === DEFAULT_ROLE ? null : name),
+    }));
+  return (
+    <>
+      <Button
+        look="quiet"
+        icon={UserRoundCog}
+        title={t('Role')}
+        aria-label={`${t('Role')}: ${role ?? DEFAULT_ROLE}`}
+        disabled={!onPick}
+        onClick={() => setSearch('')}
+      >
+        {role && <span className="clipped">{role}</span>}
+      </Button>
+      {search !== undefined && (
+        <Picker
+          title={t('Choose a role')}
+          search={search}
+          onSearch={setSearch}
+          groups={[{ heading: t('Roles'), choices }]}
+          onClose={() => setSearch(undefined)}
+        />
+      )}
+    </>
+  );
+}

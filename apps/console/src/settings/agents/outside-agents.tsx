@@ -1,0 +1,145 @@
+import { type OutsideAgent, routes } from '@muster/contracts';
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { client } from '../../api/cache.ts';
+import { useAction } from '../../api/hooks.ts';
+import { useAgents } from '../../api/lists.ts';
+import { useMe } from '../../api/me.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { confirm } from '../../ui/confirm.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Checkbox, type Entered, Field, Form, Lines } from '../../ui/form.tsx';
+import { Menu } from '../../ui/menu.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { t } from '../../words/t.ts';
+import { SignInDialog } from './sign-in.tsx';
+
+function AgentDialog({ agent, onClose }: { agent?: OutsideAgent; onClose(): void }): ReactNode {
+  async function save(entered: Entered): Promise<void> {
+    const body = {
+      command: entered.text('command'),
+      args: entered.lines('args'),
+      allowedHosts: entered.lines('hosts'),
+      writesThroughHost: entered.checked('through'),
+      env: entered.given('env') ? entered.variables('env') : undefined,
+    };
+    if (agent) await client.call(routes.updateAgent, { params: { agentName: agent.name }, body });
+    else await client.call(routes.createAgent, { body: { ...body, name: entered.text('name') } });
+    onClose();
+  }
+  const stored = agent?.envNames.join(', ');
+  return (
+    <Dialog title={agent?.name ?? t('Add an agent')} onClose={onClose}>
+      <Form action={t('Save')} onSubmit={save}>
+        {!agent && <Field label={t('Name')} name="name" required />}
+        <Field
+          label={t('Command')}
+          hint={t('A program under /usr, or under MUSTER_MCP_DIR.')}
+          name="command"
+          className="mono"
+          required
+          defaultValue={agent?.command}
+        />
+        <div className="pair">
+          <Lines
+            label={t('Arguments')}
+            hint={t('One on each line')}
+            name="args"
+            placeholder="acp"
+            defaultValue={agent?.args.join('\n')}
+          />
+          <Lines
+            label={t('Hosts that it may reach')}
+            hint={t('One on each line')}
+            name="hosts"
+            defaultValue={agent?.allowedHosts.join('\n')}
+          />
+        </div>
+        <Lines
+          label={t('Variables')}
+          hint={
+            stored ? t('What you enter replaces these: {names}', { names: stored }) : t('One NAME=value on each line')
+          }
+          name="env"
+        />
+        <Checkbox
+          label={t('It writes through Muster')}
+          hint={t('Its own view of the files is then read-only, so every change passes the gate.')}
+          name="through"
+          defaultChecked={agent?.writesThroughHost}
+        />
+      </Form>
+    </Dialog>
+  );
+}
+
+function AgentItem({ agent }: { agent: OutsideAgent }): ReactNode {
+  const [{ name, command, args, writesThroughHost }, { role }] = [agent, useMe()];
+  const [open, setOpen] = useState<'edit' | 'sign-in'>();
+  const [params, close] = [{ agentName: name }, (): void => setOpen(undefined)];
+  const signOut = useAction(() => client.call(routes.signOutOfAgent, { params }).then(() => toast(t('Signed out.'))));
+  const remove = useAction(async () => {
+    const text = t('Everyone’s sign-ins to it are removed too.');
+    if (await confirm({ title: `${t('Remove')}: ${name}`, text, action: t('Remove') }))
+      await client.call(routes.deleteAgent, { params });
+  });
+  return (
+    <Item
+      title={
+        <>
+          {name}
+          {!writesThroughHost && <span className="badge warn">{t('Writes by itself')}</span>}
+        </>
+      }
+      detail={[command, ...args].join(' ')}
+    >
+      {role !== 'viewer' && (
+        <>
+          <Button onClick={() => setOpen('sign-in')}>{t('Sign in')}</Button>
+          <Menu
+            trigger={t('Actions for {name}', { name })}
+            items={[
+              { label: t('Sign out'), run: () => signOut.mutate() },
+              role === 'admin' && { label: t('Edit'), run: () => setOpen('edit') },
+              role === 'admin' && { label: t('Remove'), isDanger: true, run: () => remove.mutate() },
+            ]}
+          />
+        </>
+      )}
+      {open === 'edit' && <AgentDialog agent={agent} onClose={close} />}
+      {open === 'sign-in' && <SignInDialog agentName={name} onClose={close} />}
+    </Item>
+  );
+}
+
+export function OutsideAgentsPage(): ReactNode {
+  const [agents, [isAdding, setAdding]] = [useAgents(), useState(false)];
+  return (
+    <Card
+      title={t('Outside agents')}
+      about={t('Programs that speak the Agent Client Protocol. Each person signs in to them for themselves.')}
+      lock={useMe().role !== 'admin' && t('Set by admins')}
+      actions={
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          {t('Add an agent')}
+        </Button>
+      }
+    >
+      <Loaded query={agents}>
+        {(all) =>
+          all.length ? (
+            <ul className="items">
+              {all.map((agent) => (
+                <AgentItem key={agent.name} agent={agent} />
+              ))}
+            </ul>
+          ) : (
+            <Empty>{t('There is no outside agent yet.')}</Empty>
+          )
+        }
+      </Loaded>
+      {isAdding && <AgentDialog onClose={() => setAdding(false)} />}
+    </Card>
+  );
+}

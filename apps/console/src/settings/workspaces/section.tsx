@@ -1,0 +1,33 @@
+import type { Input } from '@muster/client';
+import { type Routes, routes, type WorkspaceSummary } from '@muster/contracts';
+import type { ReactNode } from 'react';
+import { client } from '../../api/cache.ts';
+import { Card } from '../../ui/card.tsx';
+import { type Entered, Form } from '../../ui/form.tsx';
+import { t } from '../../words/t.ts';
+
+export interface Props {
+  workspace: WorkspaceSummary;
+}
+
+interface SectionProps extends Props {
+  title: string;
+  about?: string;
+  read(entered: Entered): Input<Routes['updateWorkspace']>['body'];
+  children: ReactNode;
+}
+
+/** A card that saves some of a workspace's settings. */
+export function Section({ workspace: { id, right }, title, about, read, children }: SectionProps): ReactNode {
+  const locked = right !== 'manage';
+  return (
+    <Card title={title} about={about} lock={locked && t('Set by owners')}>
+      <Form
+        locked={locked}
+        onSubmit={async (entered) => client.call(routes.updateWorkspace, { params: { id }, body: read(entered) })}
+      >
+        {children}
+      </Form>
+    </Card>
+  );
+}

@@ -1,0 +1,102 @@
+import { routes } from '@muster/contracts';
+import { call, openSession, say } from '@muster/testkit';
+import { agentFolder, SCRIPTED, todo } from '../agents/outside-support.ts';
+import { byMessage, doing, planning, step } from '../agents/support.ts';
+import { useStack } from '../support.ts';
+import { click, fill, seen, send, useBrowser } from './support.ts';
+
+const stack = useStack({ env: { MUSTER_MCP_DIR: agentFolder() } });
+const { open } = useBrowser(stack);
+async function choose(page, way) {
+  await click(page, /^How to work on it/);
+  await click(page, way, 'menuitemradio');
+}
+
+test("a plan is reviewed, its step's command is allowed from the root, and its child can be opened", async () => {
+  const s = await openSession(
+    stack,
+    byMessage(planning(step('a', { checks: [{ kind: 'exists', path: 'a.txt' }] })), [
+      doing('a'),
+      call('bash', { command: 'touch a.txt' }),
+      say('Made <b>it</b>.'),
+    ]),
+    { mode: 'write' },
+  );
+  const page = await open(`/sessions/${s.id}`);
+  await choose(page, /^Plan first/);
+  await seen(page, 'Plan first');
+  await send(page, 'Make the file');
+  await seen(page, 'Run this plan?');
+  await click(page, 'Approve');
+  await seen(page, 'An agent waits for you:');
+  await click(page, 'Allow');
+  await seen(page, 'The plan is done');
+  await click(page, 'First run', 'link');
+  await seen(page, 'From the agent of the parent session');
+  await click(page, 'Parent session', 'link');
+  await seen(page, '2 agent runs');
+  expect(await s.file('a.txt')).toBe('');
+});
+
+test('a role is added, and used in a pipeline and in an experiment', async () => {
+  const s = await openSession(stack, byMessage(), { workspace: { experiments: true } });
+  const page = await open('/settings/roles');
+  await click(page, 'New role');
+  await fill(page, 'Name', 'Poet');
+  await fill(page, 'Prompt', 'Never write prose.');
+  await click(page, 'Save');
+  await seen(page, 'The team’s');
+
+  await page.goto(`/sessions/${s.id}`);
+  await choose(page, /^Pipeline/);
+  await page.getByLabel('Stage 2').selectOption('poet');
+  await click(page, 'Use for the next message');
+  await send(page, 'Write');
+  await seen(page, '2 agent runs');
+
+  await choose(page, /^Experiment/);
+  await page.getByLabel('Role 1').selectOption('poet');
+  await click(page, 'Preview');
+  await seen(page, '2 runs, of the 12');
+  await click(page, 'Use for the next message');
+  await send(page, 'Compare');
+  await seen(page, 'Runs completed');
+  expect((await s.events('child.started')).map(({ role }) => role).sort()).toEqual([
+    'coder',
+    'implementer',
+    'poet',
+    'poet',
+  ]);
+
+  await click(page, 'Role: coder');
+  await click(page, /^reviewer/, 'option');
+  await send(page, 'Look');
+  expect((await s.events('turn.queued')).at(-1).role.name).toBe('reviewer');
+});
+
+test('an outside agent is added and signed in to, and what it only reported is said to be', async () => {
+  await openSession(stack, []);
+  const page = await open('/settings/agents');
+  await click(page, 'Add an agent');
+  await fill(page, 'Name', 'scripted');
+  await fill(page, 'Command', SCRIPTED.command);
+  await fill(page, 'Arguments', SCRIPTED.args[0]);
+  await fill(page, 'Variables', 'export NEEDS_SIGN_IN="1"');
+  await click(page, 'Save');
+  await click(page, 'Sign in');
+  await click(page, 'Paste a code');
+  await seen(page, 'Code:');
+  await fill(page, 'Your answer', 'plum');
+  await click(page, 'Send');
+  await seen(page, 'Signed in.');
+  expect((await stack.admin.call(routes.listAgents, {})).items).toMatchObject([{ envNames: ['NEEDS_SIGN_IN'] }]);
+
+  await page.goto('/new');
+  await click(page, 'Muster');
+  await click(page, /^scripted/, 'menuitemradio');
+  await page.locator('.composer .badge').waitFor();
+  await page.locator('[data-composer]').fill(todo({ itself: '/workspace/a' }, { write: ['/workspace/b', 'x'] }));
+  await page.keyboard.press('Enter');
+  await seen(page, 'were only reported by the agent');
+  await seen(page, /^host$/);
+});

@@ -187,3 +187,10 @@ describe('a prompt', () => {
     expect((await s.ledger()).map(({ costUsd }) => costUsd).sort()).toEqual(['0.25', null]);
   });
 });
+
+test('where edits are reviewed, it cannot write by itself', async () => {
+  const s = await open({}, { workspace: { reviewEdits: true } });
+  await s.run(todo({ itself: '/workspace/own.txt' }));
+  expect(await calls(s)).toEqual([['reported_call', 'external', 'error']]);
+  expect(await s.file('own.txt')).toBeNull();
+});

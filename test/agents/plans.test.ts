@@ -1,6 +1,6 @@
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
-import { problem, query, useStack } from '../support.ts';
+import { problem, query, useStack, WAITING_COMMAND } from '../support.ts';
 import {
   byMessage,
   childrenOf,
@@ -162,4 +162,40 @@ test.each([
   const s = await open();
   await expect(send(s, body)).rejects.toMatchObject(problem(400, why));
   expect(await s.events()).toEqual([]);
+});
+
+test('a steer reaches the step at work and the later ones, and binds them', async () => {
+  const s = await open(
+    planning(step('a'), step('b', { dependsOn: ['a'] })),
+    [doing('a'), sh(WAITING_COMMAND), sh('touch late')],
+    [/PLUM/, sh('touch late')],
+  );
+  const turn = await send(s, PLAN);
+  await until('the step', () => s.file('began'));
+  await s.send("Think of PLUM. Don't change any files.", 'steer');
+  await s.put('go', '');
+  await s.ended(turn);
+  const [, a, b] = await childrenOf(s);
+  expect(await a.events('turn.steered')).toMatchObject([{ intent: { readOnly: true } }]);
+  expect((await b.events('turn.queued'))[0].text).toContain('PLUM');
+  expect(await s.file('late')).toBeNull();
+});
+
+test('a check reaches the server that its step has started', async () => {
+  const serve = `node -e "require('http').createServer((_, r) => r.end()).listen(8123)"`;
+  const probe = `node -e "fetch('http://127.0.0.1:8123')"`;
+  const s = await open(planning(step('a', { checks: [{ kind: 'command', command: probe }] })), [
+    doing('a'),
+    call('bash', { command: serve, run_in_background: true }),
+    sh(`until ${probe}; do sleep 0.05; done`),
+  ]);
+  expect((await run(s, PLAN)).status).toBe('completed');
+});
+
+test('what is allowed for the session in one step is not asked in the next', async () => {
+  const steps = [step('a'), step('b', { dependsOn: ['a'] })];
+  const s = await openSession(stack, byMessage(planning(...steps), [/<your_step>/, sh('touch z')]), { mode: 'ask' });
+  const turn = await send(s, PLAN);
+  await s.decide('allow', undefined, { sessionOnly: true });
+  expect((await s.ended(turn)).status).toBe('completed');
 });

@@ -1,7 +1,8 @@
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
 import { memberOf } from '../memory/support.ts';
-import { problem, userTexts, useStack } from '../support.ts';
+import { openSchedule } from '../schedules/support.ts';
+import { problem, query, userTexts, useStack } from '../support.ts';
 import { byMessage, childrenOf, PRICED, requestFor } from './support.ts';
 
 const stack = useStack();
@@ -166,4 +167,58 @@ test('a conversation goes on in another workspace as a fork, once the person agr
     forkedFrom: turn.id,
     visibility: 'private',
   });
+});
+
+test('a steer ends the wait for a subagent', async () => {
+  const s = await open([
+    [/^Go/, spawn('Work.'), wait],
+    [/Work\./, say(latch())],
+    [/Well/, say('Heard.')],
+  ]);
+  const turn = await s.send();
+  await until('the wait', async () => (await s.events('child.awaited'))[0]);
+  await s.send('Well?', 'steer');
+  expect((await s.ended(turn)).text).toBe('Heard.');
+  expect((await s.events('tool.finished')).at(-1).text).toBe('1 still at work when the person wrote.');
+});
+
+test('a peer is no way round a rule of the session, and cannot be flooded', async () => {
+  const peer = await open([[/Hi/, say(latch())]]);
+  const hi = { call: 'message_peer', args: { id: peer.id, text: 'Hi' } };
+  const s = await open(
+    [
+      [/^Go/, say(...Array(5).fill(hi))],
+      [/^Again/, say(hi)],
+    ],
+    { workspaceId: peer.workspaceId },
+  );
+  await s.run();
+  await s.rule({ effect: 'deny', tool: 'write_file', sessionId: s.id });
+  await s.run('Again.');
+  expect((await s.events('tool.finished')).slice(3).map(({ text }) => text)).toEqual(
+    [/^Sent/, /3 messages waiting/, /rules of its own/].map(expect.stringMatching),
+  );
+});
+
+test("what a run's subagent is refused, and what it costs, are the run's", async () => {
+  const script = byMessage(
+    [/Go\./, spawn('Write.'), wait],
+    [/Write\./, call('write_file', { path: 'a', content: '' })],
+  );
+  const schedule = await openSchedule(stack, script, { tools: ['write_file', 'spawn_agent', 'agent'] });
+  expect(await schedule.run()).toMatchObject({ status: 'blocked', cause: 'refused', costUsd: '0.00055' });
+});
+
+test('a session whose child is in use is not idle', async () => {
+  const s = await open([[/^Go/, spawn('Work.'), wait]]);
+  await s.run();
+  for (const [table, time, id] of [
+    ['sessions', 'active_at', 'id'],
+    ['model_calls', 'started_at', 'session_id'],
+  ])
+    await query(stack.run.databaseUrl, `update ${table} set ${time} = now() - interval '400 days' where ${id} = $1`, [
+      s.id,
+    ]);
+  const before = new Date(Date.now() - 300 * 86_400_000).toISOString();
+  expect(await stack.admin.call(routes.cleanUp, { body: { before } })).toMatchObject({ removed: 0 });
 });

@@ -167,7 +167,10 @@ export class SessionRunners implements Runners {
   }
 
   fieldsOf({ id: callId, turnId, name, arguments: args, withheld }: TurnCall): Omit<CallInCopy, 'copy'> {
-    return { sessionId: this.claim.sessionId, turnId, callId, name, arguments: args, withheld };
+    const { sessionId, ancestors, copy } = this.claim;
+    // Those who share files share a loopback, so that a plan's check reaches the server that its step started.
+    const networkOf = [sessionId, ...ancestors].includes(copy.id) ? copy.id : ancestors[0];
+    return { sessionId, turnId, callId, name, arguments: args, withheld, networkOf };
   }
 
   /** For a request that may have to clone. */

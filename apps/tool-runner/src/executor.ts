@@ -152,6 +152,7 @@ export class Executor {
       copy,
       sessionId,
       userId: call.userId,
+      networkOf: call.networkOf,
       saved,
       signal,
       ...call.withheld,

@@ -15,6 +15,7 @@ interface User {
   copy: OpenCopy;
   sessionId: string;
   userId?: string | undefined;
+  networkOf?: string | undefined;
   saved: SavedFiles;
   signal: AbortSignal;
   blocked: readonly string[];
@@ -46,7 +47,7 @@ export class Shells {
       root,
       savedRoot: root === WORKSPACE ? SESSION_FOLDER : user.saved.folder,
       blocked: user.blocked,
-      takeVisits: () => this.networks.takeVisits(user.sessionId),
+      takeVisits: () => this.networks.takeVisits(user.networkOf ?? user.sessionId),
       run: async (command, watch) => {
         using slot = await (command.readOnly ? this.readers : this.commands).take(sharer, user.signal);
         return slot ? await this.run(user, command, { ...watch, signal: user.signal }, false) : stoppedBy(user.signal);
@@ -68,7 +69,7 @@ export class Shells {
   }
 
   private async run(
-    { copy, sessionId, saved, blocked, frozen, allowedHosts }: User,
+    { copy, sessionId, networkOf = sessionId, saved, blocked, frozen, allowedHosts }: User,
     command: Command,
     watch: Watch,
     lasts: boolean,
@@ -83,7 +84,7 @@ export class Shells {
     if (command.readOnly) return this.confinement.run(command, place, watch);
 
     const tooLarge = new AbortController();
-    using shared = await this.networks.join(sessionId, lasts, allowedHosts);
+    using shared = await this.networks.join(networkOf, lasts, allowedHosts);
     using disk = await copy.disk.watch(() => tooLarge.abort(`Stopped. ${copy.disk.overLimit}`));
     const signal = AbortSignal.any([watch.signal, tooLarge.signal]);
     const exit = await this.confinement.run(

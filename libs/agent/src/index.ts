@@ -9,4 +9,4 @@ export { giveUp } from './give-up.ts';
 export type { Hook, HookEffect } from './hooks.ts';
 export type * from './ports.ts';
 export { Dispossessed, SessionLog } from './session-log.ts';
-export type { ActiveTurn, LoadedMedia, Message, UserMessage, Wait } from './state.ts';
+export { type ActiveTurn, isPersons, type LoadedMedia, type Message, type UserMessage, type Wait } from './state.ts';

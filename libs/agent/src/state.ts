@@ -80,6 +80,8 @@ export type Message =
       said?: { turnId: string; text: string } | undefined;
     } & ToolResult);
 
+export const isPersons = (message: Message): boolean => message.role === 'user' && message.from?.kind === 'person';
+
 export interface QueuedTurn {
   id: string;
   userId: string;

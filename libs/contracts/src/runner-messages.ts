@@ -57,6 +57,8 @@ export const CallInCopy = InTurn.extend({
   userId: z.string().optional(),
   /** The most of its result that the model's window has room for. */
   maxTokens: z.int().optional(),
+  /** The session whose loopback it shares, if not its own. */
+  networkOf: Id.optional(),
 });
 export type CallInCopy = z.infer<typeof CallInCopy>;
 

@@ -84,8 +84,10 @@ export function* runExperiment({ text, background }: Goal, experiment: Experimen
     }
   }
   const comparison = comparisonOf(runs, checks.length);
+  const isVain = runs.every(({ status }) => status !== 'completed');
   return {
-    text: `${comparison}\n\nEach run's answer is in ${folderOf(experiment)}, and its files are in its own session.`,
+    ...(isVain && { error: 'flow_failed' }),
+    text: `${isVain ? 'No run of the experiment completed.\n\n' : ''}${comparison}\n\nEach run's answer is in ${folderOf(experiment)}, and its files are in its own session.`,
     report: { runs },
     files: [...files, { path: previewOf(experiment).comparison, text: comparison }],
   };

@@ -64,12 +64,12 @@ describe('a plan', () => {
 
   test('of any shape ends, and if it is done, each step last ran after those that it depends on', () => {
     const edges = fc.array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 1, maxLength: 8 });
-    fc.assert(
-      fc.property(edges, fc.infiniteStream(fc.nat(9)), (wanted, dice) => {
+    return fc.assert(
+      fc.property(edges, fc.array(fc.nat(9), { minLength: 100 }), (wanted, dice) => {
         const steps = wanted.map((others, at) =>
           step(`s${at}`, { dependsOn: at ? others.map((n) => `s${n % at}`) : [] }),
         );
-        const { error, ran } = run(steps.toReversed(), () => (dice.next().value ? 'ok' : 'error'));
+        const { error, ran } = run(steps.toReversed(), () => (dice.pop() === 0 ? 'error' : 'ok'));
         expect(ran.length).toBeLessThanOrEqual(steps.length * 5);
         for (const { id, dependsOn } of error ? [] : steps)
           expect(ran.lastIndexOf(id)).toBeGreaterThan(

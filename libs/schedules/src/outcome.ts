@@ -46,6 +46,8 @@ export class RunReader {
   private readonly refused = new Map<string, RefusedCall>();
   private readonly artifacts = new Map<string, Artifact>();
   private unknown = 0;
+  /** The log being read is that of one of its agents, whose artifacts stay in their own sessions. */
+  private isAgents = false;
   /** A retry goes on from the first try, so what that was refused or presented counts too. */
   private readonly tries = new Set<string>();
 
@@ -55,6 +57,7 @@ export class RunReader {
   take(event: LoggedEvent): Outcome | undefined {
     if (event.type === 'turn.queued' && event.run) {
       this.tries.add(event.turnId);
+      this.isAgents = event.from !== undefined;
       [this.checks, this.checkCalls] = [event.run.checks, []];
     }
     if (!this.tries.has(event.turnId)) return undefined;
@@ -86,7 +89,7 @@ export class RunReader {
     if (status !== 'ok') return;
     // Such as a file that it had to read before it might replace it.
     this.refused.delete(aim);
-    const artifact = tool === 'present_artifact' && Artifact.safeParse(event.structuredContent).data;
+    const artifact = !this.isAgents && tool === 'present_artifact' && Artifact.safeParse(event.structuredContent).data;
     if (artifact) this.artifacts.set(artifact.name, artifact);
   }
 

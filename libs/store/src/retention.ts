@@ -13,7 +13,8 @@ const LAST_CALL = sql`(select started_at from model_calls where session_id = s.i
 
 /** A turn can wait a month for a person, so it may have been at work long after it was sent. */
 const idleSince = (before: string) =>
-  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.parent_id is null and s.active_at < ${before} and coalesce(${LAST_CALL} < ${before}, true)`;
+  sql`from sessions s join workspaces w on w.id = s.workspace_id where s.parent_id is null and s.active_at < ${before} and coalesce(${LAST_CALL} < ${before}, true)
+    and not exists (select from sessions where parent_id is not null and ancestors @> array[s.id] and active_at >= ${before})`;
 
 export const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 

@@ -1,4 +1,5 @@
 import { createHash, randomUUIDv7 } from 'node:crypto';
+import { isPersons } from '@muster/agent';
 import { announceInputs } from '@muster/bus';
 import {
   AGENT_LIMITS,
@@ -9,7 +10,7 @@ import {
   Refusal,
   runnerRpc,
 } from '@muster/contracts';
-import { type AgentTask, termsOf, within } from '@muster/flows';
+import { type AgentTask, tagged, termsOf, within } from '@muster/flows';
 import { childTurnOf, choiceFor, ownName, roleNamed, startChildTurn } from '@muster/store';
 import type { StoredContext } from './tool.ts';
 
@@ -71,12 +72,18 @@ export async function giveTask(task: AgentTask, context: StoredContext): Promise
       attachments.map(({ id }) => attachmentFolder(id)),
     );
   const masker = await runners.masker();
+  const steers = isStep ? turn.inputs.filter(isPersons).flatMap(({ text }) => tagged('the_person_adds', text)) : [];
   const { userId, tuning, priority, maxSteps, tools, programs, run } = turn;
   const { appended, ...child } = await startChildTurn(db, {
     ...{ parentId: sessionId, parentTurnId: turn.id, callId: call.id, childId, isStep, title: masker.mask(task.title) },
     session: isNew ? { copyId: task.own_copy ? childId : claim.copy.id, role: terms.role?.name ?? null } : undefined,
     queued: {
-      ...{ type: 'turn.queued', turnId: randomUUIDv7(), text: masker.mask(task.prompt), whenBusy: 'queue' },
+      ...{
+        type: 'turn.queued',
+        turnId: randomUUIDv7(),
+        text: masker.mask([task.prompt, ...steers].join('\n\n')),
+        whenBusy: 'queue',
+      },
       ...{ userId, tuning, priority, maxSteps, programs, ancestors, tools: tools && [...tools], ...terms },
       mode: task.read_only ? 'read_only' : turn.mode,
       intent: { readOnly: turn.intent.readOnly, files: [] },

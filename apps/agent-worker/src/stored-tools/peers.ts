@@ -6,6 +6,7 @@ import {
   appendDecided,
   choiceIn,
   findUser,
+  holdsPersonalMemory,
   listSessions,
   type SessionView,
   termsForTurn,
@@ -16,6 +17,7 @@ import { listPeersSpec, messagePeerSpec } from '@muster/tools/specs';
 import { type StoredContext, storedTool } from './tool.ts';
 
 const MOST_PEERS = 50;
+const MOST_WAITING = 3;
 
 export async function ownView({ services, claim, turn }: StoredContext): Promise<SessionView> {
   const view = await viewSession(services.db, { kind: 'session', id: claim.sessionId }, turn.userId);
@@ -76,17 +78,35 @@ export const listPeers = storedTool(listPeersSpec, async (_, context) => {
   return toolOutput('ok', lines.join('\n') || 'There is no other session.', { peers });
 });
 
+/** What holds in one session must not be got round by asking another. */
+async function whyNotTo(
+  { session }: SessionView,
+  { services, claim, turn }: StoredContext,
+): Promise<string | undefined> {
+  const family = [...claim.ancestors, claim.sessionId];
+  const { rules } = await services.policies.of(session.workspaceId);
+  if (rules.some(({ effect, sessionId }) => effect !== 'allow' && sessionId && family.includes(sessionId)))
+    return 'This session has rules of its own, which would not hold there.';
+  if (turn.run) return "A schedule's limits would not hold there.";
+  if (session.visibility === 'workspace' && (await holdsPersonalMemory(services.db, family[0] ?? claim.sessionId)))
+    return 'Personal memory was recalled here, and other people read that session.';
+  return undefined;
+}
+
 export const messagePeer = storedTool(messagePeerSpec, async ({ id, text }, context) => {
   const [{ db, bus }, { turn, call }] = [context.services, context];
   const [own, peer] = [await ownView(context), await viewSession(db, { kind: 'session', id }, turn.userId)];
   const right = peer && isPeer(peer.session, own.session, context) ? sessionRight(peer.standing, peer.session) : null;
   if (!peer || !covers(right, 'write'))
     return toolOutput('error', `There is no peer ${id} that you may write to. list_peers names them.`);
+  const obstacle = await whyNotTo(peer, context);
+  if (obstacle) return toolOutput('denied', `Not sent. ${obstacle}`);
   const queued = await agentsTurn(peer, text, 'peer', context);
-  announceInputs(
-    bus,
-    id,
-    await appendDecided(db, id, async (_, tx) => ((await turnExists(tx, call.id)) ? [] : [queued])),
-  );
+  const appended = await appendDecided(db, id, async (open, tx) => {
+    if (await turnExists(tx, call.id)) return [];
+    if (open.length <= MOST_WAITING) return [queued];
+    throw new Refusal('rate_limited', `Not sent. That session has ${MOST_WAITING} messages waiting already.`);
+  });
+  announceInputs(bus, id, appended);
   return toolOutput('ok', 'Sent. That session takes it up once it is free, as a request from an agent.');
 });

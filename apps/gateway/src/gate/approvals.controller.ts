@@ -92,7 +92,8 @@ export class ApprovalsController {
       scheduleId,
       effect: decision,
       createdBy: user.id,
-      sessionId: !scheduleId && typeof remember === 'object' && remember.sessionOnly ? sessionId : null,
+      sessionId:
+        !scheduleId && typeof remember === 'object' && remember.sessionOnly ? (view.ancestors?.[0] ?? sessionId) : null,
     };
     const { appended, hasLearned } = await atomically(this.db, async (tx) => {
       const appended = await decideApproval(tx, sessionId, decided);

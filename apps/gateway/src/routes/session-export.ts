@@ -15,13 +15,10 @@ async function* markdown(db: Db, session: Session): AsyncGenerator<string> {
   const names = await allNames(db, 'users');
   const calls = new Map<string, ToolCall>();
   const queued = new Map<string, string>();
-  function said({
-    userId,
-    at,
-    text,
-    attachments = [],
-  }: DraftOf<'turn.queued' | 'turn.steered'> & { at: string }): string {
-    const heading = `## ${literal(names.get(userId) ?? userId)}, ${at.slice(0, 16).replace('T', ' ')} UTC`;
+  function said(message: DraftOf<'turn.queued' | 'turn.steered'> & { at: string }): string {
+    const { userId, at, text, attachments = [] } = message;
+    const sender = `${'from' in message && message.from ? 'An agent, for ' : ''}${literal(names.get(userId) ?? userId)}`;
+    const heading = `## ${sender}, ${at.slice(0, 16).replace('T', ' ')} UTC`;
     const files = attachments.map(({ name }) => `*Attached: ${literal(name)}*`);
     return [heading, text, ...files, '## Muster'].filter(Boolean).join('\n\n');
   }

@@ -12,6 +12,7 @@ import {
   getTurn,
   listTurns,
   Policies,
+  steerChildren,
   termsForTurn,
   toCancel,
   updateSession,
@@ -50,7 +51,9 @@ export class TurnsController {
       ? outsideTerms(this.db, call.view, agent, call.body)
       : termsForTurn(this.db, call.view, { ...known, asked: call.body.role }));
     const [id, userId] = [randomUUIDv7(), call.user.id];
-    const { attachments: attached = [], whenBusy, priority, editorContext } = call.body;
+    const { attachments: attached = [], priority, editorContext, role } = call.body;
+    // The turn under way keeps its role, so a message with one of its own waits.
+    const whenBusy = role && call.body.whenBusy === 'steer' ? 'queue' : call.body.whenBusy;
     const masker = await this.policies.masker();
     const said = masker.maskAll({ whenBusy, priority, editorContext, ...(await flowOf(known, call.body)) });
     const queued: DraftOf<'turn.queued'> = {
@@ -69,7 +72,7 @@ export class TurnsController {
       trace: this.traced(call),
     };
 
-    let appended: Appended[] = [];
+    let [appended, passedOn]: [Appended[], [string, Appended[]][]] = [[], []];
     const turn = await this.idempotency.once(call, async (db): Promise<Turn> => {
       if (attached.length) queued.attachments = masker.maskAll(await attachmentsOf(db, sessionId, attached));
       await countTurn(db, call.user, team);
@@ -81,6 +84,7 @@ export class TurnsController {
           : appendDecided(tx, sessionId, (open) => withNotice(toSend(queued, open), replaced)),
       );
       const [one] = appended;
+      if (one?.event.type === 'turn.steered') passedOn = await steerChildren(db, one.event);
       if (!isPlain || !one) {
         if (appended.some(({ event }) => event.type === 'notice')) await updateSession(db, sessionId, { model: null });
         return getTurn(db, appended.at(-1)?.event.turnId ?? id);
@@ -101,6 +105,7 @@ export class TurnsController {
       };
     });
     this.announce(sessionId, appended);
+    for (const child of passedOn) this.announce(...child);
     return turn;
   }
 

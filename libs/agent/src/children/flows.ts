@@ -11,7 +11,7 @@ import { type FlowEnd, type Goal, runExperiment, runPipeline, runPlan, type Step
 import { toolFinished } from '../drafts.ts';
 import type { World } from '../ports.ts';
 import { NOT_BEGUN } from '../programs/state.ts';
-import type { ActiveTurn, Message, Phase, SessionState, StepCall } from '../state.ts';
+import { type ActiveTurn, isPersons, type Message, type Phase, type SessionState, type StepCall } from '../state.ts';
 import { endsOf } from './waiting.ts';
 
 const BACKGROUND_CHARS = 8000;
@@ -21,8 +21,6 @@ export const flowStarted = (turnId: string, { kind, ...settings }: Flow): DraftO
   turnId,
   calls: [{ id: turnId, name: FLOW_TOOLS[kind], arguments: settings }],
 });
-
-const isPersons = (message: Message): boolean => message.role === 'user' && message.from?.kind === 'person';
 
 /** The end of what people and the model have said, for an agent that was not there. */
 export const backgroundOf = (history: readonly Message[]): string =>

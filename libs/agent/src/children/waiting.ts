@@ -3,7 +3,7 @@ import { productOf } from '@muster/flows';
 import { charsWithin } from '@muster/metering';
 import { resultTokensOf } from '../context/gauge.ts';
 import { toolFinished } from '../drafts.ts';
-import type { ActiveTurn, SessionState, StepCall } from '../state.ts';
+import { type ActiveTurn, isPersons, type SessionState, type StepCall } from '../state.ts';
 
 const MOST_TOKENS = 10_000;
 
@@ -21,6 +21,9 @@ function toldOf(end: ChildEnd, tokens: number): string {
   return `Agent ${nameFor(end.childId)} (${JSON.stringify(end.title)}): ${standing(end)}\n${text.slice(0, chars).toWellFormed()}${cut}`;
 }
 
+/** A model that waits for its agents must hear a person at once. */
+const isSteered = ({ inputs }: ActiveTurn, { madeBy }: StepCall): boolean => !madeBy && inputs.some(isPersons);
+
 /** A flow reads what its agents said from their own events, so its calls need not repeat that. */
 function resultOf(turn: ActiveTurn, call: StepCall, ends: readonly ChildEnd[], open: number): ToolResult {
   const [first] = ends;
@@ -35,7 +38,9 @@ function resultOf(turn: ActiveTurn, call: StepCall, ends: readonly ChildEnd[], o
     status: 'ok',
     text: [
       ...ends.map((end) => toldOf(end, Math.max(tokens, 50))),
-      ...(open ? [`${open} still at work when the time was up.`] : []),
+      ...(open
+        ? [`${open} still at work when ${isSteered(turn, call) ? 'the person wrote' : 'the time was up'}.`]
+        : []),
     ].join('\n\n'),
     structuredContent: {
       agents: ends.map((end) => ({ id: end.childId, status: end.status, cost_usd: end.costUsd })),
@@ -57,7 +62,7 @@ export function endedWaits(
   return calls.flatMap((call) => {
     const [ends, { childTurnIds = [], until = '~' } = {}] = [endsOf(state, call), call.awaits];
     const open = childTurnIds.length - ends.length;
-    return open && until > now && !turn.cancelRequested
+    return open && until > now && !turn.cancelRequested && !isSteered(turn, call)
       ? []
       : toolFinished(turn.id, call, resultOf(turn, call, ends, open));
   });

@@ -50,7 +50,8 @@ async function startOf(world: World, state: SessionState, turn: ActiveTurn, prom
       background: backgroundOf(answered(state.history)),
     },
     withheld: withheldFor({ name: OUTSIDE_PERMISSION }, { tier: 'exec', targets: [] }, policy),
-    readOnly: access.writesThroughHost || policy.mode === 'read_only',
+    // What it wrote by itself, nobody could review.
+    readOnly: access.writesThroughHost || policy.mode === 'read_only' || policy.reviewEdits || policy.otherApprover,
   } satisfies PromptStart;
 }
 

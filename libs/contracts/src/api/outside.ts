@@ -13,7 +13,7 @@ export const AgentName = z
 const Word = z
   .string()
   .max(100_000)
-  .regex(/^[^\0]*$/, 'must not hold a NUL');
+  .regex(/^[^\0\p{Cs}]*$/u, 'must not hold a NUL or broken characters');
 
 const Fields = z.strictObject({
   command: line(1000).meta({ description: 'Under /usr, or under MUSTER_MCP_DIR, for which MCP_DIR is a variable' }),

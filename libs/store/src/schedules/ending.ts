@@ -1,28 +1,38 @@
 import { FAILURES_TO_PAUSE, failedFor, type Outcome, RETRY_SECONDS, RunReader } from '@muster/schedules';
+import { sql } from 'kysely';
 import type { Db } from '../database.ts';
-import { readEvents } from '../events.ts';
+import { pagedLog } from '../events.ts';
+import { familyOf } from '../sessions.ts';
 import type { Locked, RunRow } from './locked.ts';
 import { pause, tellOfEnd } from './notices.ts';
-
-const EVENTS_AT_ONCE = 1000;
 
 /** A reason may quote a model or a provider. */
 const storable = (text: string): string => text.toWellFormed().replace(/\p{Cc}+/gu, ' ');
 
-/** Undefined while its turn goes on. */
+/** The turns that a run gave to agents. */
+const turnsUnder = (db: Db, sessionId: string) =>
+  db
+    .selectFrom('turns')
+    .select(['sessionId', 'endSeq'])
+    .where(
+      sql<boolean>`session_id in ${familyOf(sessionId)} and session_id <> ${sessionId} and schedule_id is not null`,
+    )
+    .orderBy('id')
+    .execute();
+
+/** Undefined while its turn goes on, or that of one of its agents. */
 async function outcomeOf(db: Db, { turnId }: RunRow): Promise<Outcome | undefined> {
   const turn = await db.selectFrom('turns').select(['sessionId', 'endSeq']).where('id', '=', turnId).executeTakeFirst();
   if (turn?.endSeq === null) return undefined;
+  const under = turn ? await turnsUnder(db, turn.sessionId) : [];
+  if (under.some(({ endSeq }) => endSeq === null)) return undefined;
   const reader = new RunReader(turnId);
-  for (let after = 0; turn; ) {
-    const { events, more } = await readEvents(db, turn.sessionId, after, EVENTS_AT_ONCE);
-    for (const event of events) {
+  // Its own log comes last, since that ends the reading.
+  for (const sessionId of new Set([...under, ...(turn ? [turn] : [])].map((one) => one.sessionId)))
+    for await (const event of pagedLog(db, sessionId)) {
       const outcome = reader.take(event);
       if (outcome) return outcome;
-      after = event.seq;
     }
-    if (!more) break;
-  }
   return failedFor('session_deleted', 'Its session was deleted before its outcome had been read.');
 }
 

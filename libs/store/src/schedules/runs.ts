@@ -5,8 +5,10 @@ import { toPage } from '../paging.ts';
 
 const NO_FINDINGS: Pick<Run, 'verdicts' | 'artifacts'> = { verdicts: null, artifacts: [] };
 
+const FAMILY = sql`any(runs.session_id || array(select id from sessions where parent_id is not null and ancestors @> array[runs.session_id]))`;
+
 /** Read from the ledger each time, so it follows a repricing. What people go on to do in its session is not the run's. */
-const CALLS = sql`from model_calls c where c.session_id = runs.session_id and c.schedule_id is not null and c.outcome is not null`;
+const CALLS = sql`from model_calls c where c.session_id = ${FAMILY} and c.schedule_id is not null and c.outcome is not null`;
 
 export async function listRuns(
   db: Db,
@@ -22,7 +24,9 @@ export async function listRuns(
       ),
       sql<number>`(select count(*) ${CALLS} and cost_usd is null)`.as('unpricedCalls'),
       sql<boolean>`exists (select from sessions where id = runs.session_id)`.as('hasSession'),
-      sql<boolean>`exists (select from turns where id = runs.turn_id and status = 'waiting')`.as('waiting'),
+      sql<boolean>`exists (select from turns where session_id = ${FAMILY} and end_seq is null and schedule_id is not null and status = 'waiting')`.as(
+        'waiting',
+      ),
       sql<Run['delivery']>`(select json_build_object('status', d.status, 'tries', tries, 'problem', problem)
         from notifications n join deliveries d on d.notification_id = n.id where n.key = 'run ' || runs.id)`.as(
         'delivery',

@@ -91,7 +91,7 @@ export async function fillWithSamples(stack) {
       prices: { input: '3', output: '15' },
     },
   ];
-  const ids = ['charts', 'files', 'questions', 'scripted', 'approvals'];
+  const ids = ['charts', 'files', 'questions', 'scripted', 'approvals', 'memories', 'plans'];
   const open = (script, options) =>
     openSession(stack, script, { workspaceId, provider: { id: ids.shift(), models }, ...options });
 

@@ -1,9 +1,10 @@
 import { Glob, programOptions, Refusal, routes, sizeOfJson } from '@muster/contracts';
 import { parse as parseCsv } from 'csv-parse/sync';
 import * as fc from 'fast-check';
+import { addCheck } from '../../apps/cli/src/check-options.ts';
 import { addHeader } from '../../apps/cli/src/connection-options.ts';
 import { wholeNumber } from '../../apps/cli/src/options.ts';
-import { addCheck, seconds } from '../../apps/cli/src/schedules/options.ts';
+import { seconds } from '../../apps/cli/src/schedules/options.ts';
 import { addLanguageServer } from '../../apps/cli/src/workspace-options.ts';
 import { asCsv, withoutInnerFormula } from '../../apps/gateway/src/ledger/csv.ts';
 import { hintsFor } from '../../libs/agent/src/programs/hints.ts';

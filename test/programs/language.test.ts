@@ -162,9 +162,9 @@ describe('a failure', () => {
 
 test('tools are found page by page, and described exactly', async () => {
   const [text] =
-    await texts(`const first = searchTools('', { limit: 500 }), rest = searchTools('', { offset: first.next_offset });
+    await texts(`const first = searchTools('', { limit: 500 }), second = searchTools('', { offset: first.next_offset }), rest = searchTools('', { offset: second.next_offset });
     const { input_schema, direct_only } = describeTool('grep');
-    return { page: first.tools.length, missing: first.total - 20 - rest.tools.length, last: rest.next_offset,
+    return { page: first.tools.length, missing: first.total - 40 - rest.tools.length, last: rest.next_offset,
       best: searchTools('rename symbol').tools[0].name, required: input_schema.required,
       direct: [direct_only, describeTool('ask_user').direct_only] }`);
   expect(JSON.parse(text)).toEqual({

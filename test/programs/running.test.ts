@@ -25,6 +25,7 @@ describe('offering', () => {
   test('by default, most tools are reached from programs', async () => {
     expect((await offered()).names.sort()).toEqual(
       [
+        ...['spawn_agent', 'agent', 'message_peer', 'continue_in_workspace'],
         'ask_user',
         'bash',
         'edit_file',

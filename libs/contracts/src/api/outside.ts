@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SignInMethod, SignInState } from '../outside.ts';
+import { OUTSIDE_LIMITS, SignInMethod, SignInState } from '../outside.ts';
 import { Id, line, recordOf } from '../values.ts';
 import { AllowedHost } from '../workspace-settings.ts';
 import { admins, members, PageQuery, pageOf, route, signedIn } from './route.ts';
@@ -104,7 +104,7 @@ export const outsideRoutes = {
     status: 200,
     body: z.strictObject({
       attempt: Id,
-      offset: z.int().min(0).default(0),
+      offset: z.int().min(0).max(OUTSIDE_LIMITS.signInChars).default(0),
       input: z.string().max(20_000).optional().meta({ description: 'Keys, for a sign-in in a terminal' }),
     }),
     response: Attempt,

@@ -342,6 +342,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: 'catalog:'
+        version: 2.14.0(zod@4.6.7)
       '@muster/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -472,6 +475,9 @@ importers:
       '@muster/bus':
         specifier: workspace:*
         version: link:../../libs/bus
+      '@muster/client':
+        specifier: workspace:*
+        version: link:../../libs/client
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
@@ -1126,6 +1132,9 @@ importers:
       oidc-provider:
         specifier: ^9.16.1
         version: 9.16.1(supports-color@8.1.1)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -4968,6 +4977,33 @@ packages:
   onetime@5.1.2:
     resolution: {integrity: sha512-kbpaSSGJTWdAY5KPVeMOKXSrPtr8C8C7wodJbcsd51jRnmD+GZu8Y0VoU6Dm5Z4vWr0Ig/1NKuWRKf7j5aaYSg==}
     engines: {node: '>=6'}
+
+  openai@7.79.0:
+    resolution: {integrity: sha512-7xnV6rv/rJjkCcC2KfMWVWAbsDP3n0nWm3z7AtJuigaCYBevxvTtQt5l/G+PC18hbG5fUVl3G/tHActX2SFpFA==}
+    engines: {node: '>=22.0.0'}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      google-auth-library: '>=9.15.1 <12'
+      undici: '>=5 <9'
+      ws: ^8.21.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      google-auth-library:
+        optional: true
+      undici:
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   openid-client@6.9.1:
     resolution: {integrity: sha512-wysSRjtNRRpu1S/HCVaQ7LRPSNc42lhS1szB1SihVTcA2kAarpzKyvAd+sjFX41ky7iDblGerORC8ASwpt3zqA==}
@@ -9803,6 +9839,12 @@ snapshots:
   onetime@5.1.2:
     dependencies:
       mimic-fn: 2.1.0
+
+  openai@7.79.0(undici@8.14.1)(ws@8.23.4)(zod@4.6.7):
+    optionalDependencies:
+      undici: 8.14.1
+      ws: 8.23.4
+      zod: 4.6.7
 
   openid-client@6.9.1:
     dependencies:

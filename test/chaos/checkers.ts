@@ -5,7 +5,7 @@ import { subjectOf } from './provider.ts';
 const tally = (values) => values.reduce((counts, value) => counts.set(value, (counts.get(value) ?? 0) + 1), new Map());
 const ofType = (logs, ...types) => [...logs.values()].flat().filter(({ type }) => types.includes(type));
 const callsIn = (logs) =>
-  ofType(logs, 'model.finished', 'program.waiting', 'checks.started', 'flow.started').flatMap(
+  ofType(logs, 'model.finished', 'program.waiting', 'checks.started', 'setup.started', 'flow.started').flatMap(
     (event) => event.toolCalls ?? event.calls,
   );
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { allPages } from '@muster/client';
 import { LIMITS, routes } from '@muster/contracts';
 import { addScriptedProvider, openSession, refuse, say } from '@muster/testkit';
-import { expectNotStored, problem, useStack } from '../support.ts';
+import { expectNotStored, problem, repository, useStack } from '../support.ts';
 
 const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment', OPENAI_API_KEY: 'never-asked-for' } });
 
@@ -111,6 +111,10 @@ describe('an Idempotency-Key', () => {
       createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },
       createSkill: { body: { workspaceId: ended.workspaceId, markdown: '---\nname: n\ndescription: d\n---' } },
+      openPullRequest: {
+        params: await openSession(stack, [], { source: { kind: 'git', url: repository(stack, { a: '' }) } }),
+        body: { title: 'Once' },
+      },
       createRole: { body: { name: 'once', prompt: 'Once.' } },
       createAgent: { body: { name: 'once', command: 'once' } },
       createMemory: { body: { scope: 'personal', text: 'Once.' } },

@@ -48,6 +48,7 @@ describe('every route', () => {
         .replace('{id}', ids[access.kind] ?? randomUUID())
         .replace('{runId}', run.id)
         .replace('saved/{path}', saved)
+        .replace('{secretName}', 'A')
         .replace('{path}', 'a');
       return fetch(stack.url + filled.replace(/\{\w+\}/g, randomUUID()), { method, headers });
     };
@@ -83,7 +84,7 @@ describe('every route', () => {
     const cookie = [...visitor.cookies].map((pair) => pair.join('=')).join('; ');
     for (const [name, route] of Object.entries(routes).filter(([, { method }]) => method !== 'GET')) {
       for (const headers of [{ cookie }, { cookie, 'x-requested-with': 'x', 'sec-fetch-site': 'same-site' }])
-        expect([name, (await (await send(route, headers)).json()).detail]).toEqual([
+        expect([name, await (await send(route, headers)).text()]).toEqual([
           name,
           expect.stringMatching(/X-Requested-With/),
         ]);
@@ -92,7 +93,7 @@ describe('every route', () => {
 
   test('under /v1 needs a caller', () => {
     expect(
-      Object.values(routes).filter(({ path, access }) => path.startsWith('/v1') === (access.kind === 'public')),
+      Object.values(routes).filter(({ path, access }) => path.includes('/v1/') === (access.kind === 'public')),
     ).toEqual([]);
   });
 });
@@ -402,7 +403,7 @@ describe('the audit log', () => {
     );
     expect(
       unaudited.filter(
-        ({ path }) => !/^\/(auth|v1\/(sessions|turns|approvals|notifications))|sign-in\/progress$/.test(path),
+        ({ path }) => !/^\/(auth|openai|v1\/(sessions|turns|approvals|notifications))|sign-in\/progress$/.test(path),
       ),
     ).toEqual([]);
   });

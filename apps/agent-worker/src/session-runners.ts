@@ -21,12 +21,15 @@ import {
   type Rpc,
   type RunRequest,
   runnerRpc,
+  SET_UP,
+  type SetupWay,
   type Withheld,
   type WorkingCopy,
 } from '@muster/contracts';
 import { hasPlaceholder, type Masker } from '@muster/policy';
-import { type Claim, type Policies, type Sealer, unsealed } from '@muster/store';
+import { type Claim, unsealed } from '@muster/store';
 import type { z } from 'zod';
+import { entrustedTo, secretsFor, type Trustees } from './entrusted.ts';
 import { persist } from './persist.ts';
 
 // Long enough for a dead runner to be replaced. A turn must end even if none comes.
@@ -34,6 +37,11 @@ const CLOSE_MS = 60_000;
 
 const LEFT_AS_TEXT =
   '\n[A placeholder in this call was taken as plain text. It stands for its secret only in an edit of the file that holds that.]';
+
+function unlessRefused(error: unknown): Problem {
+  if (error instanceof Refusal) return { problem: error.message };
+  throw error;
+}
 
 /** The runners as one claimed session uses them. */
 export class SessionRunners implements Runners {
@@ -46,7 +54,7 @@ export class SessionRunners implements Runners {
   private readonly orHalt = keptBy((cancel: AbortSignal) => AbortSignal.any([cancel, this.halt]));
 
   constructor(
-    private readonly services: { runners: RunnerClient; sealer: Sealer; policies: Policies },
+    private readonly services: Trustees & { runners: RunnerClient },
     private readonly claim: Claim,
     private readonly halt: AbortSignal,
     private readonly originOf: (call: StartedCall) => Pick<RunRequest, 'userId' | 'trace'>,
@@ -93,6 +101,24 @@ export class SessionRunners implements Runners {
       : (await this.masker()).maskAll(answer.reply);
   }
 
+  async setupDue(cancel: AbortSignal): Promise<SetupWay | undefined> {
+    const {
+      sessionId,
+      copy: { workspaceId },
+    } = this.claim;
+    const secrets = await persist(this.halt, () =>
+      secretsFor(this.services, workspaceId, { name: SET_UP, arguments: {} }),
+    );
+    this.isBlank = false;
+    const answer = await this.ask(
+      runnerRpc.setupDue,
+      (copy) => ({ copy, sessionId, secrets }),
+      cancel,
+      () => this.copyWithCredential(),
+    );
+    return 'problem' in answer ? undefined : answer.reply.way;
+  }
+
   async closeTurn(turnId: string): Promise<ChangeSummary> {
     const { sessionId } = this.claim;
     const late = AbortSignal.timeout(CLOSE_MS);
@@ -121,13 +147,20 @@ export class SessionRunners implements Runners {
     // A copy leaves a runner only when that is recorded as dead.
     const placement = this.placement?.runner === runner ? this.placement : await this.find();
     if (placement?.runner !== runner) return 'lost';
+    const origin = this.originOf(call);
+    const entrusted = await persist(this.halt, () =>
+      entrustedTo(this.services, this.claim, origin.userId ?? '', call),
+    ).catch(unlessRefused);
+    if ('problem' in entrusted) return { result: { status: 'error', text: entrusted.problem } };
+    const { credential, ...extras } = entrusted;
     const request: Omit<RunRequest, 'cancel'> = {
       ...{ ...this.fieldsOf(call), epoch, runner },
-      copy: { ...copy, generation: placement.generation },
+      copy: { ...copy, generation: placement.generation, credential },
       arguments: args,
       targets: [...call.targets],
       maxTokens: call.maxTokens,
-      ...this.originOf(call),
+      ...origin,
+      ...extras,
       ...more,
     };
 
@@ -202,8 +235,7 @@ export class SessionRunners implements Runners {
       this.placement = { runner: answer.runner, generation: answer.copy.generation };
       return answer;
     } catch (error) {
-      if (error instanceof Refusal) return { problem: (await this.masker()).mask(error.message) };
-      throw error;
+      return { problem: (await this.masker()).mask(unlessRefused(error).problem) };
     }
   }
 

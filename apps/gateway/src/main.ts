@@ -18,6 +18,7 @@ import { isDatabaseAway, Placements, Policies, Sealer, setFirstAdminToken } from
 import { z } from 'zod';
 import { OutsideController } from './agents/outside.controller.ts';
 import { RolesController } from './agents/roles.controller.ts';
+import { ChatCompletionsController } from './chat-completions/chat-completions.controller.ts';
 import { ServersController } from './extensions/servers.controller.ts';
 import { McpSignInsController } from './extensions/sign-ins.controller.ts';
 import { SkillCheckController } from './extensions/skill-check.controller.ts';
@@ -61,6 +62,7 @@ import { AttachmentsController } from './routes/attachments.controller.ts';
 import { ChangesController } from './routes/changes.controller.ts';
 import { CommandsController } from './routes/commands.controller.ts';
 import { Discards } from './routes/discards.ts';
+import { EnvironmentsController } from './routes/environments.controller.ts';
 import { FilesController } from './routes/files.controller.ts';
 import { ForksController } from './routes/forks.controller.ts';
 import { HealthController } from './routes/health.controller.ts';
@@ -95,6 +97,7 @@ const CONTROLLERS = [
   CatalogController,
   SettingsController,
   WorkspacesController,
+  EnvironmentsController,
   SessionsController,
   TurnsController,
   ApprovalsController,
@@ -125,6 +128,7 @@ const CONTROLLERS = [
   BudgetsController,
   NotificationsController,
   CleanUpController,
+  ChatCompletionsController,
 ];
 
 const Settings = z.object({

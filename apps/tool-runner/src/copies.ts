@@ -7,8 +7,11 @@ import { type PlacedCopy, Refusal, type Source, type SourceAccess, type Target }
 import { isRoot, ownerOf, type Place, UNPRIVILEGED } from '@muster/sandbox';
 import { CopyFiles, Records, stillHolds, Tracker } from '@muster/tools';
 import { DiskUse } from './disk-use.ts';
+import { cacheFolder } from './environment/environments.ts';
 import { checkFolder } from './folder-source.ts';
+import { removeFolder } from './folders.ts';
 import type { GitSources } from './git/sources.ts';
+import { Marks } from './marks.ts';
 
 export interface OpenCopy {
   files: CopyFiles;
@@ -17,15 +20,13 @@ export interface OpenCopy {
   tracker(): Promise<Tracker>;
 }
 
-/** Fills the folder of a new copy, and returns the commit that its changes are counted from. */
-type Fill = (folder: string) => Promise<string | undefined>;
+/** Fills the folder of a new copy, and leaves its marks. */
+type Fill = (folder: string, marks: Marks) => Promise<void>;
 
-/**
- * The working copies on disk. `copies/<id>/` holds `files` (unless they are a host folder), `home`, `history`,
- * `generation`, and for a clone `base`.
- */
+/** The working copies on disk. `copies/<id>/` holds `files` (unless they are a host folder), `home`, `history`, `generation` and its marks. */
 export class Copies {
   private readonly opened = new Map<string, Promise<OpenCopy>>();
+  private readonly touched = new WeakSet<CopyFiles>();
   private readonly trackers = new Map<string, Promise<Tracker>>();
 
   /** `dataDir` is a real path. */
@@ -48,7 +49,16 @@ export class Copies {
   }
 
   /** Refuses a change if the copy has gone to another runner, or if a path no longer leads where the gate saw. */
-  async checkBeforeChange(copy: PlacedCopy, files: CopyFiles, targets: readonly Target[]): Promise<void> {
+  async checkBeforeChange(
+    copy: PlacedCopy,
+    files: CopyFiles,
+    targets: readonly Target[],
+    isSetup = false,
+  ): Promise<void> {
+    if (!isSetup && !this.touched.has(files))
+      await this.marks(copy.id)
+        .remove('fresh')
+        .then(() => this.touched.add(files));
     if ((await this.generationOf(copy)) > copy.generation) {
       throw new Refusal('unavailable', 'Nothing was done: the working copy has moved to another runner. Try again.');
     }
@@ -65,8 +75,8 @@ export class Copies {
     return (await fs.stat(this.at(copyId, 'files')).catch(() => null)) !== null;
   }
 
-  async baseOf(copyId: string): Promise<string | undefined> {
-    return (await fs.readFile(this.at(copyId, 'base'), 'utf8').catch(() => '')) || undefined;
+  marks(copyId: string): Marks {
+    return new Marks(this.at(copyId, '.'));
   }
 
   /** The files are made under another name, so a crash never leaves half a copy. */
@@ -74,8 +84,7 @@ export class Copies {
     const draft = this.at(copyId, `draft-${randomUUID()}`);
     try {
       await fs.mkdir(draft, { recursive: true });
-      const base = await fill(draft);
-      if (base) await fs.writeFile(this.at(copyId, 'base'), base);
+      await fill(draft, this.marks(copyId));
       if (isRoot) await promisify(execFile)('chown', ['-hR', `${UNPRIVILEGED.uid}:${UNPRIVILEGED.gid}`, draft]);
       await fs.rename(draft, this.at(copyId, 'files'));
     } finally {
@@ -92,10 +101,7 @@ export class Copies {
     await this.opened.get(copyId)?.catch(() => {});
     this.opened.delete(copyId);
     this.trackers.delete(copyId);
-    const folder = this.at(copyId, '.');
-    // A command may have left folders read-only, as Go does with its modules.
-    if (!isRoot) await promisify(execFile)('chmod', ['-R', 'u+rwX', folder]).catch(() => {});
-    await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(this.at(copyId, '.'));
   }
 
   async collectGarbage(): Promise<void> {
@@ -126,7 +132,8 @@ export class Copies {
     const owner = ownerOf(workspace);
     if (owner) await fs.chown(home, owner.uid, owner.gid);
     // How large a folder of the host may be is its owner's business.
-    const disk = new DiskUse(sharedWithHost ? [home] : [workspace, home], this.limitBytes);
+    const cache = cacheFolder(this.dataDir, copy.workspaceId, 'sessions');
+    const disk = new DiskUse(sharedWithHost ? [home, cache] : [workspace, home, cache], this.limitBytes);
     const files = new CopyFiles(
       workspace,
       sharedWithHost ? { isOnHost: true } : { admit: (bytes) => disk.admit(bytes) },
@@ -146,7 +153,8 @@ export class Copies {
   private async ownFolder(copy: PlacedCopy): Promise<string> {
     const { id, source } = copy;
     const folder = this.at(id, 'files');
-    const fill: Fill = async (draft) => (source.kind === 'git' ? this.git.clone(source, copy, draft) : undefined);
+    const fill: Fill = async (draft, marks) =>
+      source.kind === 'git' ? this.git.clone(source, copy, draft, marks) : undefined;
     if (!(await fs.stat(folder).catch(() => null))) await this.create(id, fill);
     return folder;
   }

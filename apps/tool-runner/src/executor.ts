@@ -6,8 +6,10 @@ import {
   isNested,
   messageOf,
   type Outcome,
+  type PlacedCopy,
   Refusal,
   type RunRequest,
+  SET_UP,
   type Target,
   toResult,
 } from '@muster/contracts';
@@ -18,21 +20,31 @@ import {
   HANDLERS,
   type Handler,
   HiddenPaths,
+  handler,
   type LanguageServers,
   perform,
   preview,
   SavedFiles,
+  type Shell,
   type ToolContext,
 } from '@muster/tools';
+import { openPullRequestSpec, setUpSpec } from '@muster/tools/specs';
 import type { Commands } from './commands.ts';
 import type { Copies, OpenCopy } from './copies.ts';
+import { cacheFolder } from './environment/environments.ts';
+import type { Setups } from './environment/setups.ts';
+import { hostsOf } from './environment/variables.ts';
 import { callServer } from './mcp/call.ts';
 import type { McpServers } from './mcp/servers.ts';
 import type { OutsideAgents } from './outside/agents.ts';
+import type { PullRequests } from './pull-requests/pull-requests.ts';
 import type { Shells } from './shells.ts';
 
 export interface ExecutorServices {
+  dataDir: string;
   copies: Copies;
+  setups: Setups;
+  pullRequests: PullRequests;
   shells: Shells;
   commands: Commands;
   languages: LanguageServers;
@@ -52,11 +64,9 @@ const toolSeconds = new Histogram({
   buckets: SECONDS,
 });
 
-function handlerOf({ name }: CallInCopy): Handler {
-  const handler = HANDLERS.find(({ spec }) => spec.name === name);
-  if (handler) return handler;
-  throw new Refusal('not_found', `This runner has no tool named ${name}.`);
-}
+type Call = CallInCopy & Pick<RunRequest, 'secrets' | 'author'>;
+
+const isFreshSetup = ({ name, arguments: args }: Call): boolean => name === SET_UP && args.way !== 'in_place';
 
 /** Performs tool calls. */
 export class Executor {
@@ -104,14 +114,31 @@ export class Executor {
     const context = await this.outsideRun(call);
     // The gate has its own word on what rules and secrets keep from a call.
     const hidden = new HiddenPaths(context.files, call.copy.settings);
-    const uses = await handlerOf(call).findTargets(call.arguments, { ...context, hidden });
+    const uses = await this.handlerOf(call).findTargets(call.arguments, { ...context, hidden });
     const targets: Target[] = [];
     for (const use of uses) targets.push(await factsOf(context.files, hidden, use));
     return targets;
   }
 
   async preview(call: CallInCopy & { targets: Target[] }): Promise<string> {
-    return preview(handlerOf(call), call.arguments, await this.outsideRun(call, call.targets));
+    const context = await this.outsideRun(call, call.targets);
+    return call.name === openPullRequestSpec.name
+      ? this.services.pullRequests.preview(call.copy, context)
+      : preview(this.handlerOf(call), call.arguments, context);
+  }
+
+  /** For Muster's own commands, outside any call. */
+  async ownShell(placed: PlacedCopy, sessionId: string): Promise<Shell> {
+    const [copy, saved] = [await this.services.copies.open(placed), this.savedFiles(sessionId)];
+    return this.services.shells.of({
+      copy,
+      sessionId,
+      saved,
+      signal: new AbortController().signal,
+      blocked: [],
+      frozen: [],
+      allowedHosts: [],
+    });
   }
 
   /** For looking at files on a call's behalf. */
@@ -119,35 +146,58 @@ export class Executor {
     return this.contextFor(call, await this.services.copies.open(call.copy), targets, new AbortController().signal);
   }
 
+  /** Two tools need the host, and so are the runner's own. */
+  private handlerOf(call: Call): Handler {
+    const { setups, pullRequests } = this.services;
+    if (call.name === setUpSpec.name) return handler(setUpSpec, (args, context) => setups.run(call, args, context));
+    if (call.name === openPullRequestSpec.name)
+      return handler(openPullRequestSpec, (args, context) => pullRequests.open(call, args, context));
+    const found = HANDLERS.find(({ spec }) => spec.name === call.name);
+    if (found) return found;
+    throw new Refusal('not_found', `This runner has no tool named ${call.name}.`);
+  }
+
   private async handle(request: RunRequest, cancel: AbortSignal): Promise<Outcome> {
     const [{ copies, commands, servers, agents }, { mcp, skillFolder }] = [this.services, request];
     if (mcp && 'problem' in mcp) return { result: { status: 'error', text: `Not run: ${mcp.problem}` } };
-    const tier = mcp ? 'exec' : handlerOf(request).spec.tier;
+    const tier = mcp ? 'exec' : this.handlerOf(request).spec.tier;
     using listed = tier === 'exec' ? commands.enter(request) : undefined;
     const signal = listed ? AbortSignal.any([cancel, listed.signal]) : cancel;
 
     const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
     const copy = await Promise.race([copies.open(request.copy), stopped]);
     if (!copy) return { result: { status: 'cancelled', text: 'Not run: it was cancelled.' } };
-    if (tier !== 'read') await copies.checkBeforeChange(request.copy, copy.files, request.targets);
+    if (tier !== 'read')
+      await copies.checkBeforeChange(request.copy, copy.files, request.targets, isFreshSetup(request));
 
-    const context = { ...this.contextFor(request, copy, request.targets, signal), skillFolder };
+    const isForeign =
+      Object.keys(request.secrets ?? {}).length > 0 && (await copies.marks(request.copy.id).has('foreign'));
+    const context = {
+      ...this.contextFor(isForeign ? { ...request, secrets: {} } : request, copy, request.targets, signal),
+      skillFolder,
+    };
     if (mcp) return await callServer(servers, request, mcp, context);
-    const handler = handlerOf(request);
+    const tool = this.handlerOf(request);
     const prompt = agents.waitingFor(request.sessionId, request.callId);
-    const output = await perform(handler, request.arguments, { ...context, isForAgent: Boolean(prompt) });
+    const output = await perform(tool, request.arguments, { ...context, isForAgent: Boolean(prompt) });
     prompt?.performed(request.callId, output);
-    const result = toResult(handler.spec, output, isNested(request.callId));
+    const result = toResult(tool.spec, output, isNested(request.callId));
     const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
     return { result, processId, instructions: await folderInstructions(context, context.visited) };
   }
 
-  private contextFor(call: CallInCopy, copy: OpenCopy, targets: readonly Target[], signal: AbortSignal): ToolContext {
-    const { shells, commands, languages, live, tesseractFolder } = this.services;
+  private contextFor(call: Call, copy: OpenCopy, targets: readonly Target[], signal: AbortSignal): ToolContext {
+    const { dataDir, shells, commands, languages, live, tesseractFolder } = this.services;
     const { sessionId, turnId, callId, maxTokens } = call;
     const { files, tracker } = copy;
     const { settings } = call.copy;
     const saved = this.savedFiles(sessionId);
+    const allowedHosts = hostsOf(settings);
+    // Without a network no package comes, and a mount has its cost.
+    const cache =
+      allowedHosts.length || settings.setup
+        ? cacheFolder(dataDir, call.copy.workspaceId, isFreshSetup(call) ? 'setup' : 'sessions')
+        : undefined;
     const shell = shells.of({
       copy,
       sessionId,
@@ -156,7 +206,8 @@ export class Executor {
       saved,
       signal,
       ...call.withheld,
-      allowedHosts: settings.allowedHosts,
+      allowedHosts,
+      environment: { settings, cache, secrets: call.secrets ?? {} },
     });
     return {
       ...{ callId, files, tracker, saved, shell, targets, signal, maxTokens, tesseractFolder },

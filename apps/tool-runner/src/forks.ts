@@ -24,7 +24,7 @@ export async function fork(
   const { versions, head } = rewindTo(tracker, request);
   let restored: Restored = { restored: [], skipped: [] };
 
-  await copies.create(request.forkId, async (folder) => {
+  await copies.create(request.forkId, async (folder, marks) => {
     const owner = ownerOf(source.place.workspace);
     if (owner) await fs.chown(folder, owner.uid, owner.gid);
     // In the sandbox, since a running command could swap a folder for a link to the host while it is being copied.
@@ -56,7 +56,9 @@ export async function fork(
     ];
     if (now && steps.length) await inSandbox(steps.join(' && '));
     await fs.cp(saved.from.made(), saved.to.made(), { recursive: true, mode: fs.constants.COPYFILE_FICLONE });
-    return copies.baseOf(request.copy.id);
+    const original = copies.marks(request.copy.id);
+    for (const mark of ['base', 'foreign'] as const)
+      if (await original.has(mark)) await marks.write(mark, await original.read(mark));
   });
   return restored;
 }

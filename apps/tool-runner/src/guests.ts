@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, type PlacedCopy, type StdioConfig, type Withheld } from '@muster/contracts';
 import { filledIn, type Pipes, placesOf } from '@muster/mcp';
-import { type Exit, HOME, ownerOf, type Place, WORKSPACE } from '@muster/sandbox';
-import { findBlocked, quoted } from '@muster/tools';
+import { type Exit, HOME, ownerOf, type Place, quoted, WORKSPACE } from '@muster/sandbox';
+import { findBlocked } from '@muster/tools';
 import type { Confinement } from './confinement.ts';
 import type { Copies } from './copies.ts';
+import type { Environments } from './environment/environments.ts';
+import { hostsOf } from './environment/variables.ts';
 import type { Networks } from './networks.ts';
 import { emptyFolder, LIFETIME_MS } from './program-hosts.ts';
 
@@ -33,17 +35,12 @@ export interface Surroundings {
   readOnly: boolean;
   /** The session's saved files, if it may read them. */
   saved?: string;
+  /** It runs the workspace's commands itself, so it needs its toolchains. */
+  inEnvironment?: true;
 }
 
-/** Its variables are set inside. In bubblewrap's own environment, one such as LD_PRELOAD would act on the host. */
-const scriptFor = ({ command, args, env, cwd }: StdioConfig): string =>
-  [
-    ...Object.entries(env).map(
-      ([name, value]) => `export ${name}=${quoted(value)}${name === 'PATH' ? ':"$PATH"' : ''}`,
-    ),
-    ...(cwd ? [`cd -- ${quoted(cwd)} || exit`] : []),
-    `exec -- ${quoted(command, ...args)}`,
-  ].join('\n');
+const scriptFor = ({ command, args }: StdioConfig, cwd: string | undefined): string =>
+  [...(cwd ? [`cd -- ${quoted(cwd)} || exit`] : []), `exec -- ${quoted(command, ...args)}`].join('\n');
 
 function describe(exit: Exit): string {
   if (exit.kind !== 'exited') return (exit.kind === 'stopped' && exit.why) || 'It was stopped.';
@@ -58,7 +55,12 @@ export class Guests {
 
   /** `programs` is a folder in which the operator has installed them. */
   constructor(
-    private readonly services: { confinement: Confinement; networks: Networks; copies: Copies },
+    private readonly services: {
+      confinement: Confinement;
+      networks: Networks;
+      copies: Copies;
+      environments: Environments;
+    },
     private readonly dataDir: string,
     private readonly programs: string | undefined,
   ) {
@@ -80,7 +82,7 @@ export class Guests {
   }
 
   private async start(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<string> {
-    const { confinement, networks, copies } = this.services;
+    const { confinement, networks, copies, environments } = this.services;
     const { copy: placed, withheld, readOnly, saved } = surroundings;
     const copy = placed && (await copies.open(placed));
     const home = join(this.dataDir, 'copies', ...guest.home);
@@ -98,17 +100,29 @@ export class Guests {
     const workspace = confinement.rootOf(place);
     const seen = workspace === WORKSPACE ? { home: HOME, programs: PROGRAMS_AT } : { home, programs: this.programs };
     const filled = filledIn(guest.config, { ...guest.variables, ...placesOf({ workspace, ...seen }) });
-    const script = scriptFor({ ...filled, cwd: filled.cwd ?? (guest.startsAtHome ? seen.home : undefined) });
+    const script = scriptFor(filled, filled.cwd ?? (guest.startsAtHome ? seen.home : undefined));
     const mounts = this.programs ? [{ host: this.programs, at: PROGRAMS_AT, variable: 'MCP_DIR' }] : [];
+    // The workspace's own variables and folders stay out, since they could make it run code that reads a person's sign-in.
+    const tools =
+      placed && surroundings.inEnvironment
+        ? await environments.equip({ ...placed.settings, variables: {}, searchPath: [] }, place)
+        : undefined;
+    const variables = { ...tools?.variables, ...filled.env };
 
     const [network, tooLarge] = [`${guest.name} ${randomUUID()}`, new AbortController()];
     using joined = await networks.join(network, false, [
       ...guest.allowedHosts,
-      ...(placed?.settings.allowedHosts ?? []),
+      ...(placed ? hostsOf(placed.settings) : []),
     ]);
     using disk = await copy?.disk.watch(() => tooLarge.abort(`It was stopped. ${copy.disk.overLimit}`));
     const exit = await confinement.run(
-      { script, mounts, env: joined?.env, ...(readOnly && { readOnly }) },
+      {
+        script,
+        mounts: [...mounts, ...(tools?.mounts ?? [])],
+        variables,
+        env: joined?.env,
+        ...(readOnly && { readOnly }),
+      },
       { ...place, loopback: joined?.loopback, maxFileBytes: disk?.maxFileBytes },
       { ...pipes, signal: AbortSignal.any([pipes.signal, tooLarge.signal]), timeoutMs: LIFETIME_MS },
     );

@@ -21,6 +21,10 @@ import { Commands } from './commands.ts';
 import { confine } from './confinement.ts';
 import { Copies } from './copies.ts';
 import { Drain } from './drain.ts';
+import { EnvironmentsController } from './environment/environments.controller.ts';
+import { Environments } from './environment/environments.ts';
+import { Setups } from './environment/setups.ts';
+import { Toolchains } from './environment/toolchains.ts';
 import { Executor } from './executor.ts';
 import { GitSources } from './git/sources.ts';
 import { Guests } from './guests.ts';
@@ -33,6 +37,7 @@ import { OutsideAgents } from './outside/agents.ts';
 import { OutsideController } from './outside/outside.controller.ts';
 import { hostLauncher } from './program-hosts.ts';
 import { ProgramsController } from './programs.controller.ts';
+import { PullRequests } from './pull-requests/pull-requests.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
 import { Shells } from './shells.ts';
@@ -77,17 +82,24 @@ await runService('tool-runner', Settings, async (context) => {
 
   const blobs = new TransitBlobs(join(dataDir, 'blobs'));
   const { bus, envelopes } = await connectNats(context, blobs);
-  const git = new GitSources(join(dataDir, 'copies', 'mirrors'), settings.MUSTER_ALLOWED_PRIVATE_HOSTS);
+  const git = new GitSources(
+    join(dataDir, 'copies', 'mirrors'),
+    settings.MUSTER_ALLOWED_PRIVATE_HOSTS,
+    settings.MUSTER_COPY_MIB * 2 ** 20,
+  );
   const copies = new Copies(dataDir, git, settings.MUSTER_COPY_MIB * 2 ** 20);
   const networks = new Networks(confinement, settings.MUSTER_ALLOWED_PRIVATE_HOSTS, logger);
-  const shells = new Shells(confinement, networks, {
+  const toolchains = new Toolchains(dataDir, settings.MUSTER_SANDBOX !== 'none');
+  const environments = new Environments(toolchains, confinement, dataDir);
+  const setups = new Setups(dataDir, copies, toolchains);
+  const shells = new Shells(confinement, networks, environments, {
     commands: settings.MUSTER_RUNNER_COMMANDS,
     processes: settings.MUSTER_RUNNER_PROCESSES,
   });
   const commands = new Commands();
   const languages = new LanguageServers(typescriptFolder(), settings.MUSTER_LANGUAGE_IDLE_SECONDS * 1000);
   const programs = new Programs(hostLauncher(confinement, dataDir), settings.MUSTER_RUNNER_PROGRAMS);
-  const guests = new Guests({ confinement, networks, copies }, dataDir, settings.MUSTER_MCP_DIR);
+  const guests = new Guests({ confinement, networks, copies, environments }, dataDir, settings.MUSTER_MCP_DIR);
   const agents: OutsideAgents = new OutsideAgents(
     { guests, copies, commands, savedFolderOf: (sessionId) => executor.savedFiles(sessionId).made() },
     { processes: settings.MUSTER_RUNNER_AGENTS, idleMs: settings.MUSTER_AGENT_IDLE_SECONDS * 1000 },
@@ -98,7 +110,10 @@ await runService('tool-runner', Settings, async (context) => {
   });
   const live = new LiveText(bus, subjects.output);
   const executor = new Executor({
+    dataDir,
     copies,
+    setups,
+    pullRequests: new PullRequests(git, copies),
     shells,
     commands,
     languages,
@@ -138,12 +153,15 @@ await runService('tool-runner', Settings, async (context) => {
       UploadsController,
       ServersController,
       OutsideController,
+      EnvironmentsController,
     ],
     instances(
       envelopes,
       calls,
       copies,
-      shells,
+      toolchains,
+      environments,
+      setups,
       commands,
       programs,
       servers,

@@ -1,8 +1,10 @@
-import { messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
+import { type Environment, messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
 import { type Command, type Exit, stoppedBy, type Watch, WORKSPACE } from '@muster/sandbox';
-import { findBlocked, type SavedFiles, type Shell } from '@muster/tools';
+import { findBlocked, type SavedFiles, type Shell, type ShellCommand } from '@muster/tools';
 import type { Confinement } from './confinement.ts';
 import type { OpenCopy } from './copies.ts';
+import type { Environments } from './environment/environments.ts';
+import { Veil } from './environment/veil.ts';
 import type { Networks } from './networks.ts';
 import { Slots } from './slots.ts';
 
@@ -21,6 +23,8 @@ interface User {
   blocked: readonly string[];
   frozen: readonly string[];
   allowedHosts: readonly string[];
+  /** For the commands that ask for it. `cache` is a folder of the host. */
+  environment?: { settings: Environment; cache: string | undefined; secrets: Record<string, string> };
 }
 
 /** Runs everything that goes into the sandbox, within the runner's limits. */
@@ -33,6 +37,7 @@ export class Shells {
   constructor(
     private readonly confinement: Confinement,
     private readonly networks: Networks,
+    private readonly environments: Environments,
     private readonly limits: ShellLimits,
   ) {
     this.commands = new Slots(limits.commands);
@@ -68,7 +73,25 @@ export class Shells {
     };
   }
 
-  private async run(
+  private async run(user: User, command: ShellCommand, watch: Watch, lasts: boolean): Promise<Exit> {
+    if (!command.inEnvironment || !user.environment) return this.confine(user, command, watch, lasts);
+    const { settings, cache, secrets } = user.environment;
+    const { mounts, variables, problems } = await this.environments.equip(
+      settings,
+      user.copy.place,
+      command.readOnly ? undefined : cache,
+    );
+    for (const problem of problems) watch.onOutput(Buffer.from(`[${problem}]\n`), 'stderr');
+    const equipped = {
+      ...command,
+      mounts: [...mounts, ...(command.mounts ?? [])],
+      variables: { ...variables, ...secrets },
+    };
+    using veil = Object.keys(secrets).length ? new Veil(secrets, watch.onOutput) : undefined;
+    return await this.confine(user, equipped, { ...watch, onOutput: veil?.onOutput ?? watch.onOutput }, lasts);
+  }
+
+  private async confine(
     { copy, sessionId, networkOf = sessionId, saved, blocked, frozen, allowedHosts }: User,
     command: Command,
     watch: Watch,

@@ -7,7 +7,6 @@ import {
   type FolderEntry,
   LIMITS,
   type Page,
-  type PlacedCopy,
   Refusal,
   type RequestOf,
   type Restored,
@@ -15,7 +14,7 @@ import {
   runnerRpc,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { browse, inside, listDiffs, type Shell, sessionPatch, undo } from '@muster/tools';
+import { browse, inside, listDiffs, sessionPatch, undo } from '@muster/tools';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './commands.ts';
 import { Copies } from './copies.ts';
@@ -27,7 +26,6 @@ import { thisRunner } from './incarnation.ts';
 import { McpServers } from './mcp/servers.ts';
 import { OutsideAgents } from './outside/agents.ts';
 import { patchOfClone } from './patch.ts';
-import { Shells } from './shells.ts';
 
 type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)[Name]>;
 
@@ -40,7 +38,6 @@ export class WorkController {
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Copies) private readonly copies: Copies,
-    @Inject(Shells) private readonly shells: Shells,
     @Inject(Executor) private readonly executor: Executor,
     @Inject(Commands) private readonly commands: Commands,
     @Inject(McpServers) private readonly servers: McpServers,
@@ -87,7 +84,8 @@ export class WorkController {
   evict({ copy, sessionId }: Request<'evict'>): Promise<Record<string, never> | null> {
     return this.discarding.ask(`${sessionId} evict`, async () => {
       if (copy.id !== sessionId || this.commands.list(sessionId).length) return {};
-      const [{ files }, shell] = [await this.copies.open(copy), await this.shellOf(copy, sessionId)];
+      const [{ files }, shell] = [await this.copies.open(copy), await this.executor.ownShell(copy, sessionId)];
+      await this.copies.marks(copy.id).remove('setup');
       await files.exclusively(() => evictIgnored(shell));
       return {};
     });
@@ -110,7 +108,9 @@ export class WorkController {
     const { tracker } = await this.copies.open(copy);
     if (copy.source.kind !== 'git')
       return this.blobs.toContent(Readable.from(sessionPatch(await tracker(), sessionId)));
-    return this.blobs.toContent(patchOfClone(await this.shellOf(copy, sessionId), await this.copies.baseOf(copy.id)));
+    return this.blobs.toContent(
+      patchOfClone(await this.executor.ownShell(copy, sessionId), await this.copies.marks(copy.id).read('base')),
+    );
   }
 
   @Serve(thisRunner, runnerRpc.fork)
@@ -140,19 +140,10 @@ export class WorkController {
 
   private async copyFor(request: Request<'fork'>): Promise<Restored> {
     const saved = { from: this.executor.savedFiles(request.sessionId), to: this.executor.savedFiles(request.forkId) };
-    return fork(request, { copies: this.copies, shell: await this.shellOf(request.copy, request.sessionId), saved });
-  }
-
-  private async shellOf(placed: PlacedCopy, sessionId: string): Promise<Shell> {
-    const [copy, saved] = [await this.copies.open(placed), this.executor.savedFiles(sessionId)];
-    return this.shells.of({
-      copy,
-      sessionId,
+    return fork(request, {
+      copies: this.copies,
+      shell: await this.executor.ownShell(request.copy, request.sessionId),
       saved,
-      signal: new AbortController().signal,
-      blocked: [],
-      frozen: [],
-      allowedHosts: [],
     });
   }
 }

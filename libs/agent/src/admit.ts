@@ -163,7 +163,7 @@ export async function admit(
   if (verdict.effect === 'deny') return refusal(judged, verdict);
   const isForPerson = spec.place?.kind === 'person' || spec.place?.kind === 'proposal';
   if (isForPerson && !decided && !mayAsk(turn))
-    return nobodyToAsk(judged, { ...verdict, reason: 'This run is unattended.' }, []);
+    return nobodyToAsk(judged, { ...verdict, reason: `This ${turn.run ? 'run' : 'turn'} is unattended.` }, []);
   // A question is put to a person in any case.
   if (verdict.effect === 'ask' && !isForPerson) {
     if (!mayAsk(turn)) return nobodyToAsk(judged, verdict, alwaysFor(action, policy));

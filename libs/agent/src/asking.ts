@@ -41,7 +41,8 @@ export async function requestApproval(
 ): Promise<Request> {
   const { tier, targets } = judged;
   const placed = { ...call, turnId: turn.id, targets, withheld: withheldFor(spec, judged, policy) };
-  const diff = tier === 'write' && targets.length ? await world.runners.preview(placed, cancel) : '';
+  const diff =
+    (tier === 'write' && targets.length) || spec.reachesOut ? await world.runners.preview(placed, cancel) : '';
   const always = spec.confirm ? [] : alwaysFor(action, policy);
   const learnable =
     !turn.run &&
@@ -70,7 +71,8 @@ export function approvedLike({ phase }: ActiveTurn, call: StepCall): StepCall {
 }
 
 /** A run waits only if its schedule says so, and not again once it has waited in vain. */
-export const mayAsk = ({ run, unheard }: ActiveTurn): boolean => !run || (run.approvalSeconds !== null && !unheard);
+export const mayAsk = ({ onAsk, run, unheard }: ActiveTurn): boolean =>
+  onAsk !== 'deny' && (!run || (run.approvalSeconds !== null && !unheard));
 
 const shown = ({ targets }: Judged): string => JSON.stringify(targets.map(({ resolved, stamp }) => [resolved, stamp]));
 

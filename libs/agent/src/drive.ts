@@ -5,6 +5,7 @@ import { planSegment } from './outside/segments.ts';
 import type { Plan, World } from './ports.ts';
 import { planToolCalls } from './run-tools.ts';
 import type { SessionLog } from './session-log.ts';
+import { setupDue } from './setup.ts';
 
 /** Whether to hand the session on before its next effect. Once that `isPrepared`, its wait for a provider would be wasted. */
 export type MustLeave = (isPrepared: boolean) => boolean;
@@ -41,12 +42,15 @@ async function prepare(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, w
   const cancel = log.cancelSignal(turn.id);
   try {
     switch (move.kind) {
-      case 'call-model':
+      case 'call-model': {
+        const setup = await setupDue(world, turn, cancel);
+        if (setup) return { events: [setup] };
         return await concluded(
           world,
           turn,
           await (turn.agent ? planSegment : planModelCall)(world, log.state, turn, cancel),
         );
+      }
       case 'run-tools':
         return await planToolCalls(world, log.state, turn, move.calls, cancel);
       case 'finish':

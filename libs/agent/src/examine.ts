@@ -68,7 +68,14 @@ export async function examine<Arguments>(
   const line = command === undefined ? undefined : readCommandLine(command, await from.shellParser());
   const uses = [...(spec.paths?.(args) ?? []), ...(line ? pathsIn(line, policy.rules) : [])];
   const examined = (targets: Target[], runner?: string): Examined => ({
-    action: { tool: spec.judgedAs?.(args) ?? spec.name, group: spec.group, tier, targets, line },
+    action: {
+      tool: spec.judgedAs?.(args) ?? spec.name,
+      group: spec.group,
+      reachesOut: spec.reachesOut,
+      tier,
+      targets,
+      line,
+    },
     judged: { tier, mode: policy.mode, command: command?.slice(0, JUDGED_COMMAND_CHARS), group: spec.group, targets },
     runner,
   });

@@ -1,6 +1,8 @@
 import type { Finish } from '@muster/contracts';
 import { afterFlow } from './children/flows.ts';
 import { afterResults, saidIn } from './context/fold.ts';
+import { note } from './fold-inputs.ts';
+import { setupNews } from './setup.ts';
 import type { ActiveTurn, Message, Phase, StepCall } from './state.ts';
 
 // What the events of tool calls do to a session's state.
@@ -37,6 +39,8 @@ export function afterTool(turn: ActiveTurn, callId: string, news: Partial<StepCa
     call.result ? [{ role: 'tool', callId: call.id, name: call.name, ...call.result, ...saidIn(turn, call) }] : [],
   );
   if (results.length < calls.length) return [{ phase: { kind: 'tools', calls, finish } }, []];
+  if (calls[0]?.madeBy === 'setup' && calls[0].result)
+    return [{ phase: { kind: 'ready' }, inputs: [...setupNews(calls[0].result).map(note), ...turn.inputs] }, []];
   const ofFlow = calls[0]?.task && calls[0].result && afterFlow(turn, calls[0].result);
   if (ofFlow) return [{ phase: ofFlow[0] }, [ofFlow[1]]];
   if (turn.checked) return [{ phase: { kind: 'answered', finish } }, []];

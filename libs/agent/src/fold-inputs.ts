@@ -21,11 +21,23 @@ export function sentIn({
 
 export function queuedBy({ history }: SessionState, event: DraftOf<'turn.queued'>): QueuedTurn {
   const { turnId: id, userId, model, fallbacks, tuning, priority, mode, maxSteps, editorContext, intent } = event;
-  const { tools, programs, run, compact, role, agent, flow, from, ancestors = [], checks = run?.checks ?? [] } = event;
+  const {
+    tools,
+    programs,
+    onAsk,
+    run,
+    compact,
+    role,
+    agent,
+    flow,
+    from,
+    ancestors = [],
+    checks = run?.checks ?? [],
+  } = event;
   const notes = [...(run && !history.length ? [unattendedNote(run)] : []), ...(from ? [fromAgentNote(from)] : [])];
   return {
     ...{ id, userId, model, fallbacks, tuning, priority, mode, maxSteps, editorContext, intent },
-    ...{ tools, programs, run, role, agent, flow, from, ancestors, checks },
+    ...{ tools, programs, onAsk, run, role, agent, flow, from, ancestors, checks },
     inputs: compact ? [] : [...notes.flatMap((text) => sentIn({ turnId: id, text })), ...sentIn(event)],
     // What a process printed is nobody's message.
     heard: compact || event.wakes ? [] : [event.text],

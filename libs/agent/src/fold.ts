@@ -39,6 +39,7 @@ const FRESH = {
   outOfSteps: false,
   cancelRequested: false,
   checked: false,
+  isSetUp: false,
   unheard: false,
   modelLacksPrograms: false,
   mayHaveChanged: false,
@@ -217,6 +218,10 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
       const calls = event.calls.map((call): StepCall => ({ ...call, madeBy: 'checks' }));
       const finish = turn.phase.kind === 'answered' ? turn.phase.finish : 'stop';
       return change({ phase: { kind: 'tools', calls, finish }, checked: true });
+    }
+    case 'setup.started': {
+      const calls = event.calls.map((call): StepCall => ({ ...call, madeBy: 'setup' }));
+      return change({ phase: { kind: 'tools', calls, finish: 'tool_calls' }, isSetUp: true });
     }
     case 'flow.started': {
       const task = turn.flow && taskOf(state, turn, turn.flow);

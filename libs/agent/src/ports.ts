@@ -20,6 +20,7 @@ import type {
   Recalled,
   Segment,
   SegmentRequest,
+  SetupWay,
   Target,
   ToolCall,
   ToolSpec,
@@ -162,6 +163,8 @@ export interface Runners {
   preview(call: PlacedCall, signal: AbortSignal): Promise<string>;
   /** Without `withheld`, no skills are looked for. */
   brief(withheld: (() => Promise<Withheld>) | undefined, signal: AbortSignal): Promise<Briefing | Problem>;
+  /** Undefined if the working copy is set up, or cannot be opened. */
+  setupDue(signal: AbortSignal): Promise<SetupWay | undefined>;
   /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
   /** What the turn has changed. If no runner can say, the summary says that. */

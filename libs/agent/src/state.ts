@@ -14,6 +14,7 @@ import type {
   Media,
   Mode,
   NativeReply,
+  OnAsk,
   Priority,
   RequestRewrite,
   RoleTerms,
@@ -90,6 +91,7 @@ export interface QueuedTurn {
   fallbacks: readonly string[];
   tuning: Tuning;
   priority: Priority;
+  onAsk: OnAsk | undefined;
   mode: Mode;
   maxSteps: number;
   intent: Intent;
@@ -120,8 +122,8 @@ export interface StepCall extends ToolCall {
   /** Set once the call has started: from then on it may have had its effect. */
   runner?: string | null;
   judged?: Judged;
-  /** Set if no model made it: it is a completion check that a person wrote, or a flow or one of its calls. */
-  madeBy?: 'checks' | 'flow' | undefined;
+  /** Set if no model made it: it is a completion check that a person wrote, the workspace's setup, or a flow or one of its calls. */
+  madeBy?: 'checks' | 'setup' | 'flow' | undefined;
   /** Set for a flow. */
   task?: { flow: Flow; goal: Goal; attachments: readonly SentAttachment[] };
   /** It has started, and its result comes when these have ended. */
@@ -171,6 +173,8 @@ export interface ActiveTurn extends QueuedTurn {
   cancelRequested: boolean;
   /** Its completion checks have begun since its last answer. */
   checked: boolean;
+  /** The workspace's setup has begun in it. */
+  isSetUp: boolean;
   /** A request for approval has gone unanswered. */
   unheard: boolean;
   /** The model that answered last is set to have no programs. */

@@ -1,4 +1,6 @@
 export * from './calls.ts';
 export * from './client.ts';
 export * from './follow.ts';
+export * from './follow-turn.ts';
 export * from './pages.ts';
+export * from './speech.ts';

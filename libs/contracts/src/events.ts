@@ -15,7 +15,7 @@ import { StoreChanges } from './programs.ts';
 import { RoleTerms } from './roles.ts';
 import { RunTerms } from './runs.ts';
 import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
-import { CallId, Id, MaxSteps, Mode, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import { CallId, Id, MaxSteps, Mode, OnAsk, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -82,6 +82,7 @@ export const LoggedEvent = z
       fallbacks: z.array(z.string()),
       tuning: Tuning,
       priority: Priority,
+      onAsk: OnAsk.optional(),
       mode: Mode,
       maxSteps: MaxSteps,
       editorContext: EditorContext.optional(),
@@ -252,6 +253,11 @@ export const LoggedEvent = z
       calls: z
         .array(ToolCall)
         .meta({ description: "One for each of the run's checks. No model made them, or sees them." }),
+    }),
+    logged('setup.started', {
+      calls: z
+        .array(ToolCall)
+        .meta({ description: "One call, before the turn's first step. The model hears only if it fails." }),
     }),
     logged('flow.started', {
       calls: z

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ChangeSummary } from './changes.ts';
 import { Check, CheckResult } from './checks.ts';
 import { TurnError } from './problems.ts';
+import { PullRequest } from './pull-requests.ts';
 import { RoleName } from './roles.ts';
 import { Id, line, ModelName, prose, Usd } from './values.ts';
 
@@ -31,7 +32,12 @@ export const AGENT_LIMITS = {
 } as const;
 
 /** Muster makes these calls itself. No model is offered them. */
-export const FLOW_TOOLS = { plan: 'run_plan', pipeline: 'run_pipeline', experiment: 'run_experiment' } as const;
+export const FLOW_TOOLS = {
+  plan: 'run_plan',
+  pipeline: 'run_pipeline',
+  experiment: 'run_experiment',
+  pull_request: 'run_pull_request',
+} as const;
 export const [RUN_AGENT, SHOW_PLAN, REVIEW_PLAN, REDO_STEP] = ['run_agent', 'show_plan', 'review_plan', 'redo_step'];
 
 export const isFlowTool = (name: string): boolean => Object.values(FLOW_TOOLS).some((tool) => tool === name);
@@ -72,8 +78,12 @@ export const Flow = z
     z.object({ kind: z.literal('plan'), review: z.boolean() }),
     z.object({ kind: z.literal('pipeline'), stages: z.array(z.object({ role: z.string(), reviews: z.boolean() })) }),
     z.object({ kind: z.literal('experiment'), ...Experiment.shape, name: z.string() }),
+    z.object({ kind: z.literal('pull_request'), ...PullRequest.shape }),
   ])
-  .meta({ id: 'Flow', description: 'How a turn hands its work to child sessions' });
+  .meta({
+    id: 'Flow',
+    description: 'The calls that a turn makes by itself, such as to hand its work to child sessions',
+  });
 export type Flow = z.infer<typeof Flow>;
 export type FlowOf<Kind> = Extract<Flow, { kind: Kind }>;
 

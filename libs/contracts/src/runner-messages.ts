@@ -4,12 +4,14 @@ import { CountedPageQuery, FolderEntry, RunningCommand, UndoBody } from './api/w
 import { GitCredential, Source } from './api/workspaces.ts';
 import { FileFacts } from './attachments.ts';
 import { ChangeSummary, Direction, FileDiff, Restored } from './changes.ts';
+import { Environment, Interpreters, NewToolchain, SetupWay, Toolchain } from './environments.ts';
 import { PathUse, Target, Withheld } from './gate-values.ts';
 import { CodeFile } from './knowledge.ts';
 import { McpAccess, McpKnown, McpListing, McpNews, McpTool } from './mcp.ts';
 import { Nothing, rpc } from './messages.ts';
 import { AgentAccess, Segment, SegmentRequest, SignInMethod, SignInState } from './outside.ts';
 import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './programs.ts';
+import { Author } from './pull-requests.ts';
 import { FoundSkill, UnpackedSkill } from './skills.ts';
 import { ToolResult } from './tool-values.ts';
 import { CallId, Id, Time } from './values.ts';
@@ -62,6 +64,8 @@ export const CallInCopy = InTurn.extend({
 });
 export type CallInCopy = z.infer<typeof CallInCopy>;
 
+const Secrets = z.record(z.string(), z.string());
+
 const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: CallId });
 export type CallRef = z.infer<typeof CallRef>;
 
@@ -82,6 +86,10 @@ export const RunRequest = CallInCopy.extend({
     .optional(),
   /** For `skill`: the folder under /session in which the worker has put a stored one. */
   skillFolder: z.string().optional(),
+  /** Those of the workspace's that this call gets. */
+  secrets: Secrets.optional(),
+  /** For a pull request. */
+  author: Author.optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -156,6 +164,11 @@ export const anyRunnerRpc = {
   unpackSkills: rpc('unpack-skills', z.object({ blob: Id }), z.array(UnpackedSkill)),
   /** Removes the home folders of a server that is gone. */
   forgetServer: rpc('forget-server', z.object({ id: Id }), Nothing),
+  listToolchains: rpc('list-toolchains', Nothing, z.array(Toolchain)),
+  addToolchain: rpc('add-toolchain', NewToolchain, Toolchain),
+  removeToolchain: rpc('remove-toolchain', z.object({ name: z.string() }), Nothing),
+  findInterpreters: rpc('find-interpreters', Environment, Interpreters),
+  resetSetup: rpc('reset-setup', z.object({ workspaceId: Id }), Nothing),
 };
 
 /** How long a runner holds a request for work that has not ended, before it answers "not yet". */
@@ -187,6 +200,8 @@ export const runnerRpc = {
   ),
   /** Without `withheld`, it looks for no skills. */
   brief: rpc('brief', InCopy.extend({ withheld: Withheld.optional() }), Briefing.nullable()),
+  /** No way means that the copy is set up. */
+  setupDue: rpc('setup-due', InSession.extend({ secrets: Secrets }), z.object({ way: SetupWay.optional() }).nullable()),
   /** Starts a server, lists it and stops it. A stdio server can read the copy, if there is one. */
   probeServer: rpc(
     'probe-server',

@@ -59,6 +59,8 @@ export interface ToolSpec<Arguments = unknown> {
   goesAlone?: true;
   /** Why a person must allow each call, whatever the mode and the rules allow. */
   confirm?(args: Arguments): string;
+  /** It acts outside the sandbox, so no mode allows it. A rule can. */
+  reachesOut?: true;
   /** Its only argument is `input`, a text, which models that can may write as it is and not inside JSON. */
   takesText?: true;
   /** Where programs are on, a tool is reached only from those, unless it is offered `both` ways or only `direct`ly. */

@@ -65,6 +65,11 @@ export type Tier = z.infer<typeof Tier>;
 export const WhenBusy = z.enum(['queue', 'steer', 'interrupt', 'reject']);
 export type WhenBusy = z.infer<typeof WhenBusy>;
 
+export const OnAsk = z
+  .enum(['wait', 'deny'])
+  .meta({ description: 'With `deny`, what would wait for a person is refused' });
+export type OnAsk = z.infer<typeof OnAsk>;
+
 export const MaxSteps = z.int().min(1).max(500);
 
 export const ModelName = line(400).meta({

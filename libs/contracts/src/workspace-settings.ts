@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { Environment, PLAIN_ENVIRONMENT, PlainUrl } from './environments.ts';
 import { Glob } from './gate-values.ts';
+import { Forge } from './pull-requests.ts';
 import { line, Mode } from './values.ts';
 
 export const LanguageServerSetting = z
@@ -66,6 +68,11 @@ export const WorkspaceSettings = z.object({
     .meta({ description: 'A message with several jobs gets a plan, reviewed or not' }),
   experiments: z.boolean(),
   experimentRuns: z.int().min(1).max(60).meta({ description: 'The most runs in one experiment' }),
+  ...Environment.shape,
+  forge: Forge.nullable().meta({ description: "Where pull requests are opened. Null goes by the source's host." }),
+  forgeUrl: PlainUrl.nullable().meta({
+    description: "Its API's root, if not the usual one. It must be on the source's host.",
+  }),
   defaultMode: Mode,
   reviewEdits: z.boolean().meta({ description: 'Every change asks, showing its diff, unless a rule allows it' }),
   otherApprover: z.boolean().meta({ description: "Someone other than a turn's sender must approve its calls" }),
@@ -100,6 +107,9 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   autoPlan: 'off',
   experiments: false,
   experimentRuns: 12,
+  ...PLAIN_ENVIRONMENT,
+  forge: null,
+  forgeUrl: null,
   defaultMode: 'write',
   reviewEdits: false,
   otherApprover: false,

@@ -13,13 +13,13 @@ export interface Guard {
 export class NotSent extends Error {}
 
 /** In a stream of events, each is counted by itself. */
-function bounded(isStream: boolean, onTooLarge: () => void): TransformStream<Uint8Array, Uint8Array> {
+function bounded(maxBytes: number, isStream: boolean, onTooLarge: () => void): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
   return new TransformStream({
     transform(chunk, controller) {
       const endsEvent = isStream && ['\n\n', '\r\n\r\n'].some((end) => Buffer.from(chunk).includes(end));
       size = endsEvent ? 0 : size + chunk.length;
-      if (size <= MCP_LIMITS.messageBytes) return controller.enqueue(chunk);
+      if (size <= maxBytes) return controller.enqueue(chunk);
       onTooLarge();
       controller.error(new Error(TOO_LARGE));
     },
@@ -42,6 +42,7 @@ export class GuardedFetch implements Disposable {
     private readonly guard: Guard,
     private readonly trustedHost: string | undefined,
     private readonly limitMs?: number,
+    private readonly maxBytes: number = MCP_LIMITS.messageBytes,
   ) {}
 
   readonly fetch = async (address: string | URL, init: RequestInit = {}): Promise<Response> => {
@@ -62,7 +63,7 @@ export class GuardedFetch implements Disposable {
         : error;
     });
     const isStream = headers.get('content-type')?.includes('event-stream') ?? false;
-    const limited = body?.pipeThrough(bounded(isStream, () => this.onTooLarge()));
+    const limited = body?.pipeThrough(bounded(this.maxBytes, isStream, () => this.onTooLarge()));
     return new Response(limited, { status, statusText, headers: [...headers] });
   };
 

@@ -5,6 +5,7 @@ import type { CommandLine } from './shell/syntax.ts';
 export interface Action {
   tool: string;
   group?: string | undefined;
+  reachesOut?: true | undefined;
   tier: Tier;
   targets: readonly Target[];
   line?: CommandLine | undefined;
@@ -22,6 +23,8 @@ export interface Policy {
   listed?: readonly string[] | undefined;
   /** Null is all tools. */
   role?: { name: string; tools: readonly string[] | null } | undefined;
+  /** A person has asked for this very call. */
+  isPersons?: boolean;
   reviewEdits: boolean;
   /** Nobody's own words or habits approve anything. */
   otherApprover: boolean;

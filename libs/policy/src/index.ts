@@ -7,6 +7,7 @@ export * from './intent.ts';
 export { globMatcher, inWorkspace, isInsideGit, isSecretFile, isUnder } from './paths.ts';
 export * from './rights.ts';
 export { describeMatch } from './rules.ts';
+export * from './secret-commands.ts';
 export * from './secrets.ts';
 export { patternProblem, surelyMatches } from './shell/patterns.ts';
 export { readCommandLine } from './shell/read-line.ts';

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { ownerOf } from './account.ts';
 import { AGENT_ID, ETC_FOLDERS, type EtcFiles, HOME } from './etc.ts';
@@ -48,7 +48,7 @@ export const FILE_COVER = 'blocked-file';
 export interface Mount {
   host: string;
   at: string;
-  variable: string;
+  variable?: string;
   writable?: true;
 }
 
@@ -78,6 +78,12 @@ function systemMounts(): string[] {
     ...['/tmp', '/dev/shm'].flatMap((path) => ['--perms', '1777', '--size', SCRATCH_BYTES, '--tmpfs', path]),
   ];
 }
+
+const foldersAbove = (path: string): string[] =>
+  dirname(path) === '/' ? [] : [...foldersAbove(dirname(path)), '--perms', '0755', '--dir', dirname(path)];
+
+/** Whether commands see it without a mount of its own. */
+export const isInSystem = (path: string): boolean => SYSTEM.some((folder) => `${path}/`.startsWith(`${folder}/`));
 
 const SYSTEM_MOUNTS = systemMounts();
 
@@ -125,7 +131,7 @@ export function bubblewrapArguments(
     ...Object.entries(fixtures.programs).flatMap(([name, path]) => ['--ro-bind', path, `${PROGRAMS}/${name}`]),
     ...[place.homeIsReadOnly ? '--ro-bind' : '--bind', place.home, HOME],
     ...(place.saved ? ['--ro-bind', place.saved, SESSION_FOLDER] : []),
-    ...mounts.flatMap(({ host, at, writable }) => [writable ? '--bind' : '--ro-bind', host, at]),
+    ...mounts.flatMap(({ host, at, writable }) => [...foldersAbove(at), writable ? '--bind' : '--ro-bind', host, at]),
     ...pinned.flatMap(({ path, writable }, index) => [
       writable ? '--bind-fd' : '--ro-bind-fd',
       String(FIRST_MOUNT_FD + index),

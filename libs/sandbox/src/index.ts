@@ -1,7 +1,8 @@
 export * from './account.ts';
-export { type Blocked, type Mount, type Place, WORKSPACE } from './bubblewrap.ts';
+export { type Blocked, isInSystem, type Mount, type Place, WORKSPACE } from './bubblewrap.ts';
 export * from './descriptors.ts';
 export { HOME } from './etc.ts';
 export type { Loopback } from './loopback.ts';
 export { type Exit, type Stream, stoppedBy, type Watch } from './process.ts';
+export { quoted } from './quoting.ts';
 export * from './sandbox.ts';

@@ -14,6 +14,7 @@ import { EtcFiles, HOME, writeOwnEtc } from './etc.ts';
 import { Loopback } from './loopback.ts';
 import { type PinnedMount, pinWorkspace, removeGitRedirect } from './pinned-mounts.ts';
 import { type Exit, type Launch, runProcess, type Watch } from './process.ts';
+import { quoted } from './quoting.ts';
 import { remedyFor } from './remedy.ts';
 import { PLAIN_SHELL, REPORTING_SHELL, ScriptFile } from './script.ts';
 
@@ -31,7 +32,10 @@ export interface SandboxOptions {
 export type Command = ({ script: string } | { program: string; args: string[] }) & {
   /** It cannot change the workspace. */
   readOnly?: true;
+  /** Bubblewrap has these too, so they must be Muster's own: one such as LD_PRELOAD would act on the host. */
   env?: Record<string, string>;
+  /** These are set inside. A PATH goes before the usual one. */
+  variables?: Record<string, string>;
   mounts?: Mount[];
 };
 
@@ -58,9 +62,9 @@ export class Sandbox {
   }
 
   /** Whatever the command leaves running ends with it. */
-  async run(command: Command, place: Place, watch: Watch): Promise<Exit> {
-    const { bubblewrap } = this.options;
-    using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '');
+  async run(given: Command, place: Place, watch: Watch): Promise<Exit> {
+    const [{ bubblewrap }, command] = [this.options, this.withShellIfNeeded(given)];
+    using script = new ScriptFile(this.scratch, 'script' in command ? command.script : '', command.variables);
     if (!bubblewrap) return await runProcess(this.unconfined(command, place, script), watch);
     using etc = new EtcFiles(this.scratch);
     const pinned = pinWorkspace(
@@ -100,6 +104,13 @@ export class Sandbox {
     }
   }
 
+  /** Only a shell can set variables inside. */
+  private withShellIfNeeded(command: Command): Command {
+    if ('script' in command || !Object.keys(command.variables ?? {}).length) return command;
+    const { program, args, ...rest } = command;
+    return { ...rest, script: `exec -- ${quoted(program, ...args)}` };
+  }
+
   private confined(
     bubblewrap: string,
     command: Command,
@@ -119,7 +130,7 @@ export class Sandbox {
     const env = {
       ...ENVIRONMENT,
       ...{ HOME, USER: 'agent', AGENT_NODE: `${PROGRAMS}/node`, PATH: `${SYSTEM_PATH}:${PROGRAMS}` },
-      ...Object.fromEntries(mounts.map(({ variable, at }) => [variable, at])),
+      ...Object.fromEntries(mounts.flatMap(({ variable, at }) => (variable ? [[variable, at]] : []))),
       ...command.env,
     };
     return { program, args, cwd: '/', env, fds: [script, ...pinned, ...etc.files].map(({ fd }) => fd) };
@@ -134,7 +145,9 @@ export class Sandbox {
       HOME: place.home,
       AGENT_NODE: programs.node ?? 'node',
       PATH: [process.env.PATH ?? SYSTEM_PATH, ...Object.values(programs).map((path) => dirname(path))].join(':'),
-      ...Object.fromEntries((command.mounts ?? []).map(({ variable, host }) => [variable, host])),
+      ...Object.fromEntries(
+        (command.mounts ?? []).flatMap(({ variable, host }) => (variable ? [[variable, host]] : [])),
+      ),
       ...command.env,
     };
     // A search only reads, and its program may lie where the owner cannot reach it.

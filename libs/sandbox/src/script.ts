@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { quoted } from './quoting.ts';
 
 const REPORT_BYTES = 4096;
 
 // The script arrives on descriptor 3: an argument may not exceed 128 KiB, and the host's `ps` would show it.
-const READ = 'IFS= read -r -d "" MUSTER_SCRIPT <&3';
-const RUN = 'eval "unset MUSTER_SCRIPT; $MUSTER_SCRIPT"';
+// Its variables come before it, and apart, so that no syntax error quotes them.
+const READ = 'IFS= read -r -d "" MUSTER_SET <&3; IFS= read -r -d "" MUSTER_SCRIPT <&3';
+const RUN = 'eval "$MUSTER_SET"; unset MUSTER_SET; eval "unset MUSTER_SCRIPT; $MUSTER_SCRIPT"';
 const LIST_OTHERS =
   'for p in /proc/[0-9]*; do case $p in /proc/1|/proc/$$) ;; *) read -r name <$p/comm && echo "$name" >&3;; esac; done';
 
@@ -44,8 +46,11 @@ export class ScriptFile implements Disposable {
   readonly fd: number;
   private readonly size: number;
 
-  constructor(folder: string, script: string) {
-    const bytes = Buffer.from(script);
+  constructor(folder: string, script: string, variables: Record<string, string> = {}) {
+    const exports = Object.entries(variables).map(
+      ([name, value]) => `export ${quoted(name)}=${quoted(value)}${name === 'PATH' ? ':"$PATH"' : ''}`,
+    );
+    const bytes = Buffer.from(`${exports.join('\n')}\0${script}`);
     this.size = bytes.length;
     try {
       this.fd = openNameless(folder, bytes);

@@ -13,6 +13,7 @@ import * as attachments from './migrations/0008-attachments.ts';
 import * as extensions from './migrations/0009-extensions.ts';
 import * as memory from './migrations/0010-memory.ts';
 import * as agents from './migrations/0011-agents.ts';
+import * as environments from './migrations/0012-environments.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -26,6 +27,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0009-extensions': extensions,
   '0010-memory': memory,
   '0011-agents': agents,
+  '0012-environments': environments,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -18,6 +18,7 @@ import { openAgentEnv } from './outside-agents.ts';
 import { findModelAt, type ModelAt, openSecrets } from './providers.ts';
 import { rulesIn } from './rules.ts';
 import type { Sealer } from './sealer.ts';
+import { type OpenSecret, openWorkspaceSecrets } from './workspace-secrets.ts';
 
 // Changes are announced, so these matter only if that message is lost.
 const POLICY_FRESH_MS = 1000;
@@ -59,6 +60,7 @@ export class Policies {
   private knownExtensions: Cached<ExtensionsInUse> | undefined;
   private knownMemory: Cached<MemoryInUse> | undefined;
   private knownRoles: Cached<AgentRole[]> | undefined;
+  private knownSecrets: Cached<OpenSecret[]> | undefined;
   private knownMasker: Cached<Masker> | undefined;
 
   /** `env` is where providers' keys may come from. */
@@ -122,6 +124,12 @@ export class Policies {
     return this.knownRoles.value;
   }
 
+  /** Of every workspace. */
+  secrets(): Promise<OpenSecret[]> {
+    this.knownSecrets = cached(this.knownSecrets, MASKER_FRESH_MS, () => openWorkspaceSecrets(this.db, this.sealer));
+    return this.knownSecrets.value;
+  }
+
   masker(): Promise<Masker> {
     this.knownMasker = cached(this.knownMasker, MASKER_FRESH_MS, () => this.loadMasker());
     return this.knownMasker.value;
@@ -135,6 +143,7 @@ export class Policies {
     this.knownExtensions = undefined;
     this.knownMemory = undefined;
     this.knownRoles = undefined;
+    this.knownSecrets = undefined;
   }
 
   private async load(workspaceId: string): Promise<WorkspacePolicy> {
@@ -161,6 +170,7 @@ export class Policies {
       .execute();
     const agents = await db.selectFrom('outsideAgents').select(['id', 'sealedEnv']).execute();
     const credentials = [
+      ...(await this.secrets()).map(({ value }) => value),
       ...agents
         .flatMap((agent) => Object.entries(openAgentEnv(sealer, agent) ?? {}))
         .flatMap(([name, value]) => (/key|token|secret|password/i.test(name) ? value : [])),
@@ -173,7 +183,7 @@ export class Policies {
       ...workspaces.map(({ id, sealedCredential }) => {
         try {
           const credential = openCredential(sealer, id, sealedCredential);
-          return credential && 'token' in credential ? credential.token : undefined;
+          return credential && ('token' in credential ? credential.token : credential.apiToken);
         } catch {
           // It was stored under another key, and is of no use to anyone here.
           return undefined;

@@ -277,5 +277,13 @@ export interface Schema {
     isStep: boolean;
     reported: Generated<boolean>;
   };
+  workspaceSecrets: {
+    workspaceId: string;
+    name: string;
+    commands: string[];
+    sealed: Buffer;
+    updatedAt: Generated<string>;
+  };
+  chatThreads: { userId: string; digest: Buffer; turnId: string };
   providerSlots: { providerId: string; slot: number; holder: string; epoch: number };
 }

@@ -140,6 +140,16 @@ export async function forgetModels(tx: Db, isGone: (name: string) => boolean): P
   }
 }
 
+export const workspacesWithToolchain = async (db: Db, name: string): Promise<string[]> =>
+  (
+    await db
+      .selectFrom('workspaces')
+      .select('name')
+      .where(sql<boolean>`jsonb_exists(settings->'toolchains', ${name})`)
+      .limit(10)
+      .execute()
+  ).map((row) => row.name);
+
 export async function putMember(db: Db, workspaceId: string, userId: string, role: WorkspaceRole): Promise<void> {
   await db
     .insertInto('memberships')

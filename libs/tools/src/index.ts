@@ -19,27 +19,28 @@ import { findFiles, grep } from './search/handler.ts';
 import { skill } from './skill/handler.ts';
 import { writeFile, writeVersion } from './write-file/handler.ts';
 
+export { runCommand } from './bash/run-command.ts';
 export { findBlocked } from './files/blocked.ts';
 export { CopyFiles, exactly, inside } from './files/copy-files.ts';
 export { factsOf, stillHolds } from './files/facts.ts';
 export { HiddenPaths } from './files/hidden-paths.ts';
 export { SavedFiles } from './files/saved-files.ts';
 export { readTextFile } from './files/text-file.ts';
-export { git } from './git/run-git.ts';
-export type { Handler, ToolContext } from './handler.ts';
+export { commitAll } from './git/commit.ts';
+export { git, statusOf } from './git/run-git.ts';
+export { failure, type Handler, handler, ok, type ToolContext } from './handler.ts';
 export * from './history/index.ts';
 export { folderInstructions, rootInstructions } from './instructions.ts';
 export { LanguageServers } from './language/servers.ts';
 export { bounded, startOf } from './large-results.ts';
 export { outputOfServer } from './mcp/result.ts';
 export { perform } from './perform.ts';
-export { preview } from './preview.ts';
+export { clippedDiff, preview } from './preview.ts';
 export { SessionProcesses } from './process/processes.ts';
-export { capture, type Shell, type Visit } from './shell.ts';
+export { capture, type Shell, type ShellCommand, type Visit } from './shell.ts';
 export { skillsInFolders } from './skill/folders.ts';
 export { unpackSkills } from './skill/unpack.ts';
 export { examine } from './uploads/examine.ts';
-export { quoted } from './words.ts';
 
 export const HANDLERS: readonly Handler[] = [
   readFile,

@@ -36,6 +36,8 @@ export async function preview(handler: Handler, args: unknown, context: ToolCont
   if (handler.spec.tier !== 'write' || !context.targets.length) return '';
   const files = new Rehearsal(context.files.root);
   await handler.handle(args, { ...context, files }).catch(() => {});
-  const diff = files.diffs.join('');
-  return diff.length > MAX_CHARS ? `${clip(diff, MAX_CHARS)}\n[The rest of the diff is left out.]\n` : diff;
+  return clippedDiff(files.diffs.join(''));
 }
+
+export const clippedDiff = (diff: string): string =>
+  diff.length > MAX_CHARS ? `${clip(diff, MAX_CHARS)}\n[The rest of the diff is left out.]\n` : diff;

@@ -10,6 +10,9 @@ export interface Visit {
   problem: string | undefined;
 }
 
+/** With `inEnvironment`, it has the workspace's toolchains and variables. Muster's own commands go without. */
+export type ShellCommand = Command & { inEnvironment?: true };
+
 /** The sandbox of one session's working copy. */
 export interface Shell {
   /** The workspace's path as commands see it. */
@@ -17,12 +20,12 @@ export interface Shell {
   /** The same for the session's saved files. */
   savedRoot: string;
   /** Runs until it ends or the call is stopped. It waits its turn if the runner is busy. */
-  run(command: Command, watch: Omit<Watch, 'signal'>): Promise<Exit>;
+  run(command: ShellCommand, watch: Omit<Watch, 'signal'>): Promise<Exit>;
   /** The globs that it cannot open. */
   blocked: readonly string[];
   takeVisits(): Promise<Visit[]>;
   /** Starts something that outlives the call, or refuses if the runner has too many. `ended` never rejects. */
-  start(command: Command, watch: Watch): Promise<{ ended: Promise<Exit> }>;
+  start(command: ShellCommand, watch: Watch): Promise<{ ended: Promise<Exit> }>;
 }
 
 export interface Captured extends Record<Stream, string> {
@@ -38,7 +41,7 @@ export interface Captured extends Record<Stream, string> {
 /** Runs a command whose output is for Muster to read. */
 export async function capture(
   shell: Shell,
-  command: Command,
+  command: ShellCommand,
   { input, timeoutMs = CAPTURE_MS }: { input?: string | Buffer; timeoutMs?: number } = {},
 ): Promise<Captured> {
   const parts: Record<Stream, Buffer[]> = { stdout: [], stderr: [] };

@@ -23,10 +23,12 @@ import { outsidePermissionSpec } from './outside/spec.ts';
 import { presentArtifactSpec } from './present-artifact/spec.ts';
 import { processSpec } from './process/spec.ts';
 import { proposeScheduleSpec } from './propose-schedule/spec.ts';
+import { openPullRequestSpec } from './pull-request/spec.ts';
 import { readFileSpec } from './read-file/spec.ts';
 import { runCodeSpec } from './run-code/spec.ts';
 import { runPackageScriptSpec, runScriptSpec } from './script/spec.ts';
 import { findFilesSpec, grepSpec } from './search/spec.ts';
+import { setUpSpec } from './setup/spec.ts';
 import { skillSpec } from './skill/spec.ts';
 import { calculateSpec } from './utility/calculate.ts';
 import { editorContextSpec } from './utility/editor-context.ts';
@@ -36,7 +38,15 @@ import { writeFileSpec, writeVersionSpec } from './write-file/spec.ts';
 export { runAgentSpec } from './agents/flow-specs.ts';
 export * from './agents/spec.ts';
 export { serverToolSpec, standInSpecs } from './mcp/specs.ts';
-export { ingestDocumentSpec, recallMemorySpec, rememberSpec, searchCodeSpec, searchKnowledgeSpec };
+export {
+  ingestDocumentSpec,
+  openPullRequestSpec,
+  recallMemorySpec,
+  rememberSpec,
+  searchCodeSpec,
+  searchKnowledgeSpec,
+  setUpSpec,
+};
 
 /** In the order in which models see them. Changing it empties the providers' prompt caches. */
 export const TOOL_SPECS: readonly ToolSpec[] = [
@@ -56,6 +66,7 @@ export const TOOL_SPECS: readonly ToolSpec[] = [
   runPackageScriptSpec,
   gitSpec,
   gitCommitSpec,
+  openPullRequestSpec,
   diagnosticsSpec,
   findSymbolSpec,
   goToDefinitionSpec,
@@ -90,6 +101,8 @@ export const OWN_SPECS: readonly ToolSpec[] = [
   readFileSpec,
   writeFileSpec,
   outsidePermissionSpec,
+  setUpSpec,
+  openPullRequestSpec,
   ...FLOW_SPECS,
 ];
 

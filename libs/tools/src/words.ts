@@ -7,7 +7,3 @@ export function clip(text: string, max: number): string {
 }
 
 export const abridge = (text: string, max: number): string => (text.length > max ? `${clip(text, max)}…` : text);
-
-/** Words for bash that it takes exactly as they are. */
-export const quoted = (...words: string[]): string =>
-  words.map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');

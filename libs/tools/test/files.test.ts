@@ -1,11 +1,15 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { HANDLERS } from '../src/index.ts';
-import { CHECK_SPECS, TOOL_SPECS } from '../src/specs.ts';
+import { OWN_SPECS, TOOL_SPECS } from '../src/specs.ts';
 import { bench, error } from './bench.ts';
 
+const NEED_THE_HOST = ['set_up', 'open_pull_request'];
+
 test('every tool of the runner has its handler', () => {
-  const specs = new Set([...TOOL_SPECS, ...CHECK_SPECS].filter(({ place }) => !place));
+  const specs = new Set(
+    [...TOOL_SPECS, ...OWN_SPECS].filter(({ place, name }) => !place && !NEED_THE_HOST.includes(name)),
+  );
   expect(HANDLERS.map(({ spec }) => spec.name).sort()).toEqual([...specs].map(({ name }) => name).sort());
 });
 

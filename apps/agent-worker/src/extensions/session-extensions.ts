@@ -1,6 +1,14 @@
 import type { ActiveTurn, Equipment, Extensions, Programs, StartedCall } from '@muster/agent';
 import type { SavedFolders } from '@muster/bus';
-import { type FoundSkill, messageOf, type Outcome, type Owner, SKILL_TOOL, type ToolSpec } from '@muster/contracts';
+import {
+  type FoundSkill,
+  messageOf,
+  OPEN_PULL_REQUEST,
+  type Outcome,
+  type Owner,
+  SKILL_TOOL,
+  type ToolSpec,
+} from '@muster/contracts';
 import type { Policy } from '@muster/policy';
 import { byPrecedence, keyOf } from '@muster/skills';
 import {
@@ -66,7 +74,8 @@ export class SessionExtensions implements Extensions {
       problem,
     }));
     const masker = stored.length ? await this.session.runners.masker() : undefined;
-    this.tools = toolboxes.with(areOn, servers);
+    const isGit = this.session.claim.copy.source.kind === 'git';
+    this.tools = toolboxes.with([...(areOn ? [] : [SKILL_TOOL]), ...(isGit ? [] : [OPEN_PULL_REQUEST])], servers);
     this.equipment = { skills: masker?.maskAll(skills) ?? skills, servers: told };
     return this.equipment;
   }

@@ -1,4 +1,4 @@
-import { type McpListing, SKILL_TOOL, type ToolSpec } from '@muster/contracts';
+import type { McpListing, ToolSpec } from '@muster/contracts';
 import { serverToolSpec, standInSpecs, TOOL_SPECS } from '@muster/tools/specs';
 
 const KEPT = 100;
@@ -9,14 +9,18 @@ export class Toolboxes {
 
   constructor(private readonly ofPlugins: readonly ToolSpec[]) {}
 
-  with(hasSkills: boolean, servers: readonly { name: string; listing: McpListing | undefined }[]): readonly ToolSpec[] {
+  /** `without` names the built-in tools that the session has no use for. */
+  with(
+    without: readonly string[],
+    servers: readonly { name: string; listing: McpListing | undefined }[],
+  ): readonly ToolSpec[] {
     const key = JSON.stringify([
-      hasSkills,
+      without,
       servers.flatMap(({ name, listing }) => (listing ? [name, listing.digest] : [])),
     ]);
     const known = this.known.get(key);
     if (known) return known;
-    const own = [...TOOL_SPECS.filter(({ name }) => hasSkills || name !== SKILL_TOOL), ...this.ofPlugins];
+    const own = [...TOOL_SPECS.filter(({ name }) => !without.includes(name)), ...this.ofPlugins];
     const ofServers = servers
       .flatMap(({ name, listing }) => listing?.tools.map((tool) => serverToolSpec(name, tool)) ?? [])
       .filter(({ name }) => !this.ofPlugins.some((spec) => spec.name === name));

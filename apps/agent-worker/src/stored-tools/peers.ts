@@ -57,7 +57,7 @@ export async function agentsTurn(
       text: (await runners.masker()).mask(text),
       whenBusy: 'queue',
     },
-    ...{ ...models, programs, priority: turn.priority, maxSteps: to.session.maxSteps, tools },
+    ...{ ...models, programs, priority: turn.priority, onAsk: turn.onAsk, maxSteps: to.session.maxSteps, tools },
     mode: stricterMode(to.session.mode, turn.mode),
     role: within(role, turn.role),
     intent: { readOnly: turn.intent.readOnly, files: [] },
@@ -79,15 +79,11 @@ export const listPeers = storedTool(listPeersSpec, async (_, context) => {
 });
 
 /** What holds in one session must not be got round by asking another. */
-async function whyNotTo(
-  { session }: SessionView,
-  { services, claim, turn }: StoredContext,
-): Promise<string | undefined> {
+async function whyNotTo({ session }: SessionView, { services, claim }: StoredContext): Promise<string | undefined> {
   const family = [...claim.ancestors, claim.sessionId];
   const { rules } = await services.policies.of(session.workspaceId);
   if (rules.some(({ effect, sessionId }) => effect !== 'allow' && sessionId && family.includes(sessionId)))
     return 'This session has rules of its own, which would not hold there.';
-  if (turn.run) return "A schedule's limits would not hold there.";
   if (session.visibility === 'workspace' && (await holdsPersonalMemory(services.db, family[0] ?? claim.sessionId)))
     return 'Personal memory was recalled here, and other people read that session.';
   return undefined;

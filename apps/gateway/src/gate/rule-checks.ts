@@ -1,4 +1,4 @@
-import { type NewRule, Refusal, type Right, RuleMatch, type User, type Workspace } from '@muster/contracts';
+import { type NewRule, Refusal, type Right, RuleMatch, SET_UP, type User, type Workspace } from '@muster/contracts';
 import { mayAllowForGood, patternProblem } from '@muster/policy';
 import { type Db, findWorkspaceFor, type RuleFields } from '@muster/store';
 import { TOOL_SPECS, toolNamesProblem } from '@muster/tools/specs';
@@ -13,7 +13,7 @@ export function checkToolNames(field: string, names: readonly string[]): void {
 
 /** Refuses a rule that could match nothing. */
 export function checkMatch({ tier, tool, path, command }: RuleMatch): void {
-  if (tool) checkToolNames('tool', [tool]);
+  if (tool && tool !== SET_UP) checkToolNames('tool', [tool]);
   if (path?.includes('\\') && /\\\w/.test(path)) throw invalid('path: write folders with /, as in src/app.');
   if (path?.split('/').includes('..')) throw invalid("path: must be from the workspace's top, without `..`.");
   const spec = TOOL_SPECS.find(({ name }) => name === tool);

@@ -8,7 +8,7 @@ import { addressOf } from './site.ts';
 
 const NAMES = new Map<unknown, string>(Object.entries(routes).map(([name, route]) => [route, name]));
 const SECRET_FIELD =
-  /^(apiKey|bearerToken|headers|proxy|extraBody|gitCredential|clientSecret|password|currentPassword|code|url|delivery|note|config|variables|env|state|text)$/;
+  /^(apiKey|bearerToken|headers|proxy|extraBody|gitCredential|clientSecret|password|currentPassword|code|url|delivery|note|config|variables|env|state|text|value)$/;
 const FIELD_CHARS = 2000;
 const Made = z.object({ id: z.string() });
 

@@ -47,7 +47,7 @@ export function serveConsole(fastify: FastifyInstance): void {
   const files = readFiles();
   fastify.get('/*', (request, reply) => {
     const [path = '/'] = request.url.split('?');
-    const file = files.get(/^\/(v1|auth|assets)(\/|$)|^\/[^/]*\./.test(path) ? path : '/index.html');
+    const file = files.get(/^\/(v1|openai|auth|assets)(\/|$)|^\/[^/]*\./.test(path) ? path : '/index.html');
     if (!file) return reply.callNotFound();
     reply.type(file.type).headers({
       'content-security-policy': POLICY,

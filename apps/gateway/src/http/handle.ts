@@ -20,7 +20,7 @@ const TheCall = createParamDecorator((_, context) => calls.get(context.switchToH
 
 type Answer<R extends Route> = R['raw'] extends 'download'
   ? StreamableFile
-  : R['raw'] extends 'events'
+  : R['raw'] extends 'events' | 'chunks'
     ? ResponseOf<R> | undefined
     : ResponseOf<R>;
 

@@ -15,6 +15,8 @@ import {
   RoleName,
   type Route,
   sizeOfJson,
+  ToolchainName,
+  VariableName,
 } from '@muster/contracts';
 import { z } from 'zod';
 import { notFound } from './access.ts';
@@ -27,6 +29,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown):
 
 const RawParams = z.record(z.string(), z.string());
 const WithPath = z.object({ path: FilePath });
+const WithSecretName = z.object({ secretName: VariableName });
 const WithModelId = z.object({ modelId: ModelId });
 
 export function readParams(route: Route, raw: unknown): Record<string, string> {
@@ -34,6 +37,8 @@ export function readParams(route: Route, raw: unknown): Record<string, string> {
   const entries = paramNames(route).map((name) => {
     if (name === 'path') return [name, check(WithPath, { path: given['*'] }).path];
     if (name === 'roleName' || name === 'agentName') return [name, RoleName.safeParse(given[name]).data ?? '-'];
+    if (name === 'toolchainName') return [name, ToolchainName.safeParse(given[name]).data ?? '-'];
+    if (name === 'secretName') return [name, check(WithSecretName, given).secretName];
     if (name === 'modelId') return [name, check(WithModelId, { modelId: given['*'] }).modelId];
     const value = given[name] ?? '';
     if (!(name === 'providerId' ? ProviderId : name === 'callId' ? CallId : Id).safeParse(value).success)

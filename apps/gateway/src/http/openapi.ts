@@ -27,6 +27,7 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
     ...(route.response && { 'application/json': { schema: route.response } }),
     ...(route.raw === 'download' && BYTES),
     ...(route.raw === 'events' && { 'text/event-stream': { schema: SessionEvent } }),
+    ...(route.raw === 'chunks' && { 'text/event-stream': { schema: z.string() } }),
   };
   return {
     operationId,

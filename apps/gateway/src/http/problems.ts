@@ -1,10 +1,19 @@
 import { STATUS_CODES } from 'node:http';
 import { NoReply } from '@muster/bus';
-import { explainFullDisk, PROBLEM_STATUS, type Problem, type ProblemCode, Refusal } from '@muster/contracts';
+import { ApiError } from '@muster/client';
+import {
+  explainFullDisk,
+  OPENAI_PATH,
+  PROBLEM_STATUS,
+  type Problem,
+  type ProblemCode,
+  Refusal,
+} from '@muster/contracts';
 import type { Logger } from '@muster/service-kit';
 import { isDatabaseAway, isDatabaseFull } from '@muster/store';
 import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { asOpenAiError } from '../chat-completions/outcome.ts';
 import { RateLimited } from './rate-limits.ts';
 
 function asRefusal(error: unknown): Refusal | undefined {
@@ -26,6 +35,15 @@ export function problemOf(code: ProblemCode, detail: string): Problem {
   return { title: STATUS_CODES[status] ?? 'Error', status, code, detail };
 }
 
+export function problemFor(error: unknown): Problem {
+  if (error instanceof ApiError) return error.problem;
+  const refusal = asRefusal(explainFullDisk(error));
+  return problemOf(
+    refusal?.code ?? 'internal',
+    refusal?.message ?? "Something went wrong in the server. The gateway's log says what.",
+  );
+}
+
 export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly logger: Logger) {}
 
@@ -34,15 +52,14 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   send(error: unknown, reply: FastifyReply): void {
-    const refusal = asRefusal(explainFullDisk(error));
-    if (!refusal)
+    const problem = problemFor(error);
+    if (problem.code === 'internal')
       this.logger.error({ err: error, method: reply.request.method, url: reply.request.url }, 'a request failed');
-    const detail = refusal?.message ?? "Something went wrong in the server. The gateway's log says what.";
-    const problem = problemOf(refusal?.code ?? 'internal', detail);
     const { status } = problem;
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     if (status === 503) reply.header('retry-after', '1');
-    if (refusal instanceof RateLimited) reply.header('retry-after', refusal.seconds);
+    if (error instanceof RateLimited) reply.header('retry-after', error.seconds);
+    if (reply.request.url.startsWith(OPENAI_PATH)) return void reply.status(status).send(asOpenAiError(problem));
     void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
   }
 }

@@ -1,6 +1,18 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { announceInputs, Bus } from '@muster/bus';
-import { compactCommand, type DraftOf, NO_SAVINGS, type Page, type Routes, routes, type Turn } from '@muster/contracts';
+import {
+  compactCommand,
+  type DraftOf,
+  type Flow,
+  type NewTurn,
+  NO_INTENT,
+  NO_SAVINGS,
+  type Page,
+  Refusal,
+  type Routes,
+  routes,
+  type Turn,
+} from '@muster/contracts';
 import { inferIntent } from '@muster/policy';
 import { LOGGER, type Logger, newSpan, Tracing } from '@muster/service-kit';
 import {
@@ -26,6 +38,8 @@ import { Idempotency } from '../http/idempotency.ts';
 import { countTurn, withinTurnLimits } from '../http/rate-limits.ts';
 import { toSend, withNotice } from './inputs.ts';
 
+type Sending = Call<Routes['createTurn']> | Call<Routes['openPullRequest']>;
+
 @Controller()
 export class TurnsController {
   constructor(
@@ -38,7 +52,41 @@ export class TurnsController {
   ) {}
 
   @Handle(routes.createTurn)
-  async create(call: Call<Routes['createTurn']>): Promise<Turn> {
+  create(call: Call<Routes['createTurn']>): Promise<Turn> {
+    return this.accept(call, call.body);
+  }
+
+  @Handle(routes.openPullRequest)
+  async openPullRequest(call: Call<Routes['openPullRequest']>): Promise<Turn> {
+    if (call.view.copy.source.kind !== 'git')
+      throw new Refusal('invalid_request', 'Only a workspace from git has pull requests.');
+    const text = `Open a pull request: ${call.body.title}`;
+    return this.accept(call, { text, whenBusy: 'queue', priority: 'normal' }, { kind: 'pull_request', ...call.body });
+  }
+
+  @Handle(routes.listTurns)
+  list({ view, query }: Call<Routes['listTurns']>): Promise<Page<Turn>> {
+    return listTurns(this.db, view.session.id, query);
+  }
+
+  @Handle(routes.getTurn)
+  get({ params }: Call<Routes['getTurn']>): Promise<Turn> {
+    return getTurn(this.db, params.id);
+  }
+
+  @Handle(routes.cancelTurn)
+  async cancel({ user, view, params }: Call<Routes['cancelTurn']>): Promise<Turn> {
+    const appended = await appendDecided(this.db, view.session.id, (open) =>
+      toCancel(
+        open.find((turn) => turn.id === params.id),
+        user.id,
+      ),
+    );
+    this.announce(view.session.id, appended);
+    return getTurn(this.db, params.id);
+  }
+
+  private async accept(call: Sending, body: NewTurn, flow?: Flow): Promise<Turn> {
     const { id: sessionId, mode, maxSteps, agent } = call.view.session;
     const { team } = call;
     const known = {
@@ -48,21 +96,27 @@ export class TurnsController {
       roles: await this.policies.roles(),
     };
     const { replaced, ...terms } = await (agent
-      ? outsideTerms(this.db, call.view, agent, call.body)
-      : termsForTurn(this.db, call.view, { ...known, asked: call.body.role }));
+      ? outsideTerms(this.db, call.view, agent, body)
+      : termsForTurn(this.db, call.view, { ...known, asked: body.role }));
     const [id, userId] = [randomUUIDv7(), call.user.id];
-    const { attachments: attached = [], priority, editorContext, role } = call.body;
+    const { attachments: attached = [], priority, onAsk, editorContext, role } = body;
     // The turn under way keeps its role, so a message with one of its own waits.
-    const whenBusy = role && call.body.whenBusy === 'steer' ? 'queue' : call.body.whenBusy;
+    const whenBusy = role && body.whenBusy === 'steer' ? 'queue' : body.whenBusy;
     const masker = await this.policies.masker();
-    const said = masker.maskAll({ whenBusy, priority, editorContext, ...(await flowOf(known, call.body)) });
+    const said = masker.maskAll({
+      whenBusy,
+      priority,
+      onAsk,
+      editorContext,
+      ...(flow ? { text: body.text, flow } : await flowOf(known, body)),
+    });
     const queued: DraftOf<'turn.queued'> = {
       type: 'turn.queued',
       turnId: id,
       userId,
       ...said,
       compact: said.flow || agent ? undefined : compactCommand(said.text),
-      intent: inferIntent(call.body.text),
+      intent: flow ? NO_INTENT : inferIntent(body.text),
       ...terms,
       ancestors: call.view.ancestors ?? undefined,
       mode,
@@ -109,30 +163,8 @@ export class TurnsController {
     return turn;
   }
 
-  @Handle(routes.listTurns)
-  list({ view, query }: Call<Routes['listTurns']>): Promise<Page<Turn>> {
-    return listTurns(this.db, view.session.id, query);
-  }
-
-  @Handle(routes.getTurn)
-  get({ params }: Call<Routes['getTurn']>): Promise<Turn> {
-    return getTurn(this.db, params.id);
-  }
-
-  @Handle(routes.cancelTurn)
-  async cancel({ user, view, params }: Call<Routes['cancelTurn']>): Promise<Turn> {
-    const appended = await appendDecided(this.db, view.session.id, (open) =>
-      toCancel(
-        open.find((turn) => turn.id === params.id),
-        user.id,
-      ),
-    );
-    this.announce(view.session.id, appended);
-    return getTurn(this.db, params.id);
-  }
-
   /** Names the request's span, which ends with its answer. The turn keeps that, so its trace outlasts any process. */
-  private traced({ route, request, reply }: Call<Routes['createTurn']>): string | undefined {
+  private traced({ route, request, reply }: Sending): string | undefined {
     if (!this.tracing.record) return undefined;
     const parent = request.headers.traceparent?.toString();
     const [self, start] = [newSpan(parent), Date.now() - reply.elapsedTime];

@@ -19,7 +19,6 @@ import type { StreamableFile } from '@nestjs/common';
 import type { z } from 'zod';
 import { asDownload } from '../http/download.ts';
 
-const CHECK_SOURCE_MS = 30_000;
 // Long enough for a runner that died to be found dead, and for the copy to move.
 const FIND_RUNNER_MS = 20_000;
 const WORK_MS = 30_000;
@@ -39,10 +38,7 @@ export class WorkingCopies {
     const { source, credential } = access;
     if (credential && source.kind !== 'git')
       throw new Refusal('invalid_request', 'gitCredential: only a git workspace has one.');
-    const rpc = anyRunnerRpc.checkSource;
-    return source.kind === 'empty'
-      ? source
-      : this.envelopes.request(subjects.anyRunner(rpc), rpc, access, CHECK_SOURCE_MS);
+    return source.kind === 'empty' ? source : this.askAny(anyRunnerRpc.checkSource, access);
   }
 
   async checkRef({ id, source }: Workspace, ref: string): Promise<void> {
@@ -57,8 +53,24 @@ export class WorkingCopies {
 
   /** What people upload is parsed by a runner, which holds no secret and cannot reach the database. */
   examine(blob: string, path: string): Promise<Examination> {
-    const rpc = anyRunnerRpc.examineUpload;
-    return this.envelopes.request(subjects.anyRunner(rpc), rpc, { blob, path }, WORK_MS);
+    return this.askAny(anyRunnerRpc.examineUpload, { blob, path });
+  }
+
+  async checkToolchains(names: readonly string[] = []): Promise<void> {
+    const known = names.length ? (await this.askAny(anyRunnerRpc.listToolchains, {})).map(({ name }) => name) : [];
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown)
+      throw new Refusal(
+        'invalid_request',
+        `toolchains: there is no ${unknown}. ${known.length ? `There is: ${known.join(', ')}.` : 'An admin adds them.'}`,
+      );
+  }
+
+  askAny<Request extends z.ZodType, Reply extends z.ZodType>(
+    rpc: Rpc<Request, Reply>,
+    request: z.output<Request>,
+  ): Promise<z.output<Reply>> {
+    return this.envelopes.request(subjects.anyRunner(rpc), rpc, request, WORK_MS);
   }
 
   /** A person's path, which must be in the workspace. */

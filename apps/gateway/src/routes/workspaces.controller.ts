@@ -57,6 +57,7 @@ export class WorkspacesController {
     const models = { ...AS_THE_TEAM, ...(await this.checkModels(AS_THE_TEAM, SomeModels.parse(call.body))) };
     const settings = SomeSettings.parse(call.body);
     checkToolNames('tools', settings.tools ?? []);
+    await this.copies.checkToolchains(settings.toolchains);
     const creating = this.idempotency.once(call, (db) =>
       createWorkspace(db, call.user.id, { id, name, source, trusted, sealedCredential, models, settings }),
     );
@@ -81,6 +82,7 @@ export class WorkspacesController {
     const sealedCredential =
       credential === undefined ? undefined : sealCredential(this.sealer, workspace.id, credential);
     checkToolNames('tools', body.tools ?? []);
+    await this.copies.checkToolchains(body.toolchains);
     return this.changes.after(
       updateWorkspace(this.db, workspace.id, {
         name: body.name,

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type GitCredential, Refusal } from '@muster/contracts';
 import { addressProblem, parseGitRemote } from '@muster/policy';
-import { quoted } from '@muster/tools';
+import { quoted } from '@muster/sandbox';
 
 /** How git is to reach one source. A credential is only ever in `env`, or in a file that goes with this. */
 export interface Access extends Disposable {

@@ -9,24 +9,39 @@ const WANTS_CREDENTIAL = /could not read Username|Authentication failed|Permissi
 export interface HostGitOptions {
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
+  input?: Buffer | string;
   /** Runners share the mirrors, so git runs while this file is locked. */
   lock?: { path: string; mode: '--shared' | '--exclusive' };
 }
 
-/** Git outside the sandbox. Only for a mirror, and for a clone that no command has touched yet. */
-export async function hostGit(
+export class GitFailure extends Error {}
+
+/** Git outside the sandbox. Only for a repository that no command has touched. */
+export async function hostGitBytes(
   args: string[],
-  { env = BARE_ENV, timeoutMs = LONG_MS, lock }: HostGitOptions = {},
-): Promise<string> {
+  { env = BARE_ENV, timeoutMs = LONG_MS, lock, input }: HostGitOptions = {},
+): Promise<Buffer> {
   const [program = '', ...rest] = [...(lock ? ['flock', '--no-fork', lock.mode, lock.path] : []), 'git', ...args];
   try {
     const settings = { cwd: '/', env: { ...env, GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' }, timeout: timeoutMs };
-    return (await promisify(execFile)(program, rest, settings)).stdout.trim();
+    const running = promisify(execFile)(program, rest, { ...settings, encoding: 'buffer', maxBuffer: 2 ** 28 });
+    running.child.stdin?.on('error', () => {}).end(input);
+    return (await running).stdout;
   } catch (error) {
     if (codeOf(error) === 'ENOENT')
       throw new Refusal('unavailable', `${program} is not installed where the tool-runner runs.`);
-    const said = messageOf(error).split('\n').slice(1).join(' ').trim().slice(0, 500);
-    const hint = WANTS_CREDENTIAL.test(said) ? '. It wants a gitCredential that may read it.' : '';
-    throw badUrl(`git could not read it (${said || `no answer within ${timeoutMs / 1000} s`})${hint}`);
+    const said = messageOf(error).split('\n').slice(1).join(' ').replace(/\s+/g, ' ').trim().slice(0, 500);
+    throw new GitFailure(said || `no answer within ${timeoutMs / 1000} s`);
+  }
+}
+
+/** For reading a source. */
+export async function hostGit(args: string[], options?: HostGitOptions): Promise<string> {
+  try {
+    return (await hostGitBytes(args, options)).toString().trim();
+  } catch (error) {
+    if (!(error instanceof GitFailure)) throw error;
+    const hint = WANTS_CREDENTIAL.test(error.message) ? '. It wants a gitCredential that may read it.' : '';
+    throw badUrl(`git could not read it (${error.message})${hint}`);
   }
 }

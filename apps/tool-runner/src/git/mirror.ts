@@ -25,8 +25,8 @@ export class Mirror {
   private next: Promise<void> | undefined;
 
   constructor(
-    private readonly path: string,
-    private readonly url: string,
+    readonly path: string,
+    readonly url: string,
   ) {}
 
   /** Sessions that ask together share a fetch, but never one that began before they asked. */
@@ -51,6 +51,22 @@ export class Mirror {
     const commit = await find();
     if (commit) return commit;
     throw new Refusal('invalid_source', `ref: the repository has no branch, tag or commit ${ref}.`);
+  }
+
+  /** Whether only those who may push to the source could have written it. */
+  async isOnBranchOrTag(commit: string): Promise<boolean> {
+    return (await this.git(['for-each-ref', '--count=1', '--contains', commit, 'refs/heads', 'refs/tags'])) !== '';
+  }
+
+  tipOf(branch: string): Promise<string | undefined> {
+    return this.git(['show-ref', '--verify', '--hash', `refs/heads/${branch}`]).catch(() => undefined);
+  }
+
+  defaultBranch(): Promise<string | undefined> {
+    return this.git(['symbolic-ref', '--quiet', 'HEAD']).then(
+      (ref) => ref.replace('refs/heads/', ''),
+      () => undefined,
+    );
   }
 
   /** Without hard links, through which a session could change the mirror. */

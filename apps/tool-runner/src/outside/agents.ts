@@ -10,6 +10,7 @@ import {
 } from '@muster/contracts';
 import type { Commands } from '../commands.ts';
 import type { Copies } from '../copies.ts';
+import { hostsOf } from '../environment/variables.ts';
 import type { Guests } from '../guests.ts';
 import { hold } from '../hold.ts';
 import { launchOf } from './launch.ts';
@@ -91,7 +92,9 @@ export class OutsideAgents {
       const conversation = await this.conversationFor(session, request, start, isBusy);
       const work = (): Promise<PromptEnd> => conversation.answer(prompt, start);
       if (start.readOnly) return work();
-      return (await (await this.services.copies.open(request.copy)).tracker()).running(request, work);
+      const { files, tracker } = await this.services.copies.open(request.copy);
+      await this.services.copies.checkBeforeChange(request.copy, files, []);
+      return (await tracker()).running(request, work);
     };
     if (request.cancel) return prompt.end({ finish: 'cancelled' });
     void answer()
@@ -107,13 +110,26 @@ export class OutsideAgents {
   ): Promise<Conversation> {
     const { guests, commands, savedFolderOf } = this.services;
     const { access, withheld, readOnly } = start;
-    const terms = JSON.stringify([access, withheld, readOnly, copy.generation, copy.settings.allowedHosts]);
+    const terms = JSON.stringify([
+      access,
+      withheld,
+      readOnly,
+      copy.generation,
+      hostsOf(copy.settings),
+      copy.settings.toolchains,
+    ]);
     if (!isBusy && session.running?.terms === terms && session.running.conversation.isAlive)
       return session.running.conversation;
     const folder = await guests.workspaceOf(copy);
     await this.stop(session);
     this.makeRoom();
-    const launch = launchOf(guests, access, { copy, withheld, readOnly, saved: savedFolderOf(sessionId) });
+    const launch = launchOf(guests, access, {
+      copy,
+      withheld,
+      readOnly,
+      saved: savedFolderOf(sessionId),
+      inEnvironment: true,
+    });
     const conversation = new Conversation(
       launch,
       folder,

@@ -7,7 +7,15 @@ import {
   type ToolResult,
   TurnError,
 } from '@muster/contracts';
-import { type FlowEnd, type Goal, runExperiment, runPipeline, runPlan, type Steps } from '@muster/flows';
+import {
+  type FlowEnd,
+  type Goal,
+  runExperiment,
+  runPipeline,
+  runPlan,
+  runPullRequest,
+  type Steps,
+} from '@muster/flows';
 import { toolFinished } from '../drafts.ts';
 import type { World } from '../ports.ts';
 import { NOT_BEGUN } from '../programs/state.ts';
@@ -60,6 +68,7 @@ export function afterFlow({ model }: ActiveTurn, { status, text, structuredConte
 
 function stepsOf(flow: Flow, goal: Goal): Steps<FlowEnd> {
   if (flow.kind === 'plan') return runPlan(goal, flow);
+  if (flow.kind === 'pull_request') return runPullRequest(flow);
   return flow.kind === 'pipeline' ? runPipeline(goal, flow) : runExperiment(goal, flow);
 }
 

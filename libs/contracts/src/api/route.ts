@@ -37,7 +37,7 @@ export interface Route {
   body?: z.ZodType;
   response?: z.ZodType;
   /** The body or the response is not (or not only) JSON. */
-  raw?: 'upload' | 'download' | 'events';
+  raw?: 'upload' | 'download' | 'events' | 'chunks';
   /** It creates something, and honours `Idempotency-Key`. */
   creates?: true;
   /** It goes to the audit log, as does every change that only admins may make. */

@@ -4,7 +4,9 @@ import { attachmentRoutes } from './attachments.ts';
 import { auditRoutes } from './audit.ts';
 import { budgetRoutes } from './budgets.ts';
 import { catalogRoutes } from './catalog.ts';
+import { chatCompletionRoutes } from './chat-completions.ts';
 import { cleanUpRoutes } from './clean-up.ts';
+import { environmentRoutes } from './environments.ts';
 import { invitationRoutes } from './invitations.ts';
 import { knowledgeRoutes } from './knowledge.ts';
 import { mcpRoutes } from './mcp.ts';
@@ -48,6 +50,7 @@ export const routes = {
   ...catalogRoutes,
   ...settingsRoutes,
   ...workspaceRoutes,
+  ...environmentRoutes,
   ...sessionRoutes,
   ...turnRoutes,
   ...approvalRoutes,
@@ -67,6 +70,7 @@ export const routes = {
   ...budgetRoutes,
   ...notificationRoutes,
   ...cleanUpRoutes,
+  ...chatCompletionRoutes,
 };
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;

@@ -7,9 +7,10 @@ import { Experiment, FLOW_LIMITS } from '../flows.ts';
 import { Intent } from '../gate-values.ts';
 import { LIMITS } from '../limits.ts';
 import { TurnError } from '../problems.ts';
+import { PullRequest } from '../pull-requests.ts';
 import { RoleName } from '../roles.ts';
 import { EditorContext } from '../tool-values.ts';
-import { Id, Priority, Time, WhenBusy } from '../values.ts';
+import { Id, OnAsk, Priority, Time, WhenBusy } from '../values.ts';
 import { PageQuery, pageOf, route } from './route.ts';
 
 export const TurnStatus = z.enum(['queued', 'running', 'waiting', ...EndStatus.options]);
@@ -48,6 +49,7 @@ const NewTurn = z
       .optional(),
     whenBusy: WhenBusy.default('queue'),
     priority: Priority.default('normal'),
+    onAsk: OnAsk.optional(),
     editorContext: EditorContext.optional(),
     role: RoleName.optional().meta({ description: "For this turn, in place of the session's" }),
     plan: z
@@ -77,6 +79,16 @@ export const turnRoutes = {
     status: 202,
     creates: true,
     body: NewTurn,
+    response: Turn,
+  }),
+  openPullRequest: route({
+    method: 'POST',
+    path: '/v1/sessions/{id}/pull-request',
+    summary: "Push the session's branch, and open or update its pull request, in a turn that calls no model",
+    access: { kind: 'session', right: 'write' },
+    status: 202,
+    creates: true,
+    body: PullRequest,
     response: Turn,
   }),
   listTurns: route({

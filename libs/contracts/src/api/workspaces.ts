@@ -30,8 +30,14 @@ const PrivateKey = z
 
 export const GitCredential = z
   .union(
-    [z.strictObject({ token: line(4000), username: line(200).optional() }), z.strictObject({ sshKey: PrivateKey })],
-    'must be {token, username?} or {sshKey}, the text of a private key',
+    [
+      z.strictObject({ token: line(4000), username: line(200).optional() }),
+      z.strictObject({
+        sshKey: PrivateKey,
+        apiToken: line(4000).optional().meta({ description: 'For pull requests and LFS' }),
+      }),
+    ],
+    'must be {token, username?} or {sshKey, apiToken?}, with the text of a private key',
   )
   .meta({
     description: 'A token for https, or a key without a passphrase for ssh. It is stored encrypted, and never shown.',

@@ -1,4 +1,4 @@
-import { type ChildEnd, type ChildTurn, FLOW_LIMITS, type LoggedEvent } from '@muster/contracts';
+import { type ChildEnd, type ChildTurn, FLOW_LIMITS, type LoggedEvent, SET_UP } from '@muster/contracts';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { pagedLog } from '../events.ts';
@@ -68,7 +68,10 @@ async function summaryOf(log: AsyncIterable<LoggedEvent>, turnId: string): Promi
     if (event.type === 'model.finished' && event.text && event.finish !== 'error') said.push(event.text);
     if (event.type === 'checks.started') checkCalls.push(...event.calls.map(({ id }) => id));
     // Its own agents may have had any.
-    if (event.type === 'child.started' || (event.type === 'tool.started' && event.judged.tier !== 'read'))
+    if (
+      event.type === 'child.started' ||
+      (event.type === 'tool.started' && event.judged.tier !== 'read' && event.name !== SET_UP)
+    )
       hadEffects = true;
     if (event.type === 'tool.finished' && checkCalls.includes(event.callId))
       results.set(event.callId, {

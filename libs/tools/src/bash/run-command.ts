@@ -12,10 +12,11 @@ const LIVE_BYTES = 1024 * 1024;
 /** Runs a command for a model, to its end or in the background. `label` is what people are shown of it. */
 export async function runCommand(
   context: ToolContext,
-  command: Command,
+  given: Command,
   label: string,
   options: CommandOptions,
 ): Promise<ToolOutput> {
+  const command = { ...given, inEnvironment: true as const };
   if (options.run_in_background) {
     const { id, log } = await context.processes.start(context, command, label, options.timeout_ms);
     return ok(`Started process ${id}. Its output goes to ${log}, and you are told when it ends.`, {

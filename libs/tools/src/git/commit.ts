@@ -71,3 +71,8 @@ export const gitCommit = handler(gitCommitSpec, async ({ message, paths = [] }, 
     file_count: names.length,
   });
 });
+
+/** Commits what is visible, if there is any. */
+export async function commitAll(context: ToolContext, message: string): Promise<void> {
+  await gitCommit.handle({ message }, context);
+}

@@ -38,12 +38,15 @@ export class Connection {
       if (stream === 'stdout') this.output.write(bytes);
       else this.said = (this.said + bytes.toString()).slice(-SAID_CHARS);
     };
-    const { ended } = await shell.start(command, {
-      timeoutMs: LIFETIME_MS,
-      input: this.input,
-      onOutput,
-      signal: this.stopping.signal,
-    });
+    const { ended } = await shell.start(
+      { ...command, inEnvironment: true },
+      {
+        timeoutMs: LIFETIME_MS,
+        input: this.input,
+        onOutput,
+        signal: this.stopping.signal,
+      },
+    );
     void ended.then(() => this.stop());
   }
 

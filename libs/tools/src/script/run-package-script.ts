@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { quoted } from '@muster/sandbox';
 import { z } from 'zod';
 import { runCommand } from '../bash/run-command.ts';
 import { type CopyFiles, exactly, inside } from '../files/copy-files.ts';
@@ -7,7 +8,6 @@ import { readTextFile } from '../files/text-file.ts';
 import { attempt } from '../files/walk.ts';
 import { failure, handler } from '../handler.ts';
 import { withParents } from '../history/snapshot.ts';
-import { quoted } from '../words.ts';
 import { runPackageScriptSpec } from './spec.ts';
 
 const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()).default({}) });

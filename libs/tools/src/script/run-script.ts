@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { quoted } from '@muster/sandbox';
 import { runCommand } from '../bash/run-command.ts';
 import { inside } from '../files/copy-files.ts';
 import { reach } from '../files/reach.ts';
 import { failure, handler } from '../handler.ts';
 import { capture } from '../shell.ts';
-import { abridge, quoted } from '../words.ts';
+import { abridge } from '../words.ts';
 import { runScriptSpec } from './spec.ts';
 
 interface Language {

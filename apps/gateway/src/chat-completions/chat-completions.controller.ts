@@ -1,0 +1,124 @@
+import { isIPv6 } from 'node:net';
+import { Client, followTurn, Speech } from '@muster/client';
+import {
+  type ChatCompletion,
+  type ChatModel,
+  Refusal,
+  type ResponseOf,
+  type Routes,
+  routes,
+  type Session,
+} from '@muster/contracts';
+import { Db, findThread, rememberThread } from '@muster/store';
+import { Controller, Inject } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import type { Call } from '../http/call.ts';
+import { Handle } from '../http/handle.ts';
+import { problemFor } from '../http/problems.ts';
+import { Site } from '../http/site.ts';
+import { Chunks } from './chunks.ts';
+import { Conversation } from './conversation.ts';
+import { asModel, findModel, listModels } from './models.ts';
+import { asOpenAiError, demandCompleted, endingOf, refusalsIn } from './outcome.ts';
+
+type Completing = Call<Routes['createChatCompletion']>;
+
+/** It goes through the public API as its caller, so it can do nothing that they could not. */
+function clientFor({ headers, socket: { localAddress = '', localPort } }: FastifyRequest): Client {
+  const token = /^Bearer +(\S+)/i.exec(headers.authorization ?? '')?.[1];
+  if (!token) throw new Refusal('forbidden', 'Send a token as the API key.');
+  return new Client(`http://${isIPv6(localAddress) ? `[${localAddress}]` : localAddress}:${localPort}`, token);
+}
+
+@Controller()
+export class ChatCompletionsController {
+  constructor(
+    @Inject(Db) private readonly db: Db,
+    @Inject(Site) private readonly site: Site,
+  ) {}
+
+  @Handle(routes.listChatModels)
+  async list({ request }: Call<Routes['listChatModels']>): Promise<ResponseOf<Routes['listChatModels']>> {
+    return { object: 'list', data: await listModels(clientFor(request)) };
+  }
+
+  @Handle(routes.getChatModel)
+  async get({ request, params }: Call<Routes['getChatModel']>): Promise<ChatModel> {
+    return asModel(params.modelId, (await findModel(clientFor(request), params.modelId)).workspace);
+  }
+
+  @Handle(routes.createChatCompletion)
+  async create(call: Completing): Promise<ChatCompletion | undefined> {
+    const [{ body, request, reply, user }, leaving] = [call, new AbortController()];
+    reply.raw.once('close', () => leaving.abort());
+    const [client, conversation] = [clientFor(request), new Conversation(body)];
+    const { session, turnId } = await this.send(client, call, conversation);
+    // A client that tried again by itself would have the work done twice.
+    reply.header('x-should-retry', 'false');
+
+    const url = `${this.site.origin(request)}/sessions/${session.id}`;
+    const heading = {
+      id: `chatcmpl-${turnId}`,
+      created: Math.floor(Date.now() / 1000),
+      model: body.model,
+      muster: { session_id: session.id, url },
+    };
+    using chunks = body.stream ? new Chunks(reply, heading) : undefined;
+    const [speech, streamed] = [new Speech('text'), [] as string[]];
+    try {
+      const followed = await followTurn(
+        client,
+        { sessionId: session.id, turnId, after: session.lastSeq },
+        (event, child) => {
+          const text = chunks && !child ? speech.add(event) : '';
+          if (text) streamed.push(text);
+          chunks?.text(text);
+        },
+        leaving.signal,
+      );
+      demandCompleted(followed, url);
+      const refusals = refusalsIn(followed, url);
+      const content =
+        (chunks ? streamed.join('') : (await client.call(routes.getTurn, { params: { id: turnId } })).text) + refusals;
+      await rememberThread(this.db, user.id, conversation.digestWith(content), turnId);
+      const completion = { ...heading, object: 'chat.completion' as const, ...endingOf(followed, content) };
+      chunks?.text(refusals);
+      chunks?.finish(completion, body.stream_options?.include_usage);
+      return chunks ? undefined : completion;
+    } catch (error) {
+      // Closing the connection is how a chat front end says stop.
+      if (leaving.signal.aborted) return void (await client.call(routes.cancelTurn, { params: { id: turnId } }));
+      if (!chunks) throw error;
+      return void chunks.send(asOpenAiError(problemFor(error)));
+    }
+  }
+
+  private async send(
+    client: Client,
+    { body, user }: Completing,
+    conversation: Conversation,
+  ): Promise<{ session: Session; turnId: string }> {
+    const { workspace, role } = await findModel(client, body.model);
+    const earlier = conversation.digest && (await findThread(this.db, user.id, conversation.digest));
+    const session = earlier
+      ? await goOnFrom(client, earlier)
+      : await client.call(routes.createSession, { body: { workspaceId: workspace.id, role } });
+    const [params, attachments] = [{ id: session.id }, [] as string[]];
+    for (const { name, bytes } of [...(earlier ? [] : conversation.background), ...conversation.files])
+      attachments.push((await client.call(routes.createAttachment, { params, query: { name }, body: bytes })).id);
+    const turn = await client.call(routes.createTurn, {
+      params,
+      body: { text: conversation.text, attachments, onAsk: 'deny' },
+    });
+    return { session, turnId: turn.id };
+  }
+}
+
+/** A chat that is edited or answered again goes back to an earlier turn, and so becomes a fork. */
+async function goOnFrom(client: Client, turnId: string): Promise<Session> {
+  const params = { id: (await client.call(routes.getTurn, { params: { id: turnId } })).sessionId };
+  const { items: later } = await client.call(routes.listTurns, { params, query: { cursor: turnId, limit: 1 } });
+  return later.length
+    ? client.call(routes.forkSession, { params, body: { turnId } })
+    : client.call(routes.getSession, { params });
+}

@@ -1,0 +1,33 @@
+import fs from 'node:fs/promises';
+import { join } from 'node:path';
+import { exists, textOf, writeWhole } from './folders.ts';
+
+/**
+ * - `base`: the commit that a clone began at.
+ * - `fresh`: it is a clone of a branch or a tag, and nothing but the setup has changed it.
+ * - `foreign`: it began at a commit that is on neither, such as a stranger's pull request, so it gets no secrets.
+ * - `setup`: what it was last set up for.
+ * - `pushed`: the commits that stand for its own at the source.
+ */
+type Mark = 'base' | 'fresh' | 'foreign' | 'setup' | 'pushed';
+
+/** What is known of a working copy, in files beside it, where no command reaches. */
+export class Marks {
+  constructor(private readonly folder: string) {}
+
+  has(mark: Mark): Promise<boolean> {
+    return exists(join(this.folder, mark));
+  }
+
+  read(mark: Mark): Promise<string> {
+    return textOf(join(this.folder, mark));
+  }
+
+  write(mark: Mark, text = ''): Promise<void> {
+    return writeWhole(join(this.folder, mark), text);
+  }
+
+  remove(mark: Mark): Promise<void> {
+    return fs.rm(join(this.folder, mark), { force: true });
+  }
+}

@@ -1,0 +1,168 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import {
+  type Author,
+  LIMITS,
+  messageOf,
+  type PlacedCopy,
+  type PullRequest,
+  Refusal,
+  type ToolOutput,
+} from '@muster/contracts';
+import { clippedDiff, commitAll, failure, git, ok, type Shell, statusOf, type ToolContext } from '@muster/tools';
+import type { Copies } from '../copies.ts';
+import { LFS_FILES } from '../git/lfs.ts';
+import { branchFor, type GitSources } from '../git/sources.ts';
+import type { Marks } from '../marks.ts';
+import { patchOfClone } from '../patch.ts';
+import { ForgeApi } from './forges.ts';
+import { Outbox, type Twins } from './outbox.ts';
+
+const API_MS = 30_000;
+const PACK_MS = 2 * 60_000;
+
+interface Pushed {
+  twins: Twins;
+  /** The heads that were to be pushed, newest first. */
+  offered: string[];
+}
+
+const notPushed = (why: string): Refusal => new Refusal('conflict', `Nothing was pushed. ${why}`);
+
+/** The objects that the copy has added. Only these bytes leave the sandbox. */
+async function packOf(shell: Shell, head: string, base: string): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  const exit = await shell.run(
+    { program: 'git', args: ['pack-objects', '--revs', '--stdout', '--quiet'], readOnly: true },
+    {
+      timeoutMs: PACK_MS,
+      input: Readable.from([`${head}\n^${base}\n`]),
+      onOutput(bytes, stream) {
+        size += bytes.length;
+        if (stream === 'stdout' && size <= LIMITS.fileBytes) parts.push(bytes);
+      },
+    },
+  );
+  if (size > LIMITS.fileBytes) throw notPushed(`The new commits have more than ${LIMITS.fileBytes} bytes.`);
+  if (exit.kind !== 'exited' || exit.code) throw notPushed('git could not pack the new commits.');
+  return Buffer.concat(parts);
+}
+
+/** Commits what is left, and returns the last commit. */
+async function headToPush(context: ToolContext, title: string, base: string): Promise<string> {
+  await commitAll(context, title);
+  const head = (await git(context.shell, ['rev-parse', '--verify', 'HEAD^{commit}'])).trim();
+  if (!/^[0-9a-f]{40,64}$/.test(head) || head === base) throw notPushed('This session has changed nothing.');
+  const raw = await git(context.shell, ['diff', '--raw', '--no-renames', '--diff-filter=d', base, head]);
+  const submodule = /^:\d+ 160000 .*\t(.*)$/m.exec(raw)?.[1];
+  const large = await git(context.shell, ['diff', '--name-only', '--diff-filter=d', base, head, '--', LFS_FILES]);
+  if (submodule) throw notPushed(`It changes the submodule ${submodule}, whose commits Muster does not push.`);
+  if (large)
+    throw notPushed(`It changes ${large.split('\n')[0]}, which is kept in LFS, and Muster uploads nothing there.`);
+  return head;
+}
+
+/** The commit that the branch is to be at. It always has the branch's tip among its ancestors. */
+async function nextTip(
+  outbox: Outbox,
+  marks: Marks,
+  { head, base, tip }: { head: string; base: string; tip: string | undefined },
+): Promise<string> {
+  const { twins, offered }: Pushed = JSON.parse((await marks.read('pushed')) || '{"twins": {}, "offered": []}');
+  let own = await outbox.twin(head, base, twins);
+  // A push may have failed, or its answer have been lost, so the source is asked which of them it has.
+  let last: string | undefined;
+  for (const commit of tip ? offered : []) if (tip && !last && (await outbox.contains(tip, commit))) last = commit;
+  if (last && !(await outbox.contains(own, last))) own = await outbox.onTopOf(last, own);
+  await marks.write(
+    'pushed',
+    JSON.stringify({ twins: { ...twins, [head]: own }, offered: [...new Set([own, ...offered])] } satisfies Pushed),
+  );
+  if (!tip || (await outbox.contains(own, tip))) return own;
+  return (await outbox.contains(tip, own)) ? tip : outbox.merge(tip, own);
+}
+
+/** Pushes a session's branch from outside the sandbox, which so never sees the credential. */
+export class PullRequests {
+  constructor(
+    private readonly sources: GitSources,
+    private readonly copies: Copies,
+  ) {}
+
+  /** All that the pull request would show. */
+  async preview(copy: PlacedCopy, { shell, hidden }: ToolContext): Promise<string> {
+    if (copy.source.kind !== 'git') return '';
+    try {
+      const paths = (await statusOf(shell, [])).entries.map(({ path }) => path);
+      const visible = new Set(await hidden.visible(paths, (path) => path.replace(/\/$/, '')));
+      const base = await this.copies.marks(copy.id).read('base');
+      return clippedDiff(
+        await text(
+          patchOfClone(
+            shell,
+            base,
+            paths.filter((path) => !visible.has(path)),
+          ),
+        ),
+      );
+    } catch (error) {
+      return `[The diff cannot be shown. ${messageOf(error)}]\n`;
+    }
+  }
+
+  async open(
+    { copy, author }: { copy: PlacedCopy; author?: Author | undefined },
+    request: PullRequest,
+    context: ToolContext,
+  ): Promise<ToolOutput> {
+    const [{ source }, marks, branch] = [copy, this.copies.marks(copy.id), branchFor(copy.id)];
+    if (source.kind !== 'git' || !author) return failure('Only a workspace from git has pull requests.');
+    const [remote, base] = [{ ...copy, url: source.url }, await marks.read('base')];
+    if (!base)
+      throw notPushed('The repository had no commit when this session began, so there is nothing to merge into.');
+    using http = this.sources.http(remote, API_MS);
+    const forge = new ForgeApi(source.url, copy.settings, copy.credential, http);
+    const existing = await forge.find(branch);
+
+    const mirror = this.sources.mirror(copy.workspaceId, source.url);
+    using access = await this.sources.access(remote);
+    await mirror.update(access);
+    await mirror.resolve(base, access);
+    const [usual, began] = [await mirror.defaultBranch(), source.ref?.replace(/^refs\/heads\//, '')];
+    const into = request.base ?? (began && (await mirror.tipOf(began)) ? began : usual);
+    if (!into || !(await mirror.tipOf(into)))
+      throw notPushed(`The repository has no branch ${into ?? 'to merge into'}.`);
+    if (branch === usual || branch === into)
+      throw notPushed(`${branch} is the ${branch === usual ? 'default' : 'base'} branch.`);
+
+    const head = await headToPush(context, request.title, base);
+    await using outbox = await Outbox.open(
+      this.sources.folder,
+      mirror,
+      author,
+      await packOf(context.shell, head, base),
+    );
+    const tip = await mirror.tipOf(branch);
+    const commit = await nextTip(outbox, marks, { head, base, tip });
+    context.signal.throwIfAborted();
+    if (commit !== tip) await outbox.push(commit, branch, access);
+
+    try {
+      const { url, number } = await (existing
+        ? forge.update(existing, request)
+        : forge.create({ ...request, base: into }, branch));
+      return ok(`${existing ? 'Updated' : 'Opened'} ${url}, from ${branch}.`, {
+        url,
+        number,
+        branch,
+        commit,
+        created: !existing,
+      });
+    } catch (error) {
+      return failure(
+        `${branch} was pushed, but its pull request was not ${existing ? 'updated' : 'opened'}. ${messageOf(error)}`,
+      );
+    }
+  }
+}

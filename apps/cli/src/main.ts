@@ -1,6 +1,7 @@
 import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
+import { addAcp } from './commands/acp.ts';
 import { addAgent } from './commands/agent.ts';
 import { addApproval } from './commands/approval.ts';
 import { addBackup } from './commands/backup.ts';
@@ -18,13 +19,16 @@ import { addMcp } from './commands/mcp.ts';
 import { addMemory } from './commands/memory.ts';
 import { addModel } from './commands/model.ts';
 import { addProvider } from './commands/provider.ts';
+import { addPull } from './commands/pull.ts';
 import { addRole } from './commands/role.ts';
 import { addRule } from './commands/rule.ts';
 import { addSchedule } from './commands/schedule.ts';
+import { addSecret } from './commands/secret.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addSession } from './commands/session.ts';
 import { addSkill } from './commands/skill.ts';
 import { addToken } from './commands/token.ts';
+import { addToolchain } from './commands/toolchain.ts';
 import { addUnknown } from './commands/unknown.ts';
 import { addUsage } from './commands/usage.ts';
 import { addUser } from './commands/user.ts';
@@ -44,12 +48,16 @@ for (const add of [
   addUnknown,
   addRule,
   addChanges,
+  addPull,
+  addAcp,
   addSession,
   addSchedule,
   addProvider,
   addModel,
   addCatalog,
   addWorkspace,
+  addToolchain,
+  addSecret,
   addRole,
   addAgent,
   addMcp,

@@ -37,3 +37,5 @@ export function addVariable(text: string, earlier: Record<string, string> = {}):
   if (value === undefined) throw new InvalidArgumentError('Give NAME=VALUE, or a NAME that is set in this shell.');
   return { ...earlier, [name]: value };
 }
+
+export const unlessNone = (list: string[] | undefined): string[] | undefined => (String(list) === 'none' ? [] : list);

@@ -1,9 +1,15 @@
 import { type GitCredential, type LanguageServerSetting, Mode, WorkspaceSettings } from '@muster/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { numberUpTo, wholeNumber } from './options.ts';
+import {
+  describeEnvironment,
+  type EnvironmentOptions,
+  environmentFields,
+  withEnvironmentOptions,
+} from './environment-options.ts';
+import { numberUpTo, unlessNone, wholeNumber } from './options.ts';
 import { decodeText, readFile, readStdin } from './terminal.ts';
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends EnvironmentOptions {
   gitToken?: string;
   gitUser?: string;
   sshKey?: string;
@@ -40,9 +46,9 @@ export function addLanguageServer(text: string, earlier: LanguageServerSetting[]
 }
 
 export const withWorkspaceOptions = (command: Command): Command =>
-  command
+  withEnvironmentOptions(command)
     .optionsGroup('A private git source (stored encrypted, and never seen by the sandbox):')
-    .option('--git-token <token>', 'for https, or - to read it from standard input')
+    .option('--git-token <token>', 'for https and for pull requests, or - to read it from standard input')
     .option('--git-user <name>', 'the user that goes with the token, where the host wants one')
     .option('--ssh-key <file>', 'for ssh, a private key without a passphrase')
     .optionsGroup('Its tools:')
@@ -94,11 +100,10 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--no-learn-after', 'approvals never become rules')
     .option('--approval-seconds <n>', 'how long a turn waits for a person (default: a day)', wholeNumber(30 * 86_400));
 
-const unlessNone = (list: string[] | undefined): string[] | undefined => (String(list) === 'none' ? [] : list);
-
 async function credentialFrom({ gitToken, gitUser, sshKey }: WorkspaceOptions): Promise<GitCredential | undefined> {
-  if (sshKey) return { sshKey: decodeText(readFile(sshKey)) };
-  return gitToken ? { token: gitToken === '-' ? await readStdin() : gitToken, username: gitUser } : undefined;
+  const token = gitToken === '-' ? await readStdin() : gitToken;
+  if (sshKey) return { sshKey: decodeText(readFile(sshKey)), apiToken: token };
+  return token ? { token, username: gitUser } : undefined;
 }
 
 export async function workspaceFields(
@@ -106,6 +111,7 @@ export async function workspaceFields(
 ): Promise<Partial<WorkspaceSettings> & { gitCredential?: GitCredential }> {
   return {
     gitCredential: await credentialFrom(options),
+    ...(await environmentFields(options)),
     hiddenPaths: unlessNone(options.hide),
     allowedHosts: unlessNone(options.allowHost),
     tools: String(options.tools) === 'all' ? null : unlessNone(options.tools),
@@ -159,6 +165,7 @@ export function describeSettings(settings: WorkspaceSettings): Record<string, st
     memory: settings.memory ? (settings.extractMemories ? 'on, with extraction' : 'on') : 'off',
     'automatic plans': settings.autoPlan,
     experiments: settings.experiments ? `${settings.experimentRuns} runs at most` : 'off',
+    ...describeEnvironment(settings),
     hosts: allowedHosts,
     hidden: [...hiddenPaths, ...(showIgnored ? [] : ['what git ignores'])],
     'language servers': [...languageServers.map(({ name }) => name), 'typescript'],

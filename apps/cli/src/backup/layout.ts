@@ -58,6 +58,8 @@ const NOT_TRUTH = [
   // A generation that was raised after the dump would lock every runner out of its copy.
   /^copies\/[^/]+\/(generation|draft-[^/]+)$/,
   /^blobs\/transit$/,
+  // Setups run again, and an admin installs these again.
+  /^copies\/(environments|toolchains\/installed)$/,
   // People's own sign-ins to outside agents are in no archive.
   /^copies\/agents$/,
 ];

@@ -9,7 +9,7 @@ import { grouped, printTable } from '../terminal.ts';
 type Options = ConnectOptions & Partial<Pick<Budget, 'unpriced'>>;
 
 /** As people write it: $1,000 */
-const amount = (typed: string): string =>
+export const amount = (typed: string): string =>
   typed
     .trim()
     .replace(/^\$/, '')

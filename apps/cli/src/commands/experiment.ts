@@ -56,7 +56,7 @@ async function run(words: string[], options: Options): Promise<void> {
   const [experiment, text] = [experimentOf(options), await promptIn(words)];
   const { client, isLocal } = connect(options);
   const session = await openSession(client, isLocal, options);
-  if (!options.preview) return runTurn(client, session, { text, experiment }, options.json);
+  if (!options.preview) return runTurn(client, session, { text, experiment }, options);
   await preview(client, session, experiment, options.json).finally(
     () => options.session ?? client.call(routes.deleteSession, { params: { id: session.id } }),
   );

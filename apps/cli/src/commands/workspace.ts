@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import { routes, type Source, WorkspaceRole } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
-import { allWorkspaces, findUser, pick } from '../lookup.ts';
+import { allWorkspaces, findUser, findWorkspace, pick } from '../lookup.ts';
 import { type TuningOptions, tuningFields, withTuningOptions } from '../model-options.ts';
 import { clientCommand } from '../options.ts';
-import { plain, printTable } from '../terminal.ts';
+import { plain, printTable, warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 import {
   describeSettings,
@@ -42,6 +42,14 @@ export function addWorkspace(program: Command): void {
     .option('--no-git-credential', 'forget the stored token or key');
   withWorkspaceOptions(setting).action(set);
   clientCommand(workspace, 'list').description('list the workspaces that you may see').action(list);
+  clientCommand(workspace, 'interpreters')
+    .description('try the interpreters and compilers in its sandbox')
+    .argument('<workspace>')
+    .action(interpreters);
+  clientCommand(workspace, 'reset-setup')
+    .description("forget its setup's results and its package caches")
+    .argument('<workspace>')
+    .action(resetSetup);
   clientCommand(workspace, 'share')
     .description('make a user a member of a workspace')
     .argument('<workspace>')
@@ -114,4 +122,18 @@ async function share(
   const user = await findUser(client, userName);
   await client.call(routes.putMember, { params: { id: workspace.id, userId: user.id }, body: { role: options.role } });
   console.log(`${user.name} now has the role ${options.role} in ${workspace.name}.`);
+}
+
+async function interpreters(name: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  const { found, problems } = await client.call(routes.getInterpreters, { params: await findWorkspace(client, name) });
+  warn(problems);
+  const rows = found.map(({ name, path, runs, version }) => [name, path, runs ? version : `does not run: ${version}`]);
+  printTable(['NAME', 'PATH', 'VERSION'], rows, 'None was found.');
+}
+
+async function resetSetup(name: string, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  await client.call(routes.resetSetup, { params: await findWorkspace(client, name) });
+  console.log("The setup runs anew at each session's next turn.");
 }

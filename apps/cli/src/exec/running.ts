@@ -4,16 +4,23 @@ import { type Routes, routes, type Session, type Turn } from '@muster/contracts'
 import { readStdin, styled } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 import { persistently } from './persistently.ts';
-import { describeSpend } from './summary.ts';
+import { describeSpend, type Summary, summarise } from './summary.ts';
 import { Transcript } from './transcript.ts';
-import { Watching } from './watching.ts';
+import { watch } from './watching.ts';
 
 const CANCEL_WAIT_MS = 10_000;
-const EXIT_CODES = { completed: 0, failed: 1, cancelled: 130 };
+const EXIT_CODES = { completed: 0, failed: 1, overBudget: 3, timedOut: 124, cancelled: 130 };
+
+export interface Showing {
+  json?: boolean | undefined;
+  /** In seconds, counted from when the command began. */
+  timeout?: number | undefined;
+}
 
 export async function promptIn(words: readonly string[]): Promise<string> {
-  const text = words.join(' ') === '-' ? await readStdin() : words.join(' ');
-  if (!text.trim()) throw new UserError('The prompt is empty.');
+  const isPiped = words.join(' ') === '-' || (!words.length && !process.stdin.isTTY);
+  const text = isPiped ? await readStdin() : words.join(' ');
+  if (!text.trim()) throw new UserError('The prompt is empty. Give it as an argument, or on standard input.');
   return text;
 }
 
@@ -22,37 +29,51 @@ export async function runTurn(
   client: Client,
   session: Session,
   body: Input<Routes['createTurn']>['body'],
-  asJson: boolean | undefined,
+  showing: Showing,
 ): Promise<void> {
   const input = { params: { id: session.id }, body, idempotencyKey: randomUUID() };
   const turn = await persistently(() => client.call(routes.createTurn, input));
-  cancelOnSignal(client, turn);
-
-  const transcript = new Transcript(session.id);
   // A steer joins a turn that began earlier, whose cost belongs in the summary too.
-  const after = body?.whenBusy === 'steer' ? 0 : session.lastSeq;
-  const summary = await new Watching(client, transcript, asJson).turn({
-    sessionId: session.id,
-    turnId: turn.id,
-    after,
-  });
-  process.exitCode = EXIT_CODES[summary.status];
-  if (asJson) return console.log(JSON.stringify(summary));
-  transcript.note(styled('dim', `\nsession ${session.id}\n${summary.status} · ${describeSpend(summary)}`));
-  if (summary.openChildren && summary.status === 'completed')
-    transcript.note(`Agents still at work: ${summary.openChildren}. See: muster session children ${session.id}`);
+  await showTurn(client, turn, body?.whenBusy === 'steer' ? 0 : session.lastSeq, showing);
 }
 
-/** Leaving does not stop a turn, so Ctrl-C has to ask for that. */
-function cancelOnSignal(client: Client, turn: Turn): void {
+export async function showTurn(client: Client, turn: Turn, after: number, { json, timeout }: Showing): Promise<void> {
+  const [{ sessionId }, transcript] = [turn, new Transcript(turn.sessionId)];
+  const stopping = stopWhenTold(client, turn, timeout);
+  const { own, ofChildren, end } = await watch(client, { sessionId, turnId: turn.id, after }, transcript, json);
+  stopping.end();
+
+  const summary = summarise(sessionId, own, ofChildren, end);
+  process.exitCode = exitCodeOf(summary, stopping.hasTimedOut);
+  if (process.exitCode === EXIT_CODES.timedOut) transcript.note(`It was stopped at the --timeout of ${timeout} s.`);
+  if (json) return console.log(JSON.stringify(summary));
+  transcript.note(styled('dim', `\nsession ${sessionId}\n${summary.status} · ${describeSpend(summary)}`));
+  if (summary.openChildren && summary.status === 'completed')
+    transcript.note(`Agents still at work: ${summary.openChildren}. See: muster session children ${sessionId}`);
+}
+
+function exitCodeOf({ status, error }: Summary, hasTimedOut: boolean): number {
+  if (error?.code === 'budget_exceeded') return EXIT_CODES.overBudget;
+  return status === 'cancelled' && hasTimedOut ? EXIT_CODES.timedOut : EXIT_CODES[status];
+}
+
+/** Leaving does not stop a turn, so Ctrl-C and the timeout have to ask for that. */
+function stopWhenTold(client: Client, turn: Turn, timeout: number | undefined): { hasTimedOut: boolean; end(): void } {
+  const timers: NodeJS.Timeout[] = [];
+  const state = { hasTimedOut: false, end: (): void => timers.forEach(clearTimeout) };
   const giveUp = (): never => {
     console.error(`\nTurn ${turn.id} may still be running.`);
-    process.exit(EXIT_CODES.cancelled);
+    process.exit(state.hasTimedOut ? EXIT_CODES.timedOut : EXIT_CODES.cancelled);
   };
-  for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.on(signal, () => {
-      setTimeout(giveUp, CANCEL_WAIT_MS).unref();
-      client.call(routes.cancelTurn, { params: { id: turn.id } }).catch(giveUp);
-    });
+  function stop(): void {
+    timers.push(setTimeout(giveUp, CANCEL_WAIT_MS).unref());
+    client.call(routes.cancelTurn, { params: { id: turn.id } }).catch(giveUp);
   }
+  function timeOut(): void {
+    state.hasTimedOut = true;
+    stop();
+  }
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, stop);
+  if (timeout) timers.push(setTimeout(timeOut, Math.max(timeout - process.uptime(), 0) * 1000).unref());
+  return state;
 }

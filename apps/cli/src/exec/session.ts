@@ -20,9 +20,12 @@ export interface SessionOptions extends TuningOptions {
   maxSteps?: number;
 }
 
+export const WHICH_WORKSPACE =
+  'by name or id (default: $MUSTER_WORKSPACE; else this folder on a local server, or the workspace of its origin)';
+
 export const withSessionOptions = (command: Command): Command =>
   withTuningOptions(command)
-    .option('--workspace <name>', 'by name or id (default: this folder, on a local server)')
+    .option('--workspace <name>', WHICH_WORKSPACE)
     .addOption(new Option('--session <id>', 'go on with a session').conflicts('workspace'))
     .addOption(
       new Option('--ref <ref>', 'in a git workspace, the branch, tag or commit to start from').conflicts('session'),
@@ -39,11 +42,30 @@ export const withSessionOptions = (command: Command): Command =>
 
 const NAME_ONE = 'Name a workspace with --workspace; `muster workspace list` shows them.';
 
-async function workspaceForThisFolder(client: Client): Promise<Workspace> {
-  const path = realpathSync(process.cwd());
+const gitIn = (cwd: string, ...args: string[]): string | undefined =>
+  spawnSync('git', args, { cwd, encoding: 'utf8' }).stdout?.trim();
+
+/** The same for a repository's https and ssh addresses. */
+const repositoryOf = (url: string): string =>
+  url
+    .toLowerCase()
+    .replace(/^(\w+:\/\/)?([^@/]*@)?([^/:]+)(:\d+(?=\/))?[:/]+/, '$3/')
+    .replace(/(\.git)?\/*$/, '');
+
+async function workspaceOfOrigin(client: Client, folder: string): Promise<Workspace> {
+  const origin = repositoryOf(gitIn(folder, 'remote', 'get-url', 'origin') ?? '');
+  const all = await allWorkspaces(client);
+  const [only, another] = all.filter(({ source }) => source.kind === 'git' && repositoryOf(source.url) === origin);
+  if (only && !another) return only;
+  throw new UserError(
+    `${only ? 'Several workspaces have this repository' : 'A server elsewhere cannot reach this folder'}. ${NAME_ONE}`,
+  );
+}
+
+async function workspaceOfFolder(client: Client, path: string): Promise<Workspace> {
   const known = workspaceOn(await allWorkspaces(client), path);
   if (known) return known;
-  const gitDir = spawnSync('git', ['rev-parse', '--absolute-git-dir'], { encoding: 'utf8' }).stdout?.trim();
+  const gitDir = gitIn(path, 'rev-parse', '--absolute-git-dir');
   if (gitDir && !gitDir.startsWith(`${path}/`))
     console.error(`The repository (${gitDir}) is outside this folder, so git will not work for the agent.`);
   return client
@@ -56,7 +78,12 @@ async function workspaceForThisFolder(client: Client): Promise<Workspace> {
 }
 
 /** The session that was named, with any new settings, or else a new one. */
-export async function openSession(client: Client, isLocal: boolean, options: SessionOptions): Promise<Session> {
+export async function openSession(
+  client: Client,
+  isLocal: boolean,
+  options: SessionOptions,
+  folder = process.cwd(),
+): Promise<Session> {
   const { model, mode, role, maxSteps, ref, agent } = options;
   const body = { model, mode, role, maxSteps, ...tuningFields(options) };
   if (options.session) {
@@ -64,9 +91,9 @@ export async function openSession(client: Client, isLocal: boolean, options: Ses
     const changes = Object.values(body).some((value) => value !== undefined);
     return changes ? client.call(routes.updateSession, { params, body }) : client.call(routes.getSession, { params });
   }
-  if (!options.workspace && !isLocal) throw new UserError(`A server elsewhere cannot reach this folder. ${NAME_ONE}`);
-  const workspace = options.workspace
-    ? pick(await allWorkspaces(client), options.workspace, 'workspace')
-    : await workspaceForThisFolder(client);
+  const named = options.workspace || process.env.MUSTER_WORKSPACE;
+  const workspace = named
+    ? pick(await allWorkspaces(client), named, 'workspace')
+    : await (isLocal && !ref ? workspaceOfFolder : workspaceOfOrigin)(client, realpathSync(folder));
   return client.call(routes.createSession, { body: { workspaceId: workspace.id, ref, agent, ...body } });
 }

@@ -7,6 +7,7 @@ import {
   isNested,
   type LiveEvent,
   nameFor,
+  OPEN_PULL_REQUEST,
   PlanShown,
   REPORTED_CALL,
   RUN_AGENT,
@@ -77,6 +78,7 @@ export class Transcript {
       }
       case 'program.waiting':
       case 'checks.started':
+      case 'setup.started':
         for (const call of event.calls) if (call.name !== RUN_AGENT) this.calls.set(call.id, call);
         return;
       case 'child.started':
@@ -153,7 +155,8 @@ export class Transcript {
         `  muster session get ${this.sessionId} ${plain(quoted(structuredContent?.ref))} -o ${plain(quoted(structuredContent?.name))}`,
       );
     }
-    if (name === 'continue_in_workspace' && status === 'ok') this.note(`  ${plain(text)}`);
+    if (['continue_in_workspace', OPEN_PULL_REQUEST].includes(name) && status === 'ok' && !callId.startsWith(turnId))
+      this.note(`  ${plain(text)}`);
     if (status === 'ok') return;
     this.note(
       styled('red', `  ${plain(wasLive && status !== 'unknown' ? text.slice(text.lastIndexOf('\n') + 1) : text)}`),

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@muster/client';
 import { type Run, routes } from '@muster/contracts';
 import { Transcript } from '../exec/transcript.ts';
-import { Watching } from '../exec/watching.ts';
+import { watch } from '../exec/watching.ts';
 import { plain } from '../terminal.ts';
 import { notesOf, warnOfScheduler } from './showing.ts';
 
@@ -13,7 +13,7 @@ const POLLS_TO_WARN = 80;
 export async function followRun(client: Client, begun: Run): Promise<void> {
   const { id: runId, scheduleId: id, sessionId, turnId } = begun;
   if (begun.status === 'running' && sessionId && turnId)
-    await new Watching(client, new Transcript(sessionId)).turn({ sessionId, turnId, after: 0 });
+    await watch(client, { sessionId, turnId, after: 0 }, new Transcript(sessionId));
   let run = begun;
   for (let polls = 1; run.status === 'running'; polls++) {
     await sleep(POLL_MS);

@@ -1,0 +1,42 @@
+import type { PermissionOption, RequestPermissionRequest } from '@agentclientprotocol/sdk';
+import type { Input } from '@muster/client';
+import type { Approval, Routes } from '@muster/contracts';
+import { describeMatch } from '@muster/policy';
+import { describeApproval } from '../exec/asking.ts';
+import { fenced, shownCall } from './updates.ts';
+
+type Decision = Input<Routes['decideApproval']>['body'];
+type Choice = Omit<PermissionOption, 'optionId'> & { body: Decision };
+
+/** The protocol has no field to type in. */
+const IN_THE_CHAT = 'They will answer in their next message. End your turn with the question.';
+
+export function choicesFor({ question, always }: Approval): Choice[] {
+  if (question)
+    return [
+      ...question.choices.map(
+        (name): Choice => ({ name, kind: 'allow_once', body: { decision: 'allow', note: name } }),
+      ),
+      { name: 'Answer in the chat', kind: 'reject_once', body: { decision: 'deny', note: IN_THE_CHAT } },
+    ];
+  const forGood: Choice = {
+    name: `Always allow ${always.map(describeMatch).join(', ')}`,
+    kind: 'allow_always',
+    body: { decision: 'allow', remember: true },
+  };
+  return [
+    { name: 'Allow', kind: 'allow_once', body: { decision: 'allow' } },
+    ...(always.length ? [forGood] : []),
+    { name: 'Deny', kind: 'reject_once', body: { decision: 'deny' } },
+  ];
+}
+
+export function requestFor(approval: Approval, sessionId: string, cwd: string): RequestPermissionRequest {
+  const shown = shownCall({ id: approval.callId, name: approval.tool, arguments: approval.arguments }, cwd);
+  const diffs = shown.content ?? [];
+  return {
+    sessionId,
+    toolCall: { ...shown, content: [fenced(diffs.length ? approval.reason : describeApproval(approval)), ...diffs] },
+    options: choicesFor(approval).map(({ name, kind }, at) => ({ name, kind, optionId: String(at) })),
+  };
+}

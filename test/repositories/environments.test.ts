@@ -1,0 +1,212 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { routes } from '@muster/contracts';
+import { liveText, muster, openSession, until } from '@muster/testkit';
+import { memberOf } from '../memory/support.ts';
+import { expectNotStored, git, problem, useStack, WAITING_COMMAND } from '../support.ts';
+import { useForge } from './forge.ts';
+import { does, obeying, orders, outputOf, sh } from './support.ts';
+
+const stack = useStack();
+const forge = useForge(stack);
+const SECRET = 'plum/and+quince';
+const open = (options) => openSession(stack, obeying, options);
+const beside = ({ workspaceId }, options) => open({ workspaceId, ...options });
+const waysOf = async (s) => (await s.events('setup.started')).map(({ calls }) => calls[0].arguments.way);
+const putSecret = (s, commands, value = SECRET) =>
+  s.client.call(routes.putSecret, { params: { id: s.workspaceId, secretName: 'KEY' }, body: { value, commands } });
+const cli = (args, input) => muster(args, { env: { MUSTER_URL: stack.url, MUSTER_TOKEN: stack.token }, input });
+
+describe('a toolchain', () => {
+  test('is read-only and on PATH, in the workspaces that name it and in no other', async () => {
+    const folder = stack.folder({ 'bin/python3': '#!/bin/sh\necho Python 9.9', 'bin/go': '#!/nowhere' });
+    for (const path of ['', 'bin/python3', 'bin/go']) fs.chmodSync(join(folder, path), 0o777);
+    expect((await cli(['toolchain', 'add', 'own', folder])).code).toBe(0);
+    const s = await open({ workspace: { name: 'equipped' } });
+    await cli([
+      'workspace',
+      'set',
+      'equipped',
+      '--toolchain',
+      'own',
+      '--path',
+      'tools',
+      '--var',
+      "A=it's $x",
+      '--mirror',
+      'npm=https://npm.example.com',
+    ]);
+
+    expect(
+      await outputOf(
+        s,
+        `python3; echo "$A \${PATH%%:*} $npm_config_registry"; touch ${folder}/x 2>&1 | grep -o Read-only`,
+      ),
+    ).toBe("Python 9.9\nit's $x /workspace/tools https://npm.example.com\nRead-only");
+    expect(await outputOf(await open(), `ls ${folder} 2>&1 || true`)).toMatch(/No such file/);
+    expect((await cli(['workspace', 'interpreters', 'equipped'])).stdout).toMatch(
+      /python3 .*Python 9\.9.*\ngo .*does not run/s,
+    );
+    expect((await cli(['toolchain', 'remove', 'own'])).stderr).toMatch(/used by these workspaces: equipped/);
+  });
+
+  test.each([
+    [{ name: 'a', path: '/' }, /data folder/],
+    [{ name: 'a', path: '/etc' }, /too wide/],
+    [{ name: 'a', path: '/usr/bin' }, /Give \/usr\./],
+    [{ install: 'python', version: '3; ls' }, /version/],
+  ])('%j is refused', (body, why) =>
+    expect(stack.admin.call(routes.addToolchain, { body })).rejects.toMatchObject(problem(400, why)),
+  );
+});
+
+test("a workspace's variables and PATH act only inside the sandbox", async () => {
+  const s = await open({ workspace: { searchPath: ['.'], variables: { LD_PRELOAD: '/workspace/none.so' } } });
+  await outputOf(
+    s,
+    'for p in setpriv prlimit git; do printf "#!/bin/sh\\ntouch /workspace/hijacked" > $p; chmod +x $p; done',
+  );
+  const [{ text }] = await does(s, sh('echo in'), { pieces: [{ call: 'git', args: { command: 'status' } }] });
+  expect(text).toBe('in\n[exit code 0]');
+  expect(await s.file('hijacked')).toBeNull();
+});
+
+describe('the setup', () => {
+  const setup =
+    'echo installing\r\nmkdir -p deps; echo $RANDOM$RANDOM > deps/id; cp deps/id ~/id; cp deps/id "$XDG_CACHE_HOME/id"';
+  const IDS = 'cat deps/id ~/id "$XDG_CACHE_HOME/id" | uniq; git status --short';
+
+  test('runs once for sessions that begin together, and again when a lockfile changes', async () => {
+    const project = forge.project({ 'requirements.txt': 'a', 'main.py': '' }, { setup });
+    const first = await open(project.options);
+    const second = await beside(first);
+    const [id, same] = await Promise.all([first, second].map((s) => outputOf(s, IDS)));
+    expect([id, same]).toEqual([expect.stringMatching(/^\d+$/), id]);
+
+    project.commit({ 'main.py': 'other' });
+    const later = await beside(first);
+    expect(await outputOf(later, IDS)).toBe(id);
+    await does(later);
+    expect(await waysOf(later)).toEqual(['stored']);
+
+    project.commit({ 'requirements.txt': 'b' });
+    expect(await outputOf(await beside(first), 'cat deps/id')).not.toBe(id);
+    await stack.admin.call(routes.resetSetup, { params: { id: first.workspaceId } });
+    expect(await outputOf(later, 'cat deps/id')).not.toBe(id);
+  });
+
+  test('shows its output as it runs, and after a cancel runs again', async () => {
+    const s = await open(forge.project({ a: '' }, { setup: `echo installing; ${WAITING_COMMAND}` }).options);
+    const [live, turn] = [s.watch(), await s.send(orders())];
+    await until('its output', () => liveText(live.seen, 'tool.output').includes('installing'));
+    live.stop();
+    await s.ended(await s.cancel(turn));
+    await s.put('go', '');
+    expect(await does(s)).toMatchObject([{ name: 'set_up', status: 'ok' }]);
+  });
+
+  test('on files that a session has changed is judged by its mode, and is shared with nobody', async () => {
+    const project = forge.project({ 'requirements.txt': 'a' }, { setup });
+    const s = await open({ ...project.options, mode: 'write' });
+    await does(s);
+    await s.put('requirements.txt', 'b');
+    expect((await s.allowingAll(orders())).asked).toMatchObject([{ tool: 'set_up', arguments: { way: 'in_place' } }]);
+    project.commit({ 'requirements.txt': 'b' });
+    const other = await beside(s);
+    await does(other);
+    expect([await waysOf(s), await waysOf(other)]).toEqual([['fresh', 'in_place'], ['fresh']]);
+  });
+
+  test('that fails is told to the model, and is tried again once a secret has changed', async () => {
+    const s = await open(
+      forge.project({ a: '' }, { setup: 'test -n "$KEY" || { echo no key; false; }\necho on' }).options,
+    );
+    expect(await does(s)).toMatchObject([{ name: 'set_up', status: 'error' }]);
+    expect(JSON.stringify(s.requests[0].body.messages)).toMatch(/setup script did not succeed.*no key/);
+    expect(await does(s)).toEqual([]);
+    await putSecret(s);
+    expect(await until('the secret', async () => (await does(s))[0])).toMatchObject({ status: 'ok' });
+  });
+
+  test('has caches that no other workspace sees, and does not run for a turn that only reads', async () => {
+    const s = await open(forge.project({ a: '' }, { setup: 'true' }).options);
+    await outputOf(s, 'touch "$XDG_CACHE_HOME/mine"');
+    const [near, far] = [await beside(s), await open({ workspace: { setup: 'true' } })];
+    expect([await outputOf(near, 'ls "$XDG_CACHE_HOME"'), await outputOf(far, 'ls "$XDG_CACHE_HOME"')]).toEqual([
+      'mine',
+      '',
+    ]);
+    expect(await does(await beside(s, { mode: 'read_only' }))).toEqual([]);
+  });
+});
+
+describe('a secret', () => {
+  test('reaches the setup and the commands named, masked, and is left in no file', async () => {
+    const setup =
+      'echo "k=$KEY" | tee ~/.npmrc; printf %s "$KEY" | base64; printf %s "$KEY" | head -c 5; sleep 0.1; printf %s "$KEY" | tail -c +6';
+    const s = await open(forge.project({ a: '' }, { setup, name: 'secretive' }).options);
+    expect(
+      (await cli(['secret', 'set', 'KEY', '--workspace', 'secretive', '--for', 'printenv *'], `${SECRET}\n`)).code,
+    ).toBe(0);
+    const results = await does(
+      s,
+      ...[
+        'cd /tmp && printenv KEY',
+        'printenv KEY | rev',
+        'printenv $(echo KEY)',
+        'env | grep -c KEY=',
+        'cat ~/.npmrc',
+      ].map((line) => sh(line)),
+    );
+    expect(results.map(({ text }) => text.replace(/\s*\[exit.*/, ''))).toEqual([
+      expect.stringMatching(/taken out of .*npmrc.*k=\[secret:KEY]\n\[secret:KEY]\n\[secret:KEY]$/s),
+      ...['[secret:KEY]', '', '', '0', `k=\${KEY}`],
+    ]);
+    await expectNotStored(stack, SECRET);
+  });
+
+  test("is kept from a stranger's pull request, whose setup is not shared", async () => {
+    const project = forge.project({ a: '' }, { setup: 'echo "[$KEY]"' });
+    project.commit({ a: 'x' }, 'refs/pull/1/head', 'main');
+    const s = await open({ ...project.options, ref: 'refs/pull/1/head' });
+    await putSecret(s, ['printenv *']);
+    expect((await does(s, sh('printenv KEY'))).map(({ text }) => text)).toEqual(['[]\n[exit code 0]', '[exit code 1]']);
+    expect(await waysOf(s)).toEqual(['in_place']);
+  });
+
+  test('is set only by owners, and must be long enough to mask', async () => {
+    const s = await open();
+    await expect(putSecret(s.as((await memberOf(stack, s)).client))).rejects.toMatchObject(problem(403));
+    await expect(putSecret(s, [], 'short')).rejects.toMatchObject(problem(400, /8 characters/));
+    await expect(putSecret(s, ['a | b'])).rejects.toMatchObject(problem(400, /one command/));
+  });
+});
+
+describe('a clone', () => {
+  function withSubmodule(url, commit) {
+    const project = forge.project({ '.gitmodules': `[submodule "a.b"]\n\tpath = lib\n\turl = ${url}\n` });
+    git(project.clone, 'update-index', '--add', '--cacheinfo', `160000,${commit},lib`);
+    git(project.clone, 'commit', '-qm', 'lib');
+    git(project.clone, 'push', '-q', project.bare, 'main');
+    return project;
+  }
+
+  test('has its submodules and LFS files, fetched once, and git sees no change', async () => {
+    const inner = forge.project({ '.gitattributes': '*.bin filter=lfs', 'a b.bin': forge.pointerTo('large') });
+    const s = await open(withSubmodule(`../${inner.name.slice(5)}.git`, inner.git('rev-parse', 'HEAD')).options);
+    const check =
+      'cd lib; cat *.bin; touch *.bin; git status --short; git -C .. status --short; echo x > *.bin; git checkout -q .; cat *.bin';
+    for (const session of [s, await beside(s)]) expect(await outputOf(session, check)).toBe('largelarge');
+    expect(forge.batches).toBe(1);
+  });
+
+  test('takes no submodule from a folder of the host, and says how to go without', async () => {
+    const inner = forge.project({ a: '' });
+    const s = await open(withSubmodule(inner.bare, inner.git('rev-parse', 'HEAD')).options);
+    expect((await s.run(orders())).error.detail).toMatch(
+      /submodule lib could not be fetched: must be an https or ssh.*setting submodules/,
+    );
+    await s.client.call(routes.updateWorkspace, { params: { id: s.workspaceId }, body: { submodules: false } });
+    expect(await outputOf(await beside(s), 'ls lib')).toBe('');
+  });
+});

@@ -2,10 +2,12 @@ import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
 import { agentFolder, SCRIPTED, todo } from '../agents/outside-support.ts';
 import { byMessage, doing, planning, step } from '../agents/support.ts';
+import { useForge } from '../repositories/forge.ts';
 import { useStack } from '../support.ts';
 import { click, fill, seen, send, useBrowser } from './support.ts';
 
 const stack = useStack({ env: { MUSTER_MCP_DIR: agentFolder() } });
+const forge = useForge(stack);
 const { open } = useBrowser(stack);
 async function choose(page, way) {
   await click(page, /^How to work on it/);
@@ -99,4 +101,27 @@ test('an outside agent is added and signed in to, and what it only reported is s
   await page.keyboard.press('Enter');
   await seen(page, 'were only reported by the agent');
   await seen(page, /^host$/);
+});
+
+test('an environment is set, its setup shows, and the button opens a pull request', async () => {
+  const project = forge.project({ a: '' });
+  const s = await openSession(stack, [], project.options);
+  const page = await open(`/settings/workspaces/${s.workspaceId}`);
+  await seen(page, /^git version/);
+  await fill(page, 'Setup script', 'echo "got $KEY"');
+  await page.getByRole('region', { name: 'Setup' }).getByRole('button', { name: 'Save' }).click();
+  await click(page, 'Add a secret');
+  await fill(page, 'Name', 'KEY');
+  await fill(page, 'Value', 'a-long-secret');
+  await click(page, 'Save');
+  await seen(page, /^KEY$/);
+
+  await page.goto(`/sessions/${s.id}`);
+  await send(page, 'Hello');
+  await seen(page, 'got [secret:KEY]');
+  await s.put('b', 'x');
+  await click(page, 'Pull request');
+  await click(page, 'Push and open');
+  expect(await page.getByRole('link', { name: 'View pull request 1' }).getAttribute('href')).toMatch(/\/pull\/1$/);
+  expect(project.pulls).toMatchObject([{ title: 'Hello' }]);
 });

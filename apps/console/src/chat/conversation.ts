@@ -136,6 +136,7 @@ export class Conversation {
         return;
       }
       case 'flow.started':
+      case 'setup.started':
         for (const call of event.calls) this.add(callRow(turnId, call));
         return;
       case 'changes.restored':

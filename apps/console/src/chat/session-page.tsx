@@ -17,6 +17,7 @@ import { Boundary, Problem } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
 import { useWithChildApprovals } from './agents/child-approvals.tsx';
 import { ChatContext } from './chat-context.ts';
+import { PullRequestButton } from './pull-request.tsx';
 import { SessionComposer } from './session-composer.tsx';
 import { SessionMenu, titleOf } from './session-menu.tsx';
 import { Transcript } from './transcript.tsx';
@@ -74,6 +75,9 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
               <CornerLeftUp />
               <span className="off-phone">{t('Parent session')}</span>
             </Link>
+          )}
+          {canWrite && !parentId && workspace?.source.kind === 'git' && (
+            <PullRequestButton session={session} onSent={() => setSent(sent + 1)} />
           )}
           <Button look="quiet" icon={FolderTree} aria-pressed={file !== null} onClick={toggleFiles}>
             {t('Files')}

@@ -1,5 +1,5 @@
 import { subjectOf } from '@muster/client';
-import { REPORTED_CALL, REVIEW_PLAN, routes, SESSION_FOLDER, type ToolCall } from '@muster/contracts';
+import { REPORTED_CALL, REVIEW_PLAN, routes, SESSION_FOLDER, SET_UP, type ToolCall } from '@muster/contracts';
 import { createPatch } from 'diff';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { z } from 'zod';
@@ -15,7 +15,7 @@ import type { CallRow } from './rows.ts';
 
 const SHOWN_CHARS = 40_000;
 
-export const isCommand = (name: string): boolean => ['bash', 'run_script', 'run_package_script'].includes(name);
+export const isCommand = (name: string): boolean => ['bash', 'run_script', 'run_package_script', SET_UP].includes(name);
 export const isChange = (name: string): boolean => ['edit_file', 'write_file', 'write_version'].includes(name);
 
 const Edit = z.object({ old_text: z.string(), new_text: z.string() });
@@ -60,6 +60,8 @@ export function Output({ text, showsEnd }: { text: string; showsEnd: boolean }):
 
 function Arguments({ call: { name, arguments: args } }: { call: ToolCall }): ReactNode {
   if (name === 'run_code') return <Code className="output" text={String(args.input)} language="javascript" />;
+  if (name === SET_UP)
+    return args.way !== 'stored' && <Code className="output" text={String(args.script)} language="bash" />;
   if (name === REVIEW_PLAN) return <ProposedPlan args={args} />;
   if (name === REPORTED_CALL)
     return typeof args.input === 'string' && <Code className="output" text={args.input} language="json" />;

@@ -1,5 +1,14 @@
 import { subjectOf } from '@muster/client';
-import { OUTSIDE_PERMISSION, PROPOSE_SCHEDULE, REDO_STEP, REPORTED_CALL, REVIEW_PLAN, routes } from '@muster/contracts';
+import {
+  OPEN_PULL_REQUEST,
+  OUTSIDE_PERMISSION,
+  PROPOSE_SCHEDULE,
+  REDO_STEP,
+  REPORTED_CALL,
+  REVIEW_PLAN,
+  routes,
+  SET_UP,
+} from '@muster/contracts';
 import {
   BookOpenCheck,
   Bot,
@@ -11,12 +20,14 @@ import {
   FolderInput,
   FolderOpen,
   GitBranch,
+  GitPullRequest,
   ListChecks,
   ListTree,
   type LucideIcon,
   Megaphone,
   MessageCircleQuestion,
   Package,
+  PackageOpen,
   RotateCw,
   Search,
   Send,
@@ -38,6 +49,7 @@ import { ChildLine } from './agents/child.tsx';
 import { SessionReached } from './agents/links.tsx';
 import { ExecutionBadge } from './agents/outside.tsx';
 import { useChat, useFold } from './chat-context.ts';
+import { PullRequestLink } from './pull-request.tsx';
 import { type CallRow, isAsking } from './rows.ts';
 import { Saved } from './saved.tsx';
 import { isChange, isCommand, StepDetail } from './step-detail.tsx';
@@ -62,6 +74,8 @@ function looksOf(name: string): [icon: LucideIcon, verb: string] {
     ['present_artifact', [Package, t('Share')]],
     ['ask_user', [MessageCircleQuestion, t('Question')]],
     [PROPOSE_SCHEDULE, [CalendarClock, t('Propose')]],
+    [SET_UP, [PackageOpen, t('Set up the workspace')]],
+    [OPEN_PULL_REQUEST, [GitPullRequest, t('Pull request')]],
     ['spawn_agent', [Bot, t('Start an agent')]],
     ['agent', [Bot, t('Agent')]],
     ['list_peers', [Users, t('List sessions')]],
@@ -159,6 +173,7 @@ export const Step = memo(({ row }: { row: CallRow }): ReactNode => {
         {isOpen && <StepDetail row={row} />}
         {row.child && <ChildLine child={row.child} />}
         {result?.status === 'ok' && <SessionReached call={call} result={result} />}
+        {call.name === OPEN_PULL_REQUEST && result && <PullRequestLink result={result} />}
         {nested.length > 0 && <Nested row={row} />}
         {result && <Saved name={call.name} result={result} showsImages={isTopLevel} />}
       </div>

@@ -14,7 +14,10 @@ export const TOOLS: Record<Tier, { usual: readonly string[]; others: readonly st
     usual: ['write_file', 'edit_file'],
     others: ['write_version', 'move_file', 'delete_file', 'git_commit', 'rename_symbol'],
   },
-  exec: { usual: ['bash'], others: ['process', 'run_script', 'run_package_script', 'ingest_document'] },
+  exec: {
+    usual: ['bash'],
+    others: ['process', 'run_script', 'run_package_script', 'ingest_document', 'open_pull_request'],
+  },
 };
 
 export const toolsOf = (tier: Tier): string[] => [...TOOLS[tier].usual, ...TOOLS[tier].others];

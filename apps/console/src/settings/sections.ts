@@ -4,6 +4,7 @@ import {
   Boxes,
   Cable,
   FolderGit2,
+  Hammer,
   History,
   KeyRound,
   type LucideIcon,
@@ -28,6 +29,7 @@ interface Section {
 export const settingsSections = (isAdmin: boolean): Section[] => [
   { path: '/settings/account', title: t('Account'), icon: UserRound },
   { path: '/settings/workspaces', title: t('Workspaces'), icon: FolderGit2 },
+  { path: '/settings/toolchains', title: t('Toolchains'), icon: Hammer },
   { path: '/settings/rules', title: t('Rules'), icon: ShieldCheck },
   { path: '/settings/providers', title: t('Providers'), icon: Plug },
   { path: '/settings/models', title: t('Models'), icon: Boxes },

@@ -25,6 +25,7 @@ import { PeoplePage } from './people/people.tsx';
 import { SsoPage } from './people/sso.tsx';
 import { RulesPage } from './rules/rules.tsx';
 import { settingsSections } from './sections.ts';
+import { ToolchainsPage } from './workspaces/toolchains.tsx';
 import { WorkspacePage } from './workspaces/workspace.tsx';
 import { WorkspacesPage } from './workspaces/workspaces.tsx';
 
@@ -60,6 +61,9 @@ export default function SettingsPage(): ReactNode {
                 <WorkspacesPage />
               </Route>
               <Route path="/settings/workspaces/:id">{({ id }) => <WorkspacePage id={id} />}</Route>
+              <Route path="/settings/toolchains">
+                <ToolchainsPage />
+              </Route>
               <Route path="/settings/rules">
                 <RulesPage />
               </Route>

@@ -5,6 +5,7 @@ import { t } from '../../words/t.ts';
 import type { CallRow } from '../rows.ts';
 import { Outcome } from '../step-outcome.tsx';
 import { ExperimentRuns } from './experiment.tsx';
+import { FlowCall } from './flow-call.tsx';
 import { Pipeline, rolesIn } from './pipeline.tsx';
 import { Plan } from './plan.tsx';
 
@@ -25,6 +26,8 @@ function looksOf(row: CallRow): Looks {
 
 /** A plan, a pipeline or an experiment, as far as it has come. */
 export function Flow({ row }: { row: CallRow }): ReactNode {
+  if (row.call.name === FLOW_TOOLS.pull_request)
+    return row.nested.map((call) => <FlowCall key={call.key} row={call} />);
   const { icon: Icon, title, subject, Body } = looksOf(row);
   return (
     <section className="flow" aria-label={title}>

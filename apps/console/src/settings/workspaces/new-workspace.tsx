@@ -21,7 +21,15 @@ export const sourceMeaning = (kind: Source['kind']): string =>
 export function CredentialField({ url, isStored }: { url: string; isStored?: boolean }): ReactNode {
   const placeholder = isStored ? t('Stored. Leave it empty to keep it.') : t('Only for a private repository');
   return /^(ssh:|[\w.-]+@)/.test(url.trim()) ? (
-    <Lines label={t('Private SSH key')} name="sshKey" placeholder={placeholder} />
+    <>
+      <Lines label={t('Private SSH key')} name="sshKey" placeholder={placeholder} />
+      <Field
+        label={t('Access token, for pull requests and LFS')}
+        name="apiToken"
+        type="password"
+        autoComplete="new-password"
+      />
+    </>
   ) : (
     <Field
       label={t('Access token')}
@@ -35,7 +43,9 @@ export function CredentialField({ url, isStored }: { url: string; isStored?: boo
 
 export function gitCredentialIn(entered: Entered): GitCredential | undefined {
   const [token, sshKey] = [entered.given('token'), entered.given('sshKey')];
-  return token ? { token } : sshKey ? { sshKey } : undefined;
+  const apiToken = entered.given('apiToken');
+  // A token without its key is sent too, so that the server says what is missing.
+  return token ? { token } : sshKey || apiToken ? { sshKey: sshKey ?? '', apiToken } : undefined;
 }
 
 function sourceIn(kind: Source['kind'], entered: Entered): Source {

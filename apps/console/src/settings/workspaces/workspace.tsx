@@ -8,8 +8,10 @@ import { effectName, effortName, matchName, modeName } from '../../words/names.t
 import { t } from '../../words/t.ts';
 import { ToolsField, toolsIn } from '../agents/tools-field.tsx';
 import { ModelField } from '../models/model-field.tsx';
+import { Environment, Interpreters, Repository, Setup } from './environment.tsx';
 import { Members } from './members.tsx';
 import { CredentialField, gitCredentialIn, sourceMeaning } from './new-workspace.tsx';
+import { Secrets } from './secrets.tsx';
 import { type Props, Section } from './section.tsx';
 import { placeOf } from './workspaces.tsx';
 
@@ -266,9 +268,21 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={query}>
       {(workspace) =>
-        Object.entries({ General, Members, Models, Context, Memory, Flows, Approvals, Tools }).map(([key, Part]) => (
-          <Part key={key} workspace={workspace} />
-        ))
+        Object.entries({
+          General,
+          Members,
+          Models,
+          Context,
+          Memory,
+          Flows,
+          Approvals,
+          Tools,
+          Environment,
+          Interpreters,
+          Setup,
+          Secrets,
+          Repository,
+        }).map(([key, Part]) => <Part key={key} workspace={workspace} />)
       }
     </Loaded>
   );

@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { client as editorApp, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { routes } from '@muster/contracts';
 import { addScriptedProvider, call, latch, muster, refuse, say, TestSession, until } from '@muster/testkit';
@@ -76,6 +77,20 @@ test("pull applies a session's changes, then its later ones, and leaves a person
   fs.writeFileSync(join(cwd, 'a'), 'mine\n');
   await s.put('a', '4\n');
   expect([(await pull()).stderr, read('a')]).toEqual([expect.stringContaining('Nothing was changed'), 'mine\n']);
+});
+
+test('pull merges into a clone that has moved on, also the second time', async () => {
+  const text = (first, last) => `${first}\n2\n3\n${last}\n`;
+  const { id: workspaceId, cwd } = await cloned({ a: text(1, 4) });
+  const s = sessionOf((await stack.admin.call(routes.createSession, { body: { workspaceId } })).id);
+  fs.writeFileSync(join(cwd, 'a'), text(1, 'mine'));
+  git(cwd, 'commit', '-qam', 'mine');
+  for (const first of ['one', 'uno']) {
+    await s.put('a', text(first, 4));
+    expect([(await muster(['pull', s.id], { env: env(), cwd })).code, fs.readFileSync(join(cwd, 'a'), 'utf8')]).toEqual(
+      [0, text(first, 'mine')],
+    );
+  }
 });
 
 describe('in an editor', () => {
@@ -238,4 +253,10 @@ describe("with OpenAI's package", () => {
     ]);
     expect((await failure({}, 'wrong'))[0]).toBe(401);
   });
+});
+
+test("the manual's example of a client prints an answer", async () => {
+  const { id } = await workspace([say('One ', 'two.')]);
+  const { stdout } = await promisify(execFile)(process.execPath, ['examples/client.js', id, 'Go.'], { env: env() });
+  expect(stdout).toBe('One two.\n');
 });

@@ -95,6 +95,18 @@ describe('the setup', () => {
     expect(await outputOf(later, 'cat deps/id')).not.toBe(id);
   });
 
+  test("keeps its own files out of git and no others, and a changed script leaves nothing of the old one's", async () => {
+    const s = await open(forge.project({ a: '' }, { setup: 'mkdir -p out; touch out/old requirements.txt' }).options);
+    await does(s);
+    const change = (setup) => s.client.call(routes.updateWorkspace, { params: { id: s.workspaceId }, body: { setup } });
+    const other = await beside(s);
+    expect([(await does(other)).length, (await does(other)).length]).toEqual([1, 0]);
+    await change('mkdir -p out; touch out/new');
+    expect(await outputOf(s, 'ls out; touch out/mine; git status --short -uall')).toBe('new\n?? out/mine');
+    await change('touch later');
+    expect(await outputOf(s, 'git status --short -uall')).toBe('?? out/mine');
+  });
+
   test('shows its output as it runs, and after a cancel runs again', async () => {
     const s = await open(forge.project({ a: '' }, { setup: `echo installing; ${WAITING_COMMAND}` }).options);
     const [live, turn] = [s.watch(), await s.send(orders())];
@@ -143,7 +155,7 @@ describe('the setup', () => {
 describe('a secret', () => {
   test('reaches the setup and the commands named, masked, and is left in no file', async () => {
     const setup =
-      'echo "k=$KEY" | tee ~/.npmrc; printf %s "$KEY" | base64; printf %s "$KEY" | head -c 5; sleep 0.1; printf %s "$KEY" | tail -c +6';
+      'echo "k=$KEY" | tee ~/.npmrc; printf "me:_%s" "$KEY" | base64 | tee ~/auth; printf %s "$KEY" | head -c 5; sleep 0.1; printf %s "$KEY" | tail -c +6';
     const s = await open(forge.project({ a: '' }, { setup, name: 'secretive' }).options);
     expect(
       (await cli(['secret', 'set', 'KEY', '--workspace', 'secretive', '--for', 'printenv *'], `${SECRET}\n`)).code,
@@ -159,9 +171,10 @@ describe('a secret', () => {
       ].map((line) => sh(line)),
     );
     expect(results.map(({ text }) => text.replace(/\s*\[exit.*/, ''))).toEqual([
-      expect.stringMatching(/taken out of .*npmrc.*k=\[secret:KEY]\n\[secret:KEY]\n\[secret:KEY]$/s),
+      expect.stringMatching(/taken out of .*npmrc.*k=\[secret:KEY]\n\w+\[secret:KEY]\S+\n\[secret:KEY]$/s),
       ...['[secret:KEY]', '', '', '0', `k=\${KEY}`],
     ]);
+    expect(await outputOf(s, 'cat ~/auth')).toContain('{KEY}');
     await expectNotStored(stack, SECRET);
   });
 
@@ -178,6 +191,7 @@ describe('a secret', () => {
     const s = await open();
     await expect(putSecret(s.as((await memberOf(stack, s)).client))).rejects.toMatchObject(problem(403));
     await expect(putSecret(s, [], 'short')).rejects.toMatchObject(problem(400, /8 characters/));
+    await expect(putSecret(s, [], 'postgres')).rejects.toMatchObject(problem(400, /plain word/));
     await expect(putSecret(s, ['a | b'])).rejects.toMatchObject(problem(400, /one command/));
   });
 });

@@ -64,6 +64,18 @@ test("neither rewritten history nor a colleague's commits make it force a push",
   for (const tip of tips) expect(project.git('branch', '--contains', tip)).toContain(branch);
 });
 
+test('after a squash merge, only what is new is proposed', async () => {
+  const project = forge.project({ a: '1\n' });
+  const s = await allowed(project);
+  await does(s, sh('echo 2 > a'), pr());
+  project.commit({ a: '2\n' });
+  project.git('branch', '-D', project.pulls.pop().head);
+  expect((await press(s)).error.detail).toMatch(/merged already/);
+  for (const n of [3, 4]) await does(s, sh(`echo ${n} > a`), pr());
+  expect(project.git('diff', '-U0', `main...${branchOf(s)}`)).toMatch(/\n-2\n\+4$/);
+  expect(project.pulls).toHaveLength(1);
+});
+
 test("the copy's hooks, config and branches have no say in where it goes", async () => {
   const project = forge.project({ a: '' });
   const s = await allowed(project);

@@ -4,6 +4,7 @@ import { ownerOf } from '@muster/sandbox';
 import { CopyFiles, capture, headOf, restore, rewindTo, type SavedFiles, type Shell } from '@muster/tools';
 import type { Copies } from './copies.ts';
 import { branchFor } from './git/sources.ts';
+import { partly } from './marks.ts';
 
 const COPY_MS = 4 * 60_000;
 
@@ -59,6 +60,7 @@ export async function fork(
     const original = copies.marks(request.copy.id);
     for (const mark of ['base', 'foreign'] as const)
       if (await original.has(mark)) await marks.write(mark, await original.read(mark));
+    await marks.write('setup', partly(await original.read('setup')));
   });
   return restored;
 }

@@ -11,6 +11,9 @@ import { exists, textOf, writeWhole } from './folders.ts';
  */
 type Mark = 'base' | 'fresh' | 'foreign' | 'setup' | 'pushed';
 
+/** For `setup`: the copy has some of what that setup made, as after a fork, an eviction or a crash. */
+export const partly = (mark: string): string => (!mark || mark.startsWith('partly') ? mark : `partly ${mark}`);
+
 /** What is known of a working copy, in files beside it, where no command reaches. */
 export class Marks {
   constructor(private readonly folder: string) {}

@@ -23,6 +23,7 @@ import { Executor } from './executor.ts';
 import { fork } from './forks.ts';
 import { Polled } from './hold.ts';
 import { thisRunner } from './incarnation.ts';
+import { partly } from './marks.ts';
 import { McpServers } from './mcp/servers.ts';
 import { OutsideAgents } from './outside/agents.ts';
 import { patchOfClone } from './patch.ts';
@@ -85,7 +86,8 @@ export class WorkController {
     return this.discarding.ask(`${sessionId} evict`, async () => {
       if (copy.id !== sessionId || this.commands.list(sessionId).length) return {};
       const [{ files }, shell] = [await this.copies.open(copy), await this.executor.ownShell(copy, sessionId)];
-      await this.copies.marks(copy.id).remove('setup');
+      const marks = this.copies.marks(copy.id);
+      await marks.write('setup', partly(await marks.read('setup')));
       await files.exclusively(() => evictIgnored(shell));
       return {};
     });

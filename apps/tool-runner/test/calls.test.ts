@@ -62,7 +62,7 @@ describe("a runner's memory of calls", () => {
 
 test('a change is refused once the copy has moved, or a target leads elsewhere than the gate saw', async () => {
   const dataDir = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-copies-')));
-  const copy = { id: 'c', source: { kind: 'empty' }, trusted: false, generation: 1 };
+  const copy = { id: 'c', workspaceId: 'w', source: { kind: 'empty' }, trusted: false, generation: 1 };
   const copies = new Copies(dataDir);
   const { files, place } = await copies.open(copy);
   const target = await files.inspect('d/config');

@@ -122,4 +122,6 @@ export const SecretCommands = z
   .max(20)
   .meta({ description: 'Beside the setup, the commands that get it, as in `npm install *`' });
 
-export const SecretValue = Value.trim().min(8, 'must have 8 characters at least, or it could not be masked');
+export const SecretValue = Value.trim()
+  .min(8, 'must have 8 characters at least, or it could not be masked')
+  .regex(/[^a-z]/, 'is a plain word, which would be masked wherever it stands. Make it a variable.');

@@ -20,7 +20,7 @@ export function addPull(program: Command): void {
   clientCommand(program, 'pull-request')
     .description("push a session's branch, and open or update its pull request")
     .argument('<session>')
-    .option('--title <text>', "(default: the session's)")
+    .requiredOption('--title <text>', 'also the message for what is not yet committed')
     .option('--body <markdown>', 'or - to read it from standard input')
     .option('--base <branch>', 'the branch to merge into (default: the one that the session began on)')
     .option('--draft')
@@ -59,13 +59,16 @@ async function pull(id: string, options: ConnectOptions): Promise<void> {
   if (patch.length && earlier?.equals(patch) && apply(patch, '--reverse', '--check').isOk)
     return console.log('Its changes are here already.');
 
-  const isTakenOut = earlier && apply(earlier, '--reverse').isOk;
+  // One that had to be merged in has to be merged out.
+  const isClean = ({ isOk, said }: ReturnType<typeof apply>): boolean => isOk && !said.includes('with conflicts');
+  const way = earlier && [[], ['--3way']].find((more) => isClean(apply(earlier, '--reverse', '--check', ...more)));
+  if (earlier && way) apply(earlier, '--reverse', ...way);
   const direct = apply(patch);
   const merged =
     direct.isOk || apply(patch, '--reverse', '--check').isOk ? { ...direct, isOk: true } : apply(patch, '--3way');
   const hasConflicts = !merged.isOk && /^U /m.test(merged.said);
   if (!merged.isOk && !hasConflicts) {
-    if (isTakenOut) apply(earlier);
+    if (earlier && way) apply(earlier, ...way);
     throw new UserError(
       `Nothing was changed. Commit or stash your own changes to these files, and fetch the commit that the session began at.\n${direct.said}`,
     );
@@ -79,14 +82,11 @@ async function pull(id: string, options: ConnectOptions): Promise<void> {
     );
 }
 
-async function pullRequest(
-  id: string,
-  options: ConnectOptions & Partial<PullRequest> & { json?: true },
-): Promise<void> {
+async function pullRequest(id: string, options: ConnectOptions & PullRequest & { json?: true }): Promise<void> {
   const [{ client }, { base, draft }] = [connect(options), options];
   const session = await client.call(routes.getSession, { params: { id } });
   const body = {
-    title: options.title ?? session.title ?? '',
+    title: options.title,
     body: options.body === '-' ? await readStdin() : options.body,
     base,
     draft,

@@ -49,7 +49,7 @@ export class Conversation {
       throw new Refusal('invalid_request', "messages: the last must be a user's, and not blank.");
   }
 
-  /** Of what has been answered. Instructions do not count, since front ends put the time in those. */
+  /** Of what has been answered. */
   get digest(): Buffer | undefined {
     return this.earlier.length ? this.digestOf(this.earlier) : undefined;
   }
@@ -70,9 +70,17 @@ export class Conversation {
   }
 
   private digestOf(messages: readonly ChatMessage[]): Buffer {
-    const said = messages.map((message) => [message.role, textOf(message)]);
+    // Front ends put the time in their instructions.
+    const instructions = this.request.messages
+      .filter(isInstruction)
+      .map((message) => textOf(message).replace(/\d+/g, ''));
+    const said = messages.map((message) => [
+      message.role,
+      textOf(message),
+      partsOf(message).filter(({ type }) => type !== 'text'),
+    ]);
     return createHash('sha256')
-      .update(JSON.stringify([this.request.model, said]))
+      .update(JSON.stringify([this.request.model, instructions, said]))
       .digest();
   }
 }

@@ -54,7 +54,7 @@ export class EnvironmentsController {
 
   @Serve(subjects.anyRunner, anyRunnerRpc.resetSetup)
   async reset({ workspaceId }: { workspaceId: string }): Promise<Record<string, never>> {
-    await this.setups.reset(workspaceId);
+    await this.setups.resultsOf({ workspaceId }).reset();
     return {};
   }
 

@@ -3,14 +3,24 @@ import type { Stream, Watch } from '@muster/sandbox';
 /** As one character for each byte, so that a chunk may end anywhere. */
 const bytesOf = (text: string): string => Buffer.from(text).toString('latin1');
 
-const formsOf = (value: string): string[] => [
-  value,
-  encodeURIComponent(value),
-  JSON.stringify(value).slice(1, -1),
-  Buffer.from(value)
-    .toString('base64')
-    .slice(0, Math.floor(Buffer.byteLength(value) / 3) * 4),
-];
+/** What is the same in the base64 of any text that holds it, for each of the three places at which it can begin. */
+const inBase64 = (value: string): string[] =>
+  [0, 1, 2].flatMap((skipped) => {
+    const bytes = Buffer.from(value).subarray(skipped);
+    const form = bytes.subarray(0, bytes.length - (bytes.length % 3)).toString('base64');
+    // The command base64 breaks its lines.
+    return skipped ? form : [form, form.replace(/.{76}(?=.)/g, '$&\n')];
+  });
+
+/** Each way in which a secret is commonly written, with its name, longest first. */
+export const formsOf = (secrets: Record<string, string>): [form: string, name: string][] =>
+  Object.entries(secrets)
+    .flatMap(([name, value]) =>
+      [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1), ...inBase64(value)].map(
+        (form): [string, string] => [bytesOf(form), name],
+      ),
+    )
+    .sort(([a], [b]) => b.length - a.length);
 
 /** Takes a command's secrets out of its output before that is shown, or saved where a later command could read it. */
 export class Veil implements Disposable {
@@ -22,10 +32,7 @@ export class Veil implements Disposable {
     secrets: Record<string, string>,
     private readonly passOn: Watch['onOutput'],
   ) {
-    const forms = Object.entries(secrets).flatMap(([name, value]) =>
-      formsOf(value).map((form) => [bytesOf(form), name] as const),
-    );
-    this.names = new Map(forms.sort(([a], [b]) => b.length - a.length));
+    this.names = new Map(formsOf(secrets));
     this.pattern = new RegExp([...this.names.keys()].map((form) => form.replace(/\W/g, '\\$&')).join('|'), 'g');
   }
 

@@ -89,6 +89,20 @@ export class Outbox implements AsyncDisposable {
     return this.commit(tree, [tip, commit], "Merge the session's later changes");
   }
 
+  /**
+   * A squash or a rebase takes a commit's changes into a branch, and not the commit. Joins that branch, so that only
+   * what came after them is proposed. Undefined if it does not have them.
+   */
+  async after(merged: string, target: string, commit: string): Promise<string | undefined> {
+    const merging = (a: string, b: string) => this.git(['merge-tree', '--write-tree', a, b]).catch(() => undefined);
+    const tree = await this.git(['rev-parse', `${target}^{tree}`]);
+    if ((await merging(target, merged)) !== tree) return undefined;
+    const joined = await merging(await this.commit(tree, [merged], 'As merged'), commit);
+    if (joined === tree)
+      throw new Refusal('conflict', 'Nothing was pushed: all these changes have been merged already.');
+    return joined && this.commit(joined, [commit, target], 'Go on from the pull request that was merged');
+  }
+
   /** Never with force, so the source refuses it if the branch has moved since. */
   async push(commit: string, branch: string, { env }: Access): Promise<void> {
     const options = ['--quiet', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];

@@ -63,24 +63,41 @@ async function headToPush(context: ToolContext, title: string, base: string): Pr
   return head;
 }
 
+interface Tips {
+  head: string;
+  base: string;
+  /** Of the session's branch at the source. */
+  tip: string | undefined;
+  /** Of the branch to merge into, if no pull request is open. */
+  target: string | undefined;
+}
+
+async function firstOf<Found>(
+  commits: readonly string[],
+  find: (commit: string) => Promise<Found | undefined>,
+): Promise<Found | undefined> {
+  for (const commit of commits) {
+    const found = await find(commit);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** The commit that the branch is to be at. It always has the branch's tip among its ancestors. */
-async function nextTip(
-  outbox: Outbox,
-  marks: Marks,
-  { head, base, tip }: { head: string; base: string; tip: string | undefined },
-): Promise<string> {
+async function nextTip(outbox: Outbox, marks: Marks, { head, base, tip, target }: Tips): Promise<string> {
   const { twins, offered }: Pushed = JSON.parse((await marks.read('pushed')) || '{"twins": {}, "offered": []}');
   let own = await outbox.twin(head, base, twins);
   // A push may have failed, or its answer have been lost, so the source is asked which of them it has.
-  let last: string | undefined;
-  for (const commit of tip ? offered : []) if (tip && !last && (await outbox.contains(tip, commit))) last = commit;
+  const last =
+    tip && (await firstOf(offered, async (commit) => ((await outbox.contains(tip, commit)) ? commit : undefined)));
   if (last && !(await outbox.contains(own, last))) own = await outbox.onTopOf(last, own);
-  await marks.write(
-    'pushed',
-    JSON.stringify({ twins: { ...twins, [head]: own }, offered: [...new Set([own, ...offered])] } satisfies Pushed),
-  );
-  if (!tip || (await outbox.contains(own, tip))) return own;
-  return (await outbox.contains(tip, own)) ? tip : outbox.merge(tip, own);
+  const pushed: Pushed = { twins: { ...twins, [head]: own }, offered: [...new Set([own, ...offered])] };
+  await marks.write('pushed', JSON.stringify(pushed));
+
+  let next = own;
+  if (tip && !(await outbox.contains(own, tip)))
+    next = (await outbox.contains(tip, own)) ? tip : await outbox.merge(tip, own);
+  return (target && (await firstOf(offered, (merged) => outbox.after(merged, target, next)))) || next;
 }
 
 /** Pushes a session's branch from outside the sandbox, which so never sees the credential. */
@@ -131,8 +148,8 @@ export class PullRequests {
     await mirror.resolve(base, access);
     const [usual, began] = [await mirror.defaultBranch(), source.ref?.replace(/^refs\/heads\//, '')];
     const into = request.base ?? (began && (await mirror.tipOf(began)) ? began : usual);
-    if (!into || !(await mirror.tipOf(into)))
-      throw notPushed(`The repository has no branch ${into ?? 'to merge into'}.`);
+    const target = into && (await mirror.tipOf(into));
+    if (!into || !target) throw notPushed(`The repository has no branch ${into ?? 'to merge into'}.`);
     if (branch === usual || branch === into)
       throw notPushed(`${branch} is the ${branch === usual ? 'default' : 'base'} branch.`);
 
@@ -144,7 +161,7 @@ export class PullRequests {
       await packOf(context.shell, head, base),
     );
     const tip = await mirror.tipOf(branch);
-    const commit = await nextTip(outbox, marks, { head, base, tip });
+    const commit = await nextTip(outbox, marks, { head, base, tip, target: existing ? undefined : target });
     context.signal.throwIfAborted();
     if (commit !== tip) await outbox.push(commit, branch, access);
 

@@ -9,7 +9,7 @@ const MAX_WAKES_IN_A_ROW = 10;
 const LOST = 'The runner that had it stopped, so how it would have ended is unknown.';
 
 /** A turn under way hears of the end at its next step. An idle session gets a new turn, as the one that started it. */
-export function inputsFor(
+function inputsFor(
   { turnId, callId, processId }: OpenProcess,
   { exitCode, news }: EndedProcess,
   origin: Origin,

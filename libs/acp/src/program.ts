@@ -12,7 +12,7 @@ import { messageOf, OUTSIDE_LIMITS } from '@muster/contracts';
 const LAST_WORDS_CHARS = 1500;
 const TO_EXIT_MS = 1000;
 
-export interface Pipes {
+interface Pipes {
   input: Readable;
   signal: AbortSignal;
   onOutput(bytes: Buffer, stream: 'stdout' | 'stderr'): void;

@@ -1,6 +1,5 @@
 export { readCall } from './admit.ts';
 export * from './billing.ts';
-export { backgroundOf } from './children/flows.ts';
 export { drive, type MustLeave } from './drive.ts';
 export { byNameAlone, type Examiner, examine } from './examine.ts';
 export { withheldFromServer, withheldFromSkills } from './extensions.ts';

@@ -118,7 +118,7 @@ export interface Model {
   call(request: ModelRequest, onDelta: (kind: DeltaKind, text: string) => void): Promise<ModelReply>;
 }
 
-export interface Models {
+interface Models {
   /** The turn's model once the provider has room for a call, or why it cannot be used. Throws if aborted. */
   reserve(turn: ActiveTurn, signal: AbortSignal): Promise<Model | TurnError>;
   /** The default model of the turn's workspace, if it has one that can be used. */

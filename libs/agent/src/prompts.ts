@@ -49,7 +49,7 @@ const DISCIPLINE = `
 - Keep text short that will be read again and again, such as instruction files, notes and descriptions.
 - Deliver the shape that was asked for, and nothing extra: no added files, sections or features.`;
 
-export const rolePrompt = (role: RoleTerms | undefined): string =>
+const rolePrompt = (role: RoleTerms | undefined): string =>
   role?.prompt ? `\n\n# Your role: ${role.name}\n${role.prompt}` : '';
 
 export const systemPrompt = (hasTools: boolean, hasDiscipline: boolean, role?: RoleTerms): string =>

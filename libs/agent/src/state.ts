@@ -39,7 +39,7 @@ export type Shown = Media & { of: string };
 export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimmed' | undefined };
 
 /** What compaction must know of a message. Muster's passing notes have none. */
-export type Origin =
+type Origin =
   | { kind: 'person'; turnId: string }
   | { kind: 'instructions'; folder: string; digest: string }
   | { kind: 'index' }

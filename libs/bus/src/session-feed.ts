@@ -5,7 +5,7 @@ import { subjects } from './subjects.ts';
 import { wake } from './turn-queue.ts';
 
 /** Stands for logged events that are too large for a message: read the log. */
-export interface LogGrew {
+interface LogGrew {
   type: 'log.grew';
   seq: number;
 }

@@ -48,7 +48,7 @@ export function describeCheck(check: Check): string {
   }
 }
 
-export const CHECK_FILE = 'check_file';
+const CHECK_FILE = 'check_file';
 const COMMAND_MS = 10 * 60_000;
 
 /** Checks are tool calls, so they pass the gate, run at most once and are audited like any other. */

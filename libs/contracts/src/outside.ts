@@ -28,7 +28,7 @@ export const Execution = z.enum(['host', 'external']).meta({
   description: "For an outside agent's call. `host` passed the gate. `external` is only the agent's own report.",
 });
 
-export const AgentLaunch = z.object({
+const AgentLaunch = z.object({
   command: z.string(),
   args: z.array(z.string()),
   env: z.record(z.string(), z.string()),

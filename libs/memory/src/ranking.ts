@@ -98,7 +98,7 @@ export interface Hit {
 }
 
 /** Puts a model's own thresholds at the same three points for every model. */
-export function relevanceOf(cosine: number, similarity: Similarity): number {
+function relevanceOf(cosine: number, similarity: Similarity): number {
   const kinds = ['weak', 'medium', 'strong'] as const;
   const points = [...kinds.map((kind) => ({ x: similarity[kind], y: RELEVANCE[kind] })), { x: 1, y: 1 }];
   const [from, to] = [points.findLast(({ x }) => x <= cosine), points.find(({ x }) => x > cosine)];

@@ -12,7 +12,7 @@ import {
 import { z } from 'zod';
 import { VENDORS } from './vendors.ts';
 
-export interface CatalogModel {
+interface CatalogModel {
   providerId: string;
   facts: Model;
   /** A provider that follows the catalog has it without being told: it chats, and is not on its way out. */

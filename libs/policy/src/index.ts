@@ -1,7 +1,6 @@
 export type { Action, Policy } from './action.ts';
 export * from './addresses.ts';
 export * from './always.ts';
-export { checkTarget } from './content-checks.ts';
 export { judge, judgeEach } from './gate.ts';
 export * from './intent.ts';
 export { globMatcher, inWorkspace, isInsideGit, isSecretFile, isUnder } from './paths.ts';
@@ -11,6 +10,6 @@ export * from './secret-commands.ts';
 export * from './secrets.ts';
 export { patternProblem, surelyMatches } from './shell/patterns.ts';
 export { readCommandLine } from './shell/read-line.ts';
-export type { CommandLine, ParseShell, SyntaxNode } from './shell/syntax.ts';
+export type { ParseShell, SyntaxNode } from './shell/syntax.ts';
 export * from './turn-policy.ts';
 export * from './withheld.ts';

@@ -2,7 +2,6 @@ export type { Access } from './access.ts';
 export { askBalance, listModels } from './account.ts';
 export { BodyWriter } from './body-writer.ts';
 export { callModel } from './client.ts';
-export type { Endpoint } from './dialect.ts';
 export { type Embeddings, embed } from './embed.ts';
 export { Http } from './http.ts';
 export { ResponsesSocket } from './openai-responses/socket.ts';

@@ -13,7 +13,7 @@ const MAX_PROCESSES = 1024;
 const SCRATCH_BYTES = String(2 * 1024 ** 3);
 
 /** The first descriptor after stdin, stdout, stderr and the script. */
-export const FIRST_MOUNT_FD = 4;
+const FIRST_MOUNT_FD = 4;
 
 const NAMESPACES = ['pid', 'ipc', 'uts', 'cgroup-try'];
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];

@@ -1,5 +1,5 @@
 export * from './agent-roles.ts';
-export { isProgress, type SessionAppend } from './append.ts';
+export { isProgress } from './append.ts';
 export * from './approvals.ts';
 export * from './attachments.ts';
 export * from './audit.ts';

@@ -73,7 +73,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
 };
 
-export const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];
+const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];
 
 export const roleOf = (service: DatabaseService): string => `muster_${service.replace('-', '_')}`;
 

@@ -14,7 +14,7 @@ const ChatRequest = z.looseObject({
     }),
   ),
 });
-export type ChatRequest = z.infer<typeof ChatRequest>;
+type ChatRequest = z.infer<typeof ChatRequest>;
 
 /** Text, reasoning, a tool call (whose arguments, if a string, go out as they are), a pause, or a broken connection. */
 export type Piece = string | { reasoning: string } | { call: string; args: object | string } | Latch | { cut: true };

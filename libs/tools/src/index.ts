@@ -21,7 +21,7 @@ import { writeFile, writeVersion } from './write-file/handler.ts';
 
 export { runCommand } from './bash/run-command.ts';
 export { findBlocked } from './files/blocked.ts';
-export { CopyFiles, exactly, inside } from './files/copy-files.ts';
+export { CopyFiles, inside } from './files/copy-files.ts';
 export { factsOf, stillHolds } from './files/facts.ts';
 export { HiddenPaths } from './files/hidden-paths.ts';
 export { SavedFiles } from './files/saved-files.ts';

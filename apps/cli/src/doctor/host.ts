@@ -14,7 +14,7 @@ import { causeOf, type Finding, failed, ok, warning } from './finding.ts';
 const LEAST_BYTES = 256 * 2 ** 20;
 const LOW_BYTES = 5 * 2 ** 30;
 
-export function judgeDisk({ freeBytes, totalBytes }: ReturnType<typeof diskAt>): Finding {
+function judgeDisk({ freeBytes, totalBytes }: ReturnType<typeof diskAt>): Finding {
   const detail = `${inUnits(freeBytes)} of ${inUnits(totalBytes)} are free.`;
   const remedy = 'Make room on it. `muster clean-up 90` shows the idle sessions that could go.';
   if (freeBytes < LEAST_BYTES) return failed('disk', detail, remedy);

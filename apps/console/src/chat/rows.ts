@@ -89,12 +89,12 @@ export interface MemoryRow extends Keyed {
 }
 
 /** It stands before the first call of a turn that an outside agent has only reported. */
-export interface ReportedRow extends Keyed {
+interface ReportedRow extends Keyed {
   kind: 'reported';
 }
 
 /** What a session under this one waits for. It is in that session's log, and not in this one's. */
-export interface ChildApprovalRow extends Keyed {
+interface ChildApprovalRow extends Keyed {
   kind: 'child-approval';
   approval: Approval;
 }

@@ -11,11 +11,7 @@ import { memoryKindName, memoryScopeName } from '../words/names.ts';
 import { t, tn } from '../words/t.ts';
 
 /** The page of the memory that it is in. */
-export const pageOf = ({
-  scope,
-  workspaceId,
-  sessionId,
-}: Pick<Memory, 'scope' | 'workspaceId' | 'sessionId'>): string =>
+const pageOf = ({ scope, workspaceId, sessionId }: Pick<Memory, 'scope' | 'workspaceId' | 'sessionId'>): string =>
   `/memory?in=${scope === 'workspace' ? workspaceId : scope}${sessionId ? `&session=${sessionId}` : ''}`;
 
 export function ProposalCard({ proposal, canDecide = true }: { proposal: Memory; canDecide?: boolean }): ReactNode {

@@ -4,7 +4,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { Dialog } from './dialog.tsx';
 import type { MenuItem } from './menu.tsx';
 
-export interface Choice extends MenuItem {
+interface Choice extends MenuItem {
   id: string;
   aside?: string;
 }

@@ -27,7 +27,7 @@ export const NewRule = z.strictObject({
 });
 export type NewRule = z.infer<typeof NewRule>;
 
-export const ExplainBody = z.strictObject({
+const ExplainBody = z.strictObject({
   workspaceId: Id.optional().meta({ description: 'Alone, it judges paths by their names' }),
   sessionId: Id.optional().meta({ description: "It judges by this session's files, mode and rules" }),
   scheduleId: Id.optional().meta({ description: "It judges as in this schedule's runs" }),

@@ -9,7 +9,7 @@ export const Email = z
   .max(254)
   .regex(/^[^\s@<>,\p{C}]+@[^\s@<>,\p{C}]+$/u, 'must be an address such as ada@example.com');
 
-export const UserKind = z.enum(['person', 'service']);
+const UserKind = z.enum(['person', 'service']);
 
 export const User = z
   .object({

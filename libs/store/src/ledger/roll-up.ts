@@ -90,7 +90,7 @@ export async function followTimeZone(db: Db): Promise<boolean> {
   });
 }
 
-export async function rebuildTotals(tx: Db): Promise<void> {
+async function rebuildTotals(tx: Db): Promise<void> {
   await sql`set local work_mem = '128MB'; delete from model_totals; delete from tool_totals; delete from budget_totals; delete from adjustment_totals`.execute(
     tx,
   );

@@ -21,7 +21,7 @@ function replacement(before: string, after: string): StructuredPatchHunk[] {
 }
 
 /** The shortest diff of two unlike files takes quadratic time, so there is a limit to the search for it. */
-export function hunksBetween(before: string, after: string): StructuredPatchHunk[] {
+function hunksBetween(before: string, after: string): StructuredPatchHunk[] {
   if (before === after) return [];
   const patch =
     before && after ? structuredPatch('', '', before, after, '', '', { context: 3, timeout: DIFF_MS }) : undefined;

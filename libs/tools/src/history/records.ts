@@ -5,7 +5,7 @@ import { ifRoom, readJson, writeJson } from './json-file.ts';
 import type { Change } from './snapshot.ts';
 import { asFile, isSame, type Version } from './versions.ts';
 
-export const KEPT_TURNS = 50;
+const KEPT_TURNS = 50;
 
 export interface TurnRef {
   sessionId: string;

@@ -18,7 +18,8 @@ function* onceEach(what, ids, events, field) {
 /** Each yields its violations. */
 export const CHECKERS = {
   *'every accepted turn ended'({ logs, accepted }) {
-    const inputs = ofType(logs, 'turn.queued', 'turn.steered').filter(({ run }) => !run);
+    const peoples = new Map(accepted.map(({ sessionId }) => [sessionId, logs.get(sessionId)]));
+    const inputs = ofType(peoples, 'turn.queued', 'turn.steered');
     const turnOf = new Map(inputs.map(({ text, turnId }) => [text, turnId]));
     const copies = tally(inputs.map(({ text }) => text));
     for (const { text, turnId } of accepted)

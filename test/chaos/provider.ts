@@ -80,9 +80,11 @@ export class Provider {
     const step = messages.slice(task).filter(({ role }) => role === 'assistant').length;
     const random = randomOf(this.seed, `request ${serial}`);
     const { content } = messages[task];
-    const [isPlanner, isChild] = [content.startsWith('Break this goal'), /^Help|<your_step>/.test(content)];
+    // A person's steer reaches the planner and the steps too, and leaves them what they are.
+    const said = (pattern) => messages.some((one) => one.role === 'user' && pattern.test(one.content));
+    const [isPlanner, isChild] = [said(/^Break this goal/), said(/^Help|<your_step>/)];
     const isLast = isPlanner || step >= (isChild ? 1 : 4) || (step > 0 && random.chance(0.4));
-    const delegates = content.startsWith('Task') && random.chance(0.1);
+    const delegates = !isChild && content.startsWith('Task') && random.chance(0.1);
     const calls = () =>
       delegates ? delegating(subjectOf(content)) : random.pick(CALLS)(() => `line-${++this.#lines}`);
     const pieces = ['Let me ', pause(random.between(0, 400)), isPlanner ? PLAN : 'see.', ...(isLast ? [] : calls())];

@@ -44,14 +44,16 @@ test('text and reasoning arrive live and apart, and are not stored as deltas', a
 });
 
 test('a client that joins mid-answer gets the text so far, and the others do not get it twice', async () => {
-  const hold = latch();
-  const s = await openSession(stack, [say('😀 so ', 'far', hold, '.')]);
+  const [hold, end] = [latch(), latch()];
+  const s = await openSession(stack, [say('😀 so ', 'far', hold, '.', end)]);
   const first = s.watch();
   await s.send();
   await until('the first client', () => liveText(first.seen) === '😀 so far');
   const late = s.watch((await s.events()).length);
   await until('the late client', () => liveText(late.seen) === '😀 so far');
   hold.open();
+  await until('the rest', () => [first, late].every(({ seen }) => liveText(seen).endsWith('.')));
+  end.open();
   await until('the end', () => hasEnded(first) && hasEnded(late));
   for (const { seen, stop } of [first, late]) {
     stop();

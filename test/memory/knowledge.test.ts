@@ -284,10 +284,11 @@ describe('with an embedding model', () => {
       await using embedder = await useEmbedder(stack);
       await embedder.caughtUp();
       const scans = "select from pg_stat_user_indexes where indexrelname = 'embeddings_near_64' and idx_scan > 0";
-      await until('the index to be used', async () => {
-        expect((await docs.search('automobile')).items).toMatchObject([{ heading: '1234' }]);
-        return (await sql(scans)).length;
+      const found = await until('the index to be used', async () => {
+        const { items } = await docs.search('automobile');
+        return items.length && (await sql(scans)).length && items;
       });
+      expect(found).toMatchObject([{ heading: '1234' }]);
       const [archive, restored] = [join(stack.scratch, 'backup.tar'), join(stack.scratch, 'restored')];
       expect(await muster(['backup', archive, '--data-dir', stack.dataDir], { env })).toMatchObject({ code: 0 });
       expect(await muster(['restore', archive, '--data-dir', restored], { env })).toMatchObject({ code: 0 });

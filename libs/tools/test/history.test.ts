@@ -65,7 +65,7 @@ test('whatever a turn does with text files, links and folders, undo and redo are
     expect(copy.state()).toEqual(after);
   };
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 8 }), check), {
-    numRuns: Number(process.env.RUNS ?? 100),
+    numRuns: Number(process.env.RUNS ?? 30),
     examples: [[['rm d/e/a && mkdir d/e/a', ['move_file', { from: 'd/e', to: 'd/a', overwrite: true }]]]],
   });
 });

@@ -21,7 +21,12 @@ if (existsSync(setup)) {
 /** The Node that the package depends on. The container image has none, since it runs on that version itself. */
 function ownNode() {
   try {
-    return realpathSync(join(dirname(createRequire(import.meta.url).resolve('node/package.json')), 'bin/node'));
+    return realpathSync(
+      join(
+        dirname(createRequire(import.meta.url).resolve('node/package.json')),
+        `bin/node${process.platform === 'win32' ? '.exe' : ''}`,
+      ),
+    );
   } catch {
     return process.execPath;
   }

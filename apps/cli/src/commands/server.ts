@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { messageOf, SERVICES, type ServiceName } from '@muster/contracts';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { serviceEntry } from '../launcher/service-entry.ts';
@@ -21,6 +22,11 @@ function parsePublicUrl(text: string): string {
   return text.replace(/\/+$/, '');
 }
 
+function demandServer(): void {
+  if (!existsSync(serviceEntry('gateway')))
+    throw new UserError("This is only the CLI. Connect it to your team's server with `muster login URL`.");
+}
+
 // The launcher is loaded only when it is used, which keeps the other commands quick to start.
 export function addServerCommands(program: Command): void {
   program
@@ -32,6 +38,7 @@ export function addServerCommands(program: Command): void {
     .addOption(dataDirOption('where everything is kept'))
     .option('--scale <service=n>', 'run more than one of a service; may be repeated', addScale)
     .option('--demo', 'add a sample workspace and a scripted model, to try Muster without a key')
+    .hook('preAction', demandServer)
     .action(async (options: UpOptions) => (await import('../launcher/up.ts')).up(options));
 
   program
@@ -39,6 +46,7 @@ export function addServerCommands(program: Command): void {
     .description('run one service, with its settings from the environment')
     .addArgument(new Argument('<service>').choices(SERVICES))
     .option('--settings <file>', 'a file of NAME=value lines; the environment wins over it')
+    .hook('preAction', demandServer)
     .action(async (service: ServiceName, { settings }: { settings?: string }) => {
       try {
         if (settings) process.loadEnvFile(settings);

@@ -3,6 +3,8 @@ export interface Wanted {
   /** Its executable's names, in order of preference. */
   names: string[];
   oldest: [major: number, minor: number];
+  /** If it is not --version. */
+  versionOption?: string;
   /** Only this major version will do. */
   major?: number;
   /** The executable of another package that may hold it too. */

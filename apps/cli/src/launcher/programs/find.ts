@@ -37,13 +37,17 @@ export const onPath = (name: string): string | undefined =>
 /** It has to run for the account that will use it: root's own programs may lie where nobody else can reach them. */
 async function serves(program: Program, wanted: Wanted, account: Account | undefined): Promise<boolean> {
   try {
-    const { stdout } = await promisify(execFile)(program.path, ['--version'], {
+    const { stdout, stderr } = await promisify(execFile)(program.path, [wanted.versionOption ?? '--version'], {
       cwd: '/',
       env: program.env,
       timeout: 20_000,
       ...account,
     });
-    const [major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(stdout)?.slice(1).map(Number) ?? [];
+    const [major = 0, minor = 0] =
+      /(\d+)\.(\d+)/
+        .exec(stdout || stderr)
+        ?.slice(1)
+        .map(Number) ?? [];
     const [oldestMajor, oldestMinor] = wanted.oldest;
     return wanted.major
       ? major === wanted.major

@@ -124,4 +124,7 @@ export const SecretCommands = z
 
 export const SecretValue = Value.trim()
   .min(8, 'must have 8 characters at least, or it could not be masked')
-  .regex(/[^a-z]/, 'is a plain word, which would be masked wherever it stands. Make it a variable.');
+  .refine(
+    (text) => /[^a-z]/.test(text),
+    'is a plain word, which would be masked wherever it stands. Make it a variable.',
+  );

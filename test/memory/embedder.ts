@@ -5,16 +5,15 @@ import { until } from '@muster/testkit';
 import { listen } from '../providers/vendor.ts';
 import { query } from '../support.ts';
 
-/** A text that holds one of these words is as near to "automobile" as its number says. Any other is far from all. */
+/** A text that holds one of these words is as near to "automobile" as its number says, and so is one with "cosine 0.7". Any other is far from all. */
 const COSINES = { automobile: 1, sedan: 0.9, lorry: 0.6, bicycle: 0.45 };
 
 function vectorOf(text) {
-  const cosine = Object.entries(COSINES).find(([word]) => text.includes(word))?.[1];
+  const cosine =
+    Object.entries(COSINES).find(([word]) => text.includes(word))?.[1] ?? Number(/cosine (\S+)/.exec(text)?.[1]);
   const vector = Array(64).fill(0);
   if (cosine) vector.splice(0, 2, 3 * cosine, 3 * Math.sqrt(1 - cosine ** 2));
   else for (let at = 0; at < text.length; at++) vector[2 + ((text.charCodeAt(at) * (at + 7)) % 62)] += at % 2 || -1;
-  // Were they all exactly as far, an index would have no way to follow.
-  vector[0] ||= Math.hypot(...vector) * 0.3 * Math.abs(Math.sin(vector[5] + vector[9] * 7 + text.length));
   return vector;
 }
 

@@ -277,18 +277,17 @@ describe('with an embedding model', () => {
   (env ? test : test.skip)(
     "a large collection is searched through pgvector's index, which a restore leaves out",
     async () => {
-      const many = Array.from({ length: 2100 }, (_, n) => `# ${n}\n${n === 1234 ? 'sedan' : `item ${n ** 3}`}`).join(
-        '\n',
-      );
+      // An index follows neighbours, and may never reach a passage that has none.
+      const textOf = (n) => (n === 1234 ? 'sedan' : `cosine ${(n + 1) / 2400}`);
+      const many = Array.from({ length: 2100 }, (_, n) => `# ${n}\n${textOf(n)}`).join('\n');
       const docs = await collectionOf(await openSession(stack, []), { many });
       await using embedder = await useEmbedder(stack);
       await embedder.caughtUp();
       const scans = "select from pg_stat_user_indexes where indexrelname = 'embeddings_near_64' and idx_scan > 0";
-      const found = await until('the index to be used', async () => {
-        const { items } = await docs.search('automobile');
-        return items.length && (await sql(scans)).length && items;
+      await until('the index to be used', async () => {
+        expect((await docs.search('automobile')).items[0]).toMatchObject({ heading: '1234' });
+        return (await sql(scans)).length;
       });
-      expect(found).toMatchObject([{ heading: '1234' }]);
       const [archive, restored] = [join(stack.scratch, 'backup.tar'), join(stack.scratch, 'restored')];
       expect(await muster(['backup', archive, '--data-dir', stack.dataDir], { env })).toMatchObject({ code: 0 });
       expect(await muster(['restore', archive, '--data-dir', restored], { env })).toMatchObject({ code: 0 });

@@ -42,10 +42,8 @@ export const useUnknownCalls = (): UseQueryResult<UnknownCall[]> =>
 
 /** Those from the reader's own turns. */
 export function useProposals(): { data: Memory[] | undefined } {
-  const [{ id }, { data }] = [
-    useMe(),
-    useAll(routes.listMemories, { query: { status: 'proposed' } }, { refetchInterval: 15_000 }),
-  ];
+  const { id } = useMe();
+  const { data } = useAll(routes.listMemories, { query: { status: 'proposed' } }, { refetchInterval: 15_000 });
   return { data: data?.filter(({ createdBy }) => createdBy === id) };
 }
 

@@ -1,8 +1,7 @@
-import { ApiError } from '@muster/client';
 import { ATTACHMENT_LIMITS, type Attachment, routes } from '@muster/contracts';
 import { File as FileIcon, FileX, FolderInput } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { client } from '../api/cache.ts';
+import { client, hasCode } from '../api/cache.ts';
 import { IconButton } from '../ui/button.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { toast, toastProblem } from '../ui/toast.tsx';
@@ -19,7 +18,7 @@ async function keep(id: string, attachment: Attachment, overwrite = false): Prom
     const { path } = await client.call(routes.keepAttachment, { params: { id, attachmentId }, body: { overwrite } });
     toast(t('Saved to the workspace as {path}', { path }));
   } catch (error) {
-    if (overwrite || !(error instanceof ApiError) || error.problem.code !== 'conflict') return toastProblem(error);
+    if (overwrite || !hasCode(error, 'conflict')) return toastProblem(error);
     const question = {
       title: t('Replace {name}?', { name }),
       text: t('The workspace already has a file of this name.'),

@@ -1,6 +1,5 @@
-import { ApiError } from '@muster/client';
 import { ATTACHMENT_LIMITS, routes } from '@muster/contracts';
-import { client } from '../api/cache.ts';
+import { client, hasCode } from '../api/cache.ts';
 import { newKey } from '../api/hooks.ts';
 import { Store } from '../store.ts';
 import { explain } from '../words/explain.ts';
@@ -49,8 +48,7 @@ export class DraftFiles extends Store<readonly DraftFile[]> {
     try {
       await send((sessionId) => this.upload(sessionId, sent));
     } catch (error) {
-      if (error instanceof ApiError && error.problem.code === 'attachment_expired')
-        this.set(this.get().map(({ file }) => ({ key: newKey(), file })));
+      if (hasCode(error, 'attachment_expired')) this.set(this.get().map(({ file }) => ({ key: newKey(), file })));
       throw error;
     }
     this.set(this.get().filter(({ key }) => !sent.some((one) => one.key === key)));

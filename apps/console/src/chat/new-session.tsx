@@ -29,7 +29,8 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
   const [, navigate] = useLocation();
   const [chosen, setChosen] = useKept(`tuning ${workspace.id}`, Chosen);
   const [isShared, setShared] = useState(false);
-  const [[role, setRole], [agent, setAgent]] = [useState<string | null>(null), useState<string | null>(null)];
+  const [role, setRole] = useState<string | null>(null);
+  const [agent, setAgent] = useState<string | null>(null);
   const agents = useAgents().data ?? [];
   const [sessionKey, turnKey] = [useIdempotencyKey(), useIdempotencyKey()];
   const isOffered = useModels(workspace.allowedModels).some(({ fullName }) => fullName === chosen.model);

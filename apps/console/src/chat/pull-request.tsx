@@ -25,7 +25,8 @@ export function PullRequestLink({ result }: { result: ToolResult }): ReactNode {
 }
 
 export function PullRequestButton({ session, onSent }: { session: SessionSummary; onSent(): void }): ReactNode {
-  const [[isOpen, setOpen], idempotency] = [useState(false), useIdempotencyKey()];
+  const [isOpen, setOpen] = useState(false);
+  const idempotency = useIdempotencyKey();
   async function send(entered: Entered): Promise<void> {
     const body = {
       title: entered.text('title'),

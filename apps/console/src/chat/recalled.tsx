@@ -26,7 +26,8 @@ function Entries({ entries, why }: { entries: readonly Recalled[]; why: string }
 
 /** What the model was given from memory and from documents, as it was then; and what was proposed. */
 export function Remembering({ row: { key, event } }: { row: MemoryRow }): ReactNode {
-  const [[isOpen, toggle], { canWrite }] = [useFold(key, false), useChat()];
+  const [isOpen, toggle] = useFold(key, false);
+  const { canWrite } = useChat();
   if (event.type === 'memory.proposed') return <Proposed memoryId={event.memoryId} canDecide={canWrite} />;
   const { standing, matches = [] } = event.type === 'memory.recalled' ? event : {};
   const passages = event.type === 'knowledge.recalled' ? event.passages : undefined;

@@ -1,9 +1,8 @@
 import { subjectOf } from '@muster/client';
-import { REPORTED_CALL, REVIEW_PLAN, routes, SESSION_FOLDER, SET_UP, type ToolCall } from '@muster/contracts';
+import { REPORTED_CALL, REVIEW_PLAN, SESSION_FOLDER, SET_UP, type ToolCall } from '@muster/contracts';
 import { createPatch } from 'diff';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { z } from 'zod';
-import { client } from '../api/cache.ts';
 import { Code, languageOf, SCROLLS } from '../text/code.tsx';
 import { Diff } from '../text/diff.tsx';
 import { asOnScreen } from '../text/terminal.ts';
@@ -12,6 +11,7 @@ import { t } from '../words/t.ts';
 import { ProposedPlan } from './agents/proposed-plan.tsx';
 import { useChat } from './chat-context.ts';
 import type { CallRow } from './rows.ts';
+import { savedUrl } from './saved.tsx';
 
 const SHOWN_CHARS = 40_000;
 
@@ -87,11 +87,7 @@ export function StepDetail({ row: { call, asked, output, result } }: { row: Call
         <Output text={text} showsEnd={isCommand(call.name)} />
       )}
       {whole && (
-        <a
-          className="small"
-          download
-          href={client.urlOf(routes.getSavedFile, { params: { id, path: whole.slice(SESSION_FOLDER.length + 1) } })}
-        >
+        <a className="small" download href={savedUrl(id, whole)}>
           {t('Download all of the output')}
         </a>
       )}

@@ -59,11 +59,9 @@ function Documents({ collectionId }: { collectionId: string }): ReactNode {
 }
 
 function Contents({ collection, mayChange }: Props): ReactNode {
-  const [[q, search], [isAdding, setAdding], [address, setAddress]] = [
-    useState(''),
-    useState(false),
-    useSearchParams(),
-  ];
+  const [q, search] = useState('');
+  const [isAdding, setAdding] = useState(false);
+  const [address, setAddress] = useSearchParams();
   const [collectionId, documentId] = [collection.id, address.get('document')];
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
@@ -86,7 +84,8 @@ function Contents({ collection, mayChange }: Props): ReactNode {
 }
 
 function Settings({ collection: { id, name, autoRecall, floor }, mayChange }: Props): ReactNode {
-  const [params, [, navigate]] = [{ collectionId: id }, useLocation()];
+  const params = { collectionId: id };
+  const [, navigate] = useLocation();
   const remove = useAction(async () => {
     if (
       !(await confirm({

@@ -23,7 +23,8 @@ async function upload(collectionId: string, file: File): Promise<void> {
 }
 
 export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode {
-  const [[files, setFiles], [report, setReport]] = [useState<File[]>([]), useState<Imported>()];
+  const [files, setFiles] = useState<File[]>([]);
+  const [report, setReport] = useState<Imported>();
   async function submit(entered: Entered): Promise<void> {
     const body = { name: entered.text('name'), text: entered.text('text') };
     if (files.length > 0 === Boolean(body.text)) throw new Error(t('Either choose a file or paste a text.'));

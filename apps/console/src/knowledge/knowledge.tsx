@@ -36,7 +36,9 @@ function NewCollection({ owners, onClose }: { owners: [string, string][]; onClos
 
 function Collections({ workspace }: { workspace: WorkspaceSummary | undefined }): ReactNode {
   const query = useAll(routes.listCollections, { query: { workspaceId: workspace?.id } });
-  const [[q, search], [isAdding, setAdding], isAdmin] = [useState(''), useState(false), useIsAdmin()];
+  const [q, search] = useState('');
+  const [isAdding, setAdding] = useState(false);
+  const isAdmin = useIsAdmin();
   const owners: [string, string][] = [];
   if (workspace && workspace.right !== 'read')
     owners.push([workspace.id, t('The workspace {name}', { name: workspace.name })]);
@@ -72,7 +74,9 @@ function Collections({ workspace }: { workspace: WorkspaceSummary | undefined })
 }
 
 export default function KnowledgePage(): ReactNode {
-  const [[, one], [address, setAddress], query] = [useRoute('/knowledge/:id'), useSearchParams(), useWorkspaces()];
+  const [, one] = useRoute('/knowledge/:id');
+  const [address, setAddress] = useSearchParams();
+  const query = useWorkspaces();
   const workspaces = query.data ?? [];
   const workspace = workspaces.find(({ id }) => id === address.get('in')) ?? workspaces[0];
   return (

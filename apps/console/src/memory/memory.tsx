@@ -69,7 +69,8 @@ const Found = ({ place, mayChange, q }: Shown & { q: string }): ReactNode => (
 );
 
 function OneMemory({ title, ...shown }: Shown & { title: string }): ReactNode {
-  const [[q, search], [filter, setFilter]] = [useState(''), useState('')];
+  const [q, search] = useState('');
+  const [filter, setFilter] = useState('');
   const [dialog, open] = useState<'add' | 'consolidate' | 'clean'>();
   const props = { place: shown.place, onClose: () => open(undefined) };
   const about = {
@@ -125,12 +126,16 @@ function OneMemory({ title, ...shown }: Shown & { title: string }): ReactNode {
 }
 
 export default function MemoryPage(): ReactNode {
-  const [[address, setAddress], query, { role }] = [useSearchParams(), useWorkspaces(), useMe()];
+  const [address, setAddress] = useSearchParams();
+  const query = useWorkspaces();
+  const { role } = useMe();
   const sessionId = address.get('session');
   const session = useApi(routes.getSession, { params: { id: sessionId ?? '' } }, { enabled: Boolean(sessionId) }).data;
   const choices: (Shown & { key: string; title: string })[] = [
     ...(query.data ?? []).map(({ id, name, right }) => ({
-      ...{ key: id, title: name, mayChange: right !== 'read' },
+      key: id,
+      title: name,
+      mayChange: right !== 'read',
       place: { scope: 'workspace' as const, workspaceId: id },
     })),
     { key: 'personal', title: memoryScopeName('personal'), place: { scope: 'personal' }, mayChange: role !== 'viewer' },

@@ -54,7 +54,10 @@ export function ScheduleButtons({ schedule }: { schedule: Schedule }): ReactNode
 /** Without `hasAll`, it leaves out what has a button of its own. */
 export function ScheduleMenu({ schedule, hasAll = false }: { schedule: Schedule; hasAll?: boolean }): ReactNode {
   const { id, name, paused, right } = schedule;
-  const [[, navigate], me, run, pausing] = [useLocation(), useMe(), useRunNow(schedule), usePausing(schedule)];
+  const [, navigate] = useLocation();
+  const me = useMe();
+  const run = useRunNow(schedule);
+  const pausing = usePausing(schedule);
   const remove = useAction(async () => {
     const text = t(
       '“{name}” will be gone for good, with its history, rules and budgets. Its sessions and what it cost stay.',

@@ -8,7 +8,7 @@ import { BudgetItem } from '../settings/operating/budgets.tsx';
 import { NewRuleDialog } from '../settings/rules/new-rule.tsx';
 import { RuleItem } from '../settings/rules/rules.tsx';
 import { Button } from '../ui/button.tsx';
-import { Card, Empty, Loaded } from '../ui/card.tsx';
+import { Card, Empty, Listed, Loaded } from '../ui/card.tsx';
 import { t } from '../words/t.ts';
 
 export function ScheduleRules({ schedule: { id, workspaceId, right } }: { schedule: Schedule }): ReactNode {
@@ -25,19 +25,11 @@ export function ScheduleRules({ schedule: { id, workspaceId, right } }: { schedu
         </Button>
       }
     >
-      <Loaded query={rules}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((rule) => (
-                <RuleItem key={rule.id} rule={rule} mayRevoke={right === 'manage' || workspace?.right === 'manage'} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('There are none, so its runs can only read.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={rules} ifNone={t('There are none, so its runs can only read.')}>
+        {(rule) => (
+          <RuleItem key={rule.id} rule={rule} mayRevoke={right === 'manage' || workspace?.right === 'manage'} />
+        )}
+      </Listed>
       {isAdding && <NewRuleDialog workspaceId={workspaceId} scheduleId={id} onClose={() => setAdding(false)} />}
     </Card>
   );

@@ -38,7 +38,8 @@ const ADMIN_PAGES = {
 };
 
 export default function SettingsPage(): ReactNode {
-  const [[path], isAdmin] = [useLocation(), useIsAdmin()];
+  const [path] = useLocation();
+  const isAdmin = useIsAdmin();
   return (
     <>
       <TopBar title={t('Settings')} />

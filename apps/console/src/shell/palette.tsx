@@ -31,7 +31,9 @@ const TYPING_MS = 150;
 
 /** Finds sessions by what was said in them, and pages by their names. */
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
-  const [[, navigate], [, changeLooks], isAdmin] = [useLocation(), useAppearance(), useIsAdmin()];
+  const [, navigate] = useLocation();
+  const [, changeLooks] = useAppearance();
+  const isAdmin = useIsAdmin();
   const [search, setSearch] = useState('');
   const [q, setQ] = useState('');
   useEffect(() => {

@@ -19,7 +19,8 @@ import { t } from '../words/t.ts';
 const Filter = z.object({ workspaceId: z.string().optional(), archived: z.boolean() }).catch({ archived: false });
 
 function Row({ session }: { session: SessionSummary }): ReactNode {
-  const [[path], me] = [useLocation(), useMe()];
+  const [path] = useLocation();
+  const me = useMe();
   const href = `/sessions/${session.id}`;
   return (
     <li className={`session ${session.status}`}>

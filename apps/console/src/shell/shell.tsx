@@ -30,7 +30,8 @@ const LastPlace = Place.catch('/new');
 export type Overlay = 'palette' | 'shortcuts';
 
 export function Shell(): ReactNode {
-  const [[path, navigate], search] = [useLocation(), useSearch()];
+  const [path, navigate] = useLocation();
+  const search = useSearch();
   const [overlay, setOverlay] = useState<Overlay>();
   const isDrawerOpen = useStore(drawer);
   const lastPlace = useKeptStore('place', LastPlace);

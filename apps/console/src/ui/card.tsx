@@ -83,6 +83,21 @@ export const Empty = ({
   </div>
 );
 
+interface ListedProps<One> {
+  query: Asked<One[]>;
+  ifNone: string;
+  children(one: One): ReactNode;
+}
+
+/** A fetched list, with an `Item` for each of its entries. */
+export function Listed<One>({ query, ifNone, children }: ListedProps<One>): ReactNode {
+  return (
+    <Loaded query={query}>
+      {(all) => (all.length ? <ul className="items">{all.map(children)}</ul> : <Empty>{ifNone}</Empty>)}
+    </Loaded>
+  );
+}
+
 /** One line of a list in a card. */
 export const Item = ({
   title,

@@ -7,17 +7,18 @@ import { useUserName } from '../api/lists.ts';
 import { useAppearance } from '../appearance.ts';
 import { Card, Loaded, More } from '../ui/card.tsx';
 import { Table } from '../ui/table.tsx';
-import { compact } from '../words/format.ts';
+import { compact, costText } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { CsvLink, timeTaken } from './cells.tsx';
-import { costText, tokensOf } from './measures.ts';
+import { tokensOf } from './measures.ts';
 
 const outcomeName = (outcome: CallOutcome): string =>
   ({ ok: t('Succeeded'), error: t('Failed'), cancelled: t('Stopped'), unknown: t('Outcome unknown') })[outcome];
 
 export function ModelCalls({ filter, timeZone }: { filter: UsageFilter; timeZone: string }): ReactNode {
   const calls = usePages(routes.listModelCalls, { query: { ...filter, order: 'newest', limit: 50 } });
-  const [nameOf, [{ language }]] = [useUserName(), useAppearance()];
+  const nameOf = useUserName();
+  const [{ language }] = useAppearance();
   const end = useRef<HTMLDivElement>(null);
   const { fetchNextPage } = calls;
   const wantsMore = calls.hasNextPage && !calls.isFetching && !calls.isError;

@@ -1,7 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { duration } from '../words/format.ts';
-import { costText, unpricedText } from './measures.ts';
+import { costText, duration } from '../words/format.ts';
+import { unpricedText } from './measures.ts';
 
 export const timeTaken = (ms: number | null): string => (ms === null ? '–' : duration(ms));
 

@@ -1,5 +1,5 @@
 import type { Totals, Usage } from '@muster/contracts';
-import { compact, dollars } from '../words/format.ts';
+import { compact, costText } from '../words/format.ts';
 import { t } from '../words/t.ts';
 
 export const MEASURES = ['cost', 'calls', 'tokens'] as const;
@@ -14,8 +14,6 @@ export const amountOf = (totals: Totals | undefined, measure: Measure): number =
   totals ? { cost: Number(totals.costUsd), calls: totals.calls, tokens: tokensOf(totals.usage) }[measure] : 0;
 
 export const percent = (share: number | null): string => (share === null ? '–' : `${(share * 100).toFixed(1)}%`);
-
-export const costText = (usd: string | null): string => (usd === null ? t('unpriced') : dollars(usd));
 
 /** What a total leaves out. */
 export const unpricedText = ({ unpricedCalls }: { unpricedCalls: number }): string =>

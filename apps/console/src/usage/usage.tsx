@@ -8,12 +8,12 @@ import { TopBar } from '../shell/page.tsx';
 import { SCROLLS } from '../text/code.tsx';
 import { Loaded } from '../ui/card.tsx';
 import { BareSelect } from '../ui/form.tsx';
-import { compact } from '../words/format.ts';
+import { compact, costText } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { ModelCalls } from './calls.tsx';
 import { timeTaken } from './cells.tsx';
 import { Heatmap, Trend } from './charts.tsx';
-import { costText, percent, tokensOf, unpricedText } from './measures.ts';
+import { percent, tokensOf, unpricedText } from './measures.ts';
 import { Breakdown, ToolCalls } from './tables.tsx';
 
 const WINDOWS = ['7', '30', '90', '365'];

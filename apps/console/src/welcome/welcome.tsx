@@ -68,7 +68,9 @@ function Trial({
 }
 
 export default function WelcomePage(): ReactNode {
-  const [providers, isAdmin, [, navigate]] = [useProviders(), useIsAdmin(), useLocation()];
+  const providers = useProviders();
+  const isAdmin = useIsAdmin();
+  const [, navigate] = useLocation();
   const [, setLastWorkspace] = useKept('workspace', LastWorkspace);
   const [made, setMade] = useState<Provider | 'another'>();
   // The model that has just answered is the one to start with.

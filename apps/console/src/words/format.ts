@@ -16,8 +16,13 @@ export function momentOf(time: string, timeZone?: string): string {
   const date = new Date(time);
   const show = (zone: string | undefined): string =>
     date.toLocaleString(locale(), {
-      ...{ timeZone: zone, weekday: 'short', month: 'short', day: 'numeric' },
-      ...{ hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
+      timeZone: zone,
+      weekday: 'short',
+      month: 'short',
+      day: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
       year: date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
       second: date.getSeconds() ? '2-digit' : undefined,
     });
@@ -72,3 +77,5 @@ export function dollars(usd: number | string): string {
       : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
   return `$${Number(usd).toLocaleString('en', digits)}`;
 }
+
+export const costText = (usd: string | null): string => (usd === null ? t('unpriced') : dollars(usd));

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Markdown } from '../../text/markdown.tsx';
 import { IconButton, Spinner } from '../../ui/button.tsx';
-import { dollars, duration } from '../../words/format.ts';
+import { costText, duration } from '../../words/format.ts';
 import { checkName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
 import { useFold } from '../chat-context.ts';
@@ -43,7 +43,7 @@ function Figures({ end: { checks, changes, costUsd, durationMs } }: { end: Child
         </span>
       )}
       {changes && <span>{tn(changes.fileCount, '{n} file changed', '{n} files changed')}</span>}
-      <span>{costUsd === null ? t('unpriced') : dollars(costUsd)}</span>
+      <span>{costText(costUsd)}</span>
       <span>{duration(durationMs)}</span>
     </>
   );

@@ -106,11 +106,15 @@ export function RoleButton({
   role: string | null;
   onPick: ((role: string | null) => void) | undefined;
 }): ReactNode {
-  const [roles, [search, setSearch]] = [useRoles().data ?? [], useState<string>()];
+  const roles = useRoles().data ?? [];
+  const [search, setSearch] = useState<string>();
   const choices = roles
     .filter(({ name, description }) => hasWords(`${name} ${description}`, search ?? ''))
     .map(({ name, description }) => ({
-      ...{ id: name, label: name, detail: description, isChosen: name === (role ?? DEFAULT_ROLE) },
+      id: name,
+      label: name,
+      detail: description,
+      isChosen: name === (role ?? DEFAULT_ROLE),
       run: () => onPick?.(name === DEFAULT_ROLE ? null : name),
     }));
   return (

@@ -24,7 +24,8 @@ function EditorPage({ title, children }: { title: string; children: ReactNode })
 }
 
 export function Editor({ from }: EditorProps): ReactNode {
-  const [[, navigate], workspaces] = [useLocation(), useWorkspaces()];
+  const [, navigate] = useLocation();
+  const workspaces = useWorkspaces();
   const [saved, setSaved] = useState<SavedSchedule>();
   const show = ({ id }: Schedule): void => navigate(`/schedules/${id}`, { replace: true });
   return (

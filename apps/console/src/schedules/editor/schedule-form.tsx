@@ -46,8 +46,11 @@ export function ScheduleForm({
   async function save(entered: Entered): Promise<void> {
     if (lackText(when)) throw new Error(lackText(when));
     const fields = {
-      ...{ name: entered.text('name'), prompt: entered.exact('prompt'), checks: checks.map(checkOf) },
-      ...{ ...timingOf(when), ...enteredSettings(entered) },
+      name: entered.text('name'),
+      prompt: entered.exact('prompt'),
+      checks: checks.map(checkOf),
+      ...timingOf(when),
+      ...enteredSettings(entered),
     };
     const delivery = enteredDelivery(entered);
     const { add, revoke } = ruleChanges(edited ? rules : [], enteredAllowances(entered));
@@ -57,7 +60,9 @@ export function ScheduleForm({
       .filter(({ id }) => entered.all('copied').includes(id))
       .map((rule) => ({ effect: rule.effect, ...RuleMatch.parse(rule) }));
     const body = {
-      ...{ ...fields, workspaceId: workspace?.id ?? '', tools: enteredTools(entered) },
+      ...fields,
+      workspaceId: workspace?.id ?? '',
+      tools: enteredTools(entered),
       delivery: delivery && { ...delivery, url: delivery.url ?? '' },
     };
     onSaved(await createSchedule(body, [...add.map(allowing), ...copied], keys));

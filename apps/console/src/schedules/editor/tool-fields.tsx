@@ -6,7 +6,7 @@ import { Checkbox, type Entered, Lines } from '../../ui/form.tsx';
 import { effectName, matchName } from '../../words/names.ts';
 import { t, tn } from '../../words/t.ts';
 import { ToolList } from '../tool-list.tsx';
-import { hasTier, TOOLS, toolsOf } from '../tools.ts';
+import { hasTier, needsRules, TOOLS, toolsOf } from '../tools.ts';
 import { type Allowances, allowancesIn, isLine } from './allowances.ts';
 import { Fold } from './fold.tsx';
 
@@ -79,7 +79,7 @@ export function FixedTools({
       </div>
       <AllowanceLines
         rules={rules}
-        writes={hasTier(tools, 'write') || hasTier(tools, 'exec') || paths.length > 0}
+        writes={needsRules(tools) || paths.length > 0}
         runs={hasTier(tools, 'exec') || checksRun || commands.length > 0}
       />
       {others > 0 && (

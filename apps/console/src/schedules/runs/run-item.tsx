@@ -1,8 +1,8 @@
-import { type Retry, type Right, type Run, routes, SESSION_FOLDER } from '@muster/contracts';
+import type { Retry, Right, Run } from '@muster/contracts';
 import { Download, RotateCw, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { client } from '../../api/cache.ts';
+import { savedUrl } from '../../chat/saved.tsx';
 import { Cost } from '../../usage/cells.tsx';
 import { longDuration, momentOf, size } from '../../words/format.ts';
 import { runReason, triggerName } from '../../words/schedules.ts';
@@ -57,14 +57,7 @@ const Artifacts = ({ run: { sessionId, artifacts } }: { run: Run }): ReactNode =
   artifacts.length > 0 && (
     <p className="cluster spaced small">
       {artifacts.map(({ name, title, bytes, ref }) => (
-        <a
-          key={name}
-          download
-          title={name}
-          href={client.urlOf(routes.getSavedFile, {
-            params: { id: sessionId, path: ref.slice(SESSION_FOLDER.length + 1) },
-          })}
-        >
+        <a key={name} download title={name} href={savedUrl(sessionId, ref)}>
           <Download /> {title} · {size(bytes)}
         </a>
       ))}

@@ -6,7 +6,7 @@ import { useAction } from '../../api/hooks.ts';
 import { useAgents } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, type Entered, Field, Form, Lines } from '../../ui/form.tsx';
@@ -114,7 +114,8 @@ function AgentItem({ agent }: { agent: OutsideAgent }): ReactNode {
 }
 
 export function OutsideAgentsPage(): ReactNode {
-  const [agents, [isAdding, setAdding]] = [useAgents(), useState(false)];
+  const agents = useAgents();
+  const [isAdding, setAdding] = useState(false);
   return (
     <Card
       title={t('Outside agents')}
@@ -126,19 +127,9 @@ export function OutsideAgentsPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={agents}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((agent) => (
-                <AgentItem key={agent.name} agent={agent} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('There is no outside agent yet.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={agents} ifNone={t('There is no outside agent yet.')}>
+        {(agent) => <AgentItem key={agent.name} agent={agent} />}
+      </Listed>
       {isAdding && <AgentDialog onClose={() => setAdding(false)} />}
     </Card>
   );

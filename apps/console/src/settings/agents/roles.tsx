@@ -117,7 +117,8 @@ function RoleItem({
 }
 
 export function RolesPage(): ReactNode {
-  const [roles, [open, setOpen]] = [useRoles(), useState<{ role?: AgentRole }>()];
+  const roles = useRoles();
+  const [open, setOpen] = useState<{ role?: AgentRole }>();
   return (
     <Card
       title={t('Roles')}

@@ -26,7 +26,8 @@ export function AddSkillDialog({
   workspaceId: string | undefined;
   onClose(): void;
 }): ReactNode {
-  const [[file, setFile], [report, setReport]] = [useState<File>(), useState<Imported>()];
+  const [file, setFile] = useState<File>();
+  const [report, setReport] = useState<Imported>();
   async function submit(entered: Entered): Promise<void> {
     setReport(undefined);
     const result = await send(entered, file);

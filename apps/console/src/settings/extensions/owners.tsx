@@ -1,7 +1,7 @@
 import type { ImportProblem, Owner, OwnerChoice } from '@muster/contracts';
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useWorkspaces } from '../../api/lists.ts';
+import { useWorkspace, useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { type Entered, Select } from '../../ui/form.tsx';
 import { t } from '../../words/t.ts';
@@ -23,7 +23,7 @@ export function ownerEntered(entered: Entered): OwnerChoice {
 }
 
 export function useOwner({ workspaceId, userId }: Owner): { name: string; mayChange: boolean } {
-  const [{ role }, workspace] = [useMe(), useWorkspaces().data?.find(({ id }) => id === workspaceId)];
+  const [{ role }, workspace] = [useMe(), useWorkspace(workspaceId ?? undefined)];
   if (workspaceId) return { name: workspace?.name ?? '', mayChange: workspace?.right === 'manage' };
   return userId
     ? { name: t('Only me'), mayChange: role !== 'viewer' }

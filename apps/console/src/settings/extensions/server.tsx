@@ -93,7 +93,9 @@ function Tools({ server: { name: group, tools } }: Props): ReactNode {
 
 function Changing({ server }: Props): ReactNode {
   const { id: serverId, name, transport, enabled, variables, missing, allowedHosts, timeoutSeconds } = server;
-  const [params, [, navigate], { mayChange }] = [{ serverId }, useLocation(), useOwner(server)];
+  const params = { serverId };
+  const [, navigate] = useLocation();
+  const { mayChange } = useOwner(server);
   function save(entered: Entered): Promise<unknown> {
     const given = variables.map((one) => [one, entered.given(`var ${one}`)]).filter(([, value]) => value);
     const hosts = transport === 'stdio' && { allowedHosts: entered.lines('hosts') };

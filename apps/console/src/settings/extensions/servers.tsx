@@ -7,7 +7,7 @@ import { useAll } from '../../api/hooks.ts';
 import { POLL_MS } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Entered, Form, Lines } from '../../ui/form.tsx';
 import { t, tn } from '../../words/t.ts';
@@ -80,19 +80,9 @@ export function ServersPage(): ReactNode {
         )
       }
     >
-      <Loaded query={servers}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((server) => (
-                <ServerItem key={server.id} server={server} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('There is no MCP server yet.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={servers} ifNone={t('There is no MCP server yet.')}>
+        {(server) => <ServerItem key={server.id} server={server} />}
+      </Listed>
       {isAdding && <ImportDialog onClose={() => setAdding(false)} />}
     </Card>
   );

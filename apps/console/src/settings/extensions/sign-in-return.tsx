@@ -21,8 +21,12 @@ async function finish(search: string): Promise<string> {
 export function SignInReturnPage(): ReactNode {
   const { search } = location;
   const { data, error } = useQuery({
-    ...{ queryKey: ['mcp sign-in', search], queryFn: () => finish(search) },
-    ...{ retry: false, staleTime: 'static', refetchOnWindowFocus: false, refetchOnReconnect: false },
+    queryKey: ['mcp sign-in', search],
+    queryFn: () => finish(search),
+    retry: false,
+    staleTime: 'static',
+    refetchOnWindowFocus: false,
+    refetchOnReconnect: false,
   });
   if (data) return <Redirect to={`/settings/mcp/${data}`} replace />;
   return (

@@ -53,8 +53,12 @@ function SkillItem({ skill }: { skill: SkillCheck['items'][number] }): ReactNode
   const { id, name, description, source, path, inPrompt, problem, warnings } = skill;
   const [isOpen, setOpen] = useState(false);
   const from = {
-    ...{ personal: t('Only me'), workspace: t('Workspace'), team: t('The whole team') },
-    ...{ plugin: t('Plugin'), folder: path, built_in: t('Built in') },
+    personal: t('Only me'),
+    workspace: t('Workspace'),
+    team: t('The whole team'),
+    plugin: t('Plugin'),
+    folder: path,
+    built_in: t('Built in'),
   }[source];
   const detail = (
     <>
@@ -98,7 +102,8 @@ const Checked = ({ id }: { id: string }): ReactNode => (
 
 export function SkillsPage(): ReactNode {
   const [workspaces, settings, { role }] = [useWorkspaces(), useApi(routes.getSettings, {}), useMe()];
-  const [[chosen, choose], [isAdding, setAdding]] = [useState<string>(), useState(false)];
+  const [chosen, choose] = useState<string>();
+  const [isAdding, setAdding] = useState(false);
   const id = chosen ?? workspaces.data?.[0]?.id;
   const actions = (
     <>

@@ -6,7 +6,7 @@ import { useAction } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
 import { BareSelect } from '../../ui/form.tsx';
 import { Problem } from '../../ui/problem.tsx';
-import { dollars, duration } from '../../words/format.ts';
+import { costText, duration } from '../../words/format.ts';
 import { t } from '../../words/t.ts';
 
 interface TestProps {
@@ -59,7 +59,7 @@ export function ProviderTest({
         <p className="notice good" role="status">
           <CircleCheck />
           {t('{model} answered with a tool call.', { model: data.model })} {duration(data.durationMs)} ·{' '}
-          {data.costUsd === null ? t('unpriced') : dollars(data.costUsd)}
+          {costText(data.costUsd)}
         </p>
       )}
     </div>

@@ -26,7 +26,8 @@ function Balance({ providerId }: { providerId: string }): ReactNode {
 }
 
 function Connection({ provider, isAdmin }: { provider: Provider; isAdmin: boolean }): ReactNode {
-  const [params, [, navigate]] = [{ providerId: provider.id }, useLocation()];
+  const params = { providerId: provider.id };
+  const [, navigate] = useLocation();
   const [isRemoving, setRemoving] = useState(false);
   function save(entered: Entered): Promise<unknown> {
     const settings = {

@@ -5,7 +5,7 @@ import { Link, useLocation } from 'wouter';
 import { useProviders } from '../../api/lists.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { t, tn } from '../../words/t.ts';
 import { NewProvider } from './new-provider.tsx';
@@ -25,7 +25,9 @@ const Row = ({ provider: { id, baseUrl, dialect, models, scripted } }: { provide
 );
 
 export function ProvidersPage(): ReactNode {
-  const [providers, isAdmin, [, navigate]] = [useProviders(), useIsAdmin(), useLocation()];
+  const providers = useProviders();
+  const isAdmin = useIsAdmin();
+  const [, navigate] = useLocation();
   const [isAdding, setAdding] = useState(false);
   return (
     <Card
@@ -38,19 +40,9 @@ export function ProvidersPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={providers}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((provider) => (
-                <Row key={provider.id} provider={provider} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Sessions need a model. An admin connects a provider here.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={providers} ifNone={t('Sessions need a model. An admin connects a provider here.')}>
+        {(provider) => <Row key={provider.id} provider={provider} />}
+      </Listed>
       {isAdding && (
         <Dialog title={t('Connect a provider')} onClose={() => setAdding(false)}>
           <NewProvider onMade={({ id }) => navigate(`/settings/providers/${id}`, { state: 'new' })} />

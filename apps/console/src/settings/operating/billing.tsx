@@ -4,7 +4,7 @@ import { client } from '../../api/cache.ts';
 import { useApi, useIdempotencyKey, usePages } from '../../api/hooks.ts';
 import { POLL_MS } from '../../api/lists.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded, More } from '../../ui/card.tsx';
+import { Card, Item, Listed, Loaded, More } from '../../ui/card.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { type Entered, Field, Form } from '../../ui/form.tsx';
 import { Table } from '../../ui/table.tsx';
@@ -125,19 +125,9 @@ function Repricings(): ReactNode {
       about={t('They correct past calls. Later calls use the price in the provider’s settings.')}
       actions={<Button onClick={() => setAdding(true)}>{t('Correct a price')}</Button>}
     >
-      <Loaded query={repricings}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((one) => (
-                <RepricingItem key={one.id} of={one} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('No price has been corrected.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={repricings} ifNone={t('No price has been corrected.')}>
+        {(one) => <RepricingItem key={one.id} of={one} />}
+      </Listed>
       <More query={repricings} />
       {isAdding && <RepricingDialog onClose={() => setAdding(false)} />}
     </Card>

@@ -6,7 +6,7 @@ import { useAction, useAll } from '../../api/hooks.ts';
 import { POLL_MS, useSchedule, useUserName, useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Meter } from '../../usage/cells.tsx';
 import { unpricedText } from '../../usage/measures.ts';
@@ -78,19 +78,9 @@ export function BudgetsPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={budgets}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((budget) => (
-                <BudgetItem key={budget.id} budget={budget} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Nothing limits what is spent.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={budgets} ifNone={t('Nothing limits what is spent.')}>
+        {(budget) => <BudgetItem key={budget.id} budget={budget} />}
+      </Listed>
       {isAdding && <BudgetDialog onClose={() => setAdding(false)} />}
     </Card>
   );

@@ -5,7 +5,7 @@ import { client } from '../../api/cache.ts';
 import { useAction, useAll, useApi } from '../../api/hooks.ts';
 import { POLL_MS, useWorkspace, useWorkspaces } from '../../api/lists.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Copyable, type Entered, Field, Form, Select } from '../../ui/form.tsx';
@@ -83,19 +83,9 @@ export function WebhooksPage(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={webhooks}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((webhook) => (
-                <WebhookItem key={webhook.id} webhook={webhook} />
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Notifications go to the inbox only.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={webhooks} ifNone={t('Notifications go to the inbox only.')}>
+        {(webhook) => <WebhookItem key={webhook.id} webhook={webhook} />}
+      </Listed>
       {isAdding && <NewWebhookDialog onClose={() => setAdding(false)} />}
     </Card>
   );

@@ -2,7 +2,7 @@ import { type AuditEntry, routes } from '@muster/contracts';
 import { type ReactNode, useState } from 'react';
 import { usePages } from '../../api/hooks.ts';
 import { useUsers, useWorkspaces } from '../../api/lists.ts';
-import { Card, Empty, Item, Loaded, More } from '../../ui/card.tsx';
+import { Card, Item, Listed, More } from '../../ui/card.tsx';
 import { BareSelect } from '../../ui/form.tsx';
 import { timeOf } from '../../words/format.ts';
 import { t } from '../../words/t.ts';
@@ -43,25 +43,17 @@ export function AuditPage(): ReactNode {
         />
       }
     >
-      <Loaded query={entries}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((entry) => (
-                <Item key={entry.id} title={title(entry)} detail={detailsOf(entry)}>
-                  <span className="muted small when">
-                    {timeOf(entry.createdAt)}
-                    <br />
-                    {entry.address}
-                  </span>
-                </Item>
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Nothing has been recorded for them.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={entries} ifNone={t('Nothing has been recorded for them.')}>
+        {(entry) => (
+          <Item key={entry.id} title={title(entry)} detail={detailsOf(entry)}>
+            <span className="muted small when">
+              {timeOf(entry.createdAt)}
+              <br />
+              {entry.address}
+            </span>
+          </Item>
+        )}
+      </Listed>
       <More query={entries} />
     </Card>
   );

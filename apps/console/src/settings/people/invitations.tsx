@@ -5,7 +5,7 @@ import { client } from '../../api/cache.ts';
 import { useAction, useAll } from '../../api/hooks.ts';
 import { useWorkspaces } from '../../api/lists.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Copyable, type Entered, Field, Form, optionsOf, Select } from '../../ui/form.tsx';
 import { dateOf } from '../../words/format.ts';
@@ -73,27 +73,19 @@ export function Invitations(): ReactNode {
         </Button>
       }
     >
-      <Loaded query={invitations}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map(({ id, email, role, expiresAt }) => (
-                <Item
-                  key={id}
-                  title={email}
-                  detail={`${roleName(role)} · ${t('Expires {date}', { date: dateOf(expiresAt) })}`}
-                >
-                  <Button look="quiet" onClick={() => revoke.mutate(id)}>
-                    {t('Revoke')}
-                  </Button>
-                </Item>
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Invite a colleague, and send them the link. Muster sends no mail.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={invitations} ifNone={t('Invite a colleague, and send them the link. Muster sends no mail.')}>
+        {({ id, email, role, expiresAt }) => (
+          <Item
+            key={id}
+            title={email}
+            detail={`${roleName(role)} · ${t('Expires {date}', { date: dateOf(expiresAt) })}`}
+          >
+            <Button look="quiet" onClick={() => revoke.mutate(id)}>
+              {t('Revoke')}
+            </Button>
+          </Item>
+        )}
+      </Listed>
       {isInviting && <InviteDialog onClose={() => setInviting(false)} />}
     </Card>
   );

@@ -5,7 +5,7 @@ import { client } from '../../api/cache.ts';
 import { useAction, useAll } from '../../api/hooks.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed, Loaded } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Checkbox, Copyable, type Entered, Field, Form, Select } from '../../ui/form.tsx';
@@ -94,27 +94,15 @@ export function Tokens({ user }: { user: User }): ReactNode {
         </Button>
       }
     >
-      <Loaded query={tokens}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map((token) => (
-                <Item
-                  key={token.id}
-                  title={token.name}
-                  detail={[token.scopes.join(', '), ...historyOf(token)].join(' · ')}
-                >
-                  <Button look="quiet" onClick={() => revoke.mutate(token)}>
-                    {t('Revoke')}
-                  </Button>
-                </Item>
-              ))}
-            </ul>
-          ) : (
-            <Empty>{t('Make a token for a script or for CI.')}</Empty>
-          )
-        }
-      </Loaded>
+      <Listed query={tokens} ifNone={t('Make a token for a script or for CI.')}>
+        {(token) => (
+          <Item key={token.id} title={token.name} detail={[token.scopes.join(', '), ...historyOf(token)].join(' · ')}>
+            <Button look="quiet" onClick={() => revoke.mutate(token)}>
+              {t('Revoke')}
+            </Button>
+          </Item>
+        )}
+      </Listed>
       {isAdding && <NewTokenDialog user={user} onClose={() => setAdding(false)} />}
     </Card>
   );

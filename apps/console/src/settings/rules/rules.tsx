@@ -20,7 +20,8 @@ import { EffectBadge, NewRuleDialog } from './new-rule.tsx';
 
 export function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }): ReactNode {
   const name = useUserName()(rule.createdBy);
-  const [[path], schedule] = [useLocation(), useSchedule(rule.scheduleId)];
+  const [path] = useLocation();
+  const schedule = useSchedule(rule.scheduleId);
   const schedulePage = `/schedules/${rule.scheduleId}`;
   const revoke = useAction(async () => {
     if (

@@ -15,12 +15,10 @@ import { roleName } from '../../words/names.ts';
 import { t } from '../../words/t.ts';
 
 export function Members({ workspace: { id, name: workspace, right } }: { workspace: WorkspaceSummary }): ReactNode {
-  const [members, users, me, [, navigate]] = [
-    useAll(routes.listMembers, { params: { id } }),
-    useUsers().data ?? [],
-    useMe(),
-    useLocation(),
-  ];
+  const members = useAll(routes.listMembers, { params: { id } });
+  const users = useUsers().data ?? [];
+  const me = useMe();
+  const [, navigate] = useLocation();
   const [search, setSearch] = useState<string>();
   const manages = right === 'manage';
   const put = useAction(({ userId, role }: Omit<Member, 'name'>) =>

@@ -35,7 +35,8 @@ function SecretDialog({ id, secret, onClose }: { id: string; secret: Secret | un
 }
 
 export function Secrets({ workspace: { id, right } }: Props): ReactNode {
-  const [secrets, [open, setOpen]] = [useAll(routes.listSecrets, { params: { id } }), useState<{ secret?: Secret }>()];
+  const secrets = useAll(routes.listSecrets, { params: { id } });
+  const [open, setOpen] = useState<{ secret?: Secret }>();
   const remove = useAction(async (secretName: string) => {
     if (
       await confirm({

@@ -5,15 +5,13 @@ import { useAction, useAll } from '../../api/hooks.ts';
 import { POLL_MS } from '../../api/lists.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button, Spinner } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { type Entered, Field, Form, Select } from '../../ui/form.tsx';
 import { t } from '../../words/t.ts';
 
 function ToolchainItem({ toolchain: { name, path, status, problem } }: { toolchain: Toolchain }): ReactNode {
-  const [isAdmin, remove] = [
-    useIsAdmin(),
-    useAction(() => client.call(routes.deleteToolchain, { params: { toolchainName: name } })),
-  ];
+  const isAdmin = useIsAdmin();
+  const remove = useAction(() => client.call(routes.deleteToolchain, { params: { toolchainName: name } }));
   return (
     <Item title={name} detail={problem ? <span className="bad wrapped">{problem}</span> : path}>
       {status === 'installing' && (
@@ -47,19 +45,9 @@ export function ToolchainsPage(): ReactNode {
         about={t('A workspace chooses among these. Its commands have them read-only, and on PATH.')}
         lock={!isAdmin && t('Set by admins')}
       >
-        <Loaded query={toolchains}>
-          {(all) =>
-            all.length ? (
-              <ul className="items">
-                {all.map((one) => (
-                  <ToolchainItem key={one.name} toolchain={one} />
-                ))}
-              </ul>
-            ) : (
-              <Empty>{t('Commands have only the system’s own programs.')}</Empty>
-            )
-          }
-        </Loaded>
+        <Listed query={toolchains} ifNone={t('Commands have only the system’s own programs.')}>
+          {(one) => <ToolchainItem key={one.name} toolchain={one} />}
+        </Listed>
       </Card>
       {isAdmin && (
         <Card title={t('Install from conda-forge')}>

@@ -5,7 +5,7 @@ import { Link, useLocation } from 'wouter';
 import { useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, Empty, Item, Loaded } from '../../ui/card.tsx';
+import { Card, Item, Listed } from '../../ui/card.tsx';
 import { t } from '../../words/t.ts';
 import { NewWorkspaceDialog, sourceName } from './new-workspace.tsx';
 
@@ -17,7 +17,9 @@ export const placeOf = (source: Source): string =>
       : '';
 
 export function WorkspacesPage(): ReactNode {
-  const [workspaces, me, [, navigate]] = [useWorkspaces(), useMe(), useLocation()];
+  const workspaces = useWorkspaces();
+  const me = useMe();
+  const [, navigate] = useLocation();
   const [isAdding, setAdding] = useState(false);
   return (
     <Card
@@ -31,23 +33,16 @@ export function WorkspacesPage(): ReactNode {
         )
       }
     >
-      <Loaded query={workspaces}>
-        {(all) =>
-          all.length ? (
-            <ul className="items">
-              {all.map(({ id, name, source }) => (
-                <Item key={id} title={<Link href={`/settings/workspaces/${id}`}>{name}</Link>} detail={placeOf(source)}>
-                  <span className="muted">{sourceName(source.kind)}</span>
-                </Item>
-              ))}
-            </ul>
-          ) : (
-            <Empty>
-              {t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
-            </Empty>
-          )
-        }
-      </Loaded>
+      <Listed
+        query={workspaces}
+        ifNone={t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
+      >
+        {({ id, name, source }) => (
+          <Item key={id} title={<Link href={`/settings/workspaces/${id}`}>{name}</Link>} detail={placeOf(source)}>
+            <span className="muted">{sourceName(source.kind)}</span>
+          </Item>
+        )}
+      </Listed>
       {isAdding && (
         <NewWorkspaceDialog
           onClose={() => setAdding(false)}

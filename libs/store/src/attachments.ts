@@ -7,7 +7,7 @@ import {
   type SentAttachment,
 } from '@muster/contracts';
 import { sql } from 'kysely';
-import type { Db } from './database.ts';
+import { type Db, lockName } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 
 export interface AttachmentKey {
@@ -21,7 +21,7 @@ const isLive = sql<boolean>`facts is not null and expires_at > now()`;
 export async function addAttachment(tx: Db, sessionId: string, attachment: SentAttachment): Promise<void> {
   const { id, size, expiresAt } = attachment;
   const { perSession, sessionBytes, days } = ATTACHMENT_LIMITS;
-  await sql`select pg_advisory_xact_lock(hashtextextended(${`attachments ${sessionId}`}, 0))`.execute(tx);
+  await lockName(tx, `attachments ${sessionId}`);
   const session = await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forKeyShare().execute();
   if (!session.length) throw new Refusal('not_found', 'The session has been deleted.');
   const held = await tx

@@ -3,7 +3,7 @@ import { codeOf, FAULT_POINTS } from '@muster/contracts';
 import { CamelCasePlugin, Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { Schema } from './schema.ts';
-import { StallWatch } from './stall-watch.ts';
+import { StallWatch, stalled } from './stall-watch.ts';
 
 const { builtins, getTypeParser } = pg.types;
 const parseTime: (text: string) => Date = getTypeParser(builtins.TIMESTAMPTZ);
@@ -74,10 +74,7 @@ export function openDatabase(url: string, onError: (error: Error) => void, whenS
 /** A Postgres that has stalled is as much away as one that is down. */
 export async function ping(db: Db, timeoutMs: number): Promise<void> {
   const { promise: late, reject } = Promise.withResolvers<never>();
-  const timer = setTimeout(
-    () => reject(Object.assign(new Error('Postgres does not answer.'), { code: 'ETIMEDOUT' })),
-    timeoutMs,
-  );
+  const timer = setTimeout(() => reject(stalled()), timeoutMs);
   await Promise.race([sql`select 1`.execute(db), late]).finally(() => clearTimeout(timer));
 }
 
@@ -89,6 +86,11 @@ export async function atomically<Result>(db: Db, work: (tx: Db) => Promise<Resul
   const result = await db.transaction().execute((tx) => work(tx).finally(() => faultPoints.publish('before commit')));
   faultPoints.publish('after commit');
   return result;
+}
+
+/** Whoever else locks that name waits until the transaction ends. */
+export async function lockName(tx: Db, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
 }
 
 // Socket errors, and SQLSTATE classes 08 (connection), 53 (resources) and 57P (shutdown).

@@ -13,11 +13,7 @@ export function openAgentEnv(
   sealer: Sealer,
   { id, sealedEnv }: { id: string; sealedEnv: Buffer | null },
 ): Record<string, string> | undefined {
-  try {
-    return sealedEnv ? JSON.parse(sealer.open(sealedEnv, contextOf(id))) : {};
-  } catch {
-    return undefined;
-  }
+  return sealedEnv ? sealer.tryOpenJson(sealedEnv, contextOf(id)) : {};
 }
 
 export async function allAgents(db: Db): Promise<OutsideAgent[]> {

@@ -34,11 +34,7 @@ export function openSecrets(
   sealer: Sealer,
   provider: Addressed & { sealedSecrets: Buffer },
 ): ProviderSecrets | undefined {
-  try {
-    return ProviderSecrets.parse(JSON.parse(sealer.open(provider.sealedSecrets, contextOf(provider))));
-  } catch {
-    return undefined;
-  }
+  return ProviderSecrets.safeParse(sealer.tryOpenJson(provider.sealedSecrets, contextOf(provider))).data;
 }
 
 const toColumns = ({ id, config, sealedSecrets, entered, removed, catalogId }: StoredProvider) => ({

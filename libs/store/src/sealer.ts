@@ -32,4 +32,13 @@ export class Sealer {
     decipher.setAAD(Buffer.from(context)).setAuthTag(sealed.subarray(NONCE_END, TAG_END));
     return Buffer.concat([decipher.update(sealed.subarray(TAG_END)), decipher.final()]).toString();
   }
+
+  /** For what was sealed as JSON. Undefined if it was stored under another key. */
+  tryOpenJson<Value>(sealed: Buffer, context: string): Value | undefined {
+    try {
+      return JSON.parse(this.open(sealed, context));
+    } catch {
+      return undefined;
+    }
+  }
 }

@@ -6,7 +6,7 @@ const SLOW_TICKS = 2;
 const SILENT_TICKS = 10;
 const PROBE_MS = 5000;
 
-const stalled = (): Error => Object.assign(new Error('Postgres does not answer.'), { code: 'ETIMEDOUT' });
+export const stalled = (): Error => Object.assign(new Error('Postgres does not answer.'), { code: 'ETIMEDOUT' });
 
 /**
  * Lends a pool's connections, and fails their work while Postgres is stalled. Slow work alone is no stall: it makes

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from './database.ts';
+import { type Db, lockName } from './database.ts';
 
 export interface TurnCounts {
   queued: number;
@@ -11,7 +11,7 @@ export interface TurnCounts {
 
 /** Holds off the user's other new turns until the transaction ends, so that a crowd cannot pass a limit together. */
 export async function lockTurnsOf(tx: Db, userId: string): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtextextended(${`turns of ${userId}`}, 0))`.execute(tx);
+  await lockName(tx, `turns of ${userId}`);
 }
 
 /** What a user has open. Their schedules' runs do not count. */

@@ -1,4 +1,4 @@
-import { type ChildEnd, type ChildTurn, FLOW_LIMITS, type LoggedEvent, SET_UP } from '@muster/contracts';
+import { type Check, type ChildEnd, type ChildTurn, FLOW_LIMITS, type LoggedEvent, SET_UP } from '@muster/contracts';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { pagedLog } from '../events.ts';
@@ -51,16 +51,12 @@ function within(texts: readonly string[]): string[] {
 type Summary = Omit<ChildEnd, keyof ChildTurn | 'isStep' | 'costUsd'>;
 
 async function summaryOf(log: AsyncIterable<LoggedEvent>, turnId: string): Promise<Summary> {
-  const [said, checkCalls, results]: [string[], string[], Map<string, { passed: boolean; detail: string }>] = [
-    [],
-    [],
-    new Map(),
-  ];
-  let [hadEffects, startedAt, wanted]: [boolean, string | undefined, ChildEnd['checks'][number]['check'][]] = [
-    false,
-    undefined,
-    [],
-  ];
+  const said: string[] = [];
+  const checkCalls: string[] = [];
+  const results = new Map<string, { passed: boolean; detail: string }>();
+  let hadEffects = false;
+  let startedAt: string | undefined;
+  let wanted: Check[] = [];
   for await (const event of log) {
     if (event.turnId !== turnId) continue;
     if (event.type === 'turn.queued') wanted = event.checks ?? [];

@@ -22,11 +22,7 @@ export function openGrant<Grant = { accessToken: string }>(
   key: GrantKey,
   sealed: Buffer | null,
 ): Grant | undefined {
-  try {
-    return sealed ? JSON.parse(sealer.open(sealed, contextOf(key))) : undefined;
-  } catch {
-    return undefined;
-  }
+  return sealed ? sealer.tryOpenJson<Grant>(sealed, contextOf(key)) : undefined;
 }
 
 /** A person has one under way for a server, at most. */

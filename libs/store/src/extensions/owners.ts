@@ -1,7 +1,7 @@
 import { type Owner, Refusal, type User } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import { copyOf, type StoredCopy } from '../copies.ts';
-import type { Db } from '../database.ts';
+import { type Db, lockName } from '../database.ts';
 import { FIRST_ID } from '../paging.ts';
 
 export const TEAM = FIRST_ID;
@@ -18,7 +18,7 @@ export const isSeenBy = (user: User, workspaceId?: string): RawBuilder<boolean> 
 
 /** One change at a time for an owner, so that its count holds. */
 export async function lockOwner(tx: Db, owner: Owner): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtextextended(${`extensions of ${ownerIdOf(owner)}`}, 0))`.execute(tx);
+  await lockName(tx, `extensions of ${ownerIdOf(owner)}`);
 }
 
 export async function checkCount(tx: Db, table: 'mcpServers' | 'skills', owner: Owner, most: number): Promise<void> {

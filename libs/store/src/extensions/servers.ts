@@ -19,11 +19,7 @@ export const sealServer = (sealer: Sealer, id: string, secrets: ServerSecrets): 
 
 /** Undefined if it was stored under another key. */
 export function openServer(sealer: Sealer, { id, sealed }: { id: string; sealed: Buffer }): ServerSecrets | undefined {
-  try {
-    return JSON.parse(sealer.open(sealed, `mcp server ${id}`));
-  } catch {
-    return undefined;
-  }
+  return sealer.tryOpenJson(sealed, `mcp server ${id}`);
 }
 
 /** Each with what is known of it under the user's sign-in, or else under none. */

@@ -2,6 +2,7 @@ import type { Embedded } from '@muster/contracts';
 import { withContext } from '@muster/memory';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
+import { inSeconds } from '../secrets.ts';
 import type { Shelf } from './shelves.ts';
 
 // A shelf's passages are embedded in the order of their ids, so its row says how far that has got, and with which model.
@@ -11,8 +12,6 @@ export interface Unembedded {
   passages: { id: number; text: string }[];
 }
 
-const after = (seconds: number) => sql<string>`now() + make_interval(secs => ${seconds})`;
-
 /** The next passages of the shelf that has waited longest. No other worker takes that shelf for `leaseSeconds`. */
 export async function takeUnembedded(
   db: Db,
@@ -21,7 +20,7 @@ export async function takeUnembedded(
   leaseSeconds: number,
 ): Promise<Unembedded | undefined> {
   const { rows } = await sql<Unembedded['shelf']>`
-    update shelves set embed_after = ${after(leaseSeconds)}, embedding_model = ${model},
+    update shelves set embed_after = ${inSeconds(leaseSeconds)}, embedding_model = ${model},
       embedded_up_to = case when embedding_model = ${model} then embedded_up_to else 0 end
     where id = (
       select id from shelves
@@ -67,7 +66,7 @@ export function saveEmbeddings(
 export async function postponeEmbedding(db: Db, shelfId: string, problem: string, seconds: number): Promise<void> {
   await db
     .updateTable('shelves')
-    .set({ embedAfter: after(seconds), embeddingProblem: problem.toWellFormed().replaceAll('\0', '') })
+    .set({ embedAfter: inSeconds(seconds), embeddingProblem: problem.toWellFormed().replaceAll('\0', '') })
     .where('id', '=', shelfId)
     .execute();
 }

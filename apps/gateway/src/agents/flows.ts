@@ -12,7 +12,7 @@ import {
 import { hasSeveralJobs, previewOf } from '@muster/flows';
 import type { ModelChoice } from '@muster/models';
 import { type Db, ownName, roleNamed, type SessionView } from '@muster/store';
-import { check } from '../http/input.ts';
+import { check, invalid } from '../http/input.ts';
 
 export interface Known {
   db: Db;
@@ -20,8 +20,6 @@ export interface Known {
   choice: ModelChoice;
   roles: readonly AgentRole[];
 }
-
-const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
 
 /** All that a flow will need is looked for now, so that none stops halfway for want of it. */
 async function checkedRole({ db, choice, roles }: Known, name: string, field: string): Promise<AgentRole> {

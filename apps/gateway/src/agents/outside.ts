@@ -10,8 +10,7 @@ import {
 } from '@muster/contracts';
 import { tuningOf } from '@muster/models';
 import { allAgents, type Db, type SessionView } from '@muster/store';
-
-const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
+import { invalid } from '../http/input.ts';
 
 type Limits = Pick<WorkspaceSettings, 'tools'> & Pick<WorkspaceModels, 'allowedModels'>;
 

@@ -3,16 +3,15 @@ import {
   AS_THE_TEAM,
   type ExperimentPreview,
   type Page,
-  Refusal,
   type RoleFields,
   type Routes,
   routes,
 } from '@muster/contracts';
 import { previewOf } from '@muster/flows';
 import { allRoles, choiceIn, Db, deleteRole, ownName, Policies, saveRole } from '@muster/store';
-import { toolNamesProblem } from '@muster/tools/specs';
 import { Controller, Inject } from '@nestjs/common';
 import { PolicyChanges } from '../gate/policy-changes.ts';
+import { checkToolNames } from '../gate/rule-checks.ts';
 import type { Call } from '../http/call.ts';
 import { Handle } from '../http/handle.ts';
 import { Idempotency } from '../http/idempotency.ts';
@@ -61,8 +60,7 @@ export class RolesController {
   }
 
   private async checked(fields: Partial<RoleFields>): Promise<Partial<RoleFields>> {
-    const problem = fields.tools && toolNamesProblem(fields.tools);
-    if (problem) throw new Refusal('invalid_request', `tools: ${problem}`);
+    checkToolNames('tools', fields.tools ?? []);
     if (fields.model) await ownName(this.db, await choiceIn(this.db, AS_THE_TEAM), 'model', fields.model);
     return (await this.policies.masker()).maskAll(fields);
   }

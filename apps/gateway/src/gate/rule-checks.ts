@@ -3,8 +3,7 @@ import { mayAllowForGood, patternProblem } from '@muster/policy';
 import { type Db, findWorkspaceFor, type RuleFields } from '@muster/store';
 import { TOOL_SPECS, toolNamesProblem } from '@muster/tools/specs';
 import { authorise, reachSchedule, reachWorkspace } from '../http/access.ts';
-
-const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
+import { invalid } from '../http/input.ts';
 
 export function checkToolNames(field: string, names: readonly string[]): void {
   const problem = toolNamesProblem(names);

@@ -21,6 +21,8 @@ import {
 import { z } from 'zod';
 import { notFound } from './access.ts';
 
+export const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
+
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const parsed = compiled(schema).safeParse(value);
   if (!parsed.success) throw new Refusal('invalid_request', describeIssues(parsed.error));

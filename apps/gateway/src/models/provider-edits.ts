@@ -4,15 +4,13 @@ import {
   type ProviderChanges,
   type ProviderConfig,
   type ProviderSecrets,
-  Refusal,
 } from '@muster/contracts';
 import { matchCatalog, type ProviderRecord, peakHoursOf } from '@muster/models';
+import { invalid } from '../http/input.ts';
 
 export interface Editable extends ProviderRecord {
   secrets: ProviderSecrets;
 }
-
-const invalid = (detail: string): Refusal => new Refusal('invalid_request', detail);
 
 const keep = <Value>(given: Value | null | undefined, old: Value | undefined): Value | undefined =>
   given === undefined ? old : (given ?? undefined);

@@ -22,7 +22,7 @@ export async function setStrikes(db: Db, { sessionId, epoch }: Claimed, strikes:
 /** The events of the step under way that open or close a call. Nothing else is read, since the log may be what kills. */
 async function stepOf(db: Db, sessionId: string): Promise<LoggedEvent[]> {
   const { rows } = await sql<EventRow>`
-    select seq, version, payload from events where session_id = ${sessionId} and type ~ '^(model|tool|approval|program|checks|flow)[.]'
+    select seq, version, payload from events where session_id = ${sessionId} and type ~ '^(model|tool|approval|program|checks|flow|setup)[.]'
       and seq >= (select max(seq) from events where session_id = ${sessionId} and type in ('model.started', 'flow.started', 'setup.started')) order by seq`.execute(
     db,
   );

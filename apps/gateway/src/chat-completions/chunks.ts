@@ -18,6 +18,7 @@ export class Chunks implements Disposable {
     this.response = reply.hijack().raw.writeHead(200, {
       'content-type': 'text/event-stream',
       'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
       'x-accel-buffering': 'no',
     });
     this.choice({ role: 'assistant', content: '' });

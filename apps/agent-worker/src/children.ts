@@ -1,33 +1,19 @@
 import { announceInputs, type Bus } from '@muster/bus';
 import { appendDecided, type Db, type DueChild, dueChildren, reportChild, toCancel } from '@muster/store';
+import { coalesced } from './coalesced.ts';
 
 /** Carries ends up from children, and cancels down to them. It reads what is due from Postgres, so any worker may do it, and twice. */
 export class Children {
-  private tending: { again: boolean } | undefined;
-
   constructor(
     private readonly db: Db,
     private readonly bus: Bus,
   ) {}
 
-  /** A call while one is under way makes that one look again. */
-  async tend(): Promise<void> {
-    if (this.tending) {
-      this.tending.again = true;
-      return;
-    }
-    this.tending = { again: true };
-    try {
-      while (this.tending.again) {
-        this.tending.again = false;
-        const failures: unknown[] = [];
-        for (const child of await dueChildren(this.db)) await this.see(child).catch((error) => failures.push(error));
-        if (failures.length) throw failures[0];
-      }
-    } finally {
-      this.tending = undefined;
-    }
-  }
+  readonly tend = coalesced(async () => {
+    const failures: unknown[] = [];
+    for (const child of await dueChildren(this.db)) await this.see(child).catch((error) => failures.push(error));
+    if (failures.length) throw failures[0];
+  });
 
   async cancel({ childId, userId }: Pick<DueChild, 'childId' | 'userId'>, childTurnId?: string): Promise<void> {
     const appended = await appendDecided(this.db, childId, (open) =>

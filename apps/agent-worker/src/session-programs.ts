@@ -1,19 +1,20 @@
 import { hash, randomUUID } from 'node:crypto';
 import { type Advance, type Advanced, Dispossessed, type Programs } from '@muster/agent';
 import type { RunnerClient } from '@muster/bus';
-import { type AdvanceReply, type AdvanceRequest, type CatalogTool, failedWith, runnerRpc } from '@muster/contracts';
+import {
+  type AdvanceReply,
+  type AdvanceRequest,
+  type CatalogTool,
+  failedWith,
+  keptBy,
+  runnerRpc,
+} from '@muster/contracts';
 import type { Claim } from '@muster/store';
 import type { SessionRunners } from './session-runners.ts';
 
 const SAVE_MS = 30_000;
 
-const catalogIds = new WeakMap<CatalogTool[], string>();
-
-function idOf(catalog: CatalogTool[]): string {
-  const id = catalogIds.get(catalog) ?? hash('sha256', JSON.stringify(catalog));
-  catalogIds.set(catalog, id);
-  return id;
-}
+const idOf = keptBy((catalog: CatalogTool[]) => hash('sha256', JSON.stringify(catalog)));
 
 /** One claimed session's programs. They run wherever its working copy is placed, and never open that. */
 export class SessionPrograms implements Programs {

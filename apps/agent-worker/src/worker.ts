@@ -13,6 +13,7 @@ import {
   type Lease,
   sharesOf,
 } from '@muster/store';
+import { coalesced } from './coalesced.ts';
 import { whoGivesWay } from './giving-way.ts';
 import { extractDue } from './memory/extraction.ts';
 import { Indexer } from './memory/indexer.ts';
@@ -37,7 +38,6 @@ export class Worker {
   private isCrowded = false;
   /** The users whose sessions have left it since it became crowded, the latest last. */
   private readonly served = new Set<string>();
-  private filling: { again: boolean } | undefined;
   /** How many sessions of each user are to be handed on at their next step, of those that ran at the last sweep. */
   private givingWay: { counts: Map<string, number>; among: Set<SessionRun> } | undefined;
   /** Claims that Postgres had at the last heartbeat and this worker did not. */
@@ -106,27 +106,15 @@ export class Worker {
       : undefined;
   }
 
-  /** Claims what is due, in fair order. A call while one is under way makes that one look again. */
-  private async fill(): Promise<void> {
-    if (this.filling) {
-      this.filling.again = true;
-      return;
-    }
-    this.filling = { again: true };
-    try {
-      while (this.filling.again) {
-        this.filling.again = false;
-        await this.take(0, async (room) => {
-          const claims = await claimDue(this.services.db, this.lease, room, [...this.served]);
-          this.isCrowded = claims.length === room;
-          if (!this.isCrowded) this.served.clear();
-          return claims;
-        });
-      }
-    } finally {
-      this.filling = undefined;
-    }
-  }
+  /** Claims what is due, in fair order. */
+  private readonly fill = coalesced(() =>
+    this.take(0, async (room) => {
+      const claims = await claimDue(this.services.db, this.lease, room, [...this.served]);
+      this.isCrowded = claims.length === room;
+      if (!this.isCrowded) this.served.clear();
+      return claims;
+    }),
+  );
 
   private replace({ userId }: SessionRun): void {
     this.served.delete(userId);

@@ -17,7 +17,9 @@ export type McpResult = z.infer<typeof McpResult>;
 const Prompt = z.object({ messages: z.array(z.object({ role: z.string(), content: z.unknown() })) });
 
 const structured = (structuredContent: McpResult['structuredContent']): McpResult => ({
-  ...{ content: [], structuredContent, isError: false },
+  content: [],
+  structuredContent,
+  isError: false,
 });
 
 /** A tool, or the request that it stands for. The server checks the arguments. */

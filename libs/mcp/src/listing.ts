@@ -23,7 +23,9 @@ const Listed = z.object({
 });
 
 const taking = (properties: object, required: string[] = []): McpTool['inputSchema'] => ({
-  ...{ type: 'object', properties, required },
+  type: 'object',
+  properties,
+  required,
 });
 const TEXT = { type: 'string' };
 

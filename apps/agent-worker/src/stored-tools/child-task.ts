@@ -26,8 +26,8 @@ async function termsFor(task: AgentTask, { services, claim, turn, call }: Stored
   const flow =
     turn.phase.kind === 'tools' ? turn.phase.calls.find(({ id }) => call.id.startsWith(id))?.task : undefined;
   const named = task.role ? roleNamed(await services.policies.roles(), task.role) : undefined;
-  const isPersons = flow && flow.flow.kind !== 'plan';
-  const role = named ? within(termsOf(named), isPersons ? undefined : turn.role) : turn.role;
+  const isPersonsChoice = flow && flow.flow.kind !== 'plan';
+  const role = named ? within(termsOf(named), isPersonsChoice ? undefined : turn.role) : turn.role;
   const wanted = task.model ?? named?.model;
   const choice = wanted && (await choiceFor(services.db, claim.copy.workspaceId));
   const model = choice

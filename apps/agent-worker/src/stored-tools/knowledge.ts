@@ -1,4 +1,4 @@
-import { citationOf, DocumentName, Refusal, runnerRpc, toolOutput } from '@muster/contracts';
+import { citationOf, DocumentName, runnerRpc, toolOutput } from '@muster/contracts';
 import { passageBlocks } from '@muster/memory';
 import {
   type CollectionHead,
@@ -9,7 +9,7 @@ import {
   searchCollections,
 } from '@muster/store';
 import { ingestDocumentSpec, searchKnowledgeSpec } from '@muster/tools/specs';
-import { fitting, type StoredContext, storedTool } from './tool.ts';
+import { fitting, replyOf, type StoredContext, storedTool } from './tool.ts';
 
 const isNamed = ({ name }: CollectionHead, wanted: string): boolean => name.toLowerCase() === wanted.toLowerCase();
 
@@ -29,9 +29,7 @@ export const searchKnowledge = storedTool(searchKnowledgeSpec, async ({ query, c
 
 async function textOf(path: string, { runners, call, cancel }: StoredContext): Promise<string> {
   const fields = { ...runners.fieldsOf(call), path, targets: [...call.targets] };
-  const answer = await runners.ask(runnerRpc.readDocument, (copy) => ({ copy, ...fields }), cancel);
-  if ('problem' in answer) throw new Refusal('invalid_request', answer.problem);
-  return answer.reply.text;
+  return replyOf(await runners.ask(runnerRpc.readDocument, (copy) => ({ copy, ...fields }), cancel)).text;
 }
 
 export const ingestDocument = storedTool(ingestDocumentSpec, async (args, context) => {
@@ -51,8 +49,6 @@ export const ingestDocument = storedTool(ingestDocumentSpec, async (args, contex
   return toolOutput(
     'ok',
     `${name} is in the collection ${collection.name}, as ${passages} passage${passages > 1 ? 's' : ''}.`,
-    {
-      ...{ document: name, collection: collection.name, passages },
-    },
+    { document: name, collection: collection.name, passages },
   );
 });

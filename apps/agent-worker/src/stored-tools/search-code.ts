@@ -1,4 +1,4 @@
-import { type CodeFile, KNOWLEDGE_LIMITS, Refusal, runnerRpc, toolOutput } from '@muster/contracts';
+import { type CodeFile, KNOWLEDGE_LIMITS, runnerRpc, toolOutput } from '@muster/contracts';
 import { inWorkspace } from '@muster/policy';
 import {
   codeShelf,
@@ -11,15 +11,10 @@ import {
   versionOf,
 } from '@muster/store';
 import { searchCodeSpec } from '@muster/tools/specs';
-import { fitting, type StoredContext, storedTool } from './tool.ts';
+import { fitting, replyOf, type StoredContext, storedTool } from './tool.ts';
 
 const INDEXING_MS = 20_000;
 const FILES_AT_ONCE = 500;
-
-const replyOf = <Reply>(answer: { reply: Reply } | { problem: string }): Reply => {
-  if ('problem' in answer) throw new Refusal('invalid_request', answer.problem);
-  return answer.reply;
-};
 
 /** Indexes the versions that no session has had before, for a while at most. Returns how many it left. */
 async function catchUp(

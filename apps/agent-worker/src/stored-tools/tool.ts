@@ -1,5 +1,5 @@
 import type { ActiveTurn, StartedCall, Wait } from '@muster/agent';
-import type { EventDraft, ToolOutput, ToolSpec } from '@muster/contracts';
+import { type EventDraft, Refusal, type ToolOutput, type ToolSpec } from '@muster/contracts';
 import { estimateTokens } from '@muster/metering';
 import type { Claim } from '@muster/store';
 import type { SessionMemories } from '../memory/session-memories.ts';
@@ -28,6 +28,12 @@ export const storedTool = <Arguments>(
   spec: ToolSpec<Arguments>,
   answer: (args: Arguments, context: StoredContext) => Answer,
 ): StoredTool => ({ spec, answer: (context) => answer(spec.arguments.parse(context.call.arguments), context) });
+
+/** A runner's problem becomes the call's error. */
+export function replyOf<Reply>(answer: { reply: Reply } | { problem: string }): Reply {
+  if ('problem' in answer) throw new Refusal('invalid_request', answer.problem);
+  return answer.reply;
+}
 
 const MOST_TOKENS = 8000;
 const LABEL_TOKENS = 40;

@@ -9,6 +9,7 @@ import {
   topicAfter,
   withdrawalNote,
 } from '@muster/memory';
+import { note } from '../fold-inputs.ts';
 import type { ActiveTurn, SessionState, UserMessage } from '../state.ts';
 
 /** What the model has been told from memory. A note that listed nothing is empty here. */
@@ -38,7 +39,6 @@ export const standingText = (standing: Parameters<typeof standingNote>[0]): stri
 
 export function afterRecall(state: SessionState, turn: ActiveTurn, event: Recall): SessionState {
   const { recalled } = state;
-  const note = (text: string): UserMessage => ({ role: 'user', text });
   // Notes go before the person's words, so that those come last.
   const told = (notes: UserMessage[], changes: Partial<Recollection>): SessionState => ({
     ...state,

@@ -2,6 +2,7 @@ import {
   type DraftOf,
   type EventDraft,
   fromResult,
+  keptBy,
   nestedId,
   PROGRAM_LIMITS,
   type ProgramInput,
@@ -41,16 +42,12 @@ const asksTheSame = (logged: Waiting, output: ProgramOutput | undefined): boolea
   JSON.stringify(logged.calls.map(({ name, arguments: args }) => ({ name, arguments: args }))) ===
     JSON.stringify(output.calls);
 
-const sizes = new WeakMap<object, number>();
-
-function sizeOf(value: object = sizes): number {
-  if (!sizes.has(value)) sizes.set(value, JSON.stringify(value).length);
-  return sizes.get(value) ?? 0;
-}
+const sizeOf = keptBy((value: object) => JSON.stringify(value).length);
 
 const isTooMuch = ({ calls }: ProgramState): boolean =>
   calls.length > PROGRAM_LIMITS.calls ||
-  calls.reduce((sum, call) => sum + sizeOf(call.arguments) + sizeOf(call.result), 0) > PROGRAM_LIMITS.trafficChars;
+  calls.reduce((sum, call) => sum + sizeOf(call.arguments) + sizeOf(call.result ?? {}), 0) >
+    PROGRAM_LIMITS.trafficChars;
 
 /** The isolate holds to the limits too, but what comes out of one is not trusted. */
 function checkedEnd(end: NonNullable<ProgramOutput['end']>, store: SessionState['store']): End {

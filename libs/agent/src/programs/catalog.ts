@@ -1,8 +1,7 @@
-import { type CatalogTool, commonTools, PROGRAM_LIMITS, parametersOf, type ToolSpec } from '@muster/contracts';
+import { type CatalogTool, commonTools, keptBy, PROGRAM_LIMITS, parametersOf, type ToolSpec } from '@muster/contracts';
 import type { QueuedTurn } from '../state.ts';
 
 const known = new WeakMap<readonly ToolSpec[], Map<string, readonly ToolSpec[]>>();
-const catalogs = new WeakMap<readonly ToolSpec[], CatalogTool[]>();
 
 /** Fixed when the turn is accepted. The same names give the same list, which others can then keep things by. */
 export function toolsOf(
@@ -19,7 +18,7 @@ export function toolsOf(
 }
 
 /** What programs can look up. It ends where the tools pass its limits. */
-export function catalogOf(tools: readonly ToolSpec[]): CatalogTool[] {
+export const catalogOf = keptBy((tools: readonly ToolSpec[]): CatalogTool[] => {
   let room = PROGRAM_LIMITS.catalogChars;
   const fits = (tool: CatalogTool): boolean => {
     room -= JSON.stringify(tool).length;
@@ -32,7 +31,5 @@ export function catalogOf(tools: readonly ToolSpec[]): CatalogTool[] {
     returns: spec.returns,
     direct_only: spec.reach === 'direct',
   });
-  const catalog = catalogs.get(tools) ?? tools.slice(0, PROGRAM_LIMITS.catalogTools).map(describe).filter(fits);
-  catalogs.set(tools, catalog);
-  return catalog;
-}
+  return tools.slice(0, PROGRAM_LIMITS.catalogTools).map(describe).filter(fits);
+});

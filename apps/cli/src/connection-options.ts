@@ -4,7 +4,7 @@ import { Dialect, type ProviderChanges } from '@muster/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { wholeNumber } from './options.ts';
-import { decodeText, readFile, readStdin } from './terminal.ts';
+import { decodeText, orStdin, readFile } from './terminal.ts';
 
 export interface ConnectionOptions
   extends Pick<
@@ -102,12 +102,10 @@ function peakHoursFrom({ holiday, peakHours }: ConnectionOptions): ProviderChang
 
 export async function providerChanges(options: ConnectionOptions): Promise<ProviderChanges> {
   const { baseUrl, dialect, apiKeyEnv, proxy, maxConcurrency, free, websocket, cacheTtl, catalog, caFile } = options;
-  const secret = async (given: string | undefined): Promise<string | undefined> =>
-    given === '-' ? readStdin() : given;
   return {
     ...{ baseUrl, dialect, apiKeyEnv, proxy, maxConcurrency, free, websocket, cacheTtl, catalog },
-    apiKey: await secret(options.apiKey),
-    bearerToken: await secret(options.bearerToken),
+    apiKey: await orStdin(options.apiKey),
+    bearerToken: await orStdin(options.bearerToken),
     headers: options.header,
     extraBody: options.body,
     caCert: caFile && decodeText(readFile(caFile)),

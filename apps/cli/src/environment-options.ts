@@ -1,7 +1,7 @@
 import { Forge, type WorkspaceSettings } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { addVariable, unlessNone, wholeNumber } from './options.ts';
-import { decodeText, readFile, readStdin } from './terminal.ts';
+import { readText } from './terminal.ts';
 
 export interface EnvironmentOptions {
   toolchain?: string[];
@@ -43,7 +43,7 @@ export const withEnvironmentOptions = (command: Command): Command =>
 
 export async function environmentFields(options: EnvironmentOptions): Promise<Partial<WorkspaceSettings>> {
   const { setup, setupFile, setupSeconds, submodules, lfs, forge, forgeUrl, lockfile } = options;
-  const fromFile = setupFile && (setupFile === '-' ? await readStdin() : decodeText(readFile(setupFile)));
+  const fromFile = setupFile && (await readText(setupFile));
   return {
     ...{ setupSeconds, submodules, lfs, forge },
     toolchains: unlessNone(options.toolchain),

@@ -46,6 +46,14 @@ export function readFile(path: string): Buffer {
   }
 }
 
+/** A file's text, or for `-` that of standard input. */
+export const readText = async (path: string): Promise<string> =>
+  path === '-' ? readStdin() : decodeText(readFile(path));
+
+/** An option's value, or for `-` standard input. */
+export const orStdin = async (given: string | undefined): Promise<string | undefined> =>
+  given === '-' ? readStdin() : given;
+
 export function warn(warnings: readonly string[] = []): void {
   for (const warning of warnings) console.error(styled('yellow', `Warning: ${plain(warning)}`));
 }

@@ -7,7 +7,7 @@ import {
   withEnvironmentOptions,
 } from './environment-options.ts';
 import { numberUpTo, unlessNone, wholeNumber } from './options.ts';
-import { decodeText, readFile, readStdin } from './terminal.ts';
+import { decodeText, orStdin, readFile } from './terminal.ts';
 
 export interface WorkspaceOptions extends EnvironmentOptions {
   gitToken?: string;
@@ -101,7 +101,7 @@ export const withWorkspaceOptions = (command: Command): Command =>
     .option('--approval-seconds <n>', 'how long a turn waits for a person (default: a day)', wholeNumber(30 * 86_400));
 
 async function credentialFrom({ gitToken, gitUser, sshKey }: WorkspaceOptions): Promise<GitCredential | undefined> {
-  const token = gitToken === '-' ? await readStdin() : gitToken;
+  const token = await orStdin(gitToken);
   if (sshKey) return { sshKey: decodeText(readFile(sshKey)), apiToken: token };
   return token ? { token, username: gitUser } : undefined;
 }

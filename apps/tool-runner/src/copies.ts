@@ -9,7 +9,7 @@ import { CopyFiles, Records, stillHolds, Tracker } from '@muster/tools';
 import { DiskUse } from './disk-use.ts';
 import { cacheFolder } from './environment/environments.ts';
 import { checkFolder } from './folder-source.ts';
-import { removeFolder } from './folders.ts';
+import { exists, removeFolder, textOf } from './folders.ts';
 import type { GitSources } from './git/sources.ts';
 import { Marks } from './marks.ts';
 
@@ -71,8 +71,8 @@ export class Copies {
     }
   }
 
-  async has(copyId: string): Promise<boolean> {
-    return (await fs.stat(this.at(copyId, 'files')).catch(() => null)) !== null;
+  has(copyId: string): Promise<boolean> {
+    return exists(this.at(copyId, 'files'));
   }
 
   marks(copyId: string): Marks {
@@ -113,7 +113,7 @@ export class Copies {
   }
 
   private async generationOf(copy: PlacedCopy): Promise<number> {
-    return Number(await fs.readFile(this.at(copy.id, 'generation'), 'utf8').catch(() => '0'));
+    return Number(await textOf(this.at(copy.id, 'generation')));
   }
 
   private async make(copy: PlacedCopy): Promise<OpenCopy> {
@@ -141,7 +141,7 @@ export class Copies {
     const tracker = (): Promise<Tracker> =>
       remembered(this.trackers, id, () => Tracker.open(files, this.at(id, 'history')));
     // What a dead runner left half recorded is settled before anything else can change the files.
-    if (await fs.stat(this.at(id, 'history')).catch(() => null)) await tracker();
+    if (await exists(this.at(id, 'history'))) await tracker();
     return { files, disk, tracker, place: { workspace, home, sharedWithHost } };
   }
 
@@ -155,7 +155,7 @@ export class Copies {
     const folder = this.at(id, 'files');
     const fill: Fill = async (draft, marks) =>
       source.kind === 'git' ? this.git.clone(source, copy, draft, marks) : undefined;
-    if (!(await fs.stat(folder).catch(() => null))) await this.create(id, fill);
+    if (!(await exists(folder))) await this.create(id, fill);
     return folder;
   }
 }

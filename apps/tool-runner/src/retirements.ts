@@ -1,5 +1,6 @@
 import fs from 'node:fs/promises';
 import { join } from 'node:path';
+import { exists } from './folders.ts';
 
 /** A runner that stops in order leaves word for the others, so that nobody has to wait out its silence. */
 export class Retirements {
@@ -15,7 +16,7 @@ export class Retirements {
     await fs.writeFile(join(this.folder, runner), '');
   }
 
-  async has(runner: string): Promise<boolean> {
-    return (await fs.stat(join(this.folder, runner)).catch(() => null)) !== null;
+  has(runner: string): Promise<boolean> {
+    return exists(join(this.folder, runner));
   }
 }

@@ -21,6 +21,7 @@ import { writeFile, writeVersion } from './write-file/handler.ts';
 
 export { runCommand } from './bash/run-command.ts';
 export { findBlocked } from './files/blocked.ts';
+export { browse } from './files/browse.ts';
 export { CopyFiles, inside } from './files/copy-files.ts';
 export { factsOf, stillHolds } from './files/facts.ts';
 export { HiddenPaths } from './files/hidden-paths.ts';
@@ -31,6 +32,8 @@ export { git, statusOf } from './git/run-git.ts';
 export { failure, type Handler, handler, ok, type ToolContext } from './handler.ts';
 export * from './history/index.ts';
 export { folderInstructions, rootInstructions } from './instructions.ts';
+export { listCode, readCode } from './knowledge/code-files.ts';
+export { documentText, readDocument } from './knowledge/document-text.ts';
 export { LanguageServers } from './language/servers.ts';
 export { bounded, startOf } from './large-results.ts';
 export { outputOfServer } from './mcp/result.ts';
@@ -69,7 +72,3 @@ export const HANDLERS: readonly Handler[] = [
   outsidePermission,
   skill,
 ];
-export { browse } from './files/browse.ts';
-export { Records } from './history/records.ts';
-export { listCode, readCode } from './knowledge/code-files.ts';
-export { documentText, readDocument } from './knowledge/document-text.ts';

@@ -12,7 +12,7 @@ import {
 } from '../extensions/owners.ts';
 import { everyPage } from '../lookup.ts';
 import { addVariable, clientCommand, wholeNumber } from '../options.ts';
-import { decodeText, plain, printTable, quoted, readFile, readStdin, warn } from '../terminal.ts';
+import { plain, printTable, quoted, readText, warn } from '../terminal.ts';
 
 interface Options extends OwnerOptions {
   var?: Record<string, string>;
@@ -109,7 +109,7 @@ export function addMcp(program: Command): void {
 }
 
 async function importServers(file: string, options: Options): Promise<void> {
-  const [config, { client }] = [file === '-' ? await readStdin() : decodeText(readFile(file)), connect(options)];
+  const [config, { client }] = [await readText(file), connect(options)];
   const body = { ...(await ownerChosen(client, options)), config, variables: options.var };
   const { imported, problems } = await client.call(routes.importMcpServers, { body });
   for (const server of imported) printServer(server);

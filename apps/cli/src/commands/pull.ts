@@ -9,7 +9,7 @@ import { type ConnectOptions, connect } from '../connect.ts';
 import { persistently } from '../exec/persistently.ts';
 import { showTurn } from '../exec/running.ts';
 import { clientCommand } from '../options.ts';
-import { plain, readStdin } from '../terminal.ts';
+import { orStdin, plain } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 export function addPull(program: Command): void {
@@ -87,7 +87,7 @@ async function pullRequest(id: string, options: ConnectOptions & PullRequest & {
   const session = await client.call(routes.getSession, { params: { id } });
   const body = {
     title: options.title,
-    body: options.body === '-' ? await readStdin() : options.body,
+    body: await orStdin(options.body),
     base,
     draft,
   };

@@ -3,7 +3,7 @@ import { MIGRATION_NAMES } from '@muster/store';
 import { connect } from '@nats-io/transport-node';
 import { Redis } from 'ioredis';
 import { factsOf, sealedOtherwise, unknownMigrations, withDatabase } from '../database-facts.ts';
-import { NATS, POSTGRES, REDIS, type Wanted } from '../launcher/programs/catalog.ts';
+import { isNewEnough, NATS, POSTGRES, REDIS, type Wanted } from '../launcher/programs/catalog.ts';
 import { causeOf, type Finding, failed, inTime, ok, warning } from './finding.ts';
 
 export interface Server {
@@ -18,10 +18,11 @@ const addressOf = (url: string): string => URL.parse(url.split(',')[0] ?? '')?.h
 const away = (check: string, { url, remedy }: Server, error: unknown): Finding =>
   failed(check, `Cannot use ${addressOf(url)}: ${causeOf(error)}.`, remedy);
 
-function answered(check: string, { title, oldest }: Wanted, version: string, { url }: Server): Finding {
+function answered(check: string, wanted: Wanted, version: string, { url }: Server): Finding {
+  const { title, oldest } = wanted;
   const [major = 0, minor = 0] = version.split('.').map((part) => Number.parseInt(part, 10));
   const detail = `${title} ${version} answers at ${addressOf(url)}.`;
-  return major > oldest[0] || (major === oldest[0] && minor >= oldest[1])
+  return isNewEnough(wanted, major, minor)
     ? ok(check, detail)
     : failed(check, detail, `Use ${title} ${oldest.join('.')} or later.`);
 }

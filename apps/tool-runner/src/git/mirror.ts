@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { Refusal } from '@muster/contracts';
+import { exists } from '../folders.ts';
 import type { Access } from './access.ts';
 import { hostGit } from './host-git.ts';
 
@@ -77,7 +78,7 @@ export class Mirror {
   }
 
   private async fetch(access: Access): Promise<void> {
-    if (!(await fs.stat(this.path).catch(() => null))) return this.create(access);
+    if (!(await exists(this.path))) return this.create(access);
     const [head] = await Promise.all([
       hostGit(['ls-remote', '--symref', '--', this.url, 'HEAD'], access),
       this.git([...FETCH, '--prune', '--', this.url, ...REFSPECS], access),

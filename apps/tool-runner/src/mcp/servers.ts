@@ -1,5 +1,11 @@
-import type { StdioConfig } from '@muster/contracts';
-import { type McpAccess, type McpKnown, type McpListing, type McpNews, messageOf } from '@muster/contracts';
+import {
+  type McpAccess,
+  type McpKnown,
+  type McpListing,
+  type McpNews,
+  messageOf,
+  type StdioConfig,
+} from '@muster/contracts';
 import { Connection, type Failure, filledIn, type Guard, openRemote, PipeTransport, placesOf } from '@muster/mcp';
 import type { Guest, Guests, Surroundings } from '../guests.ts';
 

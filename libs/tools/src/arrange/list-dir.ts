@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { kindOf } from '../files/browse.ts';
 import { exactly, inside } from '../files/copy-files.ts';
 import { reachAnywhere } from '../files/reach.ts';
 import { failure, handler, ok } from '../handler.ts';
@@ -26,7 +27,7 @@ export const listDir = handler(listDirSpec, async ({ path = '.', depth = 1 }, co
       const path = posix.join(folder, entry.name);
       if (files === context.files && (await context.hidden.find(posix.join(inside(target), path), entry.isDirectory())))
         continue;
-      entries.push({ path, kind: entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file' });
+      entries.push({ path, kind: kindOf(entry) });
       if (entry.isDirectory() && levels > 1) await add(path, levels - 1).catch(() => {});
     }
   }

@@ -5,7 +5,7 @@ import { type CopyFiles, DRAFT_PREFIX, exactly, inside } from './copy-files.ts';
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
-const kindOf = (entry: Dirent): FolderEntry['kind'] =>
+export const kindOf = (entry: Dirent): FolderEntry['kind'] =>
   entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'file';
 
 /** A folder as people see it, so with what is hidden from the model. */

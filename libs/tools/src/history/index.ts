@@ -1,5 +1,5 @@
 export { headOf } from './head.ts';
-export type { TurnRef } from './records.ts';
+export { Records, type TurnRef } from './records.ts';
 export { listDiffs, sessionPatch, summarise } from './reports.ts';
 export { restore } from './restore.ts';
 export { rewindTo } from './rewind.ts';

@@ -20,6 +20,9 @@ export interface Wanted {
   homebrew?: string;
 }
 
+export const isNewEnough = ({ oldest }: Wanted, major: number, minor: number): boolean =>
+  major > oldest[0] || (major === oldest[0] && minor >= oldest[1]);
+
 export const POSTGRES: Wanted = {
   title: 'Postgres',
   names: ['postgres'],

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Account } from '@muster/sandbox';
-import type { Wanted } from './catalog.ts';
+import { isNewEnough, type Wanted } from './catalog.ts';
 
 /** Where programs lie under a prefix, beyond what is usually on PATH. */
 const BIN_FOLDERS = [
@@ -48,10 +48,7 @@ async function serves(program: Program, wanted: Wanted, account: Account | undef
         .exec(stdout || stderr)
         ?.slice(1)
         .map(Number) ?? [];
-    const [oldestMajor, oldestMinor] = wanted.oldest;
-    return wanted.major
-      ? major === wanted.major
-      : major > oldestMajor || (major === oldestMajor && minor >= oldestMinor);
+    return wanted.major ? major === wanted.major : isNewEnough(wanted, major, minor);
   } catch {
     return false;
   }

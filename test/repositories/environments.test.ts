@@ -43,6 +43,11 @@ describe('a toolchain', () => {
         `python3; echo "$A \${PATH%%:*} $npm_config_registry"; touch ${folder}/x 2>&1 | grep -o Read-only`,
       ),
     ).toBe("Python 9.9\nit's $x /workspace/tools https://npm.example.com\nRead-only");
+    // Only the toolchain's Python has a pip that installs this.
+    await s.put('a.py', '');
+    expect(
+      await does(s, { pieces: [{ call: 'run_script', args: { path: 'a.py', packages: ['none'] } }] }),
+    ).toMatchObject([{ status: 'ok', text: expect.stringContaining('Python 9.9') }]);
     expect(await outputOf(await open(), `ls ${folder} 2>&1 || true`)).toMatch(/No such file/);
     expect((await cli(['workspace', 'interpreters', 'equipped'])).stdout).toMatch(
       /python3 .*Python 9\.9.*\ngo .*does not run/s,

@@ -57,10 +57,14 @@ export const runScript = handler(runScriptSpec, async ({ path, args = [], packag
   const { name, interpreter, installer, install, run } = language;
   const needs = { [name]: interpreter, ...(packages.length > 0 && { [installer]: installer }) };
   for (const [what, program] of Object.entries(needs)) {
-    const { code, stderr } = await capture(context.shell, { script: `${program} --version`, readOnly: true });
+    const { code, stderr } = await capture(context.shell, {
+      script: `${program} --version`,
+      readOnly: true,
+      inEnvironment: true,
+    });
     if (code !== 0 && !context.signal.aborted) {
       return failure(
-        `Nothing was installed or run: ${what} does not run in the sandbox (${abridge(stderr.trim(), 300)}). Tell the person; it has to be installed under /usr on the server.`,
+        `Nothing was installed or run: ${what} does not run in the sandbox (${abridge(stderr.trim(), 300)}). Tell the person; it has to be in one of the workspace's toolchains, or under /usr on the server.`,
       );
     }
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Client } from '@muster/client';
-import { z } from 'zod';
 import { DataDir, defaultDataDir } from './data-dir.ts';
+import { readRunFile } from './launcher/run-file.ts';
 import { readLogins } from './logins.ts';
 import { UserError } from './user-error.ts';
 
@@ -9,8 +9,6 @@ export interface ConnectOptions {
   url?: string;
   dataDir?: string;
 }
-
-const RunFile = z.object({ url: z.string(), localUrl: z.string() });
 
 function readIfThere(path: string): string | undefined {
   try {
@@ -31,7 +29,7 @@ export function connect({ url: named, dataDir = process.env.MUSTER_DATA_DIR }: C
   isLocal: boolean;
 } {
   const folder = new DataDir(dataDir || defaultDataDir());
-  const local = RunFile.safeParse(JSON.parse(readIfThere(folder.runFile) ?? 'null')).data;
+  const local = readRunFile(folder);
   const chosen = named?.trim().replace(/\/+$/, '') || (dataDir ? undefined : readLogins().current);
   const url = chosen ?? local?.localUrl;
   if (!url) {

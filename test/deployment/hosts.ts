@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -58,6 +58,11 @@ export class Hosts {
   }
 
   close() {
+    // A process that has become another user outlives the bubblewrap that started it.
+    const pids = this.#children.flatMap(({ pid, exitCode, signalCode }) =>
+      (exitCode ?? signalCode) === null ? pid : [],
+    );
+    if (pids.length) spawnSync('pkill', ['-KILL', '--parent', pids.join()]);
     for (const child of this.#children) child.kill('SIGKILL');
   }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
-import { git, problem, repository, useStack } from '../support.ts';
+import { git, problem, query, repository, useStack } from '../support.ts';
 
 const stack = useStack();
 
@@ -232,4 +232,22 @@ test('a dry run explains a call and replays a rule, and changes nothing', async 
     await s.file('unread'),
     (await s.client.call(routes.listRules, { query: { workspaceId: s.workspaceId } })).items,
   ]).toEqual(['old', []]);
+});
+
+test('a workspace at its limit of rules takes no new one, and one that it has is still saved', async () => {
+  const s = await openSession(stack, []);
+  const add = (command) =>
+    stack.admin.call(routes.createRule, { body: { workspaceId: s.workspaceId, effect: 'allow', command } });
+  const first = await add('ls');
+  await query(
+    stack.run.databaseUrl,
+    `insert into rules (id, workspace_id, effect, source, match, created_by)
+     select gen_random_uuid(), workspace_id, effect, source, jsonb_build_object('command', 'c' || n), created_by
+     from rules, generate_series(1, 1998) n where id = $1`,
+    [first.id],
+  );
+  await add('pwd');
+  await expect(add('id')).rejects.toMatchObject(problem(409, /2000 rules/));
+  await expect(add('id')).rejects.toMatchObject(problem(409));
+  expect(await add('ls')).toEqual(first);
 });

@@ -9,7 +9,7 @@ import {
   type User,
 } from '@muster/contracts';
 import { sql } from 'kysely';
-import type { Db } from './database.ts';
+import { atomically, type Db } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 import { maySee } from './sessions.ts';
 
@@ -34,27 +34,33 @@ const toRule = <Row extends { match: RuleMatch }>({ match, ...row }: Row): Omit<
   ...match,
 });
 
-/** The same rule twice is one rule. */
-export async function createRule(db: Db, { match, ...fields }: RuleFields): Promise<Rule> {
+async function countRules(db: Db, workspaceId: string | null): Promise<number> {
   const { count } = await db
     .selectFrom('rules')
     .select(({ fn }) => fn.countAll<number>().as('count'))
-    .where('workspaceId', fields.workspaceId ? '=' : 'is', fields.workspaceId)
+    .where('workspaceId', workspaceId ? '=' : 'is', workspaceId)
     .executeTakeFirstOrThrow();
-  if (count >= MAX_RULES)
-    throw new Refusal('conflict', `There are ${MAX_RULES} rules here, which is the limit. Revoke some first.`);
-  const row = await db
-    .insertInto('rules')
-    .values({ ...fields, id: randomUUIDv7(), match: JSON.stringify(match) })
-    .onConflict((conflict) =>
-      conflict
-        .expression(sql`workspace_id, session_id, schedule_id, user_id, effect, md5(match::text)`)
-        .doUpdateSet({ effect: fields.effect }),
-    )
-    .returning(COLUMNS)
-    .executeTakeFirstOrThrow();
-  return toRule(row);
+  return count;
 }
+
+/** The same rule twice is one rule. */
+export const createRule = (db: Db, { match, ...fields }: RuleFields): Promise<Rule> =>
+  atomically(db, async (tx) => {
+    const id = randomUUIDv7();
+    const row = await tx
+      .insertInto('rules')
+      .values({ ...fields, id, match: JSON.stringify(match) })
+      .onConflict((conflict) =>
+        conflict
+          .expression(sql`workspace_id, session_id, schedule_id, user_id, effect, md5(match::text)`)
+          .doUpdateSet({ effect: fields.effect }),
+      )
+      .returning(COLUMNS)
+      .executeTakeFirstOrThrow();
+    if (row.id === id && (await countRules(tx, fields.workspaceId)) > MAX_RULES)
+      throw new Refusal('conflict', `There are ${MAX_RULES} rules here, which is the limit. Revoke some first.`);
+    return toRule(row);
+  });
 
 /** Once a workspace wants a second approver, what a plain member has allowed their own schedule no longer holds. */
 const IS_WITHIN_RIGHTS = sql<boolean>`(schedule_id is null or effect <> 'allow'

@@ -224,3 +224,8 @@ test('in a terminal, exec asks, and a rule is widened before it is saved', async
     /ask → deny +denied +bash printf.*\n.*ask → allow +ok +bash echo one/,
   );
 });
+
+test('--version is that of the package', async () => {
+  const { version } = JSON.parse(fs.readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  expect(await cli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
+});

@@ -1,6 +1,8 @@
+import { createRequire } from 'node:module';
 import { ApiError, Unreachable } from '@muster/client';
 import { codeOf } from '@muster/contracts';
 import { Command } from 'commander';
+import { z } from 'zod';
 import { addAcp } from './commands/acp.ts';
 import { addAgent } from './commands/agent.ts';
 import { addApproval } from './commands/approval.ts';
@@ -36,7 +38,10 @@ import { addWorkspace } from './commands/workspace.ts';
 import { plain } from './terminal.ts';
 import { UserError } from './user-error.ts';
 
-const program = new Command('muster').description('The agent server that a team hosts for itself.');
+// This runs from apps/cli/dist, in a clone and in a package alike.
+const { version } = z.object({ version: z.string() }).parse(createRequire(import.meta.url)('../../../package.json'));
+
+const program = new Command('muster').description('The agent server that a team hosts for itself.').version(version);
 for (const add of [
   addServerCommands,
   addDoctor,

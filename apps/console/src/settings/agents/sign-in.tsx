@@ -1,3 +1,4 @@
+import { isTransient } from '@muster/client';
 import { routes, type SignInAttempt } from '@muster/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -22,7 +23,7 @@ function Attempt({ agentName, first }: { agentName: string; first: SignInAttempt
     queryKey: [first.attempt],
     queryFn: () => ask(),
     initialData: first,
-    enabled: ({ state }) => state.data?.status === 'running',
+    enabled: ({ state }) => state.data?.status === 'running' && (!state.error || isTransient(state.error)),
     refetchInterval: 500,
   });
   const press = useAction(ask);

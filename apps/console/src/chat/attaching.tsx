@@ -1,7 +1,8 @@
 import { CircleAlert, File as FileIcon, Paperclip, X } from 'lucide-react';
-import { type ClipboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ClipboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { IconButton, Spinner } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
+import { FileChooser } from '../ui/file-chooser.tsx';
 import { size } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import type { DraftFile } from './draft-files.ts';
@@ -38,21 +39,10 @@ export function pasteFiles(event: ClipboardEvent, onFiles: OnFiles): void {
 }
 
 export function AttachButton({ onFiles }: { onFiles: OnFiles }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
   return (
-    <>
-      <IconButton icon={Paperclip} label={t('Attach files')} onClick={() => input.current?.click()} />
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = '';
-        }}
-      />
-    </>
+    <FileChooser onFiles={onFiles}>
+      {(open) => <IconButton icon={Paperclip} label={t('Attach files')} onClick={open} />}
+    </FileChooser>
   );
 }
 

@@ -1,12 +1,13 @@
 import { type FolderEntry, LIMITS, routes } from '@muster/contracts';
 import { ArrowLeft, ChevronRight, Download, File as FileIcon, Link2, RotateCw, Upload, X } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { client, refresh } from '../api/cache.ts';
 import { useAction, usePages } from '../api/hooks.ts';
 import { useChat, useFold } from '../chat/chat-context.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Loaded, More } from '../ui/card.tsx';
 import { confirm } from '../ui/confirm.tsx';
+import { FileChooser } from '../ui/file-chooser.tsx';
 import { size } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { FileView } from './file-view.tsx';
@@ -71,7 +72,7 @@ function Folder({ prefix, onShow }: { prefix: string; onShow: Show }): ReactNode
 }
 
 function UploadButton(): ReactNode {
-  const [{ id }, chooser] = [useChat(), useRef<HTMLInputElement>(null)];
+  const { id } = useChat();
   const upload = useAction(async (files: File[]) => {
     for (const file of files) {
       const { name } = file;
@@ -87,24 +88,9 @@ function UploadButton(): ReactNode {
     }
   });
   return (
-    <>
-      <IconButton
-        icon={Upload}
-        label={t('Upload files')}
-        busy={upload.isPending}
-        onClick={() => chooser.current?.click()}
-      />
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          upload.mutate([...(target.files ?? [])]);
-          target.value = '';
-        }}
-      />
-    </>
+    <FileChooser onFiles={upload.mutate}>
+      {(open) => <IconButton icon={Upload} label={t('Upload files')} busy={upload.isPending} onClick={open} />}
+    </FileChooser>
   );
 }
 

@@ -1,11 +1,12 @@
 import { type CatalogSync, LIMITS, routes, type Settings } from '@muster/contracts';
 import { RefreshCw, Trash2, Upload } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { client } from '../../api/cache.ts';
 import { useAction, useApi } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Card, Item, Loaded } from '../../ui/card.tsx';
+import { FileChooser } from '../../ui/file-chooser.tsx';
 import { Checkbox, type Entered, Field, Form, Lines } from '../../ui/form.tsx';
 import { Problem } from '../../ui/problem.tsx';
 import { toast } from '../../ui/toast.tsx';
@@ -87,7 +88,7 @@ function Aliases({ settings: { aliases }, locked }: Props): ReactNode {
 }
 
 function Catalog({ settings, locked }: Props): ReactNode {
-  const [status, chooser] = [useApi(routes.getCatalog, {}), useRef<HTMLInputElement>(null)];
+  const status = useApi(routes.getCatalog, {});
   async function fetchCatalog(file: File | undefined): Promise<CatalogSync> {
     if (!file) return client.call(routes.syncCatalog, {});
     if (file.size > LIMITS.catalogBytes)
@@ -108,9 +109,13 @@ function Catalog({ settings, locked }: Props): ReactNode {
       <Button icon={RefreshCw} busy={sync.isPending} onClick={() => sync.mutate(undefined)}>
         {t('Sync now')}
       </Button>
-      <Button icon={Upload} onClick={() => chooser.current?.click()}>
-        {t('Import a file')}
-      </Button>
+      <FileChooser accept=".json" onFiles={([file]) => sync.mutate(file)}>
+        {(open) => (
+          <Button icon={Upload} onClick={open}>
+            {t('Import a file')}
+          </Button>
+        )}
+      </FileChooser>
     </>
   );
   return (
@@ -133,16 +138,6 @@ function Catalog({ settings, locked }: Props): ReactNode {
         <Field label={t('Address')} name="url" defaultValue={settings.catalogUrl} required />
         <Checkbox label={t('Sync once a day')} name="daily" defaultChecked={settings.catalogDaily} />
       </Form>
-      <input
-        ref={chooser}
-        type="file"
-        accept=".json"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) sync.mutate(target.files[0]);
-          target.value = '';
-        }}
-      />
     </>
   );
 }

@@ -2,8 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { Dialect, type ProviderChanges } from '@muster/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { z } from 'zod';
-import { wholeNumber } from './options.ts';
+import { jsonObject, wholeNumber } from './options.ts';
 import { decodeText, orStdin, readFile } from './terminal.ts';
 
 export interface ConnectionOptions
@@ -43,13 +42,7 @@ export function addHeader(text: string, earlier: ConnectionOptions['header']): C
   return { ...earlier, [name]: value?.trim() || null };
 }
 
-function parseBody(text: string): Record<string, unknown> {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
-  } catch {
-    throw new InvalidArgumentError('Give a JSON object, such as \'{"top_k": 20}\'.');
-  }
-}
+const parseBody = jsonObject(`'{"top_k": 20}'`);
 
 export const withConnectionOptions = (command: Command): Command =>
   command

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
 import { defaultDataDir } from './data-dir.ts';
 
 export const wholeNumber =
@@ -39,3 +40,13 @@ export function addVariable(text: string, earlier: Record<string, string> = {}):
 }
 
 export const unlessNone = (list: string[] | undefined): string[] | undefined => (String(list) === 'none' ? [] : list);
+
+export const jsonObject =
+  (example: string) =>
+  (text: string): Record<string, unknown> => {
+    try {
+      return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
+    } catch {
+      throw new InvalidArgumentError(`Give a JSON object, such as ${example}.`);
+    }
+  };

@@ -9,10 +9,6 @@ export const plain = (text: string): string => stripVTControlCharacters(text).re
 export const styled = (style: Parameters<typeof styleText>[0], text: string): string =>
   styleText(style, text, { stream: process.stderr });
 
-/** One word of a command that a person may copy. */
-export const quoted = (word: string): string =>
-  /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').replace(/(?<=^.{100}).+/u, '…');
 
 export const grouped = (count: number): string => count.toLocaleString('en-US');

@@ -3,9 +3,10 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, type PlacedCopy, type StdioConfig, type Withheld } from '@muster/contracts';
+import type { Ending } from '@muster/acp';
+import { messageOf, type PlacedCopy, quoted, type StdioConfig, type Withheld } from '@muster/contracts';
 import { filledIn, type Pipes, placesOf } from '@muster/mcp';
-import { type Exit, HOME, ownerOf, type Place, quoted, WORKSPACE } from '@muster/sandbox';
+import { type Exit, HOME, ownerOf, type Place, WORKSPACE } from '@muster/sandbox';
 import { findBlocked } from '@muster/tools';
 import type { Confinement } from './confinement.ts';
 import type { Copies } from './copies.ts';
@@ -67,9 +68,9 @@ export class Guests {
     this.empty = emptyFolder(dataDir);
   }
 
-  /** Says how it ended, and never rejects. */
-  run(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<string> {
-    return this.start(guest, surroundings, pipes).catch(messageOf);
+  /** It never rejects. */
+  run(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<Ending> {
+    return this.start(guest, surroundings, pipes).catch((error) => ({ succeeded: false, how: messageOf(error) }));
   }
 
   /** A copy's folder, as a guest sees it. */
@@ -81,7 +82,7 @@ export class Guests {
     return fs.rm(join(this.dataDir, 'copies', ...under), { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private async start(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<string> {
+  private async start(guest: Guest, surroundings: Surroundings, pipes: Pipes): Promise<Ending> {
     const { confinement, networks, copies, environments } = this.services;
     const { copy: placed, withheld, readOnly, saved } = surroundings;
     const copy = placed && (await copies.open(placed));
@@ -127,6 +128,9 @@ export class Guests {
       { ...pipes, signal: AbortSignal.any([pipes.signal, tooLarge.signal]), timeoutMs: LIFETIME_MS },
     );
     const refused = (await networks.takeVisits(network)).flatMap(({ problem }) => problem ?? []);
-    return [describe(exit), ...refused.slice(0, 3)].join(' ');
+    return {
+      succeeded: exit.kind === 'exited' && exit.code === 0,
+      how: [describe(exit), ...refused.slice(0, 3)].join(' '),
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { PassThrough, type Readable } from 'node:stream';
-import { LIMITS, Refusal } from '@muster/contracts';
-import { quoted, type Stream } from '@muster/sandbox';
+import { LIMITS, quoted, Refusal } from '@muster/contracts';
+import type { Stream } from '@muster/sandbox';
 import type { Shell } from '@muster/tools';
 
 const TIMEOUT_MS = 2 * 60_000;

@@ -7,9 +7,9 @@ import {
   type SessionUpdate,
   type TerminalExitStatus,
 } from '@agentclientprotocol/sdk/unstable';
-import { OUTSIDE_LIMITS, OUTSIDE_PERMISSION } from '@muster/contracts';
+import { OUTSIDE_LIMITS, OUTSIDE_PERMISSION, quoted } from '@muster/contracts';
 import type { Answer, Prompt } from './prompt.ts';
-import { permissionFor, shellWords } from './reports.ts';
+import { permissionFor } from './reports.ts';
 
 const NOT_RUN = 126;
 
@@ -32,9 +32,9 @@ interface Terminal {
 function commandLine({ command, args = [], env = [], cwd }: CreateTerminalRequest, { toolPath }: Hosting): string {
   const folder = toolPath(cwd ?? '.');
   return [
-    ...(folder === '.' ? [] : [`cd ${shellWords([folder])} || exit`]),
-    ...env.map(({ name, value }) => `export ${shellWords([name])}=${shellWords([value])}`),
-    args.length ? shellWords([command, ...args]) : command,
+    ...(folder === '.' ? [] : [`cd ${quoted(folder)} || exit`]),
+    ...env.map(({ name, value }) => `export ${quoted(name)}=${quoted(value)}`),
+    args.length ? quoted(command, ...args) : command,
   ].join('\n');
 }
 

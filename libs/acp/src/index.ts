@@ -1,4 +1,4 @@
 export { Conversation } from './conversation.ts';
-export type { Launch } from './program.ts';
+export type { Ending, Launch } from './program.ts';
 export { Prompt } from './prompt.ts';
 export { methodsOf, SignIn } from './sign-in.ts';

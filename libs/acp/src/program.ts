@@ -18,8 +18,14 @@ interface Pipes {
   onOutput(bytes: Buffer, stream: 'stdout' | 'stderr'): void;
 }
 
-/** Runs the agent, and says how it ended. With `inTerminal` it gets one, and more arguments and variables. */
-export type Launch = (pipes: Pipes, inTerminal?: { args: string[]; env: Record<string, string> }) => Promise<string>;
+export interface Ending {
+  succeeded: boolean;
+  /** In words. */
+  how: string;
+}
+
+/** Runs the agent. With `inTerminal` it gets one, and more arguments and variables. */
+export type Launch = (pipes: Pipes, inTerminal?: { args: string[]; env: Record<string, string> }) => Promise<Ending>;
 
 /** An agent's process, and the connection to it. */
 export class Program {
@@ -40,7 +46,7 @@ export class Program {
       onStderr?.(bytes.toString());
     };
     this.input.on('error', () => {});
-    this.ended = launch({ input: this.input, signal: this.stopping.signal, onOutput }).then((how) => {
+    this.ended = launch({ input: this.input, signal: this.stopping.signal, onOutput }).then(({ how }) => {
       const said = this.lastWords.trim().toWellFormed();
       this.whyEnded ??= said ? `${how} It said: ${said}` : how;
       output.end();

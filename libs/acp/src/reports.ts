@@ -1,6 +1,6 @@
 import { randomUUIDv7 } from 'node:crypto';
 import type { ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
-import { type AgentCall, OUTSIDE_LIMITS, REPORTED_CALL } from '@muster/contracts';
+import { type AgentCall, OUTSIDE_LIMITS, quoted, REPORTED_CALL } from '@muster/contracts';
 import { z } from 'zod';
 
 const TITLE_CHARS = 500;
@@ -36,14 +36,11 @@ export function reportOf(call: ToolCallUpdate): AgentCall {
   };
 }
 
-export const shellWords = (words: readonly string[]): string =>
-  words.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
-
 /** The protocol leaves a call's input to each agent. */
 const Input = z
   .object({
     command: z
-      .union([z.string(), z.array(z.string()).transform(shellWords)])
+      .union([z.string(), z.array(z.string()).transform((words) => quoted(...words))])
       .optional()
       .catch(undefined),
     ...Object.fromEntries(

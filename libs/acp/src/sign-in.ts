@@ -66,11 +66,11 @@ export class SignIn {
       }
       await program.stop();
       const utf8 = new StringDecoder();
-      const how = await launch(
+      const { succeeded, how } = await launch(
         { input: this.input, signal: this.stopping.signal, onOutput: (bytes) => this.show(utf8.write(bytes)) },
         { args: method.args ?? [], env: method.env ?? {} },
       );
-      return how.startsWith('It exited with code 0.') ? undefined : how;
+      return succeeded ? undefined : how;
     } catch (error) {
       return program.explain(error);
     } finally {

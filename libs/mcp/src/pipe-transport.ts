@@ -16,7 +16,7 @@ export interface Pipes {
 }
 
 /** Runs a server, and says how it ended. */
-export type RunServer = (pipes: Pipes) => Promise<string>;
+export type RunServer = (pipes: Pipes) => Promise<{ how: string }>;
 
 /** The SDK's own transport for stdio starts the process itself, where this one's must be in a sandbox. */
 export class PipeTransport implements Transport {
@@ -35,7 +35,7 @@ export class PipeTransport implements Transport {
   async start(): Promise<void> {
     const onOutput: Pipes['onOutput'] = (bytes, stream) =>
       stream === 'stdout' ? this.take(bytes) : this.overhear(bytes.toString());
-    this.ended = this.run({ input: this.input, signal: this.stopping.signal, onOutput }).then((how) => {
+    this.ended = this.run({ input: this.input, signal: this.stopping.signal, onOutput }).then(({ how }) => {
       this.whyEnded ??= `${how}${this.said}`;
       this.onclose?.();
     });

@@ -1,3 +1,5 @@
+import { mapTexts } from '@muster/contracts';
+
 const SHORTEST_STORED = 8;
 const PLACEHOLDER = /\[secret:[0-9a-f]{12}\]/g;
 
@@ -96,11 +98,3 @@ export class Masker {
 }
 
 export const hasPlaceholder = (value: unknown): boolean => JSON.stringify(value).search(PLACEHOLDER) >= 0;
-
-function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
-  const copy: Value =
-    value === undefined
-      ? value
-      : JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'string' ? change(inner) : inner));
-  return copy;
-}

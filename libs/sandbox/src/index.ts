@@ -4,5 +4,4 @@ export * from './descriptors.ts';
 export { HOME } from './etc.ts';
 export type { Loopback } from './loopback.ts';
 export { type Exit, type Stream, stoppedBy, type Watch } from './process.ts';
-export { quoted } from './quoting.ts';
 export * from './sandbox.ts';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { quoted } from '@muster/contracts';
 import { isRoot, ownerOf, UNPRIVILEGED } from './account.ts';
 import {
   bubblewrapArguments,
@@ -14,7 +15,6 @@ import { EtcFiles, HOME, writeOwnEtc } from './etc.ts';
 import { Loopback } from './loopback.ts';
 import { type PinnedMount, pinWorkspace, removeGitRedirect } from './pinned-mounts.ts';
 import { type Exit, type Launch, runProcess, type Watch } from './process.ts';
-import { quoted } from './quoting.ts';
 import { remedyFor } from './remedy.ts';
 import { PLAIN_SHELL, REPORTING_SHELL, ScriptFile } from './script.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { quoted } from './quoting.ts';
+import { quoted } from '@muster/contracts';
 
 const REPORT_BYTES = 4096;
 

@@ -102,3 +102,5 @@ export const isDatabaseAway = (error: unknown): boolean =>
   error instanceof Error && (AWAY_CODE.test(codeOf(error) ?? '') || AWAY_MESSAGE.test(error.message));
 
 export const isDatabaseFull = (error: unknown): boolean => codeOf(error) === '53100';
+
+export const isTaken = (error: unknown): boolean => codeOf(error) === '23505';

@@ -1,16 +1,14 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { codeOf, type Page, type PageRequest, Refusal, type User } from '@muster/contracts';
+import { type Page, type PageRequest, Refusal, type User } from '@muster/contracts';
 import { sql } from 'kysely';
-import { atomically, type Db } from './database.ts';
+import { atomically, type Db, isTaken } from './database.ts';
 import { byId, FIRST_ID, toPage } from './paging.ts';
 import { NOW } from './secrets.ts';
-
-const UNIQUE_VIOLATION = '23505';
 
 export type UserChanges = Partial<Pick<User, 'name' | 'role' | 'email'>>;
 
 function explainTakenEmail(error: unknown): never {
-  if (codeOf(error) !== UNIQUE_VIOLATION) throw error;
+  if (!isTaken(error)) throw error;
   throw new Refusal('conflict', 'email: another user has this address, perhaps a removed one.');
 }
 

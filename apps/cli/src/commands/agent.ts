@@ -1,9 +1,9 @@
-import { type AgentChanges, type OutsideAgent, routes } from '@muster/contracts';
+import { type AgentChanges, type OutsideAgent, quoted, routes } from '@muster/contracts';
 import type { Command } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { signInToAgent } from '../extensions/agent-sign-in.ts';
 import { addVariable, clientCommand } from '../options.ts';
-import { plain, printTable, quoted } from '../terminal.ts';
+import { plain, printTable } from '../terminal.ts';
 
 interface Options extends ConnectOptions {
   var?: Record<string, string> | false;
@@ -52,7 +52,7 @@ const fieldsOf = ([command, ...args]: string[], { var: env, allowHost, writesThr
   writesThroughHost,
 });
 
-const lineOf = ({ command, args }: OutsideAgent): string => [command, ...args].map(quoted).join(' ');
+const lineOf = ({ command, args }: OutsideAgent): string => quoted(command, ...args);
 
 async function add(name: string, words: [string, ...string[]], options: Options): Promise<void> {
   const body = { ...fieldsOf(words, options), name, command: words[0] };

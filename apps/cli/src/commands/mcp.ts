@@ -1,5 +1,5 @@
 import { allPages, type Client } from '@muster/client';
-import { GROUP_MARK, MCP_LIMITS, type McpServer, type McpServerInFull, routes } from '@muster/contracts';
+import { GROUP_MARK, MCP_LIMITS, type McpServer, type McpServerInFull, quoted, routes } from '@muster/contracts';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import {
@@ -12,7 +12,7 @@ import {
 } from '../extensions/owners.ts';
 import { everyPage } from '../lookup.ts';
 import { addVariable, clientCommand, wholeNumber } from '../options.ts';
-import { plain, printTable, quoted, readText, warn } from '../terminal.ts';
+import { plain, printTable, readText, warn } from '../terminal.ts';
 
 interface Options extends OwnerOptions {
   var?: Record<string, string>;

@@ -10,11 +10,10 @@ import {
   type Verdict,
 } from '@muster/contracts';
 import { describeMatch } from '@muster/policy';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { z } from 'zod';
+import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allSchedules, allWorkspaces, everyPage, findSchedule, findWorkspace } from '../lookup.ts';
-import { clientCommand, wholeNumber } from '../options.ts';
+import { clientCommand, jsonObject, wholeNumber } from '../options.ts';
 import { printTable } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
@@ -82,15 +81,7 @@ export function addRule(program: Command): void {
     .action(audit);
 }
 
-function parseArguments(text: string): Record<string, unknown> {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(text));
-  } catch {
-    throw new InvalidArgumentError(
-      'Give a JSON object, such as \'{"path": "a.ts"}\'. A command line goes in quotes, as one argument.',
-    );
-  }
-}
+const parseArguments = jsonObject(`'{"path": "a.ts"}'. A command line goes in quotes, as one argument`);
 
 async function scopeOf(
   client: Client,

@@ -9,6 +9,7 @@ import {
   nameFor,
   OPEN_PULL_REQUEST,
   PlanShown,
+  quoted,
   REPORTED_CALL,
   RUN_AGENT,
   type SessionEvent,
@@ -31,7 +32,7 @@ const STOP_REASONS = {
 };
 
 /** A model chose the name, and a person will paste it into a shell. */
-const quoted = (word: unknown): string => `'${String(word).replaceAll("'", "'\\''")}'`;
+const toPaste = (word: unknown): string => plain(quoted(String(word)));
 
 /** Shows a turn as it runs: what the model says on stdout, and all else on stderr. */
 export class Transcript {
@@ -152,7 +153,7 @@ export class Transcript {
       this.addText({ type: 'tool.output', turnId, callId, offset: 0, text });
     if (name === 'present_artifact' && status === 'ok') {
       this.note(
-        `  muster session get ${this.sessionId} ${plain(quoted(structuredContent?.ref))} -o ${plain(quoted(structuredContent?.name))}`,
+        `  muster session get ${this.sessionId} ${toPaste(structuredContent?.ref)} -o ${toPaste(structuredContent?.name)}`,
       );
     }
     if (['continue_in_workspace', OPEN_PULL_REQUEST].includes(name) && status === 'ok' && !callId.startsWith(turnId))

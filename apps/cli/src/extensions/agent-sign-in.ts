@@ -1,6 +1,6 @@
 import type { Client } from '@muster/client';
-import { routes } from '@muster/contracts';
-import { plain, quoted } from '../terminal.ts';
+import { quoted, routes } from '@muster/contracts';
+import { plain } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 
 const CTRL_C = '\x03';

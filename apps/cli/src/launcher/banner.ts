@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { styleText } from 'node:util';
+import { quoted } from '@muster/contracts';
 import { DataDir, defaultDataDir } from '../data-dir.ts';
-import { quoted } from '../terminal.ts';
 
 export interface Started {
   url: string;

@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
-import { Refusal } from '@muster/contracts';
-import { quoted } from '@muster/sandbox';
+import { quoted, Refusal } from '@muster/contracts';
 import type { Shell } from '@muster/tools';
 import { SLOW_MS } from './must.ts';
 import { formsOf } from './veil.ts';

@@ -1,7 +1,14 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { type PlacedCopy, type SetupWay, type ToolOutput, toolOutput, USUAL_LOCKFILES } from '@muster/contracts';
-import { ownerOf, quoted } from '@muster/sandbox';
+import {
+  type PlacedCopy,
+  quoted,
+  type SetupWay,
+  type ToolOutput,
+  toolOutput,
+  USUAL_LOCKFILES,
+} from '@muster/contracts';
+import { ownerOf } from '@muster/sandbox';
 import { capture, failure, ok, runCommand, type Shell, type ToolContext } from '@muster/tools';
 import type { Copies } from '../copies.ts';
 import { lock, makeFolderFor } from '../folders.ts';

@@ -3,9 +3,8 @@ import fs from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type GitCredential, Refusal } from '@muster/contracts';
+import { type GitCredential, quoted, Refusal } from '@muster/contracts';
 import { addressProblem, parseGitRemote } from '@muster/policy';
-import { quoted } from '@muster/sandbox';
 
 /** How git is to reach one source. A credential is only ever in `env`, or in a file that goes with this. */
 export interface Access extends Disposable {

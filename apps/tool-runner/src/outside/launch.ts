@@ -1,6 +1,5 @@
 import type { Launch } from '@muster/acp';
-import type { AgentAccess } from '@muster/contracts';
-import { quoted } from '@muster/sandbox';
+import { type AgentAccess, quoted } from '@muster/contracts';
 import type { Guests, Surroundings } from '../guests.ts';
 
 export const homeOf = ({ id, userId = '' }: { id: string; userId?: string | undefined }): string[] => [

@@ -69,7 +69,7 @@ export const paramNames = (definition: Route): string[] =>
 export const pageQuery = <Cursor extends z.ZodType>(cursor: Cursor) =>
   z.object({ limit: z.coerce.number().int().min(1).max(LIMITS.pageItems).default(100), cursor: cursor.optional() });
 
-const NOT_A_CURSOR = "must be an earlier page's nextCursor";
+export const NOT_A_CURSOR = "must be an earlier page's nextCursor";
 export const PageQuery = pageQuery(z.uuid(NOT_A_CURSOR));
 
 export interface PageRequest<Cursor = string> {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Artifact, RunCause, RunStatus, RunTrigger, Verdicts } from '../runs.ts';
 import { Id, TIME_CHARS, Time, Usd } from '../values.ts';
 import { Delivery } from './notifications.ts';
-import { pageOf, pageQuery, route } from './route.ts';
+import { NOT_A_CURSOR, pageOf, pageQuery, route } from './route.ts';
 import { Rule } from './rules.ts';
 import { onSchedule } from './schedules.ts';
 
@@ -42,7 +42,6 @@ export const Run = z
   .meta({ id: 'Run' });
 export type Run = z.infer<typeof Run>;
 
-const NOT_A_CURSOR = "must be an earlier page's nextCursor";
 export const RunQuery = pageQuery(
   z.iso
     .datetime(NOT_A_CURSOR)

@@ -1,4 +1,4 @@
-import type { McpConfig } from '@muster/contracts';
+import { type McpConfig, mapTexts } from '@muster/contracts';
 
 /** `${NAME}`, `${env:NAME}`, `${input:id}` and `${NAME:-default}`, and `{env:NAME}`. */
 const REFERENCE =
@@ -12,10 +12,6 @@ export const placesOf = ({ workspace = '/workspace', home = '~', programs = '' }
   ...{ workspaceFolderBasename: workspace.split('/').at(-1) ?? '', pathSeparator: '/', '/': '/' },
   ...{ userHome: home, HOME: home, MCP_DIR: programs, PATH: '' },
 });
-
-function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'string' ? change(inner) : inner));
-}
 
 /** The variables that people give values to, and those of them that have neither a value nor a default. */
 export function variablesIn(config: McpConfig, values: Values): { variables: string[]; missing: string[] } {

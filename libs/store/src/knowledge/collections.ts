@@ -2,7 +2,6 @@ import { randomUUIDv7 } from 'node:crypto';
 import {
   type Collection,
   type CollectionSettings,
-  codeOf,
   KNOWLEDGE_LIMITS,
   type Page,
   type PageRequest,
@@ -12,7 +11,7 @@ import {
   type User,
 } from '@muster/contracts';
 import { sql } from 'kysely';
-import { atomically, type Db } from '../database.ts';
+import { atomically, type Db, isTaken } from '../database.ts';
 import { lockOwner } from '../extensions/owners.ts';
 import { isAmongWorkspacesOf } from '../memory/views.ts';
 import { byId, FIRST_ID, toPage } from '../paging.ts';
@@ -23,7 +22,6 @@ export type CollectionHead = Pick<Collection, 'id' | 'workspaceId' | 'name' | 'a
 
 const HEAD = ['c.id', 'c.workspaceId', 'c.name', 'c.autoRecall', 'c.floor'] as const;
 const USUAL_FLOOR = 0.5;
-const UNIQUE_VIOLATION = '23505';
 
 export const collectionShelf = ({ id, workspaceId }: Pick<Collection, 'id' | 'workspaceId'>): ShelfPlace => ({
   ...{ id, workspaceId, kind: 'collection' },
@@ -40,7 +38,7 @@ export const collectionsIn = (db: Db, workspaceId: string | null): Promise<Colle
     .execute();
 
 function nameTaken(error: unknown): never {
-  if (codeOf(error) !== UNIQUE_VIOLATION) throw error;
+  if (!isTaken(error)) throw error;
   throw new Refusal('conflict', 'name: there is a collection of that name here already.');
 }
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quoted } from '@muster/sandbox';
+import { quoted } from '@muster/contracts';
 import { z } from 'zod';
 import { runCommand } from '../bash/run-command.ts';
 import { type CopyFiles, exactly, inside } from '../files/copy-files.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quoted } from '@muster/sandbox';
+import { quoted } from '@muster/contracts';
 import { runCommand } from '../bash/run-command.ts';
 import { inside } from '../files/copy-files.ts';
 import { reach } from '../files/reach.ts';

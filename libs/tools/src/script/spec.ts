@@ -1,4 +1,4 @@
-import { quoted } from '@muster/sandbox/quoting';
+import { quoted } from '@muster/contracts';
 import { z } from 'zod';
 import { COMMAND_BULK, COMMAND_OPTIONS } from '../bash/spec.ts';
 import { PathArgument, spec, word } from '../spec.ts';

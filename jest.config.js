@@ -17,8 +17,10 @@ export default {
       },
     ],
   },
-  // Each file of test/ runs a whole Muster of its own. Many mostly wait for leases, so three fit on two cores.
-  maxWorkers: 3,
+  globalSetup: '<rootDir>/test/shared-stack/setup.js',
+  globalTeardown: '<rootDir>/test/shared-stack/teardown.js',
+  // Most files of test/ run a whole Muster. Many mostly wait for leases, so four fit on two cores.
+  maxWorkers: 4,
   testSequencer: '<rootDir>/test/order.js',
   testTimeout: 90_000,
 };

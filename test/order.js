@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 
-const SLOW = [/\/test\/chaos\/crashes|\.long\.test/, /\/test\/(chaos|console|programs)\//];
+const WAITS_LONGEST = /\/test\/(chaos|programs\/running)|\.long\.test/;
+const STARTS_A_MUSTER = /\b(use(Shared)?Stack|runChaos)\(/;
 
-const rank = ({ path }) => SLOW.filter((pattern) => pattern.test(path)).length * 1e9 + fs.statSync(path).size;
+const rank = ({ path }) =>
+  (WAITS_LONGEST.test(path) + STARTS_A_MUSTER.test(fs.readFileSync(path, 'utf8'))) * 1e9 + fs.statSync(path).size;
 
 /** On a new machine jest begins with the largest files. The slowest are small, and would end the run alone. */
 export default class SlowestFirst {

@@ -11,6 +11,21 @@ export function useStack(options) {
   return stack;
 }
 
+/**
+ * A Muster that other files use at the same time, with the settings in shared-stack/setup.js. It is for tests that keep to
+ * their own workspaces, providers and users, and stop no process.
+ */
+export function useSharedStack() {
+  const stack = new Stack();
+  beforeAll(async () => {
+    const response = await fetch(process.env.SHARED_STACK_URL);
+    if (!response.ok) throw new Error(await response.text());
+    await stack.attach(await response.json());
+  }, START_MS);
+  afterAll(() => stack.close());
+  return stack;
+}
+
 export async function query(url, text, values) {
   const client = new pg.Client(url);
   await client.connect();

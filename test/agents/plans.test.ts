@@ -1,6 +1,6 @@
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
-import { problem, query, useStack, WAITING_COMMAND } from '../support.ts';
+import { problem, query, useSharedStack, WAITING_COMMAND } from '../support.ts';
 import {
   byMessage,
   childrenOf,
@@ -14,7 +14,7 @@ import {
   titlesRun,
 } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const sh = (command) => call('bash', { command });
 const has = (path, text) => ({ checks: [{ kind: 'contains', path, text }] });
 const open = (...cases) => openSession(stack, byMessage(...cases));

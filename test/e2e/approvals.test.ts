@@ -1,8 +1,8 @@
 import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
-import { problem, useStack } from '../support.ts';
+import { problem, useSharedStack } from '../support.ts';
 
-const stack = useStack({ args: ['--scale', 'agent-worker=2'] });
+const stack = useSharedStack();
 
 const bash = (command) => call('bash', { command });
 const rulesOf = async (s, source) =>

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
 import { call, openSession, say, TestSession, until } from '@muster/testkit';
-import { git, problem, repository, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { git, problem, repository, userTexts, useSharedStack, WAITING_COMMAND } from '../support.ts';
 
-const stack = useStack({ args: ['--scale', 'tool-runner=2'] });
+const stack = useSharedStack();
 
 const bash = (command) => call('bash', { command });
 const turns = (...commands) => commands.flatMap((command) => [bash(command), say(`Ran ${command}`)]);

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { routes } from '@muster/contracts';
 import { call, openSession, say, until } from '@muster/testkit';
-import { problem, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { problem, userTexts, useSharedStack, useStack, WAITING_COMMAND } from '../support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 
 const bash = (command, args) => call('bash', { command, ...args });
 const background = (command) => bash(command, { run_in_background: true });

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
 import { call, openSession, say, until } from '@muster/testkit';
-import { git, repository, useStack } from '../support.ts';
+import { git, repository, useSharedStack } from '../support.ts';
 
-const stack = useStack({ env: { MUSTER_LANGUAGE_IDLE_SECONDS: '5' } });
+const stack = useSharedStack();
 
 const PROJECT = {
   'package.json': '{"type": "module", "scripts": {"test": "$AGENT_NODE --test"}}\n',

@@ -1,8 +1,8 @@
 import { routes } from '@muster/contracts';
 import { call, openSession, say } from '@muster/testkit';
-import { problem, userTexts, useStack } from '../support.ts';
+import { problem, userTexts, useSharedStack } from '../support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 
 const ASK = call('ask_user', { question: 'Tabs or spaces?', choices: ['Tabs', 'Spaces'] });
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { call, openSession, say, until } from '@muster/testkit';
-import { useStack, WAITING_COMMAND } from '../support.ts';
+import { useSharedStack, useStack, WAITING_COMMAND } from '../support.ts';
 
-const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment' } });
+const stack = useSharedStack();
 
 async function run(command, args = {}) {
   return (await (await openSession(stack, [call('bash', { command, ...args })])).results())[0];

@@ -1,10 +1,10 @@
 import { routes } from '@muster/contracts';
 import { call, openSession, say, TestSession, until } from '@muster/testkit';
 import sharp from 'sharp';
-import { useStack } from '../support.ts';
+import { useSharedStack } from '../support.ts';
 import { outcomes, program, sessionOf } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const run = async (...sources) => outcomes(await sessionOf(stack, sources));
 const texts = async (...sources) => (await run(...sources)).map(({ text }) => text);
 

@@ -1,10 +1,10 @@
 import { routes } from '@muster/contracts';
 import { latch, until } from '@muster/testkit';
 import sharp from 'sharp';
-import { useStack } from '../support.ts';
+import { useSharedStack } from '../support.ts';
 import { addVendor, refusal, sessionOn } from './vendor.ts';
 
-const stack = useStack({ args: ['--scale', 'agent-worker=2'] });
+const stack = useSharedStack();
 
 const MODELS = [
   ['openai-chat', 'mistral-large'],

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { routes } from '@muster/contracts';
 import { until } from '@muster/testkit';
 import { WebSocketServer } from 'ws';
-import { problem, useStack } from '../support.ts';
+import { problem, useSharedStack } from '../support.ts';
 import { addVendor, listen, refusal, sessionOn } from './vendor.ts';
 import { VENDORS } from './vendor-rules.ts';
 
-const stack = useStack({ env: { ANTHROPIC_API_KEY: 'never-asked-for', ANTHROPIC_AUTH_TOKEN: 'never-asked-for' } });
+const stack = useSharedStack();
 
 const turnOn = async (vendor, text) => (await sessionOn(stack, { model: vendor.model })).run(text);
 const update = ({ id }, body) => stack.admin.call(routes.updateProvider, { params: { providerId: id }, body });

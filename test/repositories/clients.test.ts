@@ -9,10 +9,10 @@ import { client as editorApp, ndJsonStream, PROTOCOL_VERSION } from '@agentclien
 import { routes } from '@muster/contracts';
 import { addScriptedProvider, call, latch, muster, refuse, say, TestSession, until } from '@muster/testkit';
 import OpenAI from 'openai';
-import { git, repository, useStack } from '../support.ts';
+import { git, repository, useSharedStack } from '../support.ts';
 import { obeying, orders, sh } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const env = () => ({ MUSTER_URL: stack.url, MUSTER_TOKEN: stack.token });
 const write = (path, content) => call('write_file', { path, content });
 const sessionOf = (id) => new TestSession(stack.admin, id, '', []);

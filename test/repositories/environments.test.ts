@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { routes } from '@muster/contracts';
 import { liveText, muster, openSession, until } from '@muster/testkit';
 import { memberOf } from '../memory/support.ts';
-import { expectNotStored, git, problem, useStack, WAITING_COMMAND } from '../support.ts';
+import { expectNotStored, git, problem, useSharedStack, WAITING_COMMAND } from '../support.ts';
 import { useForge } from './forge.ts';
 import { does, obeying, orders, outputOf, sh } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const forge = useForge(stack);
 const SECRET = 'plum/and+quince';
 const open = (options) => openSession(stack, obeying, options);

@@ -49,8 +49,8 @@ export async function freePort(): Promise<number> {
 export class Stack {
   /** Closed to other users, as a home folder is. */
   readonly scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'muster-test-')));
-  readonly dataDir = join(this.scratch, 'data folder');
-  readonly token = `test-${randomUUID()}`;
+  dataDir = join(this.scratch, 'data folder');
+  token = `test-${randomUUID()}`;
   readonly model = new ScriptedModel();
   port = 0;
   launcher: CliRun | undefined;
@@ -89,6 +89,12 @@ export class Stack {
     await until('Muster to start', isReady, START_MS / 1000);
   }
 
+  /** In place of starting a Muster, uses one that is running. The scripted model and the scratch folder are still its own. */
+  async attach({ port, token, dataDir }: Pick<Stack, 'port' | 'token' | 'dataDir'>): Promise<void> {
+    Object.assign(this, { port, token, dataDir });
+    await this.model.start();
+  }
+
   async stop(): Promise<void> {
     this.launcher?.child.kill('SIGTERM');
     await this.launcher?.exited;
@@ -111,6 +117,7 @@ export class Stack {
 
   /** Signals this stack's own processes of that name, and returns their ids. */
   signal(name: string, signal: NodeJS.Signals): number[] {
+    if (!this.launcher) throw new Error('A test that signals a process needs a Muster of its own.');
     const pids = this.pids(name);
     if (!pids.length) throw new Error(`No ${name} is running.`);
     for (const pid of pids) process.kill(pid, signal);

@@ -20,9 +20,10 @@ const processesWith = (text) =>
 
 describe('a command', () => {
   test('has no privilege, inside or on the host', async () => {
+    // The shell puts the marker together, or bubblewrap's own command line would hold it too.
     const s = await openSession(stack, [
       call('bash', {
-        command: `id -un; grep -E 'CapEff|NoNewPrivs' /proc/self/status; (exec -a marker-${stack.port} sleep 600) & ${WAITING_COMMAND}`,
+        command: `id -un; grep -E 'CapEff|NoNewPrivs' /proc/self/status; (exec -a marker-$((${stack.port})) sleep 600) & ${WAITING_COMMAND}`,
       }),
     ]);
     const turn = await s.send();

@@ -43,6 +43,8 @@ async function show(id: string, options: ConnectOptions): Promise<void> {
   console.log(`${describeApproval(approval)}\nIt is ${approval.status}.`);
 }
 
+const OUTCOME = { allow: 'allowed', deny: 'denied' };
+
 async function decide(
   id: string,
   decision: 'allow' | 'deny',
@@ -58,6 +60,8 @@ async function decide(
     params: { id },
     body: { decision, remember, note: words.join(' ') || undefined },
   });
+  // It may have ended since it was read.
+  if (status !== OUTCOME[decision]) throw new UserError(`Nothing was changed: it is already ${status}.`);
   console.log(question && status === 'allowed' ? 'Answered.' : `It is ${status}.`);
   if (always)
     console.log(

@@ -96,13 +96,15 @@ test('a person opens one with no model call and no approval, into the branch tha
   const s = await openSession(stack, obeying, { ...project.options, ref: 'next', mode: 'ask' });
   expect((await press(s)).error.detail).toMatch(/changed nothing/);
   await s.put('b', 'x');
-  const run = await muster(['pull-request', s.id, '--title', "Don't change any files"], {
-    env: { MUSTER_URL: stack.url, MUSTER_TOKEN: stack.token },
-  });
-  expect(run).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Opened http.*\/pull\/1/) });
+  const cli = () =>
+    muster(['pull-request', s.id, '--title', "Don't change any files"], {
+      env: { MUSTER_URL: stack.url, MUSTER_TOKEN: stack.token },
+    });
+  expect(await cli()).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Opened http.*\/pull\/1/) });
   expect([project.pulls[0].base, s.requests.length]).toEqual(['next', 0]);
   await s.rule({ effect: 'deny', tool: 'open_pull_request' });
-  expect((await press(s)).error.detail).toMatch(/Refused/);
+  const { code, stdout, stderr } = await cli();
+  expect([code, stdout, stderr.match(/Refused/g)]).toEqual([1, '', ['Refused']]);
   await expect(press(await openSession(stack, []))).rejects.toMatchObject(problem(400, /from git/));
 });
 

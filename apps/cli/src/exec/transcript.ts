@@ -41,6 +41,8 @@ export class Transcript {
   private readonly shown = new Map<string, number>();
   /** The text whose last line is not yet ended. */
   private midLine: { key: string; stream: NodeJS.WriteStream } | undefined;
+  /** A flow fails with the words of its call, and its turn with the flow's. They are shown once. */
+  private lastFailure: string | undefined;
 
   constructor(private readonly sessionId: string) {}
 
@@ -120,7 +122,7 @@ export class Transcript {
   private turnFinished({ turnId, stopReason, error, changes, instructions }: DraftOf<'turn.finished'>): void {
     this.endLine();
     if (stopReason) this.note(styled('yellow', STOP_REASONS[stopReason]));
-    if (error) this.note(styled('red', plain(error.detail)));
+    if (error && error.detail !== this.lastFailure) this.note(styled('red', plain(error.detail)));
     if (changes)
       this.note(
         `\n${describeChanges(changes, LISTED_FILES).join('\n')}\n${styled('dim', `muster diff ${turnId} shows them, and undo takes them back`)}`,
@@ -146,6 +148,7 @@ export class Transcript {
   }
 
   private toolFinished({ turnId, callId, name, status, text, structuredContent }: DraftOf<'tool.finished'>): void {
+    if (isFlowTool(name) && text === this.lastFailure) return;
     if (isFlowTool(name)) return this.addText({ type: 'text.delta', turnId, callId, offset: 0, text });
     this.heading(callId);
     const wasLive = this.shown.has(`tool.output ${callId}`);
@@ -159,6 +162,7 @@ export class Transcript {
     if (['continue_in_workspace', OPEN_PULL_REQUEST].includes(name) && status === 'ok' && !callId.startsWith(turnId))
       this.note(`  ${plain(text)}`);
     if (status === 'ok') return;
+    this.lastFailure = text;
     this.note(
       styled('red', `  ${plain(wasLive && status !== 'unknown' ? text.slice(text.lastIndexOf('\n') + 1) : text)}`),
     );

@@ -228,3 +228,10 @@ test('a refusal that has nothing to do with the media does not take them from la
   expect([(await s.run()).status, (await s.run()).status]).toEqual(['failed', 'completed']);
   expect(textOf(vendor.requests[3])).toMatch(/scaled from 720×7000 to 211×2048.*data:image.*file_data/);
 });
+
+test("an image's scaled copy is not listed as a file of the session", async () => {
+  const s = await openSession(stack, []);
+  const { path } = await attach(s, 'wide.png', await png(3000, 100));
+  expect(fs.globSync('attachments/*/.shown', { cwd: folderOf(s) })).toHaveLength(1);
+  expect(await savedFiles(s)).toMatchObject([{ path }]);
+});

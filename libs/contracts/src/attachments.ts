@@ -76,3 +76,6 @@ export const imageTokens = ({ width, height }: { width: number; height: number }
 /** It holds the original under its name, and an image's scaled copy. */
 export const attachmentFolder = (id: string): string => `${SESSION_FOLDER}/attachments/${nameFor(id.toLowerCase())}/`;
 export const SCALED_NAME = '.shown';
+
+export const isScaledCopy = (path: string): boolean =>
+  path.startsWith(`${SESSION_FOLDER}/attachments/`) && path.endsWith(`/${SCALED_NAME}`);

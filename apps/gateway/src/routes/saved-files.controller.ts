@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { SavedFolders } from '@muster/bus';
-import { type Page, type Routes, routes, SavedFile } from '@muster/contracts';
+import { isScaledCopy, type Page, type Routes, routes, SavedFile } from '@muster/contracts';
 import { Db, type IndexedFile, indexedFiles, indexFiles } from '@muster/store';
 import { Controller, Inject, type StreamableFile } from '@nestjs/common';
 import { notFound } from '../http/access.ts';
@@ -31,7 +31,7 @@ export class SavedFilesController {
   @Handle(routes.listSavedFiles)
   async list({ view, query: { limit, cursor = '' } }: Call<Routes['listSavedFiles']>): Promise<Page<SavedFile>> {
     const sessionId = view.session.id;
-    const later = (await this.saved.list(sessionId)).filter((path) => path > cursor);
+    const later = (await this.saved.list(sessionId)).filter((path) => path > cursor && !isScaledCopy(path));
     const paths = later.slice(0, limit);
     const known = new Map((await indexedFiles(this.db, sessionId, paths)).map((file) => [file.path, file]));
     const files: IndexedFile[] = [];

@@ -22,5 +22,7 @@ export default {
   // Most files of test/ run a whole Muster. Many mostly wait for leases, so four fit on two cores.
   maxWorkers: 4,
   testSequencer: '<rootDir>/test/order.js',
+  // The usual half second is too short for a worker whose cores are busy.
+  workerGracefulExitTimeout: 5000,
   testTimeout: 90_000,
 };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/contracts';
@@ -141,12 +142,13 @@ describe('a server from the settings', () => {
   });
 
   test('starts on demand, cannot write, and stops when idle', async () => {
+    const marker = randomUUID();
     const check = call('diagnostics', { path: 'a.toy' });
-    const s = await onProject([check, say('Once.'), check], serving(['node', 'server.cjs', `marker-${stack.port}`]));
+    const s = await onProject([check, say('Once.'), check], serving(['node', 'server.cjs', marker]));
     const isRunning = () =>
       fs.globSync('/proc/[0-9]*/cmdline').some((path) => {
         try {
-          return fs.readFileSync(path, 'utf8').includes(`marker-${stack.port}`);
+          return fs.readFileSync(path, 'utf8').includes(marker);
         } catch {
           return false;
         }

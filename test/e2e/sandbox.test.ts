@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { call, openSession, say, until } from '@muster/testkit';
 import { useSharedStack, useStack, WAITING_COMMAND } from '../support.ts';
@@ -20,19 +21,19 @@ const processesWith = (text) =>
 
 describe('a command', () => {
   test('has no privilege, inside or on the host', async () => {
-    // The shell puts the marker together, or bubblewrap's own command line would hold it too.
+    const marker = randomUUID();
     const s = await openSession(stack, [
       call('bash', {
-        command: `id -un; grep -E 'CapEff|NoNewPrivs' /proc/self/status; (exec -a marker-$((${stack.port})) sleep 600) & ${WAITING_COMMAND}`,
+        command: `id -un; grep -E 'CapEff|NoNewPrivs' /proc/self/status; (exec -a ${marker} sleep 600) & ${WAITING_COMMAND}`,
       }),
     ]);
     const turn = await s.send();
-    const pid = await until('the command', () => processesWith(`marker-${stack.port}`)[0]);
+    const pid = await until('the command', () => processesWith(marker)[0]);
     expect(fs.readFileSync(`/proc/${pid}/status`, 'utf8')).not.toMatch(/^Uid:.*\b0\b/m);
     await s.put('go', '');
     await s.ended(turn);
     expect((await s.events('tool.finished'))[0].text).toMatch(/^agent\nCapEff:\s+0+\nNoNewPrivs:\s+1\nfinished/);
-    await until('what it left running to end', () => !processesWith(`marker-${stack.port}`).length);
+    await until('what it left running to end', () => !processesWith(marker).length);
   });
 
   test('sees none of the host: no file, variable, process or port', async () => {

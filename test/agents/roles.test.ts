@@ -1,9 +1,9 @@
 import { routes } from '@muster/contracts';
 import { addScriptedProvider, call, openSession, say } from '@muster/testkit';
-import { problem, repository, useStack } from '../support.ts';
+import { problem, repository, useSharedStack } from '../support.ts';
 import { byMessage, childrenOf, lastMessage, PRICED, requestFor, run, send, titlesRun } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const write = (path, content = 'x') => call('write_file', { path, content });
 const statuses = async (s) => (await s.events('tool.finished')).map(({ status }) => status);
 

@@ -2,10 +2,10 @@ import { routes } from '@muster/contracts';
 import { call, latch, openSession, say, until } from '@muster/testkit';
 import { memberOf } from '../memory/support.ts';
 import { openSchedule } from '../schedules/support.ts';
-import { problem, query, userTexts, useStack } from '../support.ts';
+import { problem, query, userTexts, useSharedStack } from '../support.ts';
 import { byMessage, childrenOf, PRICED, requestFor } from './support.ts';
 
-const stack = useStack();
+const stack = useSharedStack();
 const spawn = (task, fields) => call('spawn_agent', { task, ...fields });
 const wait = call('agent', { action: 'wait' });
 const toAgent = (fields) => (body) =>

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
-/** The tests start each service about eighty times. */
+/** What BIN runs once it has read all the source to see that the build is up to date. A third of a short command is that. */
+const BUILT = fileURLToPath(new URL('../../../apps/cli/dist/main.js', import.meta.url));
+/** The tests start each service dozens of times. */
 const NODE_COMPILE_CACHE = fileURLToPath(new URL('../../../node_modules/.cache/compiled', import.meta.url));
 
 // Nothing else of the environment, so that no test can use a key or a server that belongs to the machine.
@@ -27,7 +29,7 @@ export class CliRun {
 
   constructor(args: string[], { env, cwd, input, under = [] }: CliOptions = {}) {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-    const [program = '', ...rest] = [...under, process.execPath, BIN, ...args];
+    const [program = '', ...rest] = [...under, process.execPath, args[0] === 'up' ? BIN : BUILT, ...args];
     const child = spawn(program, rest, { cwd, env: { ...inherited, NODE_COMPILE_CACHE, ...env } });
     child.stdin.end(input);
     for (const name of ['stdout', 'stderr'] as const) {

@@ -11,8 +11,8 @@ export async function until<Value>(
   seconds = 60,
 ): Promise<Truthy<Value>> {
   const began = Date.now();
-  // Most probes are requests, and asking 40 times a second all through a lease would take a good part of a core.
-  const pauseMs = (): number => Math.min(Math.max((Date.now() - began) / 8, 25), 300);
+  // Most probes are requests, and a few tests that ask all the time would take a good part of a core.
+  const pauseMs = (): number => Math.min(Math.max((Date.now() - began) / 4, 40), 400);
   for (; Date.now() < began + seconds * 1000; await sleep(pauseMs())) {
     const value = await probe();
     if (isTruthy(value)) return value;

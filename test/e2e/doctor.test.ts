@@ -80,3 +80,10 @@ test('of a Muster that is stopped, it names all that is in the way of a start', 
   });
   expect(fs.existsSync(join(stack.dataDir, 'servers/postgres/data/postmaster.pid'))).toBe(false);
 });
+
+test('a folder that a newer Muster has migrated is not started', async () => {
+  expect(await muster(['up', '--port', String(stack.port), '--data-dir', stack.dataDir])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/newer Muster has applied 9999-future/),
+  });
+});

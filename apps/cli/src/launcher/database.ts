@@ -9,6 +9,7 @@ import {
   roleOf,
   setFirstAdminToken,
 } from '@muster/store';
+import { factsOf, unknownMigrations } from '../database-facts.ts';
 import { UserError } from '../user-error.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -30,6 +31,9 @@ export async function patiently<Result>(kind: 'own' | 'named', attempt: () => Pr
 export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own' | 'named'): Promise<void> {
   const db = openDatabase(url, () => {});
   try {
+    const [unknown] = unknownMigrations((await patiently(kind, () => factsOf(db))).migrations);
+    if (unknown)
+      throw new Error(`a newer Muster has applied ${unknown}. Update this one, or restore a backup from before.`);
     await patiently(kind, () => migrate(db));
     await enablePgvector(db);
     if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));

@@ -12,6 +12,8 @@ export const FLOW_LIMITS = {
   stepsAtOnce: 4,
   /** Of one step, after its first try. */
   retries: 2,
+  /** Of one check, while crashes hide its outcome. */
+  checkTries: 5,
   rollbacks: 2,
   revisions: 3,
   stages: 10,

@@ -57,9 +57,12 @@ describe('a plan', () => {
       text: expect.stringMatching(/gone back 2 times/),
     }));
 
-  test('makes a check again if a crash hid its outcome, and not the step', () => {
-    const statuses = ['unknown'];
-    expect(run(chain, () => statuses.pop() ?? 'ok')).toMatchObject({ error: undefined, ran: ['a', 'b'] });
+  test.each([
+    [4, { error: undefined, ran: ['a', 'b'] }],
+    [5, { error: 'flow_failed', ran: ['a'], text: expect.stringMatching(/could not be made/) }],
+  ])('makes a check five times at most, and not the step again, if %i crashes hid its outcome', (crashes, end) => {
+    const statuses = Array(crashes).fill('unknown');
+    expect(run(chain, () => statuses.pop() ?? 'ok')).toMatchObject(end);
   });
 
   test('of any shape ends, and if it is done, each step last ran after those that it depends on', () => {

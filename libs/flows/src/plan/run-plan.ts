@@ -1,4 +1,4 @@
-import { checkCall, describeCheck, FLOW_LIMITS, type FlowOf, REDO_STEP } from '@muster/contracts';
+import { type Check, checkCall, describeCheck, FLOW_LIMITS, type FlowOf, REDO_STEP } from '@muster/contracts';
 import {
   type Answer,
   type Asked,
@@ -43,12 +43,16 @@ function taskFor(step: Progress, steps: readonly Progress[], goal: Goal): Asked 
   });
 }
 
+/** A check is made after every step anyway, so one whose outcome a crash has hidden can be made again. */
+function* outcomeOf(check: Check, triesLeft: number = FLOW_LIMITS.checkTries): Steps<Answer> {
+  const answer = yield* one(checkCall(check));
+  return answer.status === 'unknown' && triesLeft > 1 ? yield* outcomeOf(check, triesLeft - 1) : answer;
+}
+
 /** A check that was refused, or whose outcome is unknown, says nothing about the step. */
 function* faultOf({ checks }: Progress): Steps<Fault> {
   for (const check of checks) {
-    const first = yield* one(checkCall(check));
-    // A check is made after every step anyway, so one whose outcome a crash has hidden can be made again.
-    const { status, text } = first.status === 'unknown' ? yield* one(checkCall(check)) : first;
+    const { status, text } = yield* outcomeOf(check);
     const what = `The check that ${describeCheck(check)}`;
     if (status === 'error') return { why: `${what} failed: ${text.slice(-DETAIL_CHARS)}`, isFinal: false };
     if (status !== 'ok') return { why: `${what} could not be made. ${text}`, isFinal: true };

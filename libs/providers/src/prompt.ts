@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { LoadedMedia, Message, ModelRequest } from '@muster/agent';
 import { type Connection, keptBy, parametersOf, type ToolCall } from '@muster/contracts';
 import type { Endpoint, Fields } from './dialect.ts';
-import { reduceSchema } from './schemas.ts';
+import { portableSchema, reduceSchema } from './schemas.ts';
 
 export interface WireCall {
   id: string;
@@ -122,7 +122,7 @@ export function toPrompt(endpoint: Endpoint, request: ModelRequest): Prompt {
   const tools = request.tools.map((tool) => ({
     name: wireName(tool.name),
     description: tool.description,
-    parameters: profile.quirks.reducedSchemas ? reduceSchema(parametersOf(tool)) : parametersOf(tool),
+    parameters: (profile.quirks.reducedSchemas ? reduceSchema : portableSchema)(parametersOf(tool)),
     custom: tool.takesText === true && profile.customTools && connection.dialect === 'openai-responses',
   }));
   const conversion = new Conversion(endpoint, tools);

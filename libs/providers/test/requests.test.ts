@@ -177,6 +177,34 @@ describe('what goes back to the model that made it', () => {
   });
 });
 
+test.each(['openai-chat', 'openai-responses', 'anthropic', 'ollama'])(
+  '%s gets patterns in words, and only the bounds that say something',
+  (dialect) => {
+    const schema = z.object({
+      pattern: z.string().min(1).max(2000).regex(/\S/),
+      names: z
+        .array(
+          z
+            .string()
+            .max(40)
+            .regex(/^\p{L}+$/u)
+            .describe('A name.'),
+        )
+        .max(1000),
+      line: z.int().min(1),
+    });
+    const [sent] = encoded(dialect, { model: { id: 'm' } }, { tools: [tool('f', { arguments: schema })] }).body.tools;
+    expect((sent.function?.parameters ?? sent.parameters ?? sent.input_schema).properties).toEqual({
+      pattern: { type: 'string' },
+      names: {
+        type: 'array',
+        items: { type: 'string', maxLength: 40, description: 'A name. Must match /^\\p{L}+$/.' },
+      },
+      line: { type: 'integer', minimum: 1 },
+    });
+  },
+);
+
 test('Gemini gets schemas without const, on the wire only', () => {
   const untouched = { default: { const: 1 }, examples: [{ const: 2 }] };
   const properties = {

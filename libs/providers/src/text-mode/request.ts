@@ -1,11 +1,12 @@
 import type { Message, ModelRequest } from '@muster/agent';
 import { parametersOf, type ToolSpec } from '@muster/contracts';
+import { portableSchema } from '../schemas.ts';
 
 const asBlock = (name: string, args: object): string =>
   `\`\`\`tool_call\n${JSON.stringify({ name, arguments: args })}\n\`\`\``;
 
 const describe = (tool: ToolSpec): string =>
-  `## ${tool.name}\n${tool.description}\nArguments: ${JSON.stringify(parametersOf(tool))}`;
+  `## ${tool.name}\n${tool.description}\nArguments: ${JSON.stringify(portableSchema(parametersOf(tool)))}`;
 
 const instructions = (tools: readonly ToolSpec[]): string => `# Calling tools
 To call a tool, write a block like this on lines of its own, one for each call:

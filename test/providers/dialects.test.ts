@@ -42,6 +42,31 @@ test.each(MODELS)("a two-step tool turn keeps %s's history rules for %s", async 
   expect((await s.run()).text).toBe('Done.');
 });
 
+describe.each([
+  ['anthropic', 'Invalid `signature` in `thinking` block. The block is bound to a different conversation.'],
+  ['openai-responses', 'The encrypted content for item rs_1 could not be verified.'],
+])('when %s refuses its own earlier reasoning', (dialect, words) => {
+  const signaturesIn = ({ body }) => JSON.stringify(body).match(/sig-\d+/g) ?? [];
+  const thought = { thinking: 'Hm.', text: 'Done.' };
+
+  test('the session goes on without that, and keeps what is signed later', async () => {
+    const vendor = await addVendor(stack, dialect, [thought, refusal(400, words), thought]);
+    const s = await sessionOn(stack, { model: vendor.model });
+    for (let turn = 0; turn < 3; turn++) expect((await s.run()).status).toBe('completed');
+    const sent = vendor.requests.map(signaturesIn);
+    expect(sent.map(({ length }) => length)).toEqual([0, 1, 0, 1]);
+    expect(sent[3]).not.toEqual(sent[1]);
+    expect(await s.events('notice')).toMatchObject([{ code: 'reasoning_dropped' }]);
+  });
+
+  test('and still does without any, the turn fails', async () => {
+    const vendor = await addVendor(stack, dialect, (_, number) => (number ? refusal(400, words) : thought));
+    const s = await sessionOn(stack, { model: vendor.model });
+    await s.run();
+    expect([(await s.run()).error.code, vendor.requests.length]).toEqual(['reasoning_refused', 3]);
+  });
+});
+
 test('a program is plain text for GPT-5 and later, and JSON once the session has moved to another model', async () => {
   const input = 'return "a" + 1';
   const models = [{ id: 'gpt-6-sol' }, { id: 'gpt-4.1' }];

@@ -10,6 +10,7 @@ import {
   withResultCounted,
   withWithdrawalsUndone,
 } from './context/fold.ts';
+import { unsigned } from './context/trim.ts';
 import { afterTool, allCalls, seenAfter } from './fold-calls.ts';
 import { note, queuedBy, sentIn, steered, withAttachments, withNews } from './fold-inputs.ts';
 import { afterRecall } from './memory/state.ts';
@@ -182,6 +183,7 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
         isCompacted: false,
         ceiling: undefined,
       });
+      if (code === 'reasoning_dropped') return { ...changed, history: changed.history.map(unsigned) };
       return code === 'text_mode' ? { ...changed, inTextMode: [...state.inTextMode, model] } : changed;
     }
     case 'context.added':

@@ -1,4 +1,5 @@
 import type { DraftOf, TurnError } from '@muster/contracts';
+import { unsigned } from './context/trim.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
 
 /** What is wrong with one provider or model, and says nothing against the request. */
@@ -23,6 +24,11 @@ export function wayOut(
   if (error.code === 'tools_unsupported' && !state.inTextMode.includes(model) && !hasUsedTools(state, model)) {
     const text = `The server of ${model} refuses tools, so the model is asked to write its calls in its reply.`;
     return { type: 'notice', turnId, code: 'text_mode', model, text };
+  }
+  // A signature can be bound to the account, or to the tools and system prompt of its time. It would fail every later turn too.
+  if (error.code === 'reasoning_refused' && state.history.some((message) => unsigned(message) !== message)) {
+    const text = `${model} no longer takes back its earlier reasoning, so the conversation goes on without that.`;
+    return { type: 'notice', turnId, code: 'reasoning_dropped', model, text };
   }
   const [fallback] = turn.fallbacks;
   if (!fallback || !FALLS_BACK.includes(error.code)) return undefined;

@@ -116,7 +116,7 @@ export const LoggedEvent = z
     logged('turn.cancel_requested', { userId: Id }),
     logged('turn.started', {}),
     logged('notice', {
-      code: z.enum(['model_replaced', 'fallback', 'text_mode']),
+      code: z.enum(['model_replaced', 'fallback', 'text_mode', 'reasoning_dropped']),
       model: z.string().meta({ description: 'The model that the turn goes on with' }),
       text: z.string(),
     }),

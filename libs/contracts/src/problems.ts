@@ -47,6 +47,7 @@ export const TurnError = z
       'model_not_found',
       'model_unsuitable',
       'tools_unsupported',
+      'reasoning_refused',
       'provider_auth',
       'provider_credit',
       'provider_rate_limit',

@@ -30,6 +30,11 @@ const NO_TOOLS = anyOf(
 
 const NO_THINKING = /does not support thinking/i;
 
+const BAD_SIGNATURE = anyOf(
+  /invalid `?(signature|data)`? in `?(redacted_)?thinking`? block/,
+  /invalid_encrypted_content|encrypted content .{0,200}could not be verified/,
+);
+
 const NO_MODEL = /model_not_found|model (not exist|\S+ (not found|does not exist))|invalid model|not a valid model/i;
 
 const final = (code: Kind['code']): Kind => ({ code, retryable: false });
@@ -42,6 +47,7 @@ export function kindOf(status: number, text: string): Kind {
   if (status === 401 || status === 403 || BAD_KEY.test(text)) return final('provider_auth');
   if (NO_TOOLS.test(text)) return final('tools_unsupported');
   if (NO_THINKING.test(text)) return final('model_unsuitable');
+  if (BAD_SIGNATURE.test(text)) return final('reasoning_refused');
   if (status === 429) return { code: 'provider_rate_limit', retryable: true };
   if (status === 408 || status === 409 || status >= 500) return { code: 'provider_unavailable', retryable: true };
   return final(

@@ -92,6 +92,7 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
   model_unsuitable:
     'cannot make this model think. Set no effort, or have an admin mark it with `muster model add --no-reasons`.',
   tools_unsupported: 'refuses tools for this model. An admin can give the model textMode.',
+  reasoning_refused: 'refuses the reasoning that its model signed earlier. Use another model, or a new session.',
   context_overflow:
     "found the conversation too long for the model's window, even when compacted. An admin can check its contextWindow.",
 };

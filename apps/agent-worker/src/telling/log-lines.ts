@@ -9,6 +9,7 @@ const QUOTING: readonly TurnError['code'][] = [
   'provider_bad_answer',
   'context_overflow',
   'tools_unsupported',
+  'reasoning_refused',
 ];
 
 /** What the provider said is in brackets at the end. Only its status stays. */

@@ -67,6 +67,16 @@ describe.each([
   });
 });
 
+test('an organisation that may not have summaries of reasoning is told of a setting that works', async () => {
+  const unverified = refusal(400, 'Your organization must be verified to generate reasoning summaries.');
+  const script = ({ reasoning }) => (reasoning.summary ? unverified : { text: 'Done.' });
+  const vendor = await addVendor(stack, 'openai-responses', script, { models: [{ id: 'gpt-6-sol' }] });
+  const s = await sessionOn(stack, { model: vendor.model });
+  const [, id, json] = /provider set (\S+) --body '(.*)'/.exec((await s.run()).error.detail);
+  await stack.admin.call(routes.updateProvider, { params: { providerId: id }, body: { extraBody: JSON.parse(json) } });
+  expect((await s.run()).status).toBe('completed');
+});
+
 test('a program is plain text for GPT-5 and later, and JSON once the session has moved to another model', async () => {
   const input = 'return "a" + 1';
   const models = [{ id: 'gpt-6-sol' }, { id: 'gpt-4.1' }];

@@ -18,8 +18,10 @@ export interface Quirks {
   noForcedTool?: true;
   sampling?: 'never' | 'without-thinking';
   echoReasoning?: boolean;
-  /** It refuses a person's message right after a tool's result, as follows a cancel or a steer. */
-  answerAfterResult?: true;
+  /** It refuses a person's message right after another, or after a tool's result, as follows a cancel or a steer. */
+  alternates?: true;
+  /** It refuses `stream_options`, and reports usage unasked. */
+  noStreamOptions?: true;
   /** It refuses `const` in a schema. */
   reducedSchemas?: true;
   /** What a tool call that another model made must carry in Chat. */
@@ -49,7 +51,13 @@ const RULES: readonly Rule[] = [
   { model: /claude-(3|\w+-4[-.]([015]|2025))/, thinking: 'budget' },
   { model: /claude-opus-[5-9]/, defaultEffort: 'medium' },
   { model: /claude-fable/, defaultEffort: 'high' },
-  { model: /claude-(opus-5[-.]5|fable-5[-.][1-9])/, alwaysThinks: true, thinking: 'effort', sampling: 'never' },
+  { model: /claude-(sonnet|haiku)-[5-9]/, sampling: 'never' },
+  {
+    model: /claude-((opus|sonnet)-5[-.][5-9]|fable-5[-.][1-9])/,
+    alwaysThinks: true,
+    thinking: 'effort',
+    sampling: 'never',
+  },
 
   { model: /deepseek-(flash|v[4-9])/, defaultEffort: 'high', noForcedTool: true },
   { model: /^deepseek-/, echoReasoning: true },
@@ -58,8 +66,8 @@ const RULES: readonly Rule[] = [
 
   // They sell others' models too, and refuse any field that they do not know.
   { vendor: /^(mistral|groq|cerebras)$/, echoReasoning: false },
-  { vendor: /^mistral$/, answerAfterResult: true },
-  { model: /(mi[sx]|minis|devs|magis|codes|pix)tral/, answerAfterResult: true },
+  { vendor: /^mistral$/, alternates: true, noStreamOptions: true },
+  { model: /(mi[sx]|minis|devs|magis|codes|pix)tral|gemma-?[23]/, alternates: true },
 
   { model: /kimi-k3/, defaultEffort: 'max' },
   { vendor: /^moonshotai/, defaultEffort: 'max' },

@@ -97,6 +97,13 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
     "found the conversation too long for the model's window, even when compacted. An admin can check its contextWindow.",
 };
 
+const NO_SUMMARIES = /must be verified to generate reasoning summaries/i;
+
+const adviceOn = (code: Fault['code'], said: string, providerId: string): string =>
+  NO_SUMMARIES.test(said)
+    ? `shows reasoning only to verified organisations. An admin can verify yours, or go without: \`muster provider set ${providerId} --body '{"reasoning":{"summary":null}}'\`.`
+    : (ADVICE[code] ?? 'sent an answer that cannot be used.');
+
 const SAID_CHARS = 600;
 
 /** As Anthropic, OpenAI and vLLM, and llama.cpp name the window. */
@@ -118,6 +125,6 @@ export function toFailure({ said, ...fault }: Fault, access: Access): ModelFailu
   return {
     ...fault,
     ...(fault.code === 'context_overflow' && windowIn(safe)),
-    detail: `Provider ${providerId} ${ADVICE[fault.code] ?? 'sent an answer that cannot be used.'} (${safe})`,
+    detail: `Provider ${providerId} ${adviceOn(fault.code, safe, providerId)} (${safe})`,
   };
 }

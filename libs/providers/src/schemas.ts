@@ -8,8 +8,9 @@ const HOLDS_SCHEMAS =
   /^(items|prefixItems|additionalItems|contains|additionalProperties|propertyNames|anyOf|oneOf|allOf|not|if|then|else)$/;
 const HOLDS_NAMED_SCHEMAS = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
 
-/** llama.cpp spells lengths out in its grammar, and gives up at 2,000 repetitions. */
-const LONG = 1000;
+/** llama.cpp and Gemini spell these out in a grammar, and give up when that grows large. */
+const LENGTH = /^(min|max)(Length|Items)$/;
+const CHOICES = ['anyOf', 'oneOf', 'allOf'];
 const NOT_BLANK = '\\S';
 
 /** Changes a schema, and each schema in it. */
@@ -33,15 +34,34 @@ const saying = (schema: Fields, words: string): Fields => ({
 const withoutPattern = ({ pattern, ...rest }: Fields): Fields =>
   typeof pattern === 'string' && pattern !== NOT_BLANK ? saying(rest, `Must match /${pattern}/.`) : rest;
 
-function isIdleBound(keyword: string, value: unknown): boolean {
-  if (typeof value !== 'number') return false;
-  if (keyword === 'maxLength' || keyword === 'maxItems') return value >= LONG;
-  if (keyword === 'minimum' || keyword === 'maximum') return Math.abs(value) >= Number.MAX_SAFE_INTEGER;
-  return keyword === 'minLength' && value <= 1;
-}
+/** Zod bounds every integer by the largest safe one. */
+const isIdleBound = (keyword: string, value: unknown): boolean =>
+  LENGTH.test(keyword) || (/^(min|max)imum$/.test(keyword) && Math.abs(Number(value)) >= Number.MAX_SAFE_INTEGER);
 
 const withoutIdleBounds = (schema: Fields): Fields =>
   Object.fromEntries(Object.entries(schema).filter(([keyword, value]) => !isIdleBound(keyword, value)));
+
+const propertiesOf = (schema: unknown): Fields =>
+  isFields(schema) && isFields(schema.properties) ? schema.properties : {};
+
+/** OpenAI refuses an array without `items`, and Ollama a property whose schema is `true`. */
+function spelledOut(schema: Fields): Fields {
+  const properties = Object.entries(propertiesOf(schema)).map(([name, one]) => [name, one === true ? {} : one]);
+  return {
+    ...schema,
+    ...([schema.type].flat().includes('array') && { items: schema.items ?? {} }),
+    ...(properties.length > 0 && { properties: Object.fromEntries(properties) }),
+  };
+}
+
+/** Anthropic and OpenAI want one plain object at the top, so that takes the properties of all its alternatives. */
+function asOneObject(schema: Fields): Fields {
+  const alternatives = CHOICES.flatMap((keyword) => schema[keyword] ?? []);
+  if (!alternatives.length) return schema;
+  const rest = Object.entries(schema).filter(([keyword]) => !CHOICES.includes(keyword));
+  const properties = Object.assign({}, ...[...alternatives, schema].map(propertiesOf));
+  return { ...Object.fromEntries(rest), type: 'object', properties };
+}
 
 function withoutConst(schema: Fields): Fields {
   const { const: value, ...rest } = schema;
@@ -51,9 +71,9 @@ function withoutConst(schema: Fields): Fields {
   return saying(rest, `Must be ${JSON.stringify(value)}.`);
 }
 
-/** The schema as any model is sent it: with patterns in words, and without bounds that tell it nothing. */
+/** The schema as any model is sent it. */
 export const portableSchema: (schema: Fields) => unknown = keptBy((schema) =>
-  throughout(schema, (one) => withoutIdleBounds(withoutPattern(one))),
+  throughout(asOneObject(schema), (one) => spelledOut(withoutIdleBounds(withoutPattern(one)))),
 );
 
 /** The same without `const`, which Gemini refuses. */

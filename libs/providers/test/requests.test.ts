@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { reduceSchema } from '../src/schemas.ts';
+import { portableSchema, reduceSchema } from '../src/schemas.ts';
 import { fromTextMode } from '../src/text-mode/reply.ts';
 import { encoded, historyAfter, replyTo, sse } from './support.ts';
 
@@ -14,10 +14,12 @@ describe('tuning on the wire', () => {
     ['anthropic', 'claude-fable-5-1', {}, adaptive('high')],
     [
       'anthropic',
-      'claude-sonnet-5',
+      'claude-sonnet-4-6',
       { effort: 'none', temperature: 1.5 },
       { thinking: { type: 'disabled' }, temperature: 1 },
     ],
+    ['anthropic', 'claude-sonnet-5', { temperature: 0.5 }, {}],
+    ['anthropic', 'claude-sonnet-5-5', { effort: 'none' }, adaptive('low')],
     ['anthropic', 'claude-haiku-4-5', { effort: 'max' }, { thinking: { type: 'enabled', budget_tokens: 4096 } }],
     ['openai-responses', 'gpt-6-sol', { temperature: 1 }, { reasoning: { effort: 'medium', summary: 'auto' } }],
     ['openai-responses', 'gpt-6-sol', { effort: 'none', topP: 0.5 }, { reasoning: { effort: 'none' }, top_p: 0.5 }],
@@ -178,7 +180,7 @@ describe('what goes back to the model that made it', () => {
 });
 
 test.each(['openai-chat', 'openai-responses', 'anthropic', 'ollama'])(
-  '%s gets patterns in words, and only the bounds that say something',
+  '%s gets patterns in words, and no lengths',
   (dialect) => {
     const schema = z.object({
       pattern: z.string().min(1).max(2000).regex(/\S/),
@@ -198,12 +200,33 @@ test.each(['openai-chat', 'openai-responses', 'anthropic', 'ollama'])(
       pattern: { type: 'string' },
       names: {
         type: 'array',
-        items: { type: 'string', maxLength: 40, description: 'A name. Must match /^\\p{L}+$/.' },
+        items: { type: 'string', description: 'A name. Must match /^\\p{L}+$/.' },
       },
       line: { type: 'integer', minimum: 1 },
     });
   },
 );
+
+test("a server's schema becomes one plain object, with nothing left implied", () => {
+  const oneOf = [
+    { properties: { ids: { type: ['array', 'null'] } }, required: ['ids'] },
+    { properties: { filter: true, page: { type: 'string' } } },
+  ];
+  expect(portableSchema({ properties: { page: { type: 'number' } }, required: ['page'], oneOf })).toEqual({
+    type: 'object',
+    properties: { ids: { type: ['array', 'null'], items: {} }, filter: {}, page: { type: 'number' } },
+    required: ['page'],
+  });
+});
+
+test.each([
+  ['devstral-small', 'system user assistant user'],
+  ['m', 'system user user'],
+])('two messages in a row go to %s as %s', (id, roles) => {
+  const history = ['A note.', 'Go.'].map((text) => ({ role: 'user', text }));
+  const { messages } = encoded('openai-chat', { model: { id } }, { history }).body;
+  expect(messages.map(({ role }) => role).join(' ')).toBe(roles);
+});
 
 test('Gemini gets schemas without const, on the wire only', () => {
   const untouched = { default: { const: 1 }, examples: [{ const: 2 }] };

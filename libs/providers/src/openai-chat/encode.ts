@@ -18,7 +18,7 @@ export const effortWord = ({ tuning, quirks }: Profile): string | undefined =>
   tuning.effort === 'none' ? (quirks.noneAs ?? 'none') : tuning.effort;
 
 function encodeAnswer({ text, reasoning, echoes, calls, parts = [] }: WireAnswer, profile: Profile): Fields[] {
-  if (!text && !calls.length) return profile.quirks.answerAfterResult ? [{ role: 'assistant', content: 'Noted.' }] : [];
+  if (!text && !calls.length) return profile.quirks.alternates ? [{ role: 'assistant', content: 'Noted.' }] : [];
   const { echo: _, ...signed } = parts.find((part) => !part.call)?.fields ?? {};
   const tool_calls = calls.map((call) => ({
     id: call.id,
@@ -52,7 +52,7 @@ function mediaPart(media: LoadedMedia): Fields {
 }
 
 function encodeMessage(message: WireMessage, before: WireMessage | undefined, profile: Profile): Fields[] {
-  if (profile.quirks.answerAfterResult && message.role === 'user' && before?.role === 'tool') {
+  if (profile.quirks.alternates && message.role === 'user' && before && before.role !== 'assistant') {
     return [{ role: 'assistant', content: 'Noted.' }, ...encodeMessage(message, undefined, profile)];
   }
   if (message.role === 'assistant') return encodeAnswer(message, profile);
@@ -76,7 +76,7 @@ export const encode: Dialect['encode'] = ({ profile, sessionId }, { system, mess
   body: {
     model: profile.id,
     stream: true,
-    stream_options: { include_usage: true },
+    stream_options: profile.quirks.noStreamOptions ? undefined : { include_usage: true },
     [profile.quirks.maxCompletionTokens ? 'max_completion_tokens' : 'max_tokens']: profile.outputLimit,
     ...thinkingFields(profile),
     temperature: profile.tuning.temperature,

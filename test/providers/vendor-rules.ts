@@ -183,7 +183,8 @@ const responses = {
 
 const ollama = {
   path: '/api/chat',
-  check({ messages }) {
+  check({ messages, truncate }) {
+    assert.equal(truncate, false, 'a long conversation would be cut in silence');
     let awaited = [];
     for (const { role, content, tool_name, tool_calls = [] } of messages) {
       assert.equal(typeof content, 'string');

@@ -8,7 +8,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 const OVERFLOW = anyOf(
   /context_length_exceeded|exceed_context_size|too_many_prompt_tokens/,
   /(prompt|input) (is )?too long|maximum (context|prompt) length|range of input length/,
-  /exceed(s|ed)? (the )?(context (window|limit)|maximum number of tokens|model token limit)/,
+  /exceed(s|ed)? (the )?(context (window|limit|length)|maximum number of tokens|model token limit)/,
   /context (size has been exceeded|window exceeds)/,
 );
 

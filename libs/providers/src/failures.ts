@@ -94,7 +94,7 @@ const ADVICE: Partial<Record<Fault['code'], string>> = {
   tools_unsupported: 'refuses tools for this model. An admin can give the model textMode.',
   reasoning_refused: 'refuses the reasoning that its model signed earlier. Use another model, or a new session.',
   context_overflow:
-    "found the conversation too long for the model's window, even when compacted. An admin can check its contextWindow.",
+    "found the conversation too long for the model's window, even when compacted. An admin can set the window with `muster model add --context-window`.",
 };
 
 const NO_SUMMARIES = /must be verified to generate reasoning summaries/i;

@@ -29,6 +29,7 @@ test.each([
   [429, {}, '{"error":{"message":"Rate limit reached for tokens per minute"}}', { code: 'provider_rate_limit' }],
   [403, {}, '{"error":{"message":"Your input was flagged"}}', { code: 'provider_rejected' }],
   [400, {}, '{"error":"m does not support thinking"}', { code: 'model_unsuitable' }],
+  [400, {}, '{"error":"the input length exceeds the context length"}', { code: 'context_overflow' }],
   [408, {}, '', { retryable: true }],
   [409, {}, '', { retryable: true }],
   [529, {}, '', { retryable: true }],

@@ -31,8 +31,9 @@ const encode: Dialect['encode'] = ({ profile }, { system, messages, tools, toolC
     model: profile.id,
     stream: true,
     think: think(profile),
+    // Left to itself, Ollama cuts a conversation to a small window and does not say so.
+    truncate: false,
     options: {
-      // Left to itself, Ollama cuts a conversation to a small window and does not say so.
       num_ctx: profile.contextWindow,
       num_predict: profile.outputLimit,
       temperature: profile.tuning.temperature,

@@ -24,13 +24,13 @@ test.each([
   });
   expect(await lastCost(await sessionOn(stack, { model: vendor.model }))).toBe('0');
   await api('removeModel', { providerId: vendor.id, modelId: 'b' });
-  vendor.pages[path] = { body: page(['a:7b', 'b', 'c']) };
+  vendor.pages[path] = { body: page(['a:7b', 'b', 'models/gemini']) };
   expect(await api('listModels', { providerId: vendor.id })).toMatchObject({
     items: [{ id: 'a:7b' }],
     nextCursor: null,
   });
   expect(await api('discoverModels', { providerId: vendor.id })).toMatchObject({
-    models: [{ id: 'a:7b' }, { id: 'c' }],
+    models: [{ id: 'a:7b' }, { id: 'gemini' }],
     removedModels: ['b'],
   });
 });

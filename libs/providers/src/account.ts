@@ -47,7 +47,8 @@ const ListOfModels = z
   ])
   .transform((listed) => {
     const models = listed.flatMap(({ id, name, max_model_len, context_length }): Model[] => {
-      const [known, contextWindow] = [id ?? name, max_model_len ?? context_length];
+      // Google lists what it and the catalog otherwise call gemini-… as models/gemini-….
+      const [known, contextWindow] = [(id ?? name)?.replace(/^models\/(?=gem)/, ''), max_model_len ?? context_length];
       return known ? [{ id: known, ...(contextWindow && { contextWindow }) }] : [];
     });
     return [...new Map(models.map((model) => [model.id, model])).values()].slice(0, MAX_MODELS);

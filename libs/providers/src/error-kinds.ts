@@ -9,7 +9,7 @@ const OVERFLOW = anyOf(
   /context_length_exceeded|exceed_context_size|too_many_prompt_tokens/,
   /(prompt|input) (is )?too long|maximum (context|prompt) length|range of input length/,
   /exceed(s|ed)? (the )?(context (window|limit|length)|maximum number of tokens|model token limit)/,
-  /context (size has been exceeded|window exceeds)/,
+  /context (size has been exceeded|window exceeds)|too large to process/,
 );
 
 export const NO_CREDIT = anyOf(
@@ -33,6 +33,7 @@ const NO_THINKING = /does not support thinking/i;
 const BAD_SIGNATURE = anyOf(
   /invalid `?(signature|data)`? in `?(redacted_)?thinking`? block/,
   /invalid_encrypted_content|encrypted content .{0,200}could not be verified/,
+  /corrupted thought signature|thought signature is not valid/,
 );
 
 const NO_MODEL = /model_not_found|model (not exist|\S+ (not found|does not exist))|invalid model|not a valid model/i;

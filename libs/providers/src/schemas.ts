@@ -1,4 +1,4 @@
-// Providers refuse a whole request over one keyword in one tool's schema. Arguments are checked against the whole schema all the same.
+// Providers refuse a whole request over one keyword in one tool's schema. A tool still checks its own arguments.
 import { keptBy } from '@muster/contracts';
 import type { Fields } from './dialect.ts';
 import { isFields } from './json.ts';
@@ -11,6 +11,7 @@ const HOLDS_NAMED_SCHEMAS = /^(properties|patternProperties|dependentSchemas|\$d
 /** llama.cpp and Gemini spell these out in a grammar, and give up when that grows large. */
 const LENGTH = /^(min|max)(Length|Items)$/;
 const CHOICES = ['anyOf', 'oneOf', 'allOf'];
+const NOT_AT_THE_TOP = [...CHOICES, 'not', 'enum'];
 const NOT_BLANK = '\\S';
 
 /** Changes a schema, and each schema in it. */
@@ -27,7 +28,7 @@ function throughout(schema: unknown, change: (schema: Fields) => Fields): unknow
 
 const saying = (schema: Fields, words: string): Fields => ({
   ...schema,
-  description: [schema.description, words].filter(Boolean).join(' '),
+  description: typeof schema.description === 'string' ? `${schema.description} ${words}` : words,
 });
 
 /** Each provider has a dialect of its own: OpenAI refuses \p{L}, and llama.cpp what is not anchored. */
@@ -36,7 +37,8 @@ const withoutPattern = ({ pattern, ...rest }: Fields): Fields =>
 
 /** Zod bounds every integer by the largest safe one. */
 const isIdleBound = (keyword: string, value: unknown): boolean =>
-  LENGTH.test(keyword) || (/^(min|max)imum$/.test(keyword) && Math.abs(Number(value)) >= Number.MAX_SAFE_INTEGER);
+  LENGTH.test(keyword) ||
+  (/^(min|max)imum$/.test(keyword) && typeof value === 'number' && Math.abs(value) >= Number.MAX_SAFE_INTEGER);
 
 const withoutIdleBounds = (schema: Fields): Fields =>
   Object.fromEntries(Object.entries(schema).filter(([keyword, value]) => !isIdleBound(keyword, value)));
@@ -54,12 +56,26 @@ function spelledOut(schema: Fields): Fields {
   };
 }
 
+/** What a reference to one of the schema's own definitions stands for. */
+function resolved(one: unknown, schema: Fields): unknown {
+  const reference = isFields(one) && typeof one.$ref === 'string' ? one.$ref : '';
+  const [, keyword = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(reference) ?? [];
+  const definitions = schema[keyword];
+  return isFields(definitions) ? definitions[name] : one;
+}
+
 /** Anthropic and OpenAI want one plain object at the top, so that takes the properties of all its alternatives. */
 function asOneObject(schema: Fields): Fields {
-  const alternatives = CHOICES.flatMap((keyword) => schema[keyword] ?? []);
-  if (!alternatives.length) return schema;
-  const rest = Object.entries(schema).filter(([keyword]) => !CHOICES.includes(keyword));
-  const properties = Object.assign({}, ...[...alternatives, schema].map(propertiesOf));
+  if (!NOT_AT_THE_TOP.some((keyword) => keyword in schema)) return schema;
+  const named = CHOICES.flatMap((keyword) => schema[keyword] ?? []).flatMap((one) =>
+    Object.entries(propertiesOf(resolved(one, schema))),
+  );
+  const merged = [...Map.groupBy(named, ([name]) => name)].map(([name, entries]) => {
+    const anyOf = [...new Map(entries.map(([, one]) => [JSON.stringify(one), one])).values()];
+    return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]];
+  });
+  const rest = Object.entries(schema).filter(([keyword]) => !NOT_AT_THE_TOP.includes(keyword));
+  const properties = { ...Object.fromEntries(merged), ...propertiesOf(schema) };
   return { ...Object.fromEntries(rest), type: 'object', properties };
 }
 

@@ -30,6 +30,8 @@ test.each([
   [403, {}, '{"error":{"message":"Your input was flagged"}}', { code: 'provider_rejected' }],
   [400, {}, '{"error":"m does not support thinking"}', { code: 'model_unsuitable' }],
   [400, {}, '{"error":"the input length exceeds the context length"}', { code: 'context_overflow' }],
+  [500, {}, '{"error":{"message":"input is too large to process"}}', { code: 'context_overflow' }],
+  [400, {}, '{"error":{"message":"Corrupted thought signature."}}', { code: 'reasoning_refused' }],
   [408, {}, '', { retryable: true }],
   [409, {}, '', { retryable: true }],
   [529, {}, '', { retryable: true }],

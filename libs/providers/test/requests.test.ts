@@ -208,14 +208,32 @@ test.each(['openai-chat', 'openai-responses', 'anthropic', 'ollama'])(
 );
 
 test("a server's schema becomes one plain object, with nothing left implied", () => {
+  const $defs = { drop: { properties: { action: { const: 'drop' }, filter: true, page: { type: 'string' } } } };
   const oneOf = [
-    { properties: { ids: { type: ['array', 'null'] } }, required: ['ids'] },
-    { properties: { filter: true, page: { type: 'string' } } },
+    { properties: { action: { const: 'add' }, ids: { type: ['array', 'null'] } }, required: ['ids'] },
+    { $ref: '#/$defs/drop' },
   ];
-  expect(portableSchema({ properties: { page: { type: 'number' } }, required: ['page'], oneOf })).toEqual({
+  const own = { properties: { page: { type: 'number' } }, required: ['page'] };
+  expect(portableSchema({ ...own, $defs, oneOf, not: { required: ['x'] } })).toEqual({
     type: 'object',
-    properties: { ids: { type: ['array', 'null'], items: {} }, filter: {}, page: { type: 'number' } },
+    properties: {
+      action: { anyOf: [{ const: 'add' }, { const: 'drop' }] },
+      ids: { type: ['array', 'null'], items: {} },
+      filter: {},
+      page: { type: 'number' },
+    },
     required: ['page'],
+    $defs: expect.anything(),
+  });
+});
+
+test('a schema with nonsense in its keywords is still sent', () => {
+  const odd = { toString: 1 };
+  expect(reduceSchema({ maximum: odd, pattern: 'a', description: odd, anyOf: [{ $ref: odd }, null] })).toEqual({
+    type: 'object',
+    properties: {},
+    maximum: odd,
+    description: 'Must match /a/.',
   });
 });
 

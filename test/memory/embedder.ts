@@ -25,7 +25,7 @@ export async function useEmbedder(stack, { dialect = 'openai-chat', ...fields } 
     const { model, input } = await json(request);
     mock.requests.push(input);
     const isKnown = request.url === (dialect === 'ollama' ? '/api/embed' : '/v1/embeddings') && model === 'e';
-    const status = isKnown ? mock.refuse(input) : 404;
+    const status = isKnown ? await mock.refuse(input) : 404;
     if (status) return response.writeHead(status).end('{"error":{"message":"Not now."}}');
     const [embeddings, tokens] = [input.map(vectorOf), 10 * input.length];
     const data = embeddings.map((embedding, index) => ({ index, embedding })).reverse();

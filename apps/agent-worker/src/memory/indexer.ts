@@ -63,7 +63,7 @@ export class Indexer {
     const { paidBy: userId, workspaceId } = shelf;
     const terms = { model, userId, workspaceId, seconds: CALL_SECONDS, priority: 'background', cancel } as const;
     for (const [at, { texts, chars }] of [...SIZES.entries()].slice(this.firstSize)) {
-      const some = passages.slice(0, texts);
+      const [some, sentAt] = [passages.slice(0, texts), performance.now()];
       const answer = await embedOnce(
         this.services,
         terms,
@@ -76,6 +76,8 @@ export class Indexer {
         return this.index(answer.vectors[0]?.length ?? 0);
       }
       if (isAboutSize(answer) && !chars) continue;
+      // A server without a GPU may never get through the largest batch in time.
+      if (performance.now() - sentAt > (CALL_SECONDS - 1) * 1000) this.firstSize ||= 1;
       // A passage that is refused while a harmless text is not, as by a content filter, is left to keywords.
       const isAtFault = isAboutSize(answer) && !('code' in (await embedOnce(this.services, terms, ['test'])));
       return isAtFault

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { routes } from '@muster/contracts';
 import Provider from 'oidc-provider';
 
-export const CLIENT = { clientId: 'muster', clientSecret: 'a secret+with/odd:signs%' };
+export const CLIENT = { clientId: 'muster-1.example', clientSecret: 'a secret+with/odd:signs%' };
 
 /** A real OpenID provider on loopback. Its sign-in page takes the name of one of `accounts`, which hold the claims. */
 export async function startIdentityProvider(stack, accounts, options = {}) {
@@ -21,7 +21,7 @@ export async function startIdentityProvider(stack, accounts, options = {}) {
         redirect_uris: [(await stack.admin.call(routes.getSso, {})).redirectUri],
       },
     ],
-    claims: { email: ['email', 'email_verified'], profile: ['name', 'groups', 'realm_access'] },
+    claims: { email: ['email', 'email_verified', 'xms_edov'], profile: ['name', 'groups', 'realm_access'] },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...accounts[sub] }) }),
     features: { devInteractions: { enabled: false } },
     pkce: { required: () => true },
@@ -47,8 +47,11 @@ export async function startIdentityProvider(stack, accounts, options = {}) {
     });
   }
   const serve = provider.callback();
-  server.on('request', (request, response) =>
-    (request.url.startsWith('/interaction/') ? interact : serve)(request, response),
-  );
+  server.on('request', (request, response) => {
+    // Like Google, it takes a client's id as it stands.
+    const [scheme, credentials] = request.headers.authorization?.split(' ') ?? [];
+    if (scheme === 'Basic' && atob(credentials).split(':')[0].includes('%')) return response.writeHead(401).end();
+    return (request.url.startsWith('/interaction/') ? interact : serve)(request, response);
+  });
   return { issuer, close: () => server.close().closeAllConnections() };
 }

@@ -77,6 +77,13 @@ test('an account is joined by its address only if that is verified, and only onc
   expect((await as('successor', true)).id).not.toBe(id);
 });
 
+test("Entra ID's claim for a verified address counts too", async () => {
+  const { id, email } = await join(stack);
+  const as = async (account, xms_edov) => (await signIn(account, { email, xms_edov, groups: ['engineering'] })).me;
+  expect((await as('guest', false)).id).not.toBe(id);
+  expect((await as('staff', true)).id).toBe(id);
+});
+
 test('an invitation is taken up, and a removed person stays out', async () => {
   const { id } = await stack.admin.call(routes.createWorkspace, { body: { name: 'w' } });
   await stack.admin.call(routes.createInvitation, { body: { email: 'new@example.com', workspaceIds: [id] } });

@@ -37,6 +37,15 @@ function whatWasSaid(error: unknown): unknown[] {
 export const whyFailed = (error: unknown): string =>
   [messageOf(error), ...whatWasSaid(error)].filter(Boolean).join(': ').slice(0, 500);
 
+/** openid-client's own also escapes the dots and hyphens of an id, which Google does not undo. */
+const basic =
+  (secret: string): oidc.ClientAuth =>
+  (_server, { client_id }, _body, headers) =>
+    headers.set('authorization', `Basic ${btoa([client_id, secret].map(encodeURIComponent).join(':'))}`);
+
+/** Entra ID has a claim of its own for that. */
+const isVerified = ({ email_verified, xms_edov }: Claims): boolean => String(email_verified ?? xms_edov) === 'true';
+
 /** The authorization code flow of OpenID Connect, with PKCE. */
 export class IdentityProvider {
   private constructor(
@@ -51,7 +60,7 @@ export class IdentityProvider {
       throw new Refusal('invalid_request', 'issuer: must be https, unless it is on this host.');
     const authenticate: oidc.ClientAuth = (server, ...rest) => {
       const methods = server.token_endpoint_auth_methods_supported ?? ['client_secret_basic'];
-      const withSecret = methods.includes('client_secret_basic') ? oidc.ClientSecretBasic : oidc.ClientSecretPost;
+      const withSecret = methods.includes('client_secret_basic') ? basic : oidc.ClientSecretPost;
       return (secret ? withSecret(secret) : oidc.None())(server, ...rest);
     };
     const options = { timeout: TIMEOUT_SECONDS, execute: isPlain ? [oidc.allowInsecureRequests] : [] };
@@ -98,7 +107,7 @@ export class IdentityProvider {
       issuer: idToken.iss,
       subject: idToken.sub,
       name: names.map((name) => Name.safeParse(name).data).find(Boolean) ?? 'Unnamed',
-      email: String(claims.email_verified) === 'true' ? Email.safeParse(claims.email).data : undefined,
+      email: isVerified(claims) ? Email.safeParse(claims.email).data : undefined,
       groups: [claimAt(claims, this.config.groupsClaim)].flat().filter((group) => typeof group === 'string'),
     };
   }

@@ -24,6 +24,8 @@ const stack = useStack({
 async function serve(folder) {
   const server = await listen(
     async (request, response) => {
+      if (request.url.startsWith('/team/'))
+        return response.writeHead(301, { location: request.url.replace('/team', '/team.git') }).end();
       if (request.headers.authorization !== `Basic ${btoa(`x-access-token:${server.token}`)}`)
         return response.writeHead(401).end();
       const [PATH_INFO, QUERY_STRING = ''] = request.url.replace('/team.git', '/.git').split('?');
@@ -63,6 +65,10 @@ test("a member's private source is cloned with a token that is nowhere in the cl
   await expect(create(undefined)).rejects.toMatchObject(problem(400, /wants a gitCredential/));
   await expect(create({ token: 'wrong' })).rejects.toMatchObject(problem(400, /wants a gitCredential/));
   await expect(create({ sshKey: 'ssh-ed25519 AAAA' })).rejects.toMatchObject(problem(400, /private key/));
+  const fromBrowser = { name: 'w', source: { kind: 'git', url: `${server.url}/team` }, gitCredential: { token } };
+  await expect(client.call(routes.createWorkspace, { body: fromBrowser })).rejects.toMatchObject(
+    problem(400, /ends in \.git/),
+  );
   const workspace = await create({ token: ` ${token}\r\n` });
 
   const s = await openSession(stack, [call('bash', { command: 'cat v; git remote -v; git config -l; env' })], {

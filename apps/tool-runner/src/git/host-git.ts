@@ -4,7 +4,13 @@ import { codeOf, messageOf, Refusal } from '@muster/contracts';
 import { BARE_ENV, badUrl } from './access.ts';
 
 const LONG_MS = 10 * 60_000;
-const WANTS_CREDENTIAL = /could not read Username|Authentication failed|Permission denied \(|error: 40[13]/;
+const HINTS: readonly [RegExp, string][] = [
+  [
+    /could not read Username|Authentication failed|Permission denied \(|error: 40[13]/,
+    '. It wants a gitCredential that may read it.',
+  ],
+  [/error: 30[12378]/, '. Redirects are not followed, so give the address to clone from. On GitLab that ends in .git.'],
+];
 
 export interface HostGitOptions {
   env?: NodeJS.ProcessEnv;
@@ -41,7 +47,7 @@ export async function hostGit(args: string[], options?: HostGitOptions): Promise
     return (await hostGitBytes(args, options)).toString().trim();
   } catch (error) {
     if (!(error instanceof GitFailure)) throw error;
-    const hint = WANTS_CREDENTIAL.test(error.message) ? '. It wants a gitCredential that may read it.' : '';
+    const [, hint = ''] = HINTS.find(([said]) => said.test(error.message)) ?? [];
     throw badUrl(`git could not read it (${error.message})${hint}`);
   }
 }

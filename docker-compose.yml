@@ -48,7 +48,7 @@ services:
     user: root
     command: [compose, migrate, /secrets]
     networks: [data]
-    volumes: [setup-secrets:/secrets/setup:ro]
+    volumes: [setup-secrets:/secrets/setup, gateway-secrets:/secrets/gateway]
     depends_on:
       postgres: { condition: service_healthy }
 
@@ -56,6 +56,8 @@ services:
     image: pgvector/pgvector:pg18
     restart: unless-stopped
     command: [postgres, -c, max_connections=600, -c, jit=off]
+    # Docker's 64 MB are too few to build an index of vectors.
+    shm_size: 256m
     environment:
       POSTGRES_USER: muster
       POSTGRES_DB: postgres
@@ -108,6 +110,8 @@ services:
     environment:
       <<: *settings
       MUSTER_PLUGINS: ${MUSTER_PLUGINS:-}
+    # For a model that the host serves.
+    extra_hosts: ["host.docker.internal:host-gateway"]
     networks: [default, data]
     volumes: [agent-worker-secrets:/run/muster:ro, blobs:/data/blobs]
 

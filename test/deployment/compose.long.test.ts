@@ -37,6 +37,7 @@ test('the Dockerfile passes a linter, and ends as an ordinary user', () => {
   () => {
     const [model, relays] = [new ScriptedModel(), []];
     let [scratch, config, hosts, containers, admin] = [];
+    const adminToken = () => fs.readFileSync(join(containers.volume('gateway-secrets'), 'admin-token'), 'utf8').trim();
 
     async function relay(from, to) {
       const server = net.createServer((socket) => {
@@ -80,8 +81,7 @@ test('the Dockerfile passes a linter, and ends as an ordinary user', () => {
       await Promise.all([containers.up(), model.start()]);
       const proxy = await hosts.add('proxy', ['default']);
       await Promise.all(SERVICES.map((name) => containers.start(name)));
-      const token = fs.readFileSync(join(containers.volume('gateway-secrets'), 'admin-token'), 'utf8').trim();
-      admin = new Client(await startNginx(proxy), token);
+      admin = new Client(await startNginx(proxy), adminToken());
       await until('/readyz', () => admin.call(routes.getReadiness, {}).catch(() => false));
     }, START_MS);
 
@@ -154,5 +154,15 @@ test('the Dockerfile passes a linter, and ends as an ordinary user', () => {
       expect([connections, whenLive, seen.at(-1).status]).toEqual([[true], [], 'completed']);
       expect(seen.find(({ type }) => type === 'tool.finished').text).toBe('before\nafter\n[exit code 0]');
     }, 120_000);
+
+    test("once the first admin's token is revoked, the next start gives the gateway a new one", async () => {
+      const { id } = await admin.call(routes.getMe, {});
+      const [token] = (await admin.call(routes.listTokens, { params: { id }, query: {} })).items;
+      await admin.call(routes.deleteToken, { params: { id, tokenId: token.id } });
+      await expect(admin.call(routes.getMe, {})).rejects.toMatchObject({ problem: { status: 401 } });
+      for (const name of ['secrets', 'migrate']) containers.started.delete(name);
+      await Promise.all(['secrets', 'migrate'].map((name) => containers.start(name)));
+      expect(await new Client(admin.url, adminToken()).call(routes.getMe, {})).toMatchObject({ role: 'admin' });
+    });
   },
 );

@@ -21,7 +21,8 @@ function remedy(said: string): string {
   if (/execvp/.test(said))
     return 'Install bash and util-linux 2.35 or later, e.g. `sudo apt-get install bash util-linux`.';
   const blocker = KERNEL_SWITCHES.find(({ name, blocking }) => sysctl(name) === blocking);
-  if (blocker) return `Allow user namespaces: \`sudo sysctl -w ${blocker.name}=${blocker.working}\`.`;
+  if (blocker)
+    return `Allow user namespaces, and restart Muster: \`echo ${blocker.name}=${blocker.working} | sudo tee -a /etc/sysctl.d/60-muster.conf && sudo sysctl --system\`.`;
   return "It needs user namespaces. In a container, run as an ordinary user with the tool-runner's security_opt from docker-compose.yml.";
 }
 

@@ -9,13 +9,15 @@ import { checkRestoreFinished } from './unfinished-restore.ts';
 const ADDRESSES = { postgres: 'postgres:5432', redis: 'redis:6379', nats: 'nats:4222' };
 
 /** Each folder under `dir` is a volume that only one container mounts, whichever user that runs as. */
+function give(dir: string, container: string, name: string, text: string): void {
+  fs.mkdirSync(join(dir, container), { recursive: true });
+  writeAtomically(join(dir, container, name), text, 0o644);
+}
+
 export function writeSecrets(dir: string): void {
   fs.mkdirSync(join(dir, 'setup'), { recursive: true });
   const secrets = new Secrets(join(dir, 'setup'));
-  const write = (container: string, name: string, text: string): void => {
-    fs.mkdirSync(join(dir, container), { recursive: true });
-    writeAtomically(join(dir, container, name), text, 0o644);
-  };
+  const write = give.bind(null, dir);
 
   write('postgres', 'password', secrets.password('postgres', DATABASE_OWNER));
   write('redis', 'redis.conf', redisConfig(secrets, '0.0.0.0', 6379));
@@ -24,15 +26,16 @@ export function writeSecrets(dir: string): void {
     'nats.conf',
     natsConfig(secrets, { listen: '0.0.0.0:4222', http: '127.0.0.1:8222', storeDir: '/tmp/nats' }),
   );
-  write('gateway', 'admin-token', `${secrets.adminToken}\n`);
   for (const service of SERVICES) {
     const settings = Object.entries(credentialsFor(service, ownServers(secrets, ADDRESSES), secrets));
     write(service, 'settings', settings.map(([name, value]) => `${name}=${value}\n`).join(''));
   }
 }
 
-export function prepare(dir: string): Promise<void> {
+export async function prepare(dir: string): Promise<void> {
   checkRestoreFinished(join(dir, 'setup'));
   const secrets = new Secrets(join(dir, 'setup'));
-  return prepareDatabase(ownServers(secrets, ADDRESSES).database(), secrets, 'own');
+  await prepareDatabase(ownServers(secrets, ADDRESSES).database(), secrets, 'own');
+  // Only now is it settled, since one that was revoked has been replaced.
+  give(dir, 'gateway', 'admin-token', `${secrets.adminToken}\n`);
 }

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 // Runs the CLI on Node 24, whichever Node (20 or later) started it. In a clone it first installs and builds.
-import { existsSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { handOver } from './hand-over.js';
+import { ownNode } from './own-node.js';
 
 const setup = new URL('../scripts/setup.js', import.meta.url);
 const cli = new URL('../apps/cli/dist/main.js', import.meta.url);
@@ -18,20 +17,6 @@ if (existsSync(setup)) {
   }
 }
 
-/** The Node that the package depends on. The container image has none, since it runs on that version itself. */
-function ownNode() {
-  try {
-    return realpathSync(
-      join(
-        dirname(createRequire(import.meta.url).resolve('node/package.json')),
-        `bin/node${process.platform === 'win32' ? '.exe' : ''}`,
-      ),
-    );
-  } catch {
-    return process.execPath;
-  }
-}
-
 if (ownNode() !== process.execPath) {
   // The channel closes if this process is killed, which tells the launcher to stop.
   handOver(ownNode(), [fileURLToPath(cli), ...process.argv.slice(2)], { stdio: [0, 1, 2, 'ipc'] });
@@ -39,7 +24,7 @@ if (ownNode() !== process.execPath) {
   await import(cli);
 } else {
   console.error(
-    'Muster needs Node 24, which its dependency "node" brings. Install again, and let that run its script.',
+    'Muster needs Node 24, and npm has not installed the one that it brings. Use your own, or run this where the server is installed: npm install-scripts approve node && npm rebuild node',
   );
   process.exit(1);
 }

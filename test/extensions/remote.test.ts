@@ -170,4 +170,16 @@ describe('OAuth', () => {
     expect(await texts(first)).toEqual([expect.stringMatching(/^Not run.*wants a sign-in/)]);
     expect(await serverOf(stack.admin, server)).toMatchObject({ isSignedIn: false });
   });
+
+  test('a sign-in has also ended when that is said as GitHub says it', async () => {
+    using signing = await new SigningServer().start();
+    const s = await openSession(stack, asking);
+    const [server] = await withServers(s, { t: { url: signing.url } });
+    await signIn(stack.admin, server);
+    await s.run();
+    signing.refusal = [{ error: 'bad_refresh_token' }, 200];
+    signing.access.clear();
+    signing.refresh.clear();
+    expect(await texts(s)).toEqual([expect.stringMatching(/^Not run.*wants a sign-in/)]);
+  });
 });

@@ -9,6 +9,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 export class SigningServer {
   /** Who signs in next. */
   person = 'first';
+  refusal = [{ error: 'invalid_grant' }, 400];
   refreshes = 0;
   calls = 0;
   /** Awaited in each refresh. */
@@ -55,7 +56,7 @@ export class SigningServer {
       }
       case '/token': {
         const person = await this.#redeem(Object.fromEntries(new URLSearchParams(await text(request))));
-        if (!person) return json({ error: 'invalid_grant' }, 400);
+        if (!person) return json(...this.refusal);
         const [access_token, refresh_token] = [randomUUID(), randomUUID()];
         this.access.set(access_token, person);
         this.refresh.set(refresh_token, person);

@@ -17,6 +17,8 @@ import type {
   OAuthTokens,
 } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
+import { z } from 'zod';
+import type { GuardedFetch } from './guarded-fetch.ts';
 import { fetchFor, type Remote } from './remote.ts';
 
 export const OAUTH_REQUEST_MS = 15_000;
@@ -95,6 +97,21 @@ export async function beginSignIn(
   return { url: authorizationUrl.href, trip: { issuer, codeVerifier, redirectUri } };
 }
 
+const Failure = z.looseObject({ error: z.string() });
+
+/** GitHub sends a failure with status 200, and has a word of its own for a grant that has ended. */
+const forTokens =
+  (guarded: GuardedFetch): GuardedFetch['fetch'] =>
+  async (...request) => {
+    const response = await guarded.fetch(...request);
+    if (!response.ok) return response;
+    const body: unknown = await response.json();
+    const failure = Failure.safeParse(body).data;
+    if (!failure) return Response.json(body);
+    const error = failure.error === 'bad_refresh_token' ? 'invalid_grant' : failure.error;
+    return Response.json({ ...failure, error }, { status: 400 });
+  };
+
 export async function finishSignIn(
   remote: Remote,
   { issuer, ...trip }: Trip,
@@ -103,7 +120,7 @@ export async function finishSignIn(
   using guarded = fetchFor(remote, OAUTH_REQUEST_MS);
   return grantOf(
     issuer,
-    await exchangeAuthorization(issuer.url, { ...issuer, ...trip, authorizationCode, fetchFn: guarded.fetch }),
+    await exchangeAuthorization(issuer.url, { ...issuer, ...trip, authorizationCode, fetchFn: forTokens(guarded) }),
   );
 }
 
@@ -112,7 +129,10 @@ export async function refreshGrant(remote: Remote, { issuer, refreshToken }: Gra
   if (!refreshToken) return null;
   using guarded = fetchFor(remote, OAUTH_REQUEST_MS);
   try {
-    return grantOf(issuer, await refreshAuthorization(issuer.url, { ...issuer, refreshToken, fetchFn: guarded.fetch }));
+    return grantOf(
+      issuer,
+      await refreshAuthorization(issuer.url, { ...issuer, refreshToken, fetchFn: forTokens(guarded) }),
+    );
   } catch (error) {
     if ([InvalidGrantError, InvalidClientError, UnauthorizedClientError].some((kind) => error instanceof kind))
       return null;

@@ -247,6 +247,8 @@ describe("with OpenAI's package", () => {
     expect(
       await failure({ messages: [user([{ type: 'image_url', image_url: { url: 'https://example.com/a.png' } }])] }),
     ).toEqual([400, expect.stringContaining('data: URL')]);
+    const chore = '### Task:\nName this chat.\n<chat_history>\nUSER: Delete the logs.\n</chat_history>';
+    expect(await failure({ messages: [user(chore)] })).toEqual([400, expect.stringContaining('another model')]);
     expect(await failure({}, (await stack.addUser('member')).token)).toEqual([
       404,
       expect.stringContaining('there is no'),

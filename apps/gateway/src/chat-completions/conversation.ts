@@ -31,6 +31,9 @@ function filesOf(message: ChatMessage): File[] {
   });
 }
 
+/** Open WebUI asks a chat's own model for titles, tags and follow-ups. It quotes the chat, which an agent would act on again. */
+const isChore = (text: string): boolean => text.startsWith('### Task:') && text.includes('<chat_history>');
+
 const isInstruction = ({ role }: ChatMessage): boolean => role === 'system' || role === 'developer';
 
 /** A request's messages: those that have been answered, and those since. */
@@ -47,6 +50,8 @@ export class Conversation {
     [this.text, this.files] = [since.map(textOf).join('\n\n'), since.flatMap(filesOf)];
     if (!this.text.trim() && !this.files.length)
       throw new Refusal('invalid_request', "messages: the last must be a user's, and not blank.");
+    if (!this.earlier.length && isChore(this.text))
+      throw new Refusal('invalid_request', 'messages: ask another model for titles, tags and follow-up questions.');
   }
 
   /** Of what has been answered. */

@@ -30,7 +30,7 @@ export class People {
         return await this.client.call(route, { ...input, idempotencyKey, signal: AbortSignal.timeout(REQUEST_MS) });
       } catch (error) {
         if (!isTransient(error)) this.surprises.push(`${route.method} ${route.path}: ${error.message}`);
-        if (error.problem?.status < 500) throw error;
+        if (!isTransient(error) && error.problem?.status < 500) throw error;
       }
     }
   }

@@ -11,9 +11,10 @@ export class ApiError extends Error {
 /** The server could not be reached, or the connection broke. The request may or may not have arrived. */
 export class Unreachable extends Error {}
 
-/** Trying again later could help. */
+/** Trying again later could help. A 408 also answers a request that a stalled gateway had not got round to reading. */
 export const isTransient = (error: unknown): boolean =>
-  error instanceof Unreachable || (error instanceof ApiError && error.problem.status >= 502);
+  error instanceof Unreachable ||
+  (error instanceof ApiError && (error.problem.status === 408 || error.problem.status >= 502));
 
 export type Input<R extends Route> = (keyof ParamsOf<R> extends never ? unknown : { params: ParamsOf<R> }) &
   (R extends { body: z.ZodType } ? { body: z.input<R['body']> } : unknown) &

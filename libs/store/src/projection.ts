@@ -87,7 +87,7 @@ export class Projection {
   readonly turns = new Map<string, TurnChange>();
   readonly opened: CallOpening[] = [];
   readonly settled: CallSettlement[] = [];
-  readonly asked: object[] = [];
+  readonly asked: Record<string, unknown>[] = [];
   /** Approvals that have ended without a person. */
   readonly unanswered: object[] = [];
   readonly processes: object[] = [];
@@ -120,9 +120,14 @@ export class Projection {
       case 'tool.finished':
         if (isFlowTool(event.name) && !event.parentId) changeTurn({ answer_seq: event.seq });
         return this.audit(session_id, event, { outcome: event.status, ended_at: event.at });
-      case 'approval.decided':
-        this.unanswered.push({ session_id, id: event.approvalId, status: event.decision, decision_seq: event.seq });
+      case 'approval.decided': {
+        const end = { session_id, id: event.approvalId, status: event.decision, decision_seq: event.seq };
+        // A statement cannot update what it inserts, as when a program's time is up by the time that it asks.
+        const fresh = this.asked.find(({ id }) => id === end.id);
+        if (fresh) Object.assign(fresh, end);
+        else this.unanswered.push(end);
         return changeTurn({ status: 'running' });
+      }
       case 'process.started': {
         const { callId: call_id, turnId: turn_id, processId: process_id, runner } = event;
         this.processes.push({ session_id, call_id, turn_id, process_id, runner });

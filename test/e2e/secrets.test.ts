@@ -1,5 +1,5 @@
 import { routes } from '@muster/contracts';
-import { addScriptedProvider, call, liveText, openSession, say } from '@muster/testkit';
+import { addScriptedProvider, call, liveText, openSession, say, until } from '@muster/testkit';
 import { query, useStack } from '../support.ts';
 
 const FROM_ENVIRONMENT = 'a key from the environment';
@@ -21,7 +21,7 @@ test('no stored credential or recognised key reaches a provider, the database or
   await addScriptedProvider(stack, [], { provider: { apiKeyEnv: 'TEAM_KEY' } });
   const script = [
     call('read_file', { path: 'conf' }),
-    call('bash', { command: 'cat conf' }),
+    call('bash', { command: 'cat conf; echo; until [ -e go ]; do sleep 0.05; done' }),
     call('edit_file', { path: 'conf', old_text: 'end', new_text: 'END' }),
     call('grep', { pattern: 'key|ghp' }),
   ];
@@ -31,10 +31,12 @@ test('no stored credential or recognised key reaches a provider, the database or
   const watch = s.watch();
   const turn = await s.send(`Mine is ${STORED}, or ${BY_PATTERN}.`);
   await s.decide('allow', `Or ${BY_PATTERN}`);
+  await until('the output', () => liveText(watch.seen, 'tool.output').includes('end'));
+  await s.put('go', '');
   expect((await s.decide('allow')).diff).toMatch(/\[secret:\w+]\n-end/);
   await s.ended(turn);
   watch.stop();
-  expect(liveText(watch.seen, 'tool.output')).toMatch(/^\*+\n.*\n\*+\nend$/);
+  expect(liveText(watch.seen, 'tool.output')).toMatch(/^\*+\n.*\n\*+\nend\n$/);
 
   const tables = await Promise.all(
     ['events', 'tool_calls'].map((table) => query(stack.run.databaseUrl, `select * from ${table}`)),

@@ -28,14 +28,17 @@ async function rawStream(s, { headers = {}, search = '', token = stack.token } =
 const idsIn = (text) => [...text.matchAll(/^id: (\d+)\ndata: .*\n\n/gm)].map((match) => Number(match[1]));
 
 test('text and reasoning arrive live and apart, and are not stored as deltas', async () => {
-  const hold = latch();
+  const [hold, end] = [latch(), latch()];
   const s = await openSession(stack, [
-    say({ reasoning: 'Hm, ' }, { reasoning: 'so.' }, 'One ', 'two ', hold, 'three.'),
+    say({ reasoning: 'Hm, ' }, { reasoning: 'so.' }, 'One ', 'two ', hold, 'three.', end),
   ]);
   const watch = s.watch();
   await s.send();
   await until('the first words', () => liveText(watch.seen) === 'One two ');
   hold.open();
+  // A delta that the end of its call overtakes is dropped.
+  await until('the last word', () => liveText(watch.seen).endsWith('.'));
+  end.open();
   await until('the end', () => hasEnded(watch));
   watch.stop();
   expect([liveText(watch.seen), liveText(watch.seen, 'reasoning.delta')]).toEqual(['One two three.', 'Hm, so.']);

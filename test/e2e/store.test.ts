@@ -135,6 +135,18 @@ test('of appends that go out together, a locked or a faulty one does not hold up
   expect(await locked.append([started])).toBe(true);
 });
 
+test('an approval that expires in the append that asks it is not left pending', async () => {
+  const { id, append } = await claimedSession();
+  const about = { approvalId: randomUUID(), callId: randomUUID() };
+  const verdict = { effect: 'ask', rule: 'mode:ask', reason: 'It asks.' };
+  const judged = { tier: 'exec', targets: [] };
+  const asked = { type: 'approval.requested', ...about, name: 'bash', arguments: {}, judged, verdict };
+  expect(await append([started, asked, { type: 'approval.decided', ...about, decision: 'expired' }])).toBe(true);
+  expect(await query(url, 'select status, decision_seq::int from approvals where session_id = $1', [id])).toEqual([
+    { status: 'expired', decision_seq: 4 },
+  ]);
+});
+
 test('a claim brings the log and the right of the sender, but not a log that a worker has failed on', async () => {
   const { id, turnId, userId } = await claimedSession();
   const claimAfter = async (epoch, change) => {

@@ -17,6 +17,12 @@ test('however many tools there are, the description keeps its budget and defines
   expect(description).toMatch(/\nt0: Does t0\.\n[\s\S]*10051 in all/);
 });
 
+test('a long description is cut between words, and shows that it goes on', () => {
+  const long = tool('long', { description: `Knows ${'arcsine, '.repeat(20)}and more.` });
+  const [{ description }] = offer([TOOLS[0], long], { programs: true, directTools: false });
+  expect(description).toMatch(/\nlong: Knows (arcsine, )+…$/);
+});
+
 test('the catalog ends at 10,000 tools', () => {
   expect(catalogOf(TOOLS)).toHaveLength(10_000);
 });

@@ -38,8 +38,12 @@ function typeOf(schema: unknown): string {
 const returning = ({ returns }: ToolSpec): string => (returns ? ` → ${returns}` : '');
 const inFull = (spec: ToolSpec): string =>
   `${spec.name}(${typeOf(parametersOf(spec))})${returning(spec)}\n  ${spec.description}`;
-const inBrief = ({ name, description }: ToolSpec): string =>
-  `${name}: ${description.split(/(?<=\.) /)[0]?.slice(0, PREVIEW_CHARS)}`;
+
+function inBrief({ name, description }: ToolSpec): string {
+  const [sentence = ''] = description.split(/(?<=\.) /);
+  const isWhole = sentence.length <= PREVIEW_CHARS;
+  return `${name}: ${isWhole ? sentence : `${sentence.slice(0, PREVIEW_CHARS).replace(/ \S*$/, '')} …`}`;
+}
 
 function describe(runCode: ToolSpec, tools: readonly ToolSpec[], isOffered: (spec: ToolSpec) => boolean): string {
   const callable = tools.filter(({ reach }) => reach !== 'direct');

@@ -14,7 +14,7 @@ export const spawnAgentSpec = spec({
   arguments: z.strictObject({
     task: Message,
     title: Name.optional(),
-    role: RoleName.optional().describe('Such as reviewer or tester'),
+    role: RoleName.optional().describe('Such as reviewer or tester.'),
     model: ModelName.optional().describe('Yours by default'),
   }),
 });

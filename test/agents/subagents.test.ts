@@ -36,6 +36,23 @@ describe('a subagent', () => {
     expect(budget.spentUsd).toBe('0.0016');
   });
 
+  test.each([
+    ['asks to wait gives its answer, and no more', 'agent', { action: 'wait' }, /completed\.\nSeven\.$/],
+    ['asks for something else is told of', 'read_file', { path: 'a' }, /has completed\. The tool agent gives/],
+  ])('that ends while its parent %s', async (_, tool, args, lastHeard) => {
+    const [child, parent] = [latch(), latch()];
+    const s = await open([
+      [/^Go/, spawn('Count.'), say(parent, { call: tool, args }), echo],
+      [/Count\./, say(child, 'Seven.')],
+    ]);
+    const turn = await s.send();
+    await until('the parent to go on', () => requestFor(s, /^Started agent/));
+    child.open();
+    await until('the child to end', async () => (await s.events('child.finished'))[0]);
+    parent.open();
+    expect((await s.ended(turn)).text).toMatch(lastHeard);
+  });
+
   test("is held to its root's budget", async () => {
     const costly = {
       pieces: [{ call: 'get_now', args: {} }],

@@ -1,6 +1,6 @@
 import { type DraftOf, type EventDraft, isFlowTool, NO_SAVINGS, unwrapped } from '@muster/contracts';
 import { taskOf } from './children/flows.ts';
-import { childNews } from './children/waiting.ts';
+import { childNews, withoutNewsOf } from './children/waiting.ts';
 import {
   afterCompaction,
   afterOverflow,
@@ -239,8 +239,10 @@ function applyToActive(state: SessionState, turn: ActiveTurn, event: EventDraft)
         turn.inputs,
       );
     }
-    case 'child.awaited':
-      return change(...afterTool(turn, event.callId, { awaits: event }));
+    case 'child.awaited': {
+      const inputs = withoutNewsOf(state, turn.inputs, event);
+      return change({ ...afterTool(turn, event.callId, { awaits: event })[0], inputs });
+    }
     case 'program.waiting': {
       const { program = NOT_BEGUN, madeBy } = allCalls(turn).find(({ id }) => id === event.callId) ?? {};
       return change(...afterTool(turn, event.callId, { program: afterWaiting(program, event, madeBy) }));

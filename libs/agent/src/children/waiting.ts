@@ -3,7 +3,7 @@ import { productOf } from '@muster/flows';
 import { charsWithin } from '@muster/metering';
 import { resultTokensOf } from '../context/gauge.ts';
 import { toolFinished } from '../drafts.ts';
-import { type ActiveTurn, isPersons, type SessionState, type StepCall } from '../state.ts';
+import { type ActiveTurn, isPersons, type SessionState, type StepCall, type UserMessage, type Wait } from '../state.ts';
 
 const MOST_TOKENS = 10_000;
 
@@ -12,6 +12,12 @@ const standing = ({ status, error, isCutShort }: ChildEnd): string =>
 
 export const childNews = (end: ChildEnd): string =>
   `[Muster] The agent ${nameFor(end.childId)} (${JSON.stringify(end.title)}) has ${end.status === 'cancelled' ? 'been ' : ''}${standing(end)} The tool agent gives its answer, with the action wait.`;
+
+/** A child may end while the model is asking to wait for it. After its answer, the news would have the model wait again. */
+export function withoutNewsOf(state: SessionState, inputs: readonly UserMessage[], awaits: Wait): UserMessage[] {
+  const stale = endsOf(state, { awaits }).map(childNews);
+  return inputs.filter((input) => isPersons(input) || !stale.includes(input.text));
+}
 
 function toldOf(end: ChildEnd, tokens: number): string {
   const text = productOf({ ...end, said: end.said.slice(-1) });
@@ -49,7 +55,7 @@ function resultOf(turn: ActiveTurn, call: StepCall, ends: readonly ChildEnd[], o
   };
 }
 
-export const endsOf = ({ children }: SessionState, { awaits }: StepCall): ChildEnd[] =>
+export const endsOf = ({ children }: SessionState, { awaits }: Pick<StepCall, 'awaits'>): ChildEnd[] =>
   (awaits?.childTurnIds ?? []).flatMap((id) => children.get(id) ?? []);
 
 /** The results of the calls whose wait is over. */

@@ -793,6 +793,9 @@ importers:
       '@muster/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@muster/search':
+        specifier: workspace:*
+        version: link:../search
       '@muster/secrets':
         specifier: workspace:*
         version: link:../secrets
@@ -889,9 +892,6 @@ importers:
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@24.19.5)
-      stemmer:
-        specifier: 2.0.1
-        version: 2.0.1
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
@@ -1220,6 +1220,21 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
+
+  libs/search:
+    dependencies:
+      '@muster/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@muster/metering':
+        specifier: workspace:*
+        version: link:../metering
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
 
   libs/secrets:
     dependencies:

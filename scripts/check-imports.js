@@ -8,7 +8,7 @@ const LAYERS = [
   ['contracts'],
   ['dialects'],
   ['policy', 'metering', 'models'],
-  ['core'],
+  ['core', 'search'],
   ['secrets', 'outbound'],
   ['providers', 'sandbox', 'db', 'bus', 'bash', 'mcp', 'forges'],
   ['workspace', 'installer'],
@@ -22,7 +22,7 @@ const LAYERS = [
   ['testkit'],
   ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger', 'cli', 'console'],
 ];
-const PURE_PACKAGES = ['contracts', 'dialects', 'policy', 'metering', 'models', 'core', 'api', 'transcript'];
+const PURE_PACKAGES = ['contracts', 'dialects', 'policy', 'metering', 'models', 'core', 'search', 'api', 'transcript'];
 const PURE_LIBRARIES = [
   'zod',
   'ipaddr.js',

@@ -2,7 +2,7 @@ import { createHash, randomUUIDv7 } from 'node:crypto';
 import type { CodeFile } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import { addPassages, type IndexPlace, lockIndex } from '@muster/features/search/queries';
-import { chunksOf, tidied } from '@muster/features/search/rules';
+import { chunksOf, tidied } from '@muster/search';
 import { sql } from 'kysely';
 import { removeDocuments } from './documents.ts';
 

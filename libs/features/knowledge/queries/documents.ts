@@ -2,7 +2,7 @@ import { createHash, randomUUIDv7 } from 'node:crypto';
 import { KNOWLEDGE_LIMITS, type Page, type PageRequest, Refusal } from '@muster/contracts';
 import { atomically, byId, type Db, FIRST_ID, toPage } from '@muster/db';
 import { addPassages, lockIndex, removePassages } from '@muster/features/search/queries';
-import { chunksOf, tidied } from '@muster/features/search/rules';
+import { chunksOf, tidied } from '@muster/search';
 import { sql } from 'kysely';
 import type { Document } from '../contract/knowledge.ts';
 import { type CollectionHead, collectionIndexOf } from './collections.ts';

@@ -1,7 +1,7 @@
 import { type LikelyCode, toolOutput } from '@muster/contracts';
 import { indexesById, searchIndexes } from '@muster/features/search/queries';
-import { patternsOf } from '@muster/features/search/rules';
 import { inWorkspace } from '@muster/policy';
+import { patternsOf } from '@muster/search';
 import { fitting, replyOf, storeTool } from '@muster/worker-kit';
 import { codeIndexOf, keepIndexed, namesOfCode, versionOf, versionsOfCode } from '../queries/code.ts';
 import { knowledgeRpc } from '../rules/runner-rpc.ts';

@@ -1,6 +1,6 @@
 import type { TopicStep } from '@muster/contracts';
-import { questionOf, termsOf, wordsOf } from '@muster/features/search/rules';
 import { MOST_PARTS, partsOf } from '@muster/features/sessions/rules';
+import { questionOf, termsOf, wordsOf } from '@muster/search';
 
 /** What a conversation is about: the latest parts that kept to it, and what the last message said beside it. */
 export interface Topic {

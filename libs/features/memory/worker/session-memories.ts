@@ -2,9 +2,9 @@ import type { DraftOf, EventDraft, MemoryDraft, MemoryKind, MemoryScope, Recalle
 import type { ActiveTurn } from '@muster/core';
 import { type Claim, choiceFor, isOwnAndPrivate } from '@muster/db';
 import { indexesById, type SearchIndex, searchIndexes } from '@muster/features/search/queries';
-import { RELEVANCE, shownOf } from '@muster/features/search/rules';
 import type { SearchFor } from '@muster/features/search/worker';
 import { admitPersonalMemory } from '@muster/features/sessions/queries';
+import { RELEVANCE, shownOf } from '@muster/search';
 import type { WorkerServices } from '@muster/worker-kit';
 import { withDbRetry } from '@muster/worker-kit';
 import type { MemoryPorts } from '../loop/ports.ts';

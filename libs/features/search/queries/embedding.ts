@@ -1,7 +1,7 @@
 import type { Embedded } from '@muster/contracts';
 import { atomically, type Db, inSeconds } from '@muster/db';
+import { withContext } from '@muster/search';
 import { sql } from 'kysely';
-import { withContext } from '../rules/chunks.ts';
 import type { SearchIndex } from './indexes.ts';
 
 // An index's passages are embedded in the order of their ids, so its row says how far that has got, and with which model.

@@ -1,8 +1,7 @@
 import type { Chunk } from '@muster/contracts';
 import type { Db, Schema } from '@muster/db';
+import { keysOf, withContext } from '@muster/search';
 import { type Selectable, sql } from 'kysely';
-import { withContext } from '../rules/chunks.ts';
-import { keysOf } from '../rules/terms.ts';
 
 export type SearchIndex = Selectable<Schema['shelves']>;
 export type IndexPlace = Pick<SearchIndex, 'id' | 'kind' | 'workspaceId' | 'userId' | 'sessionId'>;

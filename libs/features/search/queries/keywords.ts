@@ -1,7 +1,6 @@
 import type { Db } from '@muster/db';
+import { BM25, type KeywordMatch, type KeywordPlan, keyOf, planKeywords, questionOf } from '@muster/search';
 import { type RawBuilder, sql } from 'kysely';
-import { BM25, type KeywordMatch, type KeywordPlan, planKeywords } from '../rules/ranking.ts';
-import { keyOf, questionOf } from '../rules/terms.ts';
 import type { SearchIndex } from './indexes.ts';
 
 const MOST_TERMS = 300;

@@ -1,7 +1,7 @@
 import { codeOf } from '@muster/contracts';
 import type { Db } from '@muster/db';
+import type { NearMatch } from '@muster/search';
 import { sql } from 'kysely';
-import type { NearMatch } from '../rules/ranking.ts';
 import { isInScope, type SearchScope } from './keywords.ts';
 
 /** Up to so many passages, comparing them all is quicker than a vector index that holds all the others too. */

@@ -1,7 +1,7 @@
 import { estimateTokens } from '@muster/metering';
 import * as fc from 'fast-check';
-import { chunksOf, tidied } from '../rules/chunks.ts';
-import { keysOf, questionOf, termsOf, wordsOf } from '../rules/terms.ts';
+import { chunksOf, tidied } from '../src/chunks.ts';
+import { keysOf, questionOf, termsOf, wordsOf } from '../src/terms.ts';
 
 const finds = (question, text) => wordsOf(questionOf(question)).every((word) => termsOf(text).includes(word));
 

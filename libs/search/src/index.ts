@@ -1,0 +1,3 @@
+export * from './chunks.ts';
+export * from './ranking.ts';
+export * from './terms.ts';

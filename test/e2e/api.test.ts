@@ -149,6 +149,11 @@ describe('an Idempotency-Key', () => {
       createProvider: {
         body: { id: 'once', dialect: 'openai-chat', baseUrl: 'http://127.0.0.1:1', models: [{ id: 'm' }] },
       },
+      addModel: {
+        params: { providerId: model.split('/')[0] },
+        body: { id: 'once' },
+        headers: { 'if-none-match': '*' },
+      },
       createWorkspace: { body: { name: 'n' } },
       createSession: { body: { workspaceId: s.workspaceId } },
       createTurn: { params: { id: s.id }, body: { text: 'Hi' } },

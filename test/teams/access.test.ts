@@ -16,6 +16,10 @@ describe('every route', () => {
     const script = [call('present_artifact', { path: 'a' }), call('ask_user', { question: 'Well?' })];
     s = await openSession(stack, script, { visibility: 'workspace' });
     await s.put('a', 'x');
+    await s.client.call(routes.putSecret, {
+      params: { id: s.workspaceId, secretName: 'A' },
+      body: { value: 'a-long-value' },
+    });
     const turn = await s.send();
     const approval = await s.decide('deny');
     await s.ended(turn);
@@ -43,6 +47,7 @@ describe('every route', () => {
         .replace('{runId}', run.id)
         .replace('saved/{path}', saved)
         .replace('{secretName}', 'A')
+        .replace('members/{userId}', `members/${admin.id}`)
         .replace('{path}', 'a')
         .replace(/text$/, 'text?path=a');
       return fetch(stack.url + filled.replace(/\{\w+\}/g, randomUUID()), { method, headers });

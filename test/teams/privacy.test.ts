@@ -136,6 +136,7 @@ describe('a marker in each private thing', () => {
       port: [3000],
       // Nothing private is kept under these.
       terminalId: none,
+      ...{ budgets: none, roleName: ['coder'], secretName: ['A'] },
       ...{ schedules: none, triggers: none, runId: none, collectionId: none, documentId: none, agentName: ['none'] },
       ...{ providerId: [provider], modelId: ['m'], code: ['BCDF-GHJK'], everySeconds: [60] },
       ...{

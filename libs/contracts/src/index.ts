@@ -52,6 +52,7 @@ export * from './messages.ts';
 export * from './open-issuers.ts';
 export * from './outside.ts';
 export * from './patch-format.ts';
+export * from './preconditions.ts';
 export * from './prices.ts';
 export * from './problems.ts';
 export * from './program-limits.ts';

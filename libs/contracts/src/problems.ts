@@ -19,6 +19,7 @@ export const PROBLEM_STATUS = {
   changes_expired: 410,
   link_expired: 410,
   attachment_expired: 410,
+  precondition_failed: 412,
   too_large: 413,
   rate_limited: 429,
   headers_too_large: 431,

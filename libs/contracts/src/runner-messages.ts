@@ -10,6 +10,7 @@ import { InspectedUse, Target, Withheld } from './gate-values.ts';
 import { Instructions, PromptFile } from './instructions.ts';
 import { McpAccess, McpNews, McpTool } from './mcp.ts';
 import { Nothing, rpc } from './messages.ts';
+import { Preconditions } from './preconditions.ts';
 import { Author } from './pull-requests.ts';
 import { FoundSkill } from './skills.ts';
 import { ToolResult } from './tool-values.ts';
@@ -234,7 +235,11 @@ export const runnerRpc = {
   findSecrets: rpc('find-secrets', InCopy, Nothing),
   getFile: rpc('get-file', InCopy.extend({ target: Target }), Content),
   getFileText: rpc('get-file-text', InCopy.extend({ target: Target, encoding: z.string().optional() }), FileText),
-  putFile: rpc('put-file', InSession.extend({ target: Target, content: Content }), Nothing),
+  putFile: rpc(
+    'put-file',
+    InSession.extend({ target: Target, content: Content, preconditions: Preconditions.optional() }),
+    Nothing,
+  ),
   listFolder: rpc('list-folder', InCopy.extend({ target: Target, ...CountedPageQuery.shape }), pageOf(FolderEntry)),
   /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. */
   discard: rpc('discard', z.object({ sessionId: Id, copyId: Id }), Nothing.nullable()),

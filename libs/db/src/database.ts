@@ -100,6 +100,11 @@ export async function lockName(tx: Db, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(tx);
 }
 
+/** Whoever else changes that row waits until the transaction ends. */
+export async function lockRow(tx: Db, table: string, id: string): Promise<void> {
+  await sql`select from ${sql.table(table)} where id = ${id} for no key update`.execute(tx);
+}
+
 // Socket errors, and SQLSTATE classes 08 (connection), 53 (resources) and 57P (shutdown).
 const AWAY_CODE = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|08|53|57P)/;
 // The driver gives these no code.

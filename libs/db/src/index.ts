@@ -5,6 +5,7 @@ export {
   isDatabaseFull,
   isTaken,
   lockName,
+  lockRow,
   openDatabase,
   ping,
   type WhenStalled,
@@ -91,7 +92,7 @@ export {
   saveProvider,
   sealSecrets,
 } from './models/providers.ts';
-export { changeModels, getSettings, saveSettings } from './models/settings.ts';
+export { changeModels, getSettings, lockSettings, saveSettings } from './models/settings.ts';
 export { byId, FIRST_ID, LAST_ID, TEAM, toPage } from './paging.ts';
 export { isAmongWorkspacesOf, mayWorkInSession, sendersWithoutAccess, usersWithoutAccess } from './people/access.ts';
 export { addAuditEntry, listAudit, settleAuditEntry } from './people/audit.ts';
@@ -128,6 +129,7 @@ export {
   isLastAdmin,
   listUsers,
   lockAdmins,
+  lockUser,
   removeUser,
   restoreUser,
   savePasswordHash,
@@ -204,6 +206,7 @@ export {
   addAllowedHosts,
   createWorkspace,
   deleteMember,
+  findMember,
   findWorkspaceFor,
   forgetModels,
   isLastOwner,

@@ -15,6 +15,7 @@ export { traceRequest } from './http/request-span.ts';
 export { startHttpService } from './http/server.ts';
 export { addressOf, Site } from './http/site.ts';
 export { asksForWebSocket, isUpgrade, routeUpgrades, takeSocket } from './http/upgrades.ts';
+export { preconditionsOf, setVersion, unlessStale } from './http/versions.ts';
 export { maskScopeOf } from './mask-scope.ts';
 export { PolicyChanges } from './policy-changes.ts';
 export { type EventFilter, ReaderFilter, showsSecretFile } from './reader-filter.ts';

@@ -7,6 +7,7 @@ import {
   type Inspection,
   type PathUse,
   type PlacedCopy,
+  type Preconditions,
   Refusal,
   type Rpc,
   runnerRpc,
@@ -89,7 +90,7 @@ export class WorkingCopies {
     stored: StoredCopy & { session: { id: string } },
     path: string,
     bytes: AsyncIterable<Uint8Array>,
-    overwrite = true,
+    { overwrite = true, preconditions }: { overwrite?: boolean; preconditions?: Preconditions },
   ): Promise<void> {
     const content = await this.blobs.toContent(bytes);
     try {
@@ -99,7 +100,13 @@ export class WorkingCopies {
         throw new Refusal('forbidden', `${path} is inside .git, which only git may change.`);
       if (!overwrite && target.found !== 'nothing')
         throw new Refusal('conflict', `${path} is already in the workspace. Give another path, or overwrite.`);
-      await this.ask(place, runnerRpc.putFile, (copy) => ({ copy, sessionId: stored.session.id, target, content }));
+      await this.ask(place, runnerRpc.putFile, (copy) => ({
+        copy,
+        sessionId: stored.session.id,
+        target,
+        content,
+        preconditions,
+      }));
     } finally {
       await this.blobs.discard(content);
     }

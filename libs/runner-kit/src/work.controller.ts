@@ -3,8 +3,10 @@ import { Readable } from 'node:stream';
 import { Envelopes, TransitBlobs } from '@muster/bus';
 import {
   type Content,
+  checkPreconditions,
   type FileDiff,
   type FolderEntry,
+  isConditional,
   LIMITS,
   type Page,
   Refusal,
@@ -15,7 +17,7 @@ import {
   type SessionUser,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { browse, listDiffs, patchOfTurns, requireInside, undo } from '@muster/workspace';
+import { browse, listDiffs, patchOfTurns, requireInside, undo, versionOfFile } from '@muster/workspace';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './calls/commands.ts';
 import { Executor } from './calls/executor.ts';
@@ -62,14 +64,21 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.putFile)
-  async putFile({ copy, sessionId, target, content }: Request<'putFile'>): Promise<Record<string, never>> {
+  async putFile({
+    copy,
+    sessionId,
+    target,
+    content,
+    preconditions = {},
+  }: Request<'putFile'>): Promise<Record<string, never>> {
     const opened = await this.copies.open(copy);
     await this.copies.checkBeforeChange(copy, opened, [target]);
     // It is recorded so that a fork can go back past it.
     const upload = { sessionId, turnId: randomUUIDv7(), isUpload: true } as const;
-    await opened.tracker.trackWrite(upload, [requireInside(target)], () =>
-      opened.files.write(target, this.blobs.open(content)),
-    );
+    await opened.tracker.trackWrite(upload, [requireInside(target)], async () => {
+      if (isConditional(preconditions)) checkPreconditions(preconditions, await versionOfFile(opened.files, target));
+      await opened.files.write(target, this.blobs.open(content));
+    });
     return {};
   }
 

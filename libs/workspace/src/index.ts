@@ -23,6 +23,7 @@ export * from './files/seen-files.ts';
 export * from './files/small-file.ts';
 export * from './files/text-file.ts';
 export * from './files/time-slicer.ts';
+export { versionOfBytes, versionOfFile } from './files/version.ts';
 export * from './files/visible-files.ts';
 export * from './files/walk.ts';
 export * from './files/workers.ts';

@@ -1,7 +1,8 @@
-import { ApiError, Client, isTransient } from '@muster/client';
+import { ApiError, isTransient } from '@muster/client';
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { CreateOnceClient } from './create-once.ts';
 
-export const client = new Client(location.origin);
+export const client = new CreateOnceClient(location.origin);
 
 export const ME = ['me'];
 /** The first part of the key of whatever a change on the server may outdate. */

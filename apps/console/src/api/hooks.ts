@@ -12,6 +12,7 @@ import {
 import { useRef } from 'react';
 import { toastProblem } from '../ui/toast.tsx';
 import { client, refresh, SERVER_DATA } from './cache.ts';
+import { newKey } from './create-once.ts';
 
 type ItemOf<R extends Route> = ResponseOf<R> extends Page<infer Item> ? Item : never;
 
@@ -19,6 +20,7 @@ interface Options {
   enabled?: boolean;
   refetchInterval?: number;
   staleTime?: number;
+  gcTime?: number;
 }
 
 /** Every list route takes these two, and answers with a page. */
@@ -69,7 +71,7 @@ export const useAction = <Result, Argument = void>(
     onSettled: () => void refresh(),
   });
 
-/** The same key for as long as the same thing is being tried, so that a retry after a lost answer makes nothing twice. */
+/** For a create that more requests follow: its key lasts until all of them are `done`. Any other gets its key from the client. */
 export function useIdempotencyKey(): { keyFor(request: unknown): string; done(): void } {
   const last = useRef<{ json: string; key: string }>(undefined);
   return {
@@ -84,5 +86,4 @@ export function useIdempotencyKey(): { keyFor(request: unknown): string; done():
   };
 }
 
-/** Not randomUUID, which a page on plain http does not have. */
-export const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+export { newKey };

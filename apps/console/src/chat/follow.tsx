@@ -1,6 +1,6 @@
 import { type Follow, MAX_ROUNDS, routes, type SessionPullRequest, type SessionSummary } from '@muster/api';
 import { type ReactNode, useState } from 'react';
-import { client } from '../api/cache.ts';
+import type { Save } from '../api/edits.ts';
 import { useApi } from '../api/hooks.ts';
 import { POLL_MS, useUserName } from '../api/lists.ts';
 import { Button } from '../ui/button.tsx';
@@ -63,17 +63,17 @@ function FollowForm({
 }): ReactNode {
   const nameOf = useUserName();
   const { isOn, userId, rounds, maxRounds, spentUsd, budgetUsd, stoppedFor } = follow;
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const body = {
       isOn: entered.checked('follow'),
       maxRounds: entered.number('rounds'),
       budgetUsd: entered.usd('budget') ?? null,
     };
-    await client.call(routes.setFollow, { params: session, body });
+    await save(routes.setFollow, { params: session, body });
     onSaved();
   }
   return (
-    <Form onSubmit={save} locked={session.right === 'read'}>
+    <Form of={follow} onSubmit={submit} locked={session.right === 'read'}>
       {stoppedFor && (
         <p className="notice">{t('Following has stopped. {reason}', { reason: stopReason(stoppedFor) })}</p>
       )}

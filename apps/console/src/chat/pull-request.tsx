@@ -3,7 +3,6 @@ import { GitPullRequest } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { z } from 'zod';
 import { client } from '../api/cache.ts';
-import { useIdempotencyKey } from '../api/hooks.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Checkbox, Field, Form, type FormValues, Lines } from '../ui/form.tsx';
@@ -26,7 +25,6 @@ export function PullRequestLink({ result }: { result: ToolResult }): ReactNode {
 
 export function PullRequestButton({ session, onSent }: { session: SessionSummary; onSent(): void }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const idempotency = useIdempotencyKey();
   async function send(entered: FormValues): Promise<void> {
     const body = {
       title: entered.text('title'),
@@ -36,8 +34,7 @@ export function PullRequestButton({ session, onSent }: { session: SessionSummary
       number: entered.given('number') ? Number(entered.text('number')) : undefined,
       draft: entered.checked('draft') || undefined,
     };
-    await client.call(routes.openPullRequest, { params: session, body, idempotencyKey: idempotency.keyFor(body) });
-    idempotency.done();
+    await client.call(routes.openPullRequest, { params: session, body });
     setOpen(false);
     onSent();
   }

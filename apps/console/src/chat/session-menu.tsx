@@ -138,7 +138,12 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
         <Dialog title={t('Rename')} onClose={() => setRenaming(false)}>
           <Form
             action={t('Rename')}
-            onSubmit={(entered) => update({ title: entered.text('title') }).then(() => setRenaming(false))}
+            of={session}
+            onSubmit={(entered, save) =>
+              save(routes.updateSession, { params, body: { title: entered.text('title') } }).then(() =>
+                setRenaming(false),
+              )
+            }
           >
             <Field
               label={t('Title')}

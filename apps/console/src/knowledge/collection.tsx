@@ -3,6 +3,7 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation, useSearchParams } from 'wouter';
 import { client } from '../api/cache.ts';
+import type { Save } from '../api/edits.ts';
 import { useAction, useApi, usePages } from '../api/hooks.ts';
 import { POLL_MS, useWorkspace } from '../api/lists.ts';
 import { useIsAdmin } from '../api/me.ts';
@@ -84,7 +85,8 @@ function Contents({ collection, mayChange }: Props): ReactNode {
   );
 }
 
-function Settings({ collection: { id, name, autoRecall, floor }, mayChange }: Props): ReactNode {
+function Settings({ collection, mayChange }: Props): ReactNode {
+  const { id, name, autoRecall, floor } = collection;
   const params = { collectionId: id };
   const [, navigate] = useLocation();
   const remove = useAction(async () => {
@@ -99,8 +101,8 @@ function Settings({ collection: { id, name, autoRecall, floor }, mayChange }: Pr
     await client.call(routes.deleteCollection, { params });
     navigate('/knowledge', { replace: true });
   });
-  const save = (entered: FormValues): Promise<unknown> =>
-    client.call(routes.updateCollection, {
+  const submit = (entered: FormValues, save: Save): Promise<unknown> =>
+    save(routes.updateCollection, {
       params,
       body: { name: entered.text('name'), autoRecall: entered.checked('auto'), floor: Number(entered.text('floor')) },
     });
@@ -108,7 +110,8 @@ function Settings({ collection: { id, name, autoRecall, floor }, mayChange }: Pr
     <Card title={t('Settings')}>
       <Form
         locked={!mayChange}
-        onSubmit={save}
+        of={collection}
+        onSubmit={submit}
         extra={<Button onClick={() => remove.mutate()}>{t('Remove the collection')}</Button>}
       >
         <div className="pair">

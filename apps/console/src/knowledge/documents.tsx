@@ -1,6 +1,7 @@
 import { KNOWLEDGE_LIMITS, messageOf, routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../api/cache.ts';
+import type { Save } from '../api/edits.ts';
 import { useAction, useApi } from '../api/hooks.ts';
 import { encodingOptions, guessNote } from '../files/encodings.ts';
 import { type Imported, ImportReport } from '../settings/extensions/owners.tsx';
@@ -70,7 +71,7 @@ export function DocumentDialog({
   onClose,
 }: Props & { documentId: string; mayChange: boolean }): ReactNode {
   const params = { collectionId, documentId };
-  const query = useApi(routes.getDocument, { params }, { staleTime: 0 });
+  const query = useApi(routes.getDocument, { params }, { gcTime: 0 });
   const name = query.data?.name ?? '';
   const remove = useAction(async () => {
     if (
@@ -84,19 +85,17 @@ export function DocumentDialog({
     await client.call(routes.deleteDocument, { params });
     onClose();
   });
-  const save = (entered: FormValues): Promise<void> =>
-    client
-      .call(routes.createDocument, { params: { collectionId }, body: { name, text: entered.exact('text') } })
-      .then(onClose);
+  const submit = (entered: FormValues, save: Save): Promise<void> =>
+    save(routes.updateDocument, { params, body: { text: entered.exact('text') } }).then(onClose);
   return (
     <Dialog title={name || t('Loading')} shape="wide" onClose={onClose}>
       <Loaded query={query}>
-        {({ text, updatedAt }) =>
+        {({ text }) =>
           mayChange ? (
             <Form
-              key={updatedAt}
+              of={query.data}
               action={t('Save')}
-              onSubmit={save}
+              onSubmit={submit}
               extra={<Button onClick={() => remove.mutate()}>{t('Remove')}</Button>}
             >
               <Lines label={t('Text')} name="text" rows={22} defaultValue={text} required />

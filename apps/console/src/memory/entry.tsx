@@ -3,7 +3,8 @@ import { Check, Pencil, Pin, PinOff, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { client } from '../api/cache.ts';
-import { useAction, useIdempotencyKey } from '../api/hooks.ts';
+import type { Save } from '../api/edits.ts';
+import { useAction } from '../api/hooks.ts';
 import { Item } from '../ui/card.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -17,8 +18,7 @@ type Edited = { memory: Memory } | { place: MemoryPlace };
 
 export function EntryDialog({ onClose, ...edited }: Edited & { onClose(): void }): ReactNode {
   const memory = 'memory' in edited ? edited.memory : undefined;
-  const { keyFor } = useIdempotencyKey();
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const importance = entered.given('importance');
     const body = {
       text: entered.text('text'),
@@ -26,13 +26,13 @@ export function EntryDialog({ onClose, ...edited }: Edited & { onClose(): void }
       importance: importance ? Number(importance) : undefined,
     };
     await ('memory' in edited
-      ? client.call(routes.updateMemory, { params: { memoryId: edited.memory.id }, body })
-      : client.call(routes.createMemory, { body: { ...edited.place, ...body }, idempotencyKey: keyFor(body) }));
+      ? save(routes.updateMemory, { params: { memoryId: edited.memory.id }, body })
+      : client.call(routes.createMemory, { body: { ...edited.place, ...body } }));
     onClose();
   }
   return (
     <Dialog title={memory ? t('Edit') : t('Add an entry')} onClose={onClose}>
-      <Form action={memory ? t('Save') : t('Add')} onSubmit={save}>
+      <Form action={memory ? t('Save') : t('Add')} of={memory} onSubmit={submit}>
         <Lines
           label={t('Text')}
           hint={t('One thing, in at most {n} characters', { n: MEMORY_LIMITS.textChars })}

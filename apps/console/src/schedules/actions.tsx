@@ -4,7 +4,7 @@ import { Copy, Pause, Pencil, Play, Trash2, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { client } from '../api/cache.ts';
-import { useAction, useIdempotencyKey } from '../api/hooks.ts';
+import { useAction } from '../api/hooks.ts';
 import { useMe } from '../api/me.ts';
 import { Button } from '../ui/button.tsx';
 import { confirm } from '../ui/confirm.tsx';
@@ -21,10 +21,8 @@ export function toastRunStart(run: Run): void {
 }
 
 function useRunNow({ id }: Schedule): UseMutationResult<void, Error, void> {
-  const { keyFor, done } = useIdempotencyKey();
   return useAction(async () => {
-    toastRunStart(await client.call(routes.createRun, { params: { id }, idempotencyKey: keyFor(id) }));
-    done();
+    toastRunStart(await client.call(routes.createRun, { params: { id } }));
   });
 }
 

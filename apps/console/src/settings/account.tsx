@@ -113,7 +113,7 @@ export function AccountPage(): ReactNode {
   return (
     <>
       <Card title={t('Profile')} about={t('Your role: {role}', { role: roleName(me.role) })}>
-        <Form onSubmit={(entered) => client.call(routes.updateMe, { body: { name: entered.text('name') } })}>
+        <Form of={me} onSubmit={(entered, save) => save(routes.updateMe, { body: { name: entered.text('name') } })}>
           <div className="pair">
             <Field label={t('Your name')} name="name" defaultValue={me.name} autoComplete="name" required />
           </div>

@@ -1,9 +1,22 @@
-import { type ComponentProps, type ReactNode, type SyntheticEvent, useId } from 'react';
+import {
+  type ComponentProps,
+  Fragment,
+  type ReactNode,
+  type SyntheticEvent,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  useState,
+} from 'react';
+import { Edit, EditConflict, type Save } from '../api/edits.ts';
 import { useAction } from '../api/hooks.ts';
 import { t } from '../words/t.ts';
 import { Button, CopyButton } from './button.tsx';
+import { Conflict } from './conflict.tsx';
 import { Problem } from './problem.tsx';
 import { toast } from './toast.tsx';
+import { hasAttention, useUnsaved } from './unsaved.ts';
 
 /** What was entered in a form, by the fields' names. */
 export class FormValues {
@@ -71,7 +84,9 @@ export class FormValues {
 }
 
 interface FormProps {
-  onSubmit(entered: FormValues): Promise<unknown>;
+  /** The thing that it edits, and saves with `save`. */
+  of?: object | undefined;
+  onSubmit(entered: FormValues, save: Save): Promise<unknown>;
   /** What the button says. Without it the form saves settings, and says so when it has. */
   action?: string;
   /** More buttons, beside that one. */
@@ -80,23 +95,58 @@ interface FormProps {
   children?: ReactNode;
 }
 
+/** Follows the thing while nobody is at work in the form. `round` counts the times that its fields began anew. */
+function useEdit(thing: object | undefined, isInUse: () => boolean): { edit: Edit; round: number } {
+  const [state, setState] = useState(() => ({ edit: new Edit(thing), round: 0 }));
+  const follow = useEffectEvent((latest: object | undefined) => {
+    if (latest !== state.edit.shown && !isInUse()) setState({ edit: new Edit(latest), round: state.round + 1 });
+  });
+  useEffect(() => follow(thing), [thing]);
+  return state;
+}
+
 /** On a refusal it says why, and keeps what was entered. */
-export function Form({ onSubmit, action, extra, locked, children }: FormProps): ReactNode {
-  const { mutate, isPending, error } = useAction(onSubmit, { showsError: true });
+export function Form({ of: thing, onSubmit, action, extra, locked, children }: FormProps): ReactNode {
+  const ref = useRef<HTMLFormElement>(null);
+  const unsaved = useUnsaved(ref);
+  const { edit, round } = useEdit(thing, () => unsaved.exists || hasAttention(ref.current));
+  const { mutate, isPending, error } = useAction((entered: FormValues) => onSubmit(entered, edit.save), {
+    showsError: true,
+  });
+  useEffect(() => void (round && unsaved.saved(unsaved.snapshot())), [round, unsaved]);
   function submit(event: SyntheticEvent<HTMLFormElement, SubmitEvent>): void {
     event.preventDefault();
     // React hands an event on through a portal, to the form that opened the dialog.
     event.stopPropagation();
     if (isPending) return;
+    const sent = unsaved.snapshot();
     mutate(new FormValues(new FormData(event.currentTarget, event.nativeEvent.submitter)), {
-      onSuccess: () => action ?? toast(t('Saved.')),
+      onSuccess() {
+        unsaved.saved(sent);
+        if (!action) toast(t('Saved.'));
+      },
     });
   }
+  function overrule(conflict: EditConflict): void {
+    edit.overrule(conflict);
+    ref.current?.requestSubmit();
+  }
   return (
-    <form onSubmit={submit}>
+    <form
+      ref={ref}
+      onSubmit={submit}
+      onPointerDownCapture={unsaved.settle}
+      onKeyDownCapture={unsaved.settle}
+      onInput={unsaved.touch}
+      onClickCapture={unsaved.touch}
+    >
       <fieldset className="fields" disabled={locked}>
-        {children}
-        <Problem error={error} />
+        <Fragment key={round}>{children}</Fragment>
+        {error instanceof EditConflict ? (
+          <Conflict conflict={error} onOverrule={() => overrule(error)} />
+        ) : (
+          <Problem error={error} />
+        )}
         {!locked && (
           <div className="cluster actions">
             <Button look="primary" type="submit" busy={isPending}>

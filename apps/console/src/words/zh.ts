@@ -306,6 +306,8 @@ export const zh = {
   Description: '描述',
   Dialect: '接口格式',
   'Did this {tool} call happen?': '这次 {tool} 调用执行了吗？',
+  Discard: '放弃',
+  'Discard your changes?': '要放弃你的修改吗？',
   Dismiss: '忽略',
   'Dismiss the one of {when}': '忽略 {when} 的那一次',
   Dismissed: '已忽略',
@@ -392,6 +394,7 @@ export const zh = {
     '它的运行处于自动模式。只有它自己的规则才能允许更多操作。',
   'Its secret is under an encryption key that Muster no longer has. Replace the secret.':
     '它的密钥由 Muster 已丢失的加密密钥加密。请更换密钥。',
+  'Keep editing': '继续编辑',
   'Last read: {when}': '上次读取：{when}',
   Job: '用途',
   'Label that starts a run': '触发运行的标签',
@@ -426,6 +429,7 @@ export const zh = {
   Queued: '排队中',
   'Queued at most': '排队上限',
   'Queued for {time}': '排队 {time}',
+  'Replace it with mine': '用我的替换',
   'Replace the secret': '更换密钥',
   'Rounds so far: {n}, as {name}. Spent: {cost}': '已进行 {n} 轮，身份为 {name}。已花费：{cost}',
   'Sessions follow their pull requests': '会话跟进各自的拉取请求',
@@ -438,6 +442,8 @@ export const zh = {
     '运行仍在沙箱内。拉取请求等超出沙箱的操作仍需要规则。',
   'Seconds between polls': '轮询间隔（秒）',
   'Send Muster this as a direct message': '把这条内容私信发给 Muster',
+  'Someone changed this while you were editing, so yours is not saved yet. Theirs is:':
+    '你编辑期间有人改动了这里，因此你的修改尚未保存。对方的内容是：',
   'Taking deliveries': '正在接收事件',
   'Test delivery': '测试事件',
   'The app is made. Install it on the repository, and then come back to this tab without reloading it.':
@@ -1545,6 +1551,7 @@ export const zh = {
     '位于 {address} 的“{device}”请求以 {name} 的身份操作 90 天。',
   '“{name}” has been paused': '“{name}”已被暂停',
   '“{name}” is scheduled.': '已创建定时任务“{name}”。',
+  '“{name}” is there already. Edit it, or choose another name.': '“{name}”已存在。请编辑它，或换一个名称。',
   '“{name}” missed a run': '“{name}”错过了 1 次运行',
   '“{name}” missed {n} runs': '“{name}”错过了 {n} 次运行',
   '“{name}” will be gone for good, with its history, rules and budgets. Its sessions and what it cost stay.':

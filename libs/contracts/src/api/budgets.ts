@@ -62,6 +62,14 @@ export const budgetRoutes = {
     query: PageQuery,
     response: pageOf(Budget),
   }),
+  getBudget: route({
+    method: 'GET',
+    path: '/v1/budgets/{id}',
+    summary: 'Get a budget',
+    access: signedIn,
+    status: 200,
+    response: Budget,
+  }),
   updateBudget: route({
     method: 'PATCH',
     path: '/v1/budgets/{id}',

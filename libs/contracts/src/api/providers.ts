@@ -207,7 +207,9 @@ export const providerRoutes = {
   addModel: route({
     method: 'POST',
     path: '/v1/providers/{providerId}/models',
-    summary: 'Add or restore a model by its id. Given fields are set; those in `forget` come from the catalog again.',
+    summary:
+      'Add or restore a model by its id. Given fields are set; those in `forget` come from the catalog again. `If-None-Match: *` refuses an id that is there.',
+    creates: true,
     access: admins,
     status: 200,
     body: Model.extend({
@@ -215,6 +217,27 @@ export const providerRoutes = {
         .array(Model.omit({ id: true }).keyof())
         .max(20)
         .optional(),
+    }),
+    response: ProviderModel,
+  }),
+  getModel: route({
+    method: 'GET',
+    path: '/v1/providers/{providerId}/models/{modelId}',
+    summary: 'Get a model',
+    access: signedIn,
+    status: 200,
+    response: ProviderModel,
+  }),
+  updateModel: route({
+    method: 'PATCH',
+    path: '/v1/providers/{providerId}/models/{modelId}',
+    summary: 'Change a model. What is null comes from the catalog again.',
+    access: admins,
+    status: 200,
+    body: Model.omit({ id: true }).extend({
+      contextWindow: Model.shape.contextWindow.nullable(),
+      maxOutputTokens: Model.shape.maxOutputTokens.nullable(),
+      prices: Model.shape.prices.nullable(),
     }),
     response: ProviderModel,
   }),

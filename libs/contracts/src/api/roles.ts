@@ -40,6 +40,14 @@ export const roleRoutes = {
     body: RoleFields.partial().extend({ name: RoleName, prompt: RoleFields.shape.prompt }),
     response: AgentRole,
   }),
+  getRole: route({
+    method: 'GET',
+    path: '/v1/roles/{roleName}',
+    summary: 'Get a role',
+    access: signedIn,
+    status: 200,
+    response: AgentRole,
+  }),
   updateRole: route({
     method: 'PATCH',
     path: '/v1/roles/{roleName}',

@@ -46,6 +46,8 @@ export interface Route {
   streams?: z.ZodType;
   /** It creates something, and honours `Idempotency-Key`. */
   creates?: true;
+  /** For a PUT or PATCH: the fields of the thing that make its `ETag`, if not those that the body names. */
+  edits?: readonly string[];
   /** It goes to the audit log, as does every change that only admins may make. */
   audited?: true;
 }
@@ -55,6 +57,12 @@ export const scopeOf = ({ scope, method, raw }: Route): Scope =>
 
 export const isAudited = ({ audited, method, access }: Route): boolean =>
   audited ?? (method !== 'GET' && access.kind === 'role' && access.atLeast === 'admin');
+
+/** The GET that gives the `ETag` for a PUT or PATCH. */
+export const readerOf = (routes: Record<string, Route>, edit: Route): Route | undefined =>
+  ['PUT', 'PATCH'].includes(edit.method) && edit.body
+    ? Object.values(routes).find(({ method, path }) => method === 'GET' && path === edit.path)
+    : undefined;
 
 export const route = <const Definition extends Route>(definition: Definition): Definition => definition;
 

@@ -85,7 +85,7 @@ export const signInRoutes = {
     scope: 'account',
     status: 200,
     audited: true,
-    body: z.strictObject({ name: Name }),
+    body: z.strictObject({ name: Name }).partial(),
     response: User,
   }),
   setPassword: route({

@@ -53,6 +53,7 @@ export const ssoRoutes = {
   }),
   putSso: route({
     method: 'PUT',
+    edits: ['config'],
     path: '/v1/sso',
     summary: 'Set them, if the issuer answers. The secret stays while issuer and clientId do; null takes it away.',
     access: admins,

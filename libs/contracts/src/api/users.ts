@@ -44,13 +44,21 @@ export const userRoutes = {
     query: PageQuery.extend({ withRemoved: z.stringbool().default(false) }),
     response: pageOf(User),
   }),
+  getUser: route({
+    method: 'GET',
+    path: '/v1/users/{id}',
+    summary: 'Get a user',
+    access: signedIn,
+    status: 200,
+    response: User,
+  }),
   updateUser: route({
     method: 'PATCH',
     path: '/v1/users/{id}',
     summary: "Change a user's name, role or email address. The last admin stays one.",
     access: admins,
     status: 200,
-    body: z.strictObject({ name: Name, role: Role, email: Email }).partial(),
+    body: z.strictObject({ name: Name, role: Role, email: Email.nullable() }).partial(),
     response: User,
   }),
   removeUser: route({

@@ -195,6 +195,14 @@ export const workspaceRoutes = {
     query: PageQuery,
     response: pageOf(Member),
   }),
+  getMember: route({
+    method: 'GET',
+    path: '/v1/workspaces/{id}/members/{userId}',
+    summary: 'Get a member',
+    access: { kind: 'workspace', right: 'read' },
+    status: 200,
+    response: Member,
+  }),
   putMember: route({
     method: 'PUT',
     path: '/v1/workspaces/{id}/members/{userId}',

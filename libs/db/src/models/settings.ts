@@ -13,10 +13,12 @@ export async function saveSettings(tx: Db, settings: Settings): Promise<Settings
   return settings;
 }
 
+export async function lockSettings(tx: Db): Promise<Settings> {
+  await tx.selectFrom('settings').select('team').forUpdate().execute();
+  return getSettings(tx);
+}
+
 /** Changes to providers, the catalog and the team's settings refer to each other, so they are made one at a time. */
 export function changeModels<Result>(db: Db, change: (tx: Db, settings: Settings) => Promise<Result>): Promise<Result> {
-  return atomically(db, async (tx) => {
-    await tx.selectFrom('settings').select('team').forUpdate().execute();
-    return change(tx, await getSettings(tx));
-  });
+  return atomically(db, async (tx) => change(tx, await lockSettings(tx)));
 }

@@ -1,7 +1,7 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { type Page, type PageRequest, Refusal, type User } from '@muster/contracts';
 import { sql } from 'kysely';
-import { atomically, type Db, isTaken } from '../database.ts';
+import { atomically, type Db, isTaken, lockRow } from '../database.ts';
 import { byId, FIRST_ID, toPage } from '../paging.ts';
 import { NOW } from '../time.ts';
 import { findSsoDeadline } from './sso-deadlines.ts';
@@ -50,6 +50,13 @@ export async function lockAdmins(tx: Db): Promise<User[]> {
     .where((eb) => eb.and({ role: 'admin', kind: 'person', removedAt: null }))
     .orderBy('id')
     .execute();
+}
+
+/** The admins come first, as in a removal, or the two could wait for each other. */
+export async function lockUser(tx: Db, id: string): Promise<User | undefined> {
+  await lockAdmins(tx);
+  await lockRow(tx, 'users', id);
+  return findUser(tx, id);
 }
 
 /** One who has missed their time for single sign-on may have left, so does not count. */

@@ -193,16 +193,22 @@ export async function deleteMember(db: Db, workspaceId: string, userId: string):
   return (await query.executeTakeFirst()).numDeletedRows > 0n;
 }
 
+const membersOf = (db: Db, workspaceId: string) =>
+  db
+    .selectFrom('memberships')
+    .innerJoin('users', 'users.id', 'userId')
+    .select(['userId', 'name', 'memberships.role'])
+    .where('workspaceId', '=', workspaceId);
+
+export const findMember = (db: Db, workspaceId: string, userId: string): Promise<Member | undefined> =>
+  membersOf(db, workspaceId).where('userId', '=', userId).executeTakeFirst();
+
 export async function listMembers(
   db: Db,
   workspaceId: string,
   { limit, cursor = FIRST_ID }: PageRequest,
 ): Promise<Page<Member>> {
-  const rows = await db
-    .selectFrom('memberships')
-    .innerJoin('users', 'users.id', 'userId')
-    .select(['userId', 'name', 'memberships.role'])
-    .where('workspaceId', '=', workspaceId)
+  const rows = await membersOf(db, workspaceId)
     .where('userId', '>', cursor)
     .orderBy('userId')
     .limit(limit + 1)

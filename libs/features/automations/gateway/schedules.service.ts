@@ -1,8 +1,8 @@
 import { announceInputs, type Bus } from '@muster/bus';
-import type { ResponseOf } from '@muster/contracts';
-import { type Appended, appendDecided, atomically, type Db, type Sealer, toCancel } from '@muster/db';
+import type { ResponseOf, Route } from '@muster/contracts';
+import { type Appended, appendDecided, atomically, type Db, lockRow, type Sealer, toCancel } from '@muster/db';
 import type { Call, Idempotency, Site } from '@muster/gateway-kit';
-import { requireWorkspace } from '@muster/gateway-kit';
+import { requireWorkspace, unlessStale } from '@muster/gateway-kit';
 import type { SavedSchedule, ScheduleChanges, scheduleRoutes } from '../contract/schedules.ts';
 import { createSchedule, deleteSchedule, setDelivery, updateSchedule } from '../queries/edits.ts';
 import { describeTiming } from '../rules/describe.ts';
@@ -47,18 +47,21 @@ export class SchedulesService {
     return this.change(call, (tx) => requireSchedule(tx, call.user, call.schedule.id, 'read'));
   }
 
-  /** `finish` gives the answer, in the same transaction. */
-  async change<Saved>(
-    call: Changing,
-    finish: (tx: Db) => Promise<Saved>,
+  /** `read` gives the thing as its route shows it, and `changeMore` runs in the same transaction. */
+  async change<Saved extends object>(
+    call: Changing & { route: Route },
+    read: (tx: Db) => Promise<Saved>,
+    changeMore?: (tx: Db) => Promise<void>,
   ): Promise<Saved & Pick<SavedSchedule, 'deliverySecret'>> {
     const { user, schedule, body } = call;
     const workspace = await requireWorkspace(this.db, user, schedule.workspaceId, 'write');
     const { delivery: _, ...changes } = await this.checks.check(user, workspace, body);
     return atomically(this.db, async (tx) => {
-      await updateSchedule(tx, schedule.id, changes);
+      const current = () => lockRow(tx, 'schedules', schedule.id).then(() => read(tx));
+      await unlessStale(tx, call, current, () => updateSchedule(tx, schedule.id, changes));
       const deliverySecret = await this.saveDelivery(tx, schedule.id, call);
-      return { ...(await finish(tx)), deliverySecret };
+      await changeMore?.(tx);
+      return { ...(await read(tx)), deliverySecret };
     });
   }
 

@@ -71,11 +71,14 @@ export class TriggersService {
     const before = await this.get(call, call.schedule.id);
     const { id } = before;
     const storeKind = await this.prepare(TriggerKind.parse(before.kind), before, call.body);
-    const changing = this.schedules.change({ ...call, body }, async (tx) => {
-      await updateTrigger(tx, id, { filter, maxQueued, maxRunning, mode, origin: this.site.origin(call.request) });
-      await storeKind?.(tx, id);
-      return this.get(call, id, tx);
-    });
+    const changing = this.schedules.change(
+      { ...call, body },
+      (tx) => this.get(call, id, tx),
+      async (tx) => {
+        await updateTrigger(tx, id, { filter, maxQueued, maxRunning, mode, origin: this.site.origin(call.request) });
+        await storeKind?.(tx, id);
+      },
+    );
     // New tokens are to be masked.
     return slack ? this.changes.after(changing) : changing;
   }

@@ -28,6 +28,11 @@ export class BudgetsController {
     return listBudgets(this.db, user, query);
   }
 
+  @Handle(budgetRoutes.getBudget)
+  get({ user, params }: Call<typeof budgetRoutes.getBudget>): Promise<Budget> {
+    return this.budgets.get(user, params.id);
+  }
+
   @Handle(budgetRoutes.updateBudget)
   update(call: Call<typeof budgetRoutes.updateBudget>): Promise<Budget> {
     return this.budgets.update(call);

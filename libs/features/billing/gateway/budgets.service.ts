@@ -1,7 +1,7 @@
 import { type Budget, type budgetRoutes, Refusal, type User } from '@muster/contracts';
-import { type Db, deleteBudget, findBudget, findUser, updateBudget } from '@muster/db';
+import { type Db, deleteBudget, findBudget, findUser, lockRow, updateBudget } from '@muster/db';
 import type { Call, ScheduleAccess } from '@muster/gateway-kit';
-import { authorise, notFound, requireWorkspace } from '@muster/gateway-kit';
+import { authorise, notFound, requireWorkspace, unlessStale } from '@muster/gateway-kit';
 
 /** A budget only restricts, so anyone may set one on what is theirs to manage. */
 export async function checkScope(
@@ -35,9 +35,17 @@ export async function checkScope(
 export class BudgetsService {
   constructor(private readonly db: Db) {}
 
-  async update({ user, params, body }: Call<typeof budgetRoutes.updateBudget>): Promise<Budget> {
+  async get(user: User, id: string): Promise<Budget> {
+    const budget = await findBudget(this.db, user, id);
+    if (!budget) throw notFound('budget');
+    return budget;
+  }
+
+  async update(call: Call<typeof budgetRoutes.updateBudget>): Promise<Budget> {
+    const { user, params, body } = call;
     await this.requireOwn(user, params.id);
-    return updateBudget(this.db, params.id, body);
+    const current = (tx: Db) => lockRow(tx, 'budgets', params.id).then(() => findBudget(tx, user, params.id));
+    return unlessStale(this.db, call, current, (db) => updateBudget(db, params.id, body));
   }
 
   async delete({ user, params }: Call<typeof budgetRoutes.deleteBudget>): Promise<undefined> {
@@ -46,8 +54,7 @@ export class BudgetsService {
   }
 
   private async requireOwn(user: User, id: string): Promise<void> {
-    const budget = await findBudget(this.db, user, id);
-    if (!budget) throw notFound('budget');
+    const budget = await this.get(user, id);
     if (budget.createdBy !== user.id && user.role !== 'admin')
       throw new Refusal('forbidden', 'Only whoever set this budget, or an admin, may change it.');
   }

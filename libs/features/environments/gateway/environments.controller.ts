@@ -4,7 +4,7 @@ import type { Call } from '@muster/gateway-kit';
 import { Handle, notFound, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { environmentRoutes, type Secret } from '../contract/environments.ts';
-import { deleteSecret, listSecrets } from '../queries/secrets.ts';
+import { deleteSecret, findSecret, listSecrets } from '../queries/secrets.ts';
 import { anyRunnerEnvironmentsRpc } from '../rules/runner-rpc.ts';
 import { EnvironmentsService } from './environments.service.ts';
 
@@ -49,6 +49,13 @@ export class EnvironmentsController {
   @Handle(environmentRoutes.listSecrets)
   async listSecrets({ workspace }: Call<typeof environmentRoutes.listSecrets>): Promise<Page<Secret>> {
     return { items: await listSecrets(this.db, workspace.id), nextCursor: null };
+  }
+
+  @Handle(environmentRoutes.getSecret)
+  async getSecret({ workspace, params }: Call<typeof environmentRoutes.getSecret>): Promise<Secret> {
+    const secret = await findSecret(this.db, workspace.id, params.secretName);
+    if (!secret) throw notFound('secret');
+    return secret;
   }
 
   @Handle(environmentRoutes.putSecret)

@@ -1,9 +1,9 @@
 import { Refusal } from '@muster/contracts';
 import type { Db, Sealer } from '@muster/db';
-import type { Call, PolicyChanges } from '@muster/gateway-kit';
+import { type Call, type PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { patternProblem } from '@muster/policy';
 import type { environmentRoutes, Secret } from '../contract/environments.ts';
-import { putSecret } from '../queries/secrets.ts';
+import { findSecret, lockSecrets, putSecret } from '../queries/secrets.ts';
 
 export class EnvironmentsService {
   constructor(
@@ -12,11 +12,12 @@ export class EnvironmentsService {
     private readonly changes: PolicyChanges,
   ) {}
 
-  async putSecret({ workspace, params, body }: Call<typeof environmentRoutes.putSecret>): Promise<Secret> {
+  async putSecret(call: Call<typeof environmentRoutes.putSecret>): Promise<Secret> {
+    const { workspace, params, body } = call;
     const problem = body.commands.map(patternProblem).find(Boolean);
     if (problem) throw new Refusal('invalid_request', `commands: one ${problem}.`);
-    return this.changes.after(
-      putSecret(this.db, this.sealer, { workspaceId: workspace.id, name: params.secretName, ...body }),
-    );
+    const secret = { workspaceId: workspace.id, name: params.secretName, ...body };
+    const current = (tx: Db) => lockSecrets(tx, workspace.id).then(() => findSecret(tx, workspace.id, secret.name));
+    return this.changes.after(unlessStale(this.db, call, current, (db) => putSecret(db, this.sealer, secret)));
   }
 }

@@ -1,6 +1,6 @@
 import { ENVIRONMENT_LIMITS, Refusal } from '@muster/contracts';
 import type { Policies, SealedColumn, Sealer } from '@muster/db';
-import { atomically, type Db } from '@muster/db';
+import { atomically, type Db, lockName } from '@muster/db';
 import { sql } from 'kysely';
 import type { Secret } from '../contract/environments.ts';
 
@@ -34,9 +34,15 @@ export const SEALED_WORKSPACE_SECRETS: SealedColumn = {
 export const listSecrets = (db: Db, workspaceId: string): Promise<Secret[]> =>
   db.selectFrom('workspaceSecrets').select(SHOWN).where('workspaceId', '=', workspaceId).orderBy('name').execute();
 
+export const findSecret = async (db: Db, workspaceId: string, name: string): Promise<Secret | undefined> =>
+  (await listSecrets(db, workspaceId)).find((secret) => secret.name === name);
+
+export const lockSecrets = (tx: Db, workspaceId: string): Promise<void> => lockName(tx, `secrets of ${workspaceId}`);
+
 export function putSecret(db: Db, sealer: Sealer, { value, ...secret }: OpenSecret): Promise<Secret> {
   const sealed = sealer.seal(value, contextOf(secret));
   return atomically(db, async (tx) => {
+    await lockSecrets(tx, secret.workspaceId);
     const others = (await listSecrets(tx, secret.workspaceId)).filter(({ name }) => name !== secret.name);
     if (others.length >= ENVIRONMENT_LIMITS.secrets)
       throw new Refusal('invalid_request', `A workspace has ${ENVIRONMENT_LIMITS.secrets} secrets at most.`);

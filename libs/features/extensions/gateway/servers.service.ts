@@ -2,7 +2,7 @@ import { type Envelopes, subjects } from '@muster/bus';
 import { MCP_LIMITS, Refusal, type ResponseOf, type User, workerRpc } from '@muster/contracts';
 import { atomically, type Db, type Sealer } from '@muster/db';
 import type { Call, PolicyChanges } from '@muster/gateway-kit';
-import { requireWorkspace } from '@muster/gateway-kit';
+import { requireWorkspace, unlessStale } from '@muster/gateway-kit';
 import { readSettings, remoteProblem } from '@muster/mcp';
 import type { McpServer, McpServerInFull, mcpRoutes } from '../contract/mcp.ts';
 import { findListing } from '../queries/links.ts';
@@ -53,7 +53,8 @@ export class ServersService {
     return this.inFull(user, params.serverId);
   }
 
-  async update({ user, params, body }: Call<typeof mcpRoutes.updateMcpServer>): Promise<McpServer> {
+  async update(call: Call<typeof mcpRoutes.updateMcpServer>): Promise<McpServer> {
+    const { user, params, body } = call;
     const { id, variables, ...owner } = await requireServer(this.db, user, params.serverId);
     await requireRightToManage(this.db, user, owner);
     const unknown = Object.keys(body.variables ?? {}).find((name) => !variables.includes(name));
@@ -64,7 +65,13 @@ export class ServersService {
       );
     const editing = atomically(this.db, async (tx) => {
       await lockOwner(tx, owner);
-      await editServer(tx, this.sealer, user, await requireServer(tx, user, id), body);
+      const server = await requireServer(tx, user, id);
+      await unlessStale(
+        tx,
+        call,
+        async () => serverView(server),
+        () => editServer(tx, this.sealer, user, server, body),
+      );
     });
     await this.changes.after(editing);
     return serverView(await requireServer(this.db, user, id));

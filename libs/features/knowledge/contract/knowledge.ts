@@ -46,10 +46,14 @@ export const Document = z
     chars: z.int(),
     passages: z.int(),
     updatedAt: Time,
+    replaced: z.boolean().optional().meta({ description: 'On adding: another text had its name, and is gone' }),
     ...Decoding.partial().shape,
   })
   .meta({ id: 'Document', description: 'Only the answer to an upload has `encoding` and `encodingGuessed`' });
 export type Document = z.infer<typeof Document>;
+
+const DocumentInFull = Document.extend({ text: z.string() });
+export type DocumentInFull = z.infer<typeof DocumentInFull>;
 
 const changing = { access: members, audited: true } as const;
 const reading = { method: 'GET', access: signedIn, status: 200 } as const;
@@ -101,7 +105,7 @@ export const knowledgeRoutes = {
   createDocument: route({
     method: 'POST',
     path: '/v1/collections/{collectionId}/documents',
-    summary: 'Add a text. It replaces the document of that name.',
+    summary: 'Add a text. It replaces the document of that name, unless `If-None-Match: *` is sent.',
     ...changing,
     status: 201,
     creates: true,
@@ -111,7 +115,8 @@ export const knowledgeRoutes = {
   uploadDocument: route({
     method: 'PUT',
     path: '/v1/collections/{collectionId}/documents',
-    summary: 'Add a file: text, HTML, PDF, .docx, .xlsx or .pptx. It replaces the document of that name.',
+    summary:
+      'Add a file: text, HTML, PDF, .docx, .xlsx or .pptx. It replaces the document of that name, unless `If-None-Match: *` is sent.',
     ...changing,
     status: 200,
     raw: 'upload',
@@ -129,7 +134,16 @@ export const knowledgeRoutes = {
     ...reading,
     path: '/v1/collections/{collectionId}/documents/{documentId}',
     summary: 'Get a document, with its text',
-    response: Document.extend({ text: z.string() }),
+    response: DocumentInFull,
+  }),
+  updateDocument: route({
+    method: 'PATCH',
+    path: '/v1/collections/{collectionId}/documents/{documentId}',
+    summary: "Change a document's text",
+    ...changing,
+    status: 200,
+    body: z.strictObject({ text: prose(KNOWLEDGE_LIMITS.textChars) }).partial(),
+    response: DocumentInFull,
   }),
   deleteDocument: route({
     method: 'DELETE',

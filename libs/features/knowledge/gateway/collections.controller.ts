@@ -1,8 +1,8 @@
 import type { Page, Passage } from '@muster/contracts';
-import { Db } from '@muster/db';
+import { Db, lockRow } from '@muster/db';
 import type { Searched } from '@muster/features/search/contract';
 import type { Call } from '@muster/gateway-kit';
-import { Handle, PolicyChanges } from '@muster/gateway-kit';
+import { Handle, PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { type Collection, knowledgeRoutes } from '../contract/knowledge.ts';
 import { deleteCollection, listCollections, updateCollection } from '../queries/collections.ts';
@@ -33,9 +33,11 @@ export class CollectionsController {
   }
 
   @Handle(knowledgeRoutes.updateCollection)
-  async update({ user, params, body }: Call<typeof knowledgeRoutes.updateCollection>): Promise<Collection> {
+  async update(call: Call<typeof knowledgeRoutes.updateCollection>): Promise<Collection> {
+    const { user, params, body } = call;
     const { id } = await requireCollection(this.db, user, params.collectionId, 'write');
-    await this.changes.after(updateCollection(this.db, id, body));
+    const current = (tx: Db) => lockRow(tx, 'collections', id).then(() => requireCollection(tx, user, id, 'read'));
+    await this.changes.after(unlessStale(this.db, call, current, (db) => updateCollection(db, id, body)));
     return requireCollection(this.db, user, id, 'read');
   }
 

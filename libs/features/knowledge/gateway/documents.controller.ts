@@ -3,7 +3,7 @@ import { Db } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { type Document, knowledgeRoutes } from '../contract/knowledge.ts';
+import { type Document, type DocumentInFull, knowledgeRoutes } from '../contract/knowledge.ts';
 import { deleteDocument, listDocuments } from '../queries/documents.ts';
 import { requireCollection } from './access.ts';
 import { DocumentsService } from './documents.service.ts';
@@ -31,8 +31,13 @@ export class DocumentsController {
   }
 
   @Handle(knowledgeRoutes.getDocument)
-  get(call: Call<typeof knowledgeRoutes.getDocument>): Promise<Document & { text: string }> {
+  get(call: Call<typeof knowledgeRoutes.getDocument>): Promise<DocumentInFull> {
     return this.documents.get(call);
+  }
+
+  @Handle(knowledgeRoutes.updateDocument)
+  update(call: Call<typeof knowledgeRoutes.updateDocument>): Promise<DocumentInFull> {
+    return this.documents.update(call);
   }
 
   @Handle(knowledgeRoutes.deleteDocument)

@@ -4,7 +4,7 @@ import { atomically, byId, type Db, FIRST_ID, toPage } from '@muster/db';
 import { addPassages, lockIndex, removePassages } from '@muster/features/search/queries';
 import { chunksOf, tidied } from '@muster/search';
 import { sql } from 'kysely';
-import type { Document } from '../contract/knowledge.ts';
+import type { Document, DocumentInFull } from '../contract/knowledge.ts';
 import { type CollectionHead, collectionIndexOf } from './collections.ts';
 
 const COLUMNS = ['id', 'shelfId as collectionId', 'name', 'chars', 'passages', 'updatedAt'] as const;
@@ -54,12 +54,23 @@ export function saveDocument(
     const id = earlier?.id ?? randomUUIDv7();
     if (earlier) await removeDocuments(tx, indexId, [id]);
     await addPassages(tx, indexId, [{ id, name, chunks }], userId);
-    return tx
+    const saved = await tx
       .insertInto('documents')
       .values({ id, shelfId: indexId, name, digest, text, chars: text.length, passages: chunks.length })
       .returning(COLUMNS)
       .executeTakeFirstOrThrow();
+    return earlier ? { ...saved, replaced: true } : saved;
   });
+}
+
+/** Nobody else can change the collection's documents until the transaction ends. */
+export async function lockDocument(
+  tx: Db,
+  collection: CollectionHead,
+  name: string,
+): Promise<DocumentInFull | undefined> {
+  await lockIndex(tx, collectionIndexOf(collection));
+  return documentsOf(tx, collection.id).select('text').where('name', '=', name.normalize()).executeTakeFirst();
 }
 
 /** The index must be locked. */
@@ -93,9 +104,5 @@ export async function listDocuments(
   return toPage(rows, limit, byId);
 }
 
-export const findDocument = (
-  db: Db,
-  collectionId: string,
-  id: string,
-): Promise<(Document & { text: string }) | undefined> =>
+export const findDocument = (db: Db, collectionId: string, id: string): Promise<DocumentInFull | undefined> =>
   documentsOf(db, collectionId).select('text').where('id', '=', id).executeTakeFirst();

@@ -2,9 +2,9 @@ import type { Envelopes } from '@muster/bus';
 import { MemoryScope, Refusal, type ResponseOf, type User } from '@muster/contracts';
 import type { Db, Policies } from '@muster/db';
 import { searchFor } from '@muster/features/search/gateway';
-import { indexesById, searchIndexes } from '@muster/features/search/queries';
+import { indexesById, lockIndex, searchIndexes } from '@muster/features/search/queries';
 import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
-import { notFound } from '@muster/gateway-kit';
+import { notFound, unlessStale } from '@muster/gateway-kit';
 import type { Memory, memoryRoutes } from '../contract/memories.ts';
 import {
   confirmMemory,
@@ -89,18 +89,15 @@ export class MemoriesService {
     };
   }
 
-  async update({ user, params, body }: Call<typeof memoryRoutes.updateMemory>): Promise<Memory> {
+  async update(call: Call<typeof memoryRoutes.updateMemory>): Promise<Memory> {
+    const { user, params, body } = call;
     const memory = await requireMemory(this.db, user, params.memoryId);
     if (memory.status !== 'active')
       throw new Refusal('conflict', 'This is a proposal. Its changes go with the decision that confirms it.');
     const index = await requireMemoryPlace(this.db, user, memory, 'write');
-    await updateMemory(
-      this.db,
-      memory.id,
-      index,
-      (await this.policies.masker({ workspaceId: memory.workspaceId, userId: user.id })).maskAll(body),
-      user.id,
-    );
+    const edits = (await this.policies.masker({ workspaceId: memory.workspaceId, userId: user.id })).maskAll(body);
+    const current = (tx: Db) => lockIndex(tx, index).then(() => requireMemory(tx, user, memory.id));
+    await unlessStale(this.db, call, current, (db) => updateMemory(db, memory.id, index, edits, user.id));
     return requireMemory(this.db, user, memory.id);
   }
 

@@ -25,7 +25,7 @@ import { SettingsService } from './settings.service.ts';
   providers: [
     provide(CatalogService, [Db, Sealer, PolicyChanges]),
     provide(ProviderChecksService, [Db, Envelopes]),
-    provide(ProviderModelsService, [Db, Sealer, Envelopes, PolicyChanges]),
+    provide(ProviderModelsService, [Db, Sealer, Envelopes, PolicyChanges, Idempotency]),
     provide(ProvidersService, [Db, Sealer, Envelopes, PolicyChanges, Idempotency]),
     provide(SettingsService, [Db, PolicyChanges]),
   ],

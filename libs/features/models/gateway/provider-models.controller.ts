@@ -18,6 +18,16 @@ export class ProviderModelsController {
     return this.providerModels.add(call);
   }
 
+  @Handle(providerRoutes.getModel)
+  get(call: Call<typeof providerRoutes.getModel>): Promise<ProviderModel> {
+    return this.providerModels.get(call);
+  }
+
+  @Handle(providerRoutes.updateModel)
+  update(call: Call<typeof providerRoutes.updateModel>): Promise<ProviderModel> {
+    return this.providerModels.update(call);
+  }
+
   @Handle(providerRoutes.discoverModels)
   discover(call: Call<typeof providerRoutes.discoverModels>): Promise<Provider> {
     return this.providerModels.discover(call);

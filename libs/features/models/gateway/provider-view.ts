@@ -1,5 +1,13 @@
 import type { Provider, ProviderModel, User } from '@muster/contracts';
-import { type Db, findProvider, listingsOf, openSecrets, type ProviderRow, type Sealer } from '@muster/db';
+import {
+  type Db,
+  findProvider,
+  listingsOf,
+  lockSettings,
+  openSecrets,
+  type ProviderRow,
+  type Sealer,
+} from '@muster/db';
 import { notFound } from '@muster/gateway-kit';
 import { priceWarnings } from '@muster/metering';
 import { modelsOf, peakHoursOf } from '@muster/models';
@@ -39,3 +47,8 @@ export async function providerView(db: Db, sealer: Sealer, provider: ProviderRow
 /** A gateway's key may be in its address or in the extra body, so only admins see those whole. */
 export const redactedFor = ({ role }: Pick<User, 'role'>, provider: Provider): Provider =>
   role === 'admin' ? provider : { ...provider, baseUrl: new URL(provider.baseUrl).origin, extraBody: {}, gzipUrls: [] };
+
+export async function lockProvider(tx: Db, sealer: Sealer, id: string): Promise<Provider> {
+  await lockSettings(tx);
+  return providerView(tx, sealer, await existingProvider(tx, id));
+}

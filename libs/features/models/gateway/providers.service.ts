@@ -14,11 +14,11 @@ import {
   saveProvider,
   sealSecrets,
 } from '@muster/db';
-import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
+import { type Call, type Idempotency, type PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { followsCatalog, newConfig } from '@muster/models';
 import { forgetRemovedModels, offerDefault } from './defaults.ts';
 import { applyChanges, type Editable } from './provider-edits.ts';
-import { existingProvider, providerView } from './provider-view.ts';
+import { existingProvider, lockProvider, providerView } from './provider-view.ts';
 import { askServerForMedia, askServerForModels, withMedia } from './server-models.ts';
 
 export class ProvidersService {
@@ -61,8 +61,13 @@ export class ProvidersService {
     return this.changes.after(creating);
   }
 
-  update({ params, body }: Call<typeof providerRoutes.updateProvider>): Promise<Provider> {
-    const updating = changeModels(this.db, async (tx, { defaultModel }) => {
+  update(call: Call<typeof providerRoutes.updateProvider>): Promise<Provider> {
+    const current = (tx: Db) => lockProvider(tx, this.sealer, call.params.providerId);
+    return this.changes.after(unlessStale(this.db, call, current, (db) => this.save(db, call)));
+  }
+
+  private save(db: Db, { params, body }: Call<typeof providerRoutes.updateProvider>): Promise<Provider> {
+    return changeModels(db, async (tx, { defaultModel }) => {
       const old = await existingProvider(tx, params.providerId);
       const hadDefault = defaultModel && (await findModelAt(tx, defaultModel));
       const secrets = openSecrets(this.sealer, old);
@@ -84,7 +89,6 @@ export class ProvidersService {
       if (newCredential) await saveBalance(tx, old.id, null);
       return providerView(tx, this.sealer, saved);
     });
-    return this.changes.after(updating);
   }
 
   async delete({ params, query }: Call<typeof providerRoutes.deleteProvider>): Promise<undefined> {

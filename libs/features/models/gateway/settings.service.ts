@@ -1,6 +1,6 @@
 import { AS_THE_TEAM, MAX_ALIASES, Refusal, type Settings, type settingsRoutes } from '@muster/contracts';
-import { changeModels, choiceIn, type Db, knownTimeZone, saveSettings } from '@muster/db';
-import type { Call, PolicyChanges } from '@muster/gateway-kit';
+import { changeModels, choiceIn, type Db, knownTimeZone, lockSettings, saveSettings } from '@muster/db';
+import { type Call, type PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { ownName, ownNames } from '../queries/model-names.ts';
 
 export class SettingsService {
@@ -9,8 +9,14 @@ export class SettingsService {
     private readonly changes: PolicyChanges,
   ) {}
 
-  update({ body }: Call<typeof settingsRoutes.updateSettings>): Promise<Settings> {
-    const saving = changeModels(this.db, async (tx, old) => {
+  update(call: Call<typeof settingsRoutes.updateSettings>): Promise<Settings> {
+    const saving = unlessStale(this.db, call, lockSettings, (db) => this.save(db, call.body));
+    // Workers keep no other setting.
+    return call.body.skills === undefined ? saving : this.changes.after(saving);
+  }
+
+  private save(db: Db, body: Call<typeof settingsRoutes.updateSettings>['body']): Promise<Settings> {
+    return changeModels(db, async (tx, old) => {
       const choice = await choiceIn(tx, AS_THE_TEAM);
       const aliases = new Map(Object.entries(old.aliases));
       for (const [alias, name] of Object.entries(body.aliases ?? {})) {
@@ -27,7 +33,5 @@ export class SettingsService {
         billingTimeZone: body.billingTimeZone ? await knownTimeZone(tx, body.billingTimeZone) : old.billingTimeZone,
       });
     });
-    // Workers keep no other setting.
-    return body.skills === undefined ? saving : this.changes.after(saving);
   }
 }

@@ -85,6 +85,14 @@ export const outsideRoutes = {
     body: NewAgent,
     response: OutsideAgent,
   }),
+  getAgent: route({
+    method: 'GET',
+    path: '/v1/agents/{agentName}',
+    summary: 'Get an outside agent',
+    access: signedIn,
+    status: 200,
+    response: OutsideAgent,
+  }),
   updateAgent: route({
     method: 'PATCH',
     path: '/v1/agents/{agentName}',

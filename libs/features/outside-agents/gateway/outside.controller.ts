@@ -2,13 +2,16 @@ import { RunnerClient } from '@muster/bus';
 import type { Page, ResponseOf } from '@muster/contracts';
 import { Db, Sealer } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
-import { Handle, Idempotency, PolicyChanges } from '@muster/gateway-kit';
+import { Handle, Idempotency, notFound, PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { type AgentModels, type OutsideAgent, outsideRoutes, type SignInAttempt } from '../contract/outside.ts';
-import { allAgents, deleteAgent, saveAgent } from '../queries/agents.ts';
+import { allAgents, deleteAgent, lockAgents, saveAgent } from '../queries/agents.ts';
 import { completeAgent } from '../rules/new-agent.ts';
 import { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { OutsideService, RUNNER_MS } from './outside.service.ts';
+
+const agentNamed = async (db: Db, name: string): Promise<OutsideAgent | undefined> =>
+  (await allAgents(db)).find((agent) => agent.name === name);
 
 @Controller()
 export class OutsideController {
@@ -32,9 +35,20 @@ export class OutsideController {
     return this.changes.after(this.idempotency.once(call, (db) => saveAgent(db, this.sealer, name, fields, true)));
   }
 
+  @Handle(outsideRoutes.getAgent)
+  async get({ params }: Call<typeof outsideRoutes.getAgent>): Promise<OutsideAgent> {
+    const agent = await agentNamed(this.db, params.agentName);
+    if (!agent) throw notFound('agent');
+    return agent;
+  }
+
   @Handle(outsideRoutes.updateAgent)
-  update({ params, body }: Call<typeof outsideRoutes.updateAgent>): Promise<OutsideAgent> {
-    return this.changes.after(saveAgent(this.db, this.sealer, params.agentName, body, false));
+  update(call: Call<typeof outsideRoutes.updateAgent>): Promise<OutsideAgent> {
+    const { agentName } = call.params;
+    const current = (tx: Db) => lockAgents(tx).then(() => agentNamed(tx, agentName));
+    return this.changes.after(
+      unlessStale(this.db, call, current, (db) => saveAgent(db, this.sealer, agentName, call.body, false)),
+    );
   }
 
   @Handle(outsideRoutes.deleteAgent)

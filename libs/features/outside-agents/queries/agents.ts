@@ -56,7 +56,7 @@ export function saveAgent(
   isNew: boolean,
 ): Promise<OutsideAgent> {
   return atomically(db, async (tx) => {
-    await sql`lock outside_agents in share row exclusive mode`.execute(tx);
+    await lockAgents(tx);
     const rows = await tx.selectFrom('outsideAgents').selectAll().execute();
     const known = rows.find((row) => row.name === name);
     if (isNew && known) throw new Refusal('conflict', `name: there is an agent ${name} already.`);
@@ -76,6 +76,10 @@ export function saveAgent(
       .execute();
     return { name, ...fields };
   });
+}
+
+export async function lockAgents(tx: Db): Promise<void> {
+  await sql`lock outside_agents in share row exclusive mode`.execute(tx);
 }
 
 /** Returns its id. */

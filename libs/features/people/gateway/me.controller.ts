@@ -1,7 +1,7 @@
 import { type Me, signInRoutes, type User } from '@muster/contracts';
-import { Db, revokeToken, updateUser } from '@muster/db';
+import { Db, lockUser, revokeToken, updateUser } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
-import { Handle, Site, Streams } from '@muster/gateway-kit';
+import { Handle, Site, Streams, unlessStale } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { MeService } from './me.service.ts';
 
@@ -20,8 +20,14 @@ export class MeController {
   }
 
   @Handle(signInRoutes.updateMe)
-  update({ user, body }: Call<typeof signInRoutes.updateMe>): Promise<User> {
-    return updateUser(this.db, user.id, body);
+  update(call: Call<typeof signInRoutes.updateMe>): Promise<User> {
+    const { id } = call.user;
+    return unlessStale(
+      this.db,
+      call,
+      (tx) => lockUser(tx, id),
+      (db) => updateUser(db, id, call.body),
+    );
   }
 
   @Handle(signInRoutes.setPassword)

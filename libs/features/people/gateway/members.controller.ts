@@ -1,7 +1,7 @@
 import { type Member, type Page, workspaceRoutes } from '@muster/contracts';
-import { Db, listMembers } from '@muster/db';
+import { Db, findMember, listMembers } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
-import { Handle } from '@muster/gateway-kit';
+import { Handle, notFound } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { MembersService } from './members.service.ts';
 
@@ -15,6 +15,13 @@ export class MembersController {
   @Handle(workspaceRoutes.listMembers)
   list({ workspace, query }: Call<typeof workspaceRoutes.listMembers>): Promise<Page<Member>> {
     return listMembers(this.db, workspace.id, query);
+  }
+
+  @Handle(workspaceRoutes.getMember)
+  async get({ workspace, params }: Call<typeof workspaceRoutes.getMember>): Promise<Member> {
+    const member = await findMember(this.db, workspace.id, params.userId);
+    if (!member) throw notFound('member');
+    return member;
   }
 
   @Handle(workspaceRoutes.putMember)

@@ -1,7 +1,7 @@
 import { type Member, Refusal, type User, type workspaceRoutes } from '@muster/contracts';
-import { atomically, type Db, deleteMember, findUser, isLastOwner, putMember } from '@muster/db';
+import { atomically, type Db, deleteMember, findMember, findUser, isLastOwner, lockRow, putMember } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
-import { notFound } from '@muster/gateway-kit';
+import { notFound, unlessStale } from '@muster/gateway-kit';
 import type { LostRights } from './lost-rights.ts';
 import type { RightsHooks } from './rights-hooks.ts';
 
@@ -18,14 +18,20 @@ export class MembersService {
     private readonly hooks: RightsHooks,
   ) {}
 
-  async put({ user, workspace, params, body }: Call<typeof workspaceRoutes.putMember>): Promise<Member> {
-    const saved = await atomically(this.db, async (tx) => {
+  async put(call: Call<typeof workspaceRoutes.putMember>): Promise<Member> {
+    const { user, workspace, params, body } = call;
+    const save = async (tx: Db): Promise<Member> => {
       const member = await findUser(tx, params.userId);
       if (!member) throw notFound('user');
       if (body.role !== 'owner') await keepAnOwner(tx, user, workspace.id, member.id);
       await putMember(tx, workspace.id, member.id, body.role);
       await this.hooks.changed(tx, member.id);
       return { userId: member.id, name: member.name, role: body.role };
+    };
+    const saved = await atomically(this.db, async (tx) => {
+      // A newcomer has no row of their own to lock.
+      await lockRow(tx, 'workspaces', workspace.id);
+      return unlessStale(tx, call, () => findMember(tx, workspace.id, params.userId), save);
     });
     await this.lostRights.afterChange(saved.userId, user.id);
     return saved;

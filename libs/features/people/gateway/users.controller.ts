@@ -1,5 +1,5 @@
 import { type Page, type User, userRoutes } from '@muster/contracts';
-import { createUser, Db, listUsers, restoreUser } from '@muster/db';
+import { createUser, Db, findUser, listUsers, restoreUser } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, Idempotency, notFound } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
@@ -22,6 +22,13 @@ export class UsersController {
   @Handle(userRoutes.listUsers)
   list({ query }: Call<typeof userRoutes.listUsers>): Promise<Page<User>> {
     return listUsers(this.db, query);
+  }
+
+  @Handle(userRoutes.getUser)
+  async get({ params }: Call<typeof userRoutes.getUser>): Promise<User> {
+    const user = await findUser(this.db, params.id);
+    if (!user) throw notFound('user');
+    return user;
   }
 
   @Handle(userRoutes.updateUser)

@@ -1,5 +1,6 @@
 import type { SsoConfig, User } from '@muster/contracts';
 import { atomically, type Db, liftSsoDeadlines, startSsoDeadlines } from '@muster/db';
+import { sql } from 'kysely';
 
 export interface StoredSso {
   config: SsoConfig;
@@ -16,6 +17,12 @@ export async function findSso(db: Db): Promise<StoredSso | undefined> {
   const row = await db.selectFrom('sso').select(['config', 'sealedSecret']).executeTakeFirst();
   // 0.1.0 stored no domains.
   return row && { ...row, config: { ...row.config, domains: row.config.domains ?? [] } };
+}
+
+/** The table, since it may have no row yet. */
+export async function lockSso(tx: Db): Promise<StoredSso | undefined> {
+  await sql`lock sso in share row exclusive mode`.execute(tx);
+  return findSso(tx);
 }
 
 export async function saveSso(db: Db, { config, sealedSecret }: StoredSso): Promise<void> {

@@ -1,7 +1,7 @@
 import { announceInputs, type Bus } from '@muster/bus';
 import { Refusal } from '@muster/contracts';
-import type { Db, SessionView } from '@muster/db';
-import type { Call } from '@muster/gateway-kit';
+import { type Db, lockRow, type SessionView } from '@muster/db';
+import { type Call, unlessStale } from '@muster/gateway-kit';
 import type { Follow, pullRequestRoutes } from '../contract/index.ts';
 import { getFollow, setFollow } from '../queries/follows.ts';
 import { hasForge } from '../queries/forge.ts';
@@ -17,14 +17,13 @@ export async function followOf(db: Db, view: SessionView): Promise<Follow> {
   return follow.userId || !whyNoFollowing(view) ? follow : { ...follow, isOn: false };
 }
 
-export async function switchFollow(
-  db: Db,
-  bus: Bus,
-  { view, user, body }: Call<typeof pullRequestRoutes.setFollow>,
-): Promise<Follow> {
+export async function switchFollow(db: Db, bus: Bus, call: Call<typeof pullRequestRoutes.setFollow>): Promise<Follow> {
+  const { view, user, body } = call;
   const problem = body.isOn && whyNoFollowing(view);
   if (problem) throw new Refusal('conflict', problem);
   const sessionId = view.session.id;
-  announceInputs(bus, sessionId, await setFollow(db, { sessionId, settings: view.copy.settings }, user.id, body));
+  const place = { sessionId, settings: view.copy.settings };
+  const current = (tx: Db) => lockRow(tx, 'sessions', sessionId).then(() => followOf(tx, view));
+  announceInputs(bus, sessionId, await unlessStale(db, call, current, (tx) => setFollow(tx, place, user.id, body)));
   return followOf(db, view);
 }

@@ -1,7 +1,7 @@
 import { type AgentRole, type Page, roleRoutes } from '@muster/contracts';
 import { Db } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
-import { Handle, PolicyChanges } from '@muster/gateway-kit';
+import { Handle, notFound, PolicyChanges } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { allRoles, deleteRole } from '../queries/roles.ts';
 import { RolesService } from './roles.service.ts';
@@ -22,6 +22,13 @@ export class RolesController {
   @Handle(roleRoutes.createRole)
   create(call: Call<typeof roleRoutes.createRole>): Promise<AgentRole> {
     return this.roles.create(call);
+  }
+
+  @Handle(roleRoutes.getRole)
+  async get({ params }: Call<typeof roleRoutes.getRole>): Promise<AgentRole> {
+    const role = (await allRoles(this.db)).find(({ name }) => name === params.roleName);
+    if (!role) throw notFound('role');
+    return role;
   }
 
   @Handle(roleRoutes.updateRole)

@@ -2,8 +2,8 @@ import { type AgentRole, AS_THE_TEAM, type RoleFields, type roleRoutes } from '@
 import { choiceIn, type Db, type Policies } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
 import { checkToolNames } from '@muster/features/permissions/gateway';
-import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
-import { saveRole } from '../queries/roles.ts';
+import { type Call, type Idempotency, type PolicyChanges, unlessStale } from '@muster/gateway-kit';
+import { lockRoles, saveRole } from '../queries/roles.ts';
 
 export class RolesService {
   constructor(
@@ -19,8 +19,11 @@ export class RolesService {
     return this.changes.after(this.idempotency.once(call, (db) => saveRole(db, name, fields, true)));
   }
 
-  async update({ params, body }: Call<typeof roleRoutes.updateRole>): Promise<AgentRole> {
-    return this.changes.after(saveRole(this.db, params.roleName, await this.checked(body), false));
+  async update(call: Call<typeof roleRoutes.updateRole>): Promise<AgentRole> {
+    const { roleName } = call.params;
+    const fields = await this.checked(call.body);
+    const current = async (tx: Db) => (await lockRoles(tx)).find(({ name }) => name === roleName);
+    return this.changes.after(unlessStale(this.db, call, current, (db) => saveRole(db, roleName, fields, false)));
   }
 
   private async checked(fields: Partial<RoleFields>): Promise<Partial<RoleFields>> {

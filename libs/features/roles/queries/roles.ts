@@ -30,11 +30,15 @@ export function roleNamed(roles: readonly AgentRole[], name: string | null | und
   );
 }
 
+export async function lockRoles(tx: Db): Promise<AgentRole[]> {
+  await sql`lock agent_roles in share row exclusive mode`.execute(tx);
+  return allRoles(tx);
+}
+
 /** Fields that are not given stay as they are. */
 export function saveRole(db: Db, name: string, fields: Partial<RoleFields>, isNew: boolean): Promise<AgentRole> {
   return atomically(db, async (tx) => {
-    await sql`lock agent_roles in share row exclusive mode`.execute(tx);
-    const roles = await allRoles(tx);
+    const roles = await lockRoles(tx);
     const exists = roles.some((role) => role.name === name);
     if (isNew && exists) throw new Refusal('conflict', `name: there is a role ${name} already.`);
     if (!isNew && !exists) throw new Refusal('not_found', 'There is no such role.');

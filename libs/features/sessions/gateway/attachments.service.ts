@@ -95,7 +95,7 @@ export class AttachmentsService {
     await using handle = attachment && (await this.saved.openRef(view.session.id, attachment.path));
     if (!attachment || !handle) throw notFound('attachment');
     const path = body.path ?? posix.basename(attachment.path);
-    await this.copies.put(view, path, handle.createReadStream({ autoClose: false }), body.overwrite);
+    await this.copies.put(view, path, handle.createReadStream({ autoClose: false }), { overwrite: body.overwrite });
     return { path };
   }
 

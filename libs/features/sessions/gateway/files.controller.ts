@@ -1,6 +1,6 @@
 import { type FileText, type FolderEntry, LIMITS, type Page, sessionRoutes, workRoutes } from '@muster/contracts';
 import type { Call, Download } from '@muster/gateway-kit';
-import { bodyWithin, Handle, WorkingCopies } from '@muster/gateway-kit';
+import { bodyWithin, Handle, preconditionsOf, WorkingCopies } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { FilesService } from './files.service.ts';
 
@@ -23,7 +23,8 @@ export class FilesController {
 
   @Handle(sessionRoutes.putFile)
   async put({ view, params, request }: Call<typeof sessionRoutes.putFile>): Promise<undefined> {
-    await this.copies.put(view, params.path, bodyWithin(request.raw, LIMITS.fileBytes));
+    const preconditions = preconditionsOf(request);
+    await this.copies.put(view, params.path, bodyWithin(request.raw, LIMITS.fileBytes), { preconditions });
   }
 
   @Handle(workRoutes.listFolder)

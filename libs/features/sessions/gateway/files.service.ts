@@ -8,8 +8,8 @@ import {
 } from '@muster/contracts';
 import type { Policies } from '@muster/db';
 import type { Call, Download, WorkingCopies } from '@muster/gateway-kit';
-import { ReaderFilter } from '@muster/gateway-kit';
-import { requireInside } from '@muster/workspace';
+import { ReaderFilter, setVersion } from '@muster/gateway-kit';
+import { requireInside, versionOfBytes } from '@muster/workspace';
 
 type FoundFile = Awaited<ReturnType<WorkingCopies['find']>> & { filter: ReaderFilter };
 
@@ -22,7 +22,10 @@ export class FilesService {
   async get(call: Call<typeof sessionRoutes.getFile>): Promise<Download> {
     const { filter, target, ...place } = await this.findFile(call, call.params.path);
     const content = await this.copies.ask(place, runnerRpc.getFile, (copy) => ({ copy, target }));
-    return this.copies.download(content, (open) => filter.checkBytes(requireInside(target), open));
+    return this.copies.download(content, async (open) => {
+      await filter.checkBytes(requireInside(target), open);
+      setVersion(call.reply, await versionOfBytes(open()));
+    });
   }
 
   async text(call: Call<typeof sessionRoutes.getFileText>): Promise<FileText> {

@@ -14,6 +14,7 @@ import {
   choiceIn,
   createSession,
   type Db,
+  lockRow,
   type Policies,
   readEvents,
   shareChildren,
@@ -25,10 +26,18 @@ import { allRoles, roleNamed } from '@muster/features/roles/queries';
 import type { CopyCleaner } from '@muster/features/workspaces/gateway';
 import { deleteSession } from '@muster/features/workspaces/queries';
 import type { Call, Download, Idempotency, Streams, WorkingCopies } from '@muster/gateway-kit';
-import { admitStream, asDownload, check, maskScopeOf, ReaderFilter, requireWorkspace } from '@muster/gateway-kit';
+import {
+  admitStream,
+  asDownload,
+  check,
+  maskScopeOf,
+  ReaderFilter,
+  requireWorkspace,
+  unlessStale,
+} from '@muster/gateway-kit';
 import { z } from 'zod';
 import { costWithChildren } from '../queries/child-costs.ts';
-import { listSessions } from '../queries/session-list.ts';
+import { findSessionSummary, listSessions } from '../queries/session-list.ts';
 import type { SessionHooks } from './hooks.ts';
 import { exportSession } from './session-export.ts';
 
@@ -78,7 +87,8 @@ export class SessionsService {
     return { items: await Promise.all(costed), nextCursor };
   }
 
-  async update({ user, view, body }: Call<typeof sessionRoutes.updateSession>): Promise<Session> {
+  async update(call: Call<typeof sessionRoutes.updateSession>): Promise<Session> {
+    const { user, view, body } = call;
     for (const hook of this.hooks.entries) hook.checkChanges?.(view.session, body);
     if (body.model && !view.session.agent)
       await ownName(this.db, await choiceIn(this.db, view.workspaceModels), 'model', body.model);
@@ -88,7 +98,9 @@ export class SessionsService {
     const isShared = body.visibility === 'workspace' && view.session.visibility === 'private';
     const session = await atomically(this.db, async (tx) => {
       if (isShared) for (const hook of this.hooks.entries) await hook.beforeSharing?.(tx, view.session.id, body);
-      const updated = await updateSession(tx, view.session.id, changes);
+      const { id } = view.session;
+      const current = () => lockRow(tx, 'sessions', id).then(() => findSessionSummary(tx, user, id));
+      const updated = await unlessStale(tx, call, current, () => updateSession(tx, id, changes));
       if (body.visibility) await shareChildren(tx, updated);
       return updated;
     });

@@ -14,6 +14,8 @@ import {
   choiceIn,
   createWorkspace,
   type Db,
+  findWorkspaceFor,
+  lockRow,
   type Sealer,
   sealCredential,
   sourceRowOf,
@@ -21,7 +23,7 @@ import {
 } from '@muster/db';
 import { ownNames } from '@muster/features/models/queries';
 import { checkToolNames } from '@muster/features/permissions/gateway';
-import type { Call, Idempotency, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
+import { type Call, type Idempotency, type PolicyChanges, unlessStale, type WorkingCopies } from '@muster/gateway-kit';
 
 // Each picks its own fields from a body.
 const SomeModels = WorkspaceModels.partial();
@@ -54,7 +56,8 @@ export class WorkspacesService {
     return credential ? this.changes.after(creating) : creating;
   }
 
-  async update({ workspace, body }: Call<typeof workspaceRoutes.updateWorkspace>): Promise<Workspace> {
+  async update(call: Call<typeof workspaceRoutes.updateWorkspace>): Promise<Workspace> {
+    const { user, workspace, body } = call;
     const models = await this.checkModels(workspace, SomeModels.parse(body));
     const { gitCredential: credential } = body;
     const { forgeUrl = workspace.forgeUrl } = body;
@@ -68,14 +71,10 @@ export class WorkspacesService {
       credential === undefined ? undefined : sealCredential(this.sealer, workspace.id, credential);
     checkToolNames('tools', body.tools ?? []);
     await this.copies.checkToolchains(body.toolchains);
-    return this.changes.after(
-      updateWorkspace(this.db, workspace.id, {
-        name: body.name,
-        sealedCredential,
-        models,
-        settings: SomeSettings.parse(body),
-      }),
-    );
+    const changes = { name: body.name, sealedCredential, models, settings: SomeSettings.parse(body) };
+    const current = (tx: Db) =>
+      lockRow(tx, 'workspaces', workspace.id).then(() => findWorkspaceFor(tx, workspace.id, user.id));
+    return this.changes.after(unlessStale(this.db, call, current, (db) => updateWorkspace(db, workspace.id, changes)));
   }
 
   allowHosts({ workspace, body }: Call<typeof workspaceRoutes.allowHosts>): Promise<Workspace> {

@@ -1,4 +1,14 @@
-import { type Access, LIMITS, Problem, paramNames, type Route, scopeOf } from '@muster/contracts';
+import {
+  type Access,
+  LIMITS,
+  Preconditions,
+  Problem,
+  paramNames,
+  type Route,
+  readerOf,
+  scopeOf,
+  sessionRoutes,
+} from '@muster/contracts';
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
 
@@ -17,8 +27,9 @@ function whoMayCall(access: Access): string {
   }
 }
 
-function operation(operationId: string, route: Route): ZodOpenApiOperationObject {
+function operation(operationId: string, route: Route, hasVersion: boolean): ZodOpenApiOperationObject {
   const headers = {
+    ...(hasVersion && route.method !== 'GET' && Preconditions.shape),
     ...(route.creates && { 'Idempotency-Key': z.string().max(LIMITS.idempotencyKeyChars).optional() }),
     ...(route.access.kind === 'public' &&
       !route.access.signed &&
@@ -50,6 +61,7 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
     responses: {
       [route.status]: {
         description: route.raw === 'socket' ? 'A WebSocket' : route.status < 400 ? 'Success' : 'Not offered',
+        ...(hasVersion && { headers: z.object({ ETag: z.string() }) }),
         ...(route.status >= 200 && route.status < 204 && { content }),
       },
       default: { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } },
@@ -59,8 +71,11 @@ function operation(operationId: string, route: Route): ZodOpenApiOperationObject
 
 export function openApiDocument(routes: Record<string, Route>): Record<string, unknown> {
   const paths: ZodOpenApiPathsObject = {};
+  const edits = Object.values(routes).filter((route) => readerOf(routes, route));
+  const versioned = new Set([...edits, sessionRoutes.putFile].map(({ path }) => path));
   for (const [name, route] of Object.entries(routes)) {
-    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(name, route) };
+    const hasVersion = versioned.has(route.path) && route.method !== 'DELETE';
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(name, route, hasVersion) };
   }
   const document = createDocument({
     openapi: '3.1.0',

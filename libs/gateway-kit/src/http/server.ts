@@ -18,6 +18,7 @@ import { ProblemFilter } from './problems.ts';
 import { ROUTES } from './routes.ts';
 import { HttpSettings } from './settings.ts';
 import { asksForWebSocket, routeUpgrades } from './upgrades.ts';
+import { VersionTags } from './versions.ts';
 
 // Whatever an answer holds, a browser neither runs it, keeps it, nor lets another site's page load it.
 const SECURITY_HEADERS = {
@@ -76,6 +77,10 @@ async function createApplication(module: DynamicModule, trustedProxies: string):
     if (!others.entries.some((other) => other.take(request, () => reply.hijack().raw))) reply.headers(SECURITY_HEADERS);
     done();
   });
+  adapter.getInstance().addHook('preSerialization', (request, reply, answer, done) => {
+    tags.add(request, reply, answer);
+    done(null, answer);
+  });
   adapter.getInstance().addHook('onResponse', countRequest);
   adapter.getInstance().addHook('onResponse', (request, _reply, done) => {
     closeIfBodyNeverEnds(request.raw);
@@ -85,8 +90,10 @@ async function createApplication(module: DynamicModule, trustedProxies: string):
   routeUpgrades(adapter.getInstance().server, adapter.getInstance().routing);
 
   const app = await NestFactory.create<NestFastifyApplication>(module, adapter, { ...NEST_OPTIONS, bodyParser: false });
-  const unhandled = Object.entries(app.get<Record<string, Route>>(ROUTES)).filter(([, route]) => !isHandled(route));
+  const routes = app.get<Record<string, Route>>(ROUTES);
+  const unhandled = Object.entries(routes).filter(([, route]) => !isHandled(route));
   if (unhandled.length) throw new Error(`No handler for ${unhandled.map(([name]) => name).join(', ')}.`);
+  const tags: VersionTags = new VersionTags(routes);
   const others: OtherOrigins = app.get(OtherOrigins);
   const problems: ProblemFilter = app.get(ProblemFilter);
   await app.useGlobalFilters(problems).init();

@@ -12,6 +12,7 @@ import { FolderPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useSearchParams } from 'wouter';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useIdempotencyKey } from '../../api/hooks.ts';
 import { useWorkspaces } from '../../api/lists.ts';
 import { LastWorkspace } from '../../chat/new-session.tsx';
@@ -41,6 +42,13 @@ export interface EditorProps {
 
 const allowing = (match: RuleMatch): NewRule => ({ effect: 'allow', ...match });
 
+/** Without what the server adds to a delivery and to Slack's settings. */
+const fieldsOf = ({ delivery, slack, ...rest }: Schedule & Partial<Trigger>): object => ({
+  ...rest,
+  delivery: delivery && { format: delivery.format, when: delivery.when },
+  slack: slack && { apiUrl: slack.apiUrl, privateChannels: slack.privateChannels },
+});
+
 export function ScheduleForm({
   kind,
   from: given,
@@ -68,7 +76,7 @@ export function ScheduleForm({
   const checksRun = checks.some((check) => check.kind === 'command');
   const keys = useIdempotencyKey();
 
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     if (kind === 'timer' && missingFieldText(when)) throw new Error(missingFieldText(when));
     const cause =
       kind === 'timer'
@@ -86,8 +94,8 @@ export function ScheduleForm({
       const params = { id: edited.id };
       const update = (): Promise<Saved> =>
         cause.timer
-          ? client.call(routes.updateSchedule, { params, body: { ...fields, ...cause.timer, delivery } })
-          : client.call(routes.updateTrigger, { params, body: { ...fields, ...cause.queue, delivery } });
+          ? save(routes.updateSchedule, { params, body: { ...fields, ...cause.timer, delivery } }, { fieldsOf })
+          : save(routes.updateTrigger, { params, body: { ...fields, ...cause.queue, delivery } }, { fieldsOf });
       return onSaved(await changeSchedule(edited.id, update, { add: add.map(allowing), revoke }));
     }
     const copied = rules
@@ -125,7 +133,8 @@ export function ScheduleForm({
   return (
     <Form
       action={edited ? t('Save') : kind === 'timer' ? t('Make the schedule') : t('Make the trigger')}
-      onSubmit={save}
+      of={from?.trigger ?? schedule}
+      onSubmit={submit}
       extra={
         <Link className="button quiet" href={schedule ? `/schedules/${schedule.id}` : '/schedules'}>
           {t('Cancel')}

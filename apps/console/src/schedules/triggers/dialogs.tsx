@@ -1,7 +1,6 @@
 import { routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
-import { useIdempotencyKey } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form, type FormValues, Lines } from '../../ui/form.tsx';
@@ -15,10 +14,9 @@ interface DialogProps {
 }
 
 export function TestDialog({ id, onClose }: DialogProps): ReactNode {
-  const { keyFor } = useIdempotencyKey();
   async function send(entered: FormValues): Promise<void> {
     const body = { payload: entered.exact('payload') };
-    toastRunStart(await client.call(routes.testTrigger, { params: { id }, body, idempotencyKey: keyFor(body) }));
+    toastRunStart(await client.call(routes.testTrigger, { params: { id }, body }));
     onClose();
   }
   return (

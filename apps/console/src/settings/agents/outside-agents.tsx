@@ -2,6 +2,7 @@ import { AGENT_PRESETS, AgentPresetName, installCommandOf, type OutsideAgent, ro
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction } from '../../api/hooks.ts';
 import { useAgents } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
@@ -57,7 +58,7 @@ function NewAgentDialog({ onClose }: FormProps): ReactNode {
 }
 
 function AgentForm({ agent, onClose }: FormProps & { agent?: OutsideAgent }): ReactNode {
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const body = {
       command: entered.text('command'),
       args: entered.lines('args'),
@@ -65,13 +66,13 @@ function AgentForm({ agent, onClose }: FormProps & { agent?: OutsideAgent }): Re
       writesThroughHost: entered.checked('through'),
       env: entered.given('env') ? entered.variables('env') : undefined,
     };
-    if (agent) await client.call(routes.updateAgent, { params: { agentName: agent.name }, body });
+    if (agent) await save(routes.updateAgent, { params: { agentName: agent.name }, body });
     else await client.call(routes.createAgent, { body: { ...body, name: entered.text('name') } });
     onClose();
   }
   const stored = agent?.envNames.join(', ');
   return (
-    <Form action={t('Save')} onSubmit={save}>
+    <Form action={t('Save')} of={agent} onSubmit={submit}>
       {!agent && <Field label={t('Name')} name="name" required />}
       <Field
         label={t('Command')}

@@ -2,6 +2,7 @@ import { type AgentRole, Mode, routes } from '@muster/api';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction } from '../../api/hooks.ts';
 import { useRoles } from '../../api/lists.ts';
 import { useIsAdmin } from '../../api/me.ts';
@@ -16,7 +17,7 @@ import { ModelField } from '../models/model-field.tsx';
 import { ToolsField, toolsIn } from './tools-field.tsx';
 
 function RoleDialog({ role, onClose }: { role: AgentRole | undefined; onClose(): void }): ReactNode {
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const body = {
       description: entered.text('description'),
       prompt: entered.text('prompt'),
@@ -25,13 +26,13 @@ function RoleDialog({ role, onClose }: { role: AgentRole | undefined; onClose():
       tools: toolsIn(entered),
       reviews: entered.checked('reviews'),
     };
-    if (role) await client.call(routes.updateRole, { params: { roleName: role.name }, body });
+    if (role) await save(routes.updateRole, { params: { roleName: role.name }, body });
     else await client.call(routes.createRole, { body: { ...body, name: entered.text('name') } });
     onClose();
   }
   return (
     <Dialog title={role?.name ?? t('New role')} onClose={onClose}>
-      <Form action={t('Save')} onSubmit={save} locked={!useIsAdmin()}>
+      <Form action={t('Save')} of={role} onSubmit={submit} locked={!useIsAdmin()}>
         {!role && <Field label={t('Name')} name="name" required />}
         <Field label={t('Description')} name="description" defaultValue={role?.description} />
         <Lines

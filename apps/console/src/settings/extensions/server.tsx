@@ -1,7 +1,8 @@
-import { GROUP_MARK, type McpServerInFull, routes } from '@muster/api';
+import { GROUP_MARK, type McpServer, type McpServerInFull, routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction, useApi } from '../../api/hooks.ts';
 import { useMe } from '../../api/me.ts';
 import { Code } from '../../text/code.tsx';
@@ -99,14 +100,19 @@ function ServerSettings({ server }: Props): ReactNode {
   const params = { serverId };
   const [, navigate] = useLocation();
   const { mayChange } = useOwner(server);
-  function save(entered: FormValues): Promise<unknown> {
+  function submit(entered: FormValues, save: Save): Promise<unknown> {
     const given = variables.map((one) => [one, entered.given(`var ${one}`)]).filter(([, value]) => value);
     const hosts = transport === 'stdio' && { allowedHosts: entered.lines('hosts') };
     const fields = { enabled: entered.checked('enabled'), timeoutSeconds: entered.number('timeout') };
-    return client.call(routes.updateMcpServer, {
-      params,
-      body: { ...fields, ...hosts, variables: Object.fromEntries(given) },
-    });
+    return save(
+      routes.updateMcpServer,
+      {
+        params,
+        body: { ...fields, ...hosts, variables: given.length ? Object.fromEntries(given) : undefined },
+      },
+      // The server shows the variables' names, and the form sends their values.
+      { fieldsOf: ({ variables: _, ...shown }: McpServer) => shown },
+    );
   }
   const remove = useAction(async () => {
     const text = t('Its settings and all sign-ins to it are removed.');
@@ -116,7 +122,12 @@ function ServerSettings({ server }: Props): ReactNode {
   });
   return (
     <Card title={t('Settings')} about={t('To change how it is reached, add it again under the same name.')}>
-      <Form onSubmit={save} locked={!mayChange} extra={<Button onClick={() => remove.mutate()}>{t('Remove')}</Button>}>
+      <Form
+        of={server}
+        onSubmit={submit}
+        locked={!mayChange}
+        extra={<Button onClick={() => remove.mutate()}>{t('Remove')}</Button>}
+      >
         <Checkbox label={t('Sessions may use it')} name="enabled" defaultChecked={enabled} />
         {variables.map((one) => (
           <Field

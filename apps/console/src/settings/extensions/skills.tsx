@@ -140,14 +140,13 @@ export function SkillsPage(): ReactNode {
       </Card>
       <Card title={t('The whole team')}>
         <Loaded query={settings}>
-          {({ skills }) => (
+          {(team) => (
             <Form
+              of={team}
               locked={role !== 'admin'}
-              onSubmit={(entered) =>
-                client.call(routes.updateSettings, { body: { skills: entered.checked('skills') } })
-              }
+              onSubmit={(entered, save) => save(routes.updateSettings, { body: { skills: entered.checked('skills') } })}
             >
-              <Checkbox label={t('Sessions have skills')} name="skills" defaultChecked={skills} />
+              <Checkbox label={t('Sessions have skills')} name="skills" defaultChecked={team.skills} />
             </Form>
           )}
         </Loaded>

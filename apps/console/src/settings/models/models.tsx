@@ -2,6 +2,7 @@ import { type CatalogSync, LIMITS, routes, type Settings } from '@muster/api';
 import { RefreshCw, Trash2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction, useApi } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -20,8 +21,8 @@ interface Props {
 }
 
 function Roles({ settings, locked }: Props): ReactNode {
-  const save = (entered: FormValues): Promise<unknown> =>
-    client.call(routes.updateSettings, {
+  const submit = (entered: FormValues, save: Save): Promise<unknown> =>
+    save(routes.updateSettings, {
       body: {
         defaultModel: entered.given('default'),
         summaryModel: entered.given('summary') ?? null,
@@ -30,7 +31,7 @@ function Roles({ settings, locked }: Props): ReactNode {
       },
     });
   return (
-    <Form locked={locked} onSubmit={save}>
+    <Form of={settings} locked={locked} onSubmit={submit}>
       <div className="pair triple">
         <ModelField label={t('Default model')} name="default" defaultValue={settings.defaultModel} />
         <ModelField
@@ -100,8 +101,8 @@ function Catalog({ settings, locked }: Props): ReactNode {
       fetchCatalog(file).then(({ changed }) => toast(t('Synced. Models that are new or changed: {n}', { n: changed }))),
     { showsError: true },
   );
-  const save = (entered: FormValues): Promise<unknown> =>
-    client.call(routes.updateSettings, {
+  const submit = (entered: FormValues, save: Save): Promise<unknown> =>
+    save(routes.updateSettings, {
       body: { catalogUrl: entered.text('url'), catalogDaily: entered.checked('daily') },
     });
   const extra = (
@@ -134,7 +135,7 @@ function Catalog({ settings, locked }: Props): ReactNode {
         )}
       </Loaded>
       <Problem error={sync.error} />
-      <Form locked={locked} onSubmit={save} extra={extra}>
+      <Form of={settings} locked={locked} onSubmit={submit} extra={extra}>
         <Field label={t('Address')} name="url" defaultValue={settings.catalogUrl} required />
         <Checkbox label={t('Sync once a day')} name="daily" defaultChecked={settings.catalogDaily} />
       </Form>

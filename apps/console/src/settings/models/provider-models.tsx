@@ -2,6 +2,7 @@ import { type Provider, type ProviderModel, routes } from '@muster/api';
 import { Pencil, Plus, RefreshCw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import { nameTaken, ONLY_IF_NEW, type Save } from '../../api/edits.ts';
 import { useAction } from '../../api/hooks.ts';
 import { factsOf } from '../../chat/model-picker.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
@@ -35,21 +36,20 @@ const labelOf = (field: (typeof PRICES | typeof SIZES | typeof FLAGS)[number]): 
     textMode: t('It has no tools, and writes its calls as text'),
   })[field];
 
-/** Only what was changed is sent, so that the rest goes on following the catalog. What was emptied follows it again. */
-function changesTo(old: Partial<ProviderModel>, entered: FormValues) {
+/** What is empty is null, and follows the catalog. */
+function fieldsIn(entered: FormValues, old: Partial<ProviderModel>) {
   const [input, output, cacheRead, cacheWrite, reasoning] = PRICES.map((name) => entered.usd(name));
   const typed = { input, output, cacheRead, cacheWrite, reasoning };
   if (!(input && output) && Object.values(typed).some(Boolean))
     throw new Error(t('Prices need both the input and the output price.'));
-  const isRepriced = input && output && PRICES.some((name) => typed[name] !== old.prices?.[name]);
-  const sizes = SIZES.map((name) => [name, entered.number(name)] as const);
   return {
-    ...(isRepriced && { prices: { ...old.prices, ...typed, input, output } }),
-    ...Object.fromEntries(sizes.filter(([name, value]) => value && value !== old[name])),
+    prices: input && output ? { ...old.prices, ...typed, input, output } : null,
+    contextWindow: entered.number('contextWindow') || null,
+    maxOutputTokens: entered.number('maxOutputTokens') || null,
+    // A box that nobody has ticked is no answer.
     ...Object.fromEntries(
-      FLAGS.filter((name) => entered.checked(name) !== Boolean(old[name])).map((name) => [name, entered.checked(name)]),
+      FLAGS.map((name) => [name, entered.checked(name) || (old[name] === undefined ? undefined : false)]),
     ),
-    forget: [...sizes.flatMap(([name, value]) => (value ? [] : [name])), ...(input ? [] : (['prices'] as const))],
   };
 }
 
@@ -62,16 +62,21 @@ function ModelDialog({
   model: Partial<ProviderModel>;
   onClose(): void;
 }): ReactNode {
-  const save = async (entered: FormValues): Promise<void> =>
-    client
-      .call(routes.addModel, {
-        params: { providerId },
-        body: { id: model.id ?? entered.text('id'), ...changesTo(model, entered) },
-      })
-      .then(onClose);
+  async function submit(entered: FormValues, save: Save): Promise<void> {
+    const body = fieldsIn(entered, model);
+    if (model.id) await save(routes.updateModel, { params: { providerId, modelId: model.id }, body });
+    else {
+      const id = entered.text('id');
+      const given = Object.fromEntries(Object.entries(body).filter(([, value]) => value !== null));
+      await client
+        .call(routes.addModel, { params: { providerId }, body: { id, ...given }, headers: ONLY_IF_NEW })
+        .catch(nameTaken(id));
+    }
+    onClose();
+  }
   return (
     <Dialog title={model.id ?? t('Add a model')} onClose={onClose}>
-      <Form action={t('Save')} onSubmit={save}>
+      <Form action={t('Save')} of={model} onSubmit={submit}>
         {!model.id && <Field label={t('The provider’s id for it')} name="id" required />}
         <p className="muted small">
           {t('Prices are US dollars per million tokens. What you leave empty comes from the catalog.')}

@@ -2,6 +2,7 @@ import { Dialect, type Provider, routes } from '@muster/api';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocation } from 'wouter';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useApi } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
@@ -29,16 +30,18 @@ function Connection({ provider, isAdmin }: { provider: Provider; isAdmin: boolea
   const params = { providerId: provider.id };
   const [, navigate] = useLocation();
   const [isRemoving, setRemoving] = useState(false);
-  function save(entered: FormValues): Promise<unknown> {
+  function submit(entered: FormValues, save: Save): Promise<unknown> {
     const settings = {
       ...(!provider.cloud && { dialect: Dialect.parse(entered.text('dialect')) }),
       maxConcurrency: entered.number('concurrency') ?? null,
       free: entered.checked('free'),
     };
-    return client.call(routes.updateProvider, {
-      params,
-      body: { ...settings, ...accessIn(provider, entered) },
-    });
+    return save(
+      routes.updateProvider,
+      { params, body: { ...settings, ...accessIn(provider, entered) } },
+      // A new address needs its credential again.
+      { together: ['baseUrl', 'cloud', 'apiKeyEnv', 'ambientCredentials'] },
+    );
   }
   const remove = (replacement: string | undefined): Promise<void> =>
     client.call(routes.deleteProvider, { params, query: { replacement } }).then(() => navigate('/settings/providers'));
@@ -51,7 +54,8 @@ function Connection({ provider, isAdmin }: { provider: Provider; isAdmin: boolea
     >
       <Form
         locked={!isAdmin}
-        onSubmit={save}
+        of={provider}
+        onSubmit={submit}
         extra={
           <Button look="quiet" onClick={() => setRemoving(true)}>
             {t('Remove')}

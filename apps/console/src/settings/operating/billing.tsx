@@ -1,7 +1,7 @@
 import { Month, type Repricing, routes, type Statement } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
-import { useApi, useIdempotencyKey, usePages } from '../../api/hooks.ts';
+import { useApi, usePages } from '../../api/hooks.ts';
 import { POLL_MS } from '../../api/lists.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Item, Listed, Loaded, More } from '../../ui/card.tsx';
@@ -73,7 +73,6 @@ function StatementCard({ timeZone }: { timeZone: string }): ReactNode {
 }
 
 function RepricingDialog({ onClose }: { onClose(): void }): ReactNode {
-  const { keyFor } = useIdempotencyKey();
   async function reprice(entered: FormValues): Promise<void> {
     const [input = '', output = '', cacheRead, cacheWrite, reasoning] = [
       'input',
@@ -89,7 +88,7 @@ function RepricingDialog({ onClose }: { onClose(): void }): ReactNode {
       reason: entered.text('reason'),
       prices: { input, output, cacheRead, cacheWrite, reasoning },
     };
-    await client.call(routes.createRepricing, { body, idempotencyKey: keyFor(body) });
+    await client.call(routes.createRepricing, { body });
     onClose();
   }
   return (
@@ -143,17 +142,24 @@ export function BillingPage(): ReactNode {
   const settings = useApi(routes.getSettings, {});
   return (
     <Loaded query={settings}>
-      {({ billingTimeZone }) => (
+      {(team) => (
         <>
-          <StatementCard timeZone={billingTimeZone} />
+          <StatementCard timeZone={team.billingTimeZone} />
           <Repricings />
           <Card title={t('Time zone')} about={t('The days and months of usage and budgets begin there.')}>
             <Form
-              onSubmit={(entered) =>
-                client.call(routes.updateSettings, { body: { billingTimeZone: entered.text('zone') } })
+              of={team}
+              onSubmit={(entered, save) =>
+                save(routes.updateSettings, { body: { billingTimeZone: entered.text('zone') } })
               }
             >
-              <Field label={t('Billing time zone')} name="zone" list="zones" defaultValue={billingTimeZone} required />
+              <Field
+                label={t('Billing time zone')}
+                name="zone"
+                list="zones"
+                defaultValue={team.billingTimeZone}
+                required
+              />
               <datalist id="zones">
                 {Intl.supportedValuesOf('timeZone').map((zone) => (
                   <option key={zone} value={zone} />

@@ -1,6 +1,7 @@
 import { type Budget, Period, routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAll } from '../../api/hooks.ts';
 import { useUsers, useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
@@ -58,12 +59,12 @@ interface BudgetDialogProps {
 }
 
 export function BudgetDialog({ budget, scheduleId, onClose }: BudgetDialogProps): ReactNode {
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const body = {
       limitUsd: entered.usd('limit') ?? '',
       unpriced: entered.checked('unpriced') ? 'allow' : 'refuse',
     } as const;
-    if (budget) await client.call(routes.updateBudget, { params: { id: budget.id }, body });
+    if (budget) await save(routes.updateBudget, { params: { id: budget.id }, body });
     else {
       const scope = {
         workspaceId: entered.given('workspace'),
@@ -78,7 +79,7 @@ export function BudgetDialog({ budget, scheduleId, onClose }: BudgetDialogProps)
   }
   return (
     <Dialog title={budget ? t('Change the budget') : t('New budget')} onClose={onClose}>
-      <Form action={t('Save')} onSubmit={save}>
+      <Form action={t('Save')} of={budget} onSubmit={submit}>
         <Field
           label={t('Limit in US dollars')}
           name="limit"

@@ -1,6 +1,7 @@
 import { type CleanUpPreview, RETENTION_DAYS, RetentionDays, routes } from '@muster/api';
 import type { ReactNode } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useApi } from '../../api/hooks.ts';
 import { Card, Loaded } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
@@ -30,11 +31,11 @@ const confirmCleanUp = ({
     action: t('Remove'),
   });
 
-async function keepFor(entered: FormValues): Promise<void> {
+async function keepFor(entered: FormValues, save: Save): Promise<void> {
   const retentionDays = RetentionDays.nullable().parse(entered.number('days') ?? null);
   const affected = retentionDays && (await preview(retentionDays));
   if (affected?.sessions && !(await confirmCleanUp(affected))) return;
-  await client.call(routes.updateSettings, { body: { retentionDays } });
+  await save(routes.updateSettings, { body: { retentionDays } });
   toast(t('Saved.'));
 }
 
@@ -58,12 +59,12 @@ export function RetentionPage(): ReactNode {
     <>
       <Card title={t('Retention')} about={t('Pinned sessions, folder workspaces and the ledger are always kept.')}>
         <Loaded query={settings}>
-          {({ retentionDays }) => (
-            <Form action={t('Save')} onSubmit={keepFor}>
+          {(team) => (
+            <Form of={team} action={t('Save')} onSubmit={keepFor}>
               <Select
                 label={t('Keep an idle session')}
                 name="days"
-                defaultValue={retentionDays ?? ''}
+                defaultValue={team.retentionDays ?? ''}
                 options={[['', t('For ever')], ...periods()]}
               />
             </Form>

@@ -2,6 +2,7 @@ import { type Link, Role, routes, type User, type UserLimit } from '@muster/api'
 import { KeyRound, Link2, Pencil, Plus, UserMinus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction, useApi } from '../../api/hooks.ts';
 import { useUsers } from '../../api/lists.ts';
 import { useIsAdmin, useMe } from '../../api/me.ts';
@@ -40,10 +41,11 @@ function UserActions({ user }: { user: User }): ReactNode {
     if (await confirm({ title: t('Remove {name}?', { name }), text, action: t('Remove') }))
       await client.call(routes.removeUser, { params });
   }
-  const edit = (entered: FormValues): Promise<void> =>
-    client
-      .call(routes.updateUser, { params, body: { name: entered.text('name'), email: entered.given('email') } })
-      .then(close);
+  const edit = (entered: FormValues, save: Save): Promise<void> =>
+    save(routes.updateUser, {
+      params,
+      body: { name: entered.text('name'), email: entered.given('email') ?? null },
+    }).then(close);
 
   if (user.removedAt)
     return (
@@ -76,7 +78,7 @@ function UserActions({ user }: { user: User }): ReactNode {
         <Dialog title={name} onClose={close}>
           {shown === 'tokens' && <Tokens user={user} />}
           {shown === 'edit' && (
-            <Form action={t('Save')} onSubmit={edit}>
+            <Form action={t('Save')} of={user} onSubmit={edit}>
               <Field label={t('Name')} name="name" defaultValue={name} required />
               {user.kind === 'person' && (
                 <Field label={t('Email address')} name="email" defaultValue={user.email ?? ''} />
@@ -128,8 +130,8 @@ function Limits({ lock }: { lock: string | false }): ReactNode {
     ['concurrentTurns', t('Turns at once')],
     ['openStreams', t('Open event streams')],
   ];
-  const save = (entered: FormValues): Promise<unknown> =>
-    client.call(routes.updateSettings, {
+  const submit = (entered: FormValues, save: Save): Promise<unknown> =>
+    save(routes.updateSettings, {
       body: {
         ...Object.fromEntries(limits.map(([name]) => [name, entered.number(name) ?? null])),
         limitAdmins: entered.checked('admins'),
@@ -139,7 +141,7 @@ function Limits({ lock }: { lock: string | false }): ReactNode {
     <Card title={t('Limits for each user')} lock={lock}>
       <Loaded query={settings}>
         {(team) => (
-          <Form locked={Boolean(lock)} onSubmit={save}>
+          <Form locked={Boolean(lock)} of={team} onSubmit={submit}>
             <div className="pair">
               {limits.map(([name, label]) => (
                 <Field

@@ -1,6 +1,7 @@
 import { lacksDomains, Role, routes, type Sso, SsoConfig } from '@muster/api';
 import type { ReactNode } from 'react';
 import { client } from '../../api/cache.ts';
+import type { Save } from '../../api/edits.ts';
 import { useAction, useApi } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Loaded } from '../../ui/card.tsx';
@@ -9,23 +10,28 @@ import { Copyable, Field, Form, type FormValues, Lines, Select } from '../../ui/
 import { roleName } from '../../words/names.ts';
 import { t } from '../../words/t.ts';
 
-const save = (entered: FormValues): Promise<Sso> =>
-  client.call(routes.putSso, {
-    body: {
-      name: entered.text('name'),
-      issuer: entered.text('issuer'),
-      clientId: entered.text('clientId'),
-      clientSecret: entered.given('clientSecret'),
-      scopes: entered.given('scopes'),
-      groupsClaim: entered.given('groupsClaim'),
-      groups: { admin: entered.lines('admin'), member: entered.lines('member'), viewer: entered.lines('viewer') },
-      otherwise: SsoConfig.shape.otherwise.parse(entered.given('otherwise')),
-      domains: entered.lines('domains'),
-      signInDays: entered.number('signInDays'),
+const submit = (entered: FormValues, save: Save): Promise<Sso> =>
+  save(
+    routes.putSso,
+    {
+      body: {
+        name: entered.text('name'),
+        issuer: entered.text('issuer'),
+        clientId: entered.text('clientId'),
+        clientSecret: entered.given('clientSecret'),
+        scopes: entered.given('scopes'),
+        groupsClaim: entered.given('groupsClaim'),
+        groups: { admin: entered.lines('admin'), member: entered.lines('member'), viewer: entered.lines('viewer') },
+        otherwise: SsoConfig.shape.otherwise.parse(entered.given('otherwise')),
+        domains: entered.lines('domains'),
+        signInDays: entered.number('signInDays'),
+      },
     },
-  });
+    { fieldsOf: ({ config }: Sso) => config },
+  );
 
-function SsoForm({ sso: { config, hasClientSecret, redirectUri } }: { sso: Sso }): ReactNode {
+function SsoForm({ sso }: { sso: Sso }): ReactNode {
+  const { config, hasClientSecret, redirectUri } = sso;
   const switchOff = useAction(async () => {
     const question = {
       title: t('Switch single sign-on off?'),
@@ -36,7 +42,8 @@ function SsoForm({ sso: { config, hasClientSecret, redirectUri } }: { sso: Sso }
   });
   return (
     <Form
-      onSubmit={save}
+      of={sso}
+      onSubmit={submit}
       extra={
         config && (
           <Button look="quiet" onClick={() => switchOff.mutate()}>

@@ -3,7 +3,6 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { client, refresh } from '../../api/cache.ts';
-import { useIdempotencyKey } from '../../api/hooks.ts';
 import { useWorkspaces } from '../../api/lists.ts';
 import { Card, Skeleton } from '../../ui/card.tsx';
 import { Checkbox, Field, Form, type FormValues } from '../../ui/form.tsx';
@@ -39,7 +38,6 @@ async function finish(code: string, state: string): Promise<MadeApp> {
 
 function Install({ url, gitCredential, installUrl }: MadeApp): ReactNode {
   const [, navigate] = useLocation();
-  const { keyFor } = useIdempotencyKey();
   const existing = useWorkspaces().data?.find(({ source }) => source.kind === 'git' && source.url === url);
   async function use(): Promise<void> {
     const body = { gitCredential, forge: 'github' } as const;
@@ -48,7 +46,6 @@ function Install({ url, gitCredential, installUrl }: MadeApp): ReactNode {
       ? client.call(routes.updateWorkspace, { params: existing, body })
       : client.call(routes.createWorkspace, {
           body: { ...body, name, source: { kind: 'git', url } },
-          idempotencyKey: keyFor(url),
         }));
     await refresh(routes.listWorkspaces);
     navigate(`/schedules/new?kind=github&workspace=${id}`, { replace: true });

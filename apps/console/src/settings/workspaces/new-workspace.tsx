@@ -1,7 +1,6 @@
 import { type GitCredential, routes, type Source, type Workspace } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client, refresh } from '../../api/cache.ts';
-import { useIdempotencyKey } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
@@ -76,7 +75,6 @@ export function NewWorkspace({ onMade }: { onMade(workspace: Workspace): void })
   const [kind, setKind] = useState<Source['kind']>('git');
   const [place, setPlace] = useState('');
   const isAdmin = useIsAdmin();
-  const idempotency = useIdempotencyKey();
   const usualName =
     (kind !== 'empty' &&
       place
@@ -97,7 +95,7 @@ export function NewWorkspace({ onMade }: { onMade(workspace: Workspace): void })
       gitCredential: gitCredentialIn(entered),
       defaultMode: entered.checked('auto') ? ('auto' as const) : undefined,
     };
-    const workspace = await client.call(routes.createWorkspace, { body, idempotencyKey: idempotency.keyFor(body) });
+    const workspace = await client.call(routes.createWorkspace, { body });
     await refresh(routes.listWorkspaces);
     onMade(workspace);
   }

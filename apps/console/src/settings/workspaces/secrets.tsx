@@ -2,6 +2,7 @@ import { routes, type Secret } from '@muster/api';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
+import { nameTaken, ONLY_IF_NEW, type Save } from '../../api/edits.ts';
 import { useAction, useAll } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Item, Loaded } from '../../ui/card.tsx';
@@ -12,14 +13,17 @@ import { t } from '../../words/t.ts';
 import type { Props } from './section.tsx';
 
 function SecretDialog({ id, secret, onClose }: { id: string; secret: Secret | undefined; onClose(): void }): ReactNode {
-  async function save(entered: FormValues): Promise<void> {
+  async function submit(entered: FormValues, save: Save): Promise<void> {
     const body = { value: entered.text('value'), commands: entered.lines('commands') };
-    await client.call(routes.putSecret, { params: { id, secretName: secret?.name ?? entered.text('name') }, body });
+    const params = { id, secretName: secret?.name ?? entered.text('name') };
+    if (secret) await save(routes.putSecret, { params, body });
+    else
+      await client.call(routes.putSecret, { params, body, headers: ONLY_IF_NEW }).catch(nameTaken(params.secretName));
     onClose();
   }
   return (
     <Dialog title={secret?.name ?? t('Add a secret')} onClose={onClose}>
-      <Form action={t('Save')} onSubmit={save}>
+      <Form action={t('Save')} of={secret} onSubmit={submit}>
         {!secret && <Field label={t('Name')} name="name" className="mono" placeholder="NPM_TOKEN" required />}
         <Field label={t('Value')} name="value" type="password" autoComplete="new-password" required />
         <Lines

@@ -1,7 +1,6 @@
 import { type Routes, routes, type WorkspaceSummary } from '@muster/api';
 import type { Input } from '@muster/client';
 import type { ReactNode } from 'react';
-import { client } from '../../api/cache.ts';
 import { Card } from '../../ui/card.tsx';
 import { Form, type FormValues } from '../../ui/form.tsx';
 import { t } from '../../words/t.ts';
@@ -18,13 +17,15 @@ interface SectionProps extends Props {
 }
 
 /** A card that saves some of a workspace's settings. */
-export function Section({ workspace: { id, right }, title, about, read, children }: SectionProps): ReactNode {
+export function Section({ workspace, title, about, read, children }: SectionProps): ReactNode {
+  const { id, right } = workspace;
   const locked = right !== 'manage';
   return (
     <Card title={title} about={about} lock={locked && t('Set by owners')}>
       <Form
+        of={workspace}
         locked={locked}
-        onSubmit={async (entered) => client.call(routes.updateWorkspace, { params: { id }, body: read(entered) })}
+        onSubmit={async (entered, save) => save(routes.updateWorkspace, { params: { id }, body: read(entered) })}
       >
         {children}
       </Form>

@@ -1,11 +1,11 @@
 import { lacksDomains, messageOf, Refusal, type Sso, type SsoProblem, ssoRoutes } from '@muster/contracts';
 import { type Db, SEALED, type Sealer } from '@muster/db';
 import type { Call, Site, Streams } from '@muster/gateway-kit';
-import { countSignIn, RateLimited } from '@muster/gateway-kit';
+import { countSignIn, RateLimited, unlessStale } from '@muster/gateway-kit';
 import type { Logger } from '@muster/service-kit';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { findSso, type StoredSso, saveSso } from '../../queries/sso.ts';
+import { findSso, lockSso, type StoredSso, saveSso } from '../../queries/sso.ts';
 import type { SignIns } from '../sign-ins.ts';
 import { admit, SsoRefusal } from './admit.ts';
 import { Checks, IdentityProvider, whyFailed } from './identity-provider.ts';
@@ -34,7 +34,8 @@ export class SsoService {
     return this.view(request, await findSso(this.db));
   }
 
-  async put({ body, request }: Call<typeof ssoRoutes.putSso>): Promise<Sso> {
+  async put(call: Call<typeof ssoRoutes.putSso>): Promise<Sso> {
+    const { body, request } = call;
     const { clientSecret, ...config } = body;
     if (lacksDomains(config))
       throw new Refusal(
@@ -47,7 +48,8 @@ export class SsoService {
       throw new Refusal('invalid_request', 'clientSecret: a new issuer or clientId needs it again.');
     const sso = { config, sealedSecret: keeps || (clientSecret ? this.sealer.seal(clientSecret, SECRET) : null) };
     await this.discover(sso);
-    await saveSso(this.db, sso);
+    const current = async (tx: Db) => this.view(request, await lockSso(tx));
+    await unlessStale(this.db, call, current, (db) => saveSso(db, sso));
     return this.view(request, sso);
   }
 

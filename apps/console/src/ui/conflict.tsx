@@ -1,0 +1,30 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { EditConflict } from '../api/edits.ts';
+import { t } from '../words/t.ts';
+import { Button } from './button.tsx';
+
+function inWords(value: unknown): string {
+  if (typeof value === 'boolean') return value ? t('On') : t('Off');
+  if (Array.isArray(value)) return value.map(inWords).join('\n');
+  if (value && typeof value === 'object')
+    return Object.entries(value)
+      .map(([name, one]) => `${name}: ${inWords(one)}`)
+      .join('\n');
+  return String(value ?? '');
+}
+
+export const Conflict = ({ conflict, onOverrule }: { conflict: EditConflict; onOverrule(): void }): ReactNode => (
+  <div className="notice conflict" role="alert">
+    <TriangleAlert className="warn" />
+    <div>
+      <p>{t('Someone changed this while you were editing, so yours is not saved yet. Theirs is:')}</p>
+      {Object.entries(conflict.theirs).map(([name, value]) => (
+        <blockquote key={name} className="wrapped" dir="auto">
+          {inWords(value) || t('None')}
+        </blockquote>
+      ))}
+      <Button onClick={onOverrule}>{t('Replace it with mine')}</Button>
+    </div>
+  </div>
+);

@@ -135,7 +135,7 @@ describe('what a run may do', () => {
     await client.call(routes.createBudget, { body: { scheduleId: one.id, period: 'day', limitUsd: '0' } });
     expect(await one.run()).toMatchObject({
       status: 'failed',
-      reason: expect.stringMatching(/budget of schedule Report is used up/),
+      reason: expect.stringMatching(/budget of schedule Report (is used up|has too little left)/),
     });
     expect([one.requests, (await one.s.run()).status]).toEqual([[expect.anything()], 'completed']);
   });

@@ -18,6 +18,7 @@ export {
   listBudgets,
   updateBudget,
 } from './ledger/budgets.ts';
+export { type CallNeed, recordCallNeeds } from './ledger/budget-needs.ts';
 export { dropHold, type HoldAnswer, type HoldRequest, takeHold } from './ledger/holds.ts';
 export {
   changeTotals,

@@ -24,6 +24,7 @@ import * as learnedQuirks from './migrations/0019-learned-quirks.ts';
 import * as triggers from './migrations/0020-triggers.ts';
 import * as pullRequests from './migrations/0021-pull-requests.ts';
 import * as slack from './migrations/0022-slack.ts';
+import * as budgetNeeds from './migrations/0023-budget-needs.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -48,6 +49,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0020-triggers': triggers,
   '0021-pull-requests': pullRequests,
   '0022-slack': slack,
+  '0023-budget-needs': budgetNeeds,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -168,12 +168,12 @@ export interface Schema {
     foundBy: string | null;
     foundAt: string | null;
   };
-  budgets: Omit<Budget, 'spentUsd' | 'heldUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'> & {
+  budgets: Omit<Budget, 'spentUsd' | 'heldUsd' | 'neededUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'> & {
     warned: string | null;
     /** It has the id of a round's turn, and binds only that round's calls. */
     ofRound: Generated<boolean>;
   } & Created;
-  budgetStanding: Omit<Budget, 'status'> & { periodStart: string };
+  budgetStanding: Omit<Budget, 'status' | 'neededUsd'> & { periodStart: string };
   repricings: Pick<Repricing, 'id' | 'model' | 'from' | 'to' | 'reason' | 'createdBy'> & {
     prices: JSONColumnType<Repricing['prices']>;
     status: Generated<Repricing['status']>;

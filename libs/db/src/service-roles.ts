@@ -41,6 +41,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert, update on turns, approvals, model_calls, tool_calls, working_copies',
     'select, insert, update, delete on workers, processes, provider_slots, provider_line, holds',
     'select on budgets, budget_standing, mcp_servers, skills, skill_files',
+    'update (needed_usd, needed_at) on budgets',
     'select, insert, update, delete on mcp_links',
     `select, insert, update, delete on ${SEARCHED}, embeddings, recalls, extractions`,
     'select (id, types, workspace_id) on webhooks',

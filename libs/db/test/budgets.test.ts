@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { useDatabase } from '@muster/testkit/database';
-import { createBudget, findBudget, listBudgets } from '../src/ledger/budgets.ts';
+import { createBudget, deleteBudget, findBudget, listBudgets, updateBudget } from '../src/ledger/budgets.ts';
+import { recordCallNeeds } from '../src/ledger/budget-needs.ts';
 import { takeHold } from '../src/ledger/holds.ts';
 import { rollUp } from '../src/ledger/roll-up.ts';
 import { settleLostStandaloneCalls } from '../src/ledger/standalone-calls.ts';
@@ -127,6 +128,37 @@ test('a warning is sent once for a limit', async () => {
   expect((await listNotifications(database.db, admin.id, { limit: 9 })).items).toMatchObject([
     { type: 'budget.warning' },
   ]);
+});
+
+const inbox = async () => (await listNotifications(database.as('gateway'), admin.id, { limit: 9 })).items;
+
+test('a budget warns under 80% when the calls that it binds will soon not fit', async () => {
+  const [session, other] = [await database.addSession(), await database.addSession()];
+  const { id } = await addBudget('10', { workspaceId: session.workspaceId });
+  await database.addModelCall({ workspace_id: session.workspaceId, user_id: admin.id, cost_usd: '5' });
+  async function afterNeed({ id: sessionId, workspaceId, userId }, usd) {
+    await recordCallNeeds(database.as('agent-worker'), [{ sessionId, workspaceId, userId, scheduleId: null, usd }]);
+    await warnOfBudgets(database.as('scheduler'));
+    const { status, neededUsd } = await findBudget(database.as('gateway'), admin, id);
+    return [status, neededUsd, (await inbox()).map(({ text }) => text)];
+  }
+  const warning = expect.stringMatching(/will soon have too little left: \$5 of \$10 is spent.*room for \$3/);
+  expect(await afterNeed(other, '9')).toEqual(['ok', null, []]);
+  expect(await afterNeed(session, '2')).toEqual(['ok', '2', []]);
+  expect(await afterNeed(session, '3')).toEqual(['warning', '3', [warning]]);
+  expect(await afterNeed(session, '1')).toEqual(['warning', '3', [warning]]);
+  await database.query("update budgets set needed_at = needed_at - interval '25 hours'");
+  expect((await afterNeed(session, '1')).slice(0, 2)).toEqual(['ok', '1']);
+});
+
+test('a warning leaves the inbox when its budget is raised or removed', async () => {
+  const [raised, removed, kept] = [await addBudget('1'), await addBudget('1'), await addBudget('1.00')];
+  await database.addModelCall({ user_id: admin.id, cost_usd: '0.85' });
+  await warnOfBudgets(database.as('scheduler'));
+  expect(await inbox()).toHaveLength(3);
+  await updateBudget(database.db, raised.id, { limitUsd: '5' });
+  await deleteBudget(database.db, removed.id);
+  expect(await inbox()).toMatchObject([{ data: { budgetId: kept.id } }]);
 });
 
 test('a member sees only the budgets of the team, of their workspaces and of their own', async () => {

@@ -16,7 +16,7 @@ export const reviewName = (verdict: PullDetails['reviews'][number]['verdict']): 
 export const stopReason = (cause: StopCause): string =>
   ({
     rounds: t('It has had all of its rounds.'),
-    budget: t('A budget is used up.'),
+    budget: t('A budget has too little left.'),
     round_failed: t('A round failed, or was stopped early.'),
     cancelled: t('A round was cancelled.'),
     no_rights: t('The person whom its rounds act as may no longer work in the session.'),

@@ -5,9 +5,8 @@ export const zh = {
   'A * stands for anything. A call must match all that you fill in.': '* 代表任意内容。调用须符合你填写的所有条件。',
   'A .zip, a .skill or a SKILL.md': '.zip、.skill 或 SKILL.md 文件',
   'A JSON file has a field': 'JSON 文件含有某字段',
-  'A budget is used up.': '有一项预算已用完。',
-  'A call is sent only if the most that it can cost fits every budget that binds it.':
-    '只有当最高可能费用不超出任何相关预算时，调用才会发出。',
+  'A budget has too little left.': '有一项预算余额不足。',
+  'A call is sent only if its input and a short answer fit every budget that binds it.': '只有当约束某次调用的每项预算都够支付其输入和一段简短回答时，才会发出该调用。',
   'A call that no rule allows': '没有规则允许的调用',
   'A check failed': '有检查未通过',
   'A command exits with 0': '命令以 0 退出',
@@ -37,6 +36,7 @@ export const zh = {
   'A person stopped it.': '已被手动停止。',
   'A program under /usr, or under MUSTER_MCP_DIR.': '位于 /usr 或 MUSTER_MCP_DIR 下的程序。',
   'A proposal runs only once a person has confirmed it.': '提议经人确认后才会运行。',
+  'A recent call needed room for {usd}': '最近一次调用需要 {usd} 的余额',
   'A review or a failed check starts a turn as you, which may push to it and answer there without asking.':
     '评审或未通过的检查会以你的身份开始一轮，可不经询问向它推送并在那里回复。',
   'A review or a failed check starts a turn, as the person whose turn pushed.':
@@ -432,6 +432,7 @@ export const zh = {
   'Replace it with mine': '用我的替换',
   'Replace the secret': '更换密钥',
   'Rounds so far: {n}, as {name}. Spent: {cost}': '已进行 {n} 轮，身份为 {name}。已花费：{cost}',
+  'Running low': '余额偏低',
   'Sessions follow their pull requests': '会话跟进各自的拉取请求',
   'Review new pull requests': '评审新的拉取请求',
   'Runs at once': '同时运行数',
@@ -470,6 +471,7 @@ export const zh = {
   'Their budget in US dollars': '这些轮次的预算（美元）',
   'There is no trigger yet.': '还没有触发器。',
   'This tab did not begin to make that app. Begin again.': '该应用不是从此标签页开始创建的，请重新开始。',
+  'Too little left': '余额不足',
   'Trigger “{name}”': '触发器“{name}”',
   Triggers: '触发器',
   Unlink: '取消关联',
@@ -742,7 +744,6 @@ export const zh = {
   Name: '名称',
   'Name of the text': '文本的名称',
   'Name on the sign-in button': '登录按钮上的名称',
-  'Nearly spent': '即将用完',
   'Needs a sign-in': '需要登录',
   'Needs values': '缺少变量值',
   Never: '永不',

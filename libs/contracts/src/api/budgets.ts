@@ -21,8 +21,11 @@ export const Budget = z
     unpriced: Unpriced,
     spentUsd: Usd.meta({ description: 'In the present period, also before the budget was made' }),
     heldUsd: Usd.meta({ description: 'The most that the calls under way can still cost' }),
+    neededUsd: Usd.nullable().meta({
+      description: 'What the largest call of the last 24 hours needed, for its input and a short answer',
+    }),
     unpricedCalls: z.int().meta({ description: 'Calls that spentUsd leaves out' }),
-    status: z.enum(['ok', 'warning', 'spent']).meta({ description: 'A warning from 80% on' }),
+    status: z.enum(['ok', 'warning', 'spent']).meta({ description: 'A warning from 80% on, or when less than twice neededUsd is left' }),
     resetsAt: Time.nullable(),
     createdBy: Id,
     createdAt: Time,

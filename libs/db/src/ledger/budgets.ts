@@ -12,14 +12,17 @@ import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { byId, FIRST_ID, toPage } from '../paging.ts';
 import { maySee } from '../sessions/sessions.ts';
+import { NEEDED_USD } from './budget-needs.ts';
 import { changeTotals } from './roll-up.ts';
 import { ZONE } from './roll-up-specs.ts';
 
 const MAX_BUDGETS = 2000;
 
-const STATUS = sql<
-  Budget['status']
->`case when spent_usd >= limit_usd then 'spent' when spent_usd >= limit_usd * ${sql.lit(WARNING_SHARE)} then 'warning' else 'ok' end`;
+const IS_MOSTLY_SPENT = sql`spent_usd >= limit_usd * ${sql.lit(WARNING_SHARE)}`;
+
+// With room for less than two such calls, the one after the next may be refused.
+const STATUS = sql<Budget['status']>`case when spent_usd >= limit_usd then 'spent'
+  when ${IS_MOSTLY_SPENT} or limit_usd - spent_usd < 2 * ${NEEDED_USD} then 'warning' else 'ok' end`;
 
 /** Such a budget is shown and changed with its session's following, and lasts only as long as its round. */
 const OF_ROUND = sql<boolean>`(select of_round from budgets where id = budget_standing.id)`;
@@ -28,7 +31,8 @@ const standing = (db: Db) =>
   db
     .selectFrom('budgetStanding')
     .select(['id', 'workspaceId', 'userId', 'scheduleId', 'sessionId', 'period', 'limitUsd', 'unpriced'])
-    .select(['spentUsd', 'heldUsd', 'unpricedCalls', STATUS.as('status'), 'resetsAt', 'createdBy', 'createdAt']);
+    .select(['spentUsd', 'heldUsd', 'unpricedCalls', STATUS.as('status'), 'resetsAt', 'createdBy', 'createdAt'])
+    .select(NEEDED_USD.as('neededUsd'));
 
 /** It starts from what the ledger already has for its period. */
 export function createBudget(
@@ -130,11 +134,15 @@ const namedBudgets = (db: Db) =>
 export const findNamedBudget = (db: Db, id: string): Promise<NamedBudget | undefined> =>
   namedBudgets(db).where('id', '=', id).executeTakeFirst();
 
-/** Those from 80% on that have not been told of for this period and limit. */
+/** Those that have not been told of for this period and limit. That calls may soon not fit is no news once one has not. */
 export const budgetsToWarnOf = (db: Db): Promise<NamedBudget[]> =>
   namedBudgets(db)
     .where(
       sql<boolean>`spent_usd > 0 and ${STATUS} <> 'ok' and warned is distinct from concat_ws(' ', period_start, limit_usd)`,
+    )
+    .where(
+      sql<boolean>`(${IS_MOSTLY_SPENT} or not exists (
+        select from notifications where key = concat_ws(' ', 'budget.exceeded', budget_standing.id, period_start, limit_usd)))`,
     )
     .execute();
 

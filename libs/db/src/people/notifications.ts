@@ -1,11 +1,12 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { type Notification, type Page, type PageRequest, tryEach } from '@muster/contracts';
-import { describeBudget, describeSpending } from '@muster/metering';
+import { describeBudget, describeSpending, describeWarning } from '@muster/metering';
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { budgetsToWarnOf, type NamedBudget, noteWarned } from '../ledger/budgets.ts';
 import { decodeEvent, type EventRow } from '../log/events.ts';
 import { byId, LAST_ID, toPage } from '../paging.ts';
+import { IS_UNRESOLVED } from './unresolved.ts';
 
 const KEPT_DAYS = 30;
 
@@ -56,7 +57,7 @@ export async function notifyOfBudget(
   return notify(db, {
     key: [type, budgetId, periodStart, limitUsd].join(' '),
     type,
-    text: `${describeBudget(budget)} ${type === 'budget.warning' ? 'is over 80% used' : 'has stopped a turn'}: ${describeSpending(budget)}.`,
+    text: type === 'budget.warning' ? describeWarning(budget) : `${describeBudget(budget)} has stopped a turn: ${describeSpending(budget)}.`,
     page: '/settings/budgets',
     data: { budgetId, workspaceId, userId, scheduleId, sessionId, period, limitUsd, spentUsd },
     people: sql`users.id in (${createdBy}, ${userId}, (select user_id from sessions where id = ${sessionId}),
@@ -138,6 +139,7 @@ export async function listNotifications(
     .innerJoin('notifications', 'id', 'notificationId')
     .select(['id', 'type', 'text', 'page', 'data', 'createdAt'])
     .where('userId', '=', userId)
+    .where(IS_UNRESOLVED)
     .where('id', '<', cursor)
     .orderBy('id', 'desc')
     .limit(limit + 1)

@@ -6,7 +6,7 @@ export const REPLY_TO_THREAD = 'reply_to_thread';
 /** They reach webhooks, so they quote nothing of the session. */
 export const STOP_REASONS: Record<StopCause, string> = {
   rounds: 'It has had all of its rounds.',
-  budget: 'A budget is used up.',
+  budget: 'A budget has too little left.',
   round_failed: 'A round failed, or was stopped early.',
   cancelled: 'A round was cancelled.',
   no_rights: 'The person whom its rounds act as may no longer work in the session.',

@@ -3,6 +3,7 @@ import type { TurnError } from '@muster/contracts';
 import { type Db, findNamedBudget, type HoldAnswer, type HoldRequest, notifyOfBudget, takeHold } from '@muster/db';
 import { explainRefusal } from '@muster/metering';
 import { withDbRetry } from '../db-retry.ts';
+import { CallNeeds } from './call-needs.ts';
 import { WaitQueues } from './wait-queues.ts';
 
 const POLL_MS = 100;
@@ -10,8 +11,11 @@ const POLL_MS = 100;
 /** Holds calls back that their budgets have no room for. */
 export class BudgetGate {
   private readonly queues = new WaitQueues();
+  private readonly needs: CallNeeds;
 
-  constructor(private readonly db: Db) {}
+  constructor(private readonly db: Db) {
+    this.needs = new CallNeeds(db);
+  }
 
   /** `onWait` is awaited before it waits for other calls' holds. Null means that no budget limits the call. */
   async hold(
@@ -22,6 +26,7 @@ export class BudgetGate {
   ): Promise<{ usd: string } | TurnError | null> {
     for (let answer = await this.ask(request, signal); ; ) {
       if (answer.verdict === 'free') return null;
+      this.needs.note(request);
       if (answer.verdict === 'held') return answer;
       const { budgetId } = answer;
       if (answer.verdict === 'wait') {

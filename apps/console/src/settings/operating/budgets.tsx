@@ -14,6 +14,11 @@ import { dollars, timeOf } from '../../words/format.ts';
 import { t } from '../../words/t.ts';
 import { BudgetDialog, periodName } from './budget-dialog.tsx';
 
+function warningOf({ status, limitUsd, spentUsd, neededUsd }: Budget): string {
+  if (status === 'spent') return t('Spent');
+  return Number(limitUsd) - Number(spentUsd) < Number(neededUsd) ? t('Too little left') : t('Running low');
+}
+
 export function BudgetItem({ budget }: { budget: Budget }): ReactNode {
   const { id, workspaceId, userId, scheduleId, sessionId, spentUsd, limitUsd, heldUsd, resetsAt, status } = budget;
   const me = useMe();
@@ -36,6 +41,7 @@ export function BudgetItem({ budget }: { budget: Budget }): ReactNode {
   const facts = [
     t('{spent} of {limit}', { spent: dollars(spentUsd), limit: dollars(limitUsd) }),
     Number(heldUsd) > 0 && t('{usd} held', { usd: dollars(heldUsd) }),
+    status === 'warning' && budget.neededUsd && t('A recent call needed room for {usd}', { usd: dollars(budget.neededUsd) }),
     unpricedText(budget),
     resetsAt && t('Starts again {when}', { when: timeOf(resetsAt) }),
   ];
@@ -46,7 +52,7 @@ export function BudgetItem({ budget }: { budget: Budget }): ReactNode {
           {name}
           <span className="badge">{periodName(budget.period)}</span>
           <Meter share={Number(spentUsd) / Number(limitUsd) || 0} status={status} />
-          {status !== 'ok' && <span className="badge warn">{status === 'spent' ? t('Spent') : t('Nearly spent')}</span>}
+          {status !== 'ok' && <span className="badge warn">{warningOf(budget)}</span>}
         </>
       }
       detail={facts.filter(Boolean).join(' · ')}
@@ -73,7 +79,7 @@ export function BudgetsPage(): ReactNode {
   return (
     <Card
       title={t('Budgets')}
-      about={t('A call is sent only if the most that it can cost fits every budget that binds it.')}
+      about={t('A call is sent only if its input and a short answer fit every budget that binds it.')}
       lock={me.role === 'viewer' && t('Set by admins')}
       actions={
         <Button icon={Plus} onClick={() => setAdding(true)}>

@@ -2,6 +2,7 @@ export * from './blobs.ts';
 export * from './bus.ts';
 export * from './byte-streams.ts';
 export * from './envelopes.ts';
+export * from './list-changes.ts';
 export * from './live-text.ts';
 export * from './requests.ts';
 export * from './runner-client.ts';

@@ -1,6 +1,7 @@
 import { LIMITS, LiveEvent, type LoggedEvent, type SessionEvent } from '@muster/contracts';
 import { z } from 'zod';
 import type { Bus } from './bus.ts';
+import { announceListsChanged } from './list-changes.ts';
 import { subjects } from './subjects.ts';
 import { wake } from './turn-queue.ts';
 
@@ -15,6 +16,8 @@ export type FeedItem = SessionEvent | LogGrew;
 // The runner is the least trusted service, so what it publishes can only ever be a command's output.
 const Output = z.array(LiveEvent.extend({ type: z.literal('tool.output') }));
 
+const SHOWN_IN_LISTS = new Set(['turn.started', 'turn.finished', 'approval.requested', 'approval.decided']);
+
 export function publishLogged(bus: Bus, sessionId: string, events: readonly LoggedEvent[]): void {
   const last = events.at(-1);
   if (!last) return;
@@ -22,6 +25,7 @@ export function publishLogged(bus: Bus, sessionId: string, events: readonly Logg
   const fits = Buffer.byteLength(json) <= LIMITS.inlineMessageBytes;
   const grew: LogGrew = { type: 'log.grew', seq: last.seq };
   bus.publish(subjects.log(sessionId), fits ? json : JSON.stringify([grew]));
+  if (events.some(({ type }) => SHOWN_IN_LISTS.has(type))) announceListsChanged(bus);
 }
 
 /** Follows what happens in a session, at best effort. Returns how to stop. */

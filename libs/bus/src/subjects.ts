@@ -11,6 +11,8 @@ export const subjects = {
   /** A session's logged events and its model's deltas, on one subject so that they keep their order. */
   log: (sessionId: string): string => `live.${sessionId}.log`,
   output: (sessionId: string): string => `live.${sessionId}.output`,
+  /** It has the form of a session's log, so that it needs no permission of its own. */
+  listsChanged: 'live.lists.log',
   /** Holds a session's id: publish the text so far of its open calls again. */
   resend: 'signal.resend',
   /** Holds a session's id: it has new input. */

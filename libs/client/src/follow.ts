@@ -1,4 +1,4 @@
-import { routes, SessionEvent } from '@muster/api';
+import { ListVersions, routes, SessionEvent } from '@muster/api';
 import { createParser } from 'eventsource-parser';
 import { type Client, isTransient } from './client.ts';
 
@@ -6,14 +6,17 @@ const RECONNECT_MS = 500;
 /** More than two of the gateway's heartbeats, which are up to 22 s apart. */
 const SILENCE_MS = 50_000;
 
-export interface FollowOptions {
-  /** Begin after this seq. */
-  after?: number;
+export interface StreamOptions {
   /** How long the server may be away before this gives up. */
   reconnectTimeoutMs?: number;
   signal?: AbortSignal;
   /** Called each time that a connection is made, or cannot be. */
   onConnection?(isUp: boolean): void;
+}
+
+export interface FollowOptions extends StreamOptions {
+  /** Begin after this seq. */
+  after?: number;
 }
 
 /**
@@ -25,14 +28,31 @@ export async function* follow(
   sessionId: string,
   options: FollowOptions = {},
 ): AsyncGenerator<SessionEvent> {
-  const { reconnectTimeoutMs = 120_000, signal } = options;
   let { after = 0 } = options;
+  const open: Open = (input) =>
+    client.open(routes.listEvents, { ...input, params: { id: sessionId }, query: { after } });
+  for await (const data of readReconnecting(open, options)) {
+    // A newer server may send kinds of event that this client does not know.
+    const event = SessionEvent.safeParse(JSON.parse(data)).data;
+    if (event && 'seq' in event) after = event.seq;
+    if (event) yield event;
+  }
+}
+
+/** The versions of the caller's lists: at once, at each change, and after each reconnect. */
+export async function* followLists(client: Client, options: StreamOptions = {}): AsyncGenerator<ListVersions> {
+  for await (const data of readReconnecting((input) => client.open(routes.getListVersions, input), options))
+    yield ListVersions.parse(JSON.parse(data));
+}
+
+type Open = (input: { headers: Record<string, string>; signal: AbortSignal }) => Promise<Response>;
+
+async function* readReconnecting(open: Open, options: StreamOptions): AsyncGenerator<string> {
+  const { reconnectTimeoutMs = 120_000, signal } = options;
   for (let lastConnectedAt = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS))) {
     signal?.throwIfAborted();
     const watchdog = new Watchdog();
-    const opening = client.open(routes.listEvents, {
-      params: { id: sessionId },
-      query: { after },
+    const opening = open({
       headers: { accept: 'text/event-stream' },
       signal: AbortSignal.any([watchdog.signal, ...(signal ? [signal] : [])]),
     });
@@ -41,12 +61,7 @@ export async function* follow(
     });
     options.onConnection?.(Boolean(response?.body));
     if (!response?.body) continue;
-    for await (const data of readUntilDisconnected(response.body, watchdog)) {
-      // A newer server may send kinds of event that this client does not know.
-      const event = SessionEvent.safeParse(JSON.parse(data)).data;
-      if (event && 'seq' in event) after = event.seq;
-      if (event) yield event;
-    }
+    yield* readUntilDisconnected(response.body, watchdog);
     if (watchdog.signal.aborted) options.onConnection?.(false);
     lastConnectedAt = Date.now();
   }

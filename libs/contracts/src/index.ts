@@ -29,6 +29,7 @@ export * from './byte-streams.ts';
 export * from './changes.ts';
 export * from './checks.ts';
 export * from './clouds.ts';
+export * from './coalesced.ts';
 export * from './compiled.ts';
 export * from './context.ts';
 export * from './dialects.ts';

@@ -10,6 +10,7 @@ export {
   ping,
   type WhenStalled,
 } from './database.ts';
+export { type CallNeed, recordCallNeeds } from './ledger/budget-needs.ts';
 export {
   createBudget,
   deleteBudget,
@@ -18,7 +19,6 @@ export {
   listBudgets,
   updateBudget,
 } from './ledger/budgets.ts';
-export { type CallNeed, recordCallNeeds } from './ledger/budget-needs.ts';
 export { dropHold, type HoldAnswer, type HoldRequest, takeHold } from './ledger/holds.ts';
 export {
   changeTotals,
@@ -120,7 +120,8 @@ export {
   renewSsoDeadline,
   startSsoDeadlines,
 } from './people/sso-deadlines.ts';
-export { createToken, listTokens, noteTokenUse, revokeToken, signOutBrowsers } from './people/tokens.ts';
+export { createToken, listTokens, noteTokenUse, revokeToken, signOutBrowsers, TOKEN_IS_LIVE } from './people/tokens.ts';
+export { IS_UNRESOLVED } from './people/unresolved.ts';
 export {
   allNames,
   createUser,

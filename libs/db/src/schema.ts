@@ -168,7 +168,10 @@ export interface Schema {
     foundBy: string | null;
     foundAt: string | null;
   };
-  budgets: Omit<Budget, 'spentUsd' | 'heldUsd' | 'neededUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'> & {
+  budgets: Omit<
+    Budget,
+    'spentUsd' | 'heldUsd' | 'neededUsd' | 'unpricedCalls' | 'status' | 'resetsAt' | 'createdAt'
+  > & {
     warned: string | null;
     /** It has the id of a round's turn, and binds only that round's calls. */
     ofRound: Generated<boolean>;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { useDatabase } from '@muster/testkit/database';
-import { createBudget, deleteBudget, findBudget, listBudgets, updateBudget } from '../src/ledger/budgets.ts';
 import { recordCallNeeds } from '../src/ledger/budget-needs.ts';
+import { createBudget, deleteBudget, findBudget, listBudgets, updateBudget } from '../src/ledger/budgets.ts';
 import { takeHold } from '../src/ledger/holds.ts';
 import { rollUp } from '../src/ledger/roll-up.ts';
 import { settleLostStandaloneCalls } from '../src/ledger/standalone-calls.ts';

@@ -3,6 +3,7 @@ export { authorise, notFound, requireWorkspace } from './http/access.ts';
 export type { Call } from './http/call.ts';
 export { bearerOf, type Caller, refuseSsoOverdue, requireTokenScope } from './http/caller.ts';
 export { asDownload, type Download } from './http/download.ts';
+export { asksForEventStream, EVENT_STREAM_HEADERS } from './http/event-streams.ts';
 export { Handle } from './http/handle.ts';
 export { Idempotency } from './http/idempotency.ts';
 export { bodyWithin, check, invalid } from './http/input.ts';

@@ -39,7 +39,8 @@ export function explainRefusal(budget: Named, model: string, leastUsd: string | 
     : budget.ofRound
       ? 'Switch following on again to go on.'
       : 'Whoever set it can raise it.';
-  if (!leastUsd || budget.status === 'spent') return `${describeBudget(budget)} is used up: ${describeSpending(budget)}. ${resets}`;
+  if (!leastUsd || budget.status === 'spent')
+    return `${describeBudget(budget)} is used up: ${describeSpending(budget)}. ${resets}`;
   const needs = `the call's input and a short answer could cost $${leastUsd}`;
   return `${describeBudget(budget)} has too little left for the next call: ${describeSpending(budget)}, and ${needs}. ${resets}`;
 }

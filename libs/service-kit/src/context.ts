@@ -13,6 +13,9 @@ const STOP_PHASES = ['drain', 'work', 'bus', 'release'] as const;
 export type StopPhase = (typeof STOP_PHASES)[number];
 
 export class ServiceContext {
+  private readonly stopper = new AbortController();
+  /** Aborted before the first step of stopping, for what a drain would otherwise wait for in vain. */
+  readonly stopping = this.stopper.signal;
   private readonly steps: { step: () => unknown; phase: StopPhase }[] = [];
 
   constructor(
@@ -27,6 +30,7 @@ export class ServiceContext {
   }
 
   async stop(): Promise<void> {
+    this.stopper.abort();
     for (const { step } of STOP_PHASES.flatMap((phase) => this.steps.filter((one) => one.phase === phase))) {
       try {
         await step();

@@ -1,4 +1,3 @@
-export { coalesced } from './coalesced.ts';
 export { withDbRetry } from './db-retry.ts';
 export { accessTo } from './models/access.ts';
 export { chooseModel } from './models/choose-model.ts';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pullWakes, subjects } from '@muster/bus';
+import { coalesced } from '@muster/contracts';
 import {
   abandon,
   type Claim,
@@ -13,7 +14,6 @@ import {
   sharesOf,
 } from '@muster/db';
 import { gauge, repeat, waitFor } from '@muster/service-kit';
-import { coalesced } from './coalesced.ts';
 import { sessionsToYield } from './fair-share.ts';
 import type { Draining, WorkerServices } from './services.ts';
 import { SessionRun } from './session/session-run.ts';

@@ -1,5 +1,6 @@
 import { ApiError, isTransient } from '@muster/client';
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { noteConnection, reconnects } from './connection.ts';
 import { CreateOnceClient } from './create-once.ts';
 
 export const client = new CreateOnceClient(location.origin);
@@ -38,3 +39,8 @@ export async function refresh(...routes: { path: string }[]): Promise<void> {
   const keys = routes.length ? routes.map(({ path }) => [SERVER_DATA, path]) : [[SERVER_DATA], ME];
   await Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
 }
+
+// A stream can outlive a short loss of the network, which requests do not.
+addEventListener('offline', () => noteConnection(false));
+addEventListener('online', () => noteConnection(true));
+reconnects.subscribe(() => void cache.invalidateQueries({ predicate: ({ state }) => state.status === 'error' }));

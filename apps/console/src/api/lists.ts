@@ -18,8 +18,10 @@ import { t } from '../words/t.ts';
 import { useAll, useApi } from './hooks.ts';
 import { useMe } from './me.ts';
 
-/** How often what other people and sessions are doing is asked for, while the page is in view. */
+/** How often a page asks for figures and states that no event announces, while it is in view. */
 export const POLL_MS = 4000;
+/** For what `useLiveLists` keeps current. Its versions leave out a little, such as a new title of an old session. */
+export const LIVE = { refetchInterval: 60_000 };
 const SLOW = { staleTime: 60_000 };
 
 export const useWorkspaces = (): UseQueryResult<WorkspaceSummary[]> =>
@@ -35,20 +37,19 @@ export const useAgents = (): UseQueryResult<OutsideAgent[]> => useAll(routes.lis
 export const useUsers = (): UseQueryResult<User[]> => useAll(routes.listUsers, { query: { withRemoved: true } }, SLOW);
 
 export const useInbox = (): UseQueryResult<Approval[]> =>
-  useAll(routes.listApprovals, { query: { status: 'pending', forMe: true } }, { refetchInterval: POLL_MS });
+  useAll(routes.listApprovals, { query: { status: 'pending', forMe: true } }, LIVE);
 
 export const useUnknownCalls = (): UseQueryResult<UnknownCall[]> =>
-  useAll(routes.listUnknownCalls, { query: { open: true, forMe: true } }, { refetchInterval: 15_000 });
+  useAll(routes.listUnknownCalls, { query: { open: true, forMe: true } }, LIVE);
 
 /** Those from the reader's own turns. */
 export function useProposals(): { data: Memory[] | undefined } {
   const { id } = useMe();
-  const { data } = useAll(routes.listMemories, { query: { status: 'proposed' } }, { refetchInterval: 15_000 });
+  const { data } = useAll(routes.listMemories, { query: { status: 'proposed' } }, LIVE);
   return { data: data?.filter(({ createdBy }) => createdBy === id) };
 }
 
-export const useNotifications = (): UseQueryResult<Notification[]> =>
-  useAll(routes.listNotifications, {}, { refetchInterval: 15_000 });
+export const useNotifications = (): UseQueryResult<Notification[]> => useAll(routes.listNotifications, {}, LIVE);
 
 export function useUserName(): (id: string | null) => string {
   const { data } = useUsers();

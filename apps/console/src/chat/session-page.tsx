@@ -5,7 +5,7 @@ import { Link, useSearchParams } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { hasStatus } from '../api/cache.ts';
 import { useApi } from '../api/hooks.ts';
-import { useWorkspace } from '../api/lists.ts';
+import { LIVE, useWorkspace } from '../api/lists.ts';
 import { FilesPanel } from '../files/files-panel.tsx';
 import { PreviewButton, PreviewPanel } from '../previews/preview-panel.tsx';
 import { TopBar } from '../shell/page.tsx';
@@ -131,7 +131,7 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
 }
 
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const session = useApi(routes.getSession, { params: { id } }, { refetchInterval: 15_000 });
+  const session = useApi(routes.getSession, { params: { id } }, LIVE);
   if (session.data && !hasStatus(session.error, 404)) return <Chat session={session.data} />;
   return (
     <>

@@ -3,7 +3,7 @@ import { CalendarClock, Pause, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePages } from '../api/hooks.ts';
-import { POLL_MS, useWorkspace } from '../api/lists.ts';
+import { LIVE, useWorkspace } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { TopBar } from '../shell/page.tsx';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
@@ -74,7 +74,7 @@ function ScheduleItem({ schedule }: { schedule: Schedule }): ReactNode {
 }
 
 export function ScheduleList(): ReactNode {
-  const schedules = usePages(routes.listSchedules, { query: { limit: 50 } }, { refetchInterval: POLL_MS });
+  const schedules = usePages(routes.listSchedules, { query: { limit: 50 } }, LIVE);
   const add = useMe().role !== 'viewer' && (
     <Link className="button primary" href="/schedules/new">
       <Plus />

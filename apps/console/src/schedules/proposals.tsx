@@ -2,7 +2,7 @@ import { type Approval, type ApprovalStatus, PROPOSE_SCHEDULE, routes } from '@m
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { useAll } from '../api/hooks.ts';
-import { useUserName } from '../api/lists.ts';
+import { LIVE, useUserName } from '../api/lists.ts';
 import { Button } from '../ui/button.tsx';
 import { Card, Item } from '../ui/card.tsx';
 import { Problem } from '../ui/problem.tsx';
@@ -58,7 +58,7 @@ function ProposalItem({ approval }: { approval: Approval }): ReactNode {
 
 /** Newest first. With none, nothing is shown. */
 export function Proposals(): ReactNode {
-  const proposals = useAll(routes.listApprovals, { query: { tool: PROPOSE_SCHEDULE } }, { refetchInterval: 15_000 });
+  const proposals = useAll(routes.listApprovals, { query: { tool: PROPOSE_SCHEDULE } }, LIVE);
   const [shown, setShown] = useState(AT_ONCE);
   if (!proposals.data?.length) return <Problem error={proposals.error} onRetry={proposals.refetch} />;
   return (

@@ -4,14 +4,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { hasStatus } from '../api/cache.ts';
 import { useApi } from '../api/hooks.ts';
-import { POLL_MS } from '../api/lists.ts';
+import { LIVE } from '../api/lists.ts';
 import { TopBar } from '../shell/page.tsx';
 import { Empty, Loaded } from '../ui/card.tsx';
 import { t } from '../words/t.ts';
 
 /** A page about one schedule, once that is there. */
 export function WithSchedule({ id, children }: { id: string; children(schedule: Schedule): ReactNode }): ReactNode {
-  const schedule = useApi(routes.getSchedule, { params: { id } }, { refetchInterval: POLL_MS });
+  const schedule = useApi(routes.getSchedule, { params: { id } }, LIVE);
   const isGone = hasStatus(schedule.error, 404);
   if (schedule.data && !isGone) return children(schedule.data);
   return (

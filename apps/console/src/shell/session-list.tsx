@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { z } from 'zod';
 import { useAll, usePages } from '../api/hooks.ts';
-import { POLL_MS, useWorkspaces } from '../api/lists.ts';
+import { LIVE, useWorkspaces } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { PullRequestIcon } from '../chat/pull-request-state.tsx';
 import { SessionMenu, titleOf } from '../chat/session-menu.tsx';
@@ -56,13 +56,12 @@ export function SessionList(): ReactNode {
   const workspaces = useWorkspaces().data ?? [];
   const workspace = workspaces.find(({ id }) => id === workspaceId);
   const query = { archived, workspaceId: workspace?.id, order: 'active' } as const;
-  const pinned =
-    useAll(routes.listSessions, { query: { ...query, pinned: true } }, { refetchInterval: POLL_MS }).data ?? [];
+  const pinned = useAll(routes.listSessions, { query: { ...query, pinned: true } }, LIVE).data ?? [];
   // Runs would crowd out all else. They are in their schedule's history.
   const others = usePages(
     routes.listSessions,
     { query: { ...query, pinned: false, scheduled: false, limit: 50 } },
-    { refetchInterval: POLL_MS },
+    LIVE,
   );
 
   useKeys((event) => {

@@ -2,6 +2,7 @@ import { Compass } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react';
 import { Link, Redirect, Route, Switch, useLocation, useSearch } from 'wouter';
 import { z } from 'zod';
+import { useLiveLists } from '../api/live-lists.ts';
 import { NewSessionPage } from '../chat/new-session.tsx';
 import { SessionPage } from '../chat/session-page.tsx';
 import { InboxPage } from '../inbox/inbox.tsx';
@@ -33,6 +34,7 @@ export function Shell(): ReactNode {
   const [overlay, setOverlay] = useState<Overlay>();
   const isDrawerOpen = useStore(drawer);
   const lastPlace = usePersistedStore('place', LastPagePath);
+  useLiveLists();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `search` says when, but wouter has decoded it.
   useEffect(() => {

@@ -6,7 +6,8 @@ export const zh = {
   'A .zip, a .skill or a SKILL.md': '.zip、.skill 或 SKILL.md 文件',
   'A JSON file has a field': 'JSON 文件含有某字段',
   'A budget has too little left.': '有一项预算余额不足。',
-  'A call is sent only if its input and a short answer fit every budget that binds it.': '只有当约束某次调用的每项预算都够支付其输入和一段简短回答时，才会发出该调用。',
+  'A call is sent only if its input and a short answer fit every budget that binds it.':
+    '只有当约束某次调用的每项预算都够支付其输入和一段简短回答时，才会发出该调用。',
   'A call that no rule allows': '没有规则允许的调用',
   'A check failed': '有检查未通过',
   'A command exits with 0': '命令以 0 退出',

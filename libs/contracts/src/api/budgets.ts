@@ -25,7 +25,9 @@ export const Budget = z
       description: 'What the largest call of the last 24 hours needed, for its input and a short answer',
     }),
     unpricedCalls: z.int().meta({ description: 'Calls that spentUsd leaves out' }),
-    status: z.enum(['ok', 'warning', 'spent']).meta({ description: 'A warning from 80% on, or when less than twice neededUsd is left' }),
+    status: z
+      .enum(['ok', 'warning', 'spent'])
+      .meta({ description: 'A warning from 80% on, or when less than twice neededUsd is left' }),
     resetsAt: Time.nullable(),
     createdBy: Id,
     createdAt: Time,

@@ -62,7 +62,27 @@ export const Webhook = z
   .meta({ id: 'Webhook' });
 export type Webhook = z.infer<typeof Webhook>;
 
+export const ListVersions = z
+  .object({
+    sessions: z.string().meta({ description: 'The pinned and the latest sessions, and what is under way in any' }),
+    approvals: z.string().meta({ description: 'The pending approvals' }),
+    inbox: z.string().meta({ description: 'Notifications, calls of unknown outcome and proposed memories' }),
+    schedules: z.string().meta({ description: 'Schedules, with their latest runs' }),
+  })
+  .meta({ id: 'ListVersions', description: 'Each is opaque, and changes when what the caller sees of that list does' });
+export type ListVersions = z.infer<typeof ListVersions>;
+
 export const notificationRoutes = {
+  getListVersions: route({
+    method: 'GET',
+    path: '/v1/list-versions',
+    summary: "Get the versions of the caller's lists, or with `Accept: text/event-stream` get them at each change",
+    access: signedIn,
+    status: 200,
+    raw: 'events',
+    response: ListVersions,
+    streams: ListVersions,
+  }),
   listNotifications: route({
     method: 'GET',
     path: '/v1/notifications',

@@ -57,7 +57,10 @@ export async function notifyOfBudget(
   return notify(db, {
     key: [type, budgetId, periodStart, limitUsd].join(' '),
     type,
-    text: type === 'budget.warning' ? describeWarning(budget) : `${describeBudget(budget)} has stopped a turn: ${describeSpending(budget)}.`,
+    text:
+      type === 'budget.warning'
+        ? describeWarning(budget)
+        : `${describeBudget(budget)} has stopped a turn: ${describeSpending(budget)}.`,
     page: '/settings/budgets',
     data: { budgetId, workspaceId, userId, scheduleId, sessionId, period, limitUsd, spentUsd },
     people: sql`users.id in (${createdBy}, ${userId}, (select user_id from sessions where id = ${sessionId}),

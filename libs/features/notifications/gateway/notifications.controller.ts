@@ -1,4 +1,11 @@
-import { type Delivery, type Notification, notificationRoutes, type Page, type Webhook } from '@muster/contracts';
+import {
+  type Delivery,
+  type ListVersions,
+  type Notification,
+  notificationRoutes,
+  type Page,
+  type Webhook,
+} from '@muster/contracts';
 import { Db, listNotifications } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle } from '@muster/gateway-kit';
@@ -16,6 +23,11 @@ export class NotificationsController {
   @Handle(notificationRoutes.listNotifications)
   list({ user, query }: Call<typeof notificationRoutes.listNotifications>): Promise<Page<Notification>> {
     return listNotifications(this.db, user.id, query);
+  }
+
+  @Handle(notificationRoutes.getListVersions)
+  listVersions(call: Call<typeof notificationRoutes.getListVersions>): Promise<ListVersions> {
+    return this.notifications.listVersions(call);
   }
 
   @Handle(notificationRoutes.dismissNotification)

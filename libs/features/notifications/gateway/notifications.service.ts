@@ -1,9 +1,18 @@
-import { type Delivery, type notificationRoutes, type Page, Refusal, type Webhook } from '@muster/contracts';
+import {
+  type Delivery,
+  type ListVersions,
+  type notificationRoutes,
+  type Page,
+  Refusal,
+  type Webhook,
+} from '@muster/contracts';
 import { type Db, dismissNotification, type Sealer, sendTestNotification } from '@muster/db';
 import { isTooNewToDismiss } from '@muster/features/people/queries';
 import type { Call, Idempotency, Site } from '@muster/gateway-kit';
-import { notFound, requireWorkspace } from '@muster/gateway-kit';
+import { admitStream, asksForEventStream, notFound, requireWorkspace } from '@muster/gateway-kit';
+import { readListVersions } from '../queries/list-versions.ts';
 import { createWebhook, deleteWebhook, hasWebhook, listDeliveries } from '../queries/webhooks.ts';
+import type { ListStreams } from './list-streams.ts';
 
 export class NotificationsService {
   constructor(
@@ -11,7 +20,24 @@ export class NotificationsService {
     private readonly site: Site,
     private readonly sealer: Sealer,
     private readonly idempotency: Idempotency,
+    private readonly streams: ListStreams,
   ) {}
+
+  async listVersions({
+    user,
+    team,
+    token,
+    request,
+    reply,
+  }: Call<typeof notificationRoutes.getListVersions>): Promise<ListVersions> {
+    const versions = (await readListVersions(this.db, [token.id])).get(token.id);
+    if (!versions) throw new Refusal('unauthorized', 'The token has just stopped working.');
+    if (!asksForEventStream(request)) return versions;
+    admitStream(user, team, this.streams.countOf(user.id));
+    this.streams.open({ userId: user.id, tokenId: token.id }, versions, reply.hijack().raw);
+    // The stream is the answer. Nest would try to send a second.
+    return new Promise(() => {});
+  }
 
   async dismiss({ user, token, params }: Call<typeof notificationRoutes.dismissNotification>): Promise<undefined> {
     if (await isTooNewToDismiss(this.db, params.id, token.id))

@@ -29,6 +29,7 @@ import type { Call, Download, Idempotency, Streams, WorkingCopies } from '@muste
 import {
   admitStream,
   asDownload,
+  asksForEventStream,
   check,
   maskScopeOf,
   ReaderFilter,
@@ -137,7 +138,7 @@ export class SessionsService {
   }: Call<typeof sessionRoutes.listEvents>): Promise<Page<LoggedEvent> | undefined> {
     const { session } = view;
     const shown = await new ReaderFilter(this.policies, { user, view }).events();
-    if (request.method === 'GET' && request.headers.accept?.includes('text/event-stream')) {
+    if (asksForEventStream(request)) {
       // A browser that reconnects repeats its first URL, so the header wins.
       const resumeAt = check(ResumeHeader, { 'Last-Event-ID': request.headers['last-event-id'] || undefined })[
         'Last-Event-ID'

@@ -1,7 +1,6 @@
 import { announceInputs, type Bus } from '@muster/bus';
-import { tryEach } from '@muster/contracts';
+import { coalesced, tryEach } from '@muster/contracts';
 import { appendDecided, type Db, toCancel } from '@muster/db';
-import { coalesced } from '@muster/worker-kit';
 import { type DueChild, dueChildren, reportChild } from '../queries/ends.ts';
 
 /** Carries ends up from children, and cancels down to them. It reads what is due from Postgres, so any worker may do it, and twice. */

@@ -34,7 +34,7 @@ function operation(operationId: string, route: Route, hasVersion: boolean): ZodO
     ...(route.access.kind === 'public' &&
       !route.access.signed &&
       route.method !== 'GET' && { 'X-Requested-With': z.string() }),
-    ...(route.raw === 'events' && { 'Last-Event-ID': z.string().optional() }),
+    ...(route.raw === 'events' && route.query && { 'Last-Event-ID': z.string().optional() }),
   };
   const content = {
     ...(route.response && { 'application/json': { schema: route.response } }),

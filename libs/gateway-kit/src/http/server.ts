@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
+import { announceListsChanged, Bus } from '@muster/bus';
 import type { Route, ServiceName } from '@muster/contracts';
 import { LIMITS } from '@muster/contracts';
 import { NEST_OPTIONS, runApplication } from '@muster/service-kit';
@@ -82,8 +83,9 @@ async function createApplication(module: DynamicModule, trustedProxies: string):
     done(null, answer);
   });
   adapter.getInstance().addHook('onResponse', countRequest);
-  adapter.getInstance().addHook('onResponse', (request, _reply, done) => {
+  adapter.getInstance().addHook('onResponse', (request, reply, done) => {
     closeIfBodyNeverEnds(request.raw);
+    if (request.method !== 'GET' && reply.statusCode < 300) announceListsChanged(bus);
     done();
   });
   serveConsole(adapter.getInstance(), () => others.entries.map(({ frameSource }) => frameSource));
@@ -94,6 +96,7 @@ async function createApplication(module: DynamicModule, trustedProxies: string):
   const unhandled = Object.entries(routes).filter(([, route]) => !isHandled(route));
   if (unhandled.length) throw new Error(`No handler for ${unhandled.map(([name]) => name).join(', ')}.`);
   const tags: VersionTags = new VersionTags(routes);
+  const bus: Bus = app.get(Bus);
   const others: OtherOrigins = app.get(OtherOrigins);
   const problems: ProblemFilter = app.get(ProblemFilter);
   await app.useGlobalFilters(problems).init();

@@ -4,6 +4,7 @@ import { type Bus, type FeedItem, followSession, subjects } from '@muster/bus';
 import { type Db, type MaskScope, type Policies, readEvents, readStepUpTo } from '@muster/db';
 import type { Masker } from '@muster/secrets';
 import type { Logger } from '@muster/service-kit';
+import { EVENT_STREAM_HEADERS } from '../http/event-streams.ts';
 import type { EventFilter } from '../reader-filter.ts';
 import { StreamPosition } from './stream-position.ts';
 
@@ -63,12 +64,7 @@ export class EventStream {
       unfollow();
       this.closed.abort();
     });
-    this.response.writeHead(200, {
-      'content-type': 'text/event-stream; charset=utf-8',
-      'cache-control': 'no-cache, no-transform',
-      'x-content-type-options': 'nosniff',
-      'x-accel-buffering': 'no',
-    });
+    this.response.writeHead(200, EVENT_STREAM_HEADERS);
     // Node would make four writes of each chunk. The stream never ends but by breaking off, so it needs no last one.
     this.isChunked = this.response.chunkedEncoding;
     this.response.chunkedEncoding = false;

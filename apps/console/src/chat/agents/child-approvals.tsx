@@ -5,20 +5,15 @@ import { Bot } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Link } from 'wouter';
 import { useAll, useApi } from '../../api/hooks.ts';
+import { LIVE } from '../../api/lists.ts';
 import { ApprovalCard } from '../../inbox/approval-card.tsx';
 import { t } from '../../words/t.ts';
 import { useChat } from '../chat-context.ts';
 import { titleOf } from '../session-menu.tsx';
 
-const POLL_MS = 1500;
-
-/** A browser has too few connections to follow each child, so this asks instead. It has those of the whole family. */
+/** A browser has too few connections to follow each child, so this has the approvals of the whole family. */
 const usePending = (sessionId: string, enabled: boolean): Approval[] | undefined =>
-  useAll(
-    routes.listApprovals,
-    { query: { sessionId, status: 'pending' } },
-    { enabled, refetchInterval: POLL_MS, staleTime: 0 },
-  ).data;
+  useAll(routes.listApprovals, { query: { sessionId, status: 'pending' } }, { ...LIVE, enabled, staleTime: 0 }).data;
 
 /** It reads what the page has asked for. */
 export const useIsAsking = (childTurnId: string): boolean =>

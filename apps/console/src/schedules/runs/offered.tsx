@@ -2,7 +2,7 @@ import { type Run, routes, type Schedule } from '@muster/api';
 import type { ReactNode } from 'react';
 import { client } from '../../api/cache.ts';
 import { useAction, useAll } from '../../api/hooks.ts';
-import { POLL_MS } from '../../api/lists.ts';
+import { LIVE } from '../../api/lists.ts';
 import { Button } from '../../ui/button.tsx';
 import { Item, Loaded } from '../../ui/card.tsx';
 import { momentOf } from '../../words/format.ts';
@@ -49,7 +49,7 @@ function OfferedRun({ run, mayDecide }: { run: Run; mayDecide: boolean }): React
 
 /** The missed runs that are for a person to decide. */
 export function OfferedRuns({ schedule: { id, right } }: { schedule: Schedule }): ReactNode {
-  const runs = useAll(routes.listRuns, { params: { id }, query: { backlog: 'offered' } }, { refetchInterval: POLL_MS });
+  const runs = useAll(routes.listRuns, { params: { id }, query: { backlog: 'offered' } }, LIVE);
   return (
     <Loaded query={runs}>
       {(all) => (

@@ -41,7 +41,9 @@ export function BudgetItem({ budget }: { budget: Budget }): ReactNode {
   const facts = [
     t('{spent} of {limit}', { spent: dollars(spentUsd), limit: dollars(limitUsd) }),
     Number(heldUsd) > 0 && t('{usd} held', { usd: dollars(heldUsd) }),
-    status === 'warning' && budget.neededUsd && t('A recent call needed room for {usd}', { usd: dollars(budget.neededUsd) }),
+    status === 'warning' &&
+      budget.neededUsd &&
+      t('A recent call needed room for {usd}', { usd: dollars(budget.neededUsd) }),
     unpricedText(budget),
     resetsAt && t('Starts again {when}', { when: timeOf(resetsAt) }),
   ];

@@ -784,6 +784,9 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../policy
+      '@muster/prompts':
+        specifier: workspace:*
+        version: link:../prompts
       '@muster/providers':
         specifier: workspace:*
         version: link:../providers
@@ -901,9 +904,6 @@ importers:
       ws:
         specifier: ^8.18.0
         version: 8.23.4
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
@@ -963,6 +963,9 @@ importers:
       '@muster/policy':
         specifier: workspace:*
         version: link:../policy
+      '@muster/prompts':
+        specifier: workspace:*
+        version: link:../prompts
       '@muster/secrets':
         specifier: workspace:*
         version: link:../secrets
@@ -1106,6 +1109,12 @@ importers:
       '@types/picomatch':
         specifier: ^4.0.3
         version: 4.0.3
+
+  libs/prompts:
+    dependencies:
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   libs/providers:
     dependencies:

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 
 /** A package imports only from the lines above its own. */
 const LAYERS = [
-  ['contracts'],
+  ['contracts', 'prompts'],
   ['dialects'],
   ['policy', 'metering', 'models'],
   ['core', 'search'],
@@ -22,7 +22,18 @@ const LAYERS = [
   ['testkit'],
   ['gateway', 'agent-worker', 'tool-runner', 'scheduler', 'ledger', 'cli', 'console'],
 ];
-const PURE_PACKAGES = ['contracts', 'dialects', 'policy', 'metering', 'models', 'core', 'search', 'api', 'transcript'];
+const PURE_PACKAGES = [
+  'contracts',
+  'dialects',
+  'policy',
+  'metering',
+  'models',
+  'core',
+  'search',
+  'prompts',
+  'api',
+  'transcript',
+];
 const PURE_LIBRARIES = [
   'zod',
   'ipaddr.js',

@@ -2,6 +2,7 @@ import { routes } from '@muster/api';
 import { AutomationsModule } from '@muster/features/automations/gateway';
 import { BillingModule } from '@muster/features/billing/gateway';
 import { ChatCompletionsModule } from '@muster/features/chat-completions/gateway';
+import { ContextModule } from '@muster/features/context/gateway';
 import { EnvironmentsModule } from '@muster/features/environments/gateway';
 import { ExtensionsModule } from '@muster/features/extensions/gateway';
 import { KnowledgeModule } from '@muster/features/knowledge/gateway';
@@ -38,6 +39,7 @@ import { Module } from '@nestjs/common';
     NotificationsModule,
     PullRequestsModule,
     // Any of these can be left out, along with its routes in libs/api.
+    ContextModule,
     EnvironmentsModule,
     ExtensionsModule,
     SubagentsModule,

@@ -66,6 +66,7 @@ export * from './runner-messages.ts';
 export * from './runs.ts';
 export * from './sandbox-paths.ts';
 export * from './skills.ts';
+export * from './slash-command.ts';
 export * from './tool-aliases.ts';
 export * from './tool-arguments.ts';
 export * from './tool-spec.ts';

@@ -47,6 +47,8 @@ interface Decisions {
   resume?(state: TurnState, parked: readonly StepCall[], now: string): Move;
   /** Another way to go on after a model has failed for good. */
   recover?(state: TurnState, error: TurnError): EventDraft | undefined;
+  /** Set while the turn only has the feature work on its history, so that no step is prepared. It gives the person's words about that work. */
+  maintenance?(turn: ActiveTurn): { text: string } | undefined;
   /** Whether a note must stay when the history is shortened. */
   isPinned?(state: SessionState, message: UserMessage): boolean;
   /** Whether one of Muster's own calls is what a person wrote, word for word. */

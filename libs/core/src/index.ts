@@ -10,7 +10,6 @@ export { policyOf } from './gate/call-policy.ts';
 export { byNameAlone, type Examiner, examine, judgedUnder, withheldFor } from './gate/examine.ts';
 export { readCall } from './gate/read-call.ts';
 export { giveUp } from './give-up.ts';
-export { oncePerMove } from './hooks.ts';
 export type { Origins } from './messages.ts';
 export {
   type HeldAttachment,
@@ -41,6 +40,7 @@ export type {
   TurnCall,
   World,
 } from './ports.ts';
+export { recentConversation } from './recent-conversation.ts';
 export { LeaseLostError, SessionLog } from './session-log.ts';
 export { sessionSlice, turnSlice } from './slice.ts';
 export {
@@ -59,6 +59,7 @@ export {
 export { planAttempt } from './steps/attempt.ts';
 export { chargeOf, fund } from './steps/billing.ts';
 export { FALLS_BACK } from './steps/fallback.ts';
+export { briefingOf, isFirstStep, maintenanceOf } from './steps/first-step.ts';
 export { withFailure } from './steps/retry.ts';
 export { replacedIn } from './steps/rewrite.ts';
 export { systemPrompt } from './steps/system-prompt.ts';

@@ -10,6 +10,8 @@ export type HeldAttachment = SentAttachment & { withdrawn?: Withdrawal | 'trimme
 /** Where a user message came from, by kind. A feature adds its own kinds. Muster's passing notes have no origin. */
 export interface Origins {
   person: { turnId: string };
+  /** It stands for earlier messages. */
+  summary: object;
 }
 
 type Origin = { [Kind in keyof Origins]: { kind: Kind } & Origins[Kind] }[keyof Origins];

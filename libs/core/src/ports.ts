@@ -1,4 +1,5 @@
 import type {
+  Briefing,
   ChangeSummary,
   Finish,
   LiveEvent,
@@ -170,6 +171,8 @@ export interface Runners {
   preview(call: PlacedCall, signal: AbortSignal): Promise<string>;
   /** Run or attach. An abort cancels the call, and its result is still awaited. 'lost' means that the runner died. */
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
+  /** What the working copy has to tell the model. Without `withheld`, no skills are looked for. */
+  brief(withheld: (() => Promise<Withheld>) | undefined, signal: AbortSignal): Promise<Briefing | Problem>;
   /** What the turn has changed. If no runner can say, the summary says that. */
   closeTurn(turnId: string): Promise<ChangeSummary>;
 }

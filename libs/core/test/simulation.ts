@@ -199,6 +199,7 @@ export class Simulation {
         inspect: async () => ({ runner: await locate(), targets: [] }),
         run,
         placeholderProblem: async () => undefined,
+        brief: async () => ({ instructions: [], skills: [] }),
         closeTurn: async () => ({ fileCount: 0 }),
       },
       settings: this.settings,

@@ -20,6 +20,7 @@ import { DatabaseModule, SealerModule, waitForDatabase } from '@muster/service-k
 import type { DynamicModule } from '@nestjs/common';
 import { Global, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
+import { CommandSources } from './command-sources.ts';
 import { HealthController } from './health/health.controller.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { OtherOrigins } from './http/other-origins.ts';
@@ -71,6 +72,7 @@ const shared = [
   provide(RunnerStreams, [Bus, WorkingCopies]),
   provide(RightsWatch, [Db, Bus]),
   provide(Sockets, [RightsWatch]),
+  CommandSources,
   ErrorFormats,
   OtherOrigins,
   ScheduleAccess,

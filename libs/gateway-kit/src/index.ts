@@ -1,3 +1,4 @@
+export { type CommandScope, type CommandSource, CommandSources } from './command-sources.ts';
 export { GatewayKitModule } from './gateway-kit.module.ts';
 export { authorise, notFound, requireWorkspace } from './http/access.ts';
 export type { Call } from './http/call.ts';

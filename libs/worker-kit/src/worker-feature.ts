@@ -1,5 +1,5 @@
-import type { LoggedEvent, ToolSpec } from '@muster/contracts';
-import type { ActiveTurn, Feature } from '@muster/core';
+import type { LoggedEvent, RoleTerms, ToolSpec } from '@muster/contracts';
+import type { ActiveTurn, Feature, TurnContext } from '@muster/core';
 import type { Claim } from '@muster/db';
 import type { ModelClient } from './models/model-client.ts';
 import type { RunnerHooks, SessionRunners } from './runners/session-runners.ts';
@@ -19,6 +19,8 @@ export interface SessionFeature extends Feature, RunnerHooks {
   logLineFor?(event: LoggedEvent): Line | undefined;
   /** Whether finding the turn's tools would start a program in its working copy. */
   toolsNeedFiles?(turn: ActiveTurn): Promise<boolean>;
+  /** A role for a subagent that is not one of the team's. It refuses by throwing. */
+  findRole?(context: TurnContext, name: string, cancel: AbortSignal): Promise<RoleTerms | undefined>;
 }
 
 /** A session, for as long as this worker has it. */

@@ -6,7 +6,7 @@ import { instructionsFeature } from './instructions.ts';
 import type { ContextPorts } from './ports.ts';
 import { projectRolesFeature } from './project-roles.ts';
 import { interceptSummaryCall, reduceCompaction, reduceCompactTurn } from './reduce.ts';
-import { compaction, sessionContext } from './state.ts';
+import { compaction, manualCompactionFocus, sessionContext } from './state.ts';
 import { surroundingsFeature } from './surroundings.ts';
 
 /** Keeps each request within the model's window, and shows the model its attachments and the project's instructions. */
@@ -16,6 +16,11 @@ export function contextFeatures(ports: ContextPorts): Feature[] {
     reduceTurn: reduceCompaction,
     reduce: (state, event, before) => reduceAttachments(reduceCompactTurn(state, event, before), event, before),
     recover: withdrawMedia,
+
+    maintenance(turn) {
+      const focus = manualCompactionFocus(turn);
+      return focus === undefined ? undefined : { text: focus };
+    },
 
     async request(context, { model, request: asked, started }) {
       const { world, state, turn } = context;
@@ -38,5 +43,5 @@ export function contextFeatures(ports: ContextPorts): Feature[] {
       return Object.values(savings).some(Boolean) ? { context: savings } : {};
     },
   };
-  return [window, surroundingsFeature(ports.brief), projectRolesFeature(ports.brief), instructionsFeature(ports.brief)];
+  return [window, surroundingsFeature, projectRolesFeature, instructionsFeature];
 }

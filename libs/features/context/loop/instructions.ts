@@ -1,9 +1,7 @@
-import type { Briefing, DraftOf, Instructions, Withheld } from '@muster/contracts';
-import type { Feature, Problem, TurnContext, TurnState, UserMessage } from '@muster/core';
-import { changeTurn, note, oncePerMove, policyOf, sessionSlice, turnFailed, turnSlice } from '@muster/core';
-import { admitted } from './admit-instructions.ts';
-import type { Brief } from './ports.ts';
-import { manualCompactionFocus } from './state.ts';
+import type { DraftOf, Instructions } from '@muster/contracts';
+import type { Feature, TurnContext, TurnState, UserMessage } from '@muster/core';
+import { briefingOf, changeTurn, note, policyOf, sessionSlice, turnFailed, turnSlice } from '@muster/core';
+import { admitted } from '../rules/admit-instructions.ts';
 
 // The project's instruction files, such as AGENTS.md.
 
@@ -136,19 +134,7 @@ function afterCompaction(state: TurnState): TurnState {
 const judged = async (context: TurnContext, found: readonly Instructions[]): Promise<Instructions[]> =>
   found.length ? admitted(found, await policyOf(context)) : [];
 
-/** What the workspace's files say, if this is the turn's first step. The first hook to ask decides whether skills are looked for. */
-export const briefingOf = oncePerMove(
-  async (
-    { source, turn, cancel },
-    brief: Brief,
-    withheld?: () => Promise<Withheld>,
-  ): Promise<Briefing | Problem | undefined> =>
-    source.isAutonomous || turn.steps > 0 || manualCompactionFocus(turn) !== undefined
-      ? undefined
-      : brief(withheld, cancel),
-);
-
-export const instructionsFeature = (brief: Brief): Feature => ({
+export const instructionsFeature: Feature = {
   reduceTurn(state, event) {
     if (event.type === 'instructions.followed') return afterFollowed(state, event);
     if (event.type === 'instructions.skipped') return held.set(state, { told: [...held.of(state).told, keyOf(event)] });
@@ -162,7 +148,7 @@ export const instructionsFeature = (brief: Brief): Feature => ({
 
   async beforeModel(context) {
     const { state, turn } = context;
-    const briefing = await briefingOf(context, brief);
+    const briefing = await briefingOf(context);
     if (!briefing) return undefined;
     if ('problem' in briefing)
       return {
@@ -188,4 +174,4 @@ export const instructionsFeature = (brief: Brief): Feature => ({
     const paths = followed.of(turn).files.flatMap(({ path, isOnRequest }) => (isOnRequest ? [] : path));
     return paths.length ? { instructions: [...new Set(paths)] } : {};
   },
-});
+};

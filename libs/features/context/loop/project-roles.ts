@@ -1,8 +1,7 @@
 import type { PromptFile } from '@muster/contracts';
-import { type Feature, note, policyOf, sessionSlice, toolsOfTurn, withNotesFirst } from '@muster/core';
-import { admitted } from './admit-instructions.ts';
-import { briefingOf, toSkip } from './instructions.ts';
-import type { Brief } from './ports.ts';
+import { briefingOf, type Feature, note, policyOf, sessionSlice, toolsOfTurn, withNotesFirst } from '@muster/core';
+import { admitted } from '../rules/admit-instructions.ts';
+import { toSkip } from './instructions.ts';
 
 const SPAWN_TOOL = 'spawn_agent';
 const DESCRIPTIONS_CHARS = 8000;
@@ -24,7 +23,7 @@ function listOf(roles: readonly PromptFile[]): string {
 }
 
 /** Lists them before a turn's first step, unless the history says the same already. */
-export const projectRolesFeature = (brief: Brief): Feature => ({
+export const projectRolesFeature: Feature = {
   reduceTurn(state, event) {
     if (event.type !== 'roles.listed') return state;
     const { names, text } = event;
@@ -36,7 +35,7 @@ export const projectRolesFeature = (brief: Brief): Feature => ({
 
   async beforeModel(context) {
     const { state, turn } = context;
-    const briefing = await briefingOf(context, brief);
+    const briefing = await briefingOf(context);
     if (!briefing || 'problem' in briefing || !toolsOfTurn(context).some(({ name }) => name === SPAWN_TOOL))
       return undefined;
     const found = briefing.roles?.length ? admitted(briefing.roles, await policyOf(context)) : [];
@@ -49,4 +48,4 @@ export const projectRolesFeature = (brief: Brief): Feature => ({
       events: [{ type: 'roles.listed', turnId: turn.id, names: usable.map(({ name }) => name), text }, ...skipped],
     };
   },
-});
+};

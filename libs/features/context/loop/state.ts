@@ -5,7 +5,6 @@ import { sessionSlice, turnSlice } from '@muster/core';
 
 declare module '@muster/core' {
   interface Origins {
-    summary: object;
     surroundings: object;
     roles: object;
     dropped: { exchanges: number };

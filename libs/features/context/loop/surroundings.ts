@@ -1,7 +1,5 @@
 import { allowedHostsOf, type GitState, type Surroundings, type WorkspaceSettings } from '@muster/contracts';
-import { type Feature, note, sessionSlice, toolsOfTurn, withNotesFirst } from '@muster/core';
-import { briefingOf } from './instructions.ts';
-import type { Brief } from './ports.ts';
+import { briefingOf, type Feature, note, sessionSlice, toolsOfTurn, withNotesFirst } from '@muster/core';
 
 const LIST_CHARS = 140;
 
@@ -35,7 +33,7 @@ export function describeSurroundings(now: Date, settings: WorkspaceSettings, fou
 }
 
 /** Tells the model where it is before a turn's first step, unless the history says the same already. */
-export const surroundingsFeature = (brief: Brief): Feature => ({
+export const surroundingsFeature: Feature = {
   reduceTurn(state, event) {
     if (event.type !== 'surroundings.described') return state;
     const told = withNotesFirst(state, [{ ...note(event.text), from: { kind: 'surroundings' }, isReference: true }]);
@@ -46,10 +44,10 @@ export const surroundingsFeature = (brief: Brief): Feature => ({
 
   async beforeModel(context) {
     const { world, state, turn } = context;
-    const briefing = await briefingOf(context, brief);
+    const briefing = await briefingOf(context);
     if (!briefing || 'problem' in briefing || !toolsOfTurn(context).length) return undefined;
     const text = describeSurroundings(world.clock.now(), world.settings, briefing.surroundings);
     if (text === described.of(state).text) return undefined;
     return { events: [{ type: 'surroundings.described', turnId: turn.id, text }] };
   },
-});
+};

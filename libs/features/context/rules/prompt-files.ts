@@ -1,10 +1,8 @@
 import { AGENTS_FOLDER, COMMANDS_FOLDER, Instructions, PlacedCopy, PromptFile, RoleName, rpc } from '@muster/contracts';
+import { commandKey, shortLine, withOptionalFrontMatter } from '@muster/prompts';
 import { z } from 'zod';
-import { oneLine, withOptionalFrontMatter } from './front-matter.ts';
 
 // A prompt file is the file of a slash command or of a role.
-
-const LINE_CHARS = 300;
 
 const PromptKind = z.enum(['command', 'role']);
 export type PromptKind = z.infer<typeof PromptKind>;
@@ -24,11 +22,6 @@ export const readPromptFilesRpc = rpc(
   z.object({ copy: PlacedCopy, kind: PromptKind, name: z.string().optional() }),
   PromptFiles.nullable(),
 );
-
-export const shortLine = (text: string | null | undefined): string => oneLine(text).slice(0, LINE_CHARS).toWellFormed();
-
-/** Letter case does not tell two names apart, and neither does the way in which a file system spells an accent. */
-export const commandKey = (name: string): string => name.normalize().toLowerCase();
 
 /** `git/tag it.md` is `git:tag-it`. */
 export const nameByPath = (kind: PromptKind, path: string): string =>

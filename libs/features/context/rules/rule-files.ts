@@ -1,6 +1,6 @@
 import { Glob } from '@muster/contracts';
 import { isUnder } from '@muster/policy';
-import { oneLine, withOptionalFrontMatter } from './front-matter.ts';
+import { oneLine, withOptionalFrontMatter } from '@muster/prompts';
 
 const MAX_GLOBS = 50;
 const DESCRIPTION_CHARS = 500;

@@ -1,8 +1,16 @@
 import type { SetupWay, ToolSpec } from '@muster/contracts';
 import { OPEN_PULL_REQUEST, SET_UP } from '@muster/contracts';
 import type { ActiveTurn, Feature, StepCall, TurnContext, UserMessage } from '@muster/core';
-import { findCall, note, policyOf, specOf, turnSlice, withFeatureTools, withNotesFirst } from '@muster/core';
-import { manualCompactionFocus } from '@muster/features/context/loop';
+import {
+  findCall,
+  isFirstStep,
+  note,
+  policyOf,
+  specOf,
+  turnSlice,
+  withFeatureTools,
+  withNotesFirst,
+} from '@muster/core';
 
 const SHOWN_CHARS = 2000;
 
@@ -37,10 +45,8 @@ async function isDueBefore(context: TurnContext, calls: readonly StepCall[]): Pr
 }
 
 /** An outside agent uses the files without calls, and so does a server that is started to list its tools. */
-const isDueAtOnce = async ({ source, turn }: TurnContext, ports: SetupPorts): Promise<boolean> =>
-  !turn.steps &&
-  manualCompactionFocus(turn) === undefined &&
-  (source.isAutonomous || (await ports.toolsNeedFiles(turn)));
+const isDueAtOnce = async (context: TurnContext, ports: SetupPorts): Promise<boolean> =>
+  isFirstStep(context) && (context.source.isAutonomous || (await ports.toolsNeedFiles(context.turn)));
 
 const failureNote = (output: string): UserMessage =>
   note(

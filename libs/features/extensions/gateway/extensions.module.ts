@@ -1,8 +1,7 @@
 import { Envelopes, TransitBlobs } from '@muster/bus';
 import { Db, Policies, Sealer } from '@muster/db';
 import { PermissionsModule, ToolSources } from '@muster/features/permissions/gateway';
-import { CommandSources, SlashCommandsModule } from '@muster/features/slash-commands/gateway';
-import { Idempotency, PolicyChanges, ScheduleAccess, Site, WorkingCopies } from '@muster/gateway-kit';
+import { CommandSources, Idempotency, PolicyChanges, ScheduleAccess, Site, WorkingCopies } from '@muster/gateway-kit';
 import { AddressGuard, provide, register } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 import { promptCommands } from './prompt-commands.ts';
@@ -18,7 +17,7 @@ import { SkillsService } from './skills.service.ts';
 import { ExtensionTools } from './tool-source.ts';
 
 @Module({
-  imports: [PermissionsModule, SlashCommandsModule],
+  imports: [PermissionsModule],
   controllers: [ServersController, McpSignInsController, SkillCheckController, SkillsController],
   providers: [
     provide(ServersService, [Db, Sealer, Envelopes, PolicyChanges]),

@@ -1,7 +1,6 @@
 import { type FoundSkill, SKILL_TOOL } from '@muster/contracts';
-import { commandKey, shortLine } from '@muster/features/context/rules';
-import type { CommandScope, CommandSource } from '@muster/features/slash-commands/gateway';
-import { withArguments } from '@muster/features/slash-commands/rules';
+import type { CommandScope, CommandSource } from '@muster/gateway-kit';
+import { commandKey, shortLine, withArguments } from '@muster/prompts';
 import { byPrecedence } from '../rules/standing.ts';
 import type { SkillCheckService } from './skill-check.service.ts';
 

@@ -1,8 +1,16 @@
 import type { TurnError } from '@muster/contracts';
 import { GROUP_MARK, groupOf, SKILL_TOOL } from '@muster/contracts';
 import type { Executor, Feature, TurnContext } from '@muster/core';
-import { note, policyOf, specOf, startInWorker, startOnRunner, turnFailed, withNotesFirst } from '@muster/core';
-import { briefingOf } from '@muster/features/context/loop';
+import {
+  briefingOf,
+  note,
+  policyOf,
+  specOf,
+  startInWorker,
+  startOnRunner,
+  turnFailed,
+  withNotesFirst,
+} from '@muster/core';
 import { indexFor, listed } from './listing.ts';
 import type { Equipment, ExtensionPorts } from './ports.ts';
 import { extendedTools, withServersOrStandIns } from './toolset.ts';
@@ -37,8 +45,6 @@ const executorsFor = (ports: ExtensionPorts): Executor[] => [
 
 /** MCP servers, skills and plugins' tools. */
 export function extensionsFeature(ports: ExtensionPorts): Feature {
-  const equipmentOf = (context: TurnContext): Promise<Equipment> =>
-    ports.equip(context.turn, () => policyOf(context), context.cancel);
   return {
     executors: executorsFor(ports),
 
@@ -51,17 +57,17 @@ export function extensionsFeature(ports: ExtensionPorts): Feature {
 
     isPinned: (state, { from, text }) => from?.kind === 'index' && text === listed.of(state).text,
 
-    tools: async (context) => extendedTools(context.tools, await equipmentOf(context), ports.pluginTools),
+    tools: async (context) => extendedTools(context.tools, await ports.equip(context), ports.pluginTools),
 
     offer: (_, tools) => withServersOrStandIns(tools),
 
     async beforeModel(context) {
       if (context.source.isAutonomous || context.turn.steps) return undefined;
-      const equipment = await equipmentOf(context);
+      const equipment = await ports.equip(context);
       const missing = missingToolOf(context, equipment);
       if (missing) return { instead: true, events: [turnFailed(context.turn.id, missing)] };
       const withheld = equipment.skills ? async () => withheldFromSkills(await policyOf(context)) : undefined;
-      const found = await briefingOf(context, ports.brief, withheld);
+      const found = await briefingOf(context, withheld);
       return found && 'skills' in found ? { events: indexFor(context.state, equipment, found.skills) } : undefined;
     },
   };

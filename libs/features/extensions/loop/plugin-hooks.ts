@@ -1,7 +1,6 @@
 import type { EventDraft } from '@muster/contracts';
 import type { Feature, Message, TurnContext, TurnState } from '@muster/core';
-import { changeTurn, isAnswered, systemPrompt, toolsOfTurn, turnFailed, turnSlice } from '@muster/core';
-import { manualCompactionFocus } from '@muster/features/context/loop';
+import { changeTurn, isAnswered, maintenanceOf, systemPrompt, toolsOfTurn, turnFailed, turnSlice } from '@muster/core';
 import type { Hook } from './run-hooks.ts';
 import { runHooks } from './run-hooks.ts';
 
@@ -35,7 +34,7 @@ const wholeText = (message: Message): string => [message.text, ...partsIn(messag
 /** Once a step, however often its request is sent. What a failed hook would have hidden is not known, so nothing is sent. */
 async function beforeModel(context: TurnContext, hooks: readonly Hook[]): Promise<EventDraft[]> {
   const { world, source, state, turn } = context;
-  const focus = manualCompactionFocus(turn);
+  const maintenance = maintenanceOf(context);
   const fromPerson = (text: string | undefined) => (text ? [{ role: 'user', text } as const] : []);
   const tools = source.isAutonomous ? [] : toolsOfTurn(context).map(({ name }) => name);
   const said = await runHooks(hooks, 'before_model', turn, {
@@ -44,7 +43,7 @@ async function beforeModel(context: TurnContext, hooks: readonly Hook[]): Promis
     messages: [
       ...fromPerson(turn.terms.system),
       ...[...state.history, ...turn.inputs].map((message) => ({ role: message.role, text: wholeText(message) })),
-      ...fromPerson(focus),
+      ...fromPerson(maintenance?.text),
     ],
   });
   const { failures, rewrite } = said;
@@ -54,7 +53,7 @@ async function beforeModel(context: TurnContext, hooks: readonly Hook[]): Promis
     return [{ ...ran, failures }, turnFailed(turn.id, { code: 'hook_failed', detail })];
   }
   return [
-    ...(focus === undefined ? said.context : []),
+    ...(maintenance ? [] : said.context),
     { ...ran, ...(JSON.stringify(rewrite) !== JSON.stringify(turn.rewrite) && { rewrite }) },
   ];
 }

@@ -1,7 +1,5 @@
 import type { FoundSkill, McpListing, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
-import type { ActiveTurn, StartedCall } from '@muster/core';
-import type { Brief } from '@muster/features/context/loop';
-import type { Policy } from '@muster/policy';
+import type { ActiveTurn, StartedCall, TurnContext } from '@muster/core';
 
 /** What a turn has, beside the built-in tools. */
 export interface Equipment {
@@ -14,8 +12,7 @@ export interface Equipment {
 export interface ExtensionPorts {
   pluginTools: readonly ToolSpec[];
   /** Before a turn's first step it may wait for servers, unless aborted. */
-  equip(turn: ActiveTurn, policy: () => Promise<Policy>, signal: AbortSignal): Promise<Equipment>;
-  brief: Brief;
+  equip(context: TurnContext): Promise<Equipment>;
   /** Run or attach, for a skill or a server's tool. */
   runOnRunner(turn: ActiveTurn, call: StartedCall, signal: AbortSignal): Promise<Outcome | 'lost'>;
   runPluginTool(turn: ActiveTurn, call: StartedCall, signal: AbortSignal): Promise<ToolResult>;

@@ -1,6 +1,5 @@
 import type { McpPrompt } from '@muster/contracts';
-import { commandKey } from '@muster/features/context/rules';
-import { wordsIn } from '@muster/features/slash-commands/rules';
+import { commandKey, wordsIn } from '@muster/prompts';
 
 /** A prompt's name as it is typed. */
 export const typedName = ({ name }: McpPrompt): string => name.replace(/[\s/]+/g, '-');

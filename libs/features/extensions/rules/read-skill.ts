@@ -1,5 +1,5 @@
 import { SKILL_LIMITS, type SkillHead } from '@muster/contracts';
-import { oneLine, readFrontMatter } from '@muster/features/context/rules';
+import { oneLine, readFrontMatter } from '@muster/prompts';
 
 const USUAL_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 /** Other agents act on these. */

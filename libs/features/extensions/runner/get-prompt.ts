@@ -1,7 +1,6 @@
 import { LIMITS, MCP_LIMITS } from '@muster/contracts';
-import { commandKey } from '@muster/features/context/rules';
-import { withArguments } from '@muster/features/slash-commands/rules';
 import { type Connection, textOfPrompt } from '@muster/mcp';
+import { commandKey, withArguments } from '@muster/prompts';
 import { argumentsFor, hintOf, typedName } from '../rules/prompts.ts';
 import type { PromptAnswer, PromptWanted } from '../rules/runner-rpc.ts';
 

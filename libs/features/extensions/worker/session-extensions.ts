@@ -1,10 +1,8 @@
 import type { FoundSkill, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
 import { messageOf, SKILL_TOOL } from '@muster/contracts';
 import type { ActiveTurn, StartedCall } from '@muster/core';
+import { isFirstStep, policyOf, type TurnContext } from '@muster/core';
 import { isOwnAndPrivate } from '@muster/db';
-import type { Brief } from '@muster/features/context/loop';
-import { manualCompactionFocus } from '@muster/features/context/loop';
-import type { Policy } from '@muster/policy';
 import type { ClaimedSession } from '@muster/worker-kit';
 import { withDbRetry } from '@muster/worker-kit';
 import type { Owner } from '../contract/owners.ts';
@@ -36,15 +34,14 @@ export class SessionExtensions implements ExtensionPorts {
     this.servers = new SessionServers({ db: services.db, sealer: services.sealer, servers }, runners, claim, halt);
   }
 
-  readonly brief: Brief = (withheld, signal) => this.session.runners.brief(withheld, signal);
-
-  async equip(turn: ActiveTurn, policy: () => Promise<Policy>, cancel: AbortSignal): Promise<Equipment> {
+  async equip(context: TurnContext): Promise<Equipment> {
+    const { turn, cancel } = context;
     if (this.known?.turnId === turn.id) return this.known.equipment;
     const { services, claim, runners, halt } = this.session;
     const { hasServers, hasSkills, skillsAreOn } = await this.inUse();
     const owner = hasServers || hasSkills ? await this.ownerFor(turn) : undefined;
-    if (owner && hasServers && !turn.steps && manualCompactionFocus(turn) === undefined)
-      await this.servers.bringUpToDate(owner, turn, await policy(), cancel);
+    if (owner && hasServers && isFirstStep(context))
+      await this.servers.bringUpToDate(owner, turn, await policyOf(context), cancel);
     const servers = owner && hasServers ? await this.servers.listed(owner, turn) : [];
 
     const areSkillsOn = skillsAreOn && claim.copy.settings.skills;

@@ -81,7 +81,6 @@ function featuresFor(session, { point, runners }) {
     });
   const stored = storeTool(STORED, () => point().then(() => toolOutput('ok', 'stored')));
   const claimed = { services: {}, claim: {}, runners: { masker: async () => ({ maskAll: (value) => value }) } };
-  const brief = async () => ({ instructions: [], skills: [] });
   return [
     setupFeature({
       setupDue: async () => (session.of('setup.started').length ? undefined : 'fresh'),
@@ -101,7 +100,6 @@ function featuresFor(session, { point, runners }) {
     extensionsFeature({
       pluginTools: [PLUGIN],
       equip: async () => ({ areSkillsOn: true, skills: null, servers: [] }),
-      brief,
       runOnRunner: (_, call) => runners.run(call),
       async runPluginTool(_, { id }) {
         await point();
@@ -111,7 +109,7 @@ function featuresFor(session, { point, runners }) {
       },
     }),
     programsFeature({ advance: ({ position }) => point().then(() => ({ output: programAt(position) })), free() {} }),
-    ...contextFeatures({ brief }),
+    ...contextFeatures({}),
     checksFeature,
   ];
 }

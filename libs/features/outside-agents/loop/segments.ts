@@ -1,8 +1,7 @@
 import type { DraftOf, EventDraft, PromptEnd, PromptStart, Segment, ToolCall, TurnError } from '@muster/contracts';
 import { chosenModelIn, OUTSIDE_PERMISSION } from '@muster/contracts';
 import type { Message, Plan, SessionState, TurnContext } from '@muster/core';
-import { policyOf, replacedIn, toolFinished, turnFailed, withheldFor } from '@muster/core';
-import { backgroundOf } from '@muster/features/context/loop';
+import { policyOf, recentConversation, replacedIn, toolFinished, turnFailed, withheldFor } from '@muster/core';
 import { minusUsd } from '@muster/metering';
 import type { OutsideAgentPorts } from './ports.ts';
 import type { OpenPrompt } from './state.ts';
@@ -44,7 +43,7 @@ async function startOf(
     session: conversation.of(state).session,
     model: chosenModelIn(turn.model),
     defaultModel: conversation.of(state).defaultModel,
-    background: backgroundOf(
+    background: recentConversation(
       answered(state.history).map((message) => ({ ...message, text: replacedIn(message.text, turn.rewrite) })),
     ),
     withheld: withheldFor({ name: OUTSIDE_PERMISSION }, { tier: 'exec', targets: [] }, policy),

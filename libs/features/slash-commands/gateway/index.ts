@@ -1,2 +1,1 @@
 export { SlashCommandsModule } from './slash-commands.module.ts';
-export { type CommandScope, type CommandSource, CommandSources } from './sources.ts';

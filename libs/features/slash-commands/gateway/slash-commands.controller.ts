@@ -1,7 +1,7 @@
-import type { Page } from '@muster/contracts';
+import type { Page, SlashCommand } from '@muster/contracts';
 import { type Call, Handle } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { type SlashCommand, slashCommandRoutes } from '../contract/index.ts';
+import { slashCommandRoutes } from '../contract/index.ts';
 import { SlashCommandsService } from './slash-commands.service.ts';
 
 @Controller()

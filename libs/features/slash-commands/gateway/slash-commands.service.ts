@@ -1,13 +1,12 @@
-import { NO_INTENT, type Page, type User, type Workspace } from '@muster/contracts';
+import { NO_INTENT, type Page, SlashCommand, type User, type Workspace } from '@muster/contracts';
 import type { Db, Policies, SessionView } from '@muster/db';
-import { commandKey } from '@muster/features/context/rules';
 import { requireScope } from '@muster/features/permissions/gateway';
+import type { CommandSource, CommandSources } from '@muster/gateway-kit';
 import { type Call, maskScopeOf, requireWorkspace, type ScheduleAccess } from '@muster/gateway-kit';
 import { type Policy, policyFor } from '@muster/policy';
-import { SlashCommand, type slashCommandRoutes } from '../contract/index.ts';
+import { commandKey, typedCommand } from '@muster/prompts';
+import type { slashCommandRoutes } from '../contract/index.ts';
 import { BUILT_IN_COMMANDS, isReserved } from '../rules/built-in.ts';
-import { typedCommand } from '../rules/typed.ts';
-import type { CommandSource, CommandSources } from './sources.ts';
 
 export class SlashCommandsService {
   constructor(
@@ -24,7 +23,7 @@ export class SlashCommandsService {
   }: Call<typeof slashCommandRoutes.listSlashCommands>): Promise<Page<SlashCommand>> {
     const workspaceId = workspace.id;
     const { view } = await requireScope(this.db, this.schedules, user, { ...query, workspaceId }, 'read');
-    const scope = { user, workspace, view, policy: await this.policyOf(user, workspace, view) };
+    const scope = { user, workspace, view, policy: await this.policyOf(user, workspace, view), isReserved };
     const found = (await Promise.all(this.inOrder.map((source) => source.list(scope)))).flat();
     const own = view?.session.agent ? [] : BUILT_IN_COMMANDS;
     const byName = Map.groupBy([...own, ...found.filter(({ name }) => !isReserved(name))], ({ name }) =>
@@ -42,7 +41,7 @@ export class SlashCommandsService {
     const typed = typedCommand(text);
     if (!typed || isReserved(typed.name)) return undefined;
     const workspace = await requireWorkspace(this.db, user, view.session.workspaceId, 'read');
-    const scope = { user, workspace, view, policy: await this.policyOf(user, workspace, view) };
+    const scope = { user, workspace, view, policy: await this.policyOf(user, workspace, view), isReserved };
     for (const source of this.inOrder) {
       const expanded = await source.expand(scope, typed);
       if (expanded === undefined) continue;

@@ -1,5 +1,5 @@
-import { commandKey } from '@muster/features/context/rules';
-import type { SlashCommand } from '../contract/index.ts';
+import type { SlashCommand } from '@muster/contracts';
+import { commandKey } from '@muster/prompts';
 
 const builtIn = (name: string, argumentHint: string, description: string): SlashCommand => ({
   name,

@@ -17,11 +17,11 @@ import {
   append,
   changeTurn,
   isFromPerson,
+  recentConversation,
   toolFinished,
   withApproval,
   withInputsTaken,
 } from '@muster/core';
-import { backgroundOf } from '@muster/features/context/loop';
 import { runExperiment } from '../rules/experiment.ts';
 import type { Asked, FlowEnd, Goal, Steps } from '../rules/flow.ts';
 import { runPipeline } from '../rules/pipeline.ts';
@@ -48,7 +48,7 @@ export function afterFlowStarted(state: TurnState): TurnState {
   const own = inputs.filter(isFromPerson);
   const task = terms.flow && {
     flow: terms.flow,
-    goal: { text: own.flatMap(({ text }) => text || []).join('\n\n'), background: backgroundOf(state.history) },
+    goal: { text: own.flatMap(({ text }) => text || []).join('\n\n'), background: recentConversation(state.history) },
     attachments: own.flatMap(({ attachments = [] }) => attachments),
   };
   return delegation.set(withInputsTaken(state), { task });

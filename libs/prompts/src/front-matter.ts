@@ -1,6 +1,7 @@
 import { isMap, isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
 
 const MAX_CHARS = 16_000;
+const LINE_CHARS = 300;
 const OPENING = /^-{3,}[ \t]*(?:ya?ml[ \t]*)?\n/;
 const CLOSING = /^(?:-{3,}|\.{3})[ \t]*$/m;
 /** A field at the start of a line. Chinese keyboards give a wide colon. */
@@ -23,6 +24,8 @@ export const oneLine = (text: string | null | undefined): string =>
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
     .replace(/^“([^“”]*)”$/, '$1');
+
+export const shortLine = (text: string | null | undefined): string => oneLine(text).slice(0, LINE_CHARS).toWellFormed();
 
 /** Where YAML takes a value without a fault, but not as its author is likely to have meant it. */
 function misreading(key: string, { type, tag, anchor, range }: Scalar.Parsed, source: string): string | undefined {

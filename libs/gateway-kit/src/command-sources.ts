@@ -1,9 +1,8 @@
-import type { User, Workspace } from '@muster/contracts';
+import type { SlashCommand, User, Workspace } from '@muster/contracts';
 import type { SessionView } from '@muster/db';
 import type { Policy } from '@muster/policy';
+import type { TypedCommand } from '@muster/prompts';
 import { Registry } from '@muster/service-kit';
-import type { SlashCommand } from '../contract/index.ts';
-import type { TypedCommand } from '../rules/typed.ts';
 
 /** Whose commands, and where. */
 export interface CommandScope {
@@ -11,6 +10,8 @@ export interface CommandScope {
   workspace: Workspace;
   view: SessionView | undefined;
   policy: Policy;
+  /** Whether Muster has a command of this name itself. */
+  isReserved(name: string): boolean;
 }
 
 export interface CommandSource {
@@ -20,4 +21,5 @@ export interface CommandSource {
   expand(scope: CommandScope & { view: SessionView }, typed: TypedCommand): Promise<string | undefined>;
 }
 
+/** Features add the slash commands that they know of. */
 export class CommandSources extends Registry<CommandSource> {}

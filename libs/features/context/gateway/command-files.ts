@@ -1,11 +1,10 @@
 import type { Db, StoredCopy } from '@muster/db';
-import { admitted } from '@muster/features/context/loop';
-import { type PromptFiles, readPromptFilesRpc } from '@muster/features/context/rules';
 import { copyToLookAt } from '@muster/features/sessions/queries';
+import type { CommandSource } from '@muster/gateway-kit';
 import { invalid, type WorkingCopies } from '@muster/gateway-kit';
-import { isReserved } from '../rules/built-in.ts';
-import { expandFile } from '../rules/expand-file.ts';
-import type { CommandSource } from './sources.ts';
+import { admitted } from '../rules/admit-instructions.ts';
+import { expandCommand } from '../rules/expand-command.ts';
+import { type PromptFiles, readPromptFilesRpc } from '../rules/prompt-files.ts';
 
 const NAMED_FILES = 10;
 
@@ -16,7 +15,7 @@ export function commandFiles(db: Db, copies: WorkingCopies): CommandSource {
   return {
     kind: 'file',
 
-    async list({ user, workspace, view, policy }) {
+    async list({ user, workspace, view, policy, isReserved }) {
       const copy = view ?? (await copyToLookAt(db, workspace.id, user.id));
       return admitted(copy ? (await read(copy)).files : [], policy).map(
         ({ name, path, description, argumentHint, problem }) => ({
@@ -37,7 +36,7 @@ export function commandFiles(db: Db, copies: WorkingCopies): CommandSource {
         throw invalid(`text: /${name} could be ${meant.join(' or ')}.`);
       }
       if (file.problem) throw invalid(`text: /${name} is ${file.path}, which cannot be used. ${file.problem}`);
-      return expandFile(chosen.text, rest, admitted(chosen.imports, policy));
+      return expandCommand(chosen.text, rest, admitted(chosen.imports, policy));
     },
   };
 }

@@ -1,10 +1,9 @@
-import type { Message } from '@muster/core';
-import { isFromPerson } from '@muster/core';
+import { isFromPerson, type Message } from './messages.ts';
 
 const BACKGROUND_CHARS = 8000;
 
 /** The end of what people and the model have said, for an agent that was not there. */
-export const backgroundOf = (history: readonly Message[]): string =>
+export const recentConversation = (history: readonly Message[]): string =>
   history
     .filter(
       (message) =>

@@ -15,6 +15,9 @@ export function typedCommand(text: string): TypedCommand | undefined {
   return start && name ? { name, rest: text.slice(start.length).trimEnd() } : undefined;
 }
 
+/** Letter case does not tell two names apart, and neither does the way in which a file system spells an accent. */
+export const commandKey = (name: string): string => name.normalize().toLowerCase();
+
 /** The first words, without their quotes, and where each begins. */
 export const wordsIn = (rest: string): { text: string; at: number }[] =>
   Array.from(rest.matchAll(WORD).take(MAX_WORDS), (word) => ({

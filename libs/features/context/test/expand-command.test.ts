@@ -1,5 +1,5 @@
-import { expandFile } from '../rules/expand-file.ts';
-import { typedCommand } from '../rules/typed.ts';
+import { typedCommand } from '@muster/prompts';
+import { expandCommand } from '../rules/expand-command.ts';
 
 test.each([
   ['Fix $ARGUMENTS.', 'a "b c"', 'Fix a "b c".'],
@@ -13,11 +13,11 @@ test.each([
   ['Fix $1', '12 with care', 'Fix 12\n\nARGUMENTS: 12 with care'],
   ['$1 $2', '$2 $&$ARGUMENTS', '$2 $&$ARGUMENTS'],
 ])('%j with %j', (template, rest, expanded) => {
-  expect(expandFile(template, rest, [])).toBe(expanded);
+  expect(expandCommand(template, rest, [])).toBe(expanded);
 });
 
 test('an expansion is bounded', () => {
-  expect(() => expandFile('$ARGUMENTS '.repeat(9000), 'x'.repeat(900_000), [])).toThrow(/over 1000000 characters/);
+  expect(() => expandCommand('$ARGUMENTS '.repeat(9000), 'x'.repeat(900_000), [])).toThrow(/over 1000000 characters/);
 });
 
 test('a path is no command', () => {

@@ -1,5 +1,5 @@
 import { GROUP_MARK, groupOf, type RoleTerms, toolAlias } from '@muster/contracts';
-import { oneLine, withOptionalFrontMatter } from '@muster/features/context/rules';
+import { oneLine, withOptionalFrontMatter } from '@muster/prompts';
 
 const MAX_TOOLS = 1000;
 

@@ -1,6 +1,5 @@
 import { type Instructions, LIMITS, Refusal } from '@muster/contracts';
-import { withOptionalFrontMatter } from '@muster/features/context/rules';
-import { withArguments, wordsIn } from './typed.ts';
+import { withArguments, withOptionalFrontMatter, wordsIn } from '@muster/prompts';
 
 /** A price such as $100 or $1.50 is none. A backslash before one keeps it as it is. */
 const PLACEHOLDER = /(\\)?\$(?:ARGUMENTS\[(\d{1,2})\]|(\d)(?![.,]?\d)|(ARGUMENTS)|([A-Za-z_]\w*(?:-\w+)*))/g;
@@ -41,7 +40,7 @@ const importNote = ({ path, importedBy, text, problem }: Instructions): string =
     : text && `[Muster] This is ${path}, which ${importedBy} names.\n\n<file>\n${text}\n</file>`;
 
 /** The message that a file of `.claude/commands` makes of a person's words. `imports` have passed the gate. */
-export function expandFile(markdown: string, rest: string, imports: readonly Instructions[]): string {
+export function expandCommand(markdown: string, rest: string, imports: readonly Instructions[]): string {
   const { body, list } = withOptionalFrontMatter(markdown);
   const names = list('arguments')?.flatMap((item) => item.split(/\s+/)) ?? [];
   const parts = [filledIn(body, names, rest), SHELL_COMMAND.test(body) && NOT_RUN, ...imports.map(importNote)];

@@ -1,1 +1,0 @@
-export { type TypedCommand, withArguments, wordsIn } from './typed.ts';

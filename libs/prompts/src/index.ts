@@ -1,0 +1,2 @@
+export * from './front-matter.ts';
+export * from './typed-command.ts';

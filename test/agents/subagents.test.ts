@@ -36,6 +36,19 @@ describe('a subagent', () => {
     expect(budget.spentUsd).toBe('0.0016');
   });
 
+  test('still gives its answer after a compaction has made its parent forget that', async () => {
+    const s = await open([
+      [/^Go/, spawn('Count.'), wait, say('Done.')],
+      [/^Once more/, () => call('agent', { action: 'wait', id: child.id }), echo],
+      [/Count\./, say('Seven.')],
+    ]);
+    await s.run();
+    const [child] = await childrenOf(s);
+    await s.run('/compact');
+    expect((await s.run('Once more.')).text).toMatch(/completed\.\nSeven\./);
+    expect((await s.events('child.awaited')).map(({ ends }) => ends?.length)).toEqual([undefined, 1]);
+  });
+
   test.each([
     ['asks to wait gives its answer, and no more', 'agent', { action: 'wait' }, /completed\.\nSeven\.$/],
     ['asks for something else is told of', 'read_file', { path: 'a' }, /has completed\. The tool agent gives/],

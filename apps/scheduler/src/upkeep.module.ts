@@ -1,5 +1,5 @@
 import { TransitBlobs } from '@muster/bus';
-import { Db, expireKeys } from '@muster/db';
+import { Db, deleteOldCheckpoints, expireKeys } from '@muster/db';
 import { HOUR_MS, inBatches, timedJob } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 
@@ -12,6 +12,7 @@ const BATCH = 5000;
     timedJob({ name: 'expire-idempotency-keys', everyMs: HOUR_MS / 6 }, [Db], (db) =>
       inBatches(BATCH, (size) => expireKeys(db, KEY_HOURS, size)),
     ),
+    timedJob({ name: 'delete-old-checkpoints', everyMs: HOUR_MS }, [Db], deleteOldCheckpoints),
     timedJob({ name: 'remove-stray-blobs', everyMs: HOUR_MS }, [TransitBlobs], (blobs) =>
       blobs.removeOlderThan(HOUR_MS),
     ),

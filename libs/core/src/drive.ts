@@ -15,7 +15,7 @@ export type MustLeave = (isPrepared: boolean) => boolean;
  * Nothing is committed until just before an effect, so a step costs two commits.
  */
 export async function drive(log: SessionLog, world: World, mustLeave: MustLeave): Promise<string | null> {
-  await log.readOn();
+  await log.load();
   for (;;) {
     log.takeInputs();
     const now = world.clock.now().toISOString();

@@ -2,7 +2,7 @@ export { drive, type MustLeave } from './drive.ts';
 export { toolFinished, turnFailed } from './events.ts';
 export type { Executor, Feature, Ruling, TurnContext } from './feature.ts';
 export { allCalls, changeCall, findCall, withWait } from './fold/calls.ts';
-export { foldAll } from './fold/fold.ts';
+export { reducerOf, seenIn } from './fold/fold.ts';
 export { messagesIn, withInputsTaken, withNews, withNotesFirst } from './fold/inputs.ts';
 export { isAnswered } from './fold/model-calls.ts';
 export { approvalRequest, withApproval } from './gate/approvals.ts';
@@ -47,9 +47,12 @@ export {
   type ActiveTurn,
   addToHistory,
   changeTurn,
+  EMPTY_SESSION,
+  type Folded,
   hasTurn,
   type NestedCalls,
   type Phase,
+  type Reducer,
   type SessionState,
   type StepCall,
   type TurnState,

@@ -19,7 +19,7 @@ import type {
 import type { HoldAmounts, Metered, Tariff } from '@muster/metering';
 import type { ParseShell, WorkspacePolicy } from '@muster/policy';
 import type { Message } from './messages.ts';
-import type { ActiveTurn } from './state.ts';
+import type { ActiveTurn, Folded, Reducer } from './state.ts';
 
 export interface Clock {
   now(): Date;
@@ -36,6 +36,8 @@ export interface Append {
 
 /** One session's stored log, as the worker that claimed it sees it. */
 export interface Journal {
+  /** Folds all that is stored. It may begin at a checkpoint. */
+  load(reduce: Reducer): Promise<Folded>;
   read(afterSeq: number): Promise<{ events: LoggedEvent[]; owned: boolean }>;
   /** All or nothing, and only while the claim holds and the log ends at `afterSeq`. If it throws, either may be so. */
   append(append: Append): Promise<boolean>;

@@ -1,9 +1,8 @@
 import { type EventDraft, type LoggedEvent, stamp } from '@muster/contracts';
 import type { Feature } from './feature.ts';
-import type { Reducer } from './fold/fold.ts';
 import { reducerOf } from './fold/fold.ts';
 import type { Append, Clock, Journal } from './ports.ts';
-import { EMPTY_SESSION, type SessionState } from './state.ts';
+import { EMPTY_SESSION, type Folded, type Reducer, type SessionState } from './state.ts';
 
 const SLOW_MS = 100;
 const RETRY_MS = 250;
@@ -20,11 +19,12 @@ export class LeaseLostError extends Error {}
  */
 export class SessionLog {
   state: SessionState = EMPTY_SESSION;
-  private stored = { state: EMPTY_SESSION, seq: 0 };
+  private stored: Folded = { state: EMPTY_SESSION, seq: 0 };
   private facts: EventDraft[] = [];
   private decisions: EventDraft[] = [];
   /** Read from the store, and not yet part of the state. */
   private arrived: LoggedEvent[] = [];
+  private loading: Promise<void> | undefined;
   private readonly apply: Reducer;
   private readonly cancels = new Map<string, AbortController>();
 
@@ -46,8 +46,19 @@ export class SessionLog {
     return this.cancelOf(turnId).signal;
   }
 
+  /** Folds what is stored, once. */
+  load(): Promise<void> {
+    this.loading ??= this.journal.load(this.apply).then(({ state, seq }) => {
+      this.stored = { state, seq };
+      this.state = state;
+      if (state.turn?.cancelRequested) this.cancelOf(state.turn.id).abort();
+    });
+    return this.loading;
+  }
+
   /** Reads what others have appended. Safe to call at any time. */
   async readOn(): Promise<void> {
+    await this.load();
     const { events, owned } = await this.journal.read(this.seenSeq);
     if (!owned) throw new LeaseLostError();
     this.receive(events);

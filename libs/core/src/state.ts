@@ -2,6 +2,7 @@ import type {
   ContextUse,
   DraftOf,
   EditorContext,
+  EventDraft,
   Finish,
   Intent,
   Judged,
@@ -108,6 +109,15 @@ export interface SessionState {
   /** The files whose content the model has read or written. */
   seen: ReadonlySet<string>;
   slices: Slices;
+}
+
+/** The state of a session after one more event. */
+export type Reducer = (state: SessionState, event: EventDraft) => SessionState;
+
+/** The state after the events up to `seq`. It is plain data, so that a checkpoint can hold it. */
+export interface Folded {
+  state: SessionState;
+  seq: number;
 }
 
 /** A session with a turn under way. */

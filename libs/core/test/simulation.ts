@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { drive } from '../src/drive.ts';
 import { giveUp } from '../src/give-up.ts';
 import { LeaseLostError, SessionLog } from '../src/session-log.ts';
+import { EMPTY_SESSION } from '../src/state.ts';
 
 export const tool = (name, tier) => ({
   name,
@@ -143,6 +144,7 @@ export class Simulation {
 
     let owned = true;
     const journal = {
+      load: async (reduce) => ({ state: this.log.reduce(reduce, EMPTY_SESSION), seq: this.log.length }),
       read: async (afterSeq) => ({ events: this.log.slice(afterSeq), owned: owned && epoch === this.#epoch }),
       append: async ({ afterSeq, events, release }) => {
         await point();

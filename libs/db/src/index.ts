@@ -47,6 +47,13 @@ export {
 export { isProgress } from './log/append.ts';
 export { backlogOf, ledgerLagOf } from './log/backlog.ts';
 export {
+  type Checkpoint,
+  deleteOldCheckpoints,
+  type LogStart,
+  readLogStart,
+  saveCheckpoint,
+} from './log/checkpoints.ts';
+export {
   abandon,
   type Claim,
   claimDue,
@@ -59,7 +66,17 @@ export {
   sharesOf,
 } from './log/claims.ts';
 export { CRASH_LIMITS, openStepsOf, setCrashCount } from './log/crash-counts.ts';
-export { decodeEvent, type EventRow, encodeEvent, pagedLog, readEvents, readLog, readStepUpTo } from './log/events.ts';
+export {
+  decodeEvent,
+  type EventRow,
+  encodeEvent,
+  pagedLog,
+  type RowPage,
+  readEvents,
+  readLog,
+  readRowPage,
+  readStepUpTo,
+} from './log/events.ts';
 export { GroupCommit } from './log/group-commit.ts';
 export {
   type Appended,
@@ -70,6 +87,7 @@ export {
   type OpenTurn,
   toCancel,
 } from './log/inbox.ts';
+export { SHORT_LOG } from './log/prefetch.ts';
 export { Projection } from './log/projection.ts';
 export { MIGRATION_NAMES, migrate } from './migrate.ts';
 export { allCatalogProviders, catalogStatus, listCatalogProviders, listingsOf, syncCatalog } from './models/catalog.ts';

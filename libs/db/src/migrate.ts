@@ -25,6 +25,7 @@ import * as triggers from './migrations/0020-triggers.ts';
 import * as pullRequests from './migrations/0021-pull-requests.ts';
 import * as slack from './migrations/0022-slack.ts';
 import * as budgetNeeds from './migrations/0023-budget-needs.ts';
+import * as checkpoints from './migrations/0024-checkpoints.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -50,6 +51,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0021-pull-requests': pullRequests,
   '0022-slack': slack,
   '0023-budget-needs': budgetNeeds,
+  '0024-checkpoints': checkpoints,
 };
 const UNDEFINED_TABLE = '42P01';
 

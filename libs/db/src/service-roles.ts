@@ -51,6 +51,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert on notifications, inbox, deliveries',
     'select, insert, update on pull_requests',
     'select, insert, update (user_id) on follows',
+    'select, insert, update on checkpoints',
   ],
   scheduler: [
     'select on installation',
@@ -58,6 +59,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select (expires_at), delete on invitations, sign_in_links, device_logins, rate_counts',
     'select (id, user_id, name, kind, created_at, expires_at, revoked_at), delete on tokens',
     'select on sso_deadlines',
+    'select (made_at), delete on checkpoints',
     'select, insert, update on catalog_providers, catalog_models',
     'select, update (catalog_synced_at) on settings',
     'select (id, config, entered, removed, catalog_id), update (catalog_id) on providers',

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stamp } from '@muster/contracts';
 import { useDatabase } from '@muster/testkit/database';
+import { readLogStart } from '../src/log/checkpoints.ts';
 import { abandon, claimDue, claimSession, heartbeat, readClaimed } from '../src/log/claims.ts';
 import { readEvents } from '../src/log/events.ts';
 import { GroupCommit } from '../src/log/group-commit.ts';
@@ -103,7 +104,7 @@ describe('a claim', () => {
       await database.query(change);
       return (await claimSession(database.db, database.newLease(), id))[0].prefetched;
     };
-    expect(await claimAfter(1, 'select')).toMatchObject({ log: [{ seq: 1 }], allowed: { turnId, userId } });
+    expect(await claimAfter(1, 'select')).toMatchObject({ log: { rows: [{ seq: 1 }] }, allowed: { turnId, userId } });
     expect((await claimAfter(2, 'update sessions set strikes = 1')).log).toBeUndefined();
     expect((await claimAfter(3, "update memberships set role = 'viewer'")).allowed).toBeUndefined();
   });
@@ -231,6 +232,7 @@ describe('a prepared statement', () => {
     await claimSession(own, database.newLease(), id);
     await readClaimed(own, { sessionId: id, epoch: 1 }, 0);
     await readEvents(own, id, 0, 1);
+    await readLogStart(own, id, 'version');
     for (const kind of ['session', 'turn', 'approval']) {
       await findByToken(own, 'none', { kind, id });
       await viewSession(own, { kind, id }, userId);
@@ -249,6 +251,6 @@ describe('a prepared statement', () => {
           unkeyed.push(`${name}: ${node['Node Type']} of ${node['Relation Name']}`);
     }
     client.release();
-    expect([rows.length, unkeyed]).toEqual([10, []]);
+    expect([rows.length, unkeyed]).toEqual([11, []]);
   });
 });

@@ -5,6 +5,7 @@ import type { Logger, Tracing } from '@muster/service-kit';
 import type { CrashLoopQuarantine } from './crash-loop-quarantine.ts';
 import type { BudgetGate } from './models/budget-gate.ts';
 import type { ProviderGate } from './models/provider-gate.ts';
+import type { SessionLoader } from './session/loader.ts';
 
 /** What all of a worker's sessions and jobs share. */
 export class WorkerServices {
@@ -19,6 +20,7 @@ export class WorkerServices {
     readonly gate: ProviderGate,
     readonly budgets: BudgetGate,
     readonly commits: GroupCommit,
+    readonly loader: SessionLoader,
     readonly live: LiveText,
     readonly quarantine: CrashLoopQuarantine,
     readonly logger: Logger,

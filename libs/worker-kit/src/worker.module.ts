@@ -26,6 +26,8 @@ import { ProviderGate } from './models/provider-gate.ts';
 import { PingController } from './ping.controller.ts';
 import { noticeEndedProcesses } from './runners/process-ends.ts';
 import { Draining, WorkerServices } from './services.ts';
+import { codeVersion } from './session/code-version.ts';
+import { SessionLoader } from './session/loader.ts';
 import { TextFilters } from './text-filters.ts';
 import { Worker } from './worker.ts';
 import type { BuiltInTools, WorkerFeature } from './worker-feature.ts';
@@ -47,6 +49,7 @@ const SHARED = [
   CrashLoopQuarantine,
   provide(BudgetGate, [Db]),
   provide(GroupCommit, [Db]),
+  factory(SessionLoader, [Db, LOGGER], (db, logger) => new SessionLoader(db, logger, codeVersion())),
   provide(ProviderGate, [Db, Bus]),
   factory(LiveText, [Bus], (bus) => new LiveText(bus, subjects.log)),
   factory(
@@ -70,6 +73,7 @@ const SHARED = [
     ProviderGate,
     BudgetGate,
     GroupCommit,
+    SessionLoader,
     LiveText,
     CrashLoopQuarantine,
     LOGGER,

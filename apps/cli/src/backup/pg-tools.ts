@@ -34,6 +34,9 @@ function withoutPassword(url: string): { address: string; env: Record<string, st
     : { address: url, env: {} };
 }
 
+/** Workers make checkpoints again from the log. */
+const WITHOUT_CACHES = '--exclude-table-data=public.checkpoints';
+
 /** pg_dump and its kin, of the server's own major version: an older one refuses it, and a newer one writes what it cannot load. */
 export class PgTools {
   private constructor(
@@ -48,7 +51,14 @@ export class PgTools {
 
   /** One snapshot of all that is in the schema. Roles and grants belong to the server, and are made at each start. */
   async dump(take: (dump: AsyncIterable<Uint8Array>) => Promise<void>): Promise<void> {
-    const args = ['--format=custom', '--compress=1', '--schema=public', '--no-privileges', ...this.connection];
+    const args = [
+      '--format=custom',
+      '--compress=1',
+      '--schema=public',
+      '--no-privileges',
+      WITHOUT_CACHES,
+      ...this.connection,
+    ];
     const { child, ended } = this.run('pg_dump', args, ['ignore', 'pipe']);
     if (!child.stdout) throw new Error('pg_dump has no pipe.');
     // A full disk is the cause of pg_dump's failure too, so it comes first.

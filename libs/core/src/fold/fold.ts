@@ -4,14 +4,11 @@ import type { Feature } from '../feature.ts';
 import type { UserMessage } from '../messages.ts';
 import { note } from '../messages.ts';
 import { callResolved, changesRestored, continuedNote } from '../notes.ts';
-import type { ActiveTurn, QueuedTurn, SessionState, TurnState } from '../state.ts';
+import type { ActiveTurn, QueuedTurn, Reducer, SessionState, TurnState } from '../state.ts';
 import { addToHistory, changeTurn, EMPTY_SESSION, hasTurn } from '../state.ts';
 import { afterCallEvent } from './calls.ts';
 import { earlierMessagesIn, queuedTurn, steered, withNews } from './inputs.ts';
 import { afterNotice, afterStepFinished, afterStepStarted } from './model-calls.ts';
-
-/** The state of a session after one more event. */
-export type Reducer = (state: SessionState, event: EventDraft) => SessionState;
 
 /** The core's reducer, and then each feature's. */
 export const reducerOf = weakMemoize((features: readonly Feature[]): Reducer => {
@@ -31,8 +28,13 @@ export const reducerOf = weakMemoize((features: readonly Feature[]): Reducer => 
   };
 });
 
-/** By the core alone, which is enough for what the gate knows of a session. */
-export const foldAll = (events: readonly EventDraft[]): SessionState => events.reduce(reducerOf([]), EMPTY_SESSION);
+/** The files that a session's model has seen. The core alone knows that, and needs no history for it. */
+export async function seenIn(log: AsyncIterable<EventDraft>): Promise<SessionState['seen']> {
+  const reduce = reducerOf([]);
+  let state = EMPTY_SESSION;
+  for await (const event of log) state = { ...reduce(state, event), history: [] };
+  return state.seen;
+}
 
 /** These belong to a turn that may have ended long ago. */
 function afterNews(state: SessionState, event: EventDraft): SessionState | undefined {

@@ -168,11 +168,9 @@ const claimedLog = prepared(
 /** The events after `afterSeq`, and whether the claim still held when they were read. */
 export async function readClaimed(
   db: Db,
-  { sessionId, epoch, prefetched }: Pick<Claim, 'sessionId' | 'epoch' | 'prefetched'>,
+  { sessionId, epoch }: Pick<Claim, 'sessionId' | 'epoch'>,
   afterSeq: number,
 ): Promise<{ events: LoggedEvent[]; owned: boolean }> {
-  // Only the first read comes from the claim.
-  if (prefetched?.log?.length) return { events: prefetched.log.splice(0).map(decodeEvent), owned: true };
   const rows = await claimedLog(db, sessionId, epoch, afterSeq);
   return {
     events: rows.flatMap((row) => (row.seq === null ? [] : [decodeEvent(row)])),

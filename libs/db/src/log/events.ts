@@ -1,5 +1,5 @@
 import { EVENT_VERSION, LIMITS, type LoggedEvent } from '@muster/contracts';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { prepared, type Value } from '../prepared.ts';
 
@@ -19,14 +19,42 @@ export function decodeEvent({ seq, version, payload }: EventRow): LoggedEvent {
   return { ...draft, seq, at };
 }
 
-const pageOfLog = prepared(
-  (_, sessionId: Value<string>, afterSeq: Value<number>, limit: Value<number>) =>
-    sql<Omit<EventRow, 'payload'> & { payload: string | null }>`
-      select seq, version,
-        case when sum(octet_length(payload)) over (order by seq) - octet_length(payload) < ${sql.lit(LIMITS.pageBytes)}
-          then payload end as payload
-      from events where session_id = ${sessionId} and seq > ${afterSeq} order by seq limit ${limit}`,
-);
+export interface RowPage {
+  rows: EventRow[];
+  /** Whether anything follows. */
+  more: boolean;
+}
+
+export type PageRow = Omit<EventRow, 'payload'> & { payload: string | null };
+
+/** Of a reader that goes through a log. Decoding one keeps its process busy for a few milliseconds. */
+export const LOAD_PAGE = { events: 500, bytes: 1024 * 1024 };
+
+/** The rows past `bytes` come without their payloads. */
+export const pageAfter = (
+  sessionId: Value<string>,
+  afterSeq: Value<number>,
+  limit: Value<number>,
+  bytes: Value<number>,
+): RawBuilder<PageRow> => sql`
+  select seq, version,
+    case when sum(octet_length(payload)) over (order by seq rows unbounded preceding) - octet_length(payload) < ${bytes}
+      then payload end as payload
+  from events where session_id = ${sessionId} and seq > ${afterSeq} order by seq limit ${limit}`;
+
+export function toRowPage(found: readonly PageRow[], limit: number): RowPage {
+  const rows = found.slice(0, limit).filter((row): row is EventRow => row.payload !== null);
+  return { rows, more: found.length > rows.length };
+}
+
+const pageOfLog = prepared((_, ...values: Parameters<typeof pageAfter>) => pageAfter(...values));
+
+export const readRowPage = async (
+  db: Db,
+  sessionId: string,
+  afterSeq: number,
+  { events, bytes } = LOAD_PAGE,
+): Promise<RowPage> => toRowPage(await pageOfLog(db, sessionId, afterSeq, events + 1, bytes), events);
 
 /** A page of the log, ending early where it grows large. `more` says whether anything follows. */
 export async function readEvents(
@@ -35,11 +63,8 @@ export async function readEvents(
   afterSeq: number,
   limit: number,
 ): Promise<{ events: LoggedEvent[]; more: boolean }> {
-  const rows = await pageOfLog(db, sessionId, afterSeq, limit + 1);
-  const events = rows
-    .slice(0, limit)
-    .flatMap(({ payload, ...row }) => (payload ? [decodeEvent({ ...row, payload })] : []));
-  return { events, more: rows.length > events.length };
+  const { rows, more } = await readRowPage(db, sessionId, afterSeq, { events: limit, bytes: LIMITS.pageBytes });
+  return { events: rows.map(decodeEvent), more };
 }
 
 /** The events from the last model call up to `seq`: enough to tell which calls were open at that point. */
@@ -61,14 +86,12 @@ export async function readLog(db: Db, sessionId: string): Promise<LoggedEvent[]>
   return rows.map(decodeEvent);
 }
 
-const PAGE_EVENTS = 500;
-
 /** In pages, so that a long session is never held whole. */
 export async function* pagedLog(db: Db, sessionId: string, from = 0): AsyncGenerator<LoggedEvent> {
   for (let [afterSeq, more] = [from, true]; more; ) {
-    const page = await readEvents(db, sessionId, afterSeq, PAGE_EVENTS);
-    yield* page.events;
-    afterSeq = page.events.at(-1)?.seq ?? afterSeq;
+    const page = await readRowPage(db, sessionId, afterSeq);
+    yield* page.rows.map(decodeEvent);
+    afterSeq = page.rows.at(-1)?.seq ?? afterSeq;
     more = page.more;
   }
 }

@@ -1,18 +1,19 @@
 import type { Placement, Session } from '@muster/contracts';
 import { covers, sessionRight, type WorkspacePerson } from '@muster/policy';
 import { sql } from 'kysely';
+import type { LogStart } from './checkpoints.ts';
 import type { EventRow } from './events.ts';
 
 /** What a session's first step would otherwise ask for in three round trips, as it was at the claim. */
 export interface Prefetched {
   placement: Placement | undefined;
   /** The whole log, if that is short and has never been near a crash. */
-  log: EventRow[] | undefined;
+  log: LogStart | undefined;
   /** The first open turn, if its sender may work in the session. */
   allowed: { turnId: string; userId: string } | undefined;
 }
 
-const SHORT_LOG = { events: 64, eventBytes: 16 * 1024 };
+export const SHORT_LOG = { events: 64, eventBytes: 16 * 1024 };
 
 export interface PrefetchRow {
   placements: (Placement & { id: string })[] | null;
@@ -38,7 +39,7 @@ export function prefetchedFrom({ placements, log, lastSeq, sender }: PrefetchRow
   return {
     placement: placements?.find(({ id }) => id === copyId),
     // An input that the claim had to wait for is counted in last_seq, and is not among the events that it saw.
-    log: log?.length === lastSeq ? log : undefined,
+    log: log?.length === lastSeq ? { rows: log, more: false } : undefined,
     allowed: sender && covers(right, 'write') ? sender : undefined,
   };
 }

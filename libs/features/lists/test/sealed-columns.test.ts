@@ -8,6 +8,7 @@ const database = useDatabase();
 test('every column of bytes is in the list of what is sealed, or is known to be under no key', async () => {
   const NOT_SEALED = [
     'chat_threads.digest',
+    'checkpoints.state',
     'device_logins.hash',
     'idempotency_keys.request_hash',
     'invitations.hash',

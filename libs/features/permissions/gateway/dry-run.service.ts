@@ -15,8 +15,8 @@ import {
   type ToolCallRow,
   type ToolSpec,
 } from '@muster/contracts';
-import { byNameAlone, type Examiner, examine, foldAll, judgedUnder, readCall, repairCall } from '@muster/core';
-import { type Db, type Policies, readLog, type SessionView } from '@muster/db';
+import { byNameAlone, type Examiner, examine, judgedUnder, readCall, repairCall, seenIn } from '@muster/core';
+import { type Db, type Policies, pagedLog, type SessionView } from '@muster/db';
 import { TOOL_SPECS } from '@muster/features/lists/tools';
 import { allRoles, roleNamed } from '@muster/features/roles/queries';
 import { roleTermsOf } from '@muster/features/roles/rules';
@@ -136,7 +136,7 @@ export class DryRunService {
       shellParser: bashParser,
       intent,
       hostPath,
-      seen: foldAll(view ? await readLog(this.db, sessionId) : []).seen,
+      seen: view ? await seenIn(pagedLog(this.db, sessionId)) : new Set(),
       inspect: async (uses, isCommand, losing) => ({
         runner: '',
         ...(view

@@ -9,7 +9,12 @@ export const SUBAGENT_EVENTS = [
       .meta({ description: "One call, which works as a program does. Its result is the turn's answer." }),
   }),
   loggedEvent('child.started', { callId: CallId, ...ChildTurn.shape, role: z.string() }),
-  loggedEvent('child.awaited', { callId: CallId, childTurnIds: z.array(Id), until: Time.optional() }),
+  loggedEvent('child.awaited', {
+    callId: CallId,
+    childTurnIds: z.array(Id),
+    until: Time.optional(),
+    ends: z.array(ChildEnd).optional().meta({ description: 'Of those that ended before the last compaction' }),
+  }),
   loggedEvent('child.finished', ChildEnd.shape),
 ] as const;
 

@@ -4,6 +4,7 @@ import { changeTurn, coroutineFeature, derivedTools, withToolInUse } from '@must
 import { listPeersSpec, messagePeerSpec, NO_PEERS } from '../tools/spec.ts';
 import { giveVerdictSpec } from '../tools/verdict.ts';
 import { advanceFlow, afterFlowEnded, afterFlowStarted, approveRepeatedCheck, beginFlow } from './flows.ts';
+import { withoutEarlierEnds } from './state.ts';
 import { afterAwaited, afterChildEnd, resumeWaits } from './waiting.ts';
 
 function fromAgentNote({ relation, sessionId }: FromAgent): string {
@@ -40,6 +41,8 @@ export const subagentsFeature: Feature = {
         return changeTurn(state, { mayHaveChanged: true });
       case 'child.awaited':
         return afterAwaited(state, event);
+      case 'context.compacted':
+        return withoutEarlierEnds(state);
       case 'flow.started':
         return afterFlowStarted(state);
       case 'tool.finished':

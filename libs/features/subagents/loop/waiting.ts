@@ -13,7 +13,7 @@ import {
 } from '@muster/core';
 import { charsWithin } from '@muster/metering';
 import { productOf } from '../rules/flow.ts';
-import { children, delegation } from './state.ts';
+import { children, delegation, withEnds } from './state.ts';
 
 const MOST_TOKENS = 10_000;
 
@@ -26,7 +26,8 @@ const childNews = (end: ChildEnd): string =>
 /** A child may end while the model is asking to wait for it. After its answer, the news would have the model wait again. */
 export function afterAwaited(state: TurnState, event: DraftOf<'child.awaited'>): TurnState {
   const waits = new Map(delegation.of(state.turn).waits).set(event.callId, event);
-  const waiting = delegation.set(changeCall(state, event.callId, { isParked: true }), { waits });
+  const known = event.ends ? withEnds(state, event.ends) : state;
+  const waiting = delegation.set(changeCall(known, event.callId, { isParked: true }), { waits });
   const stale = endsOf(waiting, event.callId).map(childNews);
   const inputs = state.turn.inputs.filter((input) => isFromPerson(input) || !stale.includes(input.text));
   return changeTurn(waiting, { inputs });
@@ -35,7 +36,7 @@ export function afterAwaited(state: TurnState, event: DraftOf<'child.awaited'>):
 /** The model hears of it unless a call is waiting for it, or it was a flow's. */
 export function afterChildEnd(state: SessionState, end: DraftOf<'child.finished'>): SessionState {
   const { turn } = state;
-  const known = children.set(state, { ends: new Map(children.of(state).ends).set(end.childTurnId, end) });
+  const known = withEnds(state, [end]);
   const isAwaited =
     turn &&
     allCalls(turn).some(

@@ -1,6 +1,6 @@
 import {
   type Check,
-  type ChildEnd,
+  ChildEnd,
   type ChildTurn,
   FLOW_LIMITS,
   GIVE_VERDICT,
@@ -8,7 +8,7 @@ import {
   Review,
   SET_UP,
 } from '@muster/contracts';
-import { type Appended, appendInput, atomically, type Db, pagedLog } from '@muster/db';
+import { type Appended, appendInput, atomically, type Db, decodeEvent, type EventRow, pagedLog } from '@muster/db';
 import { describeRefusal, Refusals } from '@muster/features/permissions/rules';
 import { costOfChildTurn } from '@muster/features/sessions/queries';
 import { sql } from 'kysely';
@@ -40,6 +40,14 @@ export async function dueChildren(db: Db): Promise<DueChild[]> {
       or exists (select from turns where session_id = c.parent_id and cancel_requested and coalesce(end_seq >= p.end_seq, end_seq is null))))
     limit 200`.execute(db);
   return rows;
+}
+
+/** The end of a child's turn as its parent's log has it, or none. */
+export async function loggedEndsOf(db: Db, parentId: string, childTurnId: string): Promise<ChildEnd[]> {
+  const { rows } = await sql<EventRow>`
+    select seq, version, payload from events
+    where session_id = ${parentId} and type = 'child.finished' and strpos(payload, ${childTurnId}) > 0`.execute(db);
+  return rows.map((row) => ChildEnd.parse(decodeEvent(row))).filter((end) => end.childTurnId === childTurnId);
 }
 
 /** The last texts that fit. */

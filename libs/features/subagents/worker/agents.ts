@@ -3,7 +3,8 @@ import { nameFor, Refusal, toolOutput } from '@muster/contracts';
 import { viewSession } from '@muster/db';
 import type { StoreToolContext } from '@muster/worker-kit';
 import { storeTool } from '@muster/worker-kit';
-import type { Wait } from '../loop/state.ts';
+import { children, type Wait } from '../loop/state.ts';
+import { loggedEndsOf } from '../queries/ends.ts';
 import { lastTurnsOfAgents } from '../queries/starting.ts';
 import { runAgentSpec } from '../tools/flow-specs.ts';
 import { agentSpec, spawnAgentSpec } from '../tools/spec.ts';
@@ -71,8 +72,10 @@ export const agent = storeTool(agentSpec, async ({ action, id, text = '', timeou
       'No agent is at work, and this turn has started none. Give an id for an earlier answer.',
     );
   const until = timeout_seconds ? new Date(Date.now() + timeout_seconds * 1000).toISOString() : undefined;
+  const isForgotten = named?.reported && !children.of(context.loop.state).ends.has(named.childTurnId);
+  const ends = isForgotten ? await loggedEndsOf(services.db, claim.sessionId, named.childTurnId) : undefined;
   return {
     isParked: true,
-    events: [awaited(context, { childTurnIds: open.map(({ childTurnId }) => childTurnId), until })],
+    events: [awaited(context, { childTurnIds: open.map(({ childTurnId }) => childTurnId), until, ends })],
   };
 });

@@ -5,8 +5,10 @@ import { type Claim, readClaimed } from '@muster/db';
 import { faultPoint, type Logger } from '@muster/service-kit';
 import { withDbRetry } from '../db-retry.ts';
 import type { WorkerServices } from '../services.ts';
+import type { Loaded } from './loader.ts';
 
 interface Listener {
+  onLoaded(loaded: Loaded): void;
   onRead(events: readonly LoggedEvent[]): void;
   onStored(event: LoggedEvent): void;
 }
@@ -26,7 +28,7 @@ function nudgeLedger(bus: Bus): void {
 
 /** A claimed session's log in Postgres. What is stored is also published. */
 export function journalOf(
-  { db, commits, bus, live }: WorkerServices,
+  { db, commits, bus, live, loader }: WorkerServices,
   claim: Claim,
   halt: AbortSignal,
   logger: Logger,
@@ -34,6 +36,11 @@ export function journalOf(
 ): Journal {
   const { sessionId, epoch } = claim;
   return {
+    async load(reduce) {
+      const loaded = await loader.load(claim, reduce, halt);
+      listener.onLoaded(loaded);
+      return loaded;
+    },
     async read(afterSeq) {
       const read = await withDbRetry(halt, () => readClaimed(db, claim, afterSeq));
       listener.onRead(read.events);

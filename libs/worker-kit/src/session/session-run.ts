@@ -74,6 +74,7 @@ export class SessionRun implements ClaimedSession {
     this.allowed = allowed && { ...allowed, until: performance.now() + RIGHTS_FRESH_MS };
     this.logger = services.logger.child({ sessionId: claim.sessionId });
     this.journal = journalOf(services, claim, halt, this.logger, {
+      onLoaded: ({ timelines }) => this.telemetry.resume(timelines),
       onRead: (events) => this.telemetry.noteRead(events),
       onStored: (event) => {
         this.telemetry.report(event, this.features.map(({ logLineFor }) => logLineFor?.(event)).find(Boolean));

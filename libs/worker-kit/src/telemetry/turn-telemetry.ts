@@ -5,7 +5,7 @@ import { metrics } from '../metrics.ts';
 import type { Line } from './log-lines.ts';
 import { lineFor, wordsIn } from './log-lines.ts';
 import { spanFor } from './spans.ts';
-import type { TimedEvent } from './turn-timeline.ts';
+import type { TimedEvent, TurnTimeline } from './turn-timeline.ts';
 import { TurnTimelines } from './turn-timeline.ts';
 
 function count({ event, timeline: { model }, at, since }: TimedEvent): void {
@@ -18,7 +18,7 @@ function count({ event, timeline: { model }, at, since }: TimedEvent): void {
 
 /** Reports to the operator what one session's turns do: in the log, in the metrics and in traces. */
 export class TurnTelemetry {
-  readonly timelines = new TurnTimelines();
+  timelines = new TurnTimelines();
   private readonly unreported = new Map<number, LoggedEvent>();
 
   constructor(
@@ -26,6 +26,11 @@ export class TurnTelemetry {
     private readonly logger: Logger,
     private readonly sessionId: string,
   ) {}
+
+  /** Goes on with the turns that were open when the session was claimed. */
+  resume(open: Map<string, TurnTimeline>): void {
+    this.timelines = new TurnTimelines(open);
+  }
 
   /** What was read from the log. That may be this worker's own write, which is yet to be reported. */
   noteRead(events: readonly LoggedEvent[]): void {

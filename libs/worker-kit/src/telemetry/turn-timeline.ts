@@ -30,8 +30,10 @@ export interface TimedEvent {
 
 /** Follows the log, and not the process, so a turn that changed workers is still timed whole. */
 export class TurnTimelines {
-  private readonly open = new Map<string, TurnTimeline>();
   private seq = 0;
+
+  /** It keeps `open` up to date. */
+  constructor(private readonly open = new Map<string, TurnTimeline>()) {}
 
   traceOf(turnId: string): string | undefined {
     return this.open.get(turnId)?.trace;

@@ -12,6 +12,7 @@ export * from '@muster/features/outside-agents/contract';
 export * from '@muster/features/previews/contract';
 export * from '@muster/features/pull-requests/contract';
 export * from '@muster/features/repeats/contract';
+export * from '@muster/features/roles/contract';
 export * from '@muster/features/search/contract';
 export * from '@muster/features/slash-commands/contract';
 export * from '@muster/features/subagents/contract';

@@ -10,7 +10,6 @@ import {
   notificationRoutes,
   pageOf,
   providerRoutes,
-  roleRoutes,
   ruleRoutes,
   sessionRoutes,
   settingsRoutes,
@@ -40,6 +39,7 @@ import { memoryRoutes } from '@muster/features/memory/contract';
 import { outsideRoutes } from '@muster/features/outside-agents/contract';
 import { previewRoutes } from '@muster/features/previews/contract';
 import { pullRequestRoutes } from '@muster/features/pull-requests/contract';
+import { roleRoutes } from '@muster/features/roles/contract';
 import { slashCommandRoutes } from '@muster/features/slash-commands/contract';
 import { experimentRoutes } from '@muster/features/subagents/contract';
 import { terminalRoutes } from '@muster/features/terminals/contract';

@@ -1,17 +1,9 @@
 import { z } from 'zod';
-import { CommandPattern, Glob } from './gate-values.ts';
+import { Glob } from './gate-values.ts';
 import { line, prose, recordOf } from './values.ts';
 
 /** No model is offered it. It stands in the log for a workspace's setup. */
 export const SET_UP = 'set_up';
-
-export const ENVIRONMENT_LIMITS = { toolchains: 50, secrets: 50, installSeconds: 900, keptResults: 3 } as const;
-
-export const SetupWay = z.enum(['stored', 'fresh', 'in_place']).meta({
-  description:
-    'An earlier result is unpacked; or the script runs on a clone that nobody has changed; or on the files as they are',
-});
-export type SetupWay = z.infer<typeof SetupWay>;
 
 export const ToolchainName = z
   .string()
@@ -25,12 +17,12 @@ export const VariableName = z
   .refine((name) => name !== 'PATH', 'PATH is set with searchPath')
   .refine((name) => !/^(HOME|MUSTER_.*|BASH.*|SHELLOPTS|E?UID|PPID|__proto__)$/.test(name), 'is set by the sandbox');
 
-const Value = z
+export const VariableValue = z
   .string()
   .max(4000)
   .regex(/^[^\0\p{Cs}]*$/u, 'must not hold a NUL or broken characters');
 
-const Variables = recordOf(Value, 100).superRefine((variables, context) => {
+const Variables = recordOf(VariableValue, 100).superRefine((variables, context) => {
   for (const name of Object.keys(variables))
     for (const { message } of VariableName.safeParse(name).error?.issues ?? [])
       context.addIssue({ code: 'custom', path: [name], message });
@@ -40,12 +32,6 @@ export const PlainUrl = line(500).refine((text) => {
   const url = URL.parse(text);
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.hostname.startsWith('[');
 }, 'must be an http or https address with no password or token in it');
-
-export const USUAL_LOCKFILES = [
-  ...['package.json', 'package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'],
-  ...['requirements*.txt', 'pyproject.toml', 'uv.lock', 'poetry.lock', 'Pipfile.lock'],
-  ...['go.sum', 'Cargo.lock', 'Gemfile.lock', 'composer.lock', 'pom.xml', 'gradle.lockfile'],
-];
 
 /** What a workspace's sandbox needs. */
 export const Environment = z.object({
@@ -84,27 +70,6 @@ export const PLAIN_ENVIRONMENT: Environment = {
   lfs: true,
 };
 
-export const NewToolchain = z.union(
-  [
-    z.strictObject({
-      name: ToolchainName,
-      path: line(1000)
-        .startsWith('/', 'must be an absolute path')
-        .meta({ description: "A folder of the runners' host, with a bin folder" }),
-    }),
-    z.strictObject({
-      install: z.enum(['python', 'node']).meta({ description: 'From conda-forge' }),
-      version: z
-        .string()
-        .trim()
-        .regex(/^\d{1,3}(\.\d{1,3}){0,2}$/, 'must be like 3.12 or 22')
-        .optional(),
-    }),
-  ],
-  'Give a name and an absolute path, or install (python or node) with a version such as 3.12',
-);
-export type NewToolchain = z.infer<typeof NewToolchain>;
-
 export const Toolchain = z
   .object({
     name: z.string(),
@@ -115,23 +80,3 @@ export const Toolchain = z
   })
   .meta({ id: 'Toolchain' });
 export type Toolchain = z.infer<typeof Toolchain>;
-
-export const Interpreters = z
-  .object({
-    found: z.array(z.object({ name: z.string(), path: z.string(), runs: z.boolean(), version: z.string() })),
-    problems: z.array(z.string()),
-  })
-  .meta({ id: 'Interpreters' });
-export type Interpreters = z.infer<typeof Interpreters>;
-
-export const SecretCommands = z
-  .array(CommandPattern)
-  .max(20)
-  .meta({ description: 'Beside the setup, the commands that get it, as in `npm install *`' });
-
-export const SecretValue = Value.trim()
-  .min(8, 'must have 8 characters at least, or it could not be masked')
-  .refine(
-    (text) => /[^a-z]/.test(text),
-    'is a plain word, which would be masked wherever it stands. Make it a variable.',
-  );

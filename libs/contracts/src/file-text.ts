@@ -24,3 +24,6 @@ export type FileText = z.infer<typeof FileText>;
 
 export const DocumentText = Decoding.extend({ text: z.string() });
 export type DocumentText = z.infer<typeof DocumentText>;
+
+/** The most text that is taken from one document. */
+export const DOCUMENT_TEXT_CHARS = 3_000_000;

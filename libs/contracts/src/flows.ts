@@ -4,7 +4,7 @@ import { Check, CheckResult } from './checks.ts';
 import { TurnError } from './problems.ts';
 import { PullRequest } from './pull-requests.ts';
 import { RoleName } from './roles.ts';
-import { Id, line, ModelName, prose, Usd } from './values.ts';
+import { Id, ModelName, Usd } from './values.ts';
 
 export const FLOW_LIMITS = {
   planSteps: 20,
@@ -22,17 +22,6 @@ export const FLOW_LIMITS = {
   answerChars: 100_000,
 } as const;
 
-export const AGENT_LIMITS = {
-  /** Children, and theirs. A step of a plan or a pipeline is a child too. */
-  depth: 2,
-  /** Under one root session. */
-  atOnce: 8,
-  perTurn: 20,
-  /** How often a request may pass from peer to peer. */
-  hops: 3,
-  waitSeconds: 86_400,
-} as const;
-
 /** Muster makes these calls itself. No model is offered them. */
 export const FLOW_TOOLS = {
   plan: 'run_plan',
@@ -40,14 +29,6 @@ export const FLOW_TOOLS = {
   experiment: 'run_experiment',
   pull_request: 'run_pull_request',
 } as const;
-export const RUN_AGENT = 'run_agent';
-export const SHOW_PLAN = 'show_plan';
-export const REVIEW_PLAN = 'review_plan';
-export const REDO_STEP = 'redo_step';
-
-/** Only the turn of a stage that reviews has it, whatever lists of tools say. */
-export const GIVE_VERDICT = 'give_verdict';
-
 export const Review = z.strictObject({
   verdict: z.enum(['approve', 'reject']),
   comments: z.string().max(20_000).optional().meta({ description: 'What must be changed' }),
@@ -56,18 +37,6 @@ export const Review = z.strictObject({
 export type Review = z.infer<typeof Review>;
 
 export const isFlowTool = (name: string): boolean => Object.values(FLOW_TOOLS).some((tool) => tool === name);
-
-export const PlanStep = z.object({
-  id: line(40),
-  title: line(200),
-  task: prose(10_000),
-  dependsOn: z.array(z.string()),
-  readOnly: z.boolean(),
-  checks: z.array(Check).max(FLOW_LIMITS.stepChecks),
-});
-export type PlanStep = z.infer<typeof PlanStep>;
-
-export const PlanShown = z.object({ steps: z.array(PlanStep) });
 
 export const Experiment = z
   .strictObject({
@@ -100,20 +69,6 @@ export const Flow = z
     description: 'The calls that a turn makes by itself, such as to hand its work to child sessions',
   });
 export type Flow = z.infer<typeof Flow>;
-export type FlowOf<Kind> = Extract<Flow, { kind: Kind }>;
-
-export const ExperimentRun = z.object({
-  variant: z.string(),
-  repeat: z.int(),
-  sessionId: Id.nullable(),
-  status: z.string(),
-  checksPassed: z.int(),
-  costUsd: Usd.nullable(),
-  durationMs: z.int().nullable(),
-  output: z.string(),
-});
-export type ExperimentRun = z.infer<typeof ExperimentRun>;
-
 /** A turn of a child session. */
 export const ChildTurn = z.object({ childId: Id, childTurnId: Id, title: z.string() });
 export type ChildTurn = z.infer<typeof ChildTurn>;

@@ -1,17 +1,5 @@
 import { z } from 'zod';
 
-export const INSTRUCTION_LIMITS = {
-  fileChars: 32_000,
-  /** Of all that hold for one folder, imports included. */
-  folderChars: 64_000,
-  /** In one folder of rules, commands or agents. */
-  files: 200,
-  imports: 50,
-  importDepth: 5,
-  /** Of a command or a role, which is refused and never cut. */
-  promptChars: 100_000,
-};
-
 /** In any folder, they hold for all work in it. The model gets them in this order. */
 export const INSTRUCTION_FILES = [
   'AGENTS.md',
@@ -30,10 +18,6 @@ export const RULE_FOLDERS = { claude: '.claude/rules', cursor: '.cursor/rules' }
 export const INSTRUCTION_NAMES = [
   ...new Set([...INSTRUCTION_FILES, ...Object.values(RULE_FOLDERS)].map((path) => path.replace(/\/.*/, ''))),
 ];
-
-/** Only at the workspace's root. */
-export const COMMANDS_FOLDER = '.claude/commands';
-export const AGENTS_FOLDER = '.claude/agents';
 
 /** A file of instructions, as a runner has found it. The gate has not judged it yet. */
 export const Instructions = z.object({

@@ -11,10 +11,8 @@ import {
   UsageFilter,
   UsageReport,
 } from './api/usage.ts';
-import { Meaning } from './memory.ts';
 import { Connection, Model } from './provider-config.ts';
-import { FoundSkill } from './skills.ts';
-import { Id, Tier } from './values.ts';
+import { Id } from './values.ts';
 
 /** A request and its reply, between services. */
 export interface Rpc<Request extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
@@ -54,18 +52,6 @@ export const workerRpc = {
     'describe-models',
     z.object({ id: z.string(), config: Connection, sealedSecrets: z.base64(), ids: z.array(z.string()) }),
     z.array(Model),
-  ),
-  embed: rpc(
-    'embed',
-    z.object({ text: z.string(), userId: Id, workspaceId: Id.nullable() }),
-    z.object({ meaning: Meaning }),
-  ),
-  /** What it finds is stored with the server. */
-  checkServer: rpc('check-server', z.object({ serverId: Id, userId: Id }), Nothing),
-  plugins: rpc(
-    'plugins',
-    Nothing,
-    z.object({ tools: z.array(z.object({ name: z.string(), tier: Tier })), skills: z.array(FoundSkill) }),
   ),
   /** The answer is stored with the provider. */
   refreshBalance: rpc(

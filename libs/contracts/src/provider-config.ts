@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Cloud, CloudKey } from './clouds.ts';
 import { Dialect } from './dialects.ts';
-import { Similarity } from './memory.ts';
 import { PeakHours, Prices } from './prices.ts';
+import { Similarity } from './search.ts';
 import { Effort, line, recordOf } from './values.ts';
 
 export const ProviderId = z

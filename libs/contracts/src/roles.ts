@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { line, Mode } from './values.ts';
+import { line, Mode, ModelName, prose } from './values.ts';
 
 export const DEFAULT_ROLE = 'coder';
 
@@ -20,6 +20,21 @@ export const RoleTerms = z
   })
   .meta({ id: 'RoleTerms' });
 export type RoleTerms = z.infer<typeof RoleTerms>;
+
+export const RoleFields = z.strictObject({
+  description: z.literal('').or(line(300)),
+  prompt: prose(20_000).meta({ description: 'It ends the system prompt. Say what the role must not do.' }),
+  model: ModelName.nullable().meta({ description: "Null is the session's" }),
+  tools: RoleTerms.shape.tools,
+  mode: RoleTerms.shape.mode,
+  reviews: z.boolean().meta({ description: 'In a pipeline, it may send the work back' }),
+});
+export type RoleFields = z.infer<typeof RoleFields>;
+
+export const AgentRole = z
+  .object({ name: z.string(), ...RoleFields.shape, origin: z.enum(['built_in', 'changed', 'team']) })
+  .meta({ id: 'AgentRole' });
+export type AgentRole = z.infer<typeof AgentRole>;
 
 export const stricterMode = (mode: Mode, other: Mode | null | undefined): Mode =>
   other && Mode.options.indexOf(other) < Mode.options.indexOf(mode) ? other : mode;

@@ -75,6 +75,8 @@ export interface ToolSpec<Arguments = unknown> {
   reach?: 'both' | 'direct';
   /** It is not worth its tokens in a small window, unless a list of tools names it. */
   needsRoom?: true;
+  /** Only a workspace from git has it. */
+  needsGit?: true;
   /** The description of run_code defines it in full. */
   common?: true;
   /** Its `structured_content`, for those who write programs. */

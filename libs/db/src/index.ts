@@ -183,6 +183,7 @@ export { Sealer } from './secrets/sealer.ts';
 export { type DatabaseService, provisionRoles, roleOf } from './service-roles.ts';
 export { decideApproval, getApproval, listApprovals } from './sessions/approvals.ts';
 export { endProcess, type OpenProcess, type Origin, openProcesses, originOf } from './sessions/processes.ts';
+export { allRoles, roleNamed } from './sessions/roles.ts';
 export {
   createSession,
   familyOf,

@@ -20,6 +20,7 @@ export {
   withheldPattern,
 } from './paths.ts';
 export * from './rights.ts';
+export * from './roles.ts';
 export { describeMatch, isAboutTool } from './rules.ts';
 export * from './secret-commands.ts';
 export { patternProblem, surelyMatches } from './shell/patterns.ts';

@@ -1,4 +1,4 @@
-import type { Recalled, Similarity } from '@muster/contracts';
+import type { Similarity } from '@muster/contracts';
 import type { Question } from './terms.ts';
 
 export const BM25 = { saturation: 1.2, length: 0.75 };
@@ -133,10 +133,4 @@ export function merged(lists: readonly (readonly Hit[])[]): Hit[] {
     });
   }
   return [...best.values()].sort((a, b) => b.score - a.score || b.id - a.id);
-}
-
-/** The words that matched may be anywhere in it, so a keyword match is never shortened. */
-export function shownOf({ relevance, byKeyword }: Pick<Hit, 'relevance' | 'byKeyword'>): Recalled['shown'] {
-  if (byKeyword || relevance >= RELEVANCE.strong) return 'full';
-  return relevance >= RELEVANCE.medium ? 'line' : 'index';
 }

@@ -1,4 +1,4 @@
-import { MEMORY_LIMITS } from '@muster/api';
+import { SEARCH_QUERY_CHARS } from '@muster/api';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../words/t.ts';
@@ -18,7 +18,7 @@ export const SearchBox = ({ onSearch }: { onSearch(words: string): void }): Reac
       className="whole"
       aria-label={t('Search')}
       placeholder={t('Type, and press Enter to search')}
-      maxLength={MEMORY_LIMITS.queryChars}
+      maxLength={SEARCH_QUERY_CHARS}
       onChange={({ target }) => target.value || onSearch('')}
     />
   </form>

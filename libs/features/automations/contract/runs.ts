@@ -6,16 +6,13 @@ import {
   pageOf,
   pageQuery,
   Rule,
-  RunCause,
-  RunStatus,
-  RunTrigger,
   route,
   TIME_CHARS,
   Time,
   Usd,
-  Verdicts,
 } from '@muster/contracts';
 import { z } from 'zod';
+import { RunCause, RunStatus, RunTrigger, Verdicts } from './run-values.ts';
 import { onSchedule } from './schedules.ts';
 
 export const Retry = z.object({

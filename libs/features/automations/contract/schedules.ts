@@ -15,7 +15,6 @@ import {
   prose,
   Right,
   RoleName,
-  RunStatus,
   route,
   signedIn,
   TIME_CHARS,
@@ -25,6 +24,7 @@ import {
   WebhookFormat,
 } from '@muster/contracts';
 import { z } from 'zod';
+import { RunStatus } from './run-values.ts';
 
 /** The tool whose approval makes a schedule. */
 export const PROPOSE_SCHEDULE = 'propose_schedule';

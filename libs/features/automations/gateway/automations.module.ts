@@ -3,6 +3,7 @@ import { Db, Policies, Sealer } from '@muster/db';
 import { PeopleModule, RightsHooks } from '@muster/features/people/gateway';
 import { PermissionsModule, ProposingTools, ToolSources } from '@muster/features/permissions/gateway';
 import { SessionsModule } from '@muster/features/sessions/gateway';
+import { PullFollowers, WorkspacesModule } from '@muster/features/workspaces/gateway';
 import { Idempotency, PolicyChanges, ScheduleAccess, Site } from '@muster/gateway-kit';
 import { AddressGuard, LOGGER, onStart, provide, register, repeating } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
@@ -26,7 +27,7 @@ import { TriggersController } from './triggers.controller.ts';
 import { TriggersService } from './triggers.service.ts';
 
 @Module({
-  imports: [PeopleModule, PermissionsModule, SessionsModule],
+  imports: [PeopleModule, PermissionsModule, SessionsModule, WorkspacesModule],
   controllers: [
     GithubAppsController,
     LinkedAccountsController,
@@ -40,8 +41,8 @@ import { TriggersService } from './triggers.service.ts';
     provide(SchedulesService, [Db, Bus, Site, Sealer, ScheduleChecks, Idempotency]),
     provide(TriggersService, [Db, Site, Sealer, ScheduleChecks, SchedulesService, PolicyChanges, Idempotency, Kinds]),
     provide(ReceivingService, [Db, Sealer, Policies, Idempotency, RunsService, Kinds]),
-    provide(Kinds, [Db, Sealer, AddressGuard, Policies]),
-    provide(ForgePoller, [Db, Sealer, AddressGuard, Policies, ReceivingService, LOGGER]),
+    provide(Kinds, [Db, Sealer, AddressGuard, Policies, PullFollowers]),
+    provide(ForgePoller, [Db, Sealer, AddressGuard, Policies, ReceivingService, PullFollowers, LOGGER]),
     repeating({ name: 'polling forges', pauseMs: 1000 }, [ForgePoller], (poller) => poller.startDue()),
     provide(ForgeReplier, [Db, Sealer, AddressGuard, Policies, LOGGER]),
     repeating({ name: 'replying on forges', pauseMs: 1000 }, [ForgeReplier], (replier) => replier.startDue()),

@@ -1,10 +1,8 @@
 import { Refusal, type User, type Workspace } from '@muster/contracts';
-import { choiceIn, type Db, type Policies } from '@muster/db';
+import { allRoles, choiceIn, type Db, type Policies, roleNamed } from '@muster/db';
 import { TOOL_SPECS } from '@muster/features/lists/tools';
 import { ownName } from '@muster/features/models/queries';
 import type { ToolSources } from '@muster/features/permissions/gateway';
-import { FORGE_SPECS, openPullRequestSpec } from '@muster/features/pull-requests/tools';
-import { allRoles, roleNamed } from '@muster/features/roles/queries';
 import { requireWorkspace } from '@muster/gateway-kit';
 import type { AddressGuard } from '@muster/service-kit';
 import { NewSchedule, type ScheduleChanges } from '../contract/schedules.ts';
@@ -41,7 +39,7 @@ export class ScheduleChecks {
     { id: workspaceId, source }: Workspace,
     tools: readonly string[],
   ): Promise<string | undefined> {
-    const onForge = [openPullRequestSpec, ...FORGE_SPECS].find(({ name }) => tools.includes(name));
+    const onForge = TOOL_SPECS.find(({ name, needsGit }) => needsGit && tools.includes(name));
     if (onForge && source.kind !== 'git') return `only a workspace from git has ${onForge.name}.`;
     for (const source of this.sources.entries) {
       const problem = await source.problemWith(workspaceId, tools);

@@ -1,6 +1,6 @@
 import { randomUUIDv7 } from 'node:crypto';
-import type { RunTrigger } from '@muster/contracts';
 import { sql } from 'kysely';
+import type { RunTrigger } from '../contract/run-values.ts';
 import { sortDueTimes } from '../rules/due.ts';
 import { NOT_STARTED } from '../rules/messages.ts';
 import { clockOf } from '../rules/timing.ts';

@@ -1,9 +1,17 @@
 import { randomBytes, randomUUIDv7 } from 'node:crypto';
-import { modelReplaced, NO_INTENT, Refusal, type RunTrigger, UNTUNED, type Workspace } from '@muster/contracts';
-import { appendInput, choiceIn, createSession, findSsoDeadline, findUser, findWorkspaceFor } from '@muster/db';
+import { modelReplaced, NO_INTENT, Refusal, UNTUNED, type Workspace } from '@muster/contracts';
+import {
+  allRoles,
+  appendInput,
+  choiceIn,
+  createSession,
+  findSsoDeadline,
+  findUser,
+  findWorkspaceFor,
+} from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
-import { allRoles } from '@muster/features/roles/queries';
 import { covers, workspaceRight } from '@muster/policy';
+import type { RunTrigger } from '../contract/run-values.ts';
 import { GRACE_MS } from '../rules/due.ts';
 import { isTrigger, NOT_STARTED, needsAdmin, retryPrompt, storable } from '../rules/messages.ts';
 import { failedFor } from '../rules/outcome.ts';

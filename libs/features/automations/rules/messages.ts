@@ -1,4 +1,4 @@
-import type { RunCause } from '@muster/contracts';
+import type { RunCause } from '../contract/run-values.ts';
 import type { CatchUp, Schedule } from '../contract/schedules.ts';
 import { BACKLOG } from './due.ts';
 

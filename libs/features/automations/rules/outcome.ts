@@ -4,12 +4,11 @@ import {
   describeCheck,
   type Judged,
   type LoggedEvent,
-  type RunCause,
   type RunTerms,
   SET_UP,
-  type Verdicts,
 } from '@muster/contracts';
 import { describeRefusal, Refusals } from '@muster/features/permissions/rules';
+import type { RunCause, Verdicts } from '../contract/run-values.ts';
 
 const MAX_LISTED = 50;
 const SHOWN_CHARS = 500;

@@ -1,4 +1,5 @@
-import { LIMITS, type RunCause, sizeOfJson } from '@muster/contracts';
+import { LIMITS, sizeOfJson } from '@muster/contracts';
+import type { RunCause } from '../contract/run-values.ts';
 import { type Condition, TRIGGER_LIMITS } from '../contract/triggers.ts';
 import { filterProblem } from './filter.ts';
 import type { Task } from './task.ts';

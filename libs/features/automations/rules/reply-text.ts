@@ -1,4 +1,4 @@
-import type { RunCause } from '@muster/contracts';
+import type { RunCause } from '../contract/run-values.ts';
 import type { Run } from '../contract/runs.ts';
 
 export type ReplyPart = 'start' | 'wait' | 'end';

@@ -1,5 +1,6 @@
 import { allPages, type Client } from '@muster/client';
-import { LIMITS, Refusal, roleRoutes, type Workspace, workspaceRoutes } from '@muster/contracts';
+import { LIMITS, Refusal, type Workspace, workspaceRoutes } from '@muster/contracts';
+import { roleRoutes } from '@muster/features/roles/contract';
 import type { ChatModel } from '../contract/chat-completions.ts';
 
 async function usable(client: Client): Promise<{ name: string; workspace: Workspace }[]> {

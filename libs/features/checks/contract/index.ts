@@ -1,1 +1,2 @@
+export * from './check-call.ts';
 export * from './events.ts';

@@ -1,6 +1,6 @@
-import { checkCall } from '@muster/contracts';
 import type { Feature } from '@muster/core';
 import { turnSlice } from '@muster/core';
+import { checkCall } from '../contract/check-call.ts';
 
 /** They have begun since the turn's last answer. */
 const checks = turnSlice('checks', { haveBegun: false });

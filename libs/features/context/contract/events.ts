@@ -1,6 +1,7 @@
 import type { EventOf } from '@muster/contracts';
-import { Compaction, loggedEvent, Withdrawal } from '@muster/contracts';
+import { loggedEvent, Withdrawal } from '@muster/contracts';
 import { z } from 'zod';
+import { Compaction } from './compaction.ts';
 
 export const CONTEXT_EVENTS = [
   loggedEvent('context.compacted', Compaction.shape),

@@ -1,1 +1,3 @@
+export * from './compaction.ts';
 export * from './events.ts';
+export * from './instructions.ts';

@@ -1,6 +1,7 @@
-import { AGENTS_FOLDER, COMMANDS_FOLDER, Instructions, PlacedCopy, PromptFile, RoleName, rpc } from '@muster/contracts';
+import { Instructions, PlacedCopy, PromptFile, RoleName, rpc } from '@muster/contracts';
 import { commandKey, shortLine, withOptionalFrontMatter } from '@muster/prompts';
 import { z } from 'zod';
+import { AGENTS_FOLDER, COMMANDS_FOLDER } from '../contract/instructions.ts';
 
 // A prompt file is the file of a slash command or of a role.
 

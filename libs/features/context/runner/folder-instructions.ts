@@ -1,14 +1,8 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import {
-  COMMANDS_FOLDER,
-  INSTRUCTION_FILES,
-  INSTRUCTION_LIMITS,
-  type Instructions,
-  type Located,
-  RULE_FOLDERS,
-} from '@muster/contracts';
+import { INSTRUCTION_FILES, type Instructions, type Located, RULE_FOLDERS } from '@muster/contracts';
 import { requireInside } from '@muster/workspace';
+import { COMMANDS_FOLDER, INSTRUCTION_LIMITS } from '../contract/instructions.ts';
 import { type Import, importsIn, mayImport } from '../rules/imports.ts';
 import { type Rule, readClaudeRule, readCursorRule } from '../rules/rule-files.ts';
 import { type Copy, filesUnder, locateOwn, readText, reasonOf, TOO_MANY_FILES } from './project-files.ts';

@@ -1,6 +1,7 @@
-import { INSTRUCTION_LIMITS, type Located, Refusal } from '@muster/contracts';
+import { type Located, Refusal } from '@muster/contracts';
 import type { ToolContext } from '@muster/tools';
 import { type CopyFiles, decodeTextFile, requireInside } from '@muster/workspace';
+import { INSTRUCTION_LIMITS } from '../contract/instructions.ts';
 
 const READ_BYTES = 4 * 1024 * 1024;
 const MAX_DEPTH = 5;

@@ -1,6 +1,7 @@
-import { INSTRUCTION_LIMITS, type PromptFile } from '@muster/contracts';
+import type { PromptFile } from '@muster/contracts';
 import type { BriefingSource } from '@muster/runner-kit';
 import { requireInside } from '@muster/workspace';
+import { INSTRUCTION_LIMITS } from '../contract/instructions.ts';
 import {
   answeringTo,
   asRole,

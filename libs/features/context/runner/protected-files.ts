@@ -1,5 +1,6 @@
-import { AGENTS_FOLDER, COMMANDS_FOLDER, INSTRUCTION_NAMES, RULE_FOLDERS } from '@muster/contracts';
+import { INSTRUCTION_NAMES, RULE_FOLDERS } from '@muster/contracts';
 import { type CopyFiles, listVisible, withParents } from '@muster/workspace';
+import { AGENTS_FOLDER, COMMANDS_FOLDER } from '../contract/instructions.ts';
 import { FolderInstructions } from './folder-instructions.ts';
 import { type Copy, filesUnder } from './project-files.ts';
 import { reachOfCommands } from './prompt-files.ts';

@@ -1,17 +1,6 @@
-import {
-  admins,
-  Interpreters,
-  NewToolchain,
-  PageQuery,
-  pageOf,
-  route,
-  SecretCommands,
-  SecretValue,
-  signedIn,
-  Time,
-  Toolchain,
-} from '@muster/contracts';
+import { admins, PageQuery, pageOf, route, signedIn, Time, Toolchain } from '@muster/contracts';
 import { z } from 'zod';
+import { Interpreters, NewToolchain, SecretCommands, SecretValue } from './values.ts';
 
 export const Secret = z.object({ name: z.string(), commands: SecretCommands, updatedAt: Time }).meta({ id: 'Secret' });
 export type Secret = z.infer<typeof Secret>;

@@ -1,2 +1,3 @@
 export * from './environments.ts';
 export * from './events.ts';
+export * from './values.ts';

@@ -1,9 +1,10 @@
-import { anyRunnerRpc, type Interpreters, type Page, Refusal, type Toolchain } from '@muster/contracts';
+import { anyRunnerRpc, type Page, Refusal, type Toolchain } from '@muster/contracts';
 import { Db, workspacesWithToolchain } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, notFound, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { environmentRoutes, type Secret } from '../contract/environments.ts';
+import type { Interpreters } from '../contract/values.ts';
 import { deleteSecret, findSecret, listSecrets } from '../queries/secrets.ts';
 import { anyRunnerEnvironmentsRpc } from '../rules/runner-rpc.ts';
 import { EnvironmentsService } from './environments.service.ts';

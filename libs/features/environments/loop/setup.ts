@@ -1,4 +1,4 @@
-import type { SetupWay, ToolSpec } from '@muster/contracts';
+import type { ToolSpec } from '@muster/contracts';
 import { OPEN_PULL_REQUEST, SET_UP } from '@muster/contracts';
 import type { ActiveTurn, Feature, StepCall, TurnContext, UserMessage } from '@muster/core';
 import {
@@ -11,6 +11,7 @@ import {
   withFeatureTools,
   withNotesFirst,
 } from '@muster/core';
+import type { SetupWay } from '../contract/values.ts';
 
 const SHOWN_CHARS = 2000;
 

@@ -1,8 +1,9 @@
-import { ENVIRONMENT_LIMITS, Refusal } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
 import type { Policies, SealedColumn, Sealer } from '@muster/db';
 import { atomically, type Db, lockName } from '@muster/db';
 import { sql } from 'kysely';
 import type { Secret } from '../contract/environments.ts';
+import { ENVIRONMENT_LIMITS } from '../contract/values.ts';
 
 interface OpenSecret extends Pick<Secret, 'name' | 'commands'> {
   workspaceId: string;

@@ -1,16 +1,6 @@
-import {
-  Environment,
-  Id,
-  InSession,
-  Interpreters,
-  NewToolchain,
-  Nothing,
-  rpc,
-  SecretValues,
-  SetupWay,
-  Toolchain,
-} from '@muster/contracts';
+import { Environment, Id, InSession, Nothing, rpc, SecretValues, Toolchain } from '@muster/contracts';
 import { z } from 'zod';
+import { Interpreters, NewToolchain, SetupWay } from '../contract/values.ts';
 
 /** Answered by the one runner that is named. A null means "not yet": ask again. */
 export const environmentsRpc = {

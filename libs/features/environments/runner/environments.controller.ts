@@ -1,16 +1,9 @@
 import { Envelopes, subjects } from '@muster/bus';
-import {
-  anyRunnerRpc,
-  type Environment,
-  type Interpreters,
-  type NewToolchain,
-  type RequestOf,
-  type SetupWay,
-  type Toolchain,
-} from '@muster/contracts';
+import { anyRunnerRpc, type Environment, type RequestOf, type Toolchain } from '@muster/contracts';
 import { Executor, PolledJobs, thisRunner } from '@muster/runner-kit';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
+import type { Interpreters, NewToolchain, SetupWay } from '../contract/values.ts';
 import { anyRunnerEnvironmentsRpc, environmentsRpc } from '../rules/runner-rpc.ts';
 import { Environments } from './environments.ts';
 import { findInterpreters } from './interpreters.ts';

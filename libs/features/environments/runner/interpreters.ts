@@ -1,6 +1,7 @@
-import type { Environment, Interpreters } from '@muster/contracts';
+import type { Environment } from '@muster/contracts';
 import { emptyFolder } from '@muster/runner-kit';
 import type { Place } from '@muster/sandbox';
+import type { Interpreters } from '../contract/values.ts';
 import type { Environments } from './environments.ts';
 
 const NAMES = 'python3 python pip uv node npm go cargo java ruby php gcc clang make git';

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { ENVIRONMENT_LIMITS } from '@muster/contracts';
 import type { CopyServices, OpenCopy, SetupResult } from '@muster/runner-kit';
 import {
   cachesFolder,
@@ -14,6 +13,7 @@ import {
   writeAtomically,
 } from '@muster/runner-kit';
 import { EMPTY_TREE, gitFolderOf, readJson, writeJson } from '@muster/workspace';
+import { ENVIRONMENT_LIMITS } from '../contract/values.ts';
 
 /** What one workspace's setup has added to a clone and its home folder, by the key that it ran for. */
 export class SetupResults {

@@ -1,18 +1,11 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import {
-  type CallInCopy,
-  type PlacedCopy,
-  quoted,
-  type SetupWay,
-  type ToolOutput,
-  toolOutput,
-  USUAL_LOCKFILES,
-} from '@muster/contracts';
+import { type CallInCopy, type PlacedCopy, quoted, type ToolOutput, toolOutput } from '@muster/contracts';
 import type { CallHandler, Copies, RunnerCall } from '@muster/runner-kit';
 import { environmentFolder, foldersFor, lock, makeFolderFor, partly } from '@muster/runner-kit';
 import { capture, failure, handler, ok, runCommand, type Shell, type ToolContext } from '@muster/tools';
 import { LRUCache } from 'lru-cache';
+import { type SetupWay, USUAL_LOCKFILES } from '../contract/values.ts';
 import { setUpSpec } from '../tools/spec.ts';
 import { exclude, productsSince, removeProducts, strays } from './products.ts';
 import { scrub } from './scrub.ts';

@@ -2,10 +2,11 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { codeOf, ENVIRONMENT_LIMITS, type NewToolchain, Refusal, stderrOf, Toolchain } from '@muster/contracts';
+import { codeOf, Refusal, stderrOf, Toolchain } from '@muster/contracts';
 import { Proxies } from '@muster/outbound';
 import { checkFolder, exists, lock, readTextOrEmpty, removeFolder, writeAtomically } from '@muster/runner-kit';
 import { isInSystem, type Mount } from '@muster/sandbox';
+import { ENVIRONMENT_LIMITS, type NewToolchain } from '../contract/values.ts';
 
 const INSTALLED_AT = '/opt/muster/toolchains';
 const PACKAGES = { python: ['python', 'pip'], node: ['nodejs'] };

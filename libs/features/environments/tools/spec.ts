@@ -1,6 +1,7 @@
-import { SET_UP, SetupWay, spec } from '@muster/contracts';
+import { SET_UP, spec } from '@muster/contracts';
 import { COMMAND_BULK } from '@muster/tools/specs';
 import { z } from 'zod';
+import { SetupWay } from '../contract/values.ts';
 
 export const setUpSpec = spec({
   name: SET_UP,

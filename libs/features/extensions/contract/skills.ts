@@ -1,17 +1,7 @@
-import {
-  FoundSkill,
-  Id,
-  members,
-  PageQuery,
-  pageOf,
-  route,
-  SKILL_LIMITS,
-  SkillHead,
-  signedIn,
-  Time,
-} from '@muster/contracts';
+import { FoundSkill, Id, members, PageQuery, pageOf, route, SkillHead, signedIn, Time } from '@muster/contracts';
 import { z } from 'zod';
 import { ImportProblem, Owner, OwnerChoice, ShadowedBy } from './owners.ts';
+import { SKILL_LIMITS } from './skill-files.ts';
 
 export const Skill = SkillHead.extend({ id: Id, ...Owner.shape, shadowedBy: ShadowedBy, createdAt: Time }).meta({
   id: 'Skill',

@@ -1,8 +1,9 @@
 import { type Envelopes, subjects } from '@muster/bus';
-import { type ReplyOf, workerRpc } from '@muster/contracts';
+import type { ReplyOf } from '@muster/contracts';
+import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
 
 const REPLY_MS = 3000;
 
 /** Only workers load the operator's plugins. */
-export const askForPlugins = (envelopes: Envelopes): Promise<ReplyOf<typeof workerRpc.plugins>> =>
-  envelopes.request(subjects.anyWorker(workerRpc.plugins), workerRpc.plugins, {}, REPLY_MS);
+export const askForPlugins = (envelopes: Envelopes): Promise<ReplyOf<typeof extensionsWorkerRpc.plugins>> =>
+  envelopes.request(subjects.anyWorker(extensionsWorkerRpc.plugins), extensionsWorkerRpc.plugins, {}, REPLY_MS);

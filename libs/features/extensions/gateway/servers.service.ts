@@ -1,5 +1,5 @@
 import { type Envelopes, subjects } from '@muster/bus';
-import { MCP_LIMITS, Refusal, type ResponseOf, type User, workerRpc } from '@muster/contracts';
+import { MCP_LIMITS, Refusal, type ResponseOf, type User } from '@muster/contracts';
 import { atomically, type Db, type Sealer } from '@muster/db';
 import type { Call, PolicyChanges } from '@muster/gateway-kit';
 import { requireWorkspace, unlessStale } from '@muster/gateway-kit';
@@ -9,6 +9,7 @@ import { findListing } from '../queries/links.ts';
 import { checkCount, lockOwner } from '../queries/owners.ts';
 import { deleteServer } from '../queries/servers.ts';
 import { anyRunnerExtensionsRpc } from '../rules/runner-rpc.ts';
+import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
 import { chosenOwner, requireRightToManage, requireServer } from './owners.ts';
 import { editServer, importServer, serverView } from './server-edits.ts';
 
@@ -92,7 +93,7 @@ export class ServersService {
     if (!server.enabled) throw new Refusal('conflict', `${server.name} is switched off.`);
     if (server.missing.length)
       throw new Refusal('conflict', `${server.name} has no value for ${server.missing.join(', ')}.`);
-    const rpc = workerRpc.checkServer;
+    const rpc = extensionsWorkerRpc.checkServer;
     await this.envelopes.request(subjects.anyWorker(rpc), rpc, { serverId: server.id, userId: user.id }, CHECK_MS);
     return this.inFull(user, server.id);
   }

@@ -1,18 +1,11 @@
 import type { Envelopes } from '@muster/bus';
-import {
-  type FoundSkill,
-  NO_INTENT,
-  Refusal,
-  runnerRpc,
-  SKILL_TOOL,
-  type User,
-  type Workspace,
-} from '@muster/contracts';
+import { type FoundSkill, NO_INTENT, Refusal, runnerRpc, type User, type Workspace } from '@muster/contracts';
 import { type Db, getSettings, isOwnAndPrivate, type Policies } from '@muster/db';
 import { requireScope } from '@muster/features/permissions/gateway';
 import { copyToLookAt } from '@muster/features/sessions/queries';
 import type { Call, ScheduleAccess, WorkingCopies } from '@muster/gateway-kit';
 import { policyFor } from '@muster/policy';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import type { SkillCheck, skillRoutes } from '../contract/skills.ts';
 import { withheldFromSkills } from '../loop/withheld.ts';
 import { skillsInForce } from '../queries/skills.ts';

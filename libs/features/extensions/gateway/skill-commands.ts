@@ -1,6 +1,7 @@
-import { type FoundSkill, SKILL_TOOL } from '@muster/contracts';
+import type { FoundSkill } from '@muster/contracts';
 import type { CommandScope, CommandSource } from '@muster/gateway-kit';
 import { commandKey, shortLine, withArguments } from '@muster/prompts';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import { byPrecedence } from '../rules/standing.ts';
 import type { SkillCheckService } from './skill-check.service.ts';
 

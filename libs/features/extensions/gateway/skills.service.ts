@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { type Envelopes, subjects, type TransitBlobs } from '@muster/bus';
-import { Refusal, type ResponseOf, SKILL_FILE, SKILL_LIMITS, type SkillHead, type User } from '@muster/contracts';
+import { Refusal, type ResponseOf, type SkillHead, type User } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
 import { bodyWithin, notFound } from '@muster/gateway-kit';
 import type { ImportProblem, Owner } from '../contract/owners.ts';
+import { SKILL_FILE, SKILL_LIMITS } from '../contract/skill-files.ts';
 import type { Skill, SkillInFull, skillRoutes } from '../contract/skills.ts';
 import { checkCount, lockOwner } from '../queries/owners.ts';
 import { deleteSkill, findSkillFor, type SkillContent, saveSkill } from '../queries/skills.ts';

@@ -1,5 +1,5 @@
 import type { TurnError } from '@muster/contracts';
-import { GROUP_MARK, groupOf, SKILL_TOOL } from '@muster/contracts';
+import { GROUP_MARK, groupOf } from '@muster/contracts';
 import type { Executor, Feature, TurnContext } from '@muster/core';
 import {
   briefingOf,
@@ -11,6 +11,7 @@ import {
   turnFailed,
   withNotesFirst,
 } from '@muster/core';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import { indexFor, listed } from './listing.ts';
 import type { Equipment, ExtensionPorts } from './ports.ts';
 import { extendedTools, withServersOrStandIns } from './toolset.ts';

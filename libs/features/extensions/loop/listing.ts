@@ -1,7 +1,8 @@
 import type { DraftOf, FoundSkill } from '@muster/contracts';
-import { GROUP_MARK, SKILL_TOOL } from '@muster/contracts';
+import { GROUP_MARK } from '@muster/contracts';
 import type { TurnState } from '@muster/core';
 import { sessionSlice } from '@muster/core';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import { indexLine, standingOf } from '../rules/standing.ts';
 import type { Equipment } from './ports.ts';
 

@@ -1,6 +1,7 @@
 import type { ToolSpec } from '@muster/contracts';
-import { CALL_TOOL, FIND_TOOLS, parametersOf, SKILL_TOOL, weakMemoize } from '@muster/contracts';
+import { CALL_TOOL, FIND_TOOLS, parametersOf, weakMemoize } from '@muster/contracts';
 import { derivedTools, withoutTool } from '@muster/core';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import { serverToolSpec, standInSpecs } from '../tools/servers.ts';
 import type { Equipment } from './ports.ts';
 

@@ -1,5 +1,6 @@
-import { SKILL_LIMITS, type SkillHead } from '@muster/contracts';
+import type { SkillHead } from '@muster/contracts';
 import { oneLine, readFrontMatter } from '@muster/prompts';
+import { SKILL_LIMITS } from '../contract/skill-files.ts';
 
 const USUAL_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 /** Other agents act on these. */

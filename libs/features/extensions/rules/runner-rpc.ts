@@ -1,16 +1,6 @@
-import {
-  Id,
-  McpAccess,
-  McpKnown,
-  McpListing,
-  McpNews,
-  Nothing,
-  PlacedCopy,
-  rpc,
-  UnpackedSkill,
-  Withheld,
-} from '@muster/contracts';
+import { Id, McpAccess, McpKnown, McpListing, McpNews, Nothing, PlacedCopy, rpc, Withheld } from '@muster/contracts';
 import { z } from 'zod';
+import { UnpackedSkill } from '../contract/skill-files.ts';
 
 /** `rest` is what a person typed after the prompt's name. */
 export const PromptWanted = z.object({ name: z.string(), rest: z.string() });

@@ -1,4 +1,5 @@
-import { type FoundSkill, SKILL_LIMITS, SkillSource } from '@muster/contracts';
+import { type FoundSkill, SkillSource } from '@muster/contracts';
+import { SKILL_LIMITS } from '../contract/skill-files.ts';
 import { keyOf } from './read-skill.ts';
 
 const OWNERS: Record<SkillSource, string> = {

@@ -1,5 +1,6 @@
-import { SKILL_TOOL, spec } from '@muster/contracts';
+import { spec } from '@muster/contracts';
 import { z } from 'zod';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import { BUILT_IN_SKILLS } from '../rules/built-in.ts';
 import { indexLine } from '../rules/standing.ts';
 

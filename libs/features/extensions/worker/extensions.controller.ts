@@ -1,5 +1,5 @@
 import { Envelopes, subjects } from '@muster/bus';
-import { NO_INTENT, Refusal, type ReplyOf, type RequestOf, USUAL_WORKSPACE, workerRpc } from '@muster/contracts';
+import { NO_INTENT, Refusal, type ReplyOf, type RequestOf, USUAL_WORKSPACE } from '@muster/contracts';
 import { isOwnAndPrivate, rulesIn, TEAM, viewSession, withOpenCredential } from '@muster/db';
 import { copyToLookAt } from '@muster/features/sessions/queries';
 import { policyFor } from '@muster/policy';
@@ -9,6 +9,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { withheldFromServer } from '../loop/withheld.ts';
 import { findServerAs } from '../queries/servers.ts';
 import { getPromptRpc, type PromptAnswer } from '../rules/runner-rpc.ts';
+import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
 import type { Plugins } from './plugins/load.ts';
 import { PLUGINS } from './plugins/load.ts';
 import { KnownServers } from './servers.ts';
@@ -22,8 +23,8 @@ export class ExtensionsController {
     @Inject(PLUGINS) private readonly loaded: Plugins,
   ) {}
 
-  @Serve(subjects.anyWorker, workerRpc.checkServer)
-  async check({ serverId, userId }: RequestOf<typeof workerRpc.checkServer>): Promise<Record<string, never>> {
+  @Serve(subjects.anyWorker, extensionsWorkerRpc.checkServer)
+  async check({ serverId, userId }: RequestOf<typeof extensionsWorkerRpc.checkServer>): Promise<Record<string, never>> {
     const { db, sealer, policies } = this.services;
     const server = await findServerAs(db, serverId, userId);
     if (!server) return {};
@@ -55,8 +56,8 @@ export class ExtensionsController {
     return this.servers.getPrompt(server, withOpenCredential(view, sealer), withheld, prompt);
   }
 
-  @Serve(subjects.anyWorker, workerRpc.plugins)
-  async plugins(): Promise<ReplyOf<typeof workerRpc.plugins>> {
+  @Serve(subjects.anyWorker, extensionsWorkerRpc.plugins)
+  async plugins(): Promise<ReplyOf<typeof extensionsWorkerRpc.plugins>> {
     const { tools, skills } = this.loaded;
     return { tools: Array.from(tools, ([name, { tier }]) => ({ name, tier })), skills: [...skills.keys()] };
   }

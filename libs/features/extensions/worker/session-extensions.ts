@@ -1,11 +1,12 @@
 import type { FoundSkill, Outcome, ToolResult, ToolSpec } from '@muster/contracts';
-import { messageOf, SKILL_TOOL } from '@muster/contracts';
+import { messageOf } from '@muster/contracts';
 import type { ActiveTurn, StartedCall } from '@muster/core';
 import { isFirstStep, policyOf, type TurnContext } from '@muster/core';
 import { isOwnAndPrivate } from '@muster/db';
 import type { ClaimedSession } from '@muster/worker-kit';
 import { withDbRetry } from '@muster/worker-kit';
 import type { Owner } from '../contract/owners.ts';
+import { SKILL_TOOL } from '../contract/skill-files.ts';
 import type { Equipment, ExtensionPorts } from '../loop/ports.ts';
 import { extensionsInUse } from '../queries/owners.ts';
 import { skillContentOf, skillsInForce } from '../queries/skills.ts';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { SavedFolders } from '@muster/bus';
-import { SESSION_FOLDER, SKILL_FILE } from '@muster/contracts';
+import { SESSION_FOLDER } from '@muster/contracts';
+import { SKILL_FILE } from '../contract/skill-files.ts';
 import type { SkillContent } from '../queries/skills.ts';
 
 /** A script that was saved on Windows would not start. Archives seldom keep which files are scripts. */

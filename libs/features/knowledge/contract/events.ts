@@ -1,6 +1,7 @@
 import type { EventOf } from '@muster/contracts';
-import { loggedEvent, Passage } from '@muster/contracts';
+import { loggedEvent } from '@muster/contracts';
 import { z } from 'zod';
+import { Passage } from './values.ts';
 
 export const KNOWLEDGE_EVENTS = [loggedEvent('knowledge.recalled', { passages: z.array(Passage) })] as const;
 

@@ -1,2 +1,3 @@
 export * from './events.ts';
 export * from './knowledge.ts';
+export * from './values.ts';

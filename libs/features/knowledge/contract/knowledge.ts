@@ -1,13 +1,9 @@
 import {
-  CollectionName,
   Decoding,
-  DocumentName,
   EncodingName,
   Id,
-  KNOWLEDGE_LIMITS,
   members,
   PageQuery,
-  Passage,
   pageOf,
   prose,
   route,
@@ -16,6 +12,7 @@ import {
 } from '@muster/contracts';
 import { SearchQuery, searchOf } from '@muster/features/search/contract';
 import { z } from 'zod';
+import { CollectionName, DocumentName, KNOWLEDGE_LIMITS, Passage } from './values.ts';
 
 const CollectionSettings = z.strictObject({
   name: CollectionName,

@@ -1,10 +1,11 @@
-import type { Page, Passage } from '@muster/contracts';
+import type { Page } from '@muster/contracts';
 import { Db, lockRow } from '@muster/db';
 import type { Searched } from '@muster/features/search/contract';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, PolicyChanges, unlessStale } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { type Collection, knowledgeRoutes } from '../contract/knowledge.ts';
+import type { Passage } from '../contract/values.ts';
 import { deleteCollection, listCollections, updateCollection } from '../queries/collections.ts';
 import { requireCollection } from './access.ts';
 import { CollectionsService } from './collections.service.ts';

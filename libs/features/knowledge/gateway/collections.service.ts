@@ -1,11 +1,12 @@
 import type { Envelopes } from '@muster/bus';
-import { type Passage, Refusal } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
 import type { Db, Policies } from '@muster/db';
 import type { Searched } from '@muster/features/search/contract';
 import { searchFor } from '@muster/features/search/gateway';
 import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
 import { requireWorkspace } from '@muster/gateway-kit';
 import type { Collection, knowledgeRoutes } from '../contract/knowledge.ts';
+import type { Passage } from '../contract/values.ts';
 import { collectionsIn, createCollection, searchCollections } from '../queries/collections.ts';
 import { requireCollection, requireRightToFill } from './access.ts';
 

@@ -1,9 +1,10 @@
 import { type Envelopes, subjects, type TransitBlobs } from '@muster/bus';
-import { KNOWLEDGE_LIMITS, type Route, type User } from '@muster/contracts';
+import type { Route, User } from '@muster/contracts';
 import { atomically, type Db, type Policies } from '@muster/db';
 import type { Call, Idempotency } from '@muster/gateway-kit';
 import { bodyWithin, namedEncoding, notFound, unlessStale } from '@muster/gateway-kit';
 import type { Document, DocumentInFull, knowledgeRoutes } from '../contract/knowledge.ts';
+import { KNOWLEDGE_LIMITS } from '../contract/values.ts';
 import type { CollectionHead } from '../queries/collections.ts';
 import { findDocument, lockDocument, saveDocument } from '../queries/documents.ts';
 import { anyRunnerKnowledgeRpc } from '../rules/runner-rpc.ts';

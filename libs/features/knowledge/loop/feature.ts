@@ -1,7 +1,7 @@
-import type { Passage } from '@muster/contracts';
 import type { ActiveTurn, Feature } from '@muster/core';
 import { changeTurn, note, sessionSlice, withNotesFirst } from '@muster/core';
 import { partsOf } from '@muster/features/sessions/rules';
+import type { Passage } from '../contract/values.ts';
 import { passagesNote } from '../rules/passages.ts';
 
 const MOST_PASSAGES = 4;

@@ -1,9 +1,9 @@
 import { createHash, randomUUIDv7 } from 'node:crypto';
-import type { CodeFile } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import { addPassages, type IndexPlace, lockIndex } from '@muster/features/search/queries';
 import { chunksOf, tidied } from '@muster/search';
 import { sql } from 'kysely';
+import type { CodeFile } from '../contract/values.ts';
 import { removeDocuments } from './documents.ts';
 
 // A workspace's sessions share one index. It knows a file by its name and its content, so each version is read once.

@@ -1,10 +1,11 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { KNOWLEDGE_LIMITS, type Page, type PageRequest, type Passage, Refusal, type User } from '@muster/contracts';
+import { type Page, type PageRequest, Refusal, type User } from '@muster/contracts';
 import { atomically, byId, type Db, FIRST_ID, isAmongWorkspacesOf, isTaken, lockName, toPage } from '@muster/db';
 import type { Searched } from '@muster/features/search/contract';
 import { type IndexPlace, indexesById, lockIndex, type Search, searchIndexes } from '@muster/features/search/queries';
 import { sql } from 'kysely';
 import type { Collection, CollectionSettings } from '../contract/knowledge.ts';
+import { KNOWLEDGE_LIMITS, type Passage } from '../contract/values.ts';
 
 export type CollectionHead = Pick<Collection, 'id' | 'workspaceId' | 'name' | 'autoRecall' | 'floor'>;
 

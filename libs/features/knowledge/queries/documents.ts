@@ -1,10 +1,11 @@
 import { createHash, randomUUIDv7 } from 'node:crypto';
-import { KNOWLEDGE_LIMITS, type Page, type PageRequest, Refusal } from '@muster/contracts';
+import { type Page, type PageRequest, Refusal } from '@muster/contracts';
 import { atomically, byId, type Db, FIRST_ID, toPage } from '@muster/db';
 import { addPassages, lockIndex, removePassages } from '@muster/features/search/queries';
 import { chunksOf, tidied } from '@muster/search';
 import { sql } from 'kysely';
 import type { Document, DocumentInFull } from '../contract/knowledge.ts';
+import { KNOWLEDGE_LIMITS } from '../contract/values.ts';
 import { type CollectionHead, collectionIndexOf } from './collections.ts';
 
 const COLUMNS = ['id', 'shelfId as collectionId', 'name', 'chars', 'passages', 'updatedAt'] as const;

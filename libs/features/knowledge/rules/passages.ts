@@ -1,5 +1,5 @@
-import type { Passage } from '@muster/contracts';
-import { citationOf } from '@muster/contracts';
+import type { Passage } from '../contract/values.ts';
+import { citationOf } from '../contract/values.ts';
 
 export const passageBlocks = (passages: readonly Passage[]): string =>
   passages.map((passage) => `Source: ${citationOf(passage)}\n${passage.text}`).join('\n\n');

@@ -1,5 +1,6 @@
-import { CallInCopy, CodeFile, DocumentText, Id, LikelyCode, rpc, Target } from '@muster/contracts';
+import { CallInCopy, DocumentText, Id, rpc, Target } from '@muster/contracts';
 import { z } from 'zod';
+import { CodeFile, LikelyCode } from '../contract/values.ts';
 
 /** Answered by the one runner that is named. A null means "not yet": ask again. */
 export const knowledgeRpc = {

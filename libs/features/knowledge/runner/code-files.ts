@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { type CodeFile, KNOWLEDGE_LIMITS } from '@muster/contracts';
 import type { ToolContext } from '@muster/tools';
 import { placeOf } from '@muster/tools';
 import { decodeIfText, hasInvalidName, listVisible, resolvedPath, stampOf, TimeSlicer } from '@muster/workspace';
 import { LRUCache } from 'lru-cache';
+import { type CodeFile, KNOWLEDGE_LIMITS } from '../contract/values.ts';
 
 type Copy = Pick<ToolContext, 'files' | 'hidden'>;
 

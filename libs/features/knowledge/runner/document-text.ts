@@ -1,7 +1,8 @@
-import { type DocumentText, KNOWLEDGE_LIMITS, type Located } from '@muster/contracts';
+import type { DocumentText, Located } from '@muster/contracts';
 import type { ToolContext } from '@muster/tools';
 import { resolveReadableOrSaved, runOnFile } from '@muster/tools';
 import { type CopyFiles, type DocumentRequest, parseDocument } from '@muster/workspace';
+import { KNOWLEDGE_LIMITS } from '../contract/values.ts';
 
 /** The text of a file, by its content. Anything else is refused with the reason. */
 export async function documentText(files: CopyFiles, target: Located, request: DocumentRequest): Promise<DocumentText> {

@@ -1,7 +1,7 @@
-import { KNOWLEDGE_LIMITS, type LikelyCode } from '@muster/contracts';
 import type { ToolContext } from '@muster/tools';
 import { countMatches, FoundLines, LINE_FORMAT, ripgrep, type Scope, scopeOf } from '@muster/tools';
 import { resolvedPath } from '@muster/workspace';
+import { KNOWLEDGE_LIMITS, type LikelyCode } from '../contract/values.ts';
 import { currentDigest, isWorthSearching } from './code-files.ts';
 
 // Finds code without the index: for files that it does not have yet, and those too large for it.

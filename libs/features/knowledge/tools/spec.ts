@@ -1,17 +1,9 @@
-import {
-  CollectionName,
-  DocumentName,
-  EncodingArgument,
-  KNOWLEDGE_LIMITS,
-  MEMORY_LIMITS,
-  PathArgument,
-  prose,
-  reading,
-  spec,
-} from '@muster/contracts';
+import { EncodingArgument, PathArgument, prose, reading, spec } from '@muster/contracts';
+import { SEARCH_QUERY_CHARS } from '@muster/features/search/contract';
 import { z } from 'zod';
+import { CollectionName, DocumentName, KNOWLEDGE_LIMITS } from '../contract/values.ts';
 
-const SEARCH = { query: prose(MEMORY_LIMITS.queryChars), limit: z.int().min(1).max(20).optional() };
+const SEARCH = { query: prose(SEARCH_QUERY_CHARS), limit: z.int().min(1).max(20).optional() };
 
 export const searchKnowledgeSpec = spec({
   name: 'search_knowledge',

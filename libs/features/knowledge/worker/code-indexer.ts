@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnerClient } from '@muster/bus';
-import { type CallInCopy, type CodeFile, messageOf, Refusal, type Rpc, type WorkingCopy } from '@muster/contracts';
+import { type CallInCopy, messageOf, Refusal, type Rpc, type WorkingCopy } from '@muster/contracts';
 import { hasSession } from '@muster/db';
 import type { WorkerServices } from '@muster/worker-kit';
 import type { z } from 'zod';
+import type { CodeFile } from '../contract/values.ts';
 import { codeIndexOf, forgetUnusedCode, indexCode, keepIndexed } from '../queries/code.ts';
 import { knowledgeRpc } from '../rules/runner-rpc.ts';
 

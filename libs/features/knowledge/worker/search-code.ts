@@ -1,8 +1,9 @@
-import { type LikelyCode, toolOutput } from '@muster/contracts';
+import { toolOutput } from '@muster/contracts';
 import { indexesById, searchIndexes } from '@muster/features/search/queries';
 import { inWorkspace } from '@muster/policy';
 import { patternsOf } from '@muster/search';
 import { fitting, replyOf, storeTool } from '@muster/worker-kit';
+import type { LikelyCode } from '../contract/values.ts';
 import { codeIndexOf, keepIndexed, namesOfCode, versionOf, versionsOfCode } from '../queries/code.ts';
 import { knowledgeRpc } from '../rules/runner-rpc.ts';
 import { searchCodeSpec } from '../tools/spec.ts';

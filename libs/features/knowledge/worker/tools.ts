@@ -1,8 +1,9 @@
 import type { ToolOutput } from '@muster/contracts';
-import { citationOf, DocumentName, type DocumentText, toolOutput } from '@muster/contracts';
+import { type DocumentText, toolOutput } from '@muster/contracts';
 import { findUser } from '@muster/db';
 import { fitting, replyOf, storeTool } from '@muster/worker-kit';
 import type { z } from 'zod';
+import { citationOf, DocumentName } from '../contract/values.ts';
 import { type CollectionHead, collectionsIn, createCollection, searchCollections } from '../queries/collections.ts';
 import { saveDocument } from '../queries/documents.ts';
 import { passageBlocks } from '../rules/passages.ts';

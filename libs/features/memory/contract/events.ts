@@ -1,15 +1,7 @@
 import type { EventOf } from '@muster/contracts';
-import {
-  Id,
-  loggedEvent,
-  MemoryDraft,
-  MemorySource,
-  Recalled,
-  SkipReason,
-  Standing,
-  TopicStep,
-} from '@muster/contracts';
+import { Id, loggedEvent } from '@muster/contracts';
 import { z } from 'zod';
+import { MemoryDraft, MemorySource, Recalled, SkipReason, Standing, TopicStep } from './values.ts';
 
 export const MEMORY_EVENTS = [
   loggedEvent('topic.followed', {

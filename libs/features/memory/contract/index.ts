@@ -1,2 +1,3 @@
 export * from './events.ts';
 export * from './memories.ts';
+export * from './values.ts';

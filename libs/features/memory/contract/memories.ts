@@ -1,20 +1,7 @@
-import {
-  Id,
-  MEMORY_LIMITS,
-  MemoryDraft,
-  MemoryKind,
-  MemoryScope,
-  MemorySource,
-  MemoryText,
-  members,
-  PageQuery,
-  pageOf,
-  route,
-  signedIn,
-  Time,
-} from '@muster/contracts';
+import { Id, members, PageQuery, pageOf, route, signedIn, Time } from '@muster/contracts';
 import { SearchQuery, searchOf } from '@muster/features/search/contract';
 import { z } from 'zod';
+import { MEMORY_LIMITS, MemoryDraft, MemoryKind, MemoryScope, MemorySource, MemoryText } from './values.ts';
 
 export const MemoryStatus = z.enum(['active', 'proposed', 'declined']);
 export type MemoryStatus = z.infer<typeof MemoryStatus>;

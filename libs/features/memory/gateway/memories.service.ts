@@ -1,11 +1,12 @@
 import type { Envelopes } from '@muster/bus';
-import { MemoryScope, Refusal, type ResponseOf, type User } from '@muster/contracts';
+import { Refusal, type ResponseOf, type User } from '@muster/contracts';
 import type { Db, Policies } from '@muster/db';
 import { searchFor } from '@muster/features/search/gateway';
 import { indexesById, lockIndex, searchIndexes } from '@muster/features/search/queries';
 import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';
 import { notFound, unlessStale } from '@muster/gateway-kit';
 import type { Memory, memoryRoutes } from '../contract/memories.ts';
+import { MemoryScope } from '../contract/values.ts';
 import {
   confirmMemory,
   createMemory,

@@ -1,5 +1,6 @@
-import type { DraftOf, EventDraft, MemoryDraft, Recalled } from '@muster/contracts';
+import type { DraftOf, EventDraft } from '@muster/contracts';
 import type { ActiveTurn } from '@muster/core';
+import type { MemoryDraft, Recalled } from '../contract/values.ts';
 import type { Entry } from '../rules/showing.ts';
 
 /** The memories that a turn's sender may have in this session. While there are none, it costs nothing. */

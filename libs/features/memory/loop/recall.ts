@@ -1,5 +1,6 @@
-import type { DraftOf, EventDraft, Recalled } from '@muster/contracts';
+import type { DraftOf, EventDraft } from '@muster/contracts';
 import type { Feature, TurnContext } from '@muster/core';
+import type { Recalled } from '../contract/values.ts';
 import { phrasesIn } from '../rules/capture.ts';
 import { matchesNote, recalled, standingWithin } from '../rules/showing.ts';
 import { follow, topicAfter } from '../rules/topic.ts';

@@ -1,7 +1,8 @@
-import type { EventDraft, Recalled } from '@muster/contracts';
-import { describeSkip } from '@muster/contracts';
+import type { EventDraft } from '@muster/contracts';
 import type { TurnState, UserMessage } from '@muster/core';
 import { changeTurn, note, sessionSlice, withNotesFirst } from '@muster/core';
+import type { Recalled } from '../contract/values.ts';
+import { describeSkip } from '../contract/values.ts';
 import { matchesNote, proposalNote, standingNote, withdrawalNote } from '../rules/showing.ts';
 import type { Topic } from '../rules/topic.ts';
 import { NO_TOPIC, topicAfter } from '../rules/topic.ts';

@@ -1,10 +1,11 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { MEMORY_LIMITS, type MemoryDraft, type MemoryScope, type MemorySource, Refusal } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
 import { atomically, type Db, TEAM } from '@muster/db';
 import { addPassages, type IndexPlace, lockIndex, removePassages } from '@muster/features/search/queries';
 import { chunksOf } from '@muster/search';
 import { sql } from 'kysely';
 import type { Consolidation, Memory } from '../contract/memories.ts';
+import { MEMORY_LIMITS, type MemoryDraft, type MemoryScope, type MemorySource } from '../contract/values.ts';
 import { USUAL_IMPORTANCE } from '../rules/upkeep.ts';
 import { gistDigest } from './gists.ts';
 

@@ -1,6 +1,6 @@
-import type { MemoryKind, MemoryScope } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import { sql } from 'kysely';
+import type { MemoryKind, MemoryScope } from '../contract/values.ts';
 import type { Entry } from '../rules/showing.ts';
 import { lockedMemories } from './entries.ts';
 

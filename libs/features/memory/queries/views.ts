@@ -1,8 +1,9 @@
-import type { MemoryScope, Page, User } from '@muster/contracts';
+import type { Page, User } from '@muster/contracts';
 import type { Db } from '@muster/db';
 import { byId, isAmongWorkspacesOf, LAST_ID, maySee, toPage } from '@muster/db';
 import { type InferResult, sql } from 'kysely';
 import type { Memory, MemoryQuery } from '../contract/memories.ts';
+import type { MemoryScope } from '../contract/values.ts';
 import { scoreOf } from '../rules/upkeep.ts';
 
 /** Until it is confirmed, a proposal is as private as the session that it came from. Not even an admin sees a person's own. */

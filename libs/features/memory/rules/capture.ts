@@ -1,4 +1,4 @@
-import { MEMORY_LIMITS, type MemoryDraft, type MemoryKind, type MemoryScope } from '@muster/contracts';
+import { MEMORY_LIMITS, type MemoryDraft, type MemoryKind, type MemoryScope } from '../contract/values.ts';
 
 const KINDS: readonly [MemoryKind, RegExp][] = [
   [

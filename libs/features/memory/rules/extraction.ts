@@ -1,5 +1,6 @@
-import { jsonIn, type MemoryDraft, MemoryKind, MemoryText } from '@muster/contracts';
+import { jsonIn } from '@muster/contracts';
 import { z } from 'zod';
+import { type MemoryDraft, MemoryKind, MemoryText } from '../contract/values.ts';
 
 const MOST = 5;
 const CHARS = 6000;

@@ -1,5 +1,6 @@
-import { type MemoryDraft, nameFor, RECALL_MEMORY, type Recalled, type Standing } from '@muster/contracts';
+import { nameFor } from '@muster/contracts';
 import { estimateTokens } from '@muster/metering';
+import { type MemoryDraft, RECALL_MEMORY, type Recalled, type Standing } from '../contract/values.ts';
 
 export type Entry = MemoryDraft & { id: string };
 

@@ -1,6 +1,6 @@
-import type { TopicStep } from '@muster/contracts';
 import { MOST_PARTS, partsOf } from '@muster/features/sessions/rules';
 import { questionOf, termsOf, wordsOf } from '@muster/search';
+import type { TopicStep } from '../contract/values.ts';
 
 /** What a conversation is about: the latest parts that kept to it, and what the last message said beside it. */
 export interface Topic {

@@ -1,5 +1,5 @@
-import type { MemoryKind } from '@muster/contracts';
 import type { Consolidation, Memory } from '../contract/memories.ts';
+import type { MemoryKind } from '../contract/values.ts';
 import { kindOf } from './capture.ts';
 
 const DAY_MS = 86_400_000;

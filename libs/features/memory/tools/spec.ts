@@ -1,5 +1,7 @@
-import { MEMORY_LIMITS, MemoryKind, MemoryScope, MemoryText, RECALL_MEMORY, spec, word } from '@muster/contracts';
+import { spec, word } from '@muster/contracts';
+import { SEARCH_QUERY_CHARS } from '@muster/features/search/contract';
 import { z } from 'zod';
+import { MemoryKind, MemoryScope, MemoryText, RECALL_MEMORY } from '../contract/values.ts';
 
 export const rememberSpec = spec({
   name: 'remember',
@@ -23,7 +25,7 @@ export const recallMemorySpec = spec({
   place: { kind: 'store' },
   bulk: ['memories'],
   arguments: z.strictObject({
-    query: word(MEMORY_LIMITS.queryChars).optional(),
+    query: word(SEARCH_QUERY_CHARS).optional(),
     id: word(40).optional(),
     kind: MemoryKind.optional(),
     offset: z.int().min(0).max(1e6).optional(),

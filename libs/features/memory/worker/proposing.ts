@@ -1,6 +1,7 @@
-import type { DraftOf, SkipReason } from '@muster/contracts';
+import type { DraftOf } from '@muster/contracts';
 import { type Db, isOwnAndPrivate, type Policies } from '@muster/db';
 import { admitPersonalMemory } from '@muster/features/sessions/queries';
+import type { SkipReason } from '../contract/values.ts';
 import { type Proposal, type Proposed, proposeMemory } from '../queries/entries.ts';
 
 const REASONS: Record<Proposed['status'], SkipReason> = {

@@ -1,12 +1,13 @@
-import type { DraftOf, EventDraft, MemoryDraft, MemoryKind, MemoryScope, Recalled } from '@muster/contracts';
+import type { DraftOf, EventDraft } from '@muster/contracts';
 import type { ActiveTurn } from '@muster/core';
 import { type Claim, choiceFor, isOwnAndPrivate } from '@muster/db';
 import { indexesById, type SearchIndex, searchIndexes } from '@muster/features/search/queries';
 import type { SearchFor } from '@muster/features/search/worker';
 import { admitPersonalMemory } from '@muster/features/sessions/queries';
-import { RELEVANCE, shownOf } from '@muster/search';
+import { RELEVANCE } from '@muster/search';
 import type { WorkerServices } from '@muster/worker-kit';
 import { withDbRetry } from '@muster/worker-kit';
+import type { MemoryDraft, MemoryKind, MemoryScope, Recalled } from '../contract/values.ts';
 import type { MemoryPorts } from '../loop/ports.ts';
 import { type MemoryContext, memoryIndexOf } from '../queries/entries.ts';
 import { queueExtraction } from '../queries/extractions.ts';
@@ -20,6 +21,7 @@ import {
   type StoredEntry,
 } from '../queries/recalls.ts';
 import { type Entry, recalled } from '../rules/showing.ts';
+import { shownOf } from '../rules/shown.ts';
 import { propose } from './proposing.ts';
 
 const MOST_STANDING = 200;

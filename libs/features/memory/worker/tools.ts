@@ -1,6 +1,7 @@
-import { describeSkip, MemoryKind, nameFor, type ToolOutput, toolOutput } from '@muster/contracts';
+import { nameFor, type ToolOutput, toolOutput } from '@muster/contracts';
 import type { StoreToolContext } from '@muster/worker-kit';
 import { fitting, storeTool } from '@muster/worker-kit';
+import { describeSkip, MemoryKind } from '../contract/values.ts';
 import { kindOf } from '../rules/capture.ts';
 import { entryLine } from '../rules/showing.ts';
 import { recallMemorySpec, rememberSpec } from '../tools/spec.ts';

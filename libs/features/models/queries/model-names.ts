@@ -9,10 +9,9 @@ import {
   type WorkspaceModels,
 } from '@muster/contracts';
 import type { Db, SessionView } from '@muster/db';
-import { choiceIn, findProviderRecord, listingsOf } from '@muster/db';
-import { roleNamed } from '@muster/features/roles/queries';
-import { roleTermsOf } from '@muster/features/roles/rules';
+import { choiceIn, findProviderRecord, listingsOf, roleNamed } from '@muster/db';
 import { type ModelChoice, modelsOf, tuningOf } from '@muster/models';
+import { roleTermsOf } from '@muster/policy';
 
 const LISTED_MODELS = 12;
 

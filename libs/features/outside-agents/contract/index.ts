@@ -1,2 +1,3 @@
 export * from './outside.ts';
 export * from './presets.ts';
+export * from './values.ts';

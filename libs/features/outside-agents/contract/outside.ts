@@ -5,17 +5,15 @@ import {
   Id,
   line,
   members,
-  OUTSIDE_LIMITS,
   PageQuery,
   pageOf,
   recordOf,
   route,
-  SignInMethod,
-  SignInState,
   signedIn,
 } from '@muster/contracts';
 import { z } from 'zod';
 import { AgentPresetName } from './presets.ts';
+import { OUTSIDE_LIMITS, SignInMethod, SignInState } from './values.ts';
 
 const Word = z
   .string()

@@ -1,8 +1,9 @@
 import type { RunnerClient } from '@muster/bus';
-import { type AgentAccess, OUTSIDE_LIMITS, Refusal, type RequestOf, type ResponseOf } from '@muster/contracts';
+import { Refusal, type RequestOf, type ResponseOf } from '@muster/contracts';
 import type { Db, Sealer } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import type { AgentModels, outsideRoutes, SignInAttempt } from '../contract/outside.ts';
+import { type AgentAccess, OUTSIDE_LIMITS } from '../contract/values.ts';
 import { openAgent } from '../queries/agents.ts';
 import { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 

@@ -2,7 +2,6 @@ import {
   flowCommand,
   hasOwnTerms,
   type NewTurn,
-  outsideModel,
   Refusal,
   type Session,
   type WorkspaceModels,
@@ -12,6 +11,7 @@ import type { Db, SessionView } from '@muster/db';
 import type { SessionHook, TurnHook, TurnTerms } from '@muster/features/sessions/gateway';
 import { invalid } from '@muster/gateway-kit';
 import { tuningOf } from '@muster/models';
+import { outsideModel } from '../contract/values.ts';
 import { allAgents } from '../queries/agents.ts';
 
 type Limits = Pick<WorkspaceSettings, 'tools'> & Pick<WorkspaceModels, 'allowedModels'>;

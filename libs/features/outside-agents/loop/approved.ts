@@ -1,7 +1,7 @@
 import type { DraftOf, ToolCall, Verdict } from '@muster/contracts';
-import { OUTSIDE_PERMISSION } from '@muster/contracts';
 import type { ActiveTurn, Ruling, TurnState } from '@muster/core';
 import { allCalls, findCall } from '@muster/core';
+import { OUTSIDE_PERMISSION } from '../contract/values.ts';
 import type { ApprovedAhead } from './state.ts';
 import { answering } from './state.ts';
 

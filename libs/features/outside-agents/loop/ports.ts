@@ -1,5 +1,6 @@
-import type { AgentAccess, Segment, SegmentRequest, TurnError } from '@muster/contracts';
+import type { TurnError } from '@muster/contracts';
 import type { ActiveTurn, DeltaKind, Problem } from '@muster/core';
+import type { AgentAccess, Segment, SegmentRequest } from '../contract/values.ts';
 
 /** The program that a session hands its turns to. */
 export interface OutsideAgentPorts {

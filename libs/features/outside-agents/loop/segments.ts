@@ -1,8 +1,9 @@
-import type { DraftOf, EventDraft, PromptEnd, PromptStart, Segment, ToolCall, TurnError } from '@muster/contracts';
-import { chosenModelIn, OUTSIDE_PERMISSION } from '@muster/contracts';
+import type { DraftOf, EventDraft, ToolCall, TurnError } from '@muster/contracts';
 import type { Message, Plan, SessionState, TurnContext } from '@muster/core';
 import { policyOf, recentConversation, replacedIn, toolFinished, turnFailed, withheldFor } from '@muster/core';
 import { minusUsd } from '@muster/metering';
+import type { PromptEnd, PromptStart, Segment } from '../contract/values.ts';
+import { chosenModelIn, OUTSIDE_PERMISSION } from '../contract/values.ts';
 import type { OutsideAgentPorts } from './ports.ts';
 import type { OpenPrompt } from './state.ts';
 import { answering, conversation } from './state.ts';

@@ -1,6 +1,7 @@
-import type { DraftOf, PromptEnd } from '@muster/contracts';
+import type { DraftOf } from '@muster/contracts';
 import type { TurnState, UserMessage } from '@muster/core';
 import { changeTurn, sessionSlice, turnSlice } from '@muster/core';
+import type { PromptEnd } from '../contract/values.ts';
 
 /** A person has let the agent write this path or run this command, for the reason that `rule` gave. */
 export interface ApprovedAhead {

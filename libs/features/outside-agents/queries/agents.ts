@@ -1,9 +1,10 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { type AgentAccess, OUTSIDE_LIMITS, Refusal } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
 import type { SealedColumn, Sealer } from '@muster/db';
 import { atomically, credentialsOf, type Db, secretsAmong } from '@muster/db';
 import { sql } from 'kysely';
 import type { NewAgent, OutsideAgent } from '../contract/outside.ts';
+import { type AgentAccess, OUTSIDE_LIMITS } from '../contract/values.ts';
 
 const USUAL = { preset: null, command: '', args: [], allowedHosts: [], writesThroughHost: false, envNames: [] };
 

@@ -1,16 +1,7 @@
-import {
-  AgentAccess,
-  Id,
-  InTurn,
-  Nothing,
-  rpc,
-  Segment,
-  SegmentRequest,
-  SignInMethod,
-  SignInState,
-} from '@muster/contracts';
+import { Id, InTurn, Nothing, rpc } from '@muster/contracts';
 import { z } from 'zod';
 import { AgentModels } from '../contract/outside.ts';
+import { AgentAccess, Segment, SegmentRequest, SignInMethod, SignInState } from '../contract/values.ts';
 
 /** Answered by the one runner that is named. A null means "not yet": ask again. */
 export const outsideAgentsRpc = {

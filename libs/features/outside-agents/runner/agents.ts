@@ -1,14 +1,4 @@
-import {
-  type AgentAccess,
-  allowedHostsOf,
-  messageOf,
-  type PromptEnd,
-  type PromptStart,
-  Refusal,
-  type RequestOf,
-  type Segment,
-  type SessionUser,
-} from '@muster/contracts';
+import { allowedHostsOf, messageOf, Refusal, type RequestOf, type SessionUser } from '@muster/contracts';
 import { allowsCommands, type Policy } from '@muster/policy';
 import type {
   Caller,
@@ -23,6 +13,7 @@ import type {
 import { longPoll } from '@muster/runner-kit';
 import type { Logger } from '@muster/service-kit';
 import { type GitGuards, HiddenPaths, SavedFiles } from '@muster/workspace';
+import type { AgentAccess, PromptEnd, PromptStart, Segment } from '../contract/values.ts';
 import type { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { Conversation } from './acp/conversation.ts';
 import { Prompt } from './acp/prompt.ts';

@@ -1,6 +1,7 @@
-import { type AgentAccess, quoted } from '@muster/contracts';
+import { quoted } from '@muster/contracts';
 import type { Guests, Surroundings } from '@muster/runner-kit';
 import { presetNamed } from '../contract/presets.ts';
+import type { AgentAccess } from '../contract/values.ts';
 import type { Launch } from './acp/agent-process.ts';
 import { type Program, withPreset } from './preset-launch.ts';
 

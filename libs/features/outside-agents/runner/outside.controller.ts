@@ -1,9 +1,10 @@
 import { Envelopes } from '@muster/bus';
-import { type AgentAccess, Refusal, type ReplyOf, type RequestOf, type SignInState } from '@muster/contracts';
+import { Refusal, type ReplyOf, type RequestOf } from '@muster/contracts';
 import { Calls, Copies, Guests, longPoll, PolledJobs, type Surroundings, thisRunner } from '@muster/runner-kit';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
 import type { AgentModels } from '../contract/outside.ts';
+import type { AgentAccess, SignInState } from '../contract/values.ts';
 import { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { modelsOf } from './acp/open-session.ts';
 import { methodsOf, SignIn } from './acp/sign-in.ts';

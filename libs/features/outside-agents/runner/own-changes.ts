@@ -1,8 +1,9 @@
 import { randomUUIDv7 } from 'node:crypto';
 import { extname } from 'node:path';
-import { type AgentCall, messageOf, REPORTED_CALL, tierOf } from '@muster/contracts';
+import { messageOf, tierOf } from '@muster/contracts';
 import { isInsideGit, isSecretFile, type Permitted, type Policy, refusalOfChange } from '@muster/policy';
 import type { ApplyOptions, CopyFiles, SavedFiles } from '@muster/workspace';
+import { type AgentCall, REPORTED_CALL } from '../contract/values.ts';
 import { outsidePermissionSpec } from '../tools/spec.ts';
 import type { OwnWork } from './acp/host.ts';
 import type { Prompt } from './acp/prompt.ts';

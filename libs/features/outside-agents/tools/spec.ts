@@ -1,5 +1,6 @@
-import { OUTSIDE_PERMISSION, PathArgument, type PathUse, spec, type Tier, word } from '@muster/contracts';
+import { PathArgument, type PathUse, spec, type Tier, word } from '@muster/contracts';
 import { z } from 'zod';
+import { OUTSIDE_PERMISSION } from '../contract/values.ts';
 
 /** The protocol's kinds of call, and Muster's own tools for the same. Any other kind counts as a command. */
 const KINDS = new Map<string, { tool: string; tier: Tier; use: PathUse['use'] }>([

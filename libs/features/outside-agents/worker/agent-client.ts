@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal, runnerRpc, type Segment } from '@muster/contracts';
+import { Refusal, runnerRpc } from '@muster/contracts';
 import { LeaseLostError } from '@muster/core';
 import { withOpenCredential } from '@muster/db';
 import type { ClaimedSession } from '@muster/worker-kit';
 import { callerOf, withDbRetry } from '@muster/worker-kit';
+import type { Segment } from '../contract/values.ts';
 import type { OutsideAgentPorts } from '../loop/ports.ts';
 import { openAgent } from '../queries/agents.ts';
 import { outsideAgentsRpc } from '../rules/runner-rpc.ts';

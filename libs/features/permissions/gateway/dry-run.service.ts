@@ -15,11 +15,10 @@ import {
   type ToolCallRow,
   type ToolSpec,
 } from '@muster/contracts';
+
 import { byNameAlone, type Examiner, examine, judgedUnder, readCall, repairCall, seenIn } from '@muster/core';
-import { type Db, type Policies, pagedLog, type SessionView } from '@muster/db';
+import { allRoles, type Db, type Policies, pagedLog, roleNamed, type SessionView } from '@muster/db';
 import { TOOL_SPECS } from '@muster/features/lists/tools';
-import { allRoles, roleNamed } from '@muster/features/roles/queries';
-import { roleTermsOf } from '@muster/features/roles/rules';
 import type { Call, ScheduleAccess, WorkingCopies } from '@muster/gateway-kit';
 import {
   type Action,
@@ -29,6 +28,7 @@ import {
   judgeEach,
   policyFor,
   readCommandLine,
+  roleTermsOf,
 } from '@muster/policy';
 import { listToolCalls } from '../queries/tool-calls.ts';
 import type { ToolSources } from './hooks.ts';

@@ -1,7 +1,9 @@
-import type { DraftOf, EventDraft, ProgramInput, ProgramOutput, ToolSpec } from '@muster/contracts';
-import { fromResult, nestedId, PROGRAM_LIMITS, TIMED_OUT, weakMemoize } from '@muster/contracts';
+import type { DraftOf, EventDraft, ToolSpec } from '@muster/contracts';
+import { fromResult, nestedId, weakMemoize } from '@muster/contracts';
 import type { ActiveTurn, NestedCalls, StepCall, TurnContext } from '@muster/core';
 import { repairCall, toolsOfTurn, undelivered, withWait } from '@muster/core';
+import { PROGRAM_LIMITS, TIMED_OUT } from '../rules/limits.ts';
+import type { ProgramInput, ProgramOutput } from '../rules/values.ts';
 import { catalogOf } from './catalog.ts';
 import type { End } from './ending.ts';
 import { endProgram } from './ending.ts';

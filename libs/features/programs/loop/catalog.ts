@@ -1,5 +1,7 @@
-import type { CatalogTool, ToolSpec } from '@muster/contracts';
-import { PROGRAM_LIMITS, parametersOf, weakMemoize } from '@muster/contracts';
+import type { ToolSpec } from '@muster/contracts';
+import { parametersOf, weakMemoize } from '@muster/contracts';
+import { PROGRAM_LIMITS } from '../rules/limits.ts';
+import type { CatalogTool } from '../rules/values.ts';
 
 /** What programs can look up. It ends where the tools pass its limits. */
 export const catalogOf = weakMemoize((tools: readonly ToolSpec[]): CatalogTool[] => {

@@ -1,8 +1,8 @@
 import type { EventDraft, Image, StoreChanges, ToolResult, ToolStatus } from '@muster/contracts';
-import { OUTPUT_CUT } from '@muster/contracts';
 import type { NestedCalls, StepCall, TurnContext } from '@muster/core';
 import { endCall, resultTokensOf, toolFinished } from '@muster/core';
 import { charsWithin, estimateTokens } from '@muster/metering';
+import { OUTPUT_CUT } from '../rules/limits.ts';
 import { hintsFor } from './hints.ts';
 import type { ProgramPorts } from './ports.ts';
 import { optionsOf, sourceCodeOf } from './state.ts';

@@ -1,4 +1,4 @@
-import type { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from '@muster/contracts';
+import type { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from '../rules/values.ts';
 
 export interface Advance {
   callId: string;

@@ -1,5 +1,6 @@
-import { CatalogTool, Id, Nothing, ProgramInput, ProgramOutput, ProgramStart, rpc } from '@muster/contracts';
+import { Id, Nothing, rpc } from '@muster/contracts';
 import { z } from 'zod';
+import { CatalogTool, ProgramInput, ProgramOutput, ProgramStart } from './values.ts';
 
 export const AdvanceRequest = z.object({
   /** The same while a worker polls for one answer. */

@@ -1,13 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
-import {
-  type CatalogTool,
-  failedWith,
-  PROGRAM_LIMITS,
-  type ProgramInput,
-  ProgramOutput,
-  type ProgramStart,
-} from '@muster/contracts';
 import { z } from 'zod';
+import { PROGRAM_LIMITS } from '../rules/limits.ts';
+import { type CatalogTool, failedWith, type ProgramInput, ProgramOutput, type ProgramStart } from '../rules/values.ts';
 import { type HostRequest, outOfMemory } from './protocol.ts';
 
 // A host's own watchdog counts CPU time. This is for one that no longer answers at all, on a very busy machine too.

@@ -1,6 +1,6 @@
-import type { CatalogTool, ProgramOutput } from '@muster/contracts';
 import { LRUCache } from 'lru-cache';
 import type { AdvanceReply, AdvanceRequest } from '../rules/runner-rpc.ts';
+import type { CatalogTool, ProgramOutput } from '../rules/values.ts';
 import type { Launch } from './host-process.ts';
 import { type Lease, Pool } from './pool.ts';
 

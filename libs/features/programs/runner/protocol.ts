@@ -1,4 +1,5 @@
-import type { CatalogTool, ProgramInput, ProgramLimits, ProgramStart } from '@muster/contracts';
+import type { ProgramLimits } from '../rules/limits.ts';
+import type { CatalogTool, ProgramInput, ProgramStart } from '../rules/values.ts';
 
 /** One line of JSON from the runner to a host process, which answers a step with one line: a ProgramOutput. */
 export type HostRequest =

@@ -1,4 +1,4 @@
-import { PROGRAM_LIMITS } from '@muster/contracts';
+import { PROGRAM_LIMITS } from '../rules/limits.ts';
 import { Catalog } from '../runner/host/catalog.ts';
 
 const tool = (name, description = '') => ({ name, description, input_schema: {}, direct_only: false });

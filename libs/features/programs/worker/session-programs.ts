@@ -1,11 +1,12 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { RunnerClient } from '@muster/bus';
-import { type CatalogTool, failedWith, weakMemoize } from '@muster/contracts';
+import { weakMemoize } from '@muster/contracts';
 import { LeaseLostError } from '@muster/core';
 import type { Claim } from '@muster/db';
 import type { SessionRunners } from '@muster/worker-kit';
 import type { Advance, Advanced, ProgramPorts } from '../loop/ports.ts';
 import { type AdvanceReply, type AdvanceRequest, programsRpc } from '../rules/runner-rpc.ts';
+import { type CatalogTool, failedWith } from '../rules/values.ts';
 
 const idOf = weakMemoize((catalog: CatalogTool[]) => hash('sha256', JSON.stringify(catalog)));
 

@@ -1,10 +1,10 @@
 import { announceInputs, type Bus } from '@muster/bus';
 import { Refusal } from '@muster/contracts';
 import { type Db, lockRow, type SessionView } from '@muster/db';
+import { hasForge } from '@muster/features/workspaces/queries';
 import { type Call, unlessStale } from '@muster/gateway-kit';
 import type { Follow, pullRequestRoutes } from '../contract/index.ts';
 import { getFollow, setFollow } from '../queries/follows.ts';
-import { hasForge } from '../queries/forge.ts';
 
 function whyNoFollowing(view: SessionView): string | undefined {
   if (view.ancestors) return `A child's pull request is followed by its root session, ${view.ancestors[0]}.`;

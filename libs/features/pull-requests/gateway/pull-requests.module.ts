@@ -1,16 +1,20 @@
 import { Db, Policies, Sealer } from '@muster/db';
-import { AddressGuard, factory, LOGGER, repeating } from '@muster/service-kit';
+import { PullFollowers, WorkspacesModule } from '@muster/features/workspaces/gateway';
+import { forgeOfWorkspace } from '@muster/features/workspaces/queries';
+import { AddressGuard, factory, LOGGER, register, repeating } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
-import { forgeOfWorkspace } from '../queries/forge.ts';
 import { endRounds } from '../queries/rounds.ts';
+import { pullFollower } from './pull-follower.ts';
 import { PullRequestsController } from './pull-requests.controller.ts';
 import { Watcher } from './watcher.ts';
 
 const TICK_MS = 1000;
 
 @Module({
+  imports: [WorkspacesModule],
   controllers: [PullRequestsController],
   providers: [
+    register(PullFollowers, [Db], pullFollower),
     factory(
       Watcher,
       [Db, Sealer, AddressGuard, Policies, LOGGER],

@@ -1,8 +1,8 @@
 import { Refusal } from '@muster/contracts';
 import type { Db, Policies } from '@muster/db';
+import type { WorkspaceForge } from '@muster/features/workspaces/queries';
 import { ForgeError } from '@muster/forges';
 import type { Logger } from '@muster/service-kit';
-import type { WorkspaceForge } from '../queries/forge.ts';
 import { type Look, saveLook, saveProblem, takeLooks } from '../queries/looks.ts';
 import { startOf } from '../rules/data.ts';
 import { readPull } from './reading.ts';

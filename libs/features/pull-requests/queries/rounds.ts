@@ -1,6 +1,7 @@
 import { randomBytes, randomUUIDv7 } from 'node:crypto';
 import { modelReplaced, NO_INTENT, Refusal, tryEach } from '@muster/contracts';
 import {
+  allRoles,
   appendInput,
   atomically,
   changeTotals,
@@ -12,7 +13,6 @@ import {
   viewSession,
 } from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
-import { allRoles } from '@muster/features/roles/queries';
 import { getTurn } from '@muster/features/sessions/queries';
 import { sql } from 'kysely';
 import { READ_PULL_REQUEST, REPLY_TO_THREAD, type StopCause } from '../contract/index.ts';

@@ -4,7 +4,13 @@ import { READ_PULL_REQUEST, REPLY_TO_THREAD } from '../contract/index.ts';
 
 const TEXT_CHARS = 20_000;
 
-const ON_FORGE = { reach: 'both', needsRoom: true, repeatable: true, place: { kind: 'store' } } as const;
+const ON_FORGE = {
+  reach: 'both',
+  needsRoom: true,
+  needsGit: true,
+  repeatable: true,
+  place: { kind: 'store' },
+} as const;
 // The forge is asked for what an earlier try of the call has posted, so these are repeatable too.
 const POSTING = { ...ON_FORGE, tier: 'exec', reachesOut: true, returns: '{url}' } as const;
 

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal, type ToolOutput, toolOutput } from '@muster/contracts';
+import type { WorkspaceForge } from '@muster/features/workspaces/queries';
 import type { ForgeClient, Issue, Pull } from '@muster/forges';
 import { type Masker, placeholdersIn } from '@muster/secrets';
 import { fitting, type StoreTool, type StoreToolContext, storeTool } from '@muster/worker-kit';
-import type { WorkspaceForge } from '../queries/forge.ts';
 import { commentText, failedCheckTexts, oneLine, reviewText, threadHeading } from '../queries/forge-texts.ts';
 import { asData, startOf } from '../rules/data.ts';
 import { readIssueSpec, readPullRequestSpec, replyToThreadSpec, reviewPullRequestSpec } from '../tools/forge-specs.ts';

@@ -1,8 +1,8 @@
+import { forgeOfWorkspace, hasForge } from '@muster/features/workspaces/queries';
 import { AddressGuard } from '@muster/service-kit';
 import { type ClaimedSession, type SessionFeature, storeExecutor, type WorkerFeature } from '@muster/worker-kit';
 import { Inject, Module } from '@nestjs/common';
 import { pullRequestsFeature } from '../loop/feature.ts';
-import { forgeOfWorkspace, hasForge } from '../queries/forge.ts';
 import { FORGE_TOOLS } from './forge-tools.ts';
 import { pushHooks } from './push-hooks.ts';
 

@@ -1,9 +1,10 @@
-import { type AgentRole, type Page, roleRoutes } from '@muster/contracts';
-import { Db } from '@muster/db';
+import type { AgentRole, Page } from '@muster/contracts';
+import { allRoles, Db } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, notFound, PolicyChanges } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { allRoles, deleteRole } from '../queries/roles.ts';
+import { roleRoutes } from '../contract/index.ts';
+import { deleteRole } from '../queries/roles.ts';
 import { RolesService } from './roles.service.ts';
 
 @Controller()

@@ -1,8 +1,9 @@
-import { type AgentRole, AS_THE_TEAM, type RoleFields, type roleRoutes } from '@muster/contracts';
+import { type AgentRole, AS_THE_TEAM, type RoleFields } from '@muster/contracts';
 import { choiceIn, type Db, type Policies } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
 import { checkToolNames } from '@muster/features/permissions/gateway';
 import { type Call, type Idempotency, type PolicyChanges, unlessStale } from '@muster/gateway-kit';
+import type { roleRoutes } from '../contract/index.ts';
 import { lockRoles, saveRole } from '../queries/roles.ts';
 
 export class RolesService {

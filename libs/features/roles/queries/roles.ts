@@ -1,34 +1,8 @@
-import { type AgentRole, DEFAULT_ROLE, MAX_ROLES, Refusal, type RoleFields } from '@muster/contracts';
-import { atomically, type Db } from '@muster/db';
+import { type AgentRole, Refusal, type RoleFields } from '@muster/contracts';
+import { allRoles, atomically, type Db, roleNamed } from '@muster/db';
+import { BUILT_IN_ROLES } from '@muster/policy';
 import { sql } from 'kysely';
-import { BUILT_IN_ROLES, PLAIN_ROLE } from '../rules/roles.ts';
-
-/** The built-in ones with the team's changes, and then the team's own. */
-export async function allRoles(db: Db): Promise<AgentRole[]> {
-  const rows = new Map(
-    (await db.selectFrom('agentRoles').selectAll().orderBy('name').execute()).map((row) => [row.name, row.fields]),
-  );
-  const builtIn = BUILT_IN_ROLES.map(
-    (role): AgentRole => (rows.has(role.name) ? { ...role, ...rows.get(role.name), origin: 'changed' } : role),
-  );
-  const own = [...rows].filter(([name]) => !builtIn.some((role) => role.name === name));
-  return [
-    ...builtIn,
-    ...own.map(
-      ([name, fields]): AgentRole => ({ name, description: '', prompt: '', ...PLAIN_ROLE, ...fields, origin: 'team' }),
-    ),
-  ];
-}
-
-/** A role that is gone is refused, since the default could do more than it might. */
-export function roleNamed(roles: readonly AgentRole[], name: string | null | undefined, field = 'role'): AgentRole {
-  const role = roles.find((one) => one.name === (name ?? DEFAULT_ROLE));
-  if (role) return role;
-  throw new Refusal(
-    'invalid_request',
-    `${field}: there is no role ${name}. There is: ${roles.map((one) => one.name).join(', ')}.`,
-  );
-}
+import { MAX_ROLES } from '../contract/index.ts';
 
 export async function lockRoles(tx: Db): Promise<AgentRole[]> {
   await sql`lock agent_roles in share row exclusive mode`.execute(tx);

@@ -1,5 +1,6 @@
+import { allRoles, roleNamed } from '@muster/db';
 import { useDatabase } from '@muster/testkit/database';
-import { allRoles, deleteRole, roleNamed, saveRole } from '../queries/roles.ts';
+import { deleteRole, saveRole } from '../queries/roles.ts';
 
 const database = useDatabase();
 

@@ -1,8 +1,10 @@
-import { Id, MEMORY_LIMITS, prose } from '@muster/contracts';
+import { Id, prose } from '@muster/contracts';
 import { z } from 'zod';
 
+export const SEARCH_QUERY_CHARS = 1000;
+
 export const SearchQuery = z.object({
-  q: prose(MEMORY_LIMITS.queryChars),
+  q: prose(SEARCH_QUERY_CHARS),
   limit: z.coerce.number().int().min(1).max(50).default(10),
   workspaceId: Id.optional(),
 });

@@ -1,6 +1,7 @@
 import { type Envelopes, subjects } from '@muster/bus';
-import { type User, workerRpc } from '@muster/contracts';
+import type { User } from '@muster/contracts';
 import type { Policies } from '@muster/db';
+import { embedRpc } from '../contract/embedding.ts';
 import { teamEmbeddingModel } from '../queries/embedding.ts';
 import type { Search } from '../queries/search.ts';
 
@@ -14,15 +15,16 @@ export function searchFor(
   text: string,
   workspaceId: string | null = null,
 ): Search {
-  const rpc = workerRpc.embed;
   return {
     parts: [text],
     async meaning() {
       if (!(await policies.cached(teamEmbeddingModel))) return null;
-      return envelopes.request(subjects.anyWorker(rpc), rpc, { text, userId: user.id, workspaceId }, EMBED_MS).then(
-        ({ meaning }) => meaning,
-        () => ({ problem: 'No agent-worker answered.' }),
-      );
+      return envelopes
+        .request(subjects.anyWorker(embedRpc), embedRpc, { text, userId: user.id, workspaceId }, EMBED_MS)
+        .then(
+          ({ meaning }) => meaning,
+          () => ({ problem: 'No agent-worker answered.' }),
+        );
     },
   };
 }

@@ -1,8 +1,9 @@
-import type { Chunk, Embedded, Meaning } from '@muster/contracts';
+import type { Chunk, Embedded } from '@muster/contracts';
 import { USUAL_SIMILARITY } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import { type Hit, hitsOf, merged } from '@muster/search';
 import { sql } from 'kysely';
+import type { Meaning } from '../contract/embedding.ts';
 import type { Searched } from '../contract/search.ts';
 import type { SearchIndex } from './indexes.ts';
 import { byKeywords } from './keywords.ts';

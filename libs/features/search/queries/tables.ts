@@ -1,4 +1,4 @@
-import type { Chunk, MemoryScope } from '@muster/contracts';
+import type { Chunk } from '@muster/contracts';
 import type { Generated } from 'kysely';
 
 declare module '@muster/db' {
@@ -6,7 +6,8 @@ declare module '@muster/db' {
     /** The search indexes. */
     shelves: {
       id: string;
-      kind: MemoryScope | 'collection' | 'code';
+      /** The first four are the scopes of a memory. */
+      kind: 'session' | 'workspace' | 'personal' | 'team' | 'collection' | 'code';
       workspaceId: string | null;
       userId: string | null;
       sessionId: string | null;

@@ -1,8 +1,8 @@
 import { subjects } from '@muster/bus';
-import type { Meaning } from '@muster/contracts';
 import { choiceFor } from '@muster/db';
 import type { StandaloneTerms, WorkerServices } from '@muster/worker-kit';
 import { embedOnce } from '@muster/worker-kit';
+import type { Meaning } from '../contract/embedding.ts';
 import { teamEmbeddingModel } from '../queries/embedding.ts';
 
 const QUERY_SECONDS = 5;

@@ -1,8 +1,9 @@
 import { Envelopes, subjects } from '@muster/bus';
-import type { Meaning, RequestOf } from '@muster/contracts';
-import { workerRpc } from '@muster/contracts';
+import type { RequestOf } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
+import type { Meaning } from '../contract/embedding.ts';
+import { embedRpc } from '../contract/embedding.ts';
 import { Embedder } from './embedder.ts';
 
 @Controller()
@@ -12,8 +13,8 @@ export class SearchController {
     @Inject(Embedder) private readonly embedder: Embedder,
   ) {}
 
-  @Serve(subjects.anyWorker, workerRpc.embed)
-  async embed({ text, ...asker }: RequestOf<typeof workerRpc.embed>): Promise<{ meaning: Meaning }> {
+  @Serve(subjects.anyWorker, embedRpc)
+  async embed({ text, ...asker }: RequestOf<typeof embedRpc>): Promise<{ meaning: Meaning }> {
     return { meaning: await this.embedder.meaningOf([text], asker) };
   }
 }

@@ -1,7 +1,7 @@
-import type { Meaning } from '@muster/contracts';
 import { weakMemoize } from '@muster/contracts';
 import type { ActiveTurn } from '@muster/core';
 import type { ClaimedSession, TextFilters } from '@muster/worker-kit';
+import type { Meaning } from '../contract/embedding.ts';
 import type { Search } from '../queries/search.ts';
 import type { Embedder } from './embedder.ts';
 

@@ -10,6 +10,7 @@ import {
   UNTUNED,
 } from '@muster/contracts';
 import {
+  allRoles,
   atomically,
   choiceIn,
   createSession,
@@ -17,12 +18,12 @@ import {
   lockRow,
   type Policies,
   readEvents,
+  roleNamed,
   shareChildren,
   updateSession,
 } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
 import type { LostRights } from '@muster/features/people/gateway';
-import { allRoles, roleNamed } from '@muster/features/roles/queries';
 import type { CopyCleaner } from '@muster/features/workspaces/gateway';
 import { deleteSession } from '@muster/features/workspaces/queries';
 import type { Call, Download, Idempotency, Streams, WorkingCopies } from '@muster/gateway-kit';

@@ -14,9 +14,17 @@ import {
   type Turn,
   type turnRoutes,
 } from '@muster/contracts';
-import { type Appended, appendDecided, appendInput, type Db, type Policies, toCancel, updateSession } from '@muster/db';
+import {
+  type Appended,
+  allRoles,
+  appendDecided,
+  appendInput,
+  type Db,
+  type Policies,
+  toCancel,
+  updateSession,
+} from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
-import { allRoles } from '@muster/features/roles/queries';
 import type { Call, Idempotency } from '@muster/gateway-kit';
 import { countTurn, maskScopeOf, traceRequest, withinTurnLimits } from '@muster/gateway-kit';
 import { inferIntent } from '@muster/policy';

@@ -1,2 +1,3 @@
 export * from './events.ts';
 export * from './experiments.ts';
+export * from './values.ts';

@@ -1,5 +1,5 @@
 import type { Db, Policies } from '@muster/db';
-import { allRoles } from '@muster/features/roles/queries';
+import { allRoles } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import type { ExperimentPreview, experimentRoutes } from '../contract/experiments.ts';
 import { previewOf } from '../rules/experiment.ts';

@@ -3,17 +3,17 @@ import {
   type Experiment,
   FLOW_LIMITS,
   type Flow,
-  type FlowOf,
   flowCommand,
   type NewTurn,
   Refusal,
   turnRoutes,
 } from '@muster/contracts';
 import type { Db, SessionView } from '@muster/db';
+import { roleNamed } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
-import { roleNamed } from '@muster/features/roles/queries';
 import { check, invalid } from '@muster/gateway-kit';
 import type { ModelChoice } from '@muster/models';
+import type { FlowOf } from '../contract/values.ts';
 import { previewOf } from '../rules/experiment.ts';
 import { hasSeveralJobs } from '../rules/jobs.ts';
 

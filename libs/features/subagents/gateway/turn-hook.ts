@@ -1,5 +1,5 @@
 import type { Db, Policies } from '@muster/db';
-import { allRoles } from '@muster/features/roles/queries';
+import { allRoles } from '@muster/db';
 import type { TurnHook } from '@muster/features/sessions/gateway';
 import { steerChildren } from '../queries/steering.ts';
 import { flowOf } from './flows.ts';

@@ -1,17 +1,9 @@
-import {
-  type Check,
-  ChildEnd,
-  type ChildTurn,
-  FLOW_LIMITS,
-  GIVE_VERDICT,
-  type LoggedEvent,
-  Review,
-  SET_UP,
-} from '@muster/contracts';
+import { type Check, ChildEnd, type ChildTurn, FLOW_LIMITS, type LoggedEvent, Review, SET_UP } from '@muster/contracts';
 import { type Appended, appendInput, atomically, type Db, decodeEvent, type EventRow, pagedLog } from '@muster/db';
 import { describeRefusal, Refusals } from '@muster/features/permissions/rules';
 import { costOfChildTurn } from '@muster/features/sessions/queries';
 import { sql } from 'kysely';
+import { GIVE_VERDICT } from '../contract/values.ts';
 
 const DETAIL_CHARS = 500;
 const MOST_REFUSED = 5;

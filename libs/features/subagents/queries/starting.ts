@@ -1,7 +1,8 @@
-import { AGENT_LIMITS, type ChildTurn, type DraftOf, Refusal, UNTUNED } from '@muster/contracts';
+import { type ChildTurn, type DraftOf, Refusal, UNTUNED } from '@muster/contracts';
 import { type Appended, appendInput, atomically, createSession, type Db } from '@muster/db';
 import { copyAttachments } from '@muster/features/sessions/queries';
 import { sql } from 'kysely';
+import { AGENT_LIMITS } from '../contract/values.ts';
 
 interface ChildOrder {
   parentId: string;

@@ -1,6 +1,7 @@
-import { DEFAULT_ROLE, describeCheck, type ExperimentRun, type FlowOf, SESSION_FOLDER } from '@muster/contracts';
+import { DEFAULT_ROLE, describeCheck, SESSION_FOLDER } from '@muster/contracts';
 import { sumUsd } from '@muster/metering';
 import type { ExperimentPreview } from '../contract/experiments.ts';
+import type { ExperimentRun, FlowOf } from '../contract/values.ts';
 import { type Answer, type FlowEnd, type Goal, productOf, runAgent, type Steps, tagged, troubleOf } from './flow.ts';
 
 type Experiment = FlowOf<'experiment'>;

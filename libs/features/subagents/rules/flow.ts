@@ -1,12 +1,5 @@
-import {
-  type Check,
-  type ChildEnd,
-  type DraftOf,
-  RUN_AGENT,
-  type ToolCall,
-  type ToolResult,
-  type TurnError,
-} from '@muster/contracts';
+import type { Check, ChildEnd, DraftOf, ToolCall, ToolResult, TurnError } from '@muster/contracts';
+import { RUN_AGENT } from '../contract/values.ts';
 
 // A flow is a generator that yields calls, and is given their answers. It is run again from its start over the answers in
 // the log, so it must depend on nothing else.

@@ -1,4 +1,5 @@
-import { type ChildEnd, type FlowOf, GIVE_VERDICT, type Review } from '@muster/contracts';
+import type { ChildEnd, Review } from '@muster/contracts';
+import { type FlowOf, GIVE_VERDICT } from '../contract/values.ts';
 import {
   type AgentTask,
   type Answer,

@@ -1,4 +1,5 @@
-import { type FlowOf, OPEN_PULL_REQUEST } from '@muster/contracts';
+import { OPEN_PULL_REQUEST } from '@muster/contracts';
+import type { FlowOf } from '../contract/values.ts';
 import { type FlowEnd, one, type Steps } from './flow.ts';
 
 /** A person's wish goes the way of a model's call, so it is judged, audited and recovered alike. */

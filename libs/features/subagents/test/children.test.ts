@@ -1,8 +1,8 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { AGENT_LIMITS } from '@muster/contracts';
 import { appendInput, readEvents } from '@muster/db';
 import { costOfChildTurn } from '@muster/features/sessions/queries';
 import { useDatabase } from '@muster/testkit/database';
+import { AGENT_LIMITS } from '../contract/values.ts';
 import { dueChildren, reportChild } from '../queries/ends.ts';
 import { startChildTurn } from '../queries/starting.ts';
 

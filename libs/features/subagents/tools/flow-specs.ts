@@ -1,17 +1,6 @@
-import {
-  Check,
-  FLOW_TOOLS,
-  Id,
-  PlanShown,
-  REDO_STEP,
-  REVIEW_PLAN,
-  RUN_AGENT,
-  SHOW_PLAN,
-  spec,
-  type ToolSpec,
-  toolOutput,
-} from '@muster/contracts';
+import { Check, FLOW_TOOLS, Id, spec, type ToolSpec, toolOutput } from '@muster/contracts';
 import { z } from 'zod';
+import { PlanShown, REDO_STEP, REVIEW_PLAN, RUN_AGENT, SHOW_PLAN } from '../contract/values.ts';
 
 // No model is offered these. They are tools so that the gate, the audit and recovery treat them as any other call.
 

@@ -1,5 +1,6 @@
-import { AGENT_LIMITS, Id, line, ModelName, Name, prose, RoleName, spec } from '@muster/contracts';
+import { Id, line, ModelName, Name, prose, RoleName, spec } from '@muster/contracts';
 import { z } from 'zod';
+import { AGENT_LIMITS } from '../contract/values.ts';
 
 const Message = prose(100_000);
 const STORED = { repeatable: true, needsRoom: true, place: { kind: 'store' } } as const;

@@ -1,4 +1,5 @@
-import { GIVE_VERDICT, Review, spec, toolOutput } from '@muster/contracts';
+import { Review, spec, toolOutput } from '@muster/contracts';
+import { GIVE_VERDICT } from '../contract/values.ts';
 
 export const giveVerdictSpec = spec({
   name: GIVE_VERDICT,

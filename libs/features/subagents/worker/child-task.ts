@@ -1,7 +1,6 @@
 import { createHash, randomUUIDv7 } from 'node:crypto';
 import { announceInputs } from '@muster/bus';
 import {
-  AGENT_LIMITS,
   askersOf,
   attachmentFolder,
   type ChildTurn,
@@ -13,8 +12,9 @@ import {
 import { isFromPerson } from '@muster/core';
 import { choiceFor } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
-import { narrowRole } from '@muster/features/roles/rules';
+import { narrowRole } from '@muster/policy';
 import type { StoreToolContext } from '@muster/worker-kit';
+import { AGENT_LIMITS } from '../contract/values.ts';
 import { flowTaskOf } from '../loop/state.ts';
 import { childTurnOf, startChildTurn } from '../queries/starting.ts';
 import { type AgentTask, tagged } from '../rules/flow.ts';

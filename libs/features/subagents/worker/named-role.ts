@@ -1,6 +1,6 @@
 import type { AgentRole, RoleTerms } from '@muster/contracts';
-import { allRoles, roleNamed } from '@muster/features/roles/queries';
-import { narrowRole, roleTermsOf } from '@muster/features/roles/rules';
+import { allRoles, roleNamed } from '@muster/db';
+import { narrowRole, roleTermsOf } from '@muster/policy';
 import type { SessionFeature, StoreToolContext } from '@muster/worker-kit';
 
 interface NamedRole {

@@ -1,22 +1,13 @@
 import { announceInputs } from '@muster/bus';
 import type { ToolOutput } from '@muster/contracts';
-import {
-  AGENT_LIMITS,
-  askersOf,
-  type DraftOf,
-  Refusal,
-  type SessionSummary,
-  stricterMode,
-  toolOutput,
-} from '@muster/contracts';
-import { appendDecided, choiceIn, findUser, type SessionView, viewSession } from '@muster/db';
+import { askersOf, type DraftOf, Refusal, type SessionSummary, stricterMode, toolOutput } from '@muster/contracts';
+import { allRoles, appendDecided, choiceIn, findUser, type SessionView, viewSession } from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
-import { allRoles } from '@muster/features/roles/queries';
-import { narrowRole } from '@muster/features/roles/rules';
 import { holdsPersonalMemory, listSessions, turnExists } from '@muster/features/sessions/queries';
-import { covers, sessionRight } from '@muster/policy';
+import { covers, narrowRole, sessionRight } from '@muster/policy';
 import type { StoreToolContext } from '@muster/worker-kit';
 import { storeTool } from '@muster/worker-kit';
+import { AGENT_LIMITS } from '../contract/values.ts';
 import { listPeersSpec, messagePeerSpec, NO_PEERS } from '../tools/spec.ts';
 
 const MOST_PEERS = 50;

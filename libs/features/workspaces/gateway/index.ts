@@ -1,2 +1,3 @@
 export { CopyCleaner } from './copy-cleaner.ts';
+export { PullFollowers } from './pull-followers.ts';
 export { WorkspacesModule } from './workspaces.module.ts';

@@ -6,12 +6,14 @@ import { Module } from '@nestjs/common';
 import { CleanUpController } from './clean-up.controller.ts';
 import { CleanUpService } from './clean-up.service.ts';
 import { CopyCleaner } from './copy-cleaner.ts';
+import { PullFollowers } from './pull-followers.ts';
 import { WorkspacesController } from './workspaces.controller.ts';
 import { WorkspacesService } from './workspaces.service.ts';
 
 @Module({
   controllers: [CleanUpController, WorkspacesController],
   providers: [
+    PullFollowers,
     provide(CopyCleaner, [Db, RunnerClient, Sealer]),
     provide(CleanUpService, [Db, CopyCleaner]),
     provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency]),
@@ -21,6 +23,6 @@ import { WorkspacesService } from './workspaces.service.ts';
       (cleaner) => cleaner.removeDue(),
     ),
   ],
-  exports: [CopyCleaner],
+  exports: [CopyCleaner, PullFollowers],
 })
 export class WorkspacesModule {}

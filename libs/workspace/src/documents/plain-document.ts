@@ -1,4 +1,4 @@
-import { type DocumentText, KNOWLEDGE_LIMITS, Refusal } from '@muster/contracts';
+import { DOCUMENT_TEXT_CHARS, type DocumentText, Refusal } from '@muster/contracts';
 import { decodeIfText, type TextFile } from '../files/encodings.ts';
 import { isPdf, isZip } from './formats.ts';
 
@@ -11,8 +11,8 @@ export interface DocumentRequest {
 }
 
 export function asDocument(name: string, text: string, source?: TextFile): DocumentText {
-  if (text.length > KNOWLEDGE_LIMITS.textChars)
-    throw new Refusal('too_large', `${name} has over ${KNOWLEDGE_LIMITS.textChars} characters. Split it.`);
+  if (text.length > DOCUMENT_TEXT_CHARS)
+    throw new Refusal('too_large', `${name} has over ${DOCUMENT_TEXT_CHARS} characters. Split it.`);
   return { text: text.toWellFormed(), encoding: source?.encoding ?? null, encodingGuessed: source?.guessed ?? false };
 }
 

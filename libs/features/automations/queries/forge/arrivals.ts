@@ -1,5 +1,5 @@
 import type { Db, Policies } from '@muster/db';
-import { isLeftToRounds, sessionOfPull } from '@muster/features/pull-requests/queries';
+import type { PullFollower } from '@muster/features/workspaces/queries';
 import type { ForgeClient, ForgeEvent, Issue, Pull } from '@muster/forges';
 import type { Masker } from '@muster/secrets';
 import { ForgeEventName, type ForgeSettings, TRIGGER_LIMITS } from '../../contract/triggers.ts';
@@ -17,6 +17,7 @@ export interface ForgeTrigger {
   forge: ForgeClient;
   receiver: Receiver;
   settings: ForgeSettings;
+  followers: readonly PullFollower[];
 }
 
 type Judged = Omit<Arrival, 'trigger' | 'eventId'>;
@@ -86,17 +87,28 @@ async function whyHandedOver({ runs }: LockedSchedule, event: ForgeEvent): Promi
     : undefined;
 }
 
+async function pusherOf(
+  { followers, receiver, forge }: ForgeTrigger,
+  event: ForgeEvent,
+): ReturnType<PullFollower['sessionFor']> {
+  for (const follower of followers) {
+    const session = await follower.sessionFor(receiver.workspaceId, forge, event);
+    if (session) return session;
+  }
+  return undefined;
+}
+
 async function toRun(
   trigger: ForgeTrigger,
   event: ForgeEvent,
   cause: ForgeEventName,
   userId: string | undefined,
 ): Promise<Judged> {
-  const { db, policies, forge, receiver } = trigger;
+  const { policies, forge, receiver } = trigger;
   const { workspaceId } = receiver;
   const { kind, number } = event.subject;
-  const pushing = kind === 'pull' ? await sessionOfPull(db, workspaceId, number) : undefined;
-  if (pushing && (await isLeftToRounds(forge, pushing, event)))
+  const pushing = kind === 'pull' ? await pusherOf(trigger, event) : undefined;
+  if (pushing?.takesEventUp)
     return { admission: filtered('A session follows this pull request, and takes that up itself.') };
 
   const subject = await (kind === 'pull' ? forge.pull(number) : forge.issue(number));

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { type FoundSkill, messageOf, SKILL_FILE, SKILL_LIMITS } from '@muster/contracts';
+import { type FoundSkill, messageOf } from '@muster/contracts';
 import type { BriefingSource } from '@muster/runner-kit';
 import type { ToolContext } from '@muster/tools';
 import { decodeTextFile, requireInside } from '@muster/workspace';
+import { SKILL_FILE, SKILL_LIMITS } from '../../contract/skill-files.ts';
 import { readSkill } from '../../rules/read-skill.ts';
 
 const SKILL_ROOTS = ['.agents/skills', '.claude/skills'];

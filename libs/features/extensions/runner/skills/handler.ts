@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { SESSION_FOLDER, SKILL_FILE, SKILL_LIMITS, type ToolOutput } from '@muster/contracts';
+import { SESSION_FOLDER, type ToolOutput } from '@muster/contracts';
 import { failure, type Handler, handler, ok, resolveReadableOrSaved, type ToolContext } from '@muster/tools';
+import { SKILL_FILE, SKILL_LIMITS } from '../../contract/skill-files.ts';
 import { BUILT_IN_SKILLS } from '../../rules/built-in.ts';
 import { keyOf, readSkill } from '../../rules/read-skill.ts';
 import { skillSpec } from '../../tools/skill.ts';

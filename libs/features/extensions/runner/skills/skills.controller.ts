@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
-import type { RequestOf, UnpackedSkill } from '@muster/contracts';
+import type { RequestOf } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
 import pLimit from 'p-limit';
+import type { UnpackedSkill } from '../../contract/skill-files.ts';
 import { anyRunnerExtensionsRpc } from '../../rules/runner-rpc.ts';
 import { unpackSkills } from './unpack.ts';
 

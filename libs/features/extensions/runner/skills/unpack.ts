@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { messageOf, Refusal, SKILL_FILE, SKILL_LIMITS, type UnpackedSkill } from '@muster/contracts';
+import { messageOf, Refusal } from '@muster/contracts';
 import { decodeIfText, decodeTextFile, isText } from '@muster/workspace';
 import { type Entry, fromBufferPromise } from 'yauzl';
+import { SKILL_FILE, SKILL_LIMITS, type UnpackedSkill } from '../../contract/skill-files.ts';
 import { isSkillFile } from './folders.ts';
 
 const MAX_ENTRIES = 10 * SKILL_LIMITS.files;

@@ -8,12 +8,12 @@ import {
   HookPoint,
   messageOf,
   parametersOf,
-  SKILL_FILE,
   Tier,
   type ToolSpec,
 } from '@muster/contracts';
 import { token } from '@muster/service-kit';
 import { z } from 'zod';
+import { SKILL_FILE } from '../../contract/skill-files.ts';
 import type { SkillContent } from '../../queries/skills.ts';
 import { readSkill } from '../../rules/read-skill.ts';
 

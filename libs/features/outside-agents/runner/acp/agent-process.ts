@@ -8,8 +8,9 @@ import {
   PROTOCOL_VERSION,
   RequestError,
 } from '@agentclientprotocol/sdk/unstable';
-import { messageOf, OUTSIDE_LIMITS } from '@muster/contracts';
+import { messageOf } from '@muster/contracts';
 import type { Ending } from '@muster/runner-kit';
+import { OUTSIDE_LIMITS } from '../../contract/values.ts';
 
 const LAST_WORDS_CHARS = 1500;
 const TO_EXIT_MS = 1000;

@@ -1,7 +1,8 @@
 import { setImmediate as settled } from 'node:timers/promises';
 import type { PromptRequest, SessionUpdate, StopReason, Usage } from '@agentclientprotocol/sdk/unstable';
-import { OUTSIDE_LIMITS, type PromptEnd, type PromptStart, Usd } from '@muster/contracts';
+import { Usd } from '@muster/contracts';
 import { presetNamed } from '../../contract/presets.ts';
+import { OUTSIDE_LIMITS, type PromptEnd, type PromptStart } from '../../contract/values.ts';
 import { AgentProcess, type Launch } from './agent-process.ts';
 import { hostFor, type OwnWork } from './host.ts';
 import { type AgentSession, explainFailure, openSession } from './open-session.ts';

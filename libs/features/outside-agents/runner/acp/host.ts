@@ -7,7 +7,8 @@ import {
   type SessionUpdate,
   type TerminalExitStatus,
 } from '@agentclientprotocol/sdk/unstable';
-import { type AgentCall, OUTSIDE_LIMITS, OUTSIDE_PERMISSION, quoted } from '@muster/contracts';
+import { quoted } from '@muster/contracts';
+import { type AgentCall, OUTSIDE_LIMITS, OUTSIDE_PERMISSION } from '../../contract/values.ts';
 import type { Answer, Prompt } from './prompt.ts';
 import { permissionFor } from './reports.ts';
 

@@ -1,7 +1,7 @@
 import type { ClientContext, NewSessionResponse, SessionConfigOption } from '@agentclientprotocol/sdk/unstable';
-import { OUTSIDE_LIMITS } from '@muster/contracts';
 import { z } from 'zod';
 import type { AgentModel, AgentModels } from '../../contract/outside.ts';
+import { OUTSIDE_LIMITS } from '../../contract/values.ts';
 
 const NAMED_MODELS = 40;
 

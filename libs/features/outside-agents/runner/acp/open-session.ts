@@ -4,9 +4,10 @@ import {
   type NewSessionResponse,
   RequestError,
 } from '@agentclientprotocol/sdk/unstable';
-import { type AgentAccess, Refusal } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
 import type { AgentModels } from '../../contract/outside.ts';
 import { presetNamed } from '../../contract/presets.ts';
+import type { AgentAccess } from '../../contract/values.ts';
 import { AgentProcess, type Launch } from './agent-process.ts';
 import { SessionModels } from './models.ts';
 

@@ -1,14 +1,13 @@
 import { randomUUIDv7 } from 'node:crypto';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import type { ToolOutput, ToolResult } from '@muster/contracts';
 import {
   type AgentCall,
   OUTSIDE_LIMITS,
   type PromptEnd,
   type Segment,
   type SegmentRequest,
-  type ToolOutput,
-  type ToolResult,
-} from '@muster/contracts';
+} from '../../contract/values.ts';
 import { type KnownCall, reportOf, updated } from './reports.ts';
 
 /** `fields` are the tool's whole output, of which the log has only a part. */

@@ -1,7 +1,8 @@
 import { randomUUIDv7 } from 'node:crypto';
 import type { ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
-import { type AgentCall, OUTSIDE_LIMITS, quoted, REPORTED_CALL } from '@muster/contracts';
+import { quoted } from '@muster/contracts';
 import { z } from 'zod';
+import { type AgentCall, OUTSIDE_LIMITS, REPORTED_CALL } from '../../contract/values.ts';
 
 const TITLE_CHARS = 500;
 

@@ -1,7 +1,8 @@
 import { PassThrough } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { client } from '@agentclientprotocol/sdk/unstable';
-import { OUTSIDE_LIMITS, Refusal, type SignInMethod, type SignInState } from '@muster/contracts';
+import { Refusal } from '@muster/contracts';
+import { OUTSIDE_LIMITS, type SignInMethod, type SignInState } from '../../contract/values.ts';
 import { AgentProcess, type Launch } from './agent-process.ts';
 
 /** An agent may send the person to a page, as Codex does for a device code. */

@@ -1,4 +1,5 @@
-import type { CatalogTool, ProgramLimits } from '@muster/contracts';
+import type { ProgramLimits } from '../../rules/limits.ts';
+import type { CatalogTool } from '../../rules/values.ts';
 
 const PREVIEW_CHARS = 300;
 

@@ -1,6 +1,7 @@
-import type { ProgramInput, ProgramLimits, ProgramOutput, ProgramStart } from '@muster/contracts';
-import { OUTPUT_CUT } from '@muster/contracts/program-limits';
 import type IsolatedVm from 'isolated-vm';
+import type { ProgramLimits } from '../../rules/limits.ts';
+import { OUTPUT_CUT } from '../../rules/limits.ts';
+import type { ProgramInput, ProgramOutput, ProgramStart } from '../../rules/values.ts';
 import type { Coroutine } from '../isolate/main.ts';
 import { type Bridge, outOfMemory } from '../protocol.ts';
 import type { Catalog } from './catalog.ts';

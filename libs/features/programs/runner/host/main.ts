@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import type { ProgramOutput } from '@muster/contracts';
-import { PROGRAM_LIMITS, TIMED_OUT } from '@muster/contracts/program-limits';
 import type IsolatedVm from 'isolated-vm';
+import { PROGRAM_LIMITS, TIMED_OUT } from '../../rules/limits.ts';
+import type { ProgramOutput } from '../../rules/values.ts';
 import { type HostRequest, outOfMemory } from '../protocol.ts';
 import { Catalog } from './catalog.ts';
 import { compile } from './compile.ts';

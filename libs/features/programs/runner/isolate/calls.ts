@@ -1,4 +1,4 @@
-import type { ProgramInput, ProgramOutput } from '@muster/contracts';
+import type { ProgramInput, ProgramOutput } from '../../rules/values.ts';
 
 export class ToolCallError extends Error {
   override name = 'ToolCallError';

@@ -1,5 +1,6 @@
 // Runs inside each isolate, before the program. It has the language and nothing else: no Node, and no import but its own files.
-import type { ProgramInput, ProgramLimits, ProgramOutput, ProgramStart } from '@muster/contracts';
+import type { ProgramLimits } from '../../rules/limits.ts';
+import type { ProgramInput, ProgramOutput, ProgramStart } from '../../rules/values.ts';
 import type { Bridge } from '../protocol.ts';
 import { Calls, ToolCallError } from './calls.ts';
 import { makeDeterministic } from './determinism.ts';

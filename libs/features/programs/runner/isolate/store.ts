@@ -1,4 +1,5 @@
-import type { ProgramLimits, StoreChanges } from '@muster/contracts';
+import type { StoreChanges } from '@muster/contracts';
+import type { ProgramLimits } from '../../rules/limits.ts';
 
 const MAX_KEY_CHARS = 1000;
 

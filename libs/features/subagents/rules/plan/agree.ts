@@ -1,4 +1,5 @@
-import { FLOW_LIMITS, type PlanStep, REVIEW_PLAN, SHOW_PLAN } from '@muster/contracts';
+import { FLOW_LIMITS } from '@muster/contracts';
+import { type PlanStep, REVIEW_PLAN, SHOW_PLAN } from '../../contract/values.ts';
 import {
   type Answer,
   answerOf,

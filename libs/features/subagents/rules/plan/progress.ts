@@ -1,4 +1,5 @@
-import { type ChildEnd, FLOW_LIMITS, type PlanStep } from '@muster/contracts';
+import { type ChildEnd, FLOW_LIMITS } from '@muster/contracts';
+import type { PlanStep } from '../../contract/values.ts';
 import { answerOf, type FlowEnd } from '../flow.ts';
 
 export interface Progress extends PlanStep {

@@ -1,5 +1,6 @@
-import { Check, describeIssues, FLOW_LIMITS, jsonIn, PlanStep } from '@muster/contracts';
+import { Check, describeIssues, FLOW_LIMITS, jsonIn } from '@muster/contracts';
 import { z } from 'zod';
+import { PlanStep } from '../../contract/values.ts';
 
 export const PLAN_FORMAT = `Answer with the plan as one JSON object, in this form:
 {"steps": [{"id": "a", "title": "a few words", "task": "all that its agent needs to know", "dependsOn": [], "readOnly": false, "checks": [{"kind": "exists", "path": "out/a.md"}]}]}

@@ -1,4 +1,6 @@
-import { checkCall, describeCheck, FLOW_LIMITS, type FlowOf, REDO_STEP } from '@muster/contracts';
+import { describeCheck, FLOW_LIMITS } from '@muster/contracts';
+import { checkCall } from '@muster/features/checks/contract';
+import { type FlowOf, REDO_STEP } from '../../contract/values.ts';
 import {
   type Answer,
   type Asked,

@@ -1,6 +1,7 @@
 import { type Forge, messageOf, Refusal } from '@muster/contracts';
 import type { Db, Policies, Sealer } from '@muster/db';
-import { forgeOfWorkspace, lookSoon } from '@muster/features/pull-requests/queries';
+import type { PullFollowers } from '@muster/features/workspaces/gateway';
+import { forgeOfWorkspace } from '@muster/features/workspaces/queries';
 import { type ForgeClient, signatureProblem } from '@muster/forges';
 import { notFound } from '@muster/gateway-kit';
 import type { AddressGuard } from '@muster/service-kit';
@@ -19,6 +20,7 @@ export interface ForgeServices {
   sealer: Sealer;
   guard: AddressGuard;
   policies: Policies;
+  followers: PullFollowers;
 }
 
 type Arrivals = [Arrival, ...Arrival[]];
@@ -28,7 +30,7 @@ const withoutEvent = (admission: Admission, text?: string): Arrivals => [
 ];
 
 async function read(
-  { db, policies }: ForgeServices,
+  { db, policies, followers: { entries: followers } }: ForgeServices,
   forge: ForgeClient,
   { headers, body }: Incoming,
   receiver: Receiver,
@@ -41,12 +43,12 @@ async function read(
   const notice = forge.readWebhook(headers, payload);
   if (notice.project && notice.project.toLowerCase() !== forge.project.toLowerCase())
     return withoutEvent(filtered("It is about another repository than the workspace's."), notice.name);
-  await lookSoon(db, receiver.workspaceId, notice);
+  for (const follower of followers) await follower.onChanged(receiver.workspaceId, notice);
   const settings = await forgeSettingsOf(db, receiver.scheduleId);
   if (!settings) throw notFound('trigger');
   const arrivals: Arrival[] = [];
   for (const event of await notice.events())
-    arrivals.push(await arrivalOf({ db, policies, forge, receiver, settings }, event));
+    arrivals.push(await arrivalOf({ db, policies, forge, receiver, settings, followers }, event));
   const [first, ...others] = arrivals;
   if (!first) return withoutEvent(filtered('No trigger runs for such an event.'), notice.name);
   await pollSoon(db, receiver.workspaceId, receiver.scheduleId);

@@ -1,6 +1,7 @@
 import { Refusal } from '@muster/contracts';
 import type { Db, Policies, Sealer } from '@muster/db';
-import { forgeOfWorkspace } from '@muster/features/pull-requests/queries';
+import type { PullFollowers } from '@muster/features/workspaces/gateway';
+import { forgeOfWorkspace } from '@muster/features/workspaces/queries';
 import { ForgeError, type ForgeEvent } from '@muster/forges';
 import type { AddressGuard, Logger } from '@muster/service-kit';
 import { arrivalOf, type ForgeTrigger, idOf } from '../../../queries/forge/arrivals.ts';
@@ -31,6 +32,7 @@ export class ForgePoller {
     readonly guard: AddressGuard,
     private readonly policies: Policies,
     private readonly receiving: ReceivingService,
+    private readonly followers: PullFollowers,
     private readonly logger: Logger,
   ) {}
 
@@ -48,6 +50,7 @@ export class ForgePoller {
 
   private async poll(settings: Polled): Promise<void> {
     const { db, policies } = this;
+    const followers = this.followers.entries;
     const { scheduleId } = settings;
     const receiver = await findReceiver(db, scheduleId);
     if (!receiver) return;
@@ -57,7 +60,7 @@ export class ForgePoller {
     await noteConnection(db, scheduleId);
     for (const event of events) {
       if (await isSettled(db, scheduleId, idOf(event))) continue;
-      const arrival = await arrivalOrGone({ db, policies, forge, receiver, settings }, event);
+      const arrival = await arrivalOrGone({ db, policies, forge, receiver, settings, followers }, event);
       const { refusal } = await this.receiving.take(receiver, arrival);
       // The forge keeps the rest, until the queue has room.
       if (refusal?.cause === 'queue_full') return;

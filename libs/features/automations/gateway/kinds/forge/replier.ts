@@ -1,7 +1,7 @@
 import { Refusal } from '@muster/contracts';
 import type { Db, Policies, Sealer } from '@muster/db';
-import { forgeOfWorkspace } from '@muster/features/pull-requests/queries';
 import { getTurn, turnExists } from '@muster/features/sessions/queries';
+import { forgeOfWorkspace } from '@muster/features/workspaces/queries';
 import { ForgeError } from '@muster/forges';
 import type { AddressGuard, Logger } from '@muster/service-kit';
 import { type DueReply, noteReply, noteTold, takeDueReplies } from '../../../queries/forge/replies.ts';

@@ -1,5 +1,5 @@
+import { Chunk, DOCUMENT_TEXT_CHARS, Id, line } from '@muster/contracts';
 import { z } from 'zod';
-import { Id, line } from './values.ts';
 
 export const KNOWLEDGE_LIMITS = {
   collections: 50,
@@ -8,7 +8,7 @@ export const KNOWLEDGE_LIMITS = {
   passages: 500_000,
   /** Of one document. */
   documentPassages: 10_000,
-  textChars: 3_000_000,
+  textChars: DOCUMENT_TEXT_CHARS,
   fileBytes: 32 * 1024 * 1024,
   /** A larger file of code is not indexed, but still searched for a query's words. */
   indexedFileBytes: 256 * 1024,
@@ -17,10 +17,6 @@ export const KNOWLEDGE_LIMITS = {
 
 export const CollectionName = line(100);
 export const DocumentName = line(500);
-
-/** A piece of a text. Its heading is those above it, or in code what it declares. */
-export const Chunk = z.object({ heading: z.string(), fromLine: z.int(), toLine: z.int(), text: z.string() });
-export type Chunk = z.infer<typeof Chunk>;
 
 export const Passage = Chunk.extend({
   id: z.int(),

@@ -1,12 +1,11 @@
+import { Id, prose } from '@muster/contracts';
 import { z } from 'zod';
-import { Id, prose } from './values.ts';
 
 export const MEMORY_LIMITS = {
   textChars: 2000,
   inScope: 5000,
   /** Proposals that one person has yet to decide. */
   waiting: 200,
-  queryChars: 1000,
 } as const;
 
 export const RECALL_MEMORY = 'recall_memory';
@@ -43,25 +42,6 @@ export const TopicStep = z.object({
   parts: z.array(z.string()).meta({ description: 'Those of the message that say what it is about' }),
 });
 export type TopicStep = z.infer<typeof TopicStep>;
-
-const Cosine = z.number().gt(0).lt(1);
-
-export const Similarity = z
-  .strictObject({ strong: Cosine, medium: Cosine, weak: Cosine })
-  .refine(({ strong, medium, weak }) => strong > medium && medium > weak, 'must decrease from strong to medium to weak')
-  .meta({ id: 'Similarity', description: 'For an embedding model: the least cosine of each kind of match' });
-export type Similarity = z.infer<typeof Similarity>;
-
-/** Guesses, until someone measures a model. */
-export const USUAL_SIMILARITY: Similarity = { strong: 0.7, medium: 0.55, weak: 0.4 };
-
-/** Texts as the team's embedding model has them, each of length 1. */
-export const Embedded = z.object({ model: z.string(), vectors: z.array(z.array(z.number())), similarity: Similarity });
-export type Embedded = z.infer<typeof Embedded>;
-
-/** What a search has to go on beside keywords. Null if there is no embedding model. */
-export const Meaning = z.union([Embedded, z.object({ problem: z.string() })]).nullable();
-export type Meaning = z.infer<typeof Meaning>;
 
 export const SkipReason = z.enum(['duplicate', 'waiting', 'declined', 'full']);
 export type SkipReason = z.infer<typeof SkipReason>;

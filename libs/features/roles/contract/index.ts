@@ -1,24 +1,6 @@
-import { z } from 'zod';
-import { RoleName, RoleTerms } from '../roles.ts';
-import { line, ModelName, prose } from '../values.ts';
-import { admins, PageQuery, pageOf, route, signedIn } from './route.ts';
+import { AgentRole, admins, PageQuery, pageOf, RoleFields, RoleName, route, signedIn } from '@muster/contracts';
 
 export const MAX_ROLES = 200;
-
-const RoleFields = z.strictObject({
-  description: z.literal('').or(line(300)),
-  prompt: prose(20_000).meta({ description: 'It ends the system prompt. Say what the role must not do.' }),
-  model: ModelName.nullable().meta({ description: "Null is the session's" }),
-  tools: RoleTerms.shape.tools,
-  mode: RoleTerms.shape.mode,
-  reviews: z.boolean().meta({ description: 'In a pipeline, it may send the work back' }),
-});
-export type RoleFields = z.infer<typeof RoleFields>;
-
-export const AgentRole = z
-  .object({ name: z.string(), ...RoleFields.shape, origin: z.enum(['built_in', 'changed', 'team']) })
-  .meta({ id: 'AgentRole' });
-export type AgentRole = z.infer<typeof AgentRole>;
 
 export const roleRoutes = {
   listRoles: route({

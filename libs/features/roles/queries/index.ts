@@ -1,1 +1,0 @@
-export { allRoles, roleNamed } from './roles.ts';

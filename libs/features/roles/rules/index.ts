@@ -1,1 +1,0 @@
-export { narrowRole, roleTermsOf } from './roles.ts';

@@ -2,8 +2,12 @@
 export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value) as Value;
   if (typeof value !== 'object' || value === null) return value;
-  const entries = Object.entries(value);
-  const mapped = entries.map(([key, inner]) => [key, mapTexts(inner, change)] as const);
-  if (mapped.every(([, inner], index) => inner === entries[index]?.[1])) return value;
-  return (Array.isArray(value) ? mapped.map(([, inner]) => inner) : Object.fromEntries(mapped)) as Value;
+  let changed = value;
+  for (const key in value) {
+    const inner = mapTexts(value[key], change);
+    if (Object.is(inner, value[key])) continue;
+    if (changed === value) changed = (Array.isArray(value) ? [...value] : { ...value }) as typeof value;
+    changed[key] = inner;
+  }
+  return changed;
 }

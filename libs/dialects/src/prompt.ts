@@ -1,4 +1,4 @@
-import type { MediaKind } from '@muster/contracts';
+import { type MediaKind, weakMemoize } from '@muster/contracts';
 import type { Fields } from './json.ts';
 
 export interface WireMedia {
@@ -50,5 +50,23 @@ export interface Prompt {
   /** Undefined leaves it to the model. */
   toolChoice: 'none' | { name: string } | undefined;
 }
+
+/** A message's object serves one model, at one place in one history. So a dialect can keep what it has made of it. */
+export function oncePerMessage<More extends unknown[], Encoded extends object>(
+  encode: (message: WireMessage, ...more: More) => Encoded,
+): (message: WireMessage, ...more: More) => Encoded {
+  const known = new WeakMap<WireMessage, Encoded>();
+  return (message, ...more) => {
+    const found = known.get(message);
+    if (found) return found;
+    const encoded = encode(message, ...more);
+    known.set(message, encoded);
+    return encoded;
+  };
+}
+
+/** The same list of tools gets the same array, whose JSON is then made once. */
+export const oncePerToolList = (encode: (tool: WireTool) => Fields): ((tools: WireTool[]) => Fields[] | undefined) =>
+  weakMemoize((tools) => (tools.length ? tools.map(encode) : undefined));
 
 export const dataUrl = ({ mediaType, base64 }: WireMedia): string => `data:${mediaType};base64,${base64}`;

@@ -1,12 +1,17 @@
+import { weakMemoize } from '@muster/contracts';
 import { type Fields, isFields, wellFormedJson } from '@muster/dialects';
 
 const GROWTH = 1.5;
-const SPARE_BYTES = 32 * 1024;
+const SPARE_BYTES = 8 * 1024;
+
+/** Every session sends the same tools. */
+const toolsJson = weakMemoize<object, string>(wellFormedJson);
 
 /** A value of a request, with the punctuation that comes before it. */
 interface Piece {
   before: string;
   value: unknown;
+  json?: string;
 }
 
 /** Whether two values have the same JSON, down to the order of fields. Their long texts are the same string, which is seen at once. */
@@ -19,16 +24,17 @@ function isSame(a: unknown, b: unknown): boolean {
   return names.length === others.length && names.every((name, at) => name === others[at] && isSame(a[name], b[name]));
 }
 
-/** Each item of a list is a piece of its own. The last piece has only punctuation. */
+/** Each item of a list, but for that of tools, is a piece of its own. The last piece has only punctuation. */
 function piecesOf(body: Fields): Piece[] {
   const pieces: Piece[] = [];
   let open = '{';
   for (const [name, value] of Object.entries(body)) {
     if (value === undefined) continue;
     const label = `${open}${pieces.length ? ',' : ''}${JSON.stringify(name)}:`;
-    const items: unknown[] = Array.isArray(value) ? value : [];
+    const json = name === 'tools' && Array.isArray(value) ? toolsJson(value) : undefined;
+    const items: unknown[] = Array.isArray(value) && !json ? value : [];
     for (const [at, item] of items.entries()) pieces.push({ before: at ? ',' : `${label}[`, value: item ?? null });
-    if (!items.length) pieces.push({ before: label, value });
+    if (!items.length) pieces.push({ before: label, value, json });
     open = items.length ? ']' : '';
   }
   pieces.push({ before: `${open}}`, value: undefined });
@@ -55,8 +61,8 @@ export class BodyWriter {
     return this.written.at(-1)?.end ?? 0;
   }
 
-  private add({ before, value }: Piece): void {
-    const text = value === undefined ? before : before + wellFormedJson(value);
+  private add({ before, value, json }: Piece): void {
+    const text = value === undefined ? before : before + (json ?? wellFormedJson(value));
     const start = this.end;
     const size = Buffer.byteLength(text);
     if (start + size > this.bytes.length) {

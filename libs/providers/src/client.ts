@@ -11,7 +11,7 @@ import { eventReader } from './framing.ts';
 import type { Http } from './http.ts';
 import type { ModelSocket } from './model-socket.ts';
 import { withOutputLimit } from './output-cap.ts';
-import { madeBy, toPrompt, wireName } from './prompt.ts';
+import { madeBy, PromptBuilder, wireName } from './prompt.ts';
 import { ReplyBuilder } from './reply-builder.ts';
 import type { Tap } from './tap.ts';
 import { withWrittenCalls } from './text-mode/reply.ts';
@@ -26,7 +26,8 @@ export interface Attempt {
   signal: AbortSignal;
   /** The session's own, for a provider that is set to use one. */
   socket?: ModelSocket;
-  /** The session's own, which knows its last request. */
+  /** The session's own, which know its last request. */
+  prompts?: PromptBuilder;
   writer?: BodyWriter;
   tap?: Tap;
 }
@@ -60,10 +61,10 @@ export async function callModel(http: Http, attempt: Attempt): Promise<ModelRepl
 }
 
 async function stream(http: Http, attempt: Attempt, reply: ReplyBuilder): Promise<void> {
-  const { endpoint, request, signal, socket, tap, writer = new BodyWriter() } = attempt;
+  const { endpoint, request, signal, socket, tap, prompts = new PromptBuilder(), writer = new BodyWriter() } = attempt;
   const { connection } = endpoint;
   const dialect = DIALECTS[connection.dialect];
-  const prompt = toPrompt(endpoint, request);
+  const prompt = prompts.build(endpoint, request);
   const encoded = dialect.encode({ ...endpoint, profile: withOutputLimit(request, endpoint) }, prompt);
   const body = withExtras(
     encoded.body,

@@ -9,4 +9,5 @@ export { mediaSupportOf } from './media-support.ts';
 export { describeModels, listModels } from './model-list.ts';
 export { ModelSocket } from './model-socket.ts';
 export { Pacer } from './pacer.ts';
+export { PromptBuilder } from './prompt.ts';
 export type { Tap } from './tap.ts';

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { type Connection, parametersOf, type ToolCall, weakMemoize } from '@muster/contracts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Connection, parametersOf, type ToolCall, type ToolSpec, weakMemoize } from '@muster/contracts';
 import type { Message, ModelRequest } from '@muster/core';
 import {
   DIALECTS,
@@ -33,6 +34,8 @@ class Conversion {
   private readonly usedIds = new Set<string>();
   private readonly calls = new Map<string, WireCall>();
   private readonly madeBy: string;
+  private history: readonly Message[] = [];
+  private readonly converted: WireMessage[] = [];
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -41,8 +44,19 @@ class Conversion {
     this.madeBy = madeBy(endpoint);
   }
 
-  convert(message: Message): WireMessage[] {
-    if (message.role === 'user') return [message];
+  canContinue(endpoint: Endpoint, tools: readonly WireTool[], history: readonly Message[]): boolean {
+    const isSameModel = madeBy(endpoint) === this.madeBy && isDeepStrictEqual(endpoint.profile, this.endpoint.profile);
+    return isSameModel && tools === this.tools && this.history.every((message, at) => message === history[at]);
+  }
+
+  of(history: readonly Message[]): WireMessage[] {
+    for (const message of history.slice(this.history.length)) this.converted.push(...this.convert(message));
+    this.history = history;
+    return [...this.converted];
+  }
+
+  private convert(message: Message): WireMessage[] {
+    if (message.role === 'user') return [{ role: 'user', text: message.text, media: message.media }];
     if (message.role === 'assistant') return [this.answer(message)];
     const call = this.calls.get(message.callId);
     return call ? [{ role: 'tool', call, text: message.text, failed: message.status !== 'ok' }] : [];
@@ -82,26 +96,47 @@ class Conversion {
   }
 }
 
-/** Converts the neutral history. The same history always gives the same prompt, which keeps providers' caches warm. */
-export function toPrompt(endpoint: Endpoint, request: ModelRequest): Prompt {
-  const { profile, connection } = endpoint;
+const toolsIn = weakMemoize((_: readonly ToolSpec[]) => new Map<string, WireTool[]>());
+
+/** All sessions get the same objects, so what a dialect makes of them is made once. */
+function wireTools({ profile, connection }: Endpoint, specs: readonly ToolSpec[]): WireTool[] {
   const hasCustomTools = profile.customTools && DIALECTS[connection.dialect].isCustomCall !== undefined;
-  const tools = request.tools.map((tool) => ({
-    name: wireName(tool.name),
-    description: tool.description,
-    parameters: (profile.quirks.reducedSchemas ? reduceSchema : portableSchema)(parametersOf(tool)),
-    custom: tool.takesText === true && hasCustomTools,
-  }));
-  const conversion = new Conversion(endpoint, tools);
-  const messages = request.history.flatMap((message) => conversion.convert(message));
-  const forced = request.forcedTool && tools.length ? request.forcedTool : undefined;
-  if (forced && !profile.mayForceTool)
-    messages.push({ role: 'user', text: `Answer by calling the tool ${wireName(forced)}.` });
-  const toolChoice = forced && profile.mayForceTool ? { name: wireName(forced) } : undefined;
-  return {
-    system: request.system,
-    messages,
-    tools,
-    toolChoice: request.answerOnly && tools.length ? 'none' : toolChoice,
-  };
+  const { reducedSchemas } = profile.quirks;
+  const form = `${hasCustomTools} ${reducedSchemas}`;
+  const tools =
+    toolsIn(specs).get(form) ??
+    specs.map((tool) => ({
+      name: wireName(tool.name),
+      description: tool.description,
+      parameters: (reducedSchemas ? reduceSchema : portableSchema)(parametersOf(tool)),
+      custom: tool.takesText === true && hasCustomTools,
+    }));
+  toolsIn(specs).set(form, tools);
+  return tools;
+}
+
+/**
+ * Converts one session's neutral history. The same history always gives the same prompt, which keeps providers' caches
+ * warm. A request begins with the one before it, so only the rest is converted.
+ */
+export class PromptBuilder {
+  private conversion: Conversion | undefined;
+
+  build(endpoint: Endpoint, request: ModelRequest): Prompt {
+    const { profile } = endpoint;
+    const tools = wireTools(endpoint, request.tools);
+    if (!this.conversion?.canContinue(endpoint, tools, request.history))
+      this.conversion = new Conversion(endpoint, tools);
+    const messages = this.conversion.of(request.history);
+    const forced = request.forcedTool && tools.length ? request.forcedTool : undefined;
+    if (forced && !profile.mayForceTool)
+      messages.push({ role: 'user', text: `Answer by calling the tool ${wireName(forced)}.` });
+    const toolChoice = forced && profile.mayForceTool ? { name: wireName(forced) } : undefined;
+    return {
+      system: request.system,
+      messages,
+      tools,
+      toolChoice: request.answerOnly && tools.length ? 'none' : toolChoice,
+    };
+  }
 }

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { DIALECTS } from '@muster/dialects';
 import { findModel, newConfig, profileOf } from '@muster/models';
 import { callModel, Http } from '../src/index.ts';
-import { toPrompt } from '../src/prompt.ts';
+import { PromptBuilder } from '../src/prompt.ts';
 
 export const REQUEST = {
   system: 's',
@@ -31,7 +31,9 @@ export function endpointFor(
 /** A request as it would go out. */
 export function encoded(dialect, options, request) {
   const endpoint = endpointFor(dialect, options);
-  return JSON.parse(JSON.stringify(DIALECTS[dialect].encode(endpoint, toPrompt(endpoint, { ...REQUEST, ...request }))));
+  return JSON.parse(
+    JSON.stringify(DIALECTS[dialect].encode(endpoint, new PromptBuilder().build(endpoint, { ...REQUEST, ...request }))),
+  );
 }
 
 /** Makes calls to a server on loopback that answers with `handler`. */

@@ -3,7 +3,14 @@ import { cacheControl } from '../caching.ts';
 import type { Dialect } from '../dialect.ts';
 import type { Fields } from '../json.ts';
 import type { Profile } from '../profile.ts';
-import type { WireAnswer, WireCall, WireMessage } from '../prompt.ts';
+import {
+  oncePerMessage,
+  oncePerToolList,
+  type WireAnswer,
+  type WireCall,
+  type WireMessage,
+  type WireTool,
+} from '../prompt.ts';
 
 const FAST_BETA = 'fast-mode-2026-02-01';
 const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
@@ -63,13 +70,23 @@ function turnOf(message: WireMessage): Turn {
   }
 }
 
+const turnOnce = oncePerMessage(turnOf);
+
+const toolOf = ({ name, description, parameters }: WireTool): Fields => ({
+  name,
+  description,
+  input_schema: parameters,
+});
+const plainTools = oncePerToolList(toolOf);
+const eagerTools = oncePerToolList((tool) => ({ ...toolOf(tool), eager_input_streaming: true }));
+
 /** Roles must alternate, and all the results of a reply come in the one message after it. */
 function turnsOf(messages: readonly WireMessage[]): Turn[] {
   const turns: Turn[] = [];
-  for (const turn of messages.map(turnOf).filter(({ content }) => content.length)) {
+  for (const turn of messages.map((message) => turnOnce(message)).filter(({ content }) => content.length)) {
     const last = turns.at(-1);
     if (last?.role === turn.role) last.content.push(...turn.content);
-    else turns.push(turn);
+    else turns.push({ role: turn.role, content: [...turn.content] });
   }
   // A paused reply is sent back for the model to go on with, and may not end in whitespace.
   const paused = turns.at(-1)?.role === 'assistant' ? turns.at(-1)?.content : undefined;
@@ -119,7 +136,6 @@ export const encode: Dialect['encode'] = ({ profile, connection }, { system, mes
   const cache_control = cacheControl(connection);
   if (cache_control) markBreakpoints(turns, cache_control);
   const betas = [fast === 'on' && FAST_BETA, dropsStaleThinking(profile) && BINDING_BETA].filter(Boolean).join();
-  const eager_input_streaming = profile.quirks.eagerToolInput || undefined;
   return {
     headers: betas ? { 'anthropic-beta': betas } : undefined,
     body: {
@@ -130,14 +146,7 @@ export const encode: Dialect['encode'] = ({ profile, connection }, { system, mes
       speed: fast && (fast === 'on' ? 'fast' : 'standard'),
       // Its temperature ends at 1, and it takes only one of the two.
       ...(temperature === undefined ? { top_p: topP } : { temperature: Math.min(temperature, 1) }),
-      tools: tools.length
-        ? tools.map(({ name, description, parameters }) => ({
-            name,
-            description,
-            input_schema: parameters,
-            eager_input_streaming,
-          }))
-        : undefined,
+      tools: (profile.quirks.eagerToolInput ? eagerTools : plainTools)(tools),
       system: [{ type: 'text', text: system, cache_control }],
       messages: turns,
       tool_choice: toolChoice && (toolChoice === 'none' ? { type: 'none' } : { type: 'tool', ...toolChoice }),

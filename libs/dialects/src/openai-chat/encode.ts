@@ -2,13 +2,23 @@ import { cacheControl, cacheFields, sessionHeaders } from '../caching.ts';
 import type { Dialect } from '../dialect.ts';
 import { argumentsJson, type Fields } from '../json.ts';
 import type { Profile } from '../profile.ts';
-import { dataUrl, type WireAnswer, type WireMedia, type WireMessage, type WireTool } from '../prompt.ts';
+import {
+  dataUrl,
+  oncePerMessage,
+  oncePerToolList,
+  type WireAnswer,
+  type WireMedia,
+  type WireMessage,
+  type WireTool,
+} from '../prompt.ts';
 import { AUDIO_FORMATS } from './media.ts';
 
 export const functionTool = ({ name, description, parameters }: WireTool): Fields => ({
   type: 'function',
   function: { name, description, parameters },
 });
+
+const functionTools = oncePerToolList(functionTool);
 
 /** Without a tier, OpenAI uses the project's own, so "off" has to be said. */
 export const serviceTier = ({ tuning }: Profile): string | undefined =>
@@ -76,6 +86,8 @@ function encodeMessage(message: WireMessage, before: WireMessage | undefined, pr
   ];
 }
 
+const encodeOnce = oncePerMessage(encodeMessage);
+
 function thinkingFields(profile: Profile): Fields {
   const { effort } = profile.tuning;
   if (!effort) return {};
@@ -95,10 +107,8 @@ export const encode: Dialect['encode'] = (target, { system, messages, tools, too
   const { profile, connection } = target;
   const { cacheMarks } = profile.quirks;
   const cache_control = cacheControl(connection);
-  const all: Fields[] = [
-    { role: 'system', content: system },
-    ...messages.flatMap((message, at) => encodeMessage(message, messages[at - 1], profile)),
-  ];
+  const all: Fields[] = [{ role: 'system', content: system }];
+  for (const [at, message] of messages.entries()) all.push(...encodeOnce(message, messages[at - 1], profile));
   // Qwen's cache has only one length of life.
   const marked = (message: Fields, at: number): Fields =>
     at === 0 || at === all.length - 1 ? withCacheMark(message, { type: 'ephemeral' }) : message;
@@ -114,7 +124,7 @@ export const encode: Dialect['encode'] = (target, { system, messages, tools, too
       top_p: profile.tuning.topP,
       service_tier: serviceTier(profile),
       ...cacheFields(target),
-      tools: tools.length ? tools.map(functionTool) : undefined,
+      tools: functionTools(tools),
       messages: cacheMarks === 'blocks' && cache_control ? all.map(marked) : all,
       tool_choice: typeof toolChoice === 'object' ? { type: 'function', function: toolChoice } : toolChoice,
     },

@@ -3,7 +3,15 @@ import type { Dialect } from '../dialect.ts';
 import { argumentsJson, type Fields } from '../json.ts';
 import { effortWord, serviceTier } from '../openai-chat/encode.ts';
 import type { Profile } from '../profile.ts';
-import { dataUrl, type WireAnswer, type WireCall, type WireMessage, type WireTool } from '../prompt.ts';
+import {
+  dataUrl,
+  oncePerMessage,
+  oncePerToolList,
+  type WireAnswer,
+  type WireCall,
+  type WireMessage,
+  type WireTool,
+} from '../prompt.ts';
 
 const SMALLEST_OUTPUT_LIMIT = 16;
 
@@ -33,30 +41,34 @@ const BLANK_REASONING: Fields = { type: 'reasoning', summary: [], content: [{ ty
 /** DeepSeek refuses calls that come without reasoning, as another model's do. */
 const withReasoning = (items: Fields[]): Fields[] => (items.some(isReasoning) ? items : [BLANK_REASONING, ...items]);
 
-export const itemsOf = (messages: readonly WireMessage[], { echoReasoning, tuning }: Profile): Fields[] =>
-  messages.flatMap((message) => {
-    if (message.role === 'assistant') {
-      const items = answerItems(message);
-      return echoReasoning && tuning.effort !== 'none' && message.calls.length ? withReasoning(items) : items;
-    }
-    if (message.role === 'user') {
-      const { text, media = [] } = message;
-      const shown = media.map((one) =>
-        one.kind === 'pdf'
-          ? { type: 'input_file', filename: one.name, file_data: dataUrl(one) }
-          : { type: 'input_image', image_url: dataUrl(one), detail: 'auto' },
-      );
-      return [{ role: 'user', content: shown.length ? [{ type: 'input_text', text }, ...shown] : text }];
-    }
-    const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';
-    return [{ type, call_id: message.call.id, output: message.text }];
-  });
+const itemsOfMessage = oncePerMessage((message, { echoReasoning, tuning }: Profile): Fields[] => {
+  if (message.role === 'assistant') {
+    const items = answerItems(message);
+    return echoReasoning && tuning.effort !== 'none' && message.calls.length ? withReasoning(items) : items;
+  }
+  if (message.role === 'user') {
+    const { text, media = [] } = message;
+    const shown = media.map((one) =>
+      one.kind === 'pdf'
+        ? { type: 'input_file', filename: one.name, file_data: dataUrl(one) }
+        : { type: 'input_image', image_url: dataUrl(one), detail: 'auto' },
+    );
+    return [{ role: 'user', content: shown.length ? [{ type: 'input_text', text }, ...shown] : text }];
+  }
+  const type = message.call.custom ? 'custom_tool_call_output' : 'function_call_output';
+  return [{ type, call_id: message.call.id, output: message.text }];
+});
+
+export const itemsOf = (messages: readonly WireMessage[], profile: Profile): Fields[] =>
+  messages.flatMap((message) => itemsOfMessage(message, profile));
 
 // Strict, which is the default here, would make every optional argument a required one.
 const toolOf = ({ name, description, parameters, custom }: WireTool): Fields =>
   custom
     ? { type: 'custom', name, description, format: { type: 'text' } }
     : { type: 'function', name, description, parameters, strict: false };
+
+const toolsOf = oncePerToolList(toolOf);
 
 function reasoningOf(profile: Profile): Fields | undefined {
   const effort = effortWord(profile);
@@ -81,7 +93,7 @@ export const encode: Dialect['encode'] = (target, { system, messages, tools, too
       top_p: profile.tuning.topP,
       service_tier: serviceTier(profile),
       ...cacheFields(target),
-      tools: tools.length ? tools.map(toolOf) : undefined,
+      tools: toolsOf(tools),
       instructions: system,
       input: itemsOf(messages, profile),
       tool_choice: typeof toolChoice === 'object' ? { type: 'function', ...toolChoice } : toolChoice,

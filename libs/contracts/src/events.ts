@@ -16,6 +16,7 @@ import { RoleTerms } from './roles.ts';
 import { RunTerms } from './runs.ts';
 import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
 import { CallId, Id, MaxSteps, Mode, OnAsk, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import { weakMemoize } from './weak-memoize.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
 export const EVENT_VERSION = 1;
@@ -291,6 +292,19 @@ export type DraftOf<Type extends EventDraft['type']> = Extract<EventDraft, { typ
 
 export const stamp = (drafts: readonly EventDraft[], afterSeq: number, at: string): LoggedEvent[] =>
   drafts.map((draft, index) => ({ ...draft, seq: afterSeq + index + 1, at }));
+
+/** An event as it is stored and published. The seq is kept apart, so that the gateway can write one before it knows where the log ends. */
+export const encodeEvent = weakMemoize((event: Omit<LoggedEvent, 'seq'>) =>
+  JSON.stringify({ ...event, seq: undefined }),
+);
+
+/**
+ * How a worker's write to a log ended. `budgeted` is stored too, and a budget binds the model call that it starts.
+ * With `over-budget`, a budget has no room for that call's hold, and nothing is stored.
+ */
+export type AppendResult = 'stored' | 'budgeted' | 'conflict' | 'over-budget';
+
+export const isStored = (result: AppendResult): boolean => result === 'stored' || result === 'budgeted';
 
 /** Whose budgets bind a turn beside its own: the sessions that asked for it, and the round that it is or works for. */
 export const askersOf = ({ turnId, round, from }: DraftOf<'turn.queued'>): string[] | undefined =>

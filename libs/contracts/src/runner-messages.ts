@@ -105,6 +105,8 @@ export const RunRequest = CallInCopy.extend({
   targets: z.array(Target),
   /** Stop the call, or see that it never starts. */
   cancel: z.boolean(),
+  /** It is a read whose start is not stored. Nobody else will attach to it, and its result is not confirmed. */
+  isUnlogged: z.boolean().optional(),
   /** The call's span, as a W3C traceparent. */
   trace: z.string().optional(),
   /** For a tool of an MCP server. With a problem, the call can only be attached to. */

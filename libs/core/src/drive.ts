@@ -12,7 +12,7 @@ export type MustLeave = (isPrepared: boolean) => boolean;
 
 /**
  * Runs a session until it has nothing to do now, and gives it up. Returns when it should next be woken.
- * Nothing is committed until just before an effect, so a step costs two commits.
+ * Nothing is committed until just before an effect that must not be repeated, so a step that only reads costs one commit.
  */
 export async function drive(log: SessionLog, world: World, mustLeave: MustLeave): Promise<string | null> {
   await log.load();
@@ -30,19 +30,23 @@ export async function drive(log: SessionLog, world: World, mustLeave: MustLeave)
     const plan = await log.committingIfSlow(planMove(move, log, world));
     // It may have waited long for a provider or a budget, and would begin what there is no time left to end.
     if (!plan || (plan.effect && mustLeave(true))) continue;
-    log.decide(plan.events);
-    if (plan.effect && (await log.commit())) log.observe(await plan.effect());
+    if (plan.effect && plan.isRepeatable) await log.performUncommitted(plan.events, plan.effect);
+    else {
+      log.decide(plan.events);
+      if (plan.effect && (await log.commit())) log.observe(await plan.effect());
+    }
   }
 }
 
 /** Null if the turn was cancelled while the move waited for a provider or a runner. */
 async function planMove(move: Exclude<Move, { kind: 'park' }>, log: SessionLog, world: World): Promise<Plan | null> {
   if (move.kind === 'append') return { events: move.events };
-  const { state, features } = log;
+  const { state, features, budgets } = log;
   if (!hasTurn(state)) throw new Error(`The move ${move.kind} needs a turn.`);
   const { turn } = state;
   const cancel = log.cancelSignal(turn.id);
-  const context = { world, features, source: sourceOf(turn, features), state, turn, tools: world.tools, cancel, move };
+  const source = sourceOf(turn, features);
+  const context = { world, features, source, state, turn, tools: world.tools, budgets, cancel, move };
   try {
     switch (move.kind) {
       case 'call-model':

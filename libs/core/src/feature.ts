@@ -110,6 +110,15 @@ export interface TurnContext {
   cancel: AbortSignal;
   /** Identifies the move, for what is to be worked out only once in it. */
   move: Move;
+  budgets: Readonly<Budgets>;
+}
+
+/** What the log's writes have shown of the session's budgets. */
+export interface Budgets {
+  /** One had no room for a whole hold, so each call now asks for its hold before its start is stored. */
+  areTight: boolean;
+  /** One binds the model call whose start was stored last. */
+  bindLastCall: boolean;
 }
 
 /** Where a turn's steps come from: a model, or something in its place. */

@@ -13,6 +13,8 @@ export type Move =
 export interface Plan {
   events: readonly EventDraft[];
   effect?: () => Promise<readonly EventDraft[]>;
+  /** The effect only reads, so it need not wait until the events are stored. */
+  isRepeatable?: boolean;
 }
 
 export const append = (...events: EventDraft[]): Move => ({ kind: 'append', events });

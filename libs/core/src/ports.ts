@@ -1,7 +1,9 @@
 import type {
+  AppendResult,
   Briefing,
   ChangeSummary,
   Finish,
+  Held,
   LiveEvent,
   LoggedEvent,
   Media,
@@ -39,8 +41,11 @@ export interface Journal {
   /** Folds all that is stored. It may begin at a checkpoint. */
   load(reduce: Reducer): Promise<Folded>;
   read(afterSeq: number): Promise<{ events: LoggedEvent[]; owned: boolean }>;
-  /** All or nothing, and only while the claim holds and the log ends at `afterSeq`. If it throws, either may be so. */
-  append(append: Append): Promise<boolean>;
+  /**
+   * All or nothing, and only while the claim holds and the log ends at `afterSeq`. If it throws, either may be so.
+   * The write that starts a model call also takes the call's hold, unless `Model.hold` has.
+   */
+  append(append: Append): Promise<AppendResult>;
   /** Hears once of each write that is known to be stored. */
   stored(events: readonly LoggedEvent[]): void;
 }
@@ -113,6 +118,8 @@ export interface Model {
    * Null means that no budget limits it. Throws if aborted.
    */
   hold(callId: string, ask: HoldAmounts | null): Promise<{ usd: string } | TurnError | null>;
+  /** The write of a call's start has taken its hold instead. */
+  noteBudgeted(held: Held): void;
   /** Sends exactly one request, and never throws: a failure is a reply, as is an abort of the signal that reserved it. */
   call(request: ModelRequest, onDelta: (kind: DeltaKind, text: string) => void): Promise<ModelReply>;
 }
@@ -149,6 +156,8 @@ export interface StartedCall extends PlacedCall {
   maxTokens: number | undefined;
   /** Another worker stored its start. */
   isResumed: boolean;
+  /** Its start is not stored, so nobody will attach to it. */
+  isUnlogged: boolean;
   /** The feature that made the call, if no model did. */
   madeBy?: string | undefined;
 }

@@ -1,5 +1,5 @@
-import { type EventDraft, type LoggedEvent, stamp } from '@muster/contracts';
-import type { Feature } from './feature.ts';
+import { type AppendResult, type EventDraft, isStored, type LoggedEvent } from '@muster/contracts';
+import type { Budgets, Feature } from './feature.ts';
 import { reducerOf } from './fold/fold.ts';
 import type { Append, Clock, Journal } from './ports.ts';
 import { EMPTY_SESSION, type Folded, type Reducer, type SessionState } from './state.ts';
@@ -12,6 +12,11 @@ const MAX_TRIES = 240;
 /** Another worker has the session, or this one is giving it up. */
 export class LeaseLostError extends Error {}
 
+interface Pending {
+  draft: EventDraft;
+  at: Date;
+}
+
 /**
  * A session's state in the worker that owns it, ahead of what is stored.
  * Two kinds of event wait for the next commit. A fact has happened, and is stored whatever else arrives.
@@ -20,8 +25,9 @@ export class LeaseLostError extends Error {}
 export class SessionLog {
   state: SessionState = EMPTY_SESSION;
   private stored: Folded = { state: EMPTY_SESSION, seq: 0 };
-  private facts: EventDraft[] = [];
-  private decisions: EventDraft[] = [];
+  readonly budgets: Budgets = { areTight: false, bindLastCall: false };
+  private facts: Pending[] = [];
+  private decisions: Pending[] = [];
   /** Read from the store, and not yet part of the state. */
   private arrived: LoggedEvent[] = [];
   private loading: Promise<void> | undefined;
@@ -70,28 +76,46 @@ export class SessionLog {
     this.arrived = [];
     if (!inputs.length) return false;
     this.stored = { state: inputs.reduce(this.apply, this.stored.state), seq: this.stored.seq + inputs.length };
-    this.decisions = [];
-    this.state = this.facts.reduce(this.apply, this.stored.state);
+    this.dropDecisions();
     return true;
   }
 
   observe(facts: readonly EventDraft[]): void {
-    this.facts.push(...facts);
-    this.state = facts.reduce(this.apply, this.state);
+    this.add(this.facts, facts);
   }
 
   decide(decisions: readonly EventDraft[]): void {
-    this.decisions.push(...decisions);
-    this.state = decisions.reduce(this.apply, this.state);
+    this.add(this.decisions, decisions);
   }
 
-  /** Stores what waits. False means that an input came first: decide again. */
+  /** For an effect that may be repeated. Its events are facts, unless they follow a decision: then they stand or fall with that. */
+  async performUncommitted(events: readonly EventDraft[], effect: () => Promise<readonly EventDraft[]>): Promise<void> {
+    const follow = (drafts: readonly EventDraft[]): void =>
+      this.add(this.decisions.length ? this.decisions : this.facts, drafts);
+    this.checkHalt();
+    if (this.takeInputs()) return;
+    follow(events);
+    follow((await this.committingIfSlow(effect())) ?? []);
+  }
+
+  /** Stores what waits. False means that an input came first, or that a budget is tight: decide again. */
   async commit(release?: Append['release']): Promise<boolean> {
     this.checkHalt();
     if (this.takeInputs()) return false;
-    const events = stamp([...this.facts, ...this.decisions], this.stored.seq, this.clock.now().toISOString());
+    const afterSeq = this.stored.seq;
+    const events = [...this.facts, ...this.decisions].map(
+      ({ draft, at }, index): LoggedEvent => ({ ...draft, seq: afterSeq + index + 1, at: at.toISOString() }),
+    );
     if (!events.length && !release) return true;
-    if (!(await this.write({ afterSeq: this.stored.seq, events, release }))) return false;
+    const result = await this.write({ afterSeq, events, release });
+    if (result === 'over-budget') {
+      this.budgets.areTight = true;
+      this.dropDecisions();
+      // The last call's cost must be in the ledger before the next one asks for what is left.
+      await this.commit();
+    }
+    if (!isStored(result)) return false;
+    this.budgets.bindLastCall = result === 'budgeted';
     this.stored = { state: this.state, seq: this.stored.seq + events.length };
     this.facts = [];
     this.decisions = [];
@@ -99,10 +123,13 @@ export class SessionLog {
     return true;
   }
 
-  /** Awaits `work`, and commits meanwhile if it is slow. Null means that an input came first, so the work is stale. */
+  /** Awaits `work`, and commits meanwhile once events have waited long. Null means that an input came first, so the work is stale. */
   async committingIfSlow<Result>(work: Promise<Result>): Promise<Result | null> {
     let committed = Promise.resolve(true);
-    const stop = this.clock.after(SLOW_MS, () => {
+    const oldest = this.facts[0] ?? this.decisions[0];
+    if (!oldest) return work;
+    const waitedMs = this.clock.now().getTime() - oldest.at.getTime();
+    const stop = this.clock.after(Math.max(SLOW_MS - waitedMs, 0), () => {
       committed = this.commit();
       committed.catch(() => {}); // Thrown below, once the work has ended.
     });
@@ -114,16 +141,31 @@ export class SessionLog {
     }
   }
 
-  /** A refusal and a lost reply are settled alike: the log itself shows whether the write is in it. */
-  private async write(append: Append): Promise<boolean> {
+  private add(pending: Pending[], drafts: readonly EventDraft[]): void {
+    const at = this.clock.now();
+    for (const draft of drafts) {
+      pending.push({ draft, at });
+      this.state = this.apply(this.state, draft);
+    }
+  }
+
+  private dropDecisions(): void {
+    this.decisions = [];
+    this.state = this.facts.reduce((state, { draft }) => this.apply(state, draft), this.stored.state);
+  }
+
+  /** A conflict and a lost reply are settled alike: the log itself shows whether the write is in it. */
+  private async write(append: Append): Promise<AppendResult> {
     for (let tries = 1; ; tries++) {
-      if (await this.journal.append(append).catch(() => false)) return true;
+      const result = await this.journal.append(append).catch((): AppendResult => 'conflict');
+      if (result !== 'conflict') return result;
       const read = await this.journal.read(append.afterSeq).catch(() => null);
-      if (read && startsWith(read.events, append.events) && (read.owned || append.release)) return true;
+      // Whether a budget binds it was lost with the reply, so it is taken to.
+      if (read && startsWith(read.events, append.events) && (read.owned || append.release)) return 'budgeted';
       if (read && !read.owned) throw new LeaseLostError();
       if (read?.events.length) {
         this.receive(read.events);
-        return false;
+        return 'conflict';
       }
       if (tries === MAX_TRIES) throw new Error('The session log cannot be written.');
       await new Promise<void>((resolve) =>

@@ -1,10 +1,33 @@
 import { giveUp } from '../src/give-up.ts';
 import { retryDelayMs, withFailure } from '../src/steps/retry.ts';
-import { answer, simulate } from './simulation.ts';
+import { answer, Simulation, simulate } from './simulation.ts';
 
-test('a step costs two commits', async () => {
-  const steps = (count) => simulate({ reply: (_, n) => (n < count ? answer('', 'look', 'look') : answer('done')) });
-  expect([(await steps(0)).commits, (await steps(2)).commits]).toEqual([2, 6]);
+test('a step that only reads costs one commit, and any other two', async () => {
+  const commits = async (count, name) =>
+    (await simulate({ reply: (_, n) => (n < count ? answer('', name) : answer('done')) })).commits;
+  expect([await commits(0), await commits(2, 'look'), await commits(2, 'act')]).toEqual([2, 4, 6]);
+});
+
+test('a read that is slow has its start stored meanwhile', async () => {
+  const reply = (_, n) => (n ? answer('done') : answer('', 'look'));
+  const lasts = [];
+  const session = new Simulation({ reply, trouble: () => lasts.push(session.log.at(-1).type) && 'slow' });
+  session.queue();
+  await session.settle();
+  expect(lasts).toContain('tool.started');
+});
+
+test('once a budget has had no room, each call asks for its hold after the last cost is stored', async () => {
+  const reply = (_, n) => (n < 2 ? answer('', 'look') : answer('done'));
+  const session = new Simulation({ reply, trouble: () => (session.requests.length ? 'no-room' : undefined) });
+  session.queue();
+  await session.settle();
+  const [first, ...later] = session.of('model.started');
+  const storedBefore = ({ callId }) =>
+    session.log.slice(0, session.holds.get(callId)).filter(({ type }) => type === 'model.finished').length;
+  expect([session.holds.has(first.callId), later.map(storedBefore)]).toEqual([false, [1, 2]]);
+  expect(session.requests.map(({ outputCap }) => outputCap)).toEqual([undefined, 1, 1]);
+  expect([...session.runs.values()]).toEqual([1, 1]);
 });
 
 test('a commit whose reply is lost costs no model call', async () => {

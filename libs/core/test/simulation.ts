@@ -25,6 +25,7 @@ export const answer = (text, ...names) => ({
 /**
  * One session, with its store, provider and runner in memory. `trouble` is asked at each point where the loop
  * touches the world, and may answer 'crash', 'lose-reply', 'runner-dies', 'steer', 'queue' or 'cancel'.
+ * With 'no-room' a write that would take a hold is refused.
  * With 'give-up' the worker crashes, and the turn is failed as one that keeps killing workers is.
  */
 export class Simulation {
@@ -33,6 +34,8 @@ export class Simulation {
   /** How often each call was really run. */
   runs = new Map();
   commits = 0;
+  /** The calls whose holds were taken ahead of their starts, each with the log's length then. */
+  holds = new Map();
   #time = 0;
   #ids = 0;
   #epoch = 0;
@@ -147,14 +150,16 @@ export class Simulation {
       load: async (reduce) => ({ state: this.log.reduce(reduce, EMPTY_SESSION), seq: this.log.length }),
       read: async (afterSeq) => ({ events: this.log.slice(afterSeq), owned: owned && epoch === this.#epoch }),
       append: async ({ afterSeq, events, release }) => {
-        await point();
-        if (!owned || epoch !== this.#epoch || afterSeq !== this.log.length) return false;
+        const trouble = await point();
+        if (!owned || epoch !== this.#epoch || afterSeq !== this.log.length) return 'conflict';
+        const isHeld = ({ type, holdUsd, callId }) => type !== 'model.started' || !holdUsd || this.holds.has(callId);
+        if (trouble === 'no-room' && !events.every(isHeld)) return 'over-budget';
         this.log.push(...events);
         this.commits++;
         owned = !release;
         // Once it is released, an input would wake another worker, which `settle` does not model.
         if (owned && (await point()) === 'lose-reply') throw new Error('lost');
-        return true;
+        return 'stored';
       },
       stored() {},
     };
@@ -188,12 +193,16 @@ export class Simulation {
         reserve: async () => ({
           name: 'p/m',
           sight: { takes: () => false, mediaBytes: 0 },
-          tariff: { prices: null },
+          tariff: { prices: { input: '1', output: '1' }, factor: '1' },
           tuning: {},
           programs: true,
           call,
           fullAnswerTokens: () => 1,
-          hold: async () => null,
+          hold: async (callId, ask) => {
+            this.holds.set(callId, this.log.length);
+            return { usd: ask.full };
+          },
+          noteBudgeted() {},
         }),
       },
       runners: {

@@ -69,7 +69,6 @@ export { CRASH_LIMITS, openStepsOf, setCrashCount } from './log/crash-counts.ts'
 export {
   decodeEvent,
   type EventRow,
-  encodeEvent,
   pagedLog,
   type RowPage,
   readEvents,

@@ -26,6 +26,7 @@ import * as pullRequests from './migrations/0021-pull-requests.ts';
 import * as slack from './migrations/0022-slack.ts';
 import * as budgetNeeds from './migrations/0023-budget-needs.ts';
 import * as checkpoints from './migrations/0024-checkpoints.ts';
+import * as budgetCounters from './migrations/0025-budget-counters.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -52,6 +53,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0022-slack': slack,
   '0023-budget-needs': budgetNeeds,
   '0024-checkpoints': checkpoints,
+  '0025-budget-counters': budgetCounters,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -142,9 +142,14 @@ describe('an append', () => {
         append(faulty, { ...calling(), holdUsd: 'not a number' }),
         append(fine, started),
       ]);
-      expect(outcomes.map(({ status, value }) => value ?? status)).toEqual([true, false, 'rejected', true]);
+      expect(outcomes.map(({ status, value }) => value ?? status)).toEqual([
+        'stored',
+        'conflict',
+        'rejected',
+        'stored',
+      ]);
     });
-    expect(await append(locked, started)).toBe(true);
+    expect(await append(locked, started)).toBe('stored');
   });
 
   test('of inputs that arrive at once leaves no gap and loses none', async () => {
@@ -228,7 +233,7 @@ describe('a prepared statement', () => {
     const own = database.connect();
     expect(
       await new GroupCommit(own).append({ sessionId: id, epoch: 1, afterSeq: 4, events: stamped(drafts, turnId, 4) }),
-    ).toBe(true);
+    ).toBe('stored');
     await claimSession(own, database.newLease(), id);
     await readClaimed(own, { sessionId: id, epoch: 1 }, 0);
     await readEvents(own, id, 0, 1);
@@ -251,6 +256,7 @@ describe('a prepared statement', () => {
           unkeyed.push(`${name}: ${node['Node Type']} of ${node['Relation Name']}`);
     }
     client.release();
-    expect([rows.length, unkeyed]).toEqual([11, []]);
+    // That scan asks whether there is any budget, and ends at the first.
+    expect([rows.length, unkeyed]).toEqual([11, [expect.stringMatching(/Index Only Scan of budgets$/)]]);
   });
 });

@@ -6,19 +6,19 @@ import type { Plan } from '../move.ts';
 import type { DeltaKind, ModelFailure, World } from '../ports.ts';
 import type { ActiveTurn } from '../state.ts';
 import { repairCall } from '../tools/repair/repair-call.ts';
-import { chargeOf, fund } from './billing.ts';
+import { chargeOf, fund, fundWithStart } from './billing.ts';
 import { retryDelayMs } from './retry.ts';
 import { withReplacements } from './rewrite.ts';
 
 /** One request to a provider, with its hold before it and its charge after. */
 export async function planAttempt(context: TurnContext, attempt: Attempt): Promise<Plan> {
-  const { world, turn } = context;
+  const { world, turn, budgets } = context;
   const { model } = attempt;
   const request = withReplacements(attempt.request, turn);
   const callId = world.newId();
-  const funded = await fund(model, request, callId);
+  const funded = (!budgets.areTight && fundWithStart(model, request)) || (await fund(model, request, callId));
   if ('code' in funded) return { events: [turnFailed(turn.id, funded)] };
-  const { outputCap, ...hold } = funded;
+  const { outputCap: fundedCap, ...hold } = funded;
   return {
     events: [
       {
@@ -32,6 +32,8 @@ export async function planAttempt(context: TurnContext, attempt: Attempt): Promi
       },
     ],
     async effect() {
+      if (budgets.bindLastCall) model.noteBudgeted(hold.held);
+      const outputCap = budgets.bindLastCall ? hold.held.output : fundedCap;
       const finished = await send(context, callId, { ...attempt, request: { ...request, outputCap } });
       if (attempt.loggedReply) return [finished];
       return [finished, ...(await eventsFrom(context, ({ afterModel }) => afterModel?.(context, finished)))];

@@ -49,22 +49,14 @@ export interface Funded extends Pick<DraftOf<'model.started'>, 'holdUsd' | 'capp
   outputCap: number | undefined;
 }
 
-/** Holds a call's worst-case cost against its budgets, or as much of its answer as they leave room for. */
-export async function fund(model: Model, request: ModelRequest, callId: string): Promise<Funded | TurnError> {
-  const { tariff } = model;
-  const fast = model.tuning.fast === 'on';
+function worstCaseOf(model: Model, request: ModelRequest): Held {
   const input = worstInputTokens(request, model);
-  const full = {
-    input,
-    output: Math.min(
-      model.fullAnswerTokens(input),
-      request.answerRoom ?? Number.POSITIVE_INFINITY,
-      request.outputCap ?? Number.POSITIVE_INFINITY,
-    ),
-  };
-  const grant = await model.hold(callId, holdAmountsFor(tariff, full, fast));
-  if (grant && 'code' in grant) return grant;
-  const held = grant ? { input, output: outputWithin(grant.usd, tariff, full, fast) } : full;
+  const { answerRoom = Number.POSITIVE_INFINITY, outputCap = Number.POSITIVE_INFINITY } = request;
+  return { input, output: Math.min(model.fullAnswerTokens(input), answerRoom, outputCap) };
+}
+
+function funding({ tariff, tuning }: Model, held: Held): Pick<Funded, 'held' | 'holdUsd'> {
+  const fast = tuning.fast === 'on';
   return {
     held: {
       ...held,
@@ -73,9 +65,27 @@ export async function fund(model: Model, request: ModelRequest, callId: string):
       ...(tariff.factor !== '1' && { factor: tariff.factor }),
     },
     holdUsd: holdOf(tariff, held, fast),
-    outputCap: grant || request.outputCap ? held.output : undefined,
-    ...(held.output < full.output && { capped: true }),
   };
+}
+
+/** Holds a call's worst-case cost against its budgets, or as much of its answer as they leave room for. */
+export async function fund(model: Model, request: ModelRequest, callId: string): Promise<Funded | TurnError> {
+  const fast = model.tuning.fast === 'on';
+  const full = worstCaseOf(model, request);
+  const grant = await model.hold(callId, holdAmountsFor(model.tariff, full, fast));
+  if (grant && 'code' in grant) return grant;
+  const output = grant ? outputWithin(grant.usd, model.tariff, full, fast) : full.output;
+  return {
+    ...funding(model, { ...full, output }),
+    outputCap: grant || request.outputCap ? output : undefined,
+    ...(output < full.output && { capped: true }),
+  };
+}
+
+/** The whole worst case, for the write of the call's start to hold. Without prices, only `fund` can say whether it may be sent. */
+export function fundWithStart(model: Model, request: ModelRequest): Funded | undefined {
+  const { held, holdUsd } = funding(model, worstCaseOf(model, request));
+  return holdUsd === null ? undefined : { held, holdUsd, outputCap: request.outputCap && held.output };
 }
 
 export function chargeOf(model: Model, reply: ModelReply, request: ModelRequest): Charge {

@@ -31,6 +31,7 @@ export async function runAtMostOnce(
   call: StepCall,
   runner: string,
   judged: Judged,
+  isUnlogged: boolean,
 ): Promise<CallOutcome> {
   const { world, turn } = context;
   const spec = specOf(context, call);
@@ -43,6 +44,7 @@ export async function runAtMostOnce(
     withheld: withheldFor(spec ?? call, judged, await policyOf(context, call)),
     maxTokens: resultTokensOf(turn, call),
     isResumed: Boolean(call.runner),
+    isUnlogged,
   };
   using limit = withinDeadline(context, call);
   const { signal } = limit;

@@ -14,7 +14,7 @@ export const startOnRunner: Executor['start'] = async ({ world, cancel }, { runn
 /** For a call that the worker performs once its start is stored. No runner has the id, so nobody else can be asked for it. */
 export const startInWorker: Executor['start'] = async ({ world }) => ({ kind: 'run', runner: world.newId() });
 
-const ON_RUNNER: Executor = {
+export const ON_RUNNER: Executor = {
   takes: () => true,
   start: startOnRunner,
   run: ({ world }, call, signal) => world.runners.run(call, signal),

@@ -6,7 +6,7 @@ import { eventsFrom } from '../hooks.ts';
 import type { Plan } from '../move.ts';
 import type { StepCall } from '../state.ts';
 import { runAtMostOnce } from './at-most-once.ts';
-import { executorFor } from './executors.ts';
+import { executorFor, ON_RUNNER } from './executors.ts';
 import { specOf, withFeatureTools } from './toolset.ts';
 
 const PARALLEL_READS = 16;
@@ -33,13 +33,16 @@ export async function planToolCalls(given: TurnContext, calls: readonly StepCall
     releaseBeforeWait(context);
     return { events: preparation };
   }
-  const all = await planEach(context, batch);
+  // Under a tight budget, the step's cost is stored before the next step asks for its hold.
+  const isRepeatable = !context.budgets.areTight && batch.every((call) => leavesNoTrace(context, call));
+  const all = await planEach(context, batch, isRepeatable);
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
   if (firstAsking === 0) return { events: all[0]?.events ?? [] };
   const plans = firstAsking < 0 ? all : all.slice(0, firstAsking);
   return {
     events: plans.flatMap((plan) => plan.events),
+    isRepeatable,
     async effect() {
       const done = await Promise.all(plans.flatMap((plan) => plan.effect?.() ?? []));
       const outcomes = done.flatMap(({ outcome }) => outcome ?? []);
@@ -61,6 +64,13 @@ function releaseBeforeWait({ features }: TurnContext): void {
   for (const { beforeWait } of features) beforeWait?.();
 }
 
+/** A read of the workspace's files that has not begun. If a crash loses it with its events, nobody is the wiser. */
+function leavesNoTrace(context: TurnContext, call: StepCall): boolean {
+  const spec = specOf(context, call);
+  if (call.runner || spec?.tier !== 'read' || !spec.repeatable || spec.url) return false;
+  return executorFor(context, call, spec) === ON_RUNNER;
+}
+
 /** Reads go together. Anything else goes alone, so a read sees every change that was asked for before it. */
 function firstBatch(context: TurnContext, calls: readonly StepCall[]): readonly StepCall[] {
   const isPlainRead = (call: StepCall): boolean => {
@@ -72,18 +82,25 @@ function firstBatch(context: TurnContext, calls: readonly StepCall[]): readonly 
 }
 
 /** The plans after one that asks are dropped and made again later, so a hook is kept from seeing those calls now. */
-async function planEach(context: TurnContext, calls: readonly StepCall[]): Promise<CallPlan[]> {
+async function planEach(context: TurnContext, calls: readonly StepCall[], isUnlogged: boolean): Promise<CallPlan[]> {
   if (!context.features.some(({ beforeTool }) => beforeTool))
-    return Promise.all(calls.map((call) => planCall(context, call)));
+    return Promise.all(calls.map((call) => planCall(context, call, isUnlogged)));
   const plans: CallPlan[] = [];
-  for (const call of calls) if (plans.every(({ effect }) => effect)) plans.push(await planCall(context, call));
+  for (const call of calls)
+    if (plans.every(({ effect }) => effect)) plans.push(await planCall(context, call, isUnlogged));
   return plans;
 }
 
 const performing =
-  (context: TurnContext, call: StepCall, runner: string, judged: Judged): NonNullable<CallPlan['effect']> =>
+  (
+    context: TurnContext,
+    call: StepCall,
+    runner: string,
+    judged: Judged,
+    isUnlogged = false,
+  ): NonNullable<CallPlan['effect']> =>
   async () => {
-    const { events = [], ...outcome } = await runAtMostOnce(context, call, runner, judged);
+    const { events = [], ...outcome } = await runAtMostOnce(context, call, runner, judged, isUnlogged);
     if ('isParked' in outcome) return { events };
     const { result, processId } = outcome;
     const process: EventDraft[] = processId
@@ -93,7 +110,7 @@ const performing =
   };
 
 /** What needs no runner is given with the batch's other results, so that the log has them in the order of the calls. */
-async function planCall(context: TurnContext, call: StepCall): Promise<CallPlan> {
+async function planCall(context: TurnContext, call: StepCall, isUnlogged: boolean): Promise<CallPlan> {
   const turnId = context.turn.id;
   if (call.runner && call.judged) return { events: [], effect: performing(context, call, call.runner, call.judged) };
 
@@ -121,6 +138,9 @@ async function planCall(context: TurnContext, call: StepCall): Promise<CallPlan>
         effect: async () => ({ events: [...started, ...(await endCall(context, call, admission.result))] }),
       };
     case 'run':
-      return { events: started, effect: performing(context, call, admission.runner, admission.ruling.judged) };
+      return {
+        events: started,
+        effect: performing(context, call, admission.runner, admission.ruling.judged, isUnlogged),
+      };
   }
 }

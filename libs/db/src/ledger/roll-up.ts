@@ -82,8 +82,11 @@ export async function followTimeZone(db: Db): Promise<boolean> {
   if (!(await sql`select from ledger_state where time_zone <> ${wanted}`.execute(db)).rows.length) return false;
   return changeTotals(db, async (tx) => {
     if (
-      !(await sql`update ledger_state set time_zone = ${wanted} where time_zone <> ${wanted}`.execute(tx))
-        .numAffectedRows
+      !(
+        await sql`update ledger_state set time_zone = ${wanted}, revision = revision + 1 where time_zone <> ${wanted}`.execute(
+          tx,
+        )
+      ).numAffectedRows
     )
       return false;
     await rebuildTotals(tx);

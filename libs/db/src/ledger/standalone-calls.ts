@@ -2,6 +2,7 @@ import { type Held, type ModelCall, splitModelName } from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { SETTLING, type Settled, settlementOf } from '../log/projection.ts';
+import { countingAgainstBudgets, settlementChanges } from './budget-changes.ts';
 
 export type StandaloneCall = Pick<ModelCall, 'userId' | 'kind'> &
   Partial<Pick<ModelCall, 'workspaceId' | 'sessionId' | 'turnId' | 'scheduleId'>> & { model: string };
@@ -20,9 +21,14 @@ export async function openStandaloneCall(
       (select asked_by from turns where id = ${turnId}))`.execute(db);
 }
 
+/** A worker that has not yet heard of the first budget takes no hold, so a counter gets none of one back. */
+const KEEPING_HOLD = 'least(coalesce(m.hold_usd, 0), coalesce(c.cost_usd, 0))';
+
 export async function settleStandaloneCall(db: Db, call: Settled): Promise<void> {
-  const rows = sql`json_populate_recordset(null::model_calls, ${JSON.stringify([settlementOf(null, call)])})`;
-  await sql`${sql.raw(SETTLING)} from ${rows} c where m.id = c.id and m.outcome is null`.execute(db);
+  await sql`
+    with settled as (select * from json_populate_recordset(null::model_calls, ${JSON.stringify([settlementOf(null, call)])})),
+      counted as materialized (${sql.raw(countingAgainstBudgets([settlementChanges('settled', KEEPING_HOLD)]))})
+    ${sql.raw(SETTLING)} from settled c, counted where m.id = c.id and m.outcome is null`.execute(db);
 }
 
 /** Such a call has no log from which another worker would find that it was lost. Nor has an outside agent's prompt, once its turn was given up. */

@@ -1,8 +1,8 @@
-import { EVENT_VERSION, type LoggedEvent } from '@muster/contracts';
+import { type AppendResult, EVENT_VERSION, encodeEvent, type LoggedEvent } from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
+import { countingAgainstBudgets, openingChanges, settlementChanges } from '../ledger/budget-changes.ts';
 import { prepared, type Value } from '../prepared.ts';
-import { encodeEvent } from './events.ts';
 import { Projection, SETTLING } from './projection.ts';
 
 export interface SessionAppend {
@@ -14,8 +14,8 @@ export interface SessionAppend {
 }
 
 // A locked session is skipped, which its worker takes as a conflict: one session never holds up the others.
-const ACCEPTING = `
-  with asked as (
+const LOCKING = `
+  asked as (
     select * from json_to_recordset($1)
       as a(id uuid, epoch int, after_seq int, last_seq int, release boolean, wake_at timestamptz, made_progress boolean)
   ), held as materialized (
@@ -23,12 +23,17 @@ const ACCEPTING = `
       select from sessions s
       where s.id = a.id and s.epoch = a.epoch and s.last_seq = a.after_seq and s.owner is not null
       for no key update skip locked) s
-  ), accepted as (
+  )`;
+
+// Every write depends on `accepted`, so budgets are counted before any row changes.
+const ACCEPTING = `
+  accepted as (
     update sessions s set last_seq = h.last_seq,
       strikes = case when h.made_progress then 0 else s.strikes end,
       owner = case when h.release then null else s.owner end,
       wake_at = case when h.release then h.wake_at else s.wake_at end
-    from held h where s.id = h.id and s.id = any(array(select id from held)) returning s.id, s.workspace_id, s.ancestors[1] as root_id
+    from held h where s.id = h.id and s.id = any(array(select id from held, counted where id <> all(refused)))
+    returning s.id, s.workspace_id, s.ancestors[1] as root_id
   ), logged as (
     insert into events (session_id, seq, version, type, payload)
     select field[1]::uuid, field[2]::int, ${EVENT_VERSION}, field[3], field[4]
@@ -93,7 +98,10 @@ const WRITES: Record<string, [table: string, write: (rows: string) => string]> =
   ],
 };
 
-type Statement = (db: Db, ...lists: string[]) => Promise<{ id: string }[]>;
+const BUDGET_CHANGES: Record<string, (rows: string) => string> = { opened: openingChanges, settled: settlementChanges };
+const NOTHING_COUNTED = "select '{}'::uuid[] as budgeted, '{}'::uuid[] as refused";
+
+type Statement = (db: Db, ...lists: string[]) => Promise<{ id: string; result: AppendResult }[]>;
 
 const statements = new Map<string, Statement>();
 
@@ -101,25 +109,39 @@ const statements = new Map<string, Statement>();
 function statementWith(names: readonly string[]): Statement {
   const known = statements.get(names.join());
   if (known) return known;
-  const writes = Object.entries(WRITES)
-    .filter(([name]) => names.includes(name))
-    .map(
-      ([name, [table, write]], index) => `, new_${name} as (
-        select * from json_populate_recordset(null::${table}, $${index + 3}) where session_id in (select id from accepted)
-      ), write_${name} as (${write(`new_${name}`)})`,
-    );
+  const writes = Object.entries(WRITES).filter(([name]) => names.includes(name));
+  const changes = names.flatMap((name) => BUDGET_CHANGES[name]?.(`given_${name}`) ?? []);
+  const parts = [
+    LOCKING,
+    ...writes.map(
+      ([name, [table]], index) => `given_${name} as (
+        select * from json_populate_recordset(null::${table}, $${index + 3}) where session_id = any(array(select id from held)))`,
+    ),
+    `counted as materialized (${changes.length ? countingAgainstBudgets(changes) : NOTHING_COUNTED})`,
+    ACCEPTING,
+    ...writes.map(
+      ([
+        name,
+        [, write],
+      ]) => `new_${name} as (select * from given_${name} where session_id in (select id from accepted)),
+        write_${name} as (${write(`new_${name}`)})`,
+    ),
+  ];
   const statement = prepared((_, ..._lists: Value<string>[]) =>
-    sql.raw<{ id: string }>(`${ACCEPTING}${writes.join('')} select id from accepted`),
+    sql.raw<{ id: string; result: AppendResult }>(`with ${parts.join(', ')}
+      select id, case when id = any(refused) then 'over-budget' when id = any(budgeted) then 'budgeted' else 'stored' end as result
+      from held, counted`),
   );
   statements.set(names.join(), statement);
   return statement;
 }
 
 /**
- * Appends to many sessions in one statement, with the tables that follow the log, and returns those that it accepted.
+ * Appends to many sessions in one statement, with the tables that follow the log, and takes the holds of their new model calls.
  * Each is conditional on its epoch and on the end of its log, so a worker that was paused can write nothing.
+ * The answer leaves out those that are in conflict.
  */
-export async function appendAll(db: Db, appends: readonly SessionAppend[]): Promise<Set<string>> {
+export async function appendAll(db: Db, appends: readonly SessionAppend[]): Promise<Map<string, AppendResult>> {
   const projection = new Projection();
   const events = appends.flatMap(({ sessionId, events }) =>
     events.map((event) => {
@@ -153,5 +175,5 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
 
   const needed = Object.keys(WRITES).filter((name) => rows[name]?.length);
   const lists = [JSON.stringify(sessions), events.join('\n'), ...needed.map((name) => JSON.stringify(rows[name]))];
-  return new Set((await statementWith(needed)(db, ...lists)).map((row) => row.id));
+  return new Map((await statementWith(needed)(db, ...lists)).map(({ id, result }) => [id, result]));
 }

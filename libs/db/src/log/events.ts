@@ -9,9 +9,6 @@ export interface EventRow {
   payload: string;
 }
 
-/** The seq has its own column, so that the gateway can write an event before it knows where the log ends. */
-export const encodeEvent = (event: Omit<LoggedEvent, 'seq'>): string => JSON.stringify({ ...event, seq: undefined });
-
 /** A payload was typed when it was written. Checking it again would cost more than reading it. */
 export function decodeEvent({ seq, version, payload }: EventRow): LoggedEvent {
   if (version > EVENT_VERSION) throw new Error(`Event ${seq} was written by a newer Muster (version ${version}).`);

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { AppendResult } from '@muster/contracts';
 import { type Db, isDatabaseAway } from '../database.ts';
 import { appendAll, type SessionAppend } from './append.ts';
 
@@ -6,7 +7,7 @@ const MAX_SESSIONS = 100;
 
 interface Waiting {
   append: SessionAppend;
-  outcome: PromiseWithResolvers<boolean>;
+  outcome: PromiseWithResolvers<AppendResult>;
 }
 
 /** Appends of one turn of the event loop go out together, as do those that arrive while a statement is under way. */
@@ -16,8 +17,8 @@ export class GroupCommit {
 
   constructor(private readonly db: Db) {}
 
-  append(append: SessionAppend): Promise<boolean> {
-    const outcome = Promise.withResolvers<boolean>();
+  append(append: SessionAppend): Promise<AppendResult> {
+    const outcome = Promise.withResolvers<AppendResult>();
     this.waiting.push({ append, outcome });
     if (!this.writing) void this.writeAll();
     return outcome.promise;
@@ -45,11 +46,11 @@ export class GroupCommit {
 
   private async write(group: Waiting[]): Promise<void> {
     try {
-      const accepted = await appendAll(
+      const results = await appendAll(
         this.db,
         group.map((entry) => entry.append),
       );
-      for (const { append, outcome } of group) outcome.resolve(accepted.has(append.sessionId));
+      for (const { append, outcome } of group) outcome.resolve(results.get(append.sessionId) ?? 'conflict');
     } catch (error) {
       // What Postgres refuses for one session must not fail the others.
       if (group.length > 1 && !isDatabaseAway(error)) for (const entry of group) await this.write([entry]);

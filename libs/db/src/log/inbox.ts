@@ -3,6 +3,7 @@ import {
   type DraftOf,
   EVENT_VERSION,
   type EventDraft,
+  encodeEvent,
   type FeatureEvents,
   type LoggedEvent,
   Refusal,
@@ -11,7 +12,6 @@ import {
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { asJsonRow, prepared, type Value } from '../prepared.ts';
-import { encodeEvent } from './events.ts';
 
 /** What others than a session's worker append: these events of the core, and any of a feature. */
 export type Input =

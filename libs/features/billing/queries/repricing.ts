@@ -80,6 +80,8 @@ async function rewrite(tx: Db, repricingId: string, changes: object[]): Promise<
   await sql`update model_calls c set cost_usd = n.cost_usd, rates = n.rates, repriced = true, rolled_up = false from ${changed}`.execute(
     tx,
   );
+  // Budgets' counters do not know of these costs.
+  await sql`update ledger_state set revision = revision + 1`.execute(tx);
 }
 
 /** One batch of the oldest repricing, with its place, in one transaction. Returns whether there was one. */

@@ -16,7 +16,10 @@ function expectNothingTwice(session, calls) {
   expect(new Set(idsOf(session.requests)).size).toBe(session.requests.length);
   const started = idsOf(session.of('tool.started'));
   for (const { id, name } of calls.filter((call) => session.runs.has(call.id))) {
-    expect(started.filter((callId) => callId === id)).toHaveLength(1);
+    const starts = started.filter((callId) => callId === id).length;
+    const isHeard = session.of('tool.finished').some(({ callId, status }) => callId === id && status === 'ok');
+    // A read whose result was lost may have left no trace.
+    expect(isHeard || HAVE_EFFECTS.includes(name) ? [1] : [0, 1]).toContain(starts);
     if (HAVE_EFFECTS.includes(name)) expect(session.runs.get(id)).toBe(1);
   }
 }

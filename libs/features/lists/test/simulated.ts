@@ -150,7 +150,7 @@ export const run = (options) =>
 export const troubles = fc.array(
   fc.oneof(
     { arbitrary: fc.constant(undefined), weight: 3 },
-    fc.constantFrom('crash', 'lose-reply', 'runner-dies', 'steer', 'queue', 'cancel', 'slow'),
+    fc.constantFrom('crash', 'lose-reply', 'runner-dies', 'steer', 'queue', 'cancel', 'slow', 'no-room'),
     { arbitrary: fc.constantFrom('give-up', undefined, undefined, undefined), weight: 1 },
   ),
   { maxLength: 80, size: 'max' },

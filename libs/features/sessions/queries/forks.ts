@@ -1,6 +1,6 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { EVENT_VERSION, type LoggedEvent, type Session } from '@muster/contracts';
-import { atomically, createSession, type Db, decodeEvent, encodeEvent, Projection } from '@muster/db';
+import { EVENT_VERSION, encodeEvent, type LoggedEvent, type Session } from '@muster/contracts';
+import { atomically, createSession, type Db, decodeEvent, Projection } from '@muster/db';
 import { sql } from 'kysely';
 
 interface ForkedLog {

@@ -34,11 +34,14 @@ export class Calls {
 
   async runOrAttach(request: RunRequest): Promise<RunReply> {
     if (!this.admits(request)) return { kind: 'fenced' };
-    if (this.tombstones.some(({ ids }) => ids.has(request.callId))) return { kind: 'finished', ...FORGOTTEN };
-    if (this.calls.get(request.callId)?.isRetry?.(request)) this.calls.delete(request.callId);
-    const call = this.calls.get(request.callId) ?? this.start(request);
+    // The id of a call that is in no log may be given to another, as when a program is replayed.
+    const key = request.isUnlogged ? `${request.callId} ${request.epoch}` : request.callId;
+    if (this.tombstones.some(({ ids }) => ids.has(key))) return { kind: 'finished', ...FORGOTTEN };
+    if (this.calls.get(key)?.isRetry?.(request)) this.calls.delete(key);
+    const call = this.calls.get(key) ?? this.start(key, request);
     if (request.cancel) call.cancel?.abort();
     const outcome = await longPoll(call.result);
+    if (outcome && request.isUnlogged) this.calls.delete(key);
     return outcome ? { kind: 'finished', ...outcome } : { kind: 'running' };
   }
 
@@ -83,7 +86,7 @@ export class Calls {
     return call.runner === this.incarnation && this.isCurrent(call);
   }
 
-  private start(request: RunRequest): Call {
+  private start(key: string, request: RunRequest): Call {
     const cancel = new AbortController();
     const outcome = request.cancel ? Promise.resolve(NEVER_STARTED) : this.execute(request, cancel.signal);
     const call: Call = {
@@ -94,7 +97,7 @@ export class Calls {
         return ended;
       }),
     };
-    this.calls.set(request.callId, call);
+    this.calls.set(key, call);
     return call;
   }
 }

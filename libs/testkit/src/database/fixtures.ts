@@ -3,6 +3,7 @@ import {
   AS_THE_TEAM,
   type DraftOf,
   type EventDraft,
+  isStored,
   NO_INTENT,
   type Role,
   type Session,
@@ -132,7 +133,9 @@ export class Fixtures extends TestDatabase {
     const commits = new GroupCommit(db);
     const append: ClaimedSession['append'] = async (drafts, release) => {
       const events = stamp(drafts, lastSeq, new Date().toISOString());
-      const isAccepted = await commits.append({ sessionId, epoch: claim.epoch, afterSeq: lastSeq, events, release });
+      const isAccepted = isStored(
+        await commits.append({ sessionId, epoch: claim.epoch, afterSeq: lastSeq, events, release }),
+      );
       if (isAccepted) lastSeq += events.length;
       return isAccepted;
     };

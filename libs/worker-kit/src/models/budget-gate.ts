@@ -11,7 +11,7 @@ const POLL_MS = 100;
 /** Holds calls back that their budgets have no room for. */
 export class BudgetGate {
   private readonly queues = new WaitQueues();
-  private readonly needs: CallNeeds;
+  readonly needs: CallNeeds;
 
   constructor(private readonly db: Db) {
     this.needs = new CallNeeds(db);
@@ -26,7 +26,7 @@ export class BudgetGate {
   ): Promise<{ usd: string } | TurnError | null> {
     for (let answer = await this.ask(request, signal); ; ) {
       if (answer.verdict === 'free') return null;
-      this.needs.note(request);
+      this.needs.note(request, () => request.ask);
       if (answer.verdict === 'held') return answer;
       const { budgetId } = answer;
       if (answer.verdict === 'wait') {

@@ -20,7 +20,7 @@ import {
   saveLearnedQuirks,
 } from '@muster/db';
 import type { Profile } from '@muster/dialects';
-import { type HoldAmounts, peakFactor } from '@muster/metering';
+import { type HoldAmounts, holdAmountsFor, peakFactor } from '@muster/metering';
 import { connectionTo, fullAnswerTokens, profileOf } from '@muster/models';
 import {
   type Access,
@@ -30,6 +30,7 @@ import {
   embed,
   ModelSocket,
   mediaSupportOf,
+  PromptBuilder,
   quirksShownBy,
 } from '@muster/providers';
 import { withDbRetry } from '../db-retry.ts';
@@ -80,6 +81,7 @@ export class ModelClient {
   private hasHeld = false;
   private readonly socket = new ModelSocket();
   private readonly writer = new BodyWriter();
+  private readonly prompts = new PromptBuilder();
   private readonly orHalt = weakMemoize((cancel: AbortSignal) => AbortSignal.any([cancel, this.halt]));
 
   constructor(
@@ -112,13 +114,14 @@ export class ModelClient {
     const endpoint = { ...access, profile, sessionId: this.holder.id };
     const logged = { sessionId: this.place.sessionId, turnId: caller.id, model: caller.model };
     const newLog = (): RequestLog => new RequestLog(this.services, access, logged, caller.onExchange);
+    const tariff = {
+      prices: profile.prices,
+      factor: peakFactor(profile.peakHours, new Date()),
+      cachesAnHour: provider.config.cacheTtl === '1h',
+    };
     return {
       name: caller.model,
-      tariff: {
-        prices: profile.prices,
-        factor: peakFactor(profile.peakHours, new Date()),
-        cachesAnHour: provider.config.cacheTtl === '1h',
-      },
+      tariff,
       tuning: profile.tuning,
       contextWindow: profile.contextWindow,
       fullAnswerTokens: (inputTokens) => fullAnswerTokens(profile, inputTokens),
@@ -128,6 +131,8 @@ export class ModelClient {
       directTools: profile.directTools,
       editsByPatch: profile.quirks.editsByPatch ?? false,
       hold: (callId, ask) => this.hold(caller, provider, { callId, ask }, signal),
+      noteBudgeted: (held) =>
+        this.services.budgets.needs.note(this.scopeOf(caller), () => holdAmountsFor(tariff, held, held.fast ?? false)),
       similarity: at.found.model.similarity ?? USUAL_SIMILARITY,
       embed: async (input) => {
         const answer = await embed(this.services.http, access, { model: profile.id, input }, signal, newLog());
@@ -140,9 +145,18 @@ export class ModelClient {
         const masked = maskRequest(asked, masker);
         const history = await withMedia(masked.history, (ref) => this.services.saved.read(this.holder.id, ref));
         const request = { ...masked, history };
-        const { socket, writer } = this;
+        const { socket, writer, prompts } = this;
         const tap = newLog();
-        const reply = await callModel(this.services.http, { endpoint, request, onDelta, signal, socket, writer, tap });
+        const reply = await callModel(this.services.http, {
+          endpoint,
+          request,
+          onDelta,
+          signal,
+          socket,
+          writer,
+          prompts,
+          tap,
+        });
         await tap.end();
         const failure =
           reply.failure && (await this.learnFrom(await this.recordFailure(provider, reply.failure), provider, profile));
@@ -172,21 +186,14 @@ export class ModelClient {
     return hasAskers || withDbRetry(signal, () => this.services.policies.hasBudgets());
   }
 
-  private toHold(
-    { id: turnId, userId, run }: ModelCaller,
-    call: { callId: string; ask: HoldAmounts | null },
-  ): HoldRequest {
-    this.hasHeld = true;
+  private scopeOf({ userId, run }: ModelCaller): BudgetScope & { userId: string } {
     const { workspaceId, sessionId } = this.place;
-    return {
-      ...call,
-      turnId,
-      workspaceId,
-      sessionId,
-      holder: this.holder,
-      userId,
-      scheduleId: run?.scheduleId ?? null,
-    };
+    return { workspaceId, sessionId, userId, scheduleId: run?.scheduleId ?? null };
+  }
+
+  private toHold(caller: ModelCaller, call: { callId: string; ask: HoldAmounts | null }): HoldRequest {
+    this.hasHeld = true;
+    return { ...call, ...this.scopeOf(caller), turnId: caller.id, holder: this.holder };
   }
 
   private async hold(
@@ -196,7 +203,9 @@ export class ModelClient {
     signal: AbortSignal,
   ): ReturnType<Model['hold']> {
     const { budgets, logger } = this.services;
-    if (!(await this.mayHaveBudget(caller, signal))) return null;
+    // A session's call with prices comes here only once a budget has refused it, which this process may not have heard of.
+    const wasRefused = this.holder.epoch > 0 && call.ask !== null;
+    if (!wasRefused && !(await this.mayHaveBudget(caller, signal))) return null;
     const grant = await budgets.hold(this.toHold(caller, call), caller.model, signal, (budgetId) => {
       metrics.budgetWaits.inc();
       logger.info(

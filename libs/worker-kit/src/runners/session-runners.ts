@@ -171,6 +171,7 @@ export class SessionRunners implements Runners {
       placeholderKey: this.services.sealer.placeholderKey,
       targets: [...call.targets],
       maxTokens: call.maxTokens,
+      isUnlogged: call.isUnlogged,
       ...origin,
       ...added,
       ...more,
@@ -189,7 +190,7 @@ export class SessionRunners implements Runners {
         }
         if (reply.kind === 'fenced') throw new LeaseLostError();
         if (reply.kind === 'running') continue;
-        this.unconfirmed.set(callId, runner);
+        if (!call.isUnlogged) this.unconfirmed.set(callId, runner);
         const masker = await this.masker();
         let result = await withoutSecretArtifact(request, reply.result, this.services.saved, masker);
         for (const { afterRun } of this.hooks()) if (afterRun) result = await afterRun(call, result);

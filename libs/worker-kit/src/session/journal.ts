@@ -49,12 +49,12 @@ export function journalOf(
     async append(append) {
       for (const { type } of append.events) faultPoint(`before ${type}`);
       // A repeat of a write that did arrive is refused, and the log then shows it.
-      const isStored = await withDbRetry(halt, () => commits.append({ sessionId, epoch, ...append })).catch((err) => {
+      const result = await withDbRetry(halt, () => commits.append({ sessionId, epoch, ...append })).catch((err) => {
         logger.warn({ err, turnId: append.events[0]?.turnId }, 'a commit failed');
         throw err;
       });
       for (const { type } of append.events) faultPoint(`after ${type}`);
-      return isStored;
+      return result;
     },
     stored(events) {
       for (const event of events) {

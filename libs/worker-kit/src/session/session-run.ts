@@ -2,7 +2,7 @@ import { randomUUIDv7 } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bashParser } from '@muster/bash';
-import { hostPathOf, stamp, type TurnError } from '@muster/contracts';
+import { hostPathOf, isStored, stamp, type TurnError } from '@muster/contracts';
 import {
   type ActiveTurn,
   type Clock,
@@ -183,7 +183,8 @@ export class SessionRun implements ClaimedSession {
     await setCrashCount(db, this.claim, this.claim.crashCount);
     const drafts = turns.flatMap(({ id, step }) => giveUp(id, step, TOO_MANY_CRASHES));
     const events = stamp(drafts, afterSeq, clock.now().toISOString());
-    if (!(await this.journal.append({ afterSeq, events, release: { wakeAt: null } }))) throw new LeaseLostError();
+    if (!isStored(await this.journal.append({ afterSeq, events, release: { wakeAt: null } })))
+      throw new LeaseLostError();
     this.journal.stored(events);
     this.logger.error({ turnId: turns[0]?.id }, 'gave up a turn that workers keep dying on');
     // What kills may be in its log, and would be met by each later turn.

@@ -68,7 +68,7 @@ export class LiveText {
   private publish({ sessionId, type, turnId, callId }: Stream, offset: number, text: string): void {
     for (let at = 0; at < text.length; at += PIECE_CHARS) {
       const event: LiveEvent = { type, turnId, callId, offset: offset + at, text: text.slice(at, at + PIECE_CHARS) };
-      this.bus.publish(this.subjectOf(sessionId), JSON.stringify([event]));
+      this.bus.publish(this.subjectOf(sessionId), JSON.stringify(event));
     }
   }
 }

@@ -4,8 +4,8 @@ const delta = (offset, text) => ({ type: 'text.delta', callId: 'c', offset, text
 
 test('a client gets each event and each character once, and a gap is noticed', () => {
   const position = new StreamPosition(4);
-  const outcome = (item) => {
-    const step = position.advance(item);
+  const outcome = (event) => {
+    const step = position.advance({ event, json: JSON.stringify(event) });
     return step.kind === 'send' ? JSON.parse(/data: (.*)/.exec(step.frame)[1]) : step.kind;
   };
   const started = { type: 'model.started', callId: 'c', seq: 5 };

@@ -38,6 +38,7 @@ export class EventStream {
   /** While the log is being read, the live feed waits here. */
   private held: { items: FeedItem[]; size: number } | undefined;
   private burstEnds: NodeJS.Timeout | undefined;
+  private masker: Masker | undefined;
   private textMissing = false;
   private isChunked = false;
   private askedAt = Number.NEGATIVE_INFINITY;
@@ -55,11 +56,9 @@ export class EventStream {
 
   /** `isEmpty` says that the log was, a moment ago. */
   start(isEmpty: boolean): void {
-    const { db, bus, policies } = this.services;
-    const { sessionId, afterSeq, scope } = this.subscriber;
-    const unfollow = followSession(bus, sessionId, (items, size) =>
-      this.onFeed(maskFeed(items, policies.lastMasker(scope)), size),
-    );
+    const { db, bus } = this.services;
+    const { sessionId, afterSeq } = this.subscriber;
+    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(this.masked(items), size));
     this.response.once('close', () => {
       unfollow();
       this.closed.abort();
@@ -88,6 +87,7 @@ export class EventStream {
   /** Called every few seconds, since the feed can lose messages without a trace. */
   tick(lastSeq: number | undefined): void {
     this.tickedAt = performance.now();
+    this.masker = undefined;
     if (this.held) return;
     if (performance.now() - this.wroteAt > HEARTBEAT_MS) this.write(HEARTBEAT);
     if (lastSeq !== undefined && lastSeq > this.position.seq) void this.catchUp();
@@ -125,7 +125,7 @@ export class EventStream {
       PAGE_EVENTS,
     );
     const masker = await this.services.policies.masker(this.subscriber.scope);
-    const steps = masker.maskKnown(events).map((event) => this.position.advance(event));
+    const steps = masker.maskKnown(events).map((event) => this.position.advance({ event }));
     const bytes = Buffer.from(steps.map((step) => (step.kind === 'send' ? step.frame : '')).join(''));
     // In slices, so that a client that reads slowly is not taken for one that has stopped.
     for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
@@ -134,6 +134,15 @@ export class EventStream {
       await once(this.response, 'drain', { signal: this.closed.signal }).finally(() => clearTimeout(stalled));
     }
     return more;
+  }
+
+  /** A model can only repeat what it knew when its call began, so its deltas need no fresh look at the secrets. */
+  private masked(items: readonly FeedItem[]): readonly FeedItem[] {
+    const type = items[0]?.event.type;
+    if (!this.masker || (type !== 'text.delta' && type !== 'reasoning.delta'))
+      this.masker = this.services.policies.lastMasker(this.subscriber.scope);
+    const { masker } = this;
+    return masker ? items.map((item) => maskItem(item, masker)) : items;
   }
 
   private onFeed(items: readonly FeedItem[], size: number): void {
@@ -198,10 +207,15 @@ export class EventStream {
 }
 
 /** Live text comes straight from a runner or a provider, and the log has the model's calls as it made them. */
-const maskFeed = (items: readonly FeedItem[], masker: Masker | undefined): readonly FeedItem[] =>
-  masker
-    ? items.map((item) => ('offset' in item ? { ...item, text: masker.blank(item.text) } : masker.maskKnown(item)))
-    : items;
+function maskItem(item: FeedItem, masker: Masker): FeedItem {
+  const { event } = item;
+  if (!('offset' in event)) {
+    const masked = masker.maskKnown(event);
+    return masked === event ? item : { event: masked };
+  }
+  const text = masker.blank(event.text);
+  return text === event.text ? item : { event: { ...event, text } };
+}
 
 function asChunk(data: string | Buffer): string | Buffer {
   const head = `${Buffer.byteLength(data).toString(16)}\r\n`;

@@ -30,16 +30,17 @@ export class StreamPosition {
     if (event.type === 'model.finished' || event.type === 'tool.finished') this.open.delete(event.callId);
   }
 
-  advance(item: FeedItem): Step {
-    if (!('seq' in item)) return this.advanceText(item);
-    if (item.seq <= this.seq) return SKIP;
-    if (item.type === 'log.grew' || item.seq > this.seq + 1) return { kind: 'log-gap' };
-    this.seq = item.seq;
-    this.track(item);
-    return { kind: 'send', frame: `id: ${item.seq}\ndata: ${JSON.stringify(this.shown(item))}\n\n` };
+  advance({ event, json }: FeedItem): Step {
+    if (!('seq' in event)) return this.advanceText(event, json);
+    if (event.seq <= this.seq) return SKIP;
+    if (event.type === 'log.grew' || event.seq > this.seq + 1) return { kind: 'log-gap' };
+    this.seq = event.seq;
+    this.track(event);
+    const shown = this.shown(event);
+    return { kind: 'send', frame: `id: ${event.seq}\ndata: ${(shown === event && json) || JSON.stringify(shown)}\n\n` };
   }
 
-  private advanceText(event: LiveEvent): Step {
+  private advanceText(event: LiveEvent, json: string | undefined): Step {
     const sent = this.open.get(event.callId);
     if (!sent) return SKIP;
     const offset = sent[event.type] ?? 0;
@@ -48,6 +49,9 @@ export class StreamPosition {
     const text = event.text.slice(offset - event.offset);
     if (!text) return SKIP;
     sent[event.type] = offset + text.length;
-    return { kind: 'send', frame: `data: ${JSON.stringify({ ...event, offset, text })}\n\n` };
+    return {
+      kind: 'send',
+      frame: `data: ${(offset === event.offset && json) || JSON.stringify({ ...event, offset, text })}\n\n`,
+    };
   }
 }

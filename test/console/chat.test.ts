@@ -310,6 +310,30 @@ test('files are browsed and uploaded, also as Windows saves them', async () => {
   await seen(page, 'cafйs');
 });
 
+test('a search opens a long session at the match, and moves within the one that is open', async () => {
+  const user = await stack.addUser('member');
+  const long = (word) => `${word}\n\n${'More.\n\n'.repeat(40)}`;
+  const script = [say(long('Narwhal')), say(long('Then'), { call: 'bash', args: { command: 'echo sea otter' } })];
+  const s = await openSession(stack, [...script, say(long('Done'))], { client: user.client, mode: 'auto' });
+  await s.run('One');
+  await s.run('Two');
+  const page = await browser.open('/inbox', { user });
+  await seen(page, 'Nothing waits');
+  for (const [q, text] of [
+    ['"sea otter"', 'echo sea otter'],
+    ['narwh', 'Narwhal'],
+  ]) {
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type(q);
+    await page.getByRole('option').filter({ hasText: text }).click();
+    const match = page.locator('.row[aria-current]').filter({ hasText: text });
+    await until('the match at the top', async () => {
+      const { y } = (await match.boundingBox()) ?? {};
+      return y > 0 && y < 150;
+    });
+  }
+});
+
 test('sessions are found, renamed, pinned, forked, exported, archived and deleted', async () => {
   const user = await stack.addUser('member');
   const s = await openSession(stack, [say('The walrus is in the attic.')], { client: user.client });
@@ -320,7 +344,7 @@ test('sessions are found, renamed, pinned, forked, exported, archived and delete
   await page.keyboard.type('walrus');
   await seen(page, 'The walrus is in the attic.');
   await page.keyboard.press('Enter');
-  await page.waitForURL(`**/${s.id}`);
+  await page.waitForURL(`**/${s.id}?turn=*`);
 
   const choose = (item) =>
     page

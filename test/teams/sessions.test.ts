@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { routes } from '@muster/api';
 import { allPages } from '@muster/client';
 import { call, latch, muster, openSession, say, until } from '@muster/testkit';
-import { problem, repository, useStack } from '../support.ts';
+import { problem, query, repository, useStack } from '../support.ts';
 
 const stack = useStack({ env: { ACME_API_KEY: 'the-value', EMPTY_API_KEY: '' } });
 
@@ -83,6 +83,21 @@ describe('search', () => {
     },
   );
 
+  test('the scheduler indexes a session, and a secret that became known since is neither shown nor found', async () => {
+    const s = await openSession(stack, [say('Log in with plum-pudding-42, then wait.')]);
+    const turn = await s.run('How?');
+    const sql = (text) => query(stack.run.databaseUrl, text, [s.id]);
+    await sql("update sessions set active_at = now() - interval '1 hour' where id = $1");
+    await until('the index', async () => (await sql('select from indexed_messages where session_id = $1')).length);
+    expect(await listed(s, { q: 'pudding' })).toMatchObject([{ id: s.id, match: { turnId: turn.id } }]);
+    await s.client.call(routes.putSecret, {
+      params: { id: s.workspaceId, secretName: 'PASSWORD' },
+      body: { value: 'plum-pudding-42' },
+    });
+    await until('the masking', async () => !(await listed(s, { q: 'pudding' })).length);
+    expect((await listed(s, { q: '"then wait"' }))[0].excerpt).not.toContain('pudding');
+  });
+
   test('shows the words around the match', async () => {
     expect((await listed(user, { q: 'éclair' }))[0].excerpt).toMatch(
       /^….{30}ÉCLAIR is in C:\\temp, "quoted". 100% 数据库迁移$/,
@@ -101,7 +116,7 @@ test("an export has the conversation, with a tool's output as text", async () =>
     /^# \\<b\\>Title.*\n\n## admin, .*\n\nRead it\n.*\n````\n.*Not a heading\n````\n\nIt is \*\*fine\*\*\.\n/s,
   );
   expect((await run('export', s.id, '--jsonl')).trim().split('\n').map(JSON.parse)).toEqual(await s.events());
-  expect(await run('list', '--search', 'fine')).toMatch(/<b>Title/);
+  expect(await run('list', '--search', 'fine')).toMatch(/<b>Title.*It is \*\*fine/);
 });
 
 describe('deleting a session', () => {

@@ -5,6 +5,7 @@ import { ModelsModule } from '@muster/features/models/scheduler';
 import { NotificationsModule } from '@muster/features/notifications/scheduler';
 import { PeopleModule } from '@muster/features/people/scheduler';
 import { PermissionsModule } from '@muster/features/permissions/scheduler';
+import { SessionsModule } from '@muster/features/sessions/scheduler';
 import { WorkspacesModule } from '@muster/features/workspaces/scheduler';
 import { AddressGuardModule, BlobsModule, startService } from '@muster/service-kit';
 import { DatabaseModule, SealerModule } from '@muster/service-kit/database';
@@ -23,6 +24,7 @@ import { UpkeepModule } from './upkeep.module.ts';
     PeopleModule,
     ModelsModule,
     WorkspacesModule,
+    SessionsModule,
     PermissionsModule,
     BillingModule,
     NotificationsModule,

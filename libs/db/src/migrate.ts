@@ -27,6 +27,7 @@ import * as slack from './migrations/0022-slack.ts';
 import * as budgetNeeds from './migrations/0023-budget-needs.ts';
 import * as checkpoints from './migrations/0024-checkpoints.ts';
 import * as budgetCounters from './migrations/0025-budget-counters.ts';
+import * as sessionSearch from './migrations/0026-session-search.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -54,6 +55,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0023-budget-needs': budgetNeeds,
   '0024-checkpoints': checkpoints,
   '0025-budget-counters': budgetCounters,
+  '0026-session-search': sessionSearch,
 };
 const UNDEFINED_TABLE = '42P01';
 

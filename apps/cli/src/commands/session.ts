@@ -19,7 +19,10 @@ export function addSession(program: Command): void {
   const OUTPUT = ['-o, --output <file>', 'write it there, and not to standard output'] as const;
   clientCommand(session, 'list')
     .description('list the sessions that were last worked in')
-    .option('--search <words>', 'only those with these words in their title or a message')
+    .option(
+      '--search <words>',
+      'only those with these words or "phrases" in a title, message, command or attachment\'s name',
+    )
     .option('--limit <n>', 'how many', wholeNumber(1000), 20)
     .action(list);
   about('turns', "list a session's turns").action(turns);
@@ -72,16 +75,25 @@ async function list(options: ConnectOptions & { limit: number; search?: string }
   const { items } = await client.call(routes.listSessions, {
     query: { limit: options.limit, q: options.search, order: 'active' },
   });
-  const rows = items.map(({ id, workspaceId, status, activeAt, title, pullRequest }) => [
+  const rows = items.map(({ id, workspaceId, status, activeAt, title, pullRequest, match, excerpt }) => [
     id,
     names.get(workspaceId) ?? workspaceId,
     status,
     activeAt.slice(0, 19),
     pullRequest ? `#${pullRequest.number} ${pullRequest.state}` : '',
     title ?? '',
+    ...(options.search ? [match?.turnId ?? '', excerpt ?? ''] : []),
   ]);
   printTable(
-    ['ID', 'WORKSPACE', 'STATUS', 'ACTIVE (UTC)', 'PULL REQUEST', 'TITLE'],
+    [
+      'ID',
+      'WORKSPACE',
+      'STATUS',
+      'ACTIVE (UTC)',
+      'PULL REQUEST',
+      'TITLE',
+      ...(options.search ? ['TURN', 'MATCH'] : []),
+    ],
     rows,
     options.search ? 'No session has those words.' : 'No session yet. `muster exec` opens one.',
   );

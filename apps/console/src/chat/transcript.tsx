@@ -1,9 +1,8 @@
 import type { Snapshot } from '@muster/transcript';
 import { isAsking, isFlowCall, type Row } from '@muster/transcript';
 import { ArrowDown } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { memo, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import { useSearchParams } from 'wouter';
 import { z } from 'zod';
 import { usePersistedStore } from '../persisted.ts';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
@@ -20,6 +19,7 @@ import { MemoryNotice } from './memory-notice.tsx';
 import { Message, Notice } from './message.tsx';
 import { Step } from './step.tsx';
 import { Timeline } from './timeline.tsx';
+import { useLinkedRow } from './use-linked-row.ts';
 import { useFollowEnd } from './use-scroll.ts';
 
 /** The row at the top, where the person had scrolled away from the end. */
@@ -47,8 +47,8 @@ function contentOf(row: Row): ReactNode {
 }
 
 const RowView = memo(
-  ({ row }: { row: Row }): ReactNode => (
-    <div className={`row row-${row.kind}`}>
+  ({ row, isMatch }: { row: Row; isMatch: boolean }): ReactNode => (
+    <div className={`row row-${row.kind}`} aria-current={isMatch || undefined}>
       <Boundary>{contentOf(row)}</Boundary>
     </div>
   ),
@@ -70,15 +70,22 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
     [snapshot, turn, queued],
   );
   const reading = usePersistedStore('reading', Reading);
-  const linkedTurn = useSearchParams()[0].get('turn');
+  const { linked, isMatch } = useLinkedRow(rows);
   const [leftAt] = useState(() => {
-    if (linkedTurn) return rows.findIndex(({ turnId }) => turnId === linkedTurn);
+    if (linked) return rows.indexOf(linked);
     return reading.get()?.sessionId === sessionId ? rows.findIndex(({ key }) => key === reading.get()?.key) : -1;
   });
   const list = useRef<VirtualizerHandle>(null);
   const { scroller, isFollowing, follow } = useFollowEnd(leftAt < 0);
 
   useLayoutEffect(() => void (leftAt >= 0 && list.current?.scrollToIndex(leftAt)), [leftAt]);
+  // A search may lead to another row of the session that is open.
+  const goToLinked = useEffectEvent(() => {
+    if (!linked) return;
+    follow(false);
+    list.current?.scrollToIndex(rows.indexOf(linked));
+  });
+  useEffect(() => void (linked?.key && goToLinked()), [linked?.key]);
   useEffect(() => void (sent && follow(true)), [sent, follow]);
 
   function saveScrollPosition(): void {
@@ -114,7 +121,7 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
             keepMounted={asking}
             onScrollEnd={saveScrollPosition}
           >
-            {(row) => <RowView key={row.key} row={row} />}
+            {(row) => <RowView key={row.key} row={row} isMatch={isMatch && row === linked} />}
           </Virtualizer>
         </div>
       </section>

@@ -12,9 +12,12 @@ interface Following {
 export function useFollowEnd(atFirst: boolean): Following {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(atFirst);
+  // Until its rows are measured, a long list looks as if it fitted. That must not undo a start away from the end.
+  const isAtFirstPlace = useRef(!atFirst);
   const [{ follow }] = useState(() => ({
     follow(isFollowing: boolean): void {
       following.current = isFollowing;
+      if (isFollowing) isAtFirstPlace.current = false;
       setShown(isFollowing);
       if (isFollowing) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
     },
@@ -39,7 +42,9 @@ export function useFollowEnd(atFirst: boolean): Following {
     // While an answer streams, the height is never still, so the person's own gestures count as well.
     const onWheel = ({ deltaY }: WheelEvent): void => void (deltaY < 0 && element.scrollTop > 0 && follow(false));
     const observer = new ResizeObserver(() => {
-      if (following.current || element.scrollHeight <= element.clientHeight) follow(true);
+      const fits = element.scrollHeight <= element.clientHeight;
+      if (isAtFirstPlace.current) setShown(fits);
+      else if (following.current || fits) follow(true);
       note();
     });
     observer.observe(element);

@@ -1,4 +1,4 @@
-import { routes } from '@muster/api';
+import { routes, type SessionSummary } from '@muster/api';
 import {
   Archive,
   Brain,
@@ -30,6 +30,9 @@ import { t } from '../words/t.ts';
 
 const TYPING_MS = 150;
 
+const linkTo = ({ id, match }: SessionSummary): string =>
+  `/sessions/${id}${match ? `?turn=${match.turnId}&at=${match.callId ?? match.seq}` : ''}`;
+
 /** Finds sessions by what was said in them, and pages by their names. */
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const [, navigate] = useLocation();
@@ -60,7 +63,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
       aside: [workspaces?.find(({ id }) => id === session.workspaceId)?.name, ago(session.activeAt)]
         .filter(Boolean)
         .join(' · '),
-      run: () => navigate(`/sessions/${session.id}`),
+      run: () => navigate(linkTo(session)),
     }));
   const commands = [
     { icon: SquarePen, label: t('New session'), run: () => navigate('/new') },
@@ -97,7 +100,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     >
       <Problem error={found.error} onRetry={found.refetch} />
       {isCurrent && found.isSuccess && !sessions.length && !commands.length && (
-        <Empty>{t('No title or message has all of these words. Try fewer.')}</Empty>
+        <Empty>{t('No session has all of these words. Try fewer.')}</Empty>
       )}
     </Picker>
   );

@@ -790,7 +790,7 @@ export const zh = {
     '还没有运行任何步骤。如需修改计划，请写下意见并要求修改。',
   'No such model. An admin adds models in the settings.': '没有这个模型。管理员可以在设置中添加。',
   'No thinking': '不思考',
-  'No title or message has all of these words. Try fewer.': '没有同时包含这些词的标题或消息，请减少关键词。',
+  'No session has all of these words. Try fewer.': '没有同时包含这些词的会话，请减少关键词。',
   'No usable summary came, so only old output and long answers were shortened':
     '没有得到可用的摘要，因此只缩短了旧的输出和较长的回答',
   'Nobody answered': '无人回应',

@@ -65,12 +65,22 @@ export const SessionSummary = Session.extend({
     .optional()
     .meta({ description: 'The one that it last pushed to' }),
   excerpt: z.string().optional().meta({ description: 'In a search: the words around a match' }),
+  match: z
+    .object({
+      turnId: Id,
+      seq: z.int(),
+      callId: z.string().optional().meta({ description: 'Of an answer or a command' }),
+    })
+    .optional()
+    .meta({ description: 'In a search: the event that `excerpt` is from. Left out if only the title matches.' }),
 }).meta({ id: 'SessionSummary' });
 export type SessionSummary = z.infer<typeof SessionSummary>;
 
 export const SessionQuery = PageQuery.extend({
   workspaceId: Id.optional(),
-  q: line(LIMITS.searchChars).optional().meta({ description: 'Each word must be in the title or in a message' }),
+  q: line(LIMITS.searchChars).optional().meta({
+    description: 'Each word or "quoted phrase" must be in the title, a message, a command or an attachment\'s name',
+  }),
   archived: z.stringbool().optional(),
   pinned: z.stringbool().optional(),
   scheduled: z.stringbool().optional().meta({ description: "Those that schedules' runs began" }),

@@ -10,7 +10,7 @@ import { Db } from '@muster/db';
 import type { Call, Download } from '@muster/gateway-kit';
 import { Handle, notFound } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { findSessionSummary, listSessions, pinSession } from '../queries/session-list.ts';
+import { findSessionSummary, pinSession } from '../queries/session-list.ts';
 import { SessionsService } from './sessions.service.ts';
 
 @Controller()
@@ -26,8 +26,8 @@ export class SessionsController {
   }
 
   @Handle(sessionRoutes.listSessions)
-  list({ user, query }: Call<typeof sessionRoutes.listSessions>): Promise<Page<SessionSummary>> {
-    return listSessions(this.db, user, query);
+  list(call: Call<typeof sessionRoutes.listSessions>): Promise<Page<SessionSummary>> {
+    return this.sessions.list(call);
   }
 
   @Handle(sessionRoutes.listChildren)

@@ -6,6 +6,7 @@ import {
   type ResponseOf,
   Seq,
   type Session,
+  type SessionSummary,
   type sessionRoutes,
   UNTUNED,
 } from '@muster/contracts';
@@ -21,6 +22,7 @@ import {
   roleNamed,
   shareChildren,
   updateSession,
+  viewSession,
 } from '@muster/db';
 import { ownName } from '@muster/features/models/queries';
 import type { LostRights } from '@muster/features/people/gateway';
@@ -40,6 +42,7 @@ import {
 import { z } from 'zod';
 import { costWithChildren } from '../queries/child-costs.ts';
 import { findSessionSummary, listSessions } from '../queries/session-list.ts';
+import { searchSessions } from '../queries/session-search.ts';
 import type { SessionHooks } from './hooks.ts';
 import { exportSession } from './session-export.ts';
 
@@ -73,6 +76,17 @@ export class SessionsService {
     const visibility = body.visibility ?? (user.kind === 'service' && !body.agent ? 'workspace' : 'private');
     const usual = { ...UNTUNED, model: null, mode: workspace.defaultMode, maxSteps: workspace.maxSteps };
     return this.idempotency.once(call, (db) => createSession(db, { ...usual, ...body, visibility, userId: user.id }));
+  }
+
+  list({ user, query: { q, ...query } }: Call<typeof sessionRoutes.listSessions>): Promise<Page<SessionSummary>> {
+    if (!q) return listSessions(this.db, user, query);
+    return searchSessions(this.db, user, { ...query, q }, async (id) => {
+      const view = await viewSession(this.db, { kind: 'session', id }, user.id);
+      if (!view) return undefined;
+      const shown = await new ReaderFilter(this.policies, { user, view }).events();
+      const masker = await this.policies.masker(maskScopeOf(view));
+      return (event) => masker.maskKnown(shown(event));
+    });
   }
 
   async children({

@@ -1,13 +1,12 @@
-import { codeOf, type Page, Refusal, type SessionQuery, type SessionSummary, type User } from '@muster/contracts';
-import { atomically, type Db, LAST_ID, SESSION_COLUMNS, sessionsFor, toPage } from '@muster/db';
+import type { Page, SessionQuery, SessionSummary, User } from '@muster/contracts';
+import { type Db, LAST_ID, SESSION_COLUMNS, sessionsFor, toPage } from '@muster/db';
 import { sessionRight } from '@muster/policy';
-import { type InferResult, sql } from 'kysely';
-import { excerptWith, readExcerpt, sessionHas, wordsOf } from './session-search.ts';
+import { type InferResult, type RawBuilder, sql } from 'kysely';
 
-const SEARCH_SECONDS = 5;
-const QUERY_CANCELED = '57014';
+type Listing = Omit<SessionQuery, 'q'> & { forksOf?: string; parentId?: string; id?: string };
 
-type Listing = SessionQuery & { forksOf?: string; parentId?: string; id?: string };
+/** `place` is its cursor. */
+export type ListedSession = SessionSummary & { place: string };
 
 const CHILD_ASKS = sql`exists (select from child_turns c join turns t on t.id = c.turn_id where c.root_id = sessions.id and not reported and t.status = 'waiting')`;
 
@@ -19,9 +18,14 @@ const PULL_REQUEST = sql<SessionSummary['pullRequest'] | null>`(
   select json_build_object('number', number, 'state', state, 'checks', checks_state)
   from pull_requests where session_id = sessions.id order by pushed_at desc limit 1)`;
 
-async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
+/** One more than the limit, if there are so many. */
+export async function listedSessions(
+  db: Db,
+  user: User,
+  listing: Listing,
+  search?: RawBuilder<boolean>,
+): Promise<ListedSession[]> {
   const { limit, cursor = LAST_ID, id, workspaceId, archived, pinned, scheduled, forksOf, parentId } = listing;
-  const words = listing.q ? wordsOf(listing.q) : [];
   const place = listing.order === 'active' ? sql<string>`coalesce(last_turn, id)` : sql<string>`id`;
   const isPinned = sql<boolean>`exists (select from pins where session_id = sessions.id and user_id = ${user.id})`;
 
@@ -36,7 +40,7 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
   if (forksOf)
     seen = seen.where('forkedFrom', 'in', db.selectFrom('turns').select('id').where('sessionId', '=', forksOf));
   // A search cannot say how far it will read. Without a limit, Postgres sorts all rows and uses no index for the order.
-  if (!words.length) seen = seen.limit(limit + 1);
+  if (!search) seen = seen.limit(limit + 1);
   // Apart, their own and each kind of shared ones come in order from an index, and no further than the page needs.
   const own = (scheduled === undefined ? seen : ofKind(scheduled)).where('userId', '=', user.id);
   const shared = (scheduled === undefined ? [false, true] : [scheduled]).map((isRun) =>
@@ -51,7 +55,6 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
       STATUS.as('status'),
       isPinned.as('pinned'),
       PULL_REQUEST.as('pullRequest'),
-      (words[0] ? excerptWith(words[0]) : sql<null>`null`).as('excerpt'),
       eb
         .selectFrom('memberships as m')
         .select('m.role')
@@ -59,36 +62,28 @@ async function list(db: Db, user: User, listing: Listing): Promise<Page<SessionS
         .where('m.userId', '=', user.id)
         .as('membership'),
     ])
-    .where((eb) => eb.and(words.map(sessionHas)))
+    .where(search ?? sql.lit(true))
     .orderBy('place', 'desc')
     .limit(limit + 1)
     .execute();
 
-  const { items, nextCursor } = toPage(rows, limit, (row) => row.place);
-  return {
-    items: items.map(({ place: _, membership, excerpt, pullRequest, ...session }) => ({
-      ...session,
-      right: sessionRight({ userId: user.id, role: user.role, membership }, session) ?? 'read',
-      ...(pullRequest && { pullRequest }),
-      ...(excerpt && { excerpt: readExcerpt(excerpt) }),
-    })),
-    nextCursor,
-  };
+  return rows.map(({ membership, pullRequest, ...session }) => ({
+    ...session,
+    right: sessionRight({ userId: user.id, role: user.role, membership }, session) ?? 'read',
+    ...(pullRequest && { pullRequest }),
+  }));
 }
 
-export function listSessions(db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> {
-  if (!listing.q) return list(db, user, listing);
-  return atomically(db, async (tx) => {
-    await sql`select set_config('statement_timeout', ${`${SEARCH_SECONDS}s`}, true)`.execute(tx);
-    return list(tx, user, listing);
-  }).catch((error) => {
-    if (codeOf(error) !== QUERY_CANCELED) throw error;
-    throw new Refusal('too_large', `q: the search took over ${SEARCH_SECONDS} s. Search one workspace.`);
-  });
+export function toSessionPage(sessions: ListedSession[], limit: number): Page<SessionSummary> {
+  const { items, nextCursor } = toPage(sessions, limit, ({ place }) => place);
+  return { items: items.map(({ place: _, ...session }) => session), nextCursor };
 }
+
+export const listSessions = async (db: Db, user: User, listing: Listing): Promise<Page<SessionSummary>> =>
+  toSessionPage(await listedSessions(db, user, listing), listing.limit);
 
 export const findSessionSummary = async (db: Db, user: User, id: string): Promise<SessionSummary | undefined> =>
-  (await list(db, user, { id, limit: 1, order: 'created' })).items[0];
+  (await listSessions(db, user, { id, limit: 1, order: 'created' })).items[0];
 
 export async function pinSession(db: Db, pin: { sessionId: string; userId: string }, pinned: boolean): Promise<void> {
   await (pinned

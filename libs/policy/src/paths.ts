@@ -29,7 +29,9 @@ function patternOf(glob: string): string {
 
 export function globMatcher(glob: string, nocase = false): Matcher {
   const key = `${nocase} ${glob}`;
-  const matcher = matchers.get(key) ?? picomatch(patternOf(glob), optionsFor(nocase));
+  const known = matchers.get(key);
+  if (known) return known;
+  const matcher = picomatch(patternOf(glob), optionsFor(nocase));
   matchers.set(key, matcher);
   return matcher;
 }
@@ -67,12 +69,21 @@ export function anyGlobMatcher(globs: readonly string[], nocase = false): Matche
   return matcher;
 }
 
+/** A path and the folders above it. They are kept, since one path meets every rule. */
+const placesOf = new LRUCache<string, string[]>({
+  max: 16,
+  memoMethod(path) {
+    const names = path.split('/');
+    // No file has such a name, and matching one could take long.
+    if (names.some(({ length }) => length > MAX_NAME_CHARS)) return [];
+    return names.map((_, index) => names.slice(0, index + 1).join('/') || '-');
+  },
+});
+
 /** Whether the glob names the path, or a folder above it. */
 export function isUnder(glob: string, path: string, nocase = false): boolean {
   const matches = globMatcher(glob, nocase);
-  // No file has such a name, and matching one could take long.
-  if (path.split('/').some(({ length }) => length > MAX_NAME_CHARS)) return false;
-  return path.split('/').some((_, index, parts) => matches(parts.slice(0, index + 1).join('/') || '-'));
+  return placesOf.memo(path).some((place) => matches(place));
 }
 
 /** The glob that names this one path. */

@@ -1,3 +1,5 @@
+import { weakMemoize } from '@muster/contracts';
+import { LRUCache } from 'lru-cache';
 import { isCertain, type SimpleCommand, type Word } from './syntax.ts';
 import { programOf } from './words.ts';
 
@@ -6,7 +8,7 @@ const PIECE = /'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\s+|./gs;
 const ON_PATH = /^\/(usr\/(local\/)?)?s?bin\/(?=[^/]+$)/;
 
 /** The literal parts between its stars. Words are parted by BREAK, and quotes work as in a shell. */
-function partsOf(pattern: string): string[] {
+function parse(pattern: string): string[] {
   const parts = [''];
   for (const piece of pattern.trim().match(PIECE) ?? []) {
     const literal = /^\s/.test(piece)
@@ -22,6 +24,14 @@ function partsOf(pattern: string): string[] {
   return parts;
 }
 
+// Each command of a line meets every rule, so neither is taken apart more than once.
+const parsed = new LRUCache<string, readonly string[]>({
+  maxSize: 4_000_000,
+  sizeCalculation: (_, pattern) => pattern.length + 100,
+  memoMethod: parse,
+});
+const partsOf = (pattern: string): readonly string[] => parsed.memo(pattern);
+
 /** Why a pattern could never match, if so. */
 export function patternProblem(pattern: string): string | undefined {
   const bare = (pattern.match(PIECE) ?? []).filter((piece) => piece.length === 1).join('');
@@ -35,9 +45,10 @@ export function patternProblem(pattern: string): string | undefined {
 }
 
 function fits(parts: readonly string[], text: string): boolean {
+  if (!text.startsWith(parts[0] ?? '')) return false;
   const [first = '', ...rest] = parts;
   const last = rest.pop();
-  if (last === undefined || !text.startsWith(first)) return text === first && last === undefined;
+  if (last === undefined) return text === first;
   let at = first.length;
   for (const part of rest) {
     const found = text.indexOf(part, at);
@@ -49,22 +60,25 @@ function fits(parts: readonly string[], text: string): boolean {
 
 const joinWords = (words: readonly Word[]): string => words.map(({ text }) => text).join(BREAK);
 
-function matches(pattern: string, words: readonly Word[]): boolean {
-  const parts = partsOf(pattern);
-  // `git *` takes in a bare `git`.
-  return (
-    fits(parts, joinWords(words)) || (parts.length > 1 && parts.at(-1) === '' && fits(parts, joinWords(words) + BREAK))
-  );
-}
+/** `git *` takes in a bare `git`. */
+const matches = (parts: readonly string[], text: string): boolean =>
+  fits(parts, text) || (parts.length > 1 && parts.at(-1) === '' && fits(parts, text + BREAK));
 
 const named = ([first, ...rest]: readonly Word[], name: (first: Word) => string): Word[] =>
   first ? [{ text: name(first), known: name(first).length }, ...rest] : [];
 
-/** For an allow rule: the command as it stands, with what is set for it. `./git` is not `git`. */
-export const surelyMatches = (pattern: string, { settings, words }: SimpleCommand): boolean =>
-  [words, named(words, ({ text }) => text.replace(ON_PATH, ''))].some((form) =>
-    matches(pattern, [...settings, ...form]),
-  );
+/** The command as it stands, with what is set for it. `./git` is not `git`. */
+const sureTextsOf = weakMemoize(({ settings, words }: SimpleCommand): string[] => [
+  ...new Set(
+    [words, named(words, ({ text }) => text.replace(ON_PATH, ''))].map((form) => joinWords([...settings, ...form])),
+  ),
+]);
+
+/** For an allow rule. */
+export function surelyMatches(pattern: string, command: SimpleCommand): boolean {
+  const parts = partsOf(pattern);
+  return sureTextsOf(command).some((text) => matches(parts, text));
+}
 
 /** The command by its program's name, and without the options before a subcommand: `git -C a push` is `git push`. */
 function formsOf({ settings, words }: SimpleCommand): Word[][] {
@@ -80,17 +94,27 @@ function formsOf({ settings, words }: SimpleCommand): Word[][] {
   return forms;
 }
 
+/** What comes before the first variable or glob, if there is one. */
+function knownStartOf(form: readonly Word[]): string[] {
+  const at = form.findIndex((word) => !isCertain(word));
+  const word = form[at];
+  return word ? [joinWords([...form.slice(0, at), { text: word.text.slice(0, word.known), known: 0 }])] : [];
+}
+
+const possibleTextsOf = weakMemoize((command: SimpleCommand) => {
+  const forms = formsOf(command);
+  return { texts: [...new Set(forms.map(joinWords))], knownStarts: forms.flatMap(knownStartOf) };
+});
+
 /** For a rule that denies or asks. `maybe` means that it depends on a variable or a glob. */
 export function mayMatch(pattern: string, command: SimpleCommand): 'yes' | 'maybe' | 'no' {
-  const forms = formsOf(command);
-  if (forms.some((form) => matches(pattern, form))) return 'yes';
-  const [start = '', ...more] = partsOf(pattern);
-  const couldFit = (form: readonly Word[]): boolean => {
-    const at = form.findIndex((word) => !isCertain(word));
-    const known = joinWords([...form.slice(0, at), { text: form[at]?.text.slice(0, form[at].known) ?? '', known: 0 }]);
-    return at >= 0 && (`${start}${BREAK}`.startsWith(known) || (more.length > 0 && known.startsWith(start)));
-  };
-  return forms.some(couldFit) ? 'maybe' : 'no';
+  const { texts, knownStarts } = possibleTextsOf(command);
+  const parts = partsOf(pattern);
+  if (texts.some((text) => matches(parts, text))) return 'yes';
+  const [start = ''] = parts;
+  const couldFit = (known: string): boolean =>
+    `${start}${BREAK}`.startsWith(known) || (parts.length > 1 && known.startsWith(start));
+  return knownStarts.some(couldFit) ? 'maybe' : 'no';
 }
 
 const quoted = ({ text }: Word): string =>

@@ -35,8 +35,8 @@ export interface Shell {
   /** The same for its package cache. */
   cache?: string | undefined;
   canConfine(): boolean;
-  /** Runs until it ends or the call is stopped. It waits its turn if the runner is busy. */
-  run(command: ShellCommand, watch: Omit<ShellWatch, 'signal'>): Promise<Exit>;
+  /** Runs until it ends, the call is stopped or `signal` fires. It waits its turn if the runner is busy. */
+  run(command: ShellCommand, watch: Omit<ShellWatch, 'signal'> & { signal?: AbortSignal | undefined }): Promise<Exit>;
   /** The globs that it cannot open. */
   blocked: readonly string[];
   /** Its commands can change nothing. */

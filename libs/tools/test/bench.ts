@@ -46,7 +46,7 @@ export function bench(contents = {}, settings = {}, withheld = undefined, { isOn
   const place = { workspace: files.root, home: outer };
   const shell = {
     root: files.root,
-    run: (command, watch) => sandbox.run(command, place, { ...watch, signal }),
+    run: (command, watch) => sandbox.run(command, place, { ...watch, signal: watch.signal ?? signal }),
   };
   const tracker = trackerOf(files, outer, limits);
   const newTurn = (sessionId = 'session') => ({ sessionId, turnId: randomUUIDv7() });

@@ -155,3 +155,25 @@ test('a further search follows what has been ignored or tracked since the last',
   git('add', '--force', 'd/out/a');
   expect(await found()).toBe('d/out/a:1:needle\nd/z:1:needle');
 });
+
+test('a search that has found too much ends ripgrep, and gives what it has', async () => {
+  const { use, shell } = bench(filled([...'abcdefghij'], 'needle\n'.repeat(400_000)));
+  const { run } = shell;
+  let printed = 0;
+  shell.run = (command, watch) =>
+    run(command, {
+      ...watch,
+      onOutput(bytes, stream) {
+        printed += bytes.length;
+        watch.onOutput(bytes, stream);
+      },
+    });
+  const { status, text, data } = await use('grep', { pattern: 'needle' });
+  expect([status, text.split('\n', 1)[0], data.truncated]).toEqual([
+    'ok',
+    expect.stringMatching(/^\w:1:needle$/),
+    true,
+  ]);
+  // All of it would be over 80 MB.
+  expect(printed).toBeLessThan(40_000_000);
+});

@@ -49,9 +49,7 @@ function best(paths: Iterable<string>, score: (path: string) => number): string[
 async function passagesOf(context: ToolContext, { pattern }: Word, paths: readonly string[]): Promise<FoundLines> {
   const found = new FoundLines(() => true);
   const search = [...OPTIONS, '--max-count=1', `--context=${LINES_AROUND}`, `--regexp=${pattern}`];
-  await ripgrep(context.shell, [...LINE_FORMAT, ...search, '--', ...paths.map((path) => `./${path}`)], (bytes) =>
-    found.add(bytes),
-  );
+  await ripgrep(context.shell, [...LINE_FORMAT, ...search, '--', ...paths.map((path) => `./${path}`)], found);
   return found;
 }
 

@@ -96,7 +96,8 @@ export class Shells {
       hasSecrets: Object.keys(user.environment?.secrets ?? {}).length > 0,
       run: async (command, watch) => {
         using slot = await (command.readOnly ? this.readers : this.commands).take(sharer, user.signal);
-        return slot ? await this.run(user, command, { ...watch, signal: user.signal }, false) : stoppedBy(user.signal);
+        const signal = watch.signal ? AbortSignal.any([user.signal, watch.signal]) : user.signal;
+        return slot ? await this.run(user, command, { ...watch, signal }, false) : stoppedBy(user.signal);
       },
       start: async (command, watch) => {
         this.confinement.check(command);

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { handler, ok, type ToolContext } from '../handler.ts';
 import { RECORD_BREAK } from '../large-results.ts';
 import { asMeant } from '../search/as-meant.ts';
-import { FoundLines, type Line } from '../search/found-lines.ts';
+import { FoundLines, type Line, TOO_MANY_LINES } from '../search/found-lines.ts';
 import { findUnreadable, searchDecoded } from '../search/other-encodings.ts';
 import { LINE_FORMAT, ripgrep } from '../search/ripgrep.ts';
 import { scopeOf, visibleIn } from '../search/scope.ts';
@@ -35,6 +35,8 @@ async function search(
   const scope = await scopeOf(context, asMeant(args), mayRemember);
   const options = [
     ...LINE_FORMAT,
+    // ripgrep holds all of a file's matches in memory before it prints the first.
+    `--max-count=${TOO_MANY_LINES}`,
     ...(args.ignore_case ? ['--ignore-case'] : []),
     ...(args.literal ? ['--fixed-strings'] : []),
     ...[`--context=${around}`, `--regexp=${pattern}`],
@@ -42,8 +44,8 @@ async function search(
   const pathOf = (printed: string): string => printed.slice(scope.root.length + 1);
   const found = new FoundLines((printed) => printed.startsWith(`${scope.root}/`) && scope.has(pathOf(printed)));
   const [exit, unreadable] = await Promise.all([
-    ripgrep(shell, [...options, ...scope.args], (bytes) => found.add(bytes)),
-    findUnreadable(shell, scope, matchesOnlyAscii(pattern, args.literal)),
+    ripgrep(shell, [...options, ...scope.args], found),
+    findUnreadable(shell, scope, matchesOnlyAscii(pattern, args.literal), found.enough),
   ]);
   if (exit.kind === 'stopped') return toolOutput('cancelled', exit.why ?? 'Cancelled.');
   // What has been hidden since the listing must not crowd out the rest.

@@ -6,6 +6,8 @@ const REACH_BYTES = 4 * (LINE_CHARS + 1);
 const MOST_CHARS = 16 * 1024 * 1024;
 /** What a line costs besides its text, so that many short ones cannot fill the heap. */
 const OVERHEAD_CHARS = 40;
+/** More than are ever kept. */
+export const TOO_MANY_LINES = Math.floor(MOST_CHARS / OVERHEAD_CHARS) + 1;
 const NEWLINE = 0x0a;
 
 export interface Line {
@@ -35,14 +37,19 @@ function excerpt(bytes: Buffer, column: number): string {
 /** Reads ripgrep's output as it comes, and keeps of each line only what is around its first match, however long it is. */
 export class FoundLines {
   readonly byFile = new Map<string, Line[]>();
-  /** There was more than it keeps. */
-  overflowed = false;
+  private readonly full = new AbortController();
+  readonly enough = this.full.signal;
   private room = MOST_CHARS;
   private head: Buffer = Buffer.alloc(0);
   private arriving: Arriving | undefined;
   private last = { path: '', isWanted: false };
 
   constructor(private readonly wants: (path: string) => boolean) {}
+
+  /** There was more than it keeps. */
+  get overflowed(): boolean {
+    return this.room < 0;
+  }
 
   add(bytes: Buffer): void {
     for (let from = 0; from < bytes.length && !this.overflowed; ) {
@@ -89,6 +96,6 @@ export class FoundLines {
     lines.push({ line, text, is_match: column !== undefined });
     this.byFile.set(path, lines);
     this.room -= path.length + text.length + OVERHEAD_CHARS;
-    this.overflowed = this.room < 0;
+    if (this.overflowed) this.full.abort();
   }
 }

@@ -32,12 +32,18 @@ const encodings = new LRUCache<string, string | false>({ max: 20_000 });
  * The files in which ripgrep may miss a match. Where a pattern can match only ASCII, it misses none in an encoding that
  * has ASCII as it is, so only files with a NUL count.
  */
-export async function findUnreadable(shell: Shell, scope: Scope, isAsciiOnly: boolean): Promise<string[]> {
+export async function findUnreadable(
+  shell: Shell,
+  scope: Scope,
+  isAsciiOnly: boolean,
+  enough: AbortSignal,
+): Promise<string[]> {
   const pattern = `(?-u)${[NUL, ...(isAsciiOnly ? [] : NOT_UTF8)].join('|')}`;
   const found: string[] = [];
-  await countMatches(shell, scope, ['--text', `--regexp=${pattern}`], 1, (path) => {
+  const visit = (path: string): void => {
     if (!isBinaryFormat(path)) found.push(path);
-  });
+  };
+  await countMatches(shell, scope, ['--text', `--regexp=${pattern}`], 1, visit, enough);
   return found;
 }
 
@@ -100,7 +106,7 @@ export async function searchDecoded(
   const input = Readable.from(rest, { objectMode: false });
   input.unshift(first.value);
   const found = new FoundLines(() => true);
-  const exit = await ripgrep(shell, [...options, '--text', '--encoding=none', '-'], (bytes) => found.add(bytes), input);
+  const exit = await ripgrep(shell, [...options, '--text', '--encoding=none', '-'], found, input);
   input.destroy();
 
   const lines = [...found.byFile.values()].flat().reverse();

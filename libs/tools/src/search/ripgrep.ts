@@ -11,25 +11,28 @@ const ERROR_CHARS = 10_000;
 /** What FoundLines reads. */
 export const LINE_FORMAT = ['--line-number', '--column', '--with-filename', '--no-heading', '--no-context-separator'];
 
+interface Reader {
+  add(bytes: Buffer): void;
+  /** Fires when no more is wanted, which ends the search as if it were through. */
+  readonly enough?: AbortSignal | undefined;
+}
+
 /** It opens files by their paths, so it runs in the sandbox, where a swapped link leads nowhere. */
-export async function ripgrep(
-  shell: Shell,
-  args: readonly string[],
-  onOutput: (bytes: Buffer) => void,
-  input?: Readable,
-): Promise<Exit> {
+export async function ripgrep(shell: Shell, args: readonly string[], reader: Reader, input?: Readable): Promise<Exit> {
   let problem = '';
   const exit = await shell.run(
     { program: 'rg', args: ['--no-config', '--no-messages', '--null', '--crlf', ...args], readOnly: true },
     {
       timeoutMs: TIMEOUT_MS,
       input,
+      signal: reader.enough,
       onOutput(bytes, stream) {
-        if (stream === 'stdout') onOutput(bytes);
+        if (stream === 'stdout') reader.add(bytes);
         else if (problem.length < ERROR_CHARS) problem += bytes;
       },
     },
   );
+  if (reader.enough?.aborted) return { kind: 'exited', code: 0, leftRunning: [] };
   if (exit.kind === 'exited' && exit.code > NO_MATCH && problem)
     throw new Refusal('invalid_request', problem.trimEnd());
   return exit;
@@ -42,15 +45,20 @@ export async function countMatches(
   options: readonly string[],
   most: number,
   visit: (path: string, lines: number) => void,
+  enough?: AbortSignal,
 ): Promise<Exit> {
   const decoder = new TextDecoder();
   let rest = '';
-  return ripgrep(shell, ['--count', '--with-filename', `--max-count=${most}`, ...options, ...scope.args], (bytes) => {
+  function add(bytes: Buffer): void {
     const records = (rest + decoder.decode(bytes, { stream: true })).split(/\0(\d+)\r?\n/);
     rest = records.pop() ?? '';
     for (let at = 0; at < records.length; at += 2) {
       const path = records[at]?.slice(scope.root.length + 1) ?? '';
       if (scope.has(path)) visit(path, Number(records[at + 1]));
     }
+  }
+  return ripgrep(shell, ['--count', '--with-filename', `--max-count=${most}`, ...options, ...scope.args], {
+    add,
+    enough,
   });
 }

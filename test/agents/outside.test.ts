@@ -113,6 +113,14 @@ describe('an outside agent', () => {
     expect(await s.run(todo({ say: 'Back.' }))).toMatchObject({ status: 'completed', text: 'Back.' });
   });
 
+  test('is stopped by a stricter mode, which its sandbox cannot follow', async () => {
+    const s = await open();
+    const turn = await s.send(todo({ hang: 1 }));
+    await until('the prompt', async () => (await s.events('model.started')).length);
+    await s.client.call(routes.updateSession, { params: s, body: { mode: 'read_only' } });
+    expect(await s.ended(turn)).toMatchObject({ status: 'cancelled' });
+  });
+
   test('that dies, or is no agent, fails the turn with the cause', async () => {
     expect((await (await open()).run(todo({ die: 1 }))).error).toMatchObject({
       detail: expect.stringMatching(/code 3/),

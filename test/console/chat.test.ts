@@ -190,7 +190,9 @@ test('the composer sets mode, model, effort and speed for the next turn', async 
   await composer(page).press('Enter');
   await seen(page, 'Use /fast on');
 
-  await composer(page).press('Shift+Tab');
+  await page.locator('.mode-auto').click();
+  await click(page, /^Read only/, 'menuitemradio');
+  await page.locator('.mode-read_only').waitFor();
   await send(page, '/etc/hosts is no command');
   expect(await s.events('turn.queued')).toMatchObject([
     { mode: 'read_only', model: 'tunable/big', tuning: { effort: 'high', fast: 'on' } },

@@ -111,6 +111,7 @@ describe('an Idempotency-Key', () => {
       createTrigger: trigger,
       testTrigger: { params: await s.client.call(routes.createTrigger, trigger), body: {} },
       continueTurn: { params: await (await openSession(stack, [call('get_now', {})], { maxSteps: 1 })).run() },
+      retryTurn: { params: await (await openSession(stack, [refuse(401, 'bad key')])).run() },
       createSchedule: schedule,
       createRun: { params: await s.client.call(routes.createSchedule, schedule) },
       forkSession: { params: { id: ended.id }, body: {} },

@@ -234,3 +234,10 @@ test('--version is that of the package', async () => {
   const { version } = JSON.parse(fs.readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   expect(await cli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
 });
+
+test('a turn that failed names the command that tries it again', async () => {
+  const s = await openSession(stack, (_, number) => (number ? say('Second try.') : refuse(401, 'bad key')));
+  const failed = await cli(['exec', '--session', s.id, 'Hi']);
+  const again = await cli(/muster (retry \S+)/.exec(failed.stderr)[1].split(' '));
+  expect([failed.code, again.code, again.stdout.trim()]).toEqual([1, 0, 'Second try.']);
+});

@@ -10,10 +10,12 @@ import { SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { OWN_SPECS, TOOL_SPECS } from '@muster/features/lists/tools';
 import { MemoryModule } from '@muster/features/memory/worker';
 import { ModelsModule } from '@muster/features/models/worker';
+import { NotificationsModule } from '@muster/features/notifications/worker';
 import { OutsideAgentsModule } from '@muster/features/outside-agents/worker';
 import { ProgramsModule } from '@muster/features/programs/worker';
 import { PullRequestsModule } from '@muster/features/pull-requests/worker';
 import { RepeatsModule } from '@muster/features/repeats/worker';
+import { SideQuestionsModule } from '@muster/features/side-questions/worker';
 import { SubagentsModule } from '@muster/features/subagents/worker';
 import { TerminalsModule } from '@muster/features/terminals/worker';
 import { AddressGuardModule, BlobsModule, NatsModule, startNatsService } from '@muster/service-kit';
@@ -37,6 +39,7 @@ const FEATURES = [
   RepeatsModule,
   ChecklistModule,
   BrowserModule,
+  NotificationsModule,
   PluginsModule,
   ChecksModule,
 ];
@@ -54,6 +57,7 @@ const FEATURES = [
       sealedColumns: SEALED_COLUMNS,
     }),
     ModelsModule,
+    SideQuestionsModule,
   ],
 })
 class AgentWorkerModule {}

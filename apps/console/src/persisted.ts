@@ -19,11 +19,15 @@ export function persistedStore<Value>(key: string, schema: z.ZodType<Value>): St
   if (known) return known;
   const read = (): Value => schema.parse(ignoringErrors(() => JSON.parse(localStorage.getItem(key) ?? '')));
   const store = new Store(read());
+  // Every session has a draft, so only what differs from the default takes room.
+  const usual = JSON.stringify(schema.parse(undefined));
   let isFromElsewhere = false;
   store.subscribe(() => {
     if (isFromElsewhere) return;
     ignoringErrors(() =>
-      store.get() === '' ? localStorage.removeItem(key) : localStorage.setItem(key, JSON.stringify(store.get())),
+      JSON.stringify(store.get()) === usual
+        ? localStorage.removeItem(key)
+        : localStorage.setItem(key, JSON.stringify(store.get())),
     );
   });
   // A draft that one tab has sent must not wait in another to be sent again.

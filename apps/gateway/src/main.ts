@@ -18,6 +18,7 @@ import { PreviewsModule } from '@muster/features/previews/gateway';
 import { PullRequestsModule } from '@muster/features/pull-requests/gateway';
 import { RolesModule } from '@muster/features/roles/gateway';
 import { SessionsModule } from '@muster/features/sessions/gateway';
+import { SideQuestionsModule } from '@muster/features/side-questions/gateway';
 import { SlashCommandsModule } from '@muster/features/slash-commands/gateway';
 import { SubagentsModule } from '@muster/features/subagents/gateway';
 import { TerminalsModule } from '@muster/features/terminals/gateway';
@@ -42,6 +43,7 @@ import { Module } from '@nestjs/common';
     ContextModule,
     EnvironmentsModule,
     ExtensionsModule,
+    SideQuestionsModule,
     SubagentsModule,
     OutsideAgentsModule,
     TerminalsModule,

@@ -40,6 +40,7 @@ import { outsideRoutes } from '@muster/features/outside-agents/contract';
 import { previewRoutes } from '@muster/features/previews/contract';
 import { pullRequestRoutes } from '@muster/features/pull-requests/contract';
 import { roleRoutes } from '@muster/features/roles/contract';
+import { sideQuestionRoutes } from '@muster/features/side-questions/contract';
 import { slashCommandRoutes } from '@muster/features/slash-commands/contract';
 import { experimentRoutes } from '@muster/features/subagents/contract';
 import { terminalRoutes } from '@muster/features/terminals/contract';
@@ -62,6 +63,7 @@ export const routes = {
   ...sessionRoutes,
   listEvents: { ...sessionRoutes.listEvents, response: pageOf(LoggedEvent), streams: SessionEvent },
   ...turnRoutes,
+  ...sideQuestionRoutes,
   ...approvalRoutes,
   ...unknownCallRoutes,
   ...ruleRoutes,

@@ -15,7 +15,20 @@ import { RoundTerms } from './pull-requests.ts';
 import { RoleTerms } from './roles.ts';
 import { RunTerms } from './runs.ts';
 import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
-import { CallId, Id, MaxSteps, Mode, OnAsk, Priority, Time, Tuning, Usage, Usd, WhenBusy } from './values.ts';
+import {
+  AfterFailure,
+  CallId,
+  Id,
+  MaxSteps,
+  Mode,
+  OnAsk,
+  Priority,
+  Time,
+  Tuning,
+  Usage,
+  Usd,
+  WhenBusy,
+} from './values.ts';
 import { weakMemoize } from './weak-memoize.ts';
 
 /** Stored beside each event. Raise it when an event changes meaning, and upgrade older events as they are read. */
@@ -89,6 +102,8 @@ export const CORE_EVENTS = [
     system: z.string().optional().meta({ description: "Its sender's addition to the system prompt" }),
     maxOutputTokens: z.int().optional(),
     whenBusy: WhenBusy,
+    afterFailure: AfterFailure.optional(),
+    retries: Id.optional().meta({ description: 'In a retry: the turn that first had its message' }),
     model: z.string(),
     fallbacks: z.array(z.string()),
     tuning: Tuning,
@@ -128,6 +143,12 @@ export const CORE_EVENTS = [
     intent: Intent.meta({ description: "The turn's, from now on" }),
   }),
   loggedEvent('turn.cancel_requested', { userId: Id }),
+  loggedEvent('turn.mode_changed', {
+    userId: Id,
+    mode: Mode,
+    onlyIfStricter: z.boolean().meta({ description: "The turn's rights are not this person's to raise" }),
+  }),
+  loggedEvent('turn.held', { until: Time.meta({ description: 'When it is cancelled, unless it has gone on' }) }),
   loggedEvent('turn.started', {}),
   loggedEvent('notice', {
     code: z.enum(['model_replaced', 'fallback', 'text_mode', 'reasoning_dropped']),
@@ -309,6 +330,10 @@ export const isStored = (result: AppendResult): boolean => result === 'stored' |
 /** Whose budgets bind a turn beside its own: the sessions that asked for it, and the round that it is or works for. */
 export const askersOf = ({ turnId, round, from }: DraftOf<'turn.queued'>): string[] | undefined =>
   round ? [turnId] : from?.askedBy;
+
+/** No schedule, pull request or agent sent it. */
+export const isPersonsTurn = ({ run, round, from }: Pick<DraftOf<'turn.queued'>, 'run' | 'round' | 'from'>): boolean =>
+  !run && !round && !from;
 
 export const modelReplaced = (turnId: string, gone: string, model: string): DraftOf<'notice'> => ({
   type: 'notice',

@@ -68,6 +68,11 @@ export type Tier = z.infer<typeof Tier>;
 export const WhenBusy = z.enum(['queue', 'steer', 'interrupt', 'reject']);
 export type WhenBusy = z.infer<typeof WhenBusy>;
 
+export const AfterFailure = z.enum(['run', 'wait']).meta({
+  description:
+    "If a turn fails while this one is queued: `run`, the default, or `wait` until a person's turn has completed, for 24 hours at most",
+});
+
 export const OnAsk = z
   .enum(['wait', 'deny'])
   .meta({ description: 'With `deny`, what would wait for a person is refused' });

@@ -14,6 +14,7 @@ export type { Origins } from './messages.ts';
 export {
   type HeldAttachment,
   isFromPerson,
+  isSentIn,
   type LoadedMedia,
   type Message,
   note,

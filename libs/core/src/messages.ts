@@ -57,5 +57,8 @@ export const note = (text: string): UserMessage => ({ role: 'user', text });
 
 export const isFromPerson = (message: Message): boolean => message.role === 'user' && message.from?.kind === 'person';
 
+export const isSentIn = (turnId: string | undefined, message: Message): message is UserMessage =>
+  message.role === 'user' && message.from?.kind === 'person' && message.from.turnId === turnId;
+
 export const unsigned = (message: Message): Message =>
   message.role === 'assistant' && message.native && !message.isUnsigned ? { ...message, isUnsigned: true } : message;

@@ -4,6 +4,7 @@ import type { Feature } from './feature.ts';
 import type { Move } from './move.ts';
 import { append } from './move.ts';
 import { OUT_OF_STEPS } from './notes.ts';
+import { nextInQueue } from './queue.ts';
 import type { ActiveTurn, SessionState } from './state.ts';
 import { hasTurn } from './state.ts';
 import { fallbackFor } from './steps/fallback.ts';
@@ -15,10 +16,7 @@ const MAX_PAUSES_IN_A_ROW = 8;
 
 /** What to do next. Going on after a crash or a wait is no special case: the state says where the turn stands. */
 export function next(state: SessionState, now: string, features: readonly Feature[]): Move {
-  if (!hasTurn(state)) {
-    const [first] = state.queue;
-    return first ? append({ type: 'turn.started', turnId: first.id }) : { kind: 'park', until: null };
-  }
+  if (!hasTurn(state)) return nextInQueue(state.queue, now);
   for (const feature of features) {
     const move = feature.next?.(state, now, features);
     if (move) return move;

@@ -5,6 +5,8 @@ import type { DraftOf } from '@muster/contracts';
 export const continuedNote = (workspace: string): string =>
   `[Muster] From here on, the conversation is in the workspace ${JSON.stringify(workspace)}. The files that were read or written before belong to another, and are out of reach.`;
 
+export const TRY_AGAIN = '[Muster] The last turn failed, and the person asks you to try again.';
+
 export const OUT_OF_STEPS =
   '[Muster] This turn has used all of its steps, so no more tools can run in it. Answer now from what you know: what is done, what is not, and what should happen next.';
 

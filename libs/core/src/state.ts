@@ -14,7 +14,7 @@ import type {
 } from '@muster/contracts';
 import type { Message, UserMessage } from './messages.ts';
 
-/** A turn as it was accepted: its sender, model, mode and limits. It never changes. */
+/** A turn as it was accepted: its sender, model, mode and limits. Only the mode can change. */
 export type TurnTerms = DraftOf<'turn.queued'>;
 
 /** What features keep, each under its own key. See slice.ts. */
@@ -31,6 +31,8 @@ export interface QueuedTurn {
   inputs: readonly UserMessage[];
   /** The messages that no `onMessage` hook has acted on yet. */
   newMessages: readonly string[];
+  /** Set while it waits behind a turn that failed. `until` is null before that has been logged. */
+  held?: { until: string | null } | undefined;
 }
 
 /** The calls that a call has made, as far as the log has them. See tools/coroutine.ts. */

@@ -200,6 +200,7 @@ export {
   type Watcher,
 } from './sessions/sessions.ts';
 export { countTurnsOf, lockTurnsOf } from './sessions/turn-counts.ts';
+export { failedTurnOf, TURN_STATUS } from './sessions/turn-status.ts';
 export { inSeconds, NOW } from './time.ts';
 export {
   COPY_ID,

@@ -28,6 +28,7 @@ import * as budgetNeeds from './migrations/0023-budget-needs.ts';
 import * as checkpoints from './migrations/0024-checkpoints.ts';
 import * as budgetCounters from './migrations/0025-budget-counters.ts';
 import * as sessionSearch from './migrations/0026-session-search.ts';
+import * as sideQuestions from './migrations/0027-side-questions.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -56,6 +57,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0024-checkpoints': checkpoints,
   '0025-budget-counters': budgetCounters,
   '0026-session-search': sessionSearch,
+  '0027-side-questions': sideQuestions,
 };
 const UNDEFINED_TABLE = '42P01';
 

@@ -138,7 +138,8 @@ export interface Schema {
     sessionId: string;
     userId: string;
     scheduleId: string | null;
-    status: TurnStatus;
+    /** A turn that has waited behind a failed one is `held` until it starts. The API calls it queued. */
+    status: TurnStatus | 'held';
     /** Its place in the queue, lowest first. */
     position: number;
     intent: JSONColumnType<Intent>;

@@ -7,6 +7,7 @@ import type {
   ContextUse,
   DraftOf,
   EarlierMessage,
+  Flow,
   FromAgent,
   Intent,
   LoggedEvent,
@@ -44,6 +45,13 @@ export interface MessageRow extends Keyed {
   checks?: readonly Check[];
   /** What was said elsewhere before it. */
   history?: readonly EarlierMessage[];
+  flow?: Flow;
+  /** It takes up a turn that failed, whose row has the same message. */
+  isRetry?: boolean;
+  /** Set once it has had to wait behind a turn that failed. */
+  heldUntil?: string;
+  /** The paths of its images and other media that the model was not shown. */
+  unseen?: readonly string[];
 }
 
 export interface AnswerRow extends Keyed {

@@ -17,6 +17,10 @@ export interface Snapshot {
   hasRunningChildren: boolean;
 }
 
+/** With no turn in its way, a message is about to be taken up, unless it is held. */
+export const startingMessage = ({ turn, queued }: Snapshot): MessageRow | undefined =>
+  turn ? undefined : queued.find(({ heldUntil }) => !heldUntil);
+
 /** Adds what child sessions wait for. The rows go last, since the call that started a child may be far above. */
 export function withChildApprovals(snapshot: Snapshot, approvals: readonly Approval[]): Snapshot {
   if (!snapshot.hasRunningChildren || !approvals.length) return snapshot;

@@ -6,6 +6,7 @@ import type { Snapshot } from './snapshot.ts';
 import { recordSpan, type Span } from './spans.ts';
 import { chargeOf, NO_SPEND, withCharge, withChild } from './spend.ts';
 import { StreamedTexts } from './streamed-texts.ts';
+import { UnseenMedia } from './unseen-media.ts';
 import type { AnswerFinished, Update } from './updates.ts';
 
 type Logged<Type extends LoggedEvent['type']> = Extract<LoggedEvent, { type: Type }>;
@@ -17,8 +18,19 @@ function messageRow(event: Logged<'turn.queued' | 'turn.steered'>): MessageRow {
   const words = typed ? { text: typed, expanded: text } : { text };
   const row = { kind: 'message', key: String(seq), turnId, userId, ...words, at, intent, attachments } as const;
   if (event.type === 'turn.steered') return { ...row, isSteer: true };
-  const { run, round, from, role, checks, history } = event;
-  return { ...row, isSteer: false, run, round, from, role: role?.name, checks, history };
+  const { run, round, from, role, checks, history, flow, retries } = event;
+  return {
+    ...row,
+    isSteer: false,
+    run,
+    round,
+    from,
+    role: role?.name,
+    checks,
+    history,
+    flow,
+    isRetry: retries !== undefined,
+  };
 }
 
 /** The first paragraph of a failed flow says what went wrong, which the turn's footer shows already. */
@@ -46,6 +58,7 @@ export class Transcript {
   seq = 0;
   private readonly rows = new RowList();
   private readonly streamed = new StreamedTexts();
+  private readonly unseenMedia = new UnseenMedia();
   private readonly queued = new Map<string, MessageRow>();
   private readonly spans = new Map<string, Map<string, Span>>();
   private readonly callIdByApproval = new Map<string, string>();
@@ -106,6 +119,11 @@ export class Transcript {
       case 'turn.queued':
       case 'turn.steered':
         return this.messageSent(messageRow(event));
+      case 'turn.held': {
+        const row = this.queued.get(event.turnId);
+        if (row) this.queued.set(row.turnId, { ...row, heldUntil: event.until });
+        return [];
+      }
       case 'turn.started':
         return this.turnStarted(event);
       case 'turn.cancel_requested':
@@ -176,9 +194,14 @@ export class Transcript {
   }
 
   private messageSent(row: MessageRow): Update[] {
-    if (row.isSteer) this.rows.add(row);
+    if (row.isSteer) this.addMessage(row);
     else this.queued.set(row.turnId, row);
     return [{ kind: 'message-sent', row }];
+  }
+
+  private addMessage(row: MessageRow): void {
+    this.rows.add(row);
+    this.unseenMedia.add(row);
   }
 
   /** A message's row goes where its turn starts, and not where it was sent. */
@@ -186,7 +209,7 @@ export class Transcript {
     const row = this.queued.get(turnId);
     if (!row) return [];
     this.queued.delete(turnId);
-    if (isShown) this.rows.add(row);
+    if (isShown) this.addMessage(row);
     return [{ kind: 'message-dequeued', row }];
   }
 
@@ -210,7 +233,9 @@ export class Transcript {
     const { turn } = this;
     const { turnId, at } = end;
     // A turn that was cancelled in the queue gets no rows in the middle of the turn that is running.
-    const isShown = !turn || turn.id === turnId;
+    // Nor does a held one that was taken out. One whose time ran out does, so that its words are not lost.
+    const isTakenOut = !end.error && at < (this.queued.get(turnId)?.heldUntil ?? at);
+    const isShown = turn ? turn.id === turnId : !isTakenOut;
     const dequeued = this.dequeue(turnId, { isShown });
     if (isShown) {
       const ran = turn && { model: turn.model, spend: turn.spend, ms: Date.parse(at) - Date.parse(turn.startedAt) };
@@ -223,11 +248,15 @@ export class Transcript {
     return [...dequeued, { kind: 'turn-finished', end }];
   }
 
-  private modelStarted({ turnId, callId, model, summary, context }: Logged<'model.started'>): Update[] {
+  private modelStarted(event: Logged<'model.started'>): Update[] {
+    const { turnId, callId, model, summary, context, outside } = event;
     if (summary) {
       this.changeTurn({ isSummarising: true, model: this.turn?.model || model });
       return [];
     }
+    // An outside agent is given paths, and opens what it can.
+    for (const [key, unseen] of outside ? [] : this.unseenMedia.leftOutOf(event))
+      this.rows.change('message', key, () => ({ unseen }));
     this.window = context ?? this.window;
     this.changeTurn({ model, isSummarising: false });
     this.rows.add({ kind: 'answer', key: callId, turnId, text: '', reasoning: '' });
@@ -236,6 +265,7 @@ export class Transcript {
 
   private modelFinished(event: Logged<'model.finished'>): Update[] {
     const { turnId, callId, text, reasoning, finish, error, retryAt, toolCalls } = event;
+    if (answerStatus(event) === 'answered') this.unseenMedia.answered();
     const charge = chargeOf(event);
     if (charge && this.turn) this.changeTurn({ spend: withCharge(this.turn.spend, charge) });
     const end = { finish, error, retryAt, isLast: !toolCalls.length };

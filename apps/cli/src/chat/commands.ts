@@ -89,7 +89,11 @@ async function pickModel({ chat, pick }: Controls): Promise<string | undefined> 
 async function change({ chat, note }: Controls, settings: { mode?: Mode; model?: string }): Promise<void> {
   await chat.change(settings);
   const what = settings.mode ? `mode is ${settings.mode}` : `model is ${cleanLine(settings.model ?? '')}`;
-  note([dim(`The ${what}${chat.conversation?.snapshot?.turn ? ' from the next turn on' : ''}.`)]);
+  note([
+    dim(
+      `The ${what}${chat.conversation?.snapshot?.turn ? ` from the next ${settings.mode ? 'call' : 'turn'} on` : ''}.`,
+    ),
+  ]);
 }
 
 async function model(controls: Controls, typed: string): Promise<void> {
@@ -152,6 +156,22 @@ async function goOn({ chat }: Controls): Promise<void> {
   await withRetries(() => chat.client.call(routes.continueTurn, input));
 }
 
+async function retry({ chat }: Controls): Promise<void> {
+  const footer = footersOf(chat).findLast(({ end, ran }) => ran || end.error);
+  if (!footer?.end.error) throw new UserError('The last turn did not fail.');
+  const input = { params: { id: footer.turnId }, idempotencyKey: randomUUID() };
+  await withRetries(() => chat.client.call(routes.retryTurn, input));
+}
+
+async function sideQuestion({ chat, note }: Controls, text: string): Promise<void> {
+  if (!text) throw new UserError('Write the question after /btw.');
+  const answer = await chat.client.call(routes.askSideQuestion, {
+    params: conversationOf(chat).session,
+    body: { text },
+  });
+  note([dim(`On the side: ${cleanLine(text)}`), ...clean(answer.text).split('\n')]);
+}
+
 async function resume({ chat, pick, changeSession }: Controls): Promise<void> {
   const session = await pick(SESSION_PICKER_TITLE, sessionItems(await sessionsIn(chat.client, chat.workspace)));
   if (session) await changeSession(() => chat.enter({ session }));
@@ -167,6 +187,8 @@ const COMMANDS: Command[] = [
   { name: 'redo', description: 'Undo an undo', run: (controls) => restore(controls, 'redo') },
   { name: 'pull-request', argumentHint: '[title]', description: 'Open or update the pull request', run: pullRequest },
   { name: 'continue', description: 'Go on with a turn that was stopped at a limit', run: goOn },
+  { name: 'retry', description: 'Try a failed turn again', run: retry },
+  { name: 'btw', argumentHint: 'question', description: 'Ask on the side, outside the history', run: sideQuestion },
   {
     name: 'new',
     description: 'Begin a new session',

@@ -53,14 +53,17 @@ export class Conversation {
   }
 
   async send(text: string, whenBusy: WhenBusy, idempotencyKey: string, signal: AbortSignal): Promise<void> {
-    const input = { params: { id: this.session.id }, body: { text, whenBusy }, idempotencyKey, signal };
+    const body = { text, whenBusy, afterFailure: 'wait' } as const;
+    const input = { params: { id: this.session.id }, body, idempotencyKey, signal };
     this.ownTurns.add((await this.client.call(routes.createTurn, input)).id);
   }
 
   /** Stops the turn, and first those that were queued from here, which would else begin. Their texts are given back. */
   async stop(giveBack: (text: string) => void): Promise<void> {
     const { turn, queued = [] } = this.snapshot ?? {};
-    const others = [...this.ownTurns].filter((id) => id !== turn?.id);
+    // A held turn may be from an earlier chat, and this is the only way to take it out.
+    const held = queued.flatMap(({ turnId, heldUntil }) => (heldUntil && !turn ? turnId : []));
+    const others = [...new Set([...held, ...this.ownTurns])].filter((id) => id !== turn?.id);
     for (const id of [...others.reverse(), ...(turn ? [turn.id] : [])]) {
       await this.client.call(routes.cancelTurn, { params: { id } });
       const text = queued.find(({ turnId }) => turnId === id)?.text;

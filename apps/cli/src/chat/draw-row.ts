@@ -37,6 +37,7 @@ function drawMessage(row: MessageRow, drawing: Drawing): string[] {
     isCut && '… and more (Ctrl-O)',
     senderOf(row, drawing),
     row.isSteer && 'steers the turn',
+    row.isRetry && 'tried again',
     ...(row.attachments ?? []).map(({ name }) => cleanLine(name)),
   ]);
   return [
@@ -62,6 +63,7 @@ function drawFooter({ end, ran }: FooterRow, { width }: Drawing): string[] {
     ran && elapsed(ran.ms),
     ran?.spend.input && `${shortCount(ran.spend.input)} in, ${shortCount(ran.spend.output)} out`,
     ran && describeCost(ran.spend),
+    error && '/retry',
     changes && '/diff',
     changes && '/undo',
   ]);

@@ -24,7 +24,9 @@ export function drawPlan({ checklist, turn }: Snapshot): string[] {
 export function drawQueue(snapshot: Snapshot | undefined, { waiting, isRetrying }: Outbox): string[] {
   const line = (state: string, text: string): string => dim(`  ${state}: ${cleanLine(text.slice(0, 500))}`);
   const lines = [
-    ...(snapshot?.queued ?? []).map(({ text }) => line('Queued', text)),
+    ...(snapshot?.queued ?? []).map(({ text, heldUntil }) =>
+      line(heldUntil && !snapshot?.turn ? 'Waits for /retry or Esc' : 'Queued', text),
+    ),
     ...waiting.map(({ text }) => line(isRetrying ? 'Not sent yet' : 'Sending', text)),
   ];
   return lines.length > QUEUED_LINES

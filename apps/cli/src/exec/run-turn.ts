@@ -53,6 +53,7 @@ export async function showTurn(
   process.exitCode = exitCodeOf(summary, stopping.hasTimedOut);
   if (process.exitCode === EXIT_CODES.timedOut) printer.note(`The turn was stopped at the --timeout of ${timeout} s.`);
   if (json) return console.log(JSON.stringify(summary));
+  if (summary.error) printer.note(`To try again: muster retry ${turn.id}`);
   printer.note(
     styled(
       'dim',

@@ -11,7 +11,7 @@ import {
 } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { toastProblem } from '../ui/toast.tsx';
-import { client, refresh, SERVER_DATA } from './cache.ts';
+import { cache, client, refresh, SERVER_DATA } from './cache.ts';
 import { newKey } from './create-once.ts';
 
 type ItemOf<R extends Route> = ResponseOf<R> extends Page<infer Item> ? Item : never;
@@ -35,6 +35,10 @@ function pageOf<R extends Route>(
 
 export const useApi = <R extends Route>(route: R, input: Input<R>, options?: Options): UseQueryResult<ResponseOf<R>> =>
   useQuery({ queryKey: [SERVER_DATA, route.path, 'one', input], queryFn: () => client.call(route, input), ...options });
+
+/** Fetches ahead what `useApi` will be asked for. It does not fail. */
+export const prefetch = <R extends Route>(route: R, input: Input<R>): Promise<void> =>
+  cache.prefetchQuery({ queryKey: [SERVER_DATA, route.path, 'one', input], queryFn: () => client.call(route, input) });
 
 /** The whole of a list. */
 export const useAll = <R extends Route>(route: R, input: Input<R>, options?: Options): UseQueryResult<ItemOf<R>[]> =>

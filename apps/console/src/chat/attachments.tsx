@@ -1,5 +1,5 @@
 import { type Attachment, routes } from '@muster/api';
-import { File as FileIcon, FileX, FolderInput, Trash2 } from 'lucide-react';
+import { EyeOff, File as FileIcon, FileX, FolderInput, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { client, hasCode } from '../api/cache.ts';
 import { useAction, useAll } from '../api/hooks.ts';
@@ -28,7 +28,13 @@ async function keep(id: string, attachment: Attachment, overwrite = false): Prom
 }
 
 /** The files of a message that has been sent. */
-export function Attachments({ attachments }: { attachments: readonly Attachment[] }): ReactNode {
+export function Attachments({
+  attachments,
+  unseen,
+}: {
+  attachments: readonly Attachment[];
+  unseen: readonly string[] | undefined;
+}): ReactNode {
   const { id, canWrite } = useChat();
   const stored = useAll(routes.listAttachments, { params: { id } }, { staleTime: 0 });
   // A list from before this message was shown may be older than its files.
@@ -74,6 +80,11 @@ export function Attachments({ attachments }: { attachments: readonly Attachment[
                 <small className={one.problem ? 'warn' : 'muted'}>
                   {one.problem ? t('The model has only its path: {why}', { why: one.problem }) : size(one.size)}
                 </small>
+                {unseen?.includes(one.path) && (
+                  <small className="warn">
+                    <EyeOff /> {t('The model was not shown it, and has only its path.')}
+                  </small>
+                )}
                 {one.encodingGuessed && <small className="warn">{guessNote(one.encoding)}</small>}
               </span>
               {canWrite && (

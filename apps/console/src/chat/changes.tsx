@@ -14,6 +14,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { toast } from '../ui/toast.tsx';
 import { t, tn } from '../words/t.ts';
 import { useChat } from './chat-context.ts';
+import { useQuote } from './quoting.ts';
 
 const LISTED = 6;
 
@@ -92,6 +93,7 @@ function Review({
   onClose(): void;
 }): ReactNode {
   const diffs = usePages(routes.listChanges, { params: { id: turnId }, query: { limit: 20 } });
+  const quote = useQuote();
   const [isSplit, setSplit] = useState(() => matchMedia('(width > 48rem)').matches);
   const [scrollTo] = useState(
     () => (element: HTMLElement | null) => void (element && requestAnimationFrame(() => element.scrollIntoView())),
@@ -107,6 +109,7 @@ function Review({
         </Button>
       }
     >
+      {quote && <p className="muted small">{t('Click a line’s number to comment on it for the agent.')}</p>}
       <Loaded query={diffs}>
         {(files) =>
           files.map((file) => (
@@ -127,6 +130,15 @@ function Review({
                   diff={file.diff}
                   language={languageOf(file.path)}
                   isSplit={isSplit && file.status === 'modified'}
+                  onComment={
+                    quote &&
+                    (({ text, newNumber, oldNumber }, comment) =>
+                      quote({
+                        place: `${file.path}:${newNumber ?? `${oldNumber} (${t('removed')})`}`,
+                        text,
+                        comment,
+                      }))
+                  }
                 />
               )}
             </section>

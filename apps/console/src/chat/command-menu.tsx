@@ -9,9 +9,10 @@ const TYPED = /^\/([^\s/]*)(\s|$)/;
 
 type Command = Pick<SlashCommand, 'name' | 'description' | 'argumentHint' | 'problem'>;
 
-/** In the person's language. The console answers `/fast` by itself. */
+/** In the person's language. The console answers `/fast` and `/btw` by itself. */
 const ownCommands = (): Command[] => [
   { name: 'fast', argumentHint: 'on | off | status', description: '' },
+  { name: 'btw', argumentHint: t('a side question, which stays out of the history'), description: '' },
   { name: 'compact', argumentHint: `[${t('what the summary should dwell on')}]`, description: '' },
   { name: 'plan', argumentHint: t('goal'), description: '' },
   { name: 'pipeline', argumentHint: `implementer,reviewer ${t('goal')}`, description: '' },

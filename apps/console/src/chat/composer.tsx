@@ -1,40 +1,57 @@
-import { LIMITS, type Session, type WhenBusy, type Workspace } from '@muster/api';
+import { LIMITS, type NewTurn, type Session, type Workspace } from '@muster/api';
 import { useMutation } from '@tanstack/react-query';
-import { ArrowUp, Square } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
-import { z } from 'zod';
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { handleSignOut } from '../api/cache.ts';
-import { usePersistedStore } from '../persisted.ts';
 import { useStore } from '../store.ts';
-import { Button, IconButton } from '../ui/button.tsx';
-import { isComposing, MOD } from '../ui/keys.ts';
+import { isComposing } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
 import { toast } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
 import { type FlowChoice, FlowMenu } from './agents/flow-menu.tsx';
-import { AttachButton, DraftFileList, pasteFiles, useDrop } from './attach-files.tsx';
+import { AttachButton, DraftFileList, pasteFiles, pasteLongText, useDrop } from './attach-files.tsx';
 import { useCommandMenu } from './command-menu.tsx';
-import { DraftFiles, type Upload } from './draft-files.ts';
-import { type EffectiveTuning, nextMode, type Tuning, TuningBar, useEffectiveTuning } from './tuning.tsx';
+import { ComposerActions, type Way } from './composer-actions.tsx';
+import type { Draft, Sending } from './draft.ts';
+import { SIDE_QUESTION, useSideQuestion } from './side-question.tsx';
+import { type EffectiveTuning, type Tuning, TuningBar, useEffectiveTuning } from './tuning.tsx';
 import { SmallWindow } from './window.tsx';
 
-const Draft = z.string().catch('');
 const FAST = /^\s*\/fast(?:\s+(.*?))?\s*$/is;
 /** There, Enter is the only way to a new line, and a focus brings up a keyboard that covers half the page. */
 const isTouch = matchMedia('(pointer: coarse)').matches;
 
-export type OutgoingMessage = FlowChoice & { text: string; whenBusy: WhenBusy };
+export type OutgoingMessage = FlowChoice & Pick<NewTurn, 'text' | 'whenBusy' | 'afterFailure'>;
 
 interface ComposerProps {
-  draftName: string;
+  draft: Draft;
   /** Undefined before the first message. */
   session?: Pick<Session, 'id' | 'parentId'>;
   workspace: Workspace | undefined;
   tuning: Tuning;
   onTune: ((changes: Partial<Tuning>) => void) | undefined;
-  onSend(message: OutgoingMessage, upload: Upload): Promise<void>;
+  onSend(message: OutgoingMessage, sending: Sending): Promise<void>;
+  /** Once the draft has let go of what was sent. */
+  onSent(): void;
+  /** Given while the agent waits for the answer to a question. */
+  onAnswer?: ((sending: Sending) => Promise<void>) | undefined;
   /** Given while a turn runs. */
   onStop?: (() => void) | undefined;
+}
+
+/** The caret goes after what is there. */
+export function focusComposer(): void {
+  const box = document.querySelector<HTMLTextAreaElement>('[data-composer]');
+  if (isTouch || !box) return;
+  box.focus();
+  box.setSelectionRange(box.value.length, box.value.length);
 }
 
 /** Does what `/fast` says, and returns what to tell the person. */
@@ -55,59 +72,64 @@ function fastCommand(
     : t('Fast mode is on, but {model} has none.', { model: name });
 }
 
-/** The draft is kept in the browser until the server has taken it. */
-export function Composer({ draftName, session, workspace, tuning, onTune, onSend, onStop }: ComposerProps): ReactNode {
-  const draft = usePersistedStore(`draft ${draftName}`, Draft);
-  const text = useStore(draft);
+export function Composer(props: ComposerProps): ReactNode {
+  const { draft, session, workspace, tuning, onTune, onSend, onSent, onAnswer, onStop } = props;
+  const text = useStore(draft.text);
+  const flow = useStore(draft.flow);
+  const files = useStore(draft.files.list);
   const effective = useEffectiveTuning(workspace, tuning);
   const box = useRef<HTMLTextAreaElement>(null);
   const [told, setTold] = useState('');
-  const [flow, setFlow] = useState<FlowChoice>({});
   const offersFlows = workspace && !tuning.agent && !session?.parentId;
-  const draftFiles = DraftFiles.of(draftName);
-  const files = useStore(draftFiles);
   const isDropping = useDrop(attach);
-  const commands = useCommandMenu(text, { workspaceId: workspace?.id, sessionId: session?.id }, (completed) =>
-    draft.set(completed),
-  );
+  const side = useSideQuestion(session?.id, draft);
+  const commands = useCommandMenu(text, { workspaceId: workspace?.id, sessionId: session?.id }, draft.text.set);
 
-  const { mutate, reset, isPending, error, variables } = useMutation({
-    async mutationFn([sent, whenBusy]: [string, WhenBusy]) {
-      const fast = sent.length < 100 && FAST.exec(sent);
-      if (sent.length > LIMITS.turnTextChars)
-        throw new Error(t('A message can have {n} characters. Put the rest in a file.', { n: LIMITS.turnTextChars }));
+  async function deliver(way: Way): Promise<void> {
+    const sent = draft.text.get();
+    if (sent.length > LIMITS.turnTextChars)
+      throw new Error(t('A message can have {n} characters. Put the rest in a file.', { n: LIMITS.turnTextChars }));
+    const fast = sent.length < 100 && FAST.exec(sent);
+    if (fast || SIDE_QUESTION.test(sent)) {
       if (fast) setTold(fastCommand(fast[1]?.toLowerCase() || 'status', effective, onTune));
-      else
-        await draftFiles
-          .sendWith((upload) => onSend({ text: sent, whenBusy, ...(offersFlows && flow) }, upload))
-          .then(() => setFlow({}));
-      // What was typed meanwhile stays.
-      if (draft.get().startsWith(sent)) draft.set(draft.get().slice(sent.length));
-    },
-    onError: handleSignOut,
-  });
+      else side.ask(sent);
+      return draft.dropText(sent);
+    }
+    const whenBusy = way === 'steer' ? 'steer' : 'queue';
+    await draft.sendWith((sending) =>
+      way === 'answer' && onAnswer
+        ? onAnswer(sending)
+        : onSend({ text: sending.text, whenBusy, afterFailure: 'wait', ...(offersFlows && sending.flow) }, sending),
+    );
+    onSent();
+  }
+  const { mutate, reset, isPending, error, variables } = useMutation({ mutationFn: deliver, onError: handleSignOut });
   const isEmpty = !text.trim() && !files.length;
   function attach(added: File[]): void {
-    const problem = draftFiles.add(added);
+    const problem = draft.files.add(added);
     if (problem) toast(problem, true);
     if (!isTouch) box.current?.focus();
   }
-  function send(whenBusy: WhenBusy): void {
-    if (!isEmpty && !isPending) mutate([text, whenBusy]);
+  function send(way: Way): void {
+    if (!isEmpty && !isPending) mutate(way);
     if (!isTouch) box.current?.focus();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event.nativeEvent) || commands.onKeyDown(event)) return;
+    if (isComposing(event.nativeEvent) || commands.onKeyDown(event) || event.key !== 'Enter') return;
     const hasMod = event.metaKey || event.ctrlKey;
-    if (event.key === 'Tab' && event.shiftKey && onTune) onTune({ mode: nextMode(tuning.mode) });
-    else if (event.key !== 'Enter') return;
-    else if (!isEmpty && (event.shiftKey || (isTouch && !hasMod))) return;
-    else send(hasMod ? 'steer' : 'queue');
+    if (!isEmpty && (event.shiftKey || (isTouch && !hasMod))) return;
+    send(onAnswer ? 'answer' : hasMod ? 'steer' : 'queue');
     event.preventDefault();
   }
 
-  useEffect(() => void (isTouch || box.current?.focus()), []);
+  function onPaste(event: ClipboardEvent): void {
+    pasteFiles(event, attach);
+    // A command takes its text as arguments.
+    if (draft.files.hasRoom && !text.startsWith('/')) pasteLongText(event, files, attach);
+  }
+
+  useEffect(focusComposer, []);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the height follows the text.
   useLayoutEffect(() => {
     if (!box.current || CSS.supports('field-sizing', 'content')) return;
@@ -119,19 +141,22 @@ export function Composer({ draftName, session, workspace, tuning, onTune, onSend
   const windows = [effective.model?.contextWindow, workspace?.contextTokens].map(
     (tokens) => tokens ?? Number.POSITIVE_INFINITY,
   );
+  const usualPlaceholder = onStop ? t('Queue a message, or steer this turn') : t('Ask, or say what you want done');
   return (
     <>
       {!tuning.agent && <SmallWindow tokens={Math.min(...windows)} />}
-      <Problem error={error} onRetry={files.length ? () => send(variables?.[1] ?? 'queue') : undefined} />
+      {side.card}
+      <Problem error={error} onRetry={files.length ? () => send(variables ?? 'queue') : undefined} />
       <div className={isDropping ? 'composer dropping' : 'composer'}>
         <DraftFileList
           files={files}
-          onEncoding={(file, encoding) => draftFiles.setEncoding(file, encoding)}
+          model={tuning.agent ? undefined : effective.model}
+          onEncoding={(file, encoding) => draft.files.setEncoding(file, encoding)}
           onRemove={
             isPending
               ? undefined
               : (file) => {
-                  draftFiles.remove(file);
+                  draft.files.remove(file);
                   reset();
                 }
           }
@@ -142,14 +167,14 @@ export function Composer({ draftName, session, workspace, tuning, onTune, onSend
           ref={box}
           rows={1}
           dir="auto"
-          data-composer
+          data-composer={isEmpty ? 'empty' : 'filled'}
           aria-label={t('Message')}
-          placeholder={onStop ? t('Queue a message, or steer this turn') : t('Ask, or say what you want done')}
+          placeholder={onAnswer ? t('Answer the agent’s question') : usualPlaceholder}
           value={text}
           onKeyDown={onKeyDown}
-          onPaste={(event) => pasteFiles(event, attach)}
+          onPaste={onPaste}
           onChange={({ target }) => {
-            draft.set(target.value);
+            draft.write(target.value);
             setTold('');
             if (error) reset();
           }}
@@ -160,35 +185,17 @@ export function Composer({ draftName, session, workspace, tuning, onTune, onSend
         <div className="composer-bar">
           <AttachButton onFiles={attach} />
           <TuningBar tuning={tuning} effective={effective} onTune={onTune} />
-          {offersFlows && <FlowMenu flow={flow} workspace={workspace} sessionId={session?.id} onChange={setFlow} />}
+          {offersFlows && (
+            <FlowMenu flow={flow} workspace={workspace} sessionId={session?.id} onChange={draft.flow.set} />
+          )}
           <span className="grow" />
-          {onStop && !isEmpty && (
-            <Button title={`${t('The model sees it at its next step')} (${MOD} Enter)`} onClick={() => send('steer')}>
-              {t('Steer')}
-            </Button>
-          )}
-          {onStop && !isEmpty && (
-            <Button
-              look="primary"
-              title={`${t('It is sent when this turn has ended')} (Enter)`}
-              busy={isPending}
-              onClick={() => send('queue')}
-            >
-              {t('Queue')}
-            </Button>
-          )}
-          {onStop ? (
-            <IconButton look="plain" icon={Square} label={t('Stop the turn')} onClick={onStop} />
-          ) : (
-            <IconButton
-              look="primary"
-              icon={ArrowUp}
-              label={t('Send')}
-              disabled={isEmpty}
-              busy={isPending}
-              onClick={() => send('queue')}
-            />
-          )}
+          <ComposerActions
+            isEmpty={isEmpty}
+            isSending={isPending}
+            isAsked={Boolean(onAnswer)}
+            onStop={onStop}
+            onSend={send}
+          />
         </div>
       </div>
     </>

@@ -9,6 +9,7 @@ import { compact, dollars, duration } from '../words/format.ts';
 import { t, tn } from '../words/t.ts';
 import { Changes } from './changes.tsx';
 import { useChat } from './chat-context.ts';
+import { FailureLink } from './failure-link.tsx';
 import { useFork } from './session-menu.tsx';
 import { TimelineButton } from './timeline.tsx';
 import { savingsOf } from './window.tsx';
@@ -40,7 +41,11 @@ export function Footer({ row }: { row: FooterRow }): ReactNode {
   const fork = useFork(id);
   return (
     <footer className="turn-footer">
-      <Problem error={end.error?.detail} />
+      {end.error && (
+        <Problem error={end.error.detail}>
+          <FailureLink error={end.error} model={ran?.model} />
+        </Problem>
+      )}
       {end.changes && <Changes row={row} changes={end.changes} />}
       <div className="facts">
         {why && <span className="warn">{why}</span>}

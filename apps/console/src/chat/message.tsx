@@ -8,6 +8,7 @@ import {
   Info,
   ListChecks,
   Redo2,
+  RotateCw,
   Undo2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -26,13 +27,36 @@ const SHOWN = { chars: 1500, lines: 16 };
 
 /** As it was typed: a person's asterisks are no markdown. */
 export function Message({
-  row: { key, userId, text, expanded, at, intent, isSteer, run, round, from, role, attachments, history },
+  row: {
+    key,
+    userId,
+    text,
+    expanded,
+    at,
+    intent,
+    isSteer,
+    run,
+    round,
+    from,
+    role,
+    attachments,
+    history,
+    isRetry,
+    unseen,
+  },
 }: {
   row: MessageRow;
 }): ReactNode {
   const nameOf = useUserName();
   const start = text.slice(0, SHOWN.chars).split('\n', SHOWN.lines).join('\n');
   const [isWhole, toggle] = useFold(key, start === text);
+  if (isRetry)
+    return (
+      <p className="remark">
+        <RotateCw />
+        {t('{name} tried the turn again', { name: nameOf(userId) })}
+      </p>
+    );
   return (
     <article className="message">
       <header className="cluster small">
@@ -108,7 +132,7 @@ export function Message({
           </p>
         </details>
       )}
-      {attachments && <Attachments attachments={attachments} />}
+      {attachments && <Attachments attachments={attachments} unseen={unseen} />}
     </article>
   );
 }

@@ -1,10 +1,10 @@
 import { Effort, Fast, Mode, routes, type WorkspaceSummary } from '@muster/api';
 import { Bot, ChevronDown, Eye, FolderGit2, Lock, Plug, Plus, Users } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Link, Redirect, useLocation } from 'wouter';
 import { z } from 'zod';
-import { client, refresh } from '../api/cache.ts';
-import { useIdempotencyKey } from '../api/hooks.ts';
+import { client, hasStatus, refresh } from '../api/cache.ts';
+import { prefetch } from '../api/hooks.ts';
 import { useAgents, useModels, useProviders, useWorkspaces } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { usePersisted } from '../persisted.ts';
@@ -16,7 +16,7 @@ import { Menu } from '../ui/menu.tsx';
 import { modeMeaning } from '../words/names.ts';
 import { t } from '../words/t.ts';
 import { Composer, type OutgoingMessage } from './composer.tsx';
-import type { Upload } from './draft-files.ts';
+import { Draft, type Sending, useDraft } from './draft.ts';
 import type { Tuning } from './tuning.tsx';
 
 export const LastWorkspace = z.string().catch('');
@@ -28,16 +28,33 @@ const Chosen = z
 
 const AgentModel = z.string().nullable().catch(null);
 
+/** These belong to the draft, and the next session begins without them. */
+const NO_CHOICES = { isShared: false, role: null, agent: null };
+const DraftChoices = z
+  .object({ isShared: z.boolean(), role: z.string().nullable(), agent: z.string().nullable() })
+  .catch(NO_CHOICES);
+
+/** Whether the session is gone now. It stays if its message did arrive, or if the server cannot be asked. */
+async function deleteIfEmpty(id: string): Promise<boolean> {
+  try {
+    const { lastSeq } = await client.call(routes.getSession, { params: { id } });
+    if (!lastSeq) await client.call(routes.deleteSession, { params: { id } });
+    return !lastSeq;
+  } catch (error) {
+    return hasStatus(error, 404);
+  }
+}
+
 function Starter({ workspace, children }: { workspace: WorkspaceSummary; children: ReactNode }): ReactNode {
   const [, navigate] = useLocation();
   const [chosen, setChosen] = usePersisted(`tuning ${workspace.id}`, Chosen);
-  const [isShared, setShared] = useState(false);
-  const [role, setRole] = useState<string | null>(null);
-  const [agent, setAgent] = useState<string | null>(null);
+  const me = useMe();
+  const draft = useDraft('new');
+  const [choices, setChoices] = usePersisted('draft choices new', DraftChoices);
+  const { isShared, role, agent } = choices;
   const [agentModel, setAgentModel] = usePersisted(`model of agent ${agent}`, AgentModel);
   const agents = useAgents().data ?? [];
-  const sessionKey = useIdempotencyKey();
-  const turnKey = useIdempotencyKey();
+  const startedId = useRef('');
   const isOffered = useModels(workspace.allowedModels).some(({ fullName }) => fullName === chosen.model);
   const tuning = {
     effort: null,
@@ -50,20 +67,34 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
   };
 
   function tune({ role: picked, ...changes }: Partial<Tuning>): void {
-    if (picked !== undefined) setRole(picked);
+    if (picked !== undefined) setChoices({ ...choices, role: picked });
     else if (agent && changes.model !== undefined) setAgentModel(changes.model);
     else setChosen({ ...chosen, ...changes });
   }
 
-  async function start(sending: OutgoingMessage, upload: Upload): Promise<void> {
+  async function start(message: OutgoingMessage, { upload, idempotencyKey }: Sending): Promise<void> {
     const visibility = isShared ? ('workspace' as const) : ('private' as const);
     const own = { ...tuning, model: tuning.model ?? undefined, role: role ?? undefined, agent: undefined, visibility };
     const body = { ...(agent ? { agent, model: own.model, mode: tuning.mode } : own), workspaceId: workspace.id };
-    const { id } = await client.call(routes.createSession, { body, idempotencyKey: sessionKey.keyFor(body) });
-    const message = { ...sending, attachments: await upload(id) };
-    await client.call(routes.createTurn, { params: { id }, body: message, idempotencyKey: turnKey.keyFor(message) });
-    void refresh(routes.listSessions);
-    navigate(`/sessions/${id}`);
+    const { id } = await client.call(routes.createSession, { body, idempotencyKey });
+    try {
+      const attachments = await upload(id);
+      await client.call(routes.createTurn, { params: { id }, body: { ...message, attachments }, idempotencyKey });
+    } catch (error) {
+      if (await deleteIfEmpty(id)) draft.forgetTries();
+      throw error;
+    } finally {
+      void refresh(routes.listSessions);
+    }
+    // So the session's composer takes this one's place at once, and no key falls between them.
+    await prefetch(routes.getSession, { params: { id } });
+    startedId.current = id;
+  }
+
+  function enter(): void {
+    draft.moveTo(new Draft(me.id, startedId.current));
+    setChoices(NO_CHOICES);
+    navigate(`/sessions/${startedId.current}`);
   }
 
   return (
@@ -76,11 +107,11 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
           icon={isShared && !agent ? Users : Lock}
           disabled={agent !== null}
           title={t('Who can see the session')}
-          onClick={() => setShared(!isShared)}
+          onClick={() => setChoices({ ...choices, isShared: !isShared })}
         >
           {isShared && !agent ? t('Shared') : t('Private')}
         </Button>
-        {agents.length > 0 && (
+        {(agents.length > 0 || agent) && (
           <Menu
             align="start"
             trigger={
@@ -93,12 +124,12 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
               label: name ?? 'Muster',
               detail: name ? t('An outside agent, with its own model and sign-in') : undefined,
               isChosen: name === agent,
-              run: () => setAgent(name),
+              run: () => setChoices({ ...choices, agent: name }),
             }))}
           />
         )}
       </div>
-      <Composer draftName="new" workspace={workspace} tuning={tuning} onTune={tune} onSend={start} />
+      <Composer draft={draft} workspace={workspace} tuning={tuning} onTune={tune} onSend={start} onSent={enter} />
       <p className="muted small hint">{modeMeaning(tuning.mode)}</p>
     </div>
   );

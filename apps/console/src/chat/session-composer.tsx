@@ -4,22 +4,24 @@ import { Eye } from 'lucide-react';
 import pLimit from 'p-limit';
 import { type ReactNode, useRef, useState } from 'react';
 import { client, refresh } from '../api/cache.ts';
-import { useAction, useIdempotencyKey } from '../api/hooks.ts';
+import { useAction } from '../api/hooks.ts';
 import { useWorkspace } from '../api/lists.ts';
 import { toastProblem } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
+import { answer, openQuestionIn } from './answering.ts';
 import { OpenChecklist } from './checklist.tsx';
 import { Composer, type OutgoingMessage } from './composer.tsx';
-import { ContinueButton } from './continue-button.tsx';
-import type { Upload } from './draft-files.ts';
+import { type Sending, useDraft } from './draft.ts';
+import { GoOnButton } from './go-on.tsx';
+import { Queue } from './queue.tsx';
 import type { Tuning } from './tuning.tsx';
-import { Queue, TurnStatus } from './turn-status.tsx';
+import { TurnStatus } from './turn-status.tsx';
 
-/** A change shows at once, and is saved in order. `saved` is false if the last ones could not be. */
+/** A change shows at once, and is saved in order. `saved` fails if the last ones could not be. */
 function useSessionTuning(session: SessionSummary): {
   tuning: Tuning;
   change(changes: Partial<Tuning>): void;
-  saved(): Promise<boolean>;
+  saved(): Promise<void>;
 } {
   const [unsaved, setUnsaved] = useState<Partial<Tuning>>({});
   const [inOrder] = useState(() => pLimit(1));
@@ -36,7 +38,11 @@ function useSessionTuning(session: SessionSummary): {
         setUnsaved({});
       });
   }
-  const saved = async (): Promise<boolean> => (await Promise.all(saves.current)).every(Boolean);
+  // A turn must not run in a looser mode than the one that was on the screen.
+  async function saved(): Promise<void> {
+    if (!(await Promise.all(saves.current)).every(Boolean))
+      throw new Error(t('Not sent, because the mode or the model could not be changed.'));
+  }
   return { tuning: { ...session, ...unsaved }, change, saved };
 }
 
@@ -49,28 +55,25 @@ interface Props {
 
 /** All that is below the transcript. */
 export function SessionComposer({ session, snapshot, isConnected, onSent }: Props): ReactNode {
-  const { turn, queued = [] } = snapshot ?? {};
+  const turn = snapshot?.turn;
+  const question = snapshot && openQuestionIn(snapshot);
   const workspace = useWorkspace(session.workspaceId);
-  const idempotency = useIdempotencyKey();
+  const draft = useDraft(session.id);
   const { tuning, change, saved } = useSessionTuning(session);
   const { mutate: cancel } = useAction((id: string) => client.call(routes.cancelTurn, { params: { id } }));
 
-  async function send(message: OutgoingMessage, upload: Upload): Promise<void> {
+  async function send(message: OutgoingMessage, { upload, idempotencyKey }: Sending): Promise<void> {
     const attachments = await upload(session.id);
-    // A turn must not run in a looser mode than the one that was on the screen.
-    if (!(await saved())) throw new Error(t('Not sent, because the mode or the model could not be changed.'));
-    const body = { ...message, attachments };
-    await client.call(routes.createTurn, { params: session, body, idempotencyKey: idempotency.keyFor(body) });
-    idempotency.done();
-    onSent();
+    await saved();
+    await client.call(routes.createTurn, { params: session, body: { ...message, attachments }, idempotencyKey });
   }
 
   return (
     <>
       <OpenChecklist checklist={snapshot?.checklist ?? []} />
-      {snapshot && session.right !== 'read' && <ContinueButton snapshot={snapshot} onSent={onSent} />}
+      {snapshot && session.right !== 'read' && <GoOnButton snapshot={snapshot} ready={saved} onSent={onSent} />}
       <TurnStatus turn={turn} window={snapshot?.window} isConnected={isConnected} onCancel={cancel} />
-      <Queue messages={turn ? queued : queued.slice(1)} onCancel={cancel} />
+      {snapshot && <Queue snapshot={snapshot} onCancel={cancel} />}
       {session.right === 'read' ? (
         <p className="notice">
           <Eye />
@@ -78,12 +81,14 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
         </p>
       ) : (
         <Composer
-          draftName={session.id}
+          draft={draft}
           session={session}
           workspace={workspace}
           tuning={tuning}
           onTune={session.right === 'manage' ? change : undefined}
           onSend={send}
+          onSent={onSent}
+          onAnswer={question && ((sending) => answer(question, session.id, sending))}
           onStop={turn && (() => cancel(turn.id))}
         />
       )}

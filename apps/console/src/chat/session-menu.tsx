@@ -1,4 +1,4 @@
-import { type Routes, routes, type Session, type SessionSummary } from '@muster/api';
+import { MaxSteps, type Routes, routes, type Session, type SessionSummary } from '@muster/api';
 import type { Input } from '@muster/client';
 import type { UseMutationResult } from '@tanstack/react-query';
 import {
@@ -8,6 +8,7 @@ import {
   Download,
   FileDiff,
   FileJson,
+  Footprints,
   GitFork,
   Lock,
   Pencil,
@@ -63,6 +64,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
   // A child is shared and deleted with its parent, and an outside agent's session stays private.
   const mayShare = isOwn && manages && !parentId && !agent;
   const [isRenaming, setRenaming] = useState(false);
+  const [isLimiting, setLimiting] = useState(false);
   const { mutate: act } = useAction((work: () => Promise<unknown>) => work());
   const fork = useFork(id);
   const update = (body: Input<Routes['updateSession']>['body']): Promise<unknown> =>
@@ -97,6 +99,7 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
             run: () => act(() => client.call(routes.pinSession, { params, body: { pinned: !pinned } })),
           },
           manages && { label: t('Rename'), icon: Pencil, run: () => setRenaming(true) },
+          manages && !agent && { label: t('Most steps in a turn'), icon: Footprints, run: () => setLimiting(true) },
           mayShare &&
             visibility === 'private' && {
               label: t('Share with the workspace'),
@@ -134,6 +137,25 @@ export function SessionMenu({ session }: { session: SessionSummary }): ReactNode
           manages && !parentId && { label: t('Delete'), icon: Trash2, isDanger: true, run: () => act(remove) },
         ]}
       />
+      {isLimiting && (
+        <Dialog title={t('Most steps in a turn')} onClose={() => setLimiting(false)}>
+          <Form
+            action={t('Save')}
+            onSubmit={(entered) => update({ maxSteps: entered.number('maxSteps') }).then(() => setLimiting(false))}
+          >
+            <Field
+              label={t('Steps')}
+              hint={t('A step is one model call with its tool calls. It holds from the next turn.')}
+              name="maxSteps"
+              type="number"
+              min={MaxSteps.minValue ?? undefined}
+              max={MaxSteps.maxValue ?? undefined}
+              defaultValue={session.maxSteps}
+              required
+            />
+          </Form>
+        </Dialog>
+      )}
       {isRenaming && (
         <Dialog title={t('Rename')} onClose={() => setRenaming(false)}>
           <Form

@@ -7,6 +7,7 @@ import { hasStatus } from '../api/cache.ts';
 import { useApi } from '../api/hooks.ts';
 import { LIVE, useWorkspace } from '../api/lists.ts';
 import { FilesPanel } from '../files/files-panel.tsx';
+import { useDismissFailure } from '../inbox/failures.ts';
 import { PreviewButton, PreviewPanel } from '../previews/preview-panel.tsx';
 import { TopBar } from '../shell/page.tsx';
 import { ShellButton, ShellPanel } from '../terminal/entries.tsx';
@@ -32,6 +33,7 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
   const workspace = useWorkspace(workspaceId);
   const own = useConversation(session);
   const conversation = { ...own, data: useWithChildApprovals(id, own.data) };
+  useDismissFailure(id, own.isVisible && own.data !== undefined);
   const chat = useMemo(
     () => ({ id, workspaceId, scheduleId, canWrite, folds: new Map() }),
     [id, workspaceId, scheduleId, canWrite],

@@ -1,5 +1,5 @@
 import type { Snapshot } from '@muster/transcript';
-import { isAsking, isFlowCall, type Row } from '@muster/transcript';
+import { isAsking, isFlowCall, type Row, startingMessage } from '@muster/transcript';
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
@@ -63,11 +63,11 @@ const waitsForPerson = (row: Row): boolean =>
 /** Only the rows near the screen are drawn. `sent` grows when the person sends something, which brings the end back. */
 export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: number }): ReactNode {
   const { id: sessionId } = useChat();
-  const { turn, queued } = snapshot;
-  // With no turn in its way, a message is about to be taken up.
+  const { turn } = snapshot;
   const rows = useMemo(
-    () => [...snapshot.rows.filter((row) => !isBlank(row)), ...(turn ? [] : queued.slice(0, 1))],
-    [snapshot, turn, queued],
+    () =>
+      [...snapshot.rows.filter((row) => !isBlank(row)), startingMessage(snapshot)].filter((row) => row !== undefined),
+    [snapshot],
   );
   const reading = usePersistedStore('reading', Reading);
   const { linked, isMatch } = useLinkedRow(rows);

@@ -16,9 +16,6 @@ export type Tuning = Pick<Session, 'model' | 'effort' | 'fast' | 'mode' | 'role'
 
 const MODE_ICONS: Record<Mode, LucideIcon> = { read_only: Eye, ask: Hand, write: Pencil, auto: FastForward };
 
-export const nextMode = (mode: Mode): Mode =>
-  Mode.options[(Mode.options.indexOf(mode) + 1) % Mode.options.length] ?? mode;
-
 /** What a turn would run with, once everything that is inherited has been. */
 export interface EffectiveTuning {
   models: NamedModel[];
@@ -64,13 +61,7 @@ export function TuningBar({
     <Menu
       align="start"
       trigger={
-        <Button
-          look="quiet"
-          className={`mode-${mode}`}
-          icon={MODE_ICONS[mode]}
-          title={`${t('Mode')} (Shift Tab)`}
-          {...lock}
-        >
+        <Button look="quiet" className={`mode-${mode}`} icon={MODE_ICONS[mode]} title={t('Mode')} {...lock}>
           {modeName(mode)}
         </Button>
       }

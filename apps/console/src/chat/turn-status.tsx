@@ -1,8 +1,7 @@
-import type { MessageRow, OpenTurn, WindowUse } from '@muster/transcript';
-import { Clock, Hand, WifiOff, X } from 'lucide-react';
+import type { OpenTurn, WindowUse } from '@muster/transcript';
+import { Hand, WifiOff } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useUserName } from '../api/lists.ts';
-import { IconButton, Spinner } from '../ui/button.tsx';
+import { Spinner } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { duration } from '../words/format.ts';
@@ -77,29 +76,5 @@ export function TurnStatus({
       <span className="grow" />
       {window && <WindowMeter use={window} />}
     </div>
-  );
-}
-
-export function Queue({
-  messages,
-  onCancel,
-}: {
-  messages: readonly MessageRow[];
-  onCancel(turnId: string): void;
-}): ReactNode {
-  const { canWrite } = useChat();
-  const nameOf = useUserName();
-  if (!messages.length) return null;
-  return (
-    <ul className="queue" aria-label={t('Queued messages')}>
-      {messages.map(({ key, turnId, userId, from, text, attachments }) => (
-        <li key={key} className="cluster unbroken">
-          <Clock className="muted" />
-          <span className="grow clipped">{text.slice(0, 300) || attachments?.map(({ name }) => name).join(', ')}</span>
-          <span className="muted small aside">{from ? t('An agent') : nameOf(userId)}</span>
-          {canWrite && <IconButton icon={X} label={t('Take it out of the queue')} onClick={() => onCancel(turnId)} />}
-        </li>
-      ))}
-    </ul>
   );
 }

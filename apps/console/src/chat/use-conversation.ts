@@ -31,7 +31,7 @@ async function catchUp(transcript: Transcript, id: string, lastSeq: number, sign
 /** Refetches the lists elsewhere on the screen that an event makes stale. */
 function refreshLists({ type }: SessionEvent): void {
   if (/^(turn|approval|child)\./.test(type)) void refresh(routes.listSessions, routes.getSession, routes.listApprovals);
-  if (type === 'turn.finished') void refresh(routes.listUnknownCalls);
+  if (type === 'turn.finished') void refresh(routes.listUnknownCalls, routes.listNotifications);
   if (type === 'turn.finished' || type === 'child.finished' || type === 'changes.restored')
     void refresh(routes.listFolder, routes.getFile, routes.listChanges);
 }
@@ -52,6 +52,7 @@ interface Watched {
   data: Snapshot | undefined;
   error: Error | null;
   isConnected: boolean;
+  isVisible: boolean;
   refetch(): void;
 }
 
@@ -98,5 +99,5 @@ export function useConversation({ id, lastSeq }: { id: string; lastSeq: number }
     return () => leaving.abort();
   }, [isVisible, error]);
 
-  return { data, error, isConnected, refetch: () => setError(null) };
+  return { data, error, isConnected, isVisible, refetch: () => setError(null) };
 }

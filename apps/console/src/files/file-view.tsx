@@ -1,7 +1,7 @@
 import { routes } from '@muster/api';
 import { useQuery } from '@tanstack/react-query';
 import { File } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { client, hasCode, SERVER_DATA } from '../api/cache.ts';
 import { useChat } from '../chat/chat-context.ts';
 import { FOCUSABLE_SCROLLER, Highlighted, languageOf } from '../text/code.tsx';
@@ -11,6 +11,7 @@ import { Problem } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
 import { encodingOptions, guessNote } from './encodings.ts';
 import { imageTypeOf, Picture } from './picture.tsx';
+import { QuoteSelection } from './quote-selection.tsx';
 
 const SHOWN_IMAGE_BYTES = 10_000_000;
 
@@ -29,6 +30,7 @@ async function readUpTo({ body }: Response, maxBytes: number): Promise<ArrayBuff
 
 function Text({ raw, path }: { raw: string | null; path: string }): ReactNode {
   const text = useMemo(() => raw?.replace(/\r\n?/g, '\n').replace(/\n$/, ''), [raw]);
+  const code = useRef<HTMLElement>(null);
   if (!text)
     return (
       <Empty icon={File}>
@@ -44,10 +46,11 @@ function Text({ raw, path }: { raw: string | null; path: string }): ReactNode {
           .join('\n')}
       </pre>
       <pre>
-        <code>
+        <code ref={code}>
           <Highlighted text={text} language={languageOf(path)} />
         </code>
       </pre>
+      <QuoteSelection code={code} path={path} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { Input } from '@muster/client';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
-import { Button } from '../ui/button.tsx';
+import { Button, ignoreSecondClick } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
@@ -52,7 +52,7 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
 
   useKeys((event) => {
     const { key, target } = event;
-    const isSending = target instanceof HTMLTextAreaElement && target.matches('[data-composer]') && target.value.trim();
+    const isSending = target instanceof Element && target.matches('[data-composer=filled]');
     if (isSending) typedAt.current = event.timeStamp;
     if (key === 'Enter' && event.timeStamp - typedAt.current < READING_MS) return;
     // An Esc that has closed a menu is spent.
@@ -60,10 +60,9 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
     if (!canDecide || !isRead || event.repeat || event.ctrlKey || event.metaKey || event.altKey || isOverlaid()) return;
     if ((key !== 'Enter' && key !== 'Escape') || !(target instanceof HTMLElement)) return;
     const isWithin = card.current?.contains(target);
-    const isIdle =
-      target.matches('body, main, .transcript') ||
-      (target.matches('[data-composer]') && !(target as HTMLTextAreaElement).value.trim());
-    if (!isWithin && !(isInline && (isIdle || (key === 'Escape' && target.matches('[data-composer]'))))) return;
+    if (!isWithin && !(isInline && target.matches('body, main, .transcript, [data-composer=empty]'))) return;
+    // An answer that has been typed is not thrown away by one key.
+    if (key === 'Escape' && question && note.trim()) return;
     if (key === 'Enter' && target.matches('button, a')) return;
 
     // Nobody decides on what they cannot see.
@@ -85,6 +84,7 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
       className="approval"
       tabIndex={-1}
       aria-label={question ? t('Question') : title}
+      onClickCapture={ignoreSecondClick}
       data-keys={isRead && canDecide}
     >
       <div role={isInline ? 'alert' : undefined}>

@@ -3,8 +3,9 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client } from '../api/cache.ts';
-import { useAction } from '../api/hooks.ts';
+import { useAction, useApi } from '../api/hooks.ts';
 import { useNotifications, useSchedule } from '../api/lists.ts';
+import { titleOf } from '../chat/session-menu.tsx';
 import { OfferedRuns } from '../schedules/runs/offered.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { expiryWords } from '../words/expiry.ts';
@@ -61,12 +62,23 @@ function accessWords({ text, data }: Notification): string {
   return way ? ways[way] : text;
 }
 
+/** The notification itself holds nothing of the session. */
+function useFailureWords({ type, data }: Notification): [headline: string, detail?: string] | undefined {
+  const enabled = type === 'turn.failed';
+  const session = useApi(routes.getSession, { params: { id: data.sessionId ?? '' } }, { enabled }).data;
+  const error = useApi(routes.getTurn, { params: { id: data.turnId ?? '' } }, { enabled }).data?.error;
+  if (!enabled) return undefined;
+  return [session ? t('A turn failed in “{title}”', { title: titleOf(session) }) : t('A turn failed'), error?.detail];
+}
+
 function Notice({ notification }: { notification: Notification }): ReactNode {
   const { id, type, text, page, data, createdAt } = notification;
   const schedule = useSchedule(OF_SCHEDULES.includes(type) ? data.scheduleId : null);
+  const failure = useFailureWords(notification);
   const [headline, detail] = schedule
     ? wordsOf(notification, schedule)
-    : (expiryWords(notification) ??
+    : (failure ??
+      expiryWords(notification) ??
       followWords(notification) ?? [type === 'account.access' ? accessWords(notification) : text]);
   const dismiss = useAction(() => client.call(routes.dismissNotification, { params: { id } }));
   return (

@@ -7,16 +7,16 @@ import { t } from '../words/t.ts';
 /** On a narrow screen the sidebar is a drawer. */
 export const drawer = new Store(false);
 export const waitingCount = new Store(0);
+export const hasUnseenFailure = new Store(false);
 
 /** The tab shows how much waits for the person. */
 export function useTitle(title: string): void {
+  const count = useStore(waitingCount);
+  const parts = [useStore(hasUnseenFailure) && t('A turn failed'), title !== 'Muster' && title, 'Muster'];
+  const whole = `${count ? `(${count}) ` : ''}${parts.filter(Boolean).join(' · ')}`;
   useEffect(() => {
-    const show = (): void => {
-      document.title = `${waitingCount.get() ? `(${waitingCount.get()}) ` : ''}${title === 'Muster' ? '' : `${title} · `}Muster`;
-    };
-    show();
-    return waitingCount.subscribe(show);
-  }, [title]);
+    document.title = whole;
+  }, [whole]);
 }
 
 export function TopBar({

@@ -35,7 +35,10 @@ function Row({ session }: { session: SessionSummary }): ReactNode {
             <Spinner />
           </span>
         )}
-        {session.status === 'idle' && <span className="muted small when">{ago(session.activeAt)}</span>}
+        {session.hasFailed && <span className="badge bad">{t('Failed')}</span>}
+        {session.status === 'idle' && !session.hasFailed && (
+          <span className="muted small when">{ago(session.activeAt)}</span>
+        )}
       </Link>
       <SessionMenu session={session} />
     </li>

@@ -13,7 +13,6 @@ export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
     [t('Show or hide the shell'), 'Ctrl `'],
     [t('Steer the turn that is running'), `${MOD} Enter`],
     [t('New line'), 'Shift Enter'],
-    [t('Next mode'), 'Shift Tab'],
     [t('Allow a call'), 'Enter'],
     [t('Always allow it'), 'Shift Enter'],
     [t('Skip it'), 'Esc'],

@@ -18,6 +18,8 @@ import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
 import { useInbox, useNotifications, useProposals, useUnknownCalls } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
+import { dropBytesOf } from '../chat/draft-bytes.ts';
+import { useFailures } from '../inbox/failures.ts';
 import { clearPersisted } from '../persisted.ts';
 import { confirm } from '../ui/confirm.tsx';
 import { MOD } from '../ui/keys.ts';
@@ -25,7 +27,7 @@ import { Menu } from '../ui/menu.tsx';
 import { Boundary } from '../ui/problem.tsx';
 import { roleName } from '../words/names.ts';
 import { t } from '../words/t.ts';
-import { waitingCount } from './page.tsx';
+import { hasUnseenFailure, waitingCount } from './page.tsx';
 import { SessionList } from './session-list.tsx';
 
 export type Overlay = 'palette' | 'shortcuts';
@@ -51,6 +53,12 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
     return () => waitingCount.set(0);
   }, [waiting]);
 
+  const hasFailure = useFailures().length > 0;
+  useEffect(() => {
+    hasUnseenFailure.set(hasFailure);
+    return () => hasUnseenFailure.set(false);
+  }, [hasFailure]);
+
   const hasNoWayBack = !me.hasPassword && !me.usesSso;
   const signOut = useAction(async () => {
     const question = {
@@ -61,6 +69,7 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
     if (hasNoWayBack && !(await confirm(question))) return;
     await client.call(routes.signOut, {});
     clearPersisted(me.id);
+    await dropBytesOf(me.id);
     location.assign('/');
   });
 

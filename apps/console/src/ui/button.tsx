@@ -1,5 +1,5 @@
 import { Check, Copy, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect, useState } from 'react';
+import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useState } from 'react';
 import { t } from '../words/t.ts';
 import { toast } from './toast.tsx';
 
@@ -40,6 +40,11 @@ export const IconButton = ({
 }: ButtonProps & { icon: LucideIcon; label: string }): ReactNode => (
   <Button look="quiet" className={`square ${className}`} aria-label={label} title={label} {...props} />
 );
+
+/** For `onClickCapture` where a click puts another button under the pointer, which a double click would press too. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest('button')) event.stopPropagation();
+}
 
 /** A page on plain http has no navigator.clipboard. */
 function copyOnPlainHttp(text: string): void {

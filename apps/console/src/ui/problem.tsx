@@ -4,12 +4,23 @@ import { explain } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 import { Button } from './button.tsx';
 
-export function Problem({ error, onRetry }: { error: unknown; onRetry?: (() => unknown) | undefined }): ReactNode {
+export function Problem({
+  error,
+  onRetry,
+  children,
+}: {
+  error: unknown;
+  onRetry?: (() => unknown) | undefined;
+  children?: ReactNode;
+}): ReactNode {
   if (!error) return null;
   return (
     <div className="notice bad" role="alert">
       <CircleAlert />
-      <p>{explain(error)}</p>
+      <p>
+        {explain(error)}
+        {children && <> {children}</>}
+      </p>
       {onRetry && <Button onClick={() => onRetry()}>{t('Try again')}</Button>}
     </div>
   );

@@ -24,7 +24,7 @@ export type AccessWay = z.infer<typeof AccessWay>;
 export const Notification = z
   .object({
     id: Id,
-    type: z.enum([...NotificationType.options, 'account.access', 'run.finished', 'test']),
+    type: z.enum([...NotificationType.options, 'account.access', 'run.finished', 'turn.failed', 'test']),
     text: z.string(),
     page: z.string().meta({ description: "The path of the console's page for it" }),
     data: z

@@ -58,6 +58,7 @@ export type Session = z.infer<typeof Session>;
 
 export const SessionSummary = Session.extend({
   status: z.enum(['idle', 'running', 'waiting']),
+  hasFailed: z.boolean().meta({ description: 'Its last turn failed, and none has run since' }),
   pinned: z.boolean().meta({ description: 'By the caller' }),
   right: Right.meta({ description: "The caller's" }),
   pullRequest: z
@@ -175,7 +176,7 @@ export const sessionRoutes = {
   updateSession: route({
     method: 'PATCH',
     path: '/v1/sessions/{id}',
-    summary: "Change a session's settings. Turns already accepted keep theirs.",
+    summary: "Change a session's settings. Turns already accepted keep theirs, except for the mode.",
     access: { kind: 'session', right: 'manage' },
     status: 200,
     body: z

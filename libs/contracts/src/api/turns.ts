@@ -12,7 +12,7 @@ import { Tokens } from '../provider-config.ts';
 import { PullRequest } from '../pull-requests.ts';
 import { RoleName } from '../roles.ts';
 import { EditorContext } from '../tool-values.ts';
-import { Id, OnAsk, Priority, Time, Tuning, WhenBusy } from '../values.ts';
+import { AfterFailure, Id, OnAsk, Priority, Time, Tuning, WhenBusy } from '../values.ts';
 import { PageQuery, pageOf, route } from './route.ts';
 
 export const TurnStatus = z.enum(['queued', 'running', 'waiting', ...EndStatus.options]);
@@ -63,6 +63,7 @@ const NewTurn = z
     tuning: Tuning.strict().optional().meta({ description: "For this turn, over the session's" }),
     maxOutputTokens: Tokens.optional().meta({ description: 'Of each reply in this turn' }),
     whenBusy: WhenBusy.default('queue'),
+    afterFailure: AfterFailure.optional(),
     priority: Priority.default('normal'),
     onAsk: OnAsk.optional(),
     editorContext: EditorContext.optional(),
@@ -131,6 +132,16 @@ export const turnRoutes = {
     method: 'POST',
     path: '/v1/turns/{id}/continue',
     summary: "Go on from the session's last turn, if that has a `stopReason`, in a new turn with the same limits",
+    access: { kind: 'turn', right: 'write' },
+    status: 202,
+    creates: true,
+    response: Turn,
+  }),
+  retryTurn: route({
+    method: 'POST',
+    path: '/v1/turns/{id}/retry',
+    summary:
+      "Take up the session's last turn, if that failed, in a new turn with the same message and limits. The history has the message once.",
     access: { kind: 'turn', right: 'write' },
     status: 202,
     creates: true,

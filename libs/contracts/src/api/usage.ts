@@ -7,7 +7,7 @@ import { CountedPageQuery } from './work.ts';
 export const CallOutcome = z.enum(['ok', 'error', 'cancelled', 'unknown']);
 export type CallOutcome = z.infer<typeof CallOutcome>;
 
-const CallKind = z.enum(['chat', 'test', 'schedule', 'summary', 'embedding', 'extraction', 'external']);
+const CallKind = z.enum(['chat', 'test', 'schedule', 'summary', 'embedding', 'extraction', 'side', 'external']);
 
 export const ModelCall = z
   .object({

@@ -4,10 +4,11 @@ import type { Feature } from '../feature.ts';
 import type { UserMessage } from '../messages.ts';
 import { note } from '../messages.ts';
 import { callResolved, changesRestored, continuedNote } from '../notes.ts';
+import { queueAfter } from '../queue.ts';
 import type { ActiveTurn, QueuedTurn, Reducer, SessionState, TurnState } from '../state.ts';
 import { addToHistory, changeTurn, EMPTY_SESSION, hasTurn } from '../state.ts';
 import { afterCallEvent } from './calls.ts';
-import { earlierMessagesIn, queuedTurn, steered, withNews } from './inputs.ts';
+import { earlierMessagesIn, queuedTurn, retried, steered, withMode, withNews } from './inputs.ts';
 import { afterNotice, afterStepFinished, afterStepStarted } from './model-calls.ts';
 
 /** The core's reducer, and then each feature's. */
@@ -55,6 +56,10 @@ function afterNews(state: SessionState, event: EventDraft): SessionState | undef
 function afterQueueEvent(state: SessionState, event: EventDraft, features: readonly Feature[]): SessionState {
   const others = state.queue.filter((turn) => turn.id !== event.turnId);
   const queued = state.queue.find((turn) => turn.id === event.turnId);
+  const change = (fieldsOf: (turn: QueuedTurn) => Partial<QueuedTurn>): SessionState => ({
+    ...state,
+    queue: state.queue.map((turn) => (turn === queued ? { ...turn, ...fieldsOf(turn) } : turn)),
+  });
   switch (event.type) {
     case 'turn.queued': {
       const turn = queuedTurn(
@@ -64,14 +69,15 @@ function afterQueueEvent(state: SessionState, event: EventDraft, features: reado
       return { ...state, queue: event.whenBusy === 'interrupt' ? [turn, ...others] : [...others, turn] };
     }
     case 'turn.steered':
-      return {
-        ...state,
-        queue: state.queue.map((turn) => (turn === queued ? { ...turn, ...steered(turn, event) } : turn)),
-      };
+      return change((turn) => steered(turn, event));
+    case 'turn.mode_changed':
+      return change((turn) => withMode(turn, event));
+    case 'turn.held':
+      return change(() => ({ held: { until: event.until } }));
     case 'turn.started':
       if (!queued) return state;
       return addToHistory(
-        { ...state, turn: begun(queued, state.news), queue: others, news: [] },
+        { ...state, turn: begun(retried(queued, state.history), state.news), queue: others, news: [] },
         earlierMessagesIn(queued.terms),
       );
     case 'turn.finished':
@@ -106,6 +112,8 @@ function afterTurnEvent(state: TurnState, event: EventDraft): SessionState {
   switch (event.type) {
     case 'turn.steered':
       return changeTurn(state, { ...steered(turn, event), unanswered: true });
+    case 'turn.mode_changed':
+      return changeTurn(state, withMode(turn, event));
     case 'turn.cancel_requested':
       return changeTurn(state, { cancelRequested: true });
     case 'context.added':
@@ -121,7 +129,7 @@ function afterTurnEvent(state: TurnState, event: EventDraft): SessionState {
     case 'model.finished':
       return afterStepFinished(state, event);
     case 'turn.finished':
-      return { ...addToHistory(state, turn.inputs), turn: null };
+      return { ...addToHistory(state, turn.inputs), turn: null, queue: queueAfter(state.queue, turn.terms, event) };
     default:
       return afterCallEvent(state, event) ?? state;
   }

@@ -1,6 +1,8 @@
 import type { DraftOf } from '@muster/contracts';
+import { stricterMode } from '@muster/contracts';
 import type { Message, UserMessage } from '../messages.ts';
-import { note } from '../messages.ts';
+import { isSentIn, note } from '../messages.ts';
+import { TRY_AGAIN } from '../notes.ts';
 import type { QueuedTurn, SessionState, TurnState, TurnTerms } from '../state.ts';
 import { addToHistory, changeTurn, hasTurn } from '../state.ts';
 
@@ -43,11 +45,29 @@ export function queuedTurn(terms: TurnTerms, introductions: readonly string[]): 
     terms,
     intent,
     editorContext,
-    inputs: [...introductions.flatMap((text) => messagesIn({ turnId, text })), ...messagesIn(terms)],
+    inputs: [
+      ...introductions.flatMap((text) => messagesIn({ turnId, text })),
+      ...messagesIn({ ...terms, turnId: terms.retries ?? turnId }),
+    ],
     // What a process printed is nobody's message, and neither is what a command expanded to.
     newMessages: terms.wakes ? [] : [terms.typed ?? terms.text],
   };
 }
+
+/** A retry adds nothing that the history has. An outside agent keeps a history of its own, so it is sent the message again. */
+export function retried(turn: QueuedTurn, history: readonly Message[]): QueuedTurn {
+  const { retries, agent } = turn.terms;
+  if (!retries || agent || !history.some((message) => isSentIn(retries, message))) return turn;
+  const steers = turn.inputs.filter((message) => !isSentIn(retries, message));
+  // Providers refuse a request that ends with the model's own words.
+  const opening = history.at(-1)?.role === 'assistant' ? [note(TRY_AGAIN)] : [];
+  return { ...turn, inputs: [...opening, ...steers], newMessages: turn.newMessages.slice(1) };
+}
+
+export const withMode = (
+  { terms }: QueuedTurn,
+  { mode, onlyIfStricter }: DraftOf<'turn.mode_changed'>,
+): Partial<QueuedTurn> => ({ terms: { ...terms, mode: onlyIfStricter ? stricterMode(terms.mode, mode) : mode } });
 
 export const steered = (turn: QueuedTurn, event: DraftOf<'turn.steered'>): Partial<QueuedTurn> => ({
   inputs: [...turn.inputs, ...messagesIn(event)],

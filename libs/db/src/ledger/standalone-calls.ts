@@ -36,7 +36,7 @@ export async function settleLostStandaloneCalls(db: Db, olderThanSeconds: number
   const { numAffectedRows } = await sql`
     update model_calls set outcome = 'unknown', estimated = true, cost_usd = hold_usd
     where not rolled_up and outcome is null
-      and (session_id is null or kind in ('embedding', 'extraction')
+      and (session_id is null or kind in ('embedding', 'extraction', 'side')
         or kind = 'external' and not exists (select from turns where id = turn_id and end_seq is null))
       and started_at < now() - make_interval(secs => ${olderThanSeconds})`.execute(db);
   return Number(numAffectedRows);

@@ -12,6 +12,7 @@ import {
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import { asJsonRow, prepared, type Value } from '../prepared.ts';
+import { TURN_STATUS } from '../sessions/turn-status.ts';
 
 /** What others than a session's worker append: these events of the core, and any of a feature. */
 export type Input =
@@ -19,6 +20,7 @@ export type Input =
       | 'turn.queued'
       | 'turn.steered'
       | 'turn.cancel_requested'
+      | 'turn.mode_changed'
       | 'turn.finished'
       | 'notice'
       | 'approval.decided'
@@ -37,6 +39,7 @@ export interface Appended {
 export type OpenTurn = Pick<Turn, 'id' | 'userId' | 'status' | 'intent'> & {
   cancelRequested: boolean;
   isInterrupt: boolean;
+  isHeld: boolean;
 };
 
 /** Holds off the session's other writers until the transaction ends, and gives its open turns in running order. */
@@ -44,9 +47,18 @@ export async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn
   await tx.selectFrom('sessions').select('id').where('id', '=', sessionId).forNoKeyUpdate().execute();
   return tx
     .selectFrom('turns')
-    .select(['id', 'userId', 'status', 'intent', 'cancelRequested', sql<boolean>`position < 0`.as('isInterrupt')])
+    .select([
+      'id',
+      'userId',
+      TURN_STATUS.as('status'),
+      'intent',
+      'cancelRequested',
+      sql<boolean>`position < 0`.as('isInterrupt'),
+      sql<boolean>`status = 'held'`.as('isHeld'),
+    ])
     .where('sessionId', '=', sessionId)
     .where('endSeq', 'is', null)
+    .orderBy(sql`status = 'held'`)
     .orderBy(sql`status = 'queued'`)
     .orderBy('position')
     .execute();

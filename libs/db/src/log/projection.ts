@@ -16,7 +16,7 @@ import {
 interface TurnChange {
   session_id: string;
   id: string;
-  status?: TurnStatus;
+  status?: TurnStatus | 'held';
   answer_seq?: number;
   end_seq?: number;
 }
@@ -99,6 +99,8 @@ export class Projection {
       this.turns.set(event.turnId, { session_id, id: event.turnId, ...this.turns.get(event.turnId), ...change });
     };
     switch (event.type) {
+      case 'turn.held':
+        return changeTurn({ status: 'held' });
       case 'turn.started':
         return changeTurn({ status: 'running' });
       case 'turn.finished':

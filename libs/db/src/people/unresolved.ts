@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { ZONE } from '../ledger/roll-up-specs.ts';
+import { failedTurnOf } from '../sessions/turn-status.ts';
 
 const idOf = (field: string) => sql`(notifications.data->>${sql.lit(field)})::uuid`;
 
@@ -18,4 +19,5 @@ export const IS_UNRESOLVED = sql<boolean>`case
   when notifications.type = 'follow.stopped' then exists (
     select from follows f join pull_requests p using (session_id)
     where f.session_id = ${idOf('sessionId')} and not f.is_on and p.state = 'open')
+  when notifications.type = 'turn.failed' then (${failedTurnOf(idOf('sessionId'))} = ${idOf('turnId')}) is true
   else true end`;

@@ -4,6 +4,7 @@ import type { Db } from '../database.ts';
 import { decodeEvent, type EventRow } from '../log/events.ts';
 import { type Appended, appendDecided, type Input, type OpenTurn } from '../log/inbox.ts';
 import type { Schema } from '../schema.ts';
+import { TURN_STATUS } from './turn-status.ts';
 
 export type OpenProcess = Schema['processes'];
 
@@ -17,7 +18,7 @@ export const openProcesses = (db: Db): Promise<OpenProcess[]> => db.selectFrom('
 
 export async function originOf(tx: Db, turnId: string): Promise<Origin> {
   const { rows } = await sql<EventRow & Omit<Origin, 'queued'>>`
-    select e.seq, e.version, e.payload, t.status, s.mode, s.max_steps
+    select e.seq, e.version, e.payload, ${TURN_STATUS} as status, s.mode, s.max_steps
     from turns t join sessions s on s.id = t.session_id join events e on e.session_id = s.id and e.seq = abs(t.position)
     where t.id = ${turnId}`.execute(tx);
   const queued = rows[0] && decodeEvent(rows[0]);

@@ -18,12 +18,12 @@ export async function lockTurnsOf(tx: Db, userId: string): Promise<void> {
 export async function countTurnsOf(db: Db, userId: string, sessionId: string): Promise<TurnCounts> {
   const { rows } = await sql<TurnCounts>`
     with own as (
-      select session_id, count(*) filter (where status = 'queued') as queued from turns
+      select session_id, count(*) filter (where status in ('queued', 'held')) as queued, bool_and(status = 'held') as is_held from turns
       where user_id = ${userId} and end_seq is null and schedule_id is null group by session_id
     )
     select coalesce(sum(queued), 0)::int as queued,
-      count(*) filter (where session_id not in (select session_id from approvals where status = 'pending')) as concurrent,
-      (select count(*) from turns where session_id = ${sessionId} and end_seq is null) as in_session
+      count(*) filter (where not is_held and session_id not in (select session_id from approvals where status = 'pending')) as concurrent,
+      (select count(*) from turns where session_id = ${sessionId} and end_seq is null and status <> 'held') as in_session
     from own`.execute(db);
   return rows[0] ?? { queued: 0, concurrent: 0, inSession: 0 };
 }

@@ -147,6 +147,7 @@ export class Compactor {
     const { state, features } = this;
     const mustStay = (message: Message): boolean =>
       turnOf(message) === state.turn?.id ||
+      (turnOf(message) !== undefined && turnOf(message) === state.turn?.terms.retries) ||
       (message.role === 'user' && features.some(({ isPinned }) => isPinned?.(state, message)));
     let room = this.room * SHARE.words;
     const kept: number[] = [];

@@ -16,6 +16,7 @@ function entryOf(event: LoggedEvent): Entry | undefined {
   switch (event.type) {
     case 'turn.queued':
     case 'turn.steered':
+      if (event.type === 'turn.queued' && event.retries) return undefined;
       return of(
         'person',
         ...((event.type === 'turn.queued' && event.history) || []).map(earlierText),

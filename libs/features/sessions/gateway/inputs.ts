@@ -5,7 +5,9 @@ import { mergeIntent } from '@muster/policy';
 import { attachmentsOf } from '../queries/attachments.ts';
 
 /** What a new message appends, given the session's open turns in running order. The last input names its turn. */
-export function toSend(queued: DraftOf<'turn.queued'>, open: readonly OpenTurn[]): Input[] {
+export function toSend(queued: DraftOf<'turn.queued'>, all: readonly OpenTurn[]): Input[] {
+  // A held turn waits for just such a message, so it is neither joined nor in the way.
+  const open = all.filter(({ isHeld }) => !isHeld);
   const { userId, text, typed, editorContext, attachments } = queued;
   const current = open.find((turn) => !turn.cancelRequested);
   switch (queued.whenBusy) {

@@ -17,11 +17,12 @@ const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\
 type UserNames = ReadonlyMap<string, string>;
 
 function messageBlock(
-  { userId, from, at, text, attachments = [], history = [] }: MessageRow,
+  { userId, from, at, text, attachments = [], history = [], isRetry }: MessageRow,
   names: UserNames,
 ): string {
   const sender = `${from ? 'An agent, for ' : ''}${literal(names.get(userId) ?? userId)}`;
   const heading = `## ${sender}, ${at.slice(0, 16).replace('T', ' ')} UTC`;
+  if (isRetry) return `${heading}\n\n*Tried again.*\n\n## Muster`;
   const files = attachments.map(({ name }) => `*Attached: ${literal(name)}*`);
   const earlier = history.map(earlierText).join('\n\n');
   return [heading, earlier && fenced(earlier), text, ...files, '## Muster'].filter(Boolean).join('\n\n');

@@ -51,6 +51,7 @@ import { TurnsService } from './turns.service.ts';
       Streams,
       Idempotency,
       SessionHooks,
+      Bus,
     ]),
     provide(TurnsService, [Db, Bus, Idempotency, Policies, TurnHooks, Tracing, LOGGER]),
   ],

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { announceInputs, type Bus } from '@muster/bus';
 import {
   type LoggedEvent,
   type Page,
@@ -41,6 +42,7 @@ import {
 } from '@muster/gateway-kit';
 import { z } from 'zod';
 import { costWithChildren } from '../queries/child-costs.ts';
+import { passModeOn } from '../queries/mode-change.ts';
 import { findSessionSummary, listSessions } from '../queries/session-list.ts';
 import { searchSessions } from '../queries/session-search.ts';
 import type { SessionHooks } from './hooks.ts';
@@ -62,6 +64,7 @@ export class SessionsService {
     private readonly streams: Streams,
     private readonly idempotency: Idempotency,
     private readonly hooks: SessionHooks,
+    private readonly bus: Bus,
   ) {}
 
   async create(call: Call<typeof sessionRoutes.createSession>): Promise<Session> {
@@ -112,14 +115,16 @@ export class SessionsService {
     if (body.visibility) refuseChild(view.session, 'shared');
     const { sharePersonalMemory: _, ...changes } = body;
     const isShared = body.visibility === 'workspace' && view.session.visibility === 'private';
-    const session = await atomically(this.db, async (tx) => {
+    const { session, told } = await atomically(this.db, async (tx) => {
       if (isShared) for (const hook of this.hooks.entries) await hook.beforeSharing?.(tx, view.session.id, body);
       const { id } = view.session;
       const current = () => lockRow(tx, 'sessions', id).then(() => findSessionSummary(tx, user, id));
       const updated = await unlessStale(tx, call, current, () => updateSession(tx, id, changes));
       if (body.visibility) await shareChildren(tx, updated);
-      return updated;
+      const { mode } = body;
+      return { session: updated, told: mode ? await passModeOn(tx, view.session, { userId: user.id, mode }) : [] };
     });
+    for (const [sessionId, appended] of told) announceInputs(this.bus, sessionId, appended);
     if (session.visibility !== view.session.visibility) await this.lostRights.afterChange(session.id, user.id);
     return session;
   }

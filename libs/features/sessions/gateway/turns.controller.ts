@@ -38,6 +38,11 @@ export class TurnsController {
     return this.turns.continue(call);
   }
 
+  @Handle(turnRoutes.retryTurn)
+  retry(call: Call<typeof turnRoutes.retryTurn>): Promise<Turn> {
+    return this.turns.retry(call);
+  }
+
   @Handle(turnRoutes.cancelTurn)
   cancel({ user, view, params }: Call<typeof turnRoutes.cancelTurn>): Promise<Turn> {
     return this.turns.cancel(view.session.id, params.id, user.id);

@@ -31,14 +31,13 @@ import { inferIntent } from '@muster/policy';
 import type { Logger, Tracing } from '@muster/service-kit';
 import { attachmentsOf } from '../queries/attachments.ts';
 import { getTurn } from '../queries/turns.ts';
-import { type Continuation, continuationOf } from './continuing.ts';
+import { type Asked, type Continuation, continuationOf, retryOf } from './continuing.ts';
 import type { TurnHooks, TurnRequest, TurnTerms } from './hooks.ts';
 import { earlierMessages, toSend, withNotice } from './inputs.ts';
 
-type Sending =
-  Call<typeof turnRoutes.createTurn> | Call<typeof turnRoutes.openPullRequest> | Call<typeof turnRoutes.continueTurn>;
+type TakingUp = Call<typeof turnRoutes.continueTurn> | Call<typeof turnRoutes.retryTurn>;
+type Sending = Call<typeof turnRoutes.createTurn> | Call<typeof turnRoutes.openPullRequest> | TakingUp;
 type Queued = DraftOf<'turn.queued'>;
-type Asked = Pick<Queued, 'text' | 'typed' | 'flow'>;
 
 /** A turn that has just been queued, which needs no query to describe. */
 const queuedTurn = ({ turnId: id, userId, intent }: Queued, sessionId: string, createdAt: string): Turn => ({
@@ -72,12 +71,13 @@ export class TurnsService {
     const { view, user, team } = call;
     const request = { view, body, choice: this.policies.choice(view.workspaceModels, team) };
     const { replaced, ...terms } = await this.termsOf(request);
-    const { priority, onAsk, editorContext, system } = body;
+    const { afterFailure, priority, onAsk, editorContext, system } = body;
     // The turn under way keeps its role and terms, so a message with its own waits.
     const whenBusy = (body.role || hasOwnTerms(body)) && body.whenBusy === 'steer' ? 'queue' : body.whenBusy;
-    const asked: Asked = flow ? { text: body.text, flow } : await this.expanded(call, await this.flowOf(request));
+    const asked: Asked =
+      continued?.same ?? (flow ? { text: body.text, flow } : await this.expanded(call, await this.flowOf(request)));
     const masker = await this.policies.masker(maskScopeOf(view, user));
-    const message = masker.maskAll({ whenBusy, priority, onAsk, editorContext, system, ...asked });
+    const message = masker.maskAll({ whenBusy, afterFailure, priority, onAsk, editorContext, system, ...asked });
     const queued: Queued = {
       type: 'turn.queued',
       turnId: randomUUIDv7(),
@@ -90,7 +90,7 @@ export class TurnsService {
       maxOutputTokens: body.maxOutputTokens,
       ancestors: view.ancestors ?? undefined,
       mode: view.session.mode,
-      maxSteps: view.session.maxSteps,
+      maxSteps: continued?.same?.maxSteps ?? view.session.maxSteps,
       tools: view.copy.settings.tools,
       programs: view.copy.settings.programs,
       trace: traceRequest(this.tracing, call),
@@ -119,8 +119,20 @@ export class TurnsService {
     return this.send(call, { text, whenBusy: 'queue', priority: 'normal' }, { kind: 'pull_request', ...call.body });
   }
 
-  async continue(call: Call<typeof turnRoutes.continueTurn>): Promise<Turn> {
-    const continued = await continuationOf(this.db, call.params.id, call.user.id);
+  continue(call: Call<typeof turnRoutes.continueTurn>): Promise<Turn> {
+    return this.takeUp(call, continuationOf);
+  }
+
+  retry(call: Call<typeof turnRoutes.retryTurn>): Promise<Turn> {
+    return this.takeUp(call, retryOf);
+  }
+
+  private async takeUp(call: TakingUp, how: typeof retryOf): Promise<Turn> {
+    const continued = await how(this.db, {
+      turnId: call.params.id,
+      senderId: call.user.id,
+      session: call.view.session,
+    });
     return this.send(call, continued.body, undefined, continued);
   }
 

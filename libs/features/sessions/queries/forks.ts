@@ -34,7 +34,12 @@ export function forkedLog(events: readonly LoggedEvent[]): ForkedLog {
   const ids = new Map(ended.sort().map((id, index) => [id, fresh[index] ?? id]));
   const log = events
     .filter((event) => ids.has(event.turnId) && event.type !== 'program.stored')
-    .map((event, index) => ({ ...event, seq: index + 1, turnId: ids.get(event.turnId) ?? event.turnId }));
+    .map((event, index) => ({
+      ...event,
+      seq: index + 1,
+      turnId: ids.get(event.turnId) ?? event.turnId,
+      ...('retries' in event && event.retries && { retries: ids.get(event.retries) }),
+    }));
   return { log, newIds: ids };
 }
 

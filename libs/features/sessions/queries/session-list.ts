@@ -1,5 +1,5 @@
 import type { Page, SessionQuery, SessionSummary, User } from '@muster/contracts';
-import { type Db, LAST_ID, SESSION_COLUMNS, sessionsFor, toPage } from '@muster/db';
+import { type Db, failedTurnOf, LAST_ID, SESSION_COLUMNS, sessionsFor, toPage } from '@muster/db';
 import { sessionRight } from '@muster/policy';
 import { type InferResult, type RawBuilder, sql } from 'kysely';
 
@@ -12,7 +12,7 @@ const CHILD_ASKS = sql`exists (select from child_turns c join turns t on t.id = 
 
 const STATUS = sql<SessionSummary['status']>`(
   select case when bool_or(status = 'waiting') or count(*) > 0 and ${CHILD_ASKS} then 'waiting' when count(*) > 0 then 'running' else 'idle' end
-  from turns where session_id = sessions.id and end_seq is null)`;
+  from turns where session_id = sessions.id and end_seq is null and status <> 'held')`;
 
 const PULL_REQUEST = sql<SessionSummary['pullRequest'] | null>`(
   select json_build_object('number', number, 'state', state, 'checks', checks_state)
@@ -53,6 +53,7 @@ export async function listedSessions(
     .selectAll()
     .select((eb) => [
       STATUS.as('status'),
+      sql<boolean>`${failedTurnOf(sql`sessions.id`)} is not null`.as('hasFailed'),
       isPinned.as('pinned'),
       PULL_REQUEST.as('pullRequest'),
       eb

@@ -1,6 +1,6 @@
 import { NO_SAVINGS, type Page, type PageRequest, type Turn } from '@muster/contracts';
 import type { Db } from '@muster/db';
-import { byId, decodeEvent, type EventRow, FIRST_ID, toPage } from '@muster/db';
+import { byId, decodeEvent, type EventRow, FIRST_ID, TURN_STATUS, toPage } from '@muster/db';
 import { type RawBuilder, sql } from 'kysely';
 
 type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instructions' | 'context'> & {
@@ -11,7 +11,7 @@ type TurnRow = Omit<Turn, 'text' | 'error' | 'stopReason' | 'changes' | 'instruc
 /** A turn's row only points into the log, which alone holds its answer and its end. */
 async function selectTurns(db: Db, rest: RawBuilder<unknown>): Promise<Turn[]> {
   const { rows } = await sql<TurnRow>`
-    select id, session_id, user_id, status, intent, created_at,
+    select id, session_id, user_id, ${TURN_STATUS} as status, intent, created_at,
       (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.answer_seq) as answer,
       (select to_json(e) from events e where e.session_id = t.session_id and e.seq = t.end_seq) as ending
     from turns t ${rest}`.execute(db);
@@ -53,8 +53,10 @@ export const turnsInOrder = (db: Db, sessionId: string): Promise<Turn[]> =>
 export const turnExists = async (db: Db, id: string): Promise<boolean> =>
   (await db.selectFrom('turns').select('id').where('id', '=', id).execute()).length > 0;
 
+/** By their ends and not their ids, since a retry passes the turns that are held. */
 export async function isLastTurn(db: Db, { id, sessionId }: Turn): Promise<boolean> {
   const { rows } = await sql`
-    select from turns where session_id = ${sessionId} and id > ${id} and status <> 'cancelled' limit 1`.execute(db);
+    select from turns where session_id = ${sessionId} and status not in ('cancelled', 'held')
+      and (end_seq is null or end_seq > (select end_seq from turns where id = ${id})) limit 1`.execute(db);
   return !rows.length;
 }

@@ -14,6 +14,6 @@ export const BUILT_IN_COMMANDS: readonly SlashCommand[] = [
   builtIn('pipeline', 'role,role goal', 'Pass a goal through roles, in order'),
 ];
 
-/** The console answers `/fast` by itself. */
+/** The console answers `/fast` and `/btw` by itself. */
 export const isReserved = (name: string): boolean =>
-  ['fast', ...BUILT_IN_COMMANDS.map((command) => command.name)].includes(commandKey(name));
+  ['fast', 'btw', ...BUILT_IN_COMMANDS.map((command) => command.name)].includes(commandKey(name));

@@ -17,6 +17,7 @@ import {
   append,
   changeTurn,
   isFromPerson,
+  isSentIn,
   recentConversation,
   toolFinished,
   withApproval,
@@ -45,10 +46,13 @@ export function beginFlow({ turn }: TurnState): Move | undefined {
 
 export function afterFlowStarted(state: TurnState): TurnState {
   const { inputs, terms } = state.turn;
-  const own = inputs.filter(isFromPerson);
+  // A retry's goal is in the history already.
+  const retried = state.history.filter((message) => isSentIn(terms.retries, message));
+  const own = [...retried, ...inputs.filter(isFromPerson)];
+  const before = retried[0] ? state.history.slice(0, state.history.indexOf(retried[0])) : state.history;
   const task = terms.flow && {
     flow: terms.flow,
-    goal: { text: own.flatMap(({ text }) => text || []).join('\n\n'), background: recentConversation(state.history) },
+    goal: { text: own.flatMap(({ text }) => text || []).join('\n\n'), background: recentConversation(before) },
     attachments: own.flatMap(({ attachments = [] }) => attachments),
   };
   return delegation.set(withInputsTaken(state), { task });

@@ -1,4 +1,4 @@
-import { type ChildTurn, type DraftOf, Refusal, UNTUNED } from '@muster/contracts';
+import { type ChildTurn, type DraftOf, Refusal, stricterMode, UNTUNED } from '@muster/contracts';
 import { type Appended, appendInput, atomically, createSession, type Db } from '@muster/db';
 import { copyAttachments } from '@muster/features/sessions/queries';
 import { sql } from 'kysely';
@@ -56,11 +56,18 @@ async function demandRoom(tx: Db, rootId: string, parentTurnId: string): Promise
 /** The session, its turn and the way back are written together, and once for each call. */
 export function startChildTurn(db: Db, order: ChildOrder): Promise<ChildTurn & { appended: Appended[] }> {
   const { parentId, parentTurnId, callId, childId, title, isStep, session, queued } = order;
-  const { ancestors, turnId, mode, model, maxSteps } = queued;
+  const { ancestors, turnId, model, maxSteps } = queued;
   const rootId = ancestors[0] ?? parentId;
   return atomically(db, async (tx) => {
     // Sharing the root takes the same lock, so no child is left with an older visibility.
-    await tx.selectFrom('sessions').select('id').where('id', '=', rootId).forNoKeyUpdate().execute();
+    const root = await tx
+      .selectFrom('sessions')
+      .select('mode')
+      .where('id', '=', rootId)
+      .forNoKeyUpdate()
+      .executeTakeFirstOrThrow();
+    // So does a change of its mode, which may have come since this call began. A run has its schedule's mode.
+    const mode = queued.run ? queued.mode : stricterMode(queued.mode, root.mode);
     const earlier = await childTurnOf(tx, callId);
     if (earlier) return { ...earlier, appended: [] };
     if (!isStep) await demandRoom(tx, rootId, parentTurnId);
@@ -84,7 +91,7 @@ export function startChildTurn(db: Db, order: ChildOrder): Promise<ChildTurn & {
       });
       if (queued.attachments) await copyAttachments(tx, parentId, childId);
     }
-    const appended = await appendInput(tx, childId, queued);
+    const appended = await appendInput(tx, childId, { ...queued, mode });
     await tx
       .insertInto('childTurns')
       .values({ turnId, sessionId: childId, parentId, parentTurnId, rootId, callId, title, isStep })

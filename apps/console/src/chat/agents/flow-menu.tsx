@@ -1,4 +1,4 @@
-import { DEFAULT_ROLE, type NewTurn, type Workspace } from '@muster/api';
+import { DEFAULT_ROLE, type Flow, type NewTurn, type Workspace } from '@muster/api';
 import { FlaskConical, ListTree, type LucideIcon, MessageSquare, UserRoundCog, Workflow } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useRoles } from '../../api/lists.ts';
@@ -11,6 +11,22 @@ import { PipelineDialog } from './pipeline-dialog.tsx';
 
 /** How the next message is to be worked on. With none of these, the session's model does it. */
 export type FlowChoice = Pick<NewTurn, 'plan' | 'pipeline' | 'experiment'>;
+
+/** What asks for the same flow again. */
+export function choiceOf(flow: Flow): FlowChoice {
+  switch (flow.kind) {
+    case 'plan':
+      return { plan: flow.review ? { review: true } : true };
+    case 'pipeline':
+      return { pipeline: flow.stages.map(({ role }) => role) };
+    case 'experiment': {
+      const { kind: _, ...experiment } = flow;
+      return { experiment };
+    }
+    case 'pull_request':
+      return {};
+  }
+}
 
 function iconAndLabel({ plan, pipeline, experiment }: FlowChoice): [LucideIcon, string | undefined] {
   if (pipeline) return [Workflow, pipeline.join(' → ')];

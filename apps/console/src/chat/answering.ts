@@ -1,0 +1,41 @@
+import { routes } from '@muster/api';
+import { isAsking, type Snapshot } from '@muster/transcript';
+import { client } from '../api/cache.ts';
+import { t } from '../words/t.ts';
+import type { Sending } from './draft.ts';
+
+interface OpenQuestion {
+  approvalId: string;
+  /** Set if a child asks. */
+  sessionId?: string;
+}
+
+/** Undefined if several wait, since the composer could not tell which is meant. */
+export function openQuestionIn({ turn, rows }: Snapshot): OpenQuestion | undefined {
+  if (!turn?.isWaiting) return undefined;
+  const questions = rows.flatMap((row): OpenQuestion[] => {
+    if (row.kind === 'child-approval')
+      return row.approval.question ? [{ approvalId: row.approval.id, sessionId: row.approval.sessionId }] : [];
+    const calls = row.kind === 'call' && row.turnId === turn.id ? [row, ...row.nested].filter(isAsking) : [];
+    return calls.flatMap(({ asked }) => (asked?.question ? [{ approvalId: asked.approvalId }] : []));
+  });
+  return questions.length === 1 ? questions[0] : undefined;
+}
+
+/** An answer is text, so its files go ahead of it as a steer. */
+export async function answer(
+  { approvalId, sessionId }: OpenQuestion,
+  ownSessionId: string,
+  { text, upload, idempotencyKey }: Sending,
+): Promise<void> {
+  const params = { id: sessionId ?? ownSessionId };
+  const attachments = await upload(params.id);
+  if (attachments.length)
+    await client.call(routes.createTurn, { params, body: { attachments, whenBusy: 'steer' }, idempotencyKey });
+  const note = text.trim() || t('See the attached files.');
+  const body = { decision: 'allow', note } as const;
+  const decided = await client.call(routes.decideApproval, { params: { id: approvalId }, body });
+  // The note comes back masked, so only a note without placeholders can be compared.
+  if (decided.status !== 'allowed' || (decided.note !== note && !decided.note?.includes('[secret:')))
+    throw new Error(t('Not sent, because the question no longer waits for an answer.'));
+}

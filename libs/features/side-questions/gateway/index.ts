@@ -1,0 +1,1 @@
+export { SideQuestionsModule } from './side-questions.module.ts';

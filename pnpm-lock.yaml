@@ -436,6 +436,9 @@ importers:
       idb-keyval:
         specifier: ^6.2.2
         version: 6.3.0
+      katex:
+        specifier: ^0.19.9
+        version: 0.19.9
       lowlight:
         specifier: ^3.3.0
         version: 3.3.0
@@ -5518,6 +5521,10 @@ packages:
 
   jws@4.0.1:
     resolution: {integrity: sha512-EKI/M/yqPncGUUh44xz0PxSidXFr/+r0pA70+gIYhjv+et7yxM+s29Y+VGDkovRofQem0fs7Uvf4+YmAdyRduA==}
+
+  katex@0.19.9:
+    resolution: {integrity: sha512-/AcbAURTmz/OL8JuwnwiinEIfUmOPcqsouXQU+dEhy47GG9a3nZCDNK7Zr+FWhvoKu7KDGjmlkbZhrZFsoHQ9Q==}
+    hasBin: true
 
   keygrip@1.1.0:
     resolution: {integrity: sha512-iYSchDJ+liQ8iwbSI2QqsQOvqv58eJCEanyJPJi+Khyu8smkcKSFUCbPwzFcL7YVtZ6eONjqRX/38caJ7QjRAQ==}
@@ -11103,6 +11110,10 @@ snapshots:
     dependencies:
       jwa: 2.0.2
       safe-buffer: 5.2.1
+
+  katex@0.19.9:
+    dependencies:
+      commander: 15.1.0
 
   keygrip@1.1.0:
     dependencies:

@@ -15,8 +15,18 @@ const xtermWithoutInlineStyles = {
   },
 };
 
+/** Every browser that the console runs in takes WOFF2, and the other two formats would triple the size of KaTeX's fonts. */
+const katexWithOneFontFormat = {
+  name: 'katex-with-one-font-format',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /katex\.min\.css$/ },
+    handler: (code) => code.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, ''),
+  },
+};
+
 export default {
-  plugins: [react(), xtermWithoutInlineStyles],
+  plugins: [react(), xtermWithoutInlineStyles, katexWithOneFontFormat],
   logLevel: 'warn',
   build: {
     // The first with all that the source uses, URL.parse and light-dark() among it.

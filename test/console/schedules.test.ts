@@ -85,7 +85,7 @@ test('a schedule is made in the editor, which keeps what was typed when it is re
   await page.getByLabel('Send the answer').check();
   await fill(page, 'Webhook URL', `${stack.url}/never-called`);
   await click(page, 'Make the schedule');
-  await seen(page, /The rule “writing · ..\/outside”: path: /);
+  await seen(page, /The rule “writing · ..\/outside”: Path: /);
   expect(await schedules()).toEqual([]);
 
   await fill(page, 'Paths that it may write', 'reports/');

@@ -43,6 +43,35 @@ test('the usage page shows the totals, begins its weeks on Monday, pages as it s
   expect((await readFile(await (await downloading).path(), 'utf8')).trim().split('\n')).toHaveLength(801);
 });
 
+test("it has each model's tokens by kind and each tool call, and remembers its period", async () => {
+  const user = await stack.addUser('member');
+  const script = [call('bash', { command: 'echo row' }), call('read_file', { path: 'missing.txt' }), say('Done.')];
+  await (await openSession(stack, script, { client: user.client })).run();
+  await rolledUp(stack);
+  const page = await open('/usage', { user });
+  const { total } = await user.client.call(routes.getUsage, { query: {} });
+  const model = card(page, 'Tokens and speed by model').locator('tbody td');
+  await model.first().waitFor();
+  const [, , cacheRead, , output, , , duration] = await model.allTextContents();
+  expect([cacheRead, output]).toEqual([total.usage.cacheRead, total.usage.output].map(String));
+  expect(duration).toMatch(/\d m?s$/);
+
+  await page.getByLabel('Tool calls shown').selectOption('rows');
+  await seen(page, 'echo row');
+  expect(await card(page, 'Tool calls').locator('tbody tr').allTextContents()).toEqual([
+    expect.stringMatching(/read_filemissing.txtFailed/),
+    expect.stringMatching(/bashecho rowSucceeded/),
+  ]);
+  const earlier = await user.client.call(routes.listToolCalls, { query: { to: '2020-01-01' } });
+  expect(earlier.items).toEqual([]);
+
+  await page.getByLabel('Period').selectOption('7');
+  await page.goto('/usage');
+  expect(await page.getByLabel('Period').inputValue()).toBe('7');
+  await page.goto('/usage?window=90');
+  expect(await page.getByLabel('Period').inputValue()).toBe('90');
+});
+
 test('a member sees their own calls, and goes from one to its turn and its timeline', async () => {
   const user = await stack.addUser('member');
   const s = await openSession(stack, [call('list_dir', {}), say('Nothing there.')], { client: user.client });
@@ -64,7 +93,7 @@ test('a budget is typed as people write money, and what it stops is in the inbox
   await click(page, 'New budget');
   await fill(page, 'Limit in US dollars', 'plenty');
   await click(page, 'Save');
-  await seen(page, 'must be a decimal string');
+  await seen(page, 'Must be an amount of US dollars');
   await fill(page, 'Limit in US dollars', '$1,000');
   await click(page, 'Save');
   await seen(page, '$0.00 of $1,000.00');

@@ -109,7 +109,7 @@ export async function viewsOf(stack, sample) {
     people: ['/settings/people', 'colleague@example.com'],
     invite: ['/settings/people', 'Add them to', button('Invite someone')],
     sso: ['/settings/sso', 'Redirect URI'],
-    audit: ['/settings/audit', 'createInvitation'],
+    audit: ['/settings/audit', 'invited someone at'],
     // The panel stays open, so it comes after the session's other views.
     shell: [session, /^\/workspace$/, button('Shell')],
     missing: ['/nowhere', 'There is no page'],

@@ -9,6 +9,23 @@ const stack = useStack({ env: { TEAM_KEY: 'key-from-the-environment', OPENAI_API
 const send = (method, path, { token = stack.token, headers, ...init } = {}) =>
   fetch(stack.url + path, { method, headers: { authorization: `Bearer ${token}`, ...headers }, ...init });
 
+test('a refusal lists the fields at fault, each with plain words', async () => {
+  const refused = (route, body) => stack.admin.call(route, { body }).catch(({ problem }) => problem);
+  expect(
+    await refused(routes.createProvider, { dialect: 'x', models: [{ id: 'm', contextWindow: 'big' }] }),
+  ).toMatchObject({
+    detail: expect.stringContaining('models[0].contextWindow: must be a number'),
+    issues: expect.arrayContaining([
+      { field: 'id', message: 'must be given' },
+      { field: 'dialect', message: expect.stringMatching(/^must be one of .*anthropic/) },
+      { field: 'models[0].contextWindow', message: 'must be a number' },
+    ]),
+  });
+  expect(
+    (await refused(routes.createUser, { name: 'Bot', role: 'member', kind: 'service', email: 'a@example.com' })).issues,
+  ).toEqual([{ field: 'email', message: 'a service account has none.' }]);
+});
+
 test('with no model, a turn is refused with what to do', async () => {
   const { id: workspaceId } = await stack.admin.call(routes.createWorkspace, { body: { name: 'w' } });
   const session = await stack.admin.call(routes.createSession, { body: { workspaceId } });

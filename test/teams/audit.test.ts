@@ -1,4 +1,5 @@
 import { isAudited, routes, scopeOf } from '@muster/api';
+import { AUDIT_ACTIONS, auditFields, auditSentence } from '@muster/client';
 import { call, openSession } from '@muster/testkit';
 import { expectNotStored, useSharedStack } from '../support.ts';
 
@@ -48,6 +49,72 @@ describe('the audit log', () => {
     expect((await client.call(routes.listAudit, { query: { userId, action: 'createRule' } })).items).toMatchObject([
       { target: rule.id, outcome: 'ok', details: { effect: 'allow', command: rule.command, approvalId: approval.id } },
     ]);
+  });
+
+  const sentencesOf = async ({ id }) =>
+    (await stack.admin.call(routes.listAudit, { query: { userId: id } })).items.map(auditSentence);
+
+  test('names a thing as it was, after it is gone, unless it is private', async () => {
+    const admin = await stack.addUser('admin');
+    const ask = (route, input) => admin.client.call(route, input);
+    const workspace = await ask(routes.createWorkspace, { body: { name: 'Atlas' } });
+    const session = await ask(routes.createSession, { body: { workspaceId: workspace.id } });
+    for (const where of [{ team: true }, { sessionId: session.id }]) {
+      const rule = await ask(routes.createRule, { body: { ...where, effect: 'deny', command: 'audited-curl *' } });
+      await ask(routes.deleteRule, { params: { ruleId: rule.id } });
+    }
+    await ask(routes.updateWorkspace, { params: workspace, body: { name: 'Borealis', otherApprover: true } });
+
+    expect(await sentencesOf(admin)).toEqual([
+      'changed the workspace Atlas',
+      'revoked the rule deny in the workspace Atlas',
+      'added the rule deny',
+      'revoked the team rule deny `audited-curl *`',
+      'added the team rule deny `audited-curl *`',
+      'made the workspace Atlas',
+    ]);
+    const [change] = (await stack.admin.call(routes.listAudit, { query: { userId: admin.id } })).items;
+    expect(Object.fromEntries(auditFields(change))).toEqual({ name: 'Borealis', otherApprover: 'true' });
+  });
+
+  test('has what was refused at the door, and nothing of its body', async () => {
+    const [member, admin] = [await stack.addUser('member'), await stack.addUser('admin')];
+    const body = { id: 'x', apikey: 'a-key-in-a-misspelt-field' };
+    for (const { client } of [member, admin]) await client.call(routes.createProvider, { body }).catch(() => {});
+    await member.client.call(routes.removeUser, { params: admin }).catch(() => {});
+
+    const entriesOf = async ({ id }) => (await stack.admin.call(routes.listAudit, { query: { userId: id } })).items;
+    expect([...(await entriesOf(member)), ...(await entriesOf(admin))]).toMatchObject([
+      { action: 'removeUser', outcome: 'refused', refusal: 'forbidden', target: admin.id },
+      { action: 'createProvider', outcome: 'refused', refusal: 'forbidden' },
+      { action: 'createProvider', outcome: 'refused', refusal: 'invalid_request' },
+    ]);
+    expect((await sentencesOf(member))[0]).toMatch(/^tried to remove the user \S/);
+    await expectNotStored(stack, body.apikey);
+  });
+
+  test('keeps 60 of a flood of refusals, says so, and still has what succeeds', async () => {
+    const { id, client } = await stack.addUser('member');
+    // The guard refuses the first kind, and the handler the second.
+    const refusals = Array.from({ length: 35 }, () => [
+      client.call(routes.syncCatalog, {}),
+      client.call(routes.deleteRule, { params: { ruleId: id } }),
+    ]);
+    const ends = await Promise.allSettled(refusals.flat());
+    expect(new Set(ends.map(({ reason }) => reason.problem.status))).toEqual(new Set([403, 404]));
+    await client.call(routes.updateMe, { body: { name: 'Flood' } });
+
+    const { items } = await stack.admin.call(routes.listAudit, { query: { userId: id } });
+    expect(items.filter(({ outcome }) => outcome === 'refused')).toHaveLength(60);
+    expect(items.filter(({ outcome }) => outcome !== 'refused').map(({ action }) => action)).toEqual([
+      'updateMe',
+      'exceedRefusals',
+    ]);
+  });
+
+  test('has a sentence for every audited route', () => {
+    const audited = Object.keys(routes).filter((name) => isAudited(routes[name]));
+    expect(audited.filter((name) => !AUDIT_ACTIONS[name])).toEqual([]);
   });
 
   test('covers every change but the work in sessions', () => {

@@ -226,6 +226,6 @@ describe('muster login', () => {
     expect(await run('user', 'set', 'nightly', '--role', 'viewer')).toBe('nightly has the role viewer.');
     await run('user', 'remove', 'nightly');
     expect(await run('user', 'list')).not.toMatch(/nightly/);
-    expect(await run('user', 'audit', '--limit', '1')).toMatch(/admin +removeUser +ok/);
+    expect(await run('user', 'audit', '--limit', '1')).toMatch(/admin +ok +removed the user \S/);
   });
 });

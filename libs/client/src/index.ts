@@ -1,3 +1,5 @@
+export * from './audit.ts';
+export * from './audit-actions.ts';
 export * from './calls.ts';
 export * from './client.ts';
 export * from './follow.ts';

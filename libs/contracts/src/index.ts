@@ -40,6 +40,7 @@ export * from './gate-values.ts';
 export * from './hooks.ts';
 export * from './hosts.ts';
 export * from './instructions.ts';
+export * from './issues.ts';
 export * from './json-in.ts';
 export * from './json-size.ts';
 export * from './limits.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Issue } from './issues.ts';
 
 export const PROBLEM_STATUS = {
   invalid_request: 400,
@@ -29,17 +30,28 @@ export const PROBLEM_STATUS = {
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
 export const Problem = z
-  .object({ title: z.string(), status: z.int(), code: z.string(), detail: z.string() })
+  .object({
+    title: z.string(),
+    status: z.int(),
+    code: z.string(),
+    detail: z.string(),
+    issues: z
+      .array(Issue)
+      .optional()
+      .meta({ description: 'The first five fields at fault, if the refusal is about fields' }),
+  })
   .meta({ id: 'Problem' });
 export type Problem = z.infer<typeof Problem>;
 
 /** A request that cannot be served, worded for whoever sent it. */
 export class Refusal extends Error {
   readonly code: ProblemCode;
+  readonly issues: Issue[] | undefined;
 
-  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions & { issues?: Issue[] }) {
     super(detail, options);
     this.code = code;
+    this.issues = options?.issues;
   }
 }
 
@@ -72,18 +84,6 @@ export const TurnError = z
   })
   .meta({ id: 'TurnError' });
 export type TurnError = z.infer<typeof TurnError>;
-
-const SHOWN_ISSUES = 5;
-
-/** One sentence that names each wrong field. */
-export function describeIssues(error: z.ZodError): string {
-  const shown = error.issues.slice(0, SHOWN_ISSUES).map(({ path, message }) => {
-    const text = message.slice(0, 300);
-    return path.length ? `${z.core.toDotPath(path)}: ${text}` : text;
-  });
-  const more = error.issues.length - shown.length;
-  return shown.join('; ') + (more ? `; and ${more} more` : '');
-}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeIssues } from './problems.ts';
+import { describeIssues } from './issues.ts';
 
 const ProgramOptions = z.strictObject({
   description: z.string().max(500).optional(),

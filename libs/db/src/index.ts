@@ -113,7 +113,7 @@ export {
 export { changeModels, getSettings, lockSettings, saveSettings } from './models/settings.ts';
 export { byId, FIRST_ID, LAST_ID, TEAM, toPage } from './paging.ts';
 export { isAmongWorkspacesOf, mayWorkInSession, sendersWithoutAccess, usersWithoutAccess } from './people/access.ts';
-export { addAuditEntry, listAudit, settleAuditEntry } from './people/audit.ts';
+export { addAuditEntry, listAudit, settleAuditEntry, withdrawAuditEntry } from './people/audit.ts';
 export { type FoundCaller, findByToken } from './people/callers.ts';
 export { setFirstAdminToken } from './people/first-admin.ts';
 export {

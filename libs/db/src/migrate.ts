@@ -29,6 +29,7 @@ import * as checkpoints from './migrations/0024-checkpoints.ts';
 import * as budgetCounters from './migrations/0025-budget-counters.ts';
 import * as sessionSearch from './migrations/0026-session-search.ts';
 import * as sideQuestions from './migrations/0027-side-questions.ts';
+import * as auditNames from './migrations/0028-audit-names.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -58,6 +59,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0025-budget-counters': budgetCounters,
   '0026-session-search': sessionSearch,
   '0027-side-questions': sideQuestions,
+  '0028-audit-names': auditNames,
 };
 const UNDEFINED_TABLE = '42P01';
 

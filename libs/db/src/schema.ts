@@ -62,7 +62,7 @@ export interface Schema {
     expiresAt: string;
   } & Created;
   rateCounts: { key: string; count: number; expiresAt: string };
-  audit: Omit<AuditEntry, 'details' | 'createdAt'> & { details: string } & Created;
+  audit: Omit<AuditEntry, 'details' | 'about' | 'createdAt'> & { details: string; about: string } & Created;
   attachments: { sessionId: string; id: string; size: number; facts: string | null };
   savedFiles: SavedFile & { stamp: string };
   pins: { sessionId: string; userId: string };

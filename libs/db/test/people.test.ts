@@ -1,6 +1,6 @@
 import { useDatabase } from '@muster/testkit/database';
 import { sendersWithoutAccess } from '../src/people/access.ts';
-import { addAuditEntry, listAudit } from '../src/people/audit.ts';
+import { addAuditEntry, listAudit, withdrawAuditEntry } from '../src/people/audit.ts';
 import { findByToken } from '../src/people/callers.ts';
 import { setFirstAdminToken } from '../src/people/first-admin.ts';
 import { createToken, revokeToken, signOutBrowsers } from '../src/people/tokens.ts';
@@ -74,6 +74,15 @@ test('an open turn is found once its sender has left the workspace', async () =>
   expect(await sendersWithoutAccess(gateway())).toEqual([]);
   await deleteMember(gateway(), session.workspaceId, colleague.id);
   expect(await sendersWithoutAccess(gateway())).toEqual([{ sessionId: session.id, userId: colleague.id }]);
+});
+
+test('the gateway can withdraw the entry of a request under way, and no other', async () => {
+  const add = (outcome) => addAuditEntry(gateway(), { action: 'deleteRule', address: '', details: {}, outcome });
+  const [underWay, done, old] = [await add('unknown'), await add('ok'), await add('unknown')];
+  await database.db.updateTable('audit').set({ createdAt: '2020-01-01T00:00:00Z' }).where('id', '=', old).execute();
+  await expect(withdrawAuditEntry(database.as('agent-worker'), underWay)).rejects.toMatchObject({ code: '42501' });
+  for (const id of [underWay, done, old]) await withdrawAuditEntry(gateway(), id);
+  expect((await listAudit(gateway(), { limit: 9 })).items.map(({ id }) => id).sort()).toEqual([done, old].sort());
 });
 
 test('the audit log keeps no free text about a personal thing, and the gateway cannot rewrite it', async () => {

@@ -22,6 +22,7 @@ import { Global, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { CommandSources } from './command-sources.ts';
 import { HealthController } from './health/health.controller.ts';
+import { AuditLog } from './http/audit-log.ts';
 import { Idempotency } from './http/idempotency.ts';
 import { OtherOrigins } from './http/other-origins.ts';
 import { ErrorFormats, ProblemFilter } from './http/problems.ts';
@@ -73,6 +74,7 @@ const shared = [
   provide(RightsWatch, [Db, Bus]),
   provide(Sockets, [RightsWatch]),
   CommandSources,
+  AuditLog,
   ErrorFormats,
   OtherOrigins,
   ScheduleAccess,

@@ -58,6 +58,8 @@ export interface AnswerRow extends Keyed {
   kind: 'answer';
   text: string;
   reasoning: string;
+  /** Set if it is the result of a plan, a pipeline or an experiment, which no model wrote. */
+  isOfFlow?: true;
   /** Undefined while it streams. */
   end?: Pick<DraftOf<'model.finished'>, 'finish' | 'error' | 'retryAt'> & { isLast: boolean };
 }

@@ -40,6 +40,7 @@ const flowAnswerRow = ({ turnId, status, text }: CallResult): Row => ({
   turnId,
   text: status === 'ok' ? text : text.split('\n\n').slice(1).join('\n\n'),
   reasoning: '',
+  isOfFlow: true,
   end: { finish: 'stop', isLast: true },
 });
 

@@ -1,4 +1,5 @@
-import { Role, routes } from '@muster/api';
+import { type AuditEntry, Role, routes } from '@muster/api';
+import { auditFields, auditSentence, inWords } from '@muster/client';
 import { type Command, Option } from 'commander';
 import { type ConnectOptions, connect } from '../connect.ts';
 import { allUsers, allWorkspaces, findUser, pick } from '../lookup.ts';
@@ -93,6 +94,11 @@ async function remove(wanted: string, options: ConnectOptions): Promise<void> {
   console.log(plain(`Removed ${user.name}.`));
 }
 
+function auditLine(entry: AuditEntry): string {
+  const fields = auditFields(entry).map(([name, value]) => `${inWords(name)}: ${value}`);
+  return auditSentence(entry) + (fields.length ? ` (${fields.join('; ')})` : '');
+}
+
 async function audit(options: ConnectOptions & { user?: string; limit: number }): Promise<void> {
   const { client } = connect(options);
   const users = await allUsers(client, true);
@@ -101,9 +107,8 @@ async function audit(options: ConnectOptions & { user?: string; limit: number })
   const rows = items.map((entry) => [
     entry.createdAt.slice(0, 19),
     users.find(({ id }) => id === entry.userId)?.name ?? '-',
-    entry.action,
-    entry.outcome,
-    JSON.stringify(entry.details),
+    entry.refusal ? `refused (${entry.refusal})` : entry.outcome,
+    auditLine(entry),
   ]);
-  printTable(['WHEN (UTC)', 'WHO', 'ACTION', 'OUTCOME', 'DETAILS'], rows, 'Nothing has been recorded.');
+  printTable(['WHEN (UTC)', 'WHO', 'OUTCOME', 'WHAT'], rows, 'Nothing has been recorded.');
 }

@@ -1,4 +1,4 @@
-import { type ChangeSummary, type Direction, type FileChange, messageOf, routes } from '@muster/api';
+import { type ChangeSummary, type Direction, type FileChange, routes } from '@muster/api';
 import type { FooterRow } from '@muster/transcript';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { Redo2, Undo2 } from 'lucide-react';
@@ -12,6 +12,7 @@ import { Loaded, More } from '../ui/card.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { toast } from '../ui/toast.tsx';
+import { explain } from '../words/explain.ts';
 import { t, tn } from '../words/t.ts';
 import { useChat } from './chat-context.ts';
 import { useQuote } from './quoting.ts';
@@ -29,7 +30,7 @@ const useRestore = (id: string, paths?: string[]): UseMutationResult<void, Error
       if (!hasCode(error, 'confirmation_needed')) throw error;
       return (await confirm({
         title: t('Overwrite changes that others may have made?'),
-        text: messageOf(error),
+        text: explain(error),
         action: t('Overwrite'),
       }))
         ? send(true)
@@ -67,9 +68,17 @@ function Size({ file: { listedOnly, fileCount, linesAdded, linesRemoved, ignored
   return ignored ? null : <span className="muted small">{t('binary')}</span>;
 }
 
-const FileLine = ({ file, isUndone }: { file: FileChange; isUndone: boolean }): ReactNode => (
+export const FileLine = ({
+  file,
+  label,
+  isUndone,
+}: {
+  file: FileChange;
+  label?: string;
+  isUndone: boolean;
+}): ReactNode => (
   <>
-    <span className={`mono clipped ${isUndone ? 'undone' : ''}`}>{file.path}</span>
+    <span className={`clipped ${label ? '' : 'mono'} ${isUndone ? 'undone' : ''}`}>{label || file.path}</span>
     {file.status !== 'modified' && <span className="badge">{file.status === 'added' ? t('New') : t('Deleted')}</span>}
     {file.ignored && <span className="badge">{t('Not in git')}</span>}
     {isUndone && <span className="badge">{t('Undone')}</span>}
@@ -83,7 +92,7 @@ const FileLine = ({ file, isUndone }: { file: FileChange; isUndone: boolean }): 
   </>
 );
 
-function Review({
+export function Review({
   row: { turnId, undone },
   path,
   onClose,

@@ -101,10 +101,19 @@ function FollowForm({
 
 export const FollowLimits = ({ maxRounds, budgetUsd }: Pick<Follow, 'maxRounds' | 'budgetUsd'>): ReactNode => (
   <div className="pair">
-    <Field label={t('Most rounds')} name="rounds" type="number" min={1} max={MAX_ROUNDS} defaultValue={maxRounds} />
+    <Field
+      label={t('Most rounds')}
+      name="rounds"
+      fills="maxRounds followRounds"
+      type="number"
+      min={1}
+      max={MAX_ROUNDS}
+      defaultValue={maxRounds}
+    />
     <Field
       label={t('Their budget in US dollars')}
       name="budget"
+      fills="budgetUsd followBudgetUsd"
       inputMode="decimal"
       placeholder={t('No limit')}
       defaultValue={budgetUsd ?? ''}

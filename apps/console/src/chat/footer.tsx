@@ -42,7 +42,7 @@ export function Footer({ row }: { row: FooterRow }): ReactNode {
   return (
     <footer className="turn-footer">
       {end.error && (
-        <Problem error={end.error.detail}>
+        <Problem error={end.error}>
           <FailureLink error={end.error} model={ran?.model} />
         </Problem>
       )}

@@ -15,6 +15,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useUserName } from '../api/lists.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
+import { serverText } from '../words/explain.ts';
 import { timeOf } from '../words/format.ts';
 import { findingName } from '../words/names.ts';
 import { t, tn } from '../words/t.ts';
@@ -143,7 +144,7 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
     return (
       <p className="remark">
         <Info />
-        {event.type === 'notice' ? event.text : event.failures?.join(' ')}
+        {event.type === 'notice' ? serverText(event.text) : event.failures?.join(' ')}
       </p>
     );
   if (event.type === 'session.continued')
@@ -156,7 +157,8 @@ export function Notice({ row: { event } }: { row: NoticeRow }): ReactNode {
       </p>
     );
   if (event.type === 'instructions.skipped') {
-    const { path, importedBy, reason } = event;
+    const { path, importedBy } = event;
+    const reason = serverText(event.reason);
     return (
       <p className="remark">
         <Info />

@@ -1,4 +1,4 @@
-import { MaxSteps, type Routes, routes, type Session, type SessionSummary } from '@muster/api';
+import { FORK_PREFIX, MaxSteps, type Routes, routes, type Session, type SessionSummary } from '@muster/api';
 import type { Input } from '@muster/client';
 import type { UseMutationResult } from '@tanstack/react-query';
 import {
@@ -29,7 +29,9 @@ import { Menu } from '../ui/menu.tsx';
 import { toast } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
 
-export const titleOf = ({ title }: Pick<Session, 'title'>): string => title ?? t('Untitled session');
+export const titleOf = ({ title }: Pick<Session, 'title'>): string =>
+  title?.replace(FORK_PREFIX, (prefix, n: string) => t('Fork {n}', { n }) + prefix.replace(/^[^:]*/, '')) ??
+  t('Untitled session');
 
 export const useFork = (id: string): UseMutationResult<void, Error, string | undefined> =>
   useAction(async (turnId: string | undefined) => {

@@ -123,7 +123,7 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
           <PreviewPanel />
           {file !== null && (
             <Boundary>
-              <FilesPanel path={file} onShow={showFile} />
+              <FilesPanel path={file} rows={conversation.data?.rows ?? []} onShow={showFile} />
             </Boundary>
           )}
         </div>

@@ -16,6 +16,7 @@ import { Code, FOCUSABLE_SCROLLER, languageOf } from '../text/code.tsx';
 import { Diff } from '../text/diff.tsx';
 import { renderTerminalText } from '../text/terminal.ts';
 import { CopyButton } from '../ui/button.tsx';
+import { serverText } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 import { ProposedPlan } from './agents/proposed-plan.tsx';
 import { useChat } from './chat-context.ts';
@@ -87,7 +88,7 @@ export function StepDetail({ row: { call, asked, output, result } }: { row: Call
         <Arguments call={call} />
       )}
       {text.trim() && !(diff && result?.status === 'ok' && !text.includes('\n')) && (
-        <Output text={text} showsEnd={isCommand(call.name)} />
+        <Output text={result?.status === 'denied' ? serverText(text) : text} showsEnd={isCommand(call.name)} />
       )}
       {whole && (
         <a className="small" download href={savedUrl(id, whole)}>

@@ -12,7 +12,7 @@ import { t } from '../words/t.ts';
 import { ChildApproval } from './agents/child-approvals.tsx';
 import { Flow } from './agents/flow.tsx';
 import { ReportedCalls } from './agents/outside.tsx';
-import { Answer } from './answer.tsx';
+import { Answer, isFinalAnswer } from './answer.tsx';
 import { useChat } from './chat-context.ts';
 import { Footer } from './footer.tsx';
 import { MemoryNotice } from './memory-notice.tsx';
@@ -55,7 +55,7 @@ const RowView = memo(
 );
 
 const isBlank = (row: Row): boolean =>
-  row.kind === 'answer' && !row.text.trim() && !row.reasoning.trim() && !row.end?.retryAt;
+  row.kind === 'answer' && !row.text.trim() && !row.reasoning.trim() && !row.end?.retryAt && !isFinalAnswer(row);
 
 const waitsForPerson = (row: Row): boolean =>
   row.kind === 'child-approval' || (row.kind === 'call' && [row, ...row.nested].some(isAsking));

@@ -1,4 +1,5 @@
 import { type FolderEntry, LIMITS, routes } from '@muster/api';
+import type { Row } from '@muster/transcript';
 import { ArrowLeft, ChevronRight, Download, File as FileIcon, Link2, RotateCw, Upload, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { client, refresh } from '../api/cache.ts';
@@ -10,6 +11,7 @@ import { confirm } from '../ui/confirm.tsx';
 import { FileChooser } from '../ui/file-chooser.tsx';
 import { size } from '../words/format.ts';
 import { t } from '../words/t.ts';
+import { FileHistory } from './file-history.tsx';
 import { FileView } from './file-view.tsx';
 
 type Show = (path: string | null) => void;
@@ -95,7 +97,7 @@ function UploadButton(): ReactNode {
 }
 
 /** The working copy as a tree, or with a path, that file. */
-export function FilesPanel({ path, onShow }: { path: string; onShow: Show }): ReactNode {
+export function FilesPanel({ path, rows, onShow }: { path: string; rows: readonly Row[]; onShow: Show }): ReactNode {
   const { id, canWrite } = useChat();
   return (
     <aside className="files" aria-label={t('Files')}>
@@ -117,6 +119,7 @@ export function FilesPanel({ path, onShow }: { path: string; onShow: Show }): Re
         <IconButton icon={RotateCw} label={t('Refresh')} onClick={() => refresh(routes.listFolder, routes.getFile)} />
         <IconButton icon={X} label={t('Close')} onClick={() => onShow(null)} />
       </header>
+      {path && <FileHistory key={path} path={path} rows={rows} />}
       <div className="files-body">
         {path ? <FileView key={path} path={path} /> : <Folder prefix="" onShow={onShow} />}
       </div>

@@ -3,6 +3,7 @@ import { visible } from '@muster/client';
 import type { ReactNode } from 'react';
 import { ProposedPlan } from '../chat/agents/proposed-plan.tsx';
 import { Proposal, proposalIn } from '../schedules/proposal.tsx';
+import { serverText } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 import type { Request } from './request.ts';
 import { RequestDetails } from './request-details.tsx';
@@ -22,7 +23,7 @@ export function wordingOf(request: Request, hasNote: boolean): Wording {
   const { tool, reason, arguments: args } = request;
   const usual: Wording = {
     title: t('Allow {tool}?', { tool }),
-    about: visible(reason),
+    about: serverText(visible(reason)),
     body: <RequestDetails request={request} />,
     yes: t('Allow'),
     no: t('Skip'),

@@ -1,4 +1,4 @@
-import { KNOWLEDGE_LIMITS, messageOf, routes } from '@muster/api';
+import { KNOWLEDGE_LIMITS, routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../api/cache.ts';
 import type { Save } from '../api/edits.ts';
@@ -10,6 +10,7 @@ import { Loaded } from '../ui/card.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, Form, type FormValues, Lines, Select } from '../ui/form.tsx';
+import { explain } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 
 interface Props {
@@ -40,7 +41,7 @@ export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode 
     for (const file of files)
       await upload(collectionId, file, entered.given('encoding')).then(
         (warnings) => imported.push({ name: file.name, warnings }),
-        (error) => problems.push({ name: file.name, detail: messageOf(error) }),
+        (error) => problems.push({ name: file.name, detail: explain(error) }),
       );
     if (problems.length || imported.some(({ warnings }) => warnings.length)) setReport({ imported, problems });
     else onClose();

@@ -55,6 +55,7 @@ function Password(): ReactNode {
             <Field
               label={t('Present password')}
               name="current"
+              fills="currentPassword"
               type="password"
               autoComplete="current-password"
               required

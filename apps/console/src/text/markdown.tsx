@@ -7,6 +7,8 @@ import { LocalLink } from '../previews/links.tsx';
 import { Boundary } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
 import { Code, FOCUSABLE_SCROLLER } from './code.tsx';
+import { formulaIn, remarkFormulas } from './find-math.ts';
+import { Formula } from './formula.tsx';
 
 // Beyond these, parsing would hold the page up.
 const MAX_CHARS = 100_000;
@@ -45,11 +47,15 @@ function Anchor({ href = '', children }: { href?: string; children?: ReactNode }
 }
 
 const COMPONENTS: Components = {
-  a: ({ href = '', children }) => (
-    <LocalLink href={href} fallback={<Anchor href={href}>{children}</Anchor>}>
-      {children}
-    </LocalLink>
-  ),
+  a({ href = '', children }) {
+    const formula = formulaIn(href);
+    if (formula) return <Formula {...formula} />;
+    return (
+      <LocalLink href={href} fallback={<Anchor href={href}>{children}</Anchor>}>
+        {children}
+      </LocalLink>
+    );
+  },
   code: ({ children }) => (
     <LocalLink href={String(children)} fallback={<code>{children}</code>}>
       <code>{children}</code>
@@ -77,7 +83,7 @@ const COMPONENTS: Components = {
   input: ({ checked }) => (checked ? '☑' : '☐'),
 };
 // People write ranges as 3~5. Plain CommonMark ends no emphasis between Chinese punctuation and a word.
-const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly];
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly, remarkFormulas];
 // The links are judged above.
 const asWritten = (url: string): string => url;
 

@@ -1,8 +1,8 @@
 import {
   type ComponentProps,
-  Fragment,
   type ReactNode,
   type SyntheticEvent,
+  use,
   useEffect,
   useEffectEvent,
   useId,
@@ -14,6 +14,7 @@ import { useAction } from '../api/hooks.ts';
 import { t } from '../words/t.ts';
 import { Button, CopyButton } from './button.tsx';
 import { Conflict } from './conflict.tsx';
+import { FieldError, FieldProblems, useFieldProblems } from './field-problems.ts';
 import { Problem } from './problem.tsx';
 import { toast } from './toast.tsx';
 import { hasAttention, useUnsaved } from './unsaved.ts';
@@ -42,7 +43,7 @@ export class FormValues {
       .normalize('NFKC')
       .replace(/[,\s_](?=\d{3}\b)/g, '');
     if (/^\d*$/.test(digits)) return digits ? Number(digits) : undefined;
-    throw new Error(t('“{text}” is not a whole number.', { text: this.text(name) }));
+    throw new FieldError(name, t('“{text}” is not a whole number.', { text: this.text(name) }));
   }
 
   /** As it stands on a price list: $2.50, .5, 1,000 */
@@ -68,7 +69,7 @@ export class FormValues {
       .map((line, at) => {
         const [, key, , value] = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(["']?)(.*)\2$/.exec(line) ?? [];
         if (key === undefined || value === undefined)
-          throw new Error(t('Variable {n} is not written as NAME=value.', { n: at + 1 }));
+          throw new FieldError(name, t('Variable {n} is not written as NAME=value.', { n: at + 1 }));
         return [key, value];
       });
     return Object.fromEntries(pairs);
@@ -113,6 +114,7 @@ export function Form({ of: thing, onSubmit, action, extra, locked, children }: F
   const { mutate, isPending, error } = useAction((entered: FormValues) => onSubmit(entered, edit.save), {
     showsError: true,
   });
+  const { beside, rest } = useFieldProblems(ref, error);
   useEffect(() => void (round && unsaved.saved(unsaved.snapshot())), [round, unsaved]);
   function submit(event: SyntheticEvent<HTMLFormElement, SubmitEvent>): void {
     event.preventDefault();
@@ -141,11 +143,13 @@ export function Form({ of: thing, onSubmit, action, extra, locked, children }: F
       onClickCapture={unsaved.touch}
     >
       <fieldset className="fields" disabled={locked}>
-        <Fragment key={round}>{children}</Fragment>
+        <FieldProblems key={round} value={beside}>
+          {children}
+        </FieldProblems>
         {error instanceof EditConflict ? (
           <Conflict conflict={error} onOverrule={() => overrule(error)} />
         ) : (
-          <Problem error={error} />
+          <Problem error={rest} />
         )}
         {!locked && (
           <div className="cluster actions">
@@ -166,6 +170,9 @@ interface Labels {
 }
 
 interface FieldLabels extends Labels {
+  name?: string;
+  /** The fields of the request that it fills, if they are not called as it is. A refusal about one is shown beside it. */
+  fills?: string;
   /** What is wrong with its value. It stands in the hint's place. */
   problem?: string;
 }
@@ -175,12 +182,16 @@ type Ids = Pick<ComponentProps<'input'>, 'id' | 'aria-describedby' | 'aria-inval
 export function Labelled({
   label,
   hint,
-  problem,
+  name,
+  fills,
+  problem: given,
   children,
 }: FieldLabels & { children(ids: Ids): ReactNode }): ReactNode {
   const id = useId();
+  const refused = use(FieldProblems).get(`${id}-field`);
+  const problem = given ?? refused;
   return (
-    <div className="field">
+    <div className="field" id={`${id}-field`} data-answers-to={[name, fills].join(' ')}>
       <label htmlFor={id}>{label}</label>
       {children({
         id,
@@ -199,14 +210,20 @@ export function Labelled({
 
 const LITERAL = { autoComplete: 'off', autoCapitalize: 'off', spellCheck: false };
 
-export const Field = ({ label, hint, problem, ...props }: FieldLabels & ComponentProps<'input'>): ReactNode => (
-  <Labelled label={label} hint={hint} problem={problem}>
+export const Field = ({ label, hint, problem, fills, ...props }: FieldLabels & ComponentProps<'input'>): ReactNode => (
+  <Labelled label={label} hint={hint} problem={problem} name={props.name} fills={fills}>
     {(ids) => <input {...LITERAL} {...ids} {...props} />}
   </Labelled>
 );
 
-export const Lines = ({ label, hint, ...props }: Labels & ComponentProps<'textarea'>): ReactNode => (
-  <Labelled label={label} hint={hint}>
+export const Lines = ({
+  label,
+  hint,
+  problem,
+  fills,
+  ...props
+}: FieldLabels & ComponentProps<'textarea'>): ReactNode => (
+  <Labelled label={label} hint={hint} problem={problem} name={props.name} fills={fills}>
     {(ids) => <textarea className="mono" rows={2} {...LITERAL} {...ids} {...props} />}
   </Labelled>
 );
@@ -223,8 +240,8 @@ export const BareSelect = ({ options, ...props }: SelectProps): ReactNode => (
   </select>
 );
 
-export const Select = ({ label, hint, ...props }: Labels & SelectProps): ReactNode => (
-  <Labelled label={label} hint={hint}>
+export const Select = ({ label, hint, problem, fills, ...props }: FieldLabels & SelectProps): ReactNode => (
+  <Labelled label={label} hint={hint} problem={problem} name={props.name} fills={fills}>
     {(ids) => <BareSelect {...ids} {...props} />}
   </Labelled>
 );

@@ -1,4 +1,4 @@
-import { type Grouping, routes, type UsageFilter, type UsageGroup } from '@muster/api';
+import { type Grouping, routes, type Usage, type UsageFilter, type UsageGroup } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../api/cache.ts';
 import { useApi, usePages } from '../api/hooks.ts';
@@ -9,6 +9,7 @@ import { compact } from '../words/format.ts';
 import { t } from '../words/t.ts';
 import { CacheHits, Cost, CsvLink, Meter, timeTaken } from './cells.tsx';
 import { percent, tokensOf } from './measures.ts';
+import { ToolCallRows } from './tool-call-rows.tsx';
 
 const GROUPINGS = ['model', 'user', 'workspace', 'schedule', 'day'] as const;
 
@@ -58,34 +59,85 @@ export function Breakdown({ filter }: { filter: UsageFilter }): ReactNode {
   );
 }
 
-export function ToolCalls({ filter }: { filter: UsageFilter }): ReactNode {
-  const tools = useApi(routes.getToolUsage, { query: filter });
+export function ModelTokens({ filter }: { filter: UsageFilter }): ReactNode {
+  const models = usePages(routes.getUsage, { query: { ...filter, by: 'model', limit: 20 } });
+  const count = (kind: keyof Usage) => (group: UsageGroup) => compact(group.usage[kind]);
+  return (
+    <Card title={t('Tokens and speed by model')}>
+      <Loaded query={models}>
+        {(rows) => (
+          <Table
+            label={t('Tokens and speed by model')}
+            rows={rows}
+            keyOf={({ key }) => key ?? ''}
+            columns={[
+              [t('Model'), nameOf],
+              [t('Input'), count('input')],
+              [t('Cache reads'), count('cacheRead')],
+              [t('Cache writes'), count('cacheWrite')],
+              [t('Output'), count('output')],
+              [t('Reasoning'), count('reasoning')],
+              [t('First token'), ({ meanFirstTokenMs }) => timeTaken(meanFirstTokenMs)],
+              [t('Mean duration'), ({ meanDurationMs }) => timeTaken(meanDurationMs)],
+            ]}
+          />
+        )}
+      </Loaded>
+      <More query={models} />
+    </Card>
+  );
+}
+
+export function ToolCalls({ filter, timeZone }: { filter: UsageFilter; timeZone: string }): ReactNode {
+  const [view, setView] = useState('totals');
   return (
     <Card
       title={t('Tool calls')}
-      actions={<CsvLink href={client.urlOf(routes.exportUsage, { query: { ...filter, table: 'tool' } })} />}
+      actions={
+        <>
+          <BareSelect
+            aria-label={t('Tool calls shown')}
+            value={view}
+            options={[
+              ['totals', t('By tool')],
+              ['rows', t('One by one')],
+            ]}
+            onChange={({ target }) => setView(target.value)}
+          />
+          {view === 'totals' && (
+            <CsvLink href={client.urlOf(routes.exportUsage, { query: { ...filter, table: 'tool' } })} />
+          )}
+        </>
+      }
     >
-      <Loaded query={tools}>
-        {({ items }) =>
-          items.length ? (
-            <Table
-              label={t('Tool calls')}
-              rows={items}
-              keyOf={({ tool }) => tool}
-              columns={[
-                [t('Tool'), ({ tool }) => tool],
-                [t('Calls'), ({ calls }) => compact(calls)],
-                [t('Succeeded'), ({ okCalls, calls }) => percent(okCalls / calls)],
-                [t('Asked a person'), ({ askedCalls }) => compact(askedCalls)],
-                [t('Refused'), ({ deniedCalls }) => compact(deniedCalls)],
-                [t('Mean duration'), ({ meanDurationMs }) => timeTaken(meanDurationMs)],
-              ]}
-            />
-          ) : (
-            <Empty>{t('No calls')}</Empty>
-          )
-        }
-      </Loaded>
+      {view === 'totals' ? <ToolTotals filter={filter} /> : <ToolCallRows filter={filter} timeZone={timeZone} />}
     </Card>
+  );
+}
+
+function ToolTotals({ filter }: { filter: UsageFilter }): ReactNode {
+  const tools = useApi(routes.getToolUsage, { query: filter });
+  return (
+    <Loaded query={tools}>
+      {({ items }) =>
+        items.length ? (
+          <Table
+            label={t('Tool calls')}
+            rows={items}
+            keyOf={({ tool }) => tool}
+            columns={[
+              [t('Tool'), ({ tool }) => tool],
+              [t('Calls'), ({ calls }) => compact(calls)],
+              [t('Succeeded'), ({ okCalls, calls }) => percent(okCalls / calls)],
+              [t('Asked a person'), ({ askedCalls }) => compact(askedCalls)],
+              [t('Refused'), ({ deniedCalls }) => compact(deniedCalls)],
+              [t('Mean duration'), ({ meanDurationMs }) => timeTaken(meanDurationMs)],
+            ]}
+          />
+        ) : (
+          <Empty>{t('No calls')}</Empty>
+        )
+      }
+    </Loaded>
   );
 }

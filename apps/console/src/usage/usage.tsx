@@ -1,9 +1,11 @@
 import { Day, Id, routes, type Totals, type UsageFilter, type UsageReport } from '@muster/api';
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
+import { z } from 'zod';
 import { useApi } from '../api/hooks.ts';
 import { useUsers, useWorkspaces } from '../api/lists.ts';
 import { useIsAdmin } from '../api/me.ts';
+import { usePersisted } from '../persisted.ts';
 import { TopBar } from '../shell/page.tsx';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
 import { Loaded } from '../ui/card.tsx';
@@ -15,9 +17,11 @@ import { timeTaken } from './cells.tsx';
 import { Heatmap, Trend } from './charts.tsx';
 import { percent, tokensOf, unpricedText } from './measures.ts';
 import { PullRequests } from './pull-requests.tsx';
-import { Breakdown, ToolCalls } from './tables.tsx';
+import { Breakdown, ModelTokens, ToolCalls } from './tables.tsx';
 
 const WINDOWS = ['7', '30', '90', '365'];
+
+const Period = z.object({ window: z.string(), from: z.string(), to: z.string() }).partial().catch({});
 
 const windowOf = (search: URLSearchParams): string =>
   [...WINDOWS, 'all', 'dates'].find((one) => one === search.get('window')) ?? '30';
@@ -33,16 +37,28 @@ function filterOf(search: URLSearchParams): UsageFilter {
   };
 }
 
+/** An address that names no period stands for the one that was last chosen in this browser. */
+function useSearch(): [search: URLSearchParams, choose: (name: string, value: string) => void] {
+  const [address, setAddress] = useSearchParams();
+  const [remembered, remember] = usePersisted('usage period', Period);
+  const search = { ...(!address.has('window') && remembered), ...Object.fromEntries(address) };
+  function choose(name: string, value: string): void {
+    const chosen = { window: windowOf(new URLSearchParams(search)), ...search, [name]: value };
+    if (name in Period.unwrap().shape) remember(Period.parse(chosen));
+    setAddress(chosen, { replace: true });
+  }
+  return [new URLSearchParams(search), choose];
+}
+
 function Filters(): ReactNode {
-  const [search, setSearch] = useSearchParams();
+  const [search, choose] = useSearch();
   const users = useUsers().data ?? [];
   const workspaces = useWorkspaces().data ?? [];
   const isAdmin = useIsAdmin();
   const bound = (name: string, label: string) => ({
     'aria-label': label,
     value: name === 'window' ? windowOf(search) : (search.get(name) ?? ''),
-    onChange: ({ target }: { target: { value: string } }) =>
-      setSearch({ ...Object.fromEntries(search), [name]: target.value }, { replace: true }),
+    onChange: ({ target }: { target: { value: string } }) => choose(name, target.value),
   });
   const named = (all: { id: string; name: string }[]) => all.map(({ id, name }) => [id, name] as const);
   return (
@@ -96,7 +112,8 @@ const Report = ({ report, filter }: { report: UsageReport; filter: UsageFilter }
       <>
         <Trend report={report} filter={filter} />
         <Breakdown filter={filter} />
-        <ToolCalls filter={filter} />
+        <ModelTokens filter={filter} />
+        <ToolCalls filter={filter} timeZone={report.timeZone} />
         <ModelCalls filter={filter} timeZone={report.timeZone} />
       </>
     ) : (
@@ -106,7 +123,7 @@ const Report = ({ report, filter }: { report: UsageReport; filter: UsageFilter }
 );
 
 export default function UsagePage(): ReactNode {
-  const filter = filterOf(useSearchParams()[0]);
+  const filter = filterOf(useSearch()[0]);
   const isAdmin = useIsAdmin();
   const query = useApi(routes.getUsage, { query: { ...filter, by: 'model', limit: 1 } });
   const zone = query.data && t('Days as in {zone}', { zone: query.data.timeZone });

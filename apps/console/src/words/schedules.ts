@@ -1,5 +1,6 @@
 import type { CatchUp, Check, Description, PauseCause, Run, RunStatus, RunTrigger } from '@muster/api';
 import { appearance } from '../appearance.ts';
+import { serverText } from './explain.ts';
 import { t } from './t.ts';
 
 export const localizedDescription = ({ en, zh }: Description): string => (appearance.get().language === 'en' ? en : zh);
@@ -48,7 +49,7 @@ export function runReason({ cause, reason, userId }: Pick<Run, 'cause' | 'reason
     case 'busy':
       return t('Another run of this schedule was still going.');
     case 'no_rights':
-      return userId ? reason : pauseReason(cause);
+      return userId ? reason && serverText(reason) : pauseReason(cause);
     case 'cancelled':
       return t('A person stopped it.');
     case 'session_deleted':
@@ -60,7 +61,7 @@ export function runReason({ cause, reason, userId }: Pick<Run, 'cause' | 'reason
     case 'out_of_steps':
       return t('It ran out of steps.');
     default:
-      return reason;
+      return reason && serverText(reason);
   }
 }
 

@@ -3,6 +3,7 @@ import { Effect, GateRule, Intent, Judged, RuleMatch, RuleSource, Verdict } from
 import { Finding } from '../tool-values.ts';
 import { CallId, Id, line, Mode, recordOf, Time } from '../values.ts';
 import { members, PageQuery, pageOf, pageQuery, route, signedIn } from './route.ts';
+import { UsageFilter } from './usage.ts';
 
 export const Rule = GateRule.extend({
   workspaceId: Id.nullable().meta({ description: "Null for the team's, which hold everywhere and cannot be loosened" }),
@@ -156,7 +157,7 @@ export const ruleRoutes = {
     access: signedIn,
     status: 200,
     query: pageQuery(CallId).extend({
-      workspaceId: Id.optional(),
+      ...UsageFilter.shape,
       sessionId: Id.optional(),
       effect: Effect.optional(),
     }),

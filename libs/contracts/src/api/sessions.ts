@@ -25,6 +25,9 @@ import { GitRef } from './workspaces.ts';
 export const Visibility = z.enum(['private', 'workspace']);
 export type Visibility = z.infer<typeof Visibility>;
 
+/** How a fork's title begins. */
+export const FORK_PREFIX = /^Fork (\d{1,6})(?:: |$)/;
+
 export const Session = z
   .object({
     id: Id,

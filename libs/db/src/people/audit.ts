@@ -1,15 +1,23 @@
 import { randomUUIDv7 } from 'node:crypto';
 import type { AuditEntry, Page, PageRequest } from '@muster/contracts';
+import type { Masker } from '@muster/secrets';
+import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { byId, LAST_ID, toPage } from '../paging.ts';
+import { namesIn } from './audit-names.ts';
 import { auditedDetails } from './private-text.ts';
 
+type NewEntry = Omit<AuditEntry, 'id' | 'createdAt' | 'about' | 'refusal'> & Partial<Pick<AuditEntry, 'refusal'>>;
+
 /** Returns the entry's id. */
-export async function addAuditEntry(db: Db, entry: Omit<AuditEntry, 'id' | 'createdAt'>): Promise<string> {
+export async function addAuditEntry(db: Db, entry: NewEntry, masker?: Masker): Promise<string> {
   const id = randomUUIDv7();
+  const stored = (fields: Record<string, unknown>): string => JSON.stringify(masker?.maskAll(fields) ?? fields);
+  const details = stored(await auditedDetails(db, entry.action, entry.details));
+  const about = stored(await namesIn(db, entry.details));
   await db
     .insertInto('audit')
-    .values({ ...entry, id, details: JSON.stringify(await auditedDetails(db, entry.action, entry.details)) })
+    .values({ ...entry, id, details, about })
     .execute();
   return id;
 }
@@ -17,9 +25,14 @@ export async function addAuditEntry(db: Db, entry: Omit<AuditEntry, 'id' | 'crea
 export async function settleAuditEntry(
   db: Db,
   id: string,
-  end: Pick<AuditEntry, 'outcome'> & { target?: string },
+  end: Pick<AuditEntry, 'outcome'> & { target?: string; refusal?: string },
 ): Promise<void> {
   await db.updateTable('audit').set(end).where('id', '=', id).execute();
+}
+
+/** Takes back the entry of a request that is still under way. */
+export async function withdrawAuditEntry(db: Db, id: string): Promise<void> {
+  await sql`select withdraw_audit_entry(${id})`.execute(db);
 }
 
 export async function listAudit(
@@ -35,7 +48,7 @@ export async function listAudit(
     .limit(limit + 1)
     .execute();
   return toPage(
-    rows.map((row) => ({ ...row, details: JSON.parse(row.details) })),
+    rows.map((row) => ({ ...row, details: JSON.parse(row.details), about: JSON.parse(row.about) })),
     limit,
     byId,
   );

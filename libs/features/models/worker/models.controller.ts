@@ -1,5 +1,14 @@
 import { Envelopes, subjects } from '@muster/bus';
-import { type ConnectionTest, type FullTest, type Model, Refusal, type RequestOf, workerRpc } from '@muster/contracts';
+import {
+  type Connection,
+  type ConnectionTest,
+  type FullTest,
+  type Model,
+  Refusal,
+  type RequestOf,
+  type TurnError,
+  workerRpc,
+} from '@muster/contracts';
 import { Db, findProvider, Sealer, saveBalance } from '@muster/db';
 import { VENDORS, vendorOf } from '@muster/models';
 import { askBalance, describeModels, Http, listModels } from '@muster/providers';
@@ -8,6 +17,13 @@ import { accessTo, WorkerServices } from '@muster/worker-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { testConnection } from './connection-test.ts';
 import { testFully } from './full-test/run.ts';
+
+/** Names the field that would mend it. Naming the models helps only where the server answers, and has no list. */
+function whyUnlisted({ code, detail }: TurnError, { apiKeyEnv }: Connection): string {
+  if (code === 'provider_auth' || code === 'provider_credit') return `${apiKeyEnv ? 'apiKeyEnv' : 'apiKey'}: ${detail}`;
+  if (code === 'provider_unavailable') return `baseUrl: ${detail}`;
+  return `models: the server's own list could not be had, so name them. ${detail}`;
+}
 
 @Controller()
 export class ModelsController {
@@ -41,10 +57,7 @@ export class ModelsController {
     const access = accessTo({ ...provider, sealedSecrets: Buffer.from(sealedSecrets, 'base64') }, this.sealer);
     const listed = 'code' in access ? { failure: access } : await listModels(this.http, access);
     if ('value' in listed) return listed.value;
-    throw new Refusal(
-      'invalid_request',
-      `models: the server's own list could not be had, so name them. ${listed.failure.detail}`,
-    );
+    throw new Refusal('invalid_request', whyUnlisted(listed.failure, provider.config));
   }
 
   @Serve(subjects.anyWorker, workerRpc.describeModels)

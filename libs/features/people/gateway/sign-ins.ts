@@ -47,6 +47,7 @@ export class SignIns {
           ...entry,
           details: { email: account, reason: error.message },
           outcome: 'refused',
+          refusal: error.code,
         });
       throw error;
     });

@@ -100,14 +100,18 @@ async function record(
   if (!appended.length) return { appended, hasLearned: false };
 
   const audit = ({ details, ...entry }: Awaited<ReturnType<Proposal['apply']>>): Promise<string> =>
-    addAuditEntry(tx, {
-      ...entry,
-      userId: user.id,
-      tokenId: token?.id ?? null,
-      address: request ? addressOf(request) : '',
-      outcome: 'ok',
-      details: masker.maskAll({ ...details, workspaceId, approvalId }),
-    });
+    addAuditEntry(
+      tx,
+      {
+        ...entry,
+        userId: user.id,
+        tokenId: token?.id ?? null,
+        address: request ? addressOf(request) : '',
+        outcome: 'ok',
+        details: { ...details, workspaceId, approvalId },
+      },
+      masker,
+    );
   if (proposal) await audit(await proposal.apply(tx));
 
   const isForSession = !scheduleId && typeof remember === 'object' && remember.sessionOnly;

@@ -1,5 +1,6 @@
 import { type CountedRule, type Page, type Rule, ruleRoutes, type ToolCallRow } from '@muster/contracts';
 import { createRule, Db, forgetLearned, listRules } from '@muster/db';
+import { windowOf } from '@muster/features/billing/queries';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, Idempotency, PolicyChanges, requireWorkspace, ScheduleAccess } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
@@ -42,7 +43,7 @@ export class RulesController {
   }
 
   @Handle(ruleRoutes.listToolCalls)
-  audit({ user, query }: Call<typeof ruleRoutes.listToolCalls>): Promise<Page<ToolCallRow>> {
-    return listToolCalls(this.db, user, query);
+  async audit({ user, query }: Call<typeof ruleRoutes.listToolCalls>): Promise<Page<ToolCallRow>> {
+    return listToolCalls(this.db, user, { ...query, days: undefined, window: await windowOf(this.db, query) });
   }
 }

@@ -12,7 +12,7 @@ import { atomically, type Db } from '@muster/db';
 import type { Call, Idempotency, WorkingCopies } from '@muster/gateway-kit';
 import { copyAttachments } from '../queries/attachments.ts';
 import { familiesOf } from '../queries/families.ts';
-import { createFork, logUpTo } from '../queries/forks.ts';
+import { createFork, logUpTo, titleForFork } from '../queries/forks.ts';
 import { turnsInOrder } from '../queries/turns.ts';
 import type { SessionHooks } from './hooks.ts';
 
@@ -78,6 +78,7 @@ export class ForksService {
     const fields = {
       ...settings,
       id: forkId,
+      title: await titleForFork(this.db, call.view.session, call.user.id),
       // A fork is an ordinary session, which cannot use an outside agent's model.
       model: agent ? null : settings.model,
       userId: call.user.id,

@@ -1,5 +1,5 @@
 import { randomUUIDv7 } from 'node:crypto';
-import { EVENT_VERSION, encodeEvent, type LoggedEvent, type Session } from '@muster/contracts';
+import { EVENT_VERSION, encodeEvent, FORK_PREFIX, LIMITS, type LoggedEvent, type Session } from '@muster/contracts';
 import { atomically, createSession, type Db, decodeEvent, Projection } from '@muster/db';
 import { sql } from 'kysely';
 
@@ -41,6 +41,19 @@ export function forkedLog(events: readonly LoggedEvent[]): ForkedLog {
       ...('retries' in event && event.retries && { retries: ids.get(event.retries) }),
     }));
   return { log, newIds: ids };
+}
+
+/** The number comes first, since a list cuts a title off at its end. It counts on from the person's forks of that title. */
+export async function titleForFork(db: Db, { title, workspaceId }: Session, userId: string): Promise<string> {
+  const base = (title ?? '')
+    .replace(FORK_PREFIX, '')
+    .slice(0, LIMITS.nameChars - 20)
+    .toWellFormed();
+  const { rows } = await sql<{ last: number | null }>`
+    select max(substring(title from ${FORK_PREFIX.source})::int) as last from sessions
+    where workspace_id = ${workspaceId} and user_id = ${userId} and forked_from is not null
+      and regexp_replace(title, ${FORK_PREFIX.source}, '') = ${base}`.execute(db);
+  return [`Fork ${(rows[0]?.last ?? 0) + 1}`, base].filter(Boolean).join(': ');
 }
 
 /** The fork gets the turns, and none of their ledger rows, approvals or processes: those happened once. */

@@ -6,11 +6,13 @@ import {
   describeIssues,
   FilePath,
   Id,
+  issuesOf,
   LIMITS,
   ModelId,
   messageOf,
   ProviderId,
   paramNames,
+  plainMessage,
   Refusal,
   RoleName,
   type Route,
@@ -25,8 +27,10 @@ export const invalid = (detail: string): Refusal => new Refusal('invalid_request
 
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const parsed = compiled(schema).safeParse(value);
-  if (!parsed.success) throw new Refusal('invalid_request', describeIssues(parsed.error));
-  return parsed.data;
+  if (parsed.success) return parsed.data;
+  // Once more for the messages, so that a request that is right takes the compiled way.
+  const { error = parsed.error } = schema.safeParse(value, { error: plainMessage });
+  throw new Refusal('invalid_request', describeIssues(error), { issues: issuesOf(error) });
 }
 
 const RawParams = z.record(z.string(), z.string());

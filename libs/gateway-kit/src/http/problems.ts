@@ -1,6 +1,13 @@
 import { STATUS_CODES } from 'node:http';
 import { NoReply } from '@muster/bus';
-import { explainFullDisk, PROBLEM_STATUS, type Problem, type ProblemCode, Refusal } from '@muster/contracts';
+import {
+  explainFullDisk,
+  issuesNamedIn,
+  PROBLEM_STATUS,
+  type Problem,
+  type ProblemCode,
+  Refusal,
+} from '@muster/contracts';
 import { isDatabaseAway, isDatabaseFull } from '@muster/db';
 import type { Logger } from '@muster/service-kit';
 import { Registry } from '@muster/service-kit';
@@ -29,10 +36,8 @@ export function problemOf(code: ProblemCode, detail: string): Problem {
 
 export function problemFor(error: unknown): Problem {
   const refusal = asRefusal(explainFullDisk(error));
-  return problemOf(
-    refusal?.code ?? 'internal',
-    refusal?.message ?? "Something went wrong in the server. The gateway's log says what.",
-  );
+  if (!refusal) return problemOf('internal', "Something went wrong in the server. The gateway's log says what.");
+  return { ...problemOf(refusal.code, refusal.message), issues: refusal.issues ?? issuesNamedIn(refusal.message) };
 }
 
 /** For routes that follow another API, whose clients expect its errors. */

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Markdown } from '../../text/markdown.tsx';
 import { IconButton, Spinner } from '../../ui/button.tsx';
+import { explain } from '../../words/explain.ts';
 import { costText, duration } from '../../words/format.ts';
 import { checkName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
@@ -93,7 +94,7 @@ export function ChildLine({ child, label }: { child: Child; label?: string | und
           <Status child={child} />
         </span>
       </div>
-      {end?.error && <p className="bad small wrapped">{end.error.detail}</p>}
+      {end?.error && <p className="bad small wrapped">{explain(end.error)}</p>}
       {end && isOpen && <ChildResult end={end} />}
     </div>
   );

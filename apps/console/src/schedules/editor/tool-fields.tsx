@@ -152,6 +152,7 @@ export function ToolFields({ builtIn, original, rules, checksRun, enabled }: Too
           label={t('Other tools')}
           hint={t('One on each line')}
           name="otherTools"
+          fills="tools"
           placeholder="server__tool"
           defaultValue={original?.filter((tool) => !builtInNames.includes(tool)).join('\n')}
         />

@@ -1,8 +1,7 @@
 import { type ReactNode, useEffect, useId, useState } from 'react';
-import { hasStatus } from '../../api/cache.ts';
 import { Field, optionsOf, Select } from '../../ui/form.tsx';
 import { Problem } from '../../ui/problem.tsx';
-import { explain } from '../../words/explain.ts';
+import { issuesIn, issueText } from '../../words/explain.ts';
 import { weekdayName } from '../../words/format.ts';
 import { localizedDescription } from '../../words/schedules.ts';
 import { t } from '../../words/t.ts';
@@ -67,9 +66,9 @@ export function WhenFields({ when, onChange }: { when: When; onChange(when: When
   }, [when]);
   const { data, error, isPlaceholderData, refetch } = usePreview(missingField(settled) ? undefined : timingOf(settled));
 
-  // A refusal begins with the name of the field at fault.
-  const [, field, refusal] = (hasStatus(error, 400) && /^(\w+): (.+)$/s.exec(explain(error))) || [];
-  const problemOf = (name: string): string | undefined => (field === name ? refusal : undefined);
+  const [issue] = issuesIn(error);
+  const field = issue?.field;
+  const problemOf = (name: string): string | undefined => (issue?.field === name ? issueText(issue) : undefined);
   const lackOf = (name: string): string | undefined =>
     missingField(settled) === name ? missingFieldText(settled) : undefined;
   const isAtField = field !== undefined && (field !== 'cron' || frequency === 'cron');

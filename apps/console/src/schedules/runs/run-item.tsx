@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { savedUrl } from '../../chat/saved-files.tsx';
 import { Cost } from '../../usage/cells.tsx';
+import { serverText } from '../../words/explain.ts';
 import { longDuration, momentOf, size } from '../../words/format.ts';
 import { runReason, triggerName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
@@ -13,7 +14,7 @@ import { StatusBadge } from './status-badge.tsx';
 import { RunVerdicts } from './verdicts.tsx';
 
 function retryText({ status, at, reason }: Retry): string {
-  const values = { when: momentOf(at), reason };
+  const values = { when: momentOf(at), reason: serverText(reason) };
   return {
     pending: t('It will be tried again on {when}.', values),
     started: t('Tried again on {when}. The first try: {reason}', values),

@@ -2,6 +2,7 @@ import type { Verdicts } from '@muster/api';
 import { visible } from '@muster/client';
 import { Ban, CircleCheck, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { serverText } from '../../words/explain.ts';
 import { checkName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
 
@@ -26,7 +27,7 @@ export function RunVerdicts({ verdicts: { allowed, refused, unknown, checks } }:
             <Ban className="warn" role="img" aria-label={t('Refused')} />
             <div>
               <code className="wrapped">{visible(`${tool} ${target}`)}</code>
-              <p className="muted wrapped">{reason}</p>
+              <p className="muted wrapped">{serverText(reason)}</p>
             </div>
           </li>
         ))}

@@ -36,6 +36,7 @@ function PresetForm({ preset, onClose }: FormProps & { preset: AgentPresetName }
         label={keyVariable}
         hint={t('Everyone who uses the agent uses this key. Without one, each person signs in.')}
         name="key"
+        fills="env"
         type="password"
         autoComplete="new-password"
       />
@@ -94,6 +95,7 @@ function AgentForm({ agent, onClose }: FormProps & { agent?: OutsideAgent }): Re
           label={t('Hosts that it may reach')}
           hint={t('One on each line')}
           name="hosts"
+          fills="allowedHosts"
           defaultValue={agent?.allowedHosts.join('\n')}
         />
       </div>

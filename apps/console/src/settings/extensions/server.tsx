@@ -144,6 +144,7 @@ function ServerSettings({ server }: Props): ReactNode {
             label={t('Hosts that it may reach')}
             hint={t('One on each line, beside those of the workspace.')}
             name="hosts"
+            fills="allowedHosts"
             defaultValue={allowedHosts.join('\n')}
           />
         )}
@@ -151,6 +152,7 @@ function ServerSettings({ server }: Props): ReactNode {
           <Field
             label={t('Seconds that a call may be silent')}
             name="timeout"
+            fills="timeoutSeconds"
             inputMode="numeric"
             defaultValue={timeoutSeconds}
           />

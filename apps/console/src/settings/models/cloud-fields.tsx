@@ -45,16 +45,31 @@ export function cloudChangesIn(name: Cloud['name'], entered: FormValues): Provid
 function KeyFields({ type }: { type: CloudKey['type'] }): ReactNode {
   const hint = t('It is stored encrypted, and never shown again.');
   if (type === 'service_account')
-    return <Lines label={t('The service account’s JSON key')} hint={hint} name="secret" rows={4} required />;
+    return (
+      <Lines
+        label={t('The service account’s JSON key')}
+        hint={hint}
+        name="secret"
+        fills="cloudKey apiKey"
+        rows={4}
+        required
+      />
+    );
   return (
     <>
-      {type === 'entra' && <Field label={t('Tenant ID')} name="tenant" required />}
+      {type === 'entra' && <Field label={t('Tenant ID')} name="tenant" fills="tenantId" required />}
       <div className="pair">
-        <Field label={type === 'aws' ? t('Access key ID') : t('Client ID')} name="keyId" required />
+        <Field
+          label={type === 'aws' ? t('Access key ID') : t('Client ID')}
+          name="keyId"
+          fills="accessKeyId clientId"
+          required
+        />
         <Field
           label={type === 'aws' ? t('Secret access key') : t('Client secret')}
           hint={hint}
           name="secret"
+          fills="cloudKey apiKey"
           {...SECRET}
         />
       </div>
@@ -105,7 +120,7 @@ export function CloudFields({ name, provider }: { name: Cloud['name']; provider?
         )}
       />
       {source === 'cloudKey' && <KeyFields type={type} />}
-      {source === 'apiKey' && <Field label={t('API key')} name="secret" {...SECRET} />}
+      {source === 'apiKey' && <Field label={t('API key')} name="secret" fills="cloudKey apiKey" {...SECRET} />}
     </>
   );
 }

@@ -9,6 +9,7 @@ import { t } from '../../words/t.ts';
 interface ModelFieldProps {
   label: string;
   name: string;
+  fills?: string;
   defaultValue: string | null;
   /** What it means to choose none. Without this, one has to be chosen. */
   inherited?: string;
@@ -17,12 +18,12 @@ interface ModelFieldProps {
 }
 
 /** A team can have thousands of models, so they are searched and not listed. */
-export function ModelField({ label, name, defaultValue, inherited, allowed }: ModelFieldProps): ReactNode {
+export function ModelField({ label, name, fills, defaultValue, inherited, allowed }: ModelFieldProps): ReactNode {
   const models = useModels(allowed);
   const [chosen, setChosen] = useState(defaultValue);
   const [isPicking, setPicking] = useState(false);
   return (
-    <Labelled label={label}>
+    <Labelled label={label} name={name} fills={fills}>
       {(ids) => (
         <>
           <Button {...ids} className="select" onClick={() => setPicking(true)}>

@@ -33,16 +33,23 @@ function Roles({ settings, locked }: Props): ReactNode {
   return (
     <Form of={settings} locked={locked} onSubmit={submit}>
       <div className="pair triple">
-        <ModelField label={t('Default model')} name="default" defaultValue={settings.defaultModel} />
+        <ModelField
+          label={t('Default model')}
+          name="default"
+          fills="defaultModel"
+          defaultValue={settings.defaultModel}
+        />
         <ModelField
           label={t('For summaries')}
           name="summary"
+          fills="summaryModel"
           defaultValue={settings.summaryModel}
           inherited={t('The default model')}
         />
         <ModelField
           label={t('For embeddings')}
           name="embedding"
+          fills="embeddingModel"
           defaultValue={settings.embeddingModel}
           inherited={t('None')}
         />
@@ -51,6 +58,7 @@ function Roles({ settings, locked }: Props): ReactNode {
         label={t('Fallbacks')}
         hint={t('Tried in order when a provider fails. One provider/model on each line.')}
         name="fallbacks"
+        fills="fallbackModels"
         defaultValue={settings.fallbackModels.join('\n')}
       />
     </Form>
@@ -79,7 +87,7 @@ function Aliases({ settings: { aliases }, locked }: Props): ReactNode {
           onSubmit={(entered) => set(entered.text('alias'), entered.given('model') ?? 'default')}
         >
           <div className="pair">
-            <Field label={t('Alias')} name="alias" placeholder="cheap" required />
+            <Field label={t('Alias')} name="alias" fills="aliases" placeholder="cheap" required />
             <ModelField label={t('Model')} name="model" defaultValue={null} />
           </div>
         </Form>
@@ -136,7 +144,7 @@ function Catalog({ settings, locked }: Props): ReactNode {
       </Loaded>
       <Problem error={sync.error} />
       <Form of={settings} locked={locked} onSubmit={submit} extra={extra}>
-        <Field label={t('Address')} name="url" defaultValue={settings.catalogUrl} required />
+        <Field label={t('Address')} name="url" fills="catalogUrl" defaultValue={settings.catalogUrl} required />
         <Checkbox label={t('Sync once a day')} name="daily" defaultChecked={settings.catalogDaily} />
       </Form>
     </>

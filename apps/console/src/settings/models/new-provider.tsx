@@ -54,6 +54,7 @@ function KeyFields({ variable = '', placeholder }: { variable?: string | undefin
         <Select
           label={t('Where the key comes from')}
           name="variable"
+          fills="apiKeyEnv"
           value={source}
           onChange={({ target }) => setSource(target.value)}
           options={[
@@ -67,6 +68,7 @@ function KeyFields({ variable = '', placeholder }: { variable?: string | undefin
           label={t('API key')}
           hint={t('It is stored encrypted, and never shown again.')}
           name="key"
+          fills="apiKey"
           type="password"
           autoComplete="new-password"
           placeholder={placeholder}

@@ -76,6 +76,7 @@ function Connection({ provider, isAdmin }: { provider: Provider; isAdmin: boolea
           <Field
             label={t('Requests at once')}
             name="concurrency"
+            fills="maxConcurrency"
             inputMode="numeric"
             defaultValue={provider.maxConcurrency ?? ''}
             placeholder={t('No limit')}

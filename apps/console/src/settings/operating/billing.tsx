@@ -156,6 +156,7 @@ export function BillingPage(): ReactNode {
               <Field
                 label={t('Billing time zone')}
                 name="zone"
+                fills="billingTimeZone"
                 list="zones"
                 defaultValue={team.billingTimeZone}
                 required

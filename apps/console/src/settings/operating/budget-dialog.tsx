@@ -28,12 +28,14 @@ function ScopeFields(): ReactNode {
       <Select
         label={t('Workspace')}
         name="workspace"
+        fills="workspaceId"
         disabled={isOfSchedule}
         options={[['', t('All workspaces')], ...workspaces.map(({ id, name }) => [id, name] as const)]}
       />
       <Select
         label={t('User')}
         name="user"
+        fills="userId"
         disabled={isOfSchedule}
         defaultValue={isAdmin ? '' : me.id}
         options={[['', t('Everyone')], ...people.map(({ id, name }) => [id, name] as const)]}
@@ -42,6 +44,7 @@ function ScopeFields(): ReactNode {
         <Select
           label={t('Schedule')}
           name="schedule"
+          fills="scheduleId"
           options={[['', t('Any')], ...schedules.map(({ id, name }) => [id, name] as const)]}
           onChange={({ target }) => setOfSchedule(Boolean(target.value))}
         />
@@ -83,6 +86,7 @@ export function BudgetDialog({ budget, scheduleId, onClose }: BudgetDialogProps)
         <Field
           label={t('Limit in US dollars')}
           name="limit"
+          fills="limitUsd"
           inputMode="decimal"
           defaultValue={budget?.limitUsd}
           required

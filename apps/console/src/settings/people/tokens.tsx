@@ -47,6 +47,7 @@ function NewTokenDialog({ user, onClose }: { user: User; onClose(): void }): Rea
             <Select
               label={t('Expires')}
               name="days"
+              fills="expiresAt"
               defaultValue={String(TOKEN_DAYS)}
               options={[
                 ...[7, 30, TOKEN_DAYS, 365].map((n) => [String(n), t('In {n} days', { n })] as const),

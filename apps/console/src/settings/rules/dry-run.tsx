@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { client } from '../../api/cache.ts';
 import { Card, Item } from '../../ui/card.tsx';
 import { Field, Form, type FormValues, optionsOf, Select } from '../../ui/form.tsx';
+import { serverText } from '../../words/explain.ts';
 import { modeName } from '../../words/names.ts';
 import { t } from '../../words/t.ts';
 import { EffectBadge } from './new-rule.tsx';
@@ -48,6 +49,7 @@ export function DryRun({ workspace }: { workspace: Workspace }): ReactNode {
           label={tool === 'bash' ? t('Command') : t('Path')}
           className="mono"
           name="subject"
+          fills="arguments"
           placeholder={tool === 'bash' ? 'npm test && git push' : 'src/index.ts'}
           required
         />
@@ -56,11 +58,11 @@ export function DryRun({ workspace }: { workspace: Workspace }): ReactNode {
         <div role="status">
           <p className="notice">
             <EffectBadge effect={explained.verdict.effect} />
-            <strong>{explained.verdict.reason}</strong>
+            <strong>{serverText(explained.verdict.reason)}</strong>
           </p>
           <ul className="items">
             {[...new Map(others.map((step) => [step.reason, step])).values()].map(({ effect, reason }) => (
-              <Item key={reason} title={reason}>
+              <Item key={reason} title={serverText(reason)}>
                 <EffectBadge effect={effect} />
               </Item>
             ))}

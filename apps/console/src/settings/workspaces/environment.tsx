@@ -53,6 +53,7 @@ export function Environment({ workspace }: Props): ReactNode {
           label={t('First on PATH')}
           hint={t('One on each line')}
           name="path"
+          fills="searchPath"
           placeholder=".venv/bin"
           defaultValue={workspace.searchPath.join('\n')}
         />
@@ -159,6 +160,7 @@ export function Setup({ workspace }: Props): ReactNode {
         <Field
           label={t('Seconds that it may take')}
           name="seconds"
+          fills="setupSeconds"
           inputMode="numeric"
           defaultValue={workspace.setupSeconds}
         />

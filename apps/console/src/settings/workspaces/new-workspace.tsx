@@ -22,7 +22,7 @@ export function CredentialField({ url, isStored }: { url: string; isStored?: boo
   const [isApp, setIsApp] = useState(false);
   return /^(ssh:|[\w.-]+@)/.test(url.trim()) ? (
     <>
-      <Lines label={t('Private SSH key')} name="sshKey" placeholder={placeholder} />
+      <Lines label={t('Private SSH key')} name="sshKey" fills="gitCredential" placeholder={placeholder} />
       <Field
         label={t('Access token, for pull requests and LFS')}
         name="apiToken"
@@ -35,12 +35,18 @@ export function CredentialField({ url, isStored }: { url: string; isStored?: boo
       {isApp ? (
         <>
           <Field label={t('App ID')} name="appId" autoComplete="off" />
-          <Lines label={t('The app’s private key')} name="privateKey" placeholder="-----BEGIN RSA PRIVATE KEY-----" />
+          <Lines
+            label={t('The app’s private key')}
+            name="privateKey"
+            fills="gitCredential"
+            placeholder="-----BEGIN RSA PRIVATE KEY-----"
+          />
         </>
       ) : (
         <Field
           label={t('Access token')}
           name="token"
+          fills="gitCredential"
           type="password"
           autoComplete="new-password"
           placeholder={placeholder}

@@ -24,7 +24,9 @@ function SecretDialog({ id, secret, onClose }: { id: string; secret: Secret | un
   return (
     <Dialog title={secret?.name ?? t('Add a secret')} onClose={onClose}>
       <Form action={t('Save')} of={secret} onSubmit={submit}>
-        {!secret && <Field label={t('Name')} name="name" className="mono" placeholder="NPM_TOKEN" required />}
+        {!secret && (
+          <Field label={t('Name')} name="name" fills="secretName" className="mono" placeholder="NPM_TOKEN" required />
+        )}
         <Field label={t('Value')} name="value" type="password" autoComplete="new-password" required />
         <Lines
           label={t('Commands that also get it')}

@@ -51,6 +51,7 @@ const Models = ({ workspace }: Props): ReactNode => (
       <ModelField
         label={t('Default model')}
         name="model"
+        fills="defaultModel"
         defaultValue={workspace.defaultModel}
         inherited={t('As the team')}
       />
@@ -75,6 +76,7 @@ const Models = ({ workspace }: Props): ReactNode => (
       label={t('Allowed models')}
       hint={t('One provider/model or provider/* on each line. Empty allows all.')}
       name="allowed"
+      fills="allowedModels"
       defaultValue={workspace.allowedModels?.join('\n')}
     />
   </Section>
@@ -95,11 +97,18 @@ const Context = ({ workspace }: Props): ReactNode => (
       <Field
         label={t('Most tokens in a request')}
         name="tokens"
+        fills="contextTokens"
         inputMode="numeric"
         defaultValue={workspace.contextTokens ?? ''}
         placeholder={t('The model’s window')}
       />
-      <Field label={t('Most steps in a turn')} name="steps" inputMode="numeric" defaultValue={workspace.maxSteps} />
+      <Field
+        label={t('Most steps in a turn')}
+        name="steps"
+        fills="maxSteps"
+        inputMode="numeric"
+        defaultValue={workspace.maxSteps}
+      />
     </div>
     <Checkbox
       label={t('Add the discipline block to the prompt')}
@@ -132,6 +141,7 @@ const Memory = ({ workspace }: Props): ReactNode => (
       <Field
         label={t('Tokens for decisions and to-dos')}
         name="standing"
+        fills="standingTokens"
         inputMode="numeric"
         defaultValue={workspace.standingTokens}
       />
@@ -163,6 +173,7 @@ const Flows = ({ workspace }: Props): ReactNode => (
       <Field
         label={t('Most runs in an experiment')}
         name="runs"
+        fills="experimentRuns"
         inputMode="numeric"
         defaultValue={workspace.experimentRuns}
       />
@@ -193,6 +204,7 @@ function Approvals({ workspace }: Props): ReactNode {
         <Field
           label={t('Approvals that make a rule')}
           name="learn"
+          fills="learnAfter"
           inputMode="numeric"
           defaultValue={workspace.learnAfter ?? ''}
           placeholder={t('Never')}
@@ -200,6 +212,7 @@ function Approvals({ workspace }: Props): ReactNode {
         <Field
           label={t('Minutes that a turn waits')}
           name="minutes"
+          fills="approvalSeconds"
           inputMode="numeric"
           defaultValue={minutes}
           required
@@ -248,6 +261,7 @@ const Tools = ({ workspace }: Props): ReactNode => (
         label={t('Hosts that commands may reach')}
         hint={t('One on each line')}
         name="hosts"
+        fills="allowedHosts"
         defaultValue={workspace.allowedHosts.join('\n')}
         placeholder="*.example.com"
       />
@@ -255,6 +269,7 @@ const Tools = ({ workspace }: Props): ReactNode => (
         label={t('Paths hidden from the model')}
         hint={t('One on each line')}
         name="hidden"
+        fills="hiddenPaths"
         defaultValue={workspace.hiddenPaths.join('\n')}
         placeholder="*.pem"
       />

@@ -17,7 +17,7 @@ const nats = await startNats(1);
 const stack = new Stack({
   ownServers: true,
   args: ['--scale', `agent-worker=${values.workers}`, '--scale', `gateway=${values.gateways}`],
-  env: { MUSTER_NATS_URL: nats.url },
+  env: { MUSTER_NATS_URL: nats.url, MUSTER_RUNNER_PROCESSES: '10000', MUSTER_RUNNER_COMMANDS: '10000' },
 });
 
 async function counts() {

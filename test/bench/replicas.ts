@@ -42,7 +42,10 @@ async function startProcesses() {
   const script = () => [say(...Array(EACH_SESSION).fill(start))];
   let left = Math.ceil(values.processes / EACH_SESSION);
   const lane = async () => {
-    while (left-- > 0) await (await openSession(stack, script())).run();
+    while (left-- > 0) {
+      const failed = (await (await openSession(stack, script())).results()).find(({ status }) => status !== 'ok');
+      if (failed) throw new Error(`A process did not start: ${failed.text}`);
+    }
   };
   await Promise.all(Array.from({ length: 16 }, lane));
   return (await query(stack.run.databaseUrl, 'select from processes')).length;

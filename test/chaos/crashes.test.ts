@@ -133,6 +133,16 @@ test('a runner that was silent for too long is dead for good, and leaves when it
   expect(result.status).toBe('unknown');
 });
 
+test('a runner that is recorded as dead leaves, even if the word to do so was lost', async () => {
+  const s = await openSession(stack, [call('bash', { command: 'true' })]);
+  await s.run();
+  const [pid] = stack.pids('tool-runner');
+  await query(stack.run.databaseUrl, 'insert into dead_runners (id) select runner from working_copies where id = $1', [
+    s.workspaceId,
+  ]);
+  await until('the runner to leave', () => !isAlive(pid));
+});
+
 test('a worker dies mid-answer: the model is asked again, and the lost call counts at its hold', async () => {
   const modelFields = { prices: { input: '0', output: '10' }, maxOutputTokens: 1000 };
   const s = await openSession(stack, (_, n) => (n ? say('Whole.') : say('Half', latch())), {
@@ -230,6 +240,23 @@ test('a model call outlasts a NATS that is away for longer than a lease', async 
 
 describe('with two workers', () => {
   const pair = useStack({ args: ['--scale', 'agent-worker=2'] });
+
+  test('one that stalls while NATS and Postgres restart is not taken for dead', async () => {
+    const sql = (text) => query(pair.run.databaseUrl, text).catch(() => []);
+    const [stalled] = pair.pids('agent-worker');
+    process.kill(stalled, 'SIGSTOP');
+    try {
+      await Promise.all([pair.restart('nats'), pair.restart('postgres')]);
+      // By then its lease is over, and with it the time in which others look at its connection.
+      await until(
+        'its silence',
+        async () => (await sql("select from workers where seen_at < now() - interval '9 s'")).length,
+      );
+      expect(await query(pair.run.databaseUrl, 'select from workers where is_gone')).toEqual([]);
+    } finally {
+      process.kill(stalled, 'SIGCONT');
+    }
+  });
 
   test('one that is paused past its lease wakes to find that it can do nothing', async () => {
     const hold = latch();

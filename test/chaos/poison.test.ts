@@ -11,15 +11,6 @@ const stack = useStack({
   env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(BUG)}` },
 });
 
-/** Each death would otherwise cost a lease. */
-const endLeases = () =>
-  query(
-    stack.run.databaseUrl,
-    `with newest as (update workers set steady_since = steady_since - interval '1 minute'
-       where id = (select id from workers order by seen_at desc limit 1) returning id)
-     delete from workers where id not in (select id from newest)`,
-  );
-
 test('a turn that keeps killing workers is failed, and the turns that died with it are not', async () => {
   const hold = latch();
   const innocents = await Promise.all([1, 2, 3, 4].map(() => openSession(stack, [say(hold, 'Alive.')])));
@@ -32,7 +23,6 @@ test('a turn that keeps killing workers is failed, and the turns that died with 
   const failed = await until(
     'it to be given up',
     async () => {
-      await endLeases();
       // Those that are tried ahead of it pass by getting on, as a call that ends within seconds would.
       if ((await strikes()) >= 3) hold.open();
       const turn = await culprit.client.call(routes.getTurn, { params: poisoned });

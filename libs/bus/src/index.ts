@@ -4,6 +4,7 @@ export * from './byte-streams.ts';
 export * from './envelopes.ts';
 export * from './list-changes.ts';
 export * from './live-text.ts';
+export * from './presence.ts';
 export * from './requests.ts';
 export * from './runner-client.ts';
 export { RUNNER_BEAT_MS } from './runner-watch.ts';

@@ -26,6 +26,7 @@ export interface PlacementStore {
   offer(copyId: string, runner: string): Promise<void>;
   handOn(copyId: string, runner: string): Promise<string | undefined>;
   isDead(runner: string): Promise<boolean>;
+  deadAmong(runners: readonly string[]): Promise<string[]>;
   recordDead(runner: string): Promise<void>;
 }
 
@@ -164,6 +165,12 @@ export class RunnerClient {
   sendConfirmations(): void {
     for (const [runner, calls] of Map.groupBy(this.stored.splice(0), (call) => call.runner))
       this.notify(runner, runnerRpc.confirm, { calls });
+  }
+
+  /** A runner is recorded as dead while it cannot be reached, so the word to leave that is sent then may be lost. */
+  async retireDead(): Promise<void> {
+    const { live } = this.watch;
+    for (const runner of live.length ? await this.placements.deadAmong(live) : []) this.retire(runner);
   }
 
   private retire(runner: string): void {

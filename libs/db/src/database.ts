@@ -1,7 +1,8 @@
 import { channel } from 'node:diagnostics_channel';
 import { codeOf, FAULT_POINTS } from '@muster/contracts';
-import { CamelCasePlugin, Kysely, PostgresDialect, sql } from 'kysely';
+import { CamelCasePlugin, type Dialect, Kysely, sql } from 'kysely';
 import pg from 'pg';
+import { dialectOf, hasOwnSession, type ServerSettings, setUpSession } from './connections.ts';
 import type { Schema } from './schema.ts';
 import { StallWatch, stalled } from './stall-watch.ts';
 
@@ -12,20 +13,25 @@ const parseTime: (text: string) => Date = getTypeParser(builtins.TIMESTAMPTZ);
 export type WhenStalled = 'wait' | 'fail';
 
 // A plan that is kept must suit the tables however they grow, so it may only follow keys.
-const BY_KEYS = [
-  'plan_cache_mode=force_generic_plan',
-  ...['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'memoize'].map((kind) => `enable_${kind}=off`),
-];
+const BY_KEYS: ServerSettings = {
+  plan_cache_mode: 'force_generic_plan',
+  ...Object.fromEntries(
+    ['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'memoize'].map((kind) => [`enable_${kind}`, 'off']),
+  ),
+};
+
+// Compiling a query would take longer than any of Muster's runs.
+const NO_JIT: ServerSettings = { jit: 'off' };
 
 type Pool = pg.Pool | StallWatch;
 
 class Database extends Kysely<Schema> {
   constructor(
-    usual: Pool,
+    dialect: Dialect,
     readonly preparing: Pool,
   ) {
     super({
-      dialect: new PostgresDialect({ pool: usual }),
+      dialect,
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
     });
   }
@@ -42,6 +48,13 @@ export const Db = Database;
 /** The connections that keep plans. A transaction has none. */
 export const preparingPoolOf = (db: Db): Pool | undefined => (db instanceof Database ? db.preparing : undefined);
 
+/** Whether a pooler, such as PgBouncer, stands between this process and Postgres. */
+export async function isBehindPooler(db: Db): Promise<boolean> {
+  const client = await preparingPoolOf(db)?.connect();
+  client?.release();
+  return client !== undefined && !hasOwnSession(client);
+}
+
 const TIMEOUTS = { connectMs: 10_000, idleInTransactionMs: 5000 };
 
 export function openDatabase(
@@ -54,7 +67,7 @@ export function openDatabase(
   types.setTypeParser(builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString());
   types.setTypeParser(builtins.DATE, (text) => text);
   types.setTypeParser(builtins.INT8, Number);
-  function openPool(max: number, settings: readonly string[]): Pool {
+  function openPool(max: number, settings: ServerSettings): Pool {
     const pool = new pg.Pool({
       connectionString: url,
       types,
@@ -64,10 +77,7 @@ export function openDatabase(
       keepAlive: true,
       // The system would take two hours to find that a server has gone without a word.
       keepAliveInitialDelayMillis: 10_000,
-      // Compiling a query would take longer than any of Muster's runs.
-      options: ['jit=off', ...settings].map((setting) => `-c ${setting}`).join(' '),
-      // A process that is paused inside a transaction must not keep its locks.
-      idle_in_transaction_session_timeout: timeouts.idleInTransactionMs,
+      onConnect: (client) => setUpSession(client, settings),
     });
     pool.on('error', onError);
     // A connection that breaks while it is lent out fails its query. Without a listener it would also end the process.
@@ -75,7 +85,9 @@ export function openDatabase(
     return whenStalled === 'fail' ? new StallWatch(pool) : pool;
   }
 
-  return new Database(openPool(8, []), openPool(8, BY_KEYS));
+  // A process that is paused inside a transaction must not keep its locks.
+  const inTransactions = { ...NO_JIT, idle_in_transaction_session_timeout: timeouts.idleInTransactionMs };
+  return new Database(dialectOf({ pool: openPool(8, NO_JIT) }, inTransactions), openPool(8, { ...NO_JIT, ...BY_KEYS }));
 }
 
 /** A Postgres that has stalled is as much away as one that is down. */

@@ -1,6 +1,7 @@
 export {
   atomically,
   Db,
+  isBehindPooler,
   isDatabaseAway,
   isDatabaseFull,
   isTaken,
@@ -10,6 +11,7 @@ export {
   ping,
   type WhenStalled,
 } from './database.ts';
+export { type LedService, takeLead } from './leaders.ts';
 export { type CallNeed, recordCallNeeds } from './ledger/budget-needs.ts';
 export {
   createBudget,
@@ -58,8 +60,6 @@ export {
   type Claim,
   claimDue,
   claimSession,
-  endLease,
-  heartbeat,
   type Lease,
   readClaimed,
   type Share,
@@ -77,6 +77,7 @@ export {
   readStepUpTo,
 } from './log/events.ts';
 export { GroupCommit } from './log/group-commit.ts';
+export { endLease, heartbeat, markGone, type OverdueWorker } from './log/heartbeats.ts';
 export {
   type Appended,
   appendDecided,

@@ -1,7 +1,7 @@
 import { codeOf } from '@muster/contracts';
 import { sql } from 'kysely';
 import { type Migration, Migrator } from 'kysely/migration';
-import type { Db } from './database.ts';
+import { atomically, type Db, lockName } from './database.ts';
 import * as core from './migrations/0001-core.ts';
 import * as teams from './migrations/0002-teams.ts';
 import * as ledger from './migrations/0003-ledger.ts';
@@ -30,6 +30,7 @@ import * as budgetCounters from './migrations/0025-budget-counters.ts';
 import * as sessionSearch from './migrations/0026-session-search.ts';
 import * as sideQuestions from './migrations/0027-side-questions.ts';
 import * as auditNames from './migrations/0028-audit-names.ts';
+import * as liveness from './migrations/0029-liveness.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -60,6 +61,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0026-session-search': sessionSearch,
   '0027-side-questions': sideQuestions,
   '0028-audit-names': auditNames,
+  '0029-liveness': liveness,
 };
 const UNDEFINED_TABLE = '42P01';
 
@@ -76,9 +78,12 @@ async function isCurrent(db: Db): Promise<boolean> {
 /** Any number of processes may call this at once. On a current schema it needs no right but to read. */
 export async function migrate(db: Db): Promise<void> {
   if (await isCurrent(db)) return;
-  const migrator = new Migrator({ db: db.withoutPlugins(), provider: { getMigrations: async () => MIGRATIONS } });
-  const { error } = await migrator.migrateToLatest();
-  if (error) throw error;
+  await atomically(db, async (tx) => {
+    await lockName(tx, 'muster migrations');
+    const migrator = new Migrator({ db: tx.withoutPlugins(), provider: { getMigrations: async () => MIGRATIONS } });
+    const { error } = await migrator.migrateToLatest();
+    if (error) throw error;
+  });
 }
 
 export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

@@ -6,13 +6,14 @@ import { LRUCache } from 'lru-cache';
 import type { Db } from './database.ts';
 import { findModelAt, type ModelAt } from './models/providers.ts';
 import { Maskers, type MaskScope } from './secrets/maskers.ts';
-import { loadCredentials, type SealedColumn } from './secrets/sealed-columns.ts';
+import { digestOfCredentials, loadCredentials, type SealedColumn } from './secrets/sealed-columns.ts';
 import type { Sealer } from './secrets/sealer.ts';
 import { rulesIn } from './workspaces/rules.ts';
 
 // Changes are announced, so these matter only if that message is lost.
 const POLICY_FRESH_MS = 1000;
 const MASKER_FRESH_MS = 5000;
+const CREDENTIALS_KEPT_MS = 10 * 60_000;
 const MAX_CACHED = 10_000;
 
 const anyBudgets = async (db: Db): Promise<boolean> =>
@@ -111,7 +112,11 @@ export class Policies {
 
   /** While the credentials are the same, so are the maskers, and what has been masked with them need not be again. */
   private async loadMaskers(): Promise<Maskers> {
-    const credentials = await loadCredentials(this.db, this.sealer, this.sealedColumns, this.env);
+    const { db, sealer, sealedColumns, env } = this;
+    const key = `credentials ${await digestOfCredentials(db, sealedColumns)}`;
+    const credentials = await this.remember(key, CREDENTIALS_KEPT_MS, () =>
+      loadCredentials(db, sealer, sealedColumns, env),
+    );
     if (!this.lastMaskers?.has(credentials)) this.lastMaskers = new Maskers(this.sealer.placeholderKey, credentials);
     return this.lastMaskers;
   }

@@ -1,4 +1,5 @@
 import { type Compilable, CompiledQuery, type RawBuilder, sql } from 'kysely';
+import { hasOwnSession } from './connections.ts';
 import { type Db, preparingPoolOf } from './database.ts';
 
 type Parameter = string | number | Buffer | null;
@@ -27,7 +28,8 @@ const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, letter: s
 
 /**
  * A statement of the turn's path, where building and planning would cost more than running. It is built once, and
- * planned once for each connection, so it must reach every row by a key. Inside a transaction it is planned as usual.
+ * planned once for each connection, so it must reach every row by a key. Inside a transaction, or behind a pooler, it is
+ * planned as usual.
  */
 export function prepared<Placeholders extends unknown[], Row>(
   build: Build<Placeholders, Row>,
@@ -39,7 +41,8 @@ export function prepared<Placeholders extends unknown[], Row>(
     if (!pool) return (await db.executeQuery<Row>(CompiledQuery.raw(statement.text, values))).rows;
     const client = await pool.connect();
     try {
-      const { name, text } = statement;
+      const { text } = statement;
+      const name = hasOwnSession(client) ? statement.name : undefined;
       const { rows, fields } = await client.query<unknown[], unknown[]>({ name, text, values, rowMode: 'array' });
       statement.keys ??= fields.map((field) => camelCase(field.name));
       return toRows<Row>(statement.keys, rows);

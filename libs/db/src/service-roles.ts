@@ -9,6 +9,7 @@ const SEARCHED = 'shelves, passages, shelf_terms, collections, documents, memori
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
     'select, insert on installation',
+    'select, update on leaders',
     'select, insert, update on users, settings, workspaces, turns, idempotency_keys, working_copies',
     'select, insert, update on catalog_providers, catalog_models',
     'select, insert, update, delete on tokens, memberships, providers, rules, habits, sessions, pins, discards',
@@ -34,6 +35,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
   'agent-worker': [
     'select on installation',
+    'select, update on leaders',
     'select on users, workspaces, memberships, settings, catalog_models, rules',
     'select, update (paused_until, people_waiting_until, balance, balance_at, learned) on providers',
     'select, insert, update on sessions, child_turns',

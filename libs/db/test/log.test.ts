@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { stamp } from '@muster/contracts';
 import { useDatabase } from '@muster/testkit/database';
 import { readLogStart } from '../src/log/checkpoints.ts';
-import { abandon, claimDue, claimSession, heartbeat, readClaimed } from '../src/log/claims.ts';
+import { abandon, claimDue, claimSession, readClaimed } from '../src/log/claims.ts';
 import { readEvents } from '../src/log/events.ts';
 import { GroupCommit } from '../src/log/group-commit.ts';
+import { heartbeat, markGone } from '../src/log/heartbeats.ts';
 import { appendDecided, appendInput } from '../src/log/inbox.ts';
 import { findByToken } from '../src/people/callers.ts';
 import { decideApproval, getApproval } from '../src/sessions/approvals.ts';
@@ -72,6 +73,32 @@ describe('a claim', () => {
     expect(await claimSession(db, await steadyWorker(up), id)).toMatchObject([
       { epoch: 2, isTakeover: true, crashCount: 1 },
     ]);
+  });
+
+  test('takes over at once from a worker that is marked as gone, unless that has been heard from since', async () => {
+    const db = database.as('agent-worker');
+    const session = await database.addSession();
+    await database.queueTurn(session);
+    const [owner, other] = [database.newLease(), database.newLease()];
+    expect(await heartbeat(db, owner, 'A')).toMatchObject({ owned: [], hasUnowned: true });
+    await claimSession(db, owner, session.id);
+    async function missHeartbeat() {
+      expect(await heartbeat(db, owner, 'A')).toMatchObject({ owned: [[session.id, 1, 1]], hasUnowned: false });
+      await database.query("update workers set seen_at = now() - interval '5 s'");
+      expect((await heartbeat(db, other, 'B')).overdue).toEqual([]);
+      return (await heartbeat(db, other, 'A')).overdue[0];
+    }
+
+    const earlier = await missHeartbeat();
+    const later = await missHeartbeat();
+    await markGone(db, earlier);
+    expect(await claimSession(db, other, session.id)).toEqual([]);
+    await markGone(db, later);
+    expect(await claimSession(db, owner, session.id)).toEqual([]);
+    expect(await heartbeat(db, other, 'A')).toMatchObject({ hasUnowned: true, overdue: [] });
+    const [claim] = await claimDue(db, other, 1);
+    expect(claim).toMatchObject({ epoch: 2, isTakeover: true, crashCount: 1 });
+    expect(claim.silentMs).toBeGreaterThanOrEqual(5000);
   });
 
   test('goes to one of the workers that sweep at once', async () => {

@@ -54,6 +54,33 @@ test("a provider's key is masked, whether it is stored or comes from the environ
   expect(masker.mask('a stored quince lantern, a given walnut harbour')).not.toMatch(/quince|walnut/);
 });
 
+test('secrets are decrypted again only when they have changed, also if no change is announced', async () => {
+  await addProvider({ apiKey: 'stored quince lantern' });
+  let opened = 0;
+  const credentials = (source) => {
+    opened++;
+    return SEALED.provider.credentials(source);
+  };
+  const env = { TEAM_KEY: 'given walnut harbour' };
+  const policies = new Policies(
+    database.as('agent-worker'),
+    database.sealer,
+    [{ ...SEALED.provider, credentials }],
+    {},
+    env,
+  );
+  const maskLater = async () => {
+    policies.loads.delete('maskers');
+    return (await policies.masker('everyone')).mask(env.TEAM_KEY);
+  };
+  expect([await maskLater(), await maskLater(), opened]).toEqual([env.TEAM_KEY, env.TEAM_KEY, 1]);
+  await database.query(`update providers set config = config::jsonb || '{"apiKeyEnv": "TEAM_KEY"}'`);
+  expect(await maskLater()).not.toContain('walnut');
+  await database.query("update providers set sealed_secrets = 'other'");
+  await maskLater();
+  expect(opened).toBe(3);
+});
+
 test('a cached query runs once until a change is announced, and a failure is not kept', async () => {
   const policies = newPolicies();
   let runs = 0;

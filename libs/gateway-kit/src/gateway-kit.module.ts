@@ -17,6 +17,7 @@ import {
   token,
 } from '@muster/service-kit';
 import { DatabaseModule, SealerModule, waitForDatabase } from '@muster/service-kit/database';
+import { leadershipOf } from '@muster/service-kit/leadership';
 import type { DynamicModule } from '@nestjs/common';
 import { Global, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
@@ -59,6 +60,7 @@ const loadSite = async (db: Db, settings: HttpSettings, logger: Logger): Promise
   new Site(settings.MUSTER_PUBLIC_URL, await waitForDatabase(logger, () => cookieSuffixOf(db)));
 
 const shared = [
+  leadershipOf('gateway'),
   factory(Policies, [Db, Sealer, SEALED_COLUMNS, DataDirSettings, LOGGER], loadPolicies),
   factory(Site, [Db, HttpSettings, LOGGER], loadSite),
   factory(

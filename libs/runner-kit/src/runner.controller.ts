@@ -35,6 +35,8 @@ import { PolledJobs } from './long-poll.ts';
 import { Retirements } from './retirements.ts';
 import { SurroundingsReader } from './surroundings.ts';
 
+const RETIRE_MS = 2000;
+
 /** What workers ask of a runner. */
 @Controller()
 export class RunnerController {
@@ -157,6 +159,8 @@ export class RunnerController {
   async retire(): Promise<Record<string, never>> {
     this.drain.isRetired = true;
     process.kill(process.pid, 'SIGTERM');
+    // Nothing that it could still finish is of use, and its sandboxes end with it.
+    setTimeout(() => process.exit(0), RETIRE_MS);
     return {};
   }
 }

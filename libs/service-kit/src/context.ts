@@ -4,12 +4,13 @@ import type { Tracing } from './tracing.ts';
 
 /**
  * A service stops in this order:
+ * - `resign`: leave the background work to another replica.
  * - `drain`: wait for the requests and turns that are under way, while everything still works.
  * - `work`: end jobs and clients.
  * - `bus`: close the connection to NATS.
  * - `release`: close the database, and end whatever must not be heard over NATS any more.
  */
-const STOP_PHASES = ['drain', 'work', 'bus', 'release'] as const;
+const STOP_PHASES = ['resign', 'drain', 'work', 'bus', 'release'] as const;
 export type StopPhase = (typeof STOP_PHASES)[number];
 
 export class ServiceContext {

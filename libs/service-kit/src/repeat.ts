@@ -26,7 +26,7 @@ export function repeat(logger: Logger, name: string, pauseMs: number, job: () =>
   };
 }
 
-interface Repetition {
+export interface Repetition {
   /** For the log, as in "NAME is failing". */
   name: string;
   pauseMs: number;

@@ -12,11 +12,11 @@ import {
   LOGGER,
   onStart,
   provide,
-  repeating,
   ServiceContext,
   Settings,
   Tracing,
 } from '@muster/service-kit';
+import { leadershipOf, repeatingInLeader } from '@muster/service-kit/leadership';
 import type { DynamicModule, Type } from '@nestjs/common';
 import { Global, Module } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
@@ -42,9 +42,11 @@ interface WorkerLists {
 }
 
 const PROCESSES_MS = 1000;
+const RETIRING_MS = 2000;
 
 const SHARED = [
   Draining,
+  leadershipOf('agent-worker'),
   TextFilters,
   CrashLoopQuarantine,
   provide(BudgetGate, [Db]),
@@ -87,7 +89,10 @@ const SHARED = [
   controllers: [PingController],
   providers: [
     ...SHARED,
-    repeating(
+    repeatingInLeader({ name: 'retiring dead runners', pauseMs: RETIRING_MS }, [RunnerClient], (runners) =>
+      runners.retireDead(),
+    ),
+    repeatingInLeader(
       { name: 'looking at background processes', pauseMs: PROCESSES_MS },
       [WorkerServices, Draining],
       (services, { signal }) => noticeEndedProcesses(services, signal),

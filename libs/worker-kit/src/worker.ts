@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pullWakes, subjects } from '@muster/bus';
+import { Presence, pullWakes, subjects } from '@muster/bus';
 import { coalesced } from '@muster/contracts';
 import {
   abandon,
@@ -11,6 +11,8 @@ import {
   heartbeat,
   isDatabaseAway,
   type Lease,
+  markGone,
+  type OverdueWorker,
   sharesOf,
 } from '@muster/db';
 import { gauge, repeat, waitFor } from '@muster/service-kit';
@@ -21,7 +23,6 @@ import type { BuiltInTools, WorkerFeature } from './worker-feature.ts';
 
 const LEASE_SECONDS = 8;
 const HEARTBEAT_MS = 1000;
-const SWEEP_MS = 1000;
 const SOON_MS = 60_000;
 
 /** Claims sessions, keeps their lease, and tells each of new input. */
@@ -29,7 +30,9 @@ export class Worker {
   private readonly lease: Lease = { workerId: randomUUID(), seconds: LEASE_SECONDS };
   private readonly runs = new Map<string, SessionRun>();
   private readonly running = new Set<Promise<void>>();
-  private stopTimers: (() => Promise<void>)[] = [];
+  private readonly presence: Presence;
+  private stopBeating = async (): Promise<void> => {};
+  private isSweepFailing = false;
   private claiming = 0;
   /** More may be due than there is room for, so Postgres chooses who is next, and not the order of wake-ups. */
   private isCrowded = false;
@@ -46,7 +49,9 @@ export class Worker {
     private readonly tools: BuiltInTools,
     private readonly draining: Draining,
     private readonly maxSessions: number,
-  ) {}
+  ) {
+    this.presence = new Presence(services.bus);
+  }
 
   private get isDraining(): boolean {
     return this.draining.signal.aborted;
@@ -60,13 +65,12 @@ export class Worker {
 
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
-    await waitFor(logger, 'Postgres', () => heartbeat(db, this.lease), isDatabaseAway);
     gauge('muster_running_sessions', 'Sessions that this worker has', () => this.runs.size);
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
-    this.stopTimers = [
-      repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat()),
-      repeat(logger, 'the sweep', SWEEP_MS, () => this.sweep()),
-    ];
+    // Once its heartbeat names a server, that server must know of the subscription, or others may take it for dead.
+    await bus.roundTrip();
+    await waitFor(logger, 'Postgres', () => heartbeat(db, this.lease, this.presence.server), isDatabaseAway);
+    this.stopBeating = repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat());
     void pullWakes(bus, { room: () => this.room(), take: (sessionId) => this.wake(sessionId) }, this.draining.signal);
   }
 
@@ -75,7 +79,7 @@ export class Worker {
     this.draining.abort();
     await Promise.race([Promise.all(this.running), sleep(graceMs)]);
     for (const run of this.runs.values()) run.stop();
-    await Promise.all([...this.running, ...this.stopTimers.map((stop) => stop())]);
+    await Promise.all([...this.running, this.stopBeating()]);
     this.services.runners.sendConfirmations();
     await endLease(this.services.db, this.lease.workerId);
   }
@@ -90,13 +94,29 @@ export class Worker {
     (this.isCrowded ? this.fill() : this.take(1, claim)).catch(() => {});
   }
 
-  private async sweep(): Promise<void> {
+  /** The heartbeat does not wait for it, so a slow claim costs no lease. */
+  private startSweep(): void {
+    this.sweep().catch((err) => {
+      if (!this.isSweepFailing) this.services.logger.warn({ err }, 'the sweep is failing');
+      this.isSweepFailing = true;
+    });
+  }
+
+  private readonly sweep = coalesced(async () => {
     await this.fill();
     const isFull = this.runs.size >= this.maxSessions;
     const among = new Set(isFull ? this.runs.values() : []);
     this.yielding = isFull
       ? { counts: sessionsToYield(await sharesOf(this.services.db, this.lease.workerId)), among }
       : undefined;
+    this.isSweepFailing = false;
+  });
+
+  /** One that has missed a heartbeat and has also closed its connection to NATS is dead. One that only stalls keeps its lease. */
+  private async takeOverIfGone(worker: OverdueWorker): Promise<void> {
+    if (!(await this.presence.hasLeft(subjects.input(worker.id), worker.natsServer))) return;
+    await markGone(this.services.db, worker);
+    this.startSweep();
   }
 
   /** Claims what is due, in fair order. */
@@ -160,8 +180,12 @@ export class Worker {
   private async beat(): Promise<void> {
     const { db } = this.services;
     const before = [...this.runs.values()];
-    const owned = new Map((await heartbeat(db, this.lease)).map((row) => [`${row.id} ${row.epoch}`, row]));
+    const { owned: rows, hasUnowned, overdue } = await heartbeat(db, this.lease, this.presence.server);
+    if (hasUnowned || this.isCrowded || this.yielding) this.startSweep();
+    // If this fails, the next heartbeat names that worker again.
+    for (const worker of overdue) this.takeOverIfGone(worker).catch(() => {});
 
+    const owned = new Map(rows.map(([id, epoch, lastSeq]) => [`${id} ${epoch}`, { id, epoch, lastSeq }]));
     for (const run of before) {
       const row = owned.get(keyOf(run.claim));
       // A model call needs no NATS, and would be paid for twice.

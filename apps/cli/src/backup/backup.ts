@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { messageOf } from '@muster/api';
-import { type Db, isDatabaseKey, Sealer } from '@muster/db';
+import { type Db, isBehindPooler, isDatabaseKey, Sealer } from '@muster/db';
 import { SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { DataDir } from '../data-dir.ts';
 import { factsOf, withDatabase } from '../database-facts.ts';
@@ -59,7 +59,10 @@ function destination(named: string, data: DataDir, force: boolean): string {
 async function findDatabaseUrl(data: DataDir, secrets: Secrets, held: AsyncDisposableStack): Promise<string> {
   const running = runningIn(data);
   if (running && !running.databaseUrl) throw new UserError('Muster is still starting. Try again when it is ready.');
-  const url = running?.databaseUrl || process.env.MUSTER_DATABASE_URL;
+  const named = process.env.MUSTER_DATABASE_URL;
+  // pg_dump has to go around a pooler.
+  if (named && running?.databaseUrl && (await withDatabase(running.databaseUrl, isBehindPooler))) return named;
+  const url = running?.databaseUrl || named;
   if (url) return url;
   checkOwner(data);
   if (!clusterVersion(data))

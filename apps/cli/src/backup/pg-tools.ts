@@ -5,7 +5,9 @@ import { dirname, join } from 'node:path';
 import querystring from 'node:querystring';
 import { createInterface } from 'node:readline';
 import { messageOf } from '@muster/api';
+import { isBehindPooler } from '@muster/db';
 import type { Program } from '@muster/installer';
+import { withDatabase } from '../database-facts.ts';
 import { PG_DUMP } from '../launcher/programs/catalog.ts';
 import { obtain } from '../launcher/programs/obtain.ts';
 import { UserError } from '../user-error.ts';
@@ -46,6 +48,11 @@ export class PgTools {
   ) {}
 
   static async for(url: string, major: number, signal: AbortSignal): Promise<PgTools> {
+    // They empty their session's search path, and a pooler would then lend that session to Muster's services.
+    if (await withDatabase(url, isBehindPooler))
+      throw new UserError(
+        'The database is reached through a connection pooler, which pg_dump and pg_restore cannot use. For this command, set MUSTER_DATABASE_URL to Postgres itself.',
+      );
     return new PgTools(await obtain({ ...PG_DUMP, major }), withoutPassword(url), signal);
   }
 

@@ -13,15 +13,17 @@ export interface Lease {
 }
 
 type ClaimRow = CopyRow &
-  Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'crashCount'> & { ancestors: string[] | null };
+  Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'silentMs' | 'crashCount'> & { ancestors: string[] | null };
 
 export interface Claim extends StoredCopy {
   sessionId: string;
   epoch: number;
   /** Its workspace began empty, and no file has ever been near it. */
   isBlank: boolean;
-  /** The worker that had it let its lease run out. */
+  /** The worker that had it has died, or let its lease run out. */
   isTakeover: boolean;
+  /** How long ago that worker was last heard from. */
+  silentMs: number;
   crashCount: number;
   /** The sessions above it, the root first. */
   ancestors: string[];
@@ -31,24 +33,11 @@ export interface Claim extends StoredCopy {
 const secondsAgo = (seconds: number | RawBuilder<unknown>): RawBuilder<unknown> =>
   sql`now() - make_interval(secs => ${seconds})`;
 
-/** Renews a worker's lease, on Postgres's clock, and lists the sessions that it owns. */
-export async function heartbeat(
-  db: Db,
-  { workerId, seconds }: Lease,
-): Promise<{ id: string; epoch: number; lastSeq: number }[]> {
-  const { rows } = await sql<{ id: string; epoch: number; lastSeq: number }>`
-    with beat as (
-      insert into workers as w (id, seen_at, steady_since) values (${workerId}, now(), now())
-      on conflict (id) do update set seen_at = now(),
-        steady_since = case when w.seen_at > ${secondsAgo(seconds / 2)} then w.steady_since else now() end
-    )
-    select id, epoch, last_seq from sessions where wake_at <= now() and owner = ${workerId}`.execute(db);
-  return rows;
-}
+const SILENT_MS = sql`coalesce((select extract(epoch from now() - seen_at) * 1000 from workers where id = due.owner), 0)::float8`;
 
 /**
  * Claims sessions that are due and have no live owner. While Postgres was down or stalled no worker could renew,
- * so only one whose own heartbeats have been unbroken for a lease may take over.
+ * so only one whose own heartbeats have been unbroken for a lease may take over, unless the owner is known to be gone.
  */
 function claiming<Row extends ClaimRow = ClaimRow>(
   lease: Lease | { workerId: Value<string>; seconds: Value<number> },
@@ -60,7 +49,7 @@ function claiming<Row extends ClaimRow = ClaimRow>(
     with due as materialized (
       select id, owner from sessions s ${joined}
       where wake_at <= now()
-        and (owner is null or (
+        and (owner is null or (select is_gone from workers where id = s.owner and id <> ${lease.workerId}) or (
           owner <> ${lease.workerId}
           and pg_postmaster_start_time() < ${leaseAgo}
           and exists (select from workers me where me.id = ${lease.workerId}
@@ -72,7 +61,7 @@ function claiming<Row extends ClaimRow = ClaimRow>(
     )
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${crashCountIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
-    returning s.id, s.epoch, s.strikes as crash_count, due.owner is not null as is_takeover, s.workspace_id, s.ref, s.forked_from, s.copy_id, to_json(s.ancestors) as ancestors, w.source, w.trusted, w.settings, w.sealed_credential,
+    returning s.id, s.epoch, s.strikes as crash_count, due.owner is not null as is_takeover, ${SILENT_MS} as silent_ms, s.workspace_id, s.ref, s.forked_from, s.copy_id, to_json(s.ancestors) as ancestors, w.source, w.trusted, w.settings, w.sealed_credential,
       w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank ${returned}`;
 }
 
@@ -82,6 +71,7 @@ const toClaim = (row: ClaimRow): Claim => ({
   ...copyOf(row),
   isBlank: row.isBlank,
   isTakeover: row.isTakeover,
+  silentMs: row.silentMs,
   crashCount: row.crashCount,
   ancestors: row.ancestors ?? [],
 });
@@ -150,11 +140,6 @@ export async function abandon(
   await sql`
     update sessions set owner = null, wake_at = now() + make_interval(secs => ${delaySeconds}), strikes = ${crashCountIf(sql`${delaySeconds > 0}`)}
     where id = ${sessionId} and epoch = ${epoch} and owner is not null`.execute(db);
-}
-
-/** Ends a worker's lease at once, and forgets workers that died long ago. */
-export async function endLease(db: Db, workerId: string): Promise<void> {
-  await sql`delete from workers where id = ${workerId} or seen_at < now() - interval '1 day'`.execute(db);
 }
 
 const claimedLog = prepared(

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { type Credential, type CredentialLoader, gitCredentials, providerCredentials } from './credentials.ts';
 import type { Sealer } from './sealer.ts';
@@ -12,6 +13,8 @@ export interface SealedColumn {
   contextOf(row: object): string;
   /** What to mask. Null only where no turn, command or MCP server is ever given the value. */
   credentials: CredentialLoader | null;
+  /** The table's other columns whose change changes what is to be masked. */
+  alsoFrom?: readonly string[];
 }
 
 /** The platform's. `SEALED_COLUMNS` in `libs/features/lists/queries` has the features' too. */
@@ -23,6 +26,7 @@ export const SEALED = {
     // Sealed to their address, so changing the row cannot send them elsewhere.
     contextOf: ({ id, config }: { id: string; config: { baseUrl: string } }) => `provider ${id} ${config.baseUrl}`,
     credentials: providerCredentials,
+    alsoFrom: ['config'],
   },
   gitCredential: {
     table: 'workspaces',
@@ -54,6 +58,18 @@ export const SEALED = {
     credentials: null,
   },
 } satisfies Record<string, SealedColumn>;
+
+/** Changes whenever `loadCredentials` would give something else. It takes one statement, and decrypts nothing. */
+export async function digestOfCredentials(db: Db, columns: readonly SealedColumn[]): Promise<string> {
+  const sums = columns
+    .filter(({ credentials }) => credentials)
+    .map(({ table, column, alsoFrom = [] }) => {
+      const values = sql.join([column, ...alsoFrom].map((name) => sql.id(name)));
+      return sql`(select sum(hashtextextended(nullif(concat(${values}), ''), 0)) from ${sql.id(table)})`;
+    });
+  const { rows } = await sql<{ digest: string }>`select array[${sql.join(sums)}]::text[]::text as digest`.execute(db);
+  return rows[0]?.digest ?? '';
+}
 
 /** Every stored credential that is to be masked. */
 export async function loadCredentials(

@@ -36,7 +36,12 @@ export class Placements {
   }
 
   async isDead(runner: string): Promise<boolean> {
-    return (await this.db.selectFrom('deadRunners').select('id').where('id', '=', runner).execute()).length > 0;
+    return (await this.deadAmong([runner])).length > 0;
+  }
+
+  async deadAmong(runners: readonly string[]): Promise<string[]> {
+    const dead = await this.db.selectFrom('deadRunners').select('id').where('id', 'in', runners).execute();
+    return dead.map(({ id }) => id);
   }
 
   async recordDead(runner: string): Promise<void> {

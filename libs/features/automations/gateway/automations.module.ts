@@ -5,7 +5,8 @@ import { PermissionsModule, ProposingTools, ToolSources } from '@muster/features
 import { SessionsModule } from '@muster/features/sessions/gateway';
 import { PullFollowers, WorkspacesModule } from '@muster/features/workspaces/gateway';
 import { Idempotency, PolicyChanges, ScheduleAccess, Site } from '@muster/gateway-kit';
-import { AddressGuard, LOGGER, onStart, provide, register, repeating } from '@muster/service-kit';
+import { AddressGuard, LOGGER, onStart, provide, register } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Module } from '@nestjs/common';
 import { pauseSchedulesOf } from '../queries/edits.ts';
 import { requireSchedule } from './access.ts';
@@ -38,14 +39,14 @@ import { TriggersService } from './triggers.service.ts';
   providers: [
     provide(ScheduleChecks, [Db, Policies, AddressGuard, ToolSources]),
     provide(RunsService, [Db, Bus, PolicyChanges, Idempotency, LOGGER]),
-    provide(SchedulesService, [Db, Bus, Site, Sealer, ScheduleChecks, Idempotency]),
+    provide(SchedulesService, [Db, Bus, Site, Sealer, ScheduleChecks, Idempotency, PolicyChanges]),
     provide(TriggersService, [Db, Site, Sealer, ScheduleChecks, SchedulesService, PolicyChanges, Idempotency, Kinds]),
     provide(ReceivingService, [Db, Sealer, Policies, Idempotency, RunsService, Kinds]),
     provide(Kinds, [Db, Sealer, AddressGuard, Policies, PullFollowers]),
     provide(ForgePoller, [Db, Sealer, AddressGuard, Policies, ReceivingService, PullFollowers, LOGGER]),
-    repeating({ name: 'polling forges', pauseMs: 1000 }, [ForgePoller], (poller) => poller.startDue()),
+    repeatingInLeader({ name: 'polling forges', pauseMs: 1000 }, [ForgePoller], (poller) => poller.startDue()),
     provide(ForgeReplier, [Db, Sealer, AddressGuard, Policies, LOGGER]),
-    repeating({ name: 'replying on forges', pauseMs: 1000 }, [ForgeReplier], (replier) => replier.startDue()),
+    repeatingInLeader({ name: 'replying on forges', pauseMs: 1000 }, [ForgeReplier], (replier) => replier.startDue()),
     ...SLACK_PROVIDERS,
     register(ScheduleAccess, [Db], (db) => (user, id, right) => requireSchedule(db, user, id, right)),
     register(ProposingTools, [ScheduleChecks], scheduleProposals),

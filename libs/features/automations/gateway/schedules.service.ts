@@ -1,7 +1,7 @@
 import { announceInputs, type Bus } from '@muster/bus';
 import type { ResponseOf, Route } from '@muster/contracts';
 import { type Appended, appendDecided, atomically, type Db, lockRow, type Sealer, toCancel } from '@muster/db';
-import type { Call, Idempotency, Site } from '@muster/gateway-kit';
+import type { Call, Idempotency, PolicyChanges, Site } from '@muster/gateway-kit';
 import { requireWorkspace, unlessStale } from '@muster/gateway-kit';
 import type { SavedSchedule, ScheduleChanges, scheduleRoutes } from '../contract/schedules.ts';
 import { createSchedule, deleteSchedule, setDelivery, updateSchedule } from '../queries/edits.ts';
@@ -21,6 +21,7 @@ export class SchedulesService {
     private readonly sealer: Sealer,
     private readonly checks: ScheduleChecks,
     private readonly idempotency: Idempotency,
+    private readonly changes: PolicyChanges,
   ) {}
 
   async create(call: Call<typeof scheduleRoutes.createSchedule>): Promise<SavedSchedule> {
@@ -80,6 +81,8 @@ export class SchedulesService {
       }
     });
     for (const [sessionId, appended] of stopped) announceInputs(this.bus, sessionId, appended);
+    // Each gateway may have a socket for it.
+    await this.changes.announce();
   }
 
   /** Returns the secret that signs, if the address is new. */

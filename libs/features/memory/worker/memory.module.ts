@@ -1,5 +1,5 @@
 import { SearchModule, TurnSearches } from '@muster/features/search/worker';
-import { repeating } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import type { ClaimedSession, SessionFeature, WorkerFeature } from '@muster/worker-kit';
 import { Draining, storeExecutor, TextFilters, WorkerServices } from '@muster/worker-kit';
 import { Inject, Module } from '@nestjs/common';
@@ -11,8 +11,8 @@ import { recallMemory, remember } from './tools.ts';
 @Module({
   imports: [SearchModule],
   providers: [
-    repeating(
-      { name: 'extracting memories', pauseMs: 1500 },
+    repeatingInLeader(
+      { name: 'extracting memories', pauseMs: 1500, othersMs: 30_000 },
       [WorkerServices, TextFilters, Draining],
       (services, filters, { signal }) => extractDue(services, filters, signal),
     ),

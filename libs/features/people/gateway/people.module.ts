@@ -1,7 +1,8 @@
 import { Bus, RunnerClient } from '@muster/bus';
 import { Db, Sealer } from '@muster/db';
 import { Idempotency, PolicyChanges, Site, Streams } from '@muster/gateway-kit';
-import { LOGGER, onStart, provide, repeating } from '@muster/service-kit';
+import { LOGGER, onStart, provide } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Module } from '@nestjs/common';
 import { AdminTokenSettings, installAdminToken } from './admin-token.ts';
 import { AuditController } from './audit.controller.ts';
@@ -51,10 +52,12 @@ import { UsersService } from './users.service.ts';
     provide(UsersService, [Db, LostRights, RightsHooks]),
     AdminTokenSettings,
     onStart([Db, AdminTokenSettings, LOGGER], installAdminToken),
-    repeating({ name: 'cancelling turns without rights', pauseMs: 2000, awaitOnStop: false }, [LostRights], (rights) =>
-      rights.cancelTurns(),
+    repeatingInLeader(
+      { name: 'cancelling turns without rights', pauseMs: 2000, awaitOnStop: false },
+      [LostRights],
+      (rights) => rights.cancelTurns(),
     ),
-    repeating(
+    repeatingInLeader(
       { name: 'stopping processes without rights', pauseMs: 2000, awaitOnStop: false },
       [LostRights],
       (rights) => rights.stopProcesses(),

@@ -1,7 +1,8 @@
 import { Db, Policies, Sealer } from '@muster/db';
 import { PullFollowers, WorkspacesModule } from '@muster/features/workspaces/gateway';
 import { forgeOfWorkspace } from '@muster/features/workspaces/queries';
-import { AddressGuard, factory, LOGGER, register, repeating } from '@muster/service-kit';
+import { AddressGuard, factory, LOGGER, register } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Module } from '@nestjs/common';
 import { endRounds } from '../queries/rounds.ts';
 import { pullFollower } from './pull-follower.ts';
@@ -21,8 +22,8 @@ const TICK_MS = 1000;
       (db, sealer, guard, policies, logger) =>
         new Watcher(db, (workspaceId) => forgeOfWorkspace({ db, sealer, guard }, workspaceId), policies, logger),
     ),
-    repeating({ name: 'ending rounds', pauseMs: TICK_MS }, [Db], endRounds),
-    repeating({ name: 'reading pull requests', pauseMs: TICK_MS }, [Watcher], async (watcher) => {
+    repeatingInLeader({ name: 'ending rounds', pauseMs: TICK_MS }, [Db], endRounds),
+    repeatingInLeader({ name: 'reading pull requests', pauseMs: TICK_MS }, [Watcher], async (watcher) => {
       await watcher.startDue();
     }),
   ],

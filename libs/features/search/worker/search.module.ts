@@ -1,4 +1,5 @@
-import { provide, repeating } from '@muster/service-kit';
+import { provide } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Draining, TextFilters, WorkerServices } from '@muster/worker-kit';
 import { Module } from '@nestjs/common';
 import { Embedder } from './embedder.ts';
@@ -12,8 +13,10 @@ import { TurnSearches } from './turn-searches.ts';
     provide(Embedder, [WorkerServices]),
     provide(TurnSearches, [Embedder, TextFilters]),
     provide(Indexer, [WorkerServices, Embedder]),
-    repeating({ name: 'embedding', pauseMs: 1500 }, [Indexer, Draining], (indexer, { signal }) =>
-      indexer.catchUp(signal),
+    repeatingInLeader(
+      { name: 'embedding', pauseMs: 1500, othersMs: 30_000 },
+      [Indexer, Draining],
+      (indexer, { signal }) => indexer.catchUp(signal),
     ),
   ],
   exports: [TurnSearches],

@@ -21,12 +21,12 @@ export interface DueChild extends ChildTurn {
  * The children's turns whose end is not yet in their parent's log, and those that must stop: because a turn of the
  * parent has been cancelled since, or the one that began them has failed, or has ended and nobody will wait any more.
  */
-export async function dueChildren(db: Db): Promise<DueChild[]> {
+export async function dueChildren(db: Db, rootIds?: readonly string[]): Promise<DueChild[]> {
   const { rows } = await sql<DueChild>`
     select c.session_id as child_id, c.turn_id as child_turn_id, c.title, c.parent_id, c.parent_turn_id, c.is_step,
       t.user_id, t.position, t.end_seq is not null as has_ended
     from child_turns c join turns t on t.id = c.turn_id join turns p on p.id = c.parent_turn_id
-    where not c.reported and (t.end_seq is not null or not t.cancel_requested and (
+    where not c.reported ${rootIds ? sql`and c.root_id = any(${rootIds})` : sql``} and (t.end_seq is not null or not t.cancel_requested and (
       p.status = 'failed'
       or p.end_seq is not null and (p.schedule_id is not null or c.parent_id <> c.root_id)
       or exists (select from turns where session_id = c.parent_id and cancel_requested and coalesce(end_seq >= p.end_seq, end_seq is null))))

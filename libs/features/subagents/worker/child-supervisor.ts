@@ -5,12 +5,28 @@ import { type DueChild, dueChildren, reportChild } from '../queries/ends.ts';
 
 /** Carries ends up from children, and cancels down to them. It reads what is due from Postgres, so any worker may do it, and twice. */
 export class ChildSupervisor {
+  private readonly rootIds = new Set<string>();
+
   constructor(
     private readonly db: Db,
     private readonly bus: Bus,
   ) {}
 
-  readonly tend = coalesced(async () => tryEach(await dueChildren(this.db), (child) => this.see(child)));
+  async tendAll(): Promise<void> {
+    await tryEach(await dueChildren(this.db), (child) => this.see(child));
+  }
+
+  /** Looks only at the sessions under that root, so what a turn's end costs does not grow with other people's children. */
+  tendFamily(rootId: string): Promise<void> {
+    this.rootIds.add(rootId);
+    return this.tendFamilies();
+  }
+
+  private readonly tendFamilies = coalesced(async () => {
+    const rootIds = [...this.rootIds];
+    this.rootIds.clear();
+    await tryEach(await dueChildren(this.db, rootIds), (child) => this.see(child));
+  });
 
   async cancel({ childId, userId }: Pick<DueChild, 'childId' | 'userId'>, childTurnId?: string): Promise<void> {
     const appended = await appendDecided(this.db, childId, (open) =>

@@ -3,7 +3,8 @@ import type { ToolCall } from '@muster/contracts';
 import { CHECK_FILE } from '@muster/contracts';
 import { Db } from '@muster/db';
 import { descendantsOf, turnsOfWork } from '@muster/features/sessions/queries';
-import { provide, repeating } from '@muster/service-kit';
+import { provide } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import type { ClaimedSession, SessionFeature, WorkerFeature } from '@muster/worker-kit';
 import { storeExecutor, withDbRetry } from '@muster/worker-kit';
 import { Inject, Module } from '@nestjs/common';
@@ -18,7 +19,9 @@ import { listPeers, messagePeer } from './peers.ts';
 @Module({
   providers: [
     provide(ChildSupervisor, [Db, Bus]),
-    repeating({ name: 'looking after children', pauseMs: 1000 }, [ChildSupervisor], (supervisor) => supervisor.tend()),
+    repeatingInLeader({ name: 'looking after children', pauseMs: 1000 }, [ChildSupervisor], (supervisor) =>
+      supervisor.tendAll(),
+    ),
   ],
 })
 export class SubagentsModule implements WorkerFeature {
@@ -46,7 +49,7 @@ export class SubagentsModule implements WorkerFeature {
       onStored(event) {
         if (event.type !== 'turn.finished' || (!claim.ancestors.length && event.status === 'completed')) return;
         // The repeating job sees to whatever this misses, up to a second later.
-        supervisor.tend().catch(() => {});
+        supervisor.tendFamily(claim.ancestors[0] ?? claim.sessionId).catch(() => {});
       },
     };
     return [subagentsFeature, aroundTheLoop];

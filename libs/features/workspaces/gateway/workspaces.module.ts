@@ -1,7 +1,8 @@
 import { RunnerClient } from '@muster/bus';
 import { Db, Sealer } from '@muster/db';
 import { Idempotency, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
-import { provide, repeating } from '@muster/service-kit';
+import { provide } from '@muster/service-kit';
+import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Module } from '@nestjs/common';
 import { CleanUpController } from './clean-up.controller.ts';
 import { CleanUpService } from './clean-up.service.ts';
@@ -17,7 +18,7 @@ import { WorkspacesService } from './workspaces.service.ts';
     provide(CopyCleaner, [Db, RunnerClient, Sealer]),
     provide(CleanUpService, [Db, CopyCleaner]),
     provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency]),
-    repeating(
+    repeatingInLeader(
       { name: "removing deleted sessions' files", pauseMs: 5000, awaitOnStop: false },
       [CopyCleaner],
       (cleaner) => cleaner.removeDue(),

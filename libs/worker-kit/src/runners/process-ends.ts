@@ -61,7 +61,8 @@ export async function noticeEndedProcesses(
 ): Promise<void> {
   const byRunner = Map.groupBy(await openProcesses(db), ({ runner }) => runner);
   const look = async ([runner, processes]: [string, OpenProcess[]]): Promise<void> => {
-    const reply = await runners.ask(runner, runnerRpc.endedProcesses, () => ({ calls: processes }), stopping);
+    const calls = processes.map(({ sessionId, callId }) => ({ sessionId, callId }));
+    const reply = await runners.ask(runner, runnerRpc.endedProcesses, () => ({ calls }), stopping);
     await tryEach(processes, async (process) => {
       const { callId, sessionId } = process;
       const found =

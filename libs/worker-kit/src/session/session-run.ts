@@ -54,7 +54,7 @@ export class SessionRun implements ClaimedSession {
   readonly runners: SessionRunners;
   readonly features: readonly SessionFeature[];
   private readonly logger: Logger;
-  /** Resolves at its first progress, or when it is given up. */
+  /** Resolves at its first progress, when it has outlived the suspicion of a crash, or when it is given up. */
   private readonly madeProgress = Promise.withResolvers<void>();
   private readonly journal: Journal;
   private readonly log: SessionLog;
@@ -123,7 +123,7 @@ export class SessionRun implements ClaimedSession {
     faultPoint('after claim');
     if (this.claim.isTakeover) {
       metrics.takeovers.inc();
-      this.logger.warn({ epoch: this.claim.epoch }, 'took the session over from a worker whose lease ran out');
+      this.logger.warn({ epoch: this.claim.epoch }, 'took the session over from a worker that died or stalled');
     }
     try {
       if (this.claim.crashCount >= CRASH_LIMITS.giveUp) return await this.giveUpTurns();
@@ -163,7 +163,7 @@ export class SessionRun implements ClaimedSession {
     const { halt } = this;
     const { crashCount } = this.claim;
     if (crashCount >= CRASH_LIMITS.quarantine) {
-      await Promise.race([quarantine.enter(crashCount, this.madeProgress.promise), this.madeProgress.promise]);
+      await Promise.race([quarantine.enter(this.claim, this.madeProgress.promise), this.madeProgress.promise]);
       halt.throwIfAborted();
       await withDbRetry(halt, () => setCrashCount(db, this.claim, crashCount + 1));
     }
@@ -171,6 +171,7 @@ export class SessionRun implements ClaimedSession {
     // It fails only if the session is given up first, and then the crash stays counted.
     sleep(SURVIVED_MS, undefined, { signal: halt })
       .then(() => withDbRetry(halt, () => setCrashCount(db, this.claim, 0)))
+      .then(this.madeProgress.resolve)
       .catch(() => {});
   }
 

@@ -9,8 +9,8 @@ import { type Envelope, stayConnected } from './connection.ts';
 import type { SlackPresses } from './presses.ts';
 import type { SlackReplier } from './replier.ts';
 
-/** A new trigger is announced, so this matters only if that message is lost. */
-const IDLE_FRESH_MS = 30_000;
+/** Changes of triggers are announced, so this matters only if that message is lost. */
+const FRESH_MS = 10_000;
 
 interface Connection {
   sealedTokens: Buffer;
@@ -34,16 +34,17 @@ export class SlackConnections {
     private readonly logger: Logger,
   ) {}
 
-  async tick(): Promise<void> {
-    if (!this.open.size && !(await this.policies.cached(allSlackTriggers, IDLE_FRESH_MS)).length) return;
-    const triggers = new Map((await allSlackTriggers(this.db)).map((trigger) => [trigger.scheduleId, trigger]));
+  /** One gateway is enough to look for the replies that are due. */
+  async tick(isLeader: boolean): Promise<void> {
+    const all = await this.policies.cached(allSlackTriggers, FRESH_MS);
+    const triggers = new Map(all.map((trigger) => [trigger.scheduleId, trigger]));
     for (const [id, connection] of this.open) {
       if (triggers.get(id)?.sealedTokens.equals(connection.sealedTokens)) continue;
       this.open.delete(id);
       void connection.close();
     }
     for (const [id, trigger] of triggers) if (!this.open.has(id)) this.open.set(id, await this.connect(trigger));
-    await this.replier.startDue([...this.open.values()].flatMap(({ app }) => app ?? []));
+    if (isLeader) await this.replier.startDue([...this.open.values()].flatMap(({ app }) => app ?? []));
   }
 
   async close(): Promise<void> {

@@ -284,6 +284,6 @@ describe('a prepared statement', () => {
     }
     client.release();
     // That scan asks whether there is any budget, and ends at the first.
-    expect([rows.length, unkeyed]).toEqual([11, [expect.stringMatching(/Index Only Scan of budgets$/)]]);
+    expect([rows.length, unkeyed]).toEqual([12, [expect.stringMatching(/Index Only Scan of budgets$/)]]);
   });
 });

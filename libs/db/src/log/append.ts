@@ -139,9 +139,8 @@ function statementWith(names: readonly string[]): Statement {
 /**
  * Appends to many sessions in one statement, with the tables that follow the log, and takes the holds of their new model calls.
  * Each is conditional on its epoch and on the end of its log, so a worker that was paused can write nothing.
- * The answer leaves out those that are in conflict.
  */
-export async function appendAll(db: Db, appends: readonly SessionAppend[]): Promise<Map<string, AppendResult>> {
+export async function appendAll(db: Db, appends: readonly SessionAppend[]): Promise<AppendResult[]> {
   const projection = new Projection();
   const events = appends.flatMap(({ sessionId, events }) =>
     events.map((event) => {
@@ -175,5 +174,6 @@ export async function appendAll(db: Db, appends: readonly SessionAppend[]): Prom
 
   const needed = Object.keys(WRITES).filter((name) => rows[name]?.length);
   const lists = [JSON.stringify(sessions), events.join('\n'), ...needed.map((name) => JSON.stringify(rows[name]))];
-  return new Map((await statementWith(needed)(db, ...lists)).map(({ id, result }) => [id, result]));
+  const results = new Map((await statementWith(needed)(db, ...lists)).map(({ id, result }) => [id, result]));
+  return appends.map(({ sessionId }) => results.get(sessionId) ?? 'conflict');
 }

@@ -1,5 +1,6 @@
-import type { LoggedEvent } from '@muster/contracts';
+import { type LoggedEvent, weakMemoize } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
+import { batched } from '../batched.ts';
 import type { Db } from '../database.ts';
 import { prepared, type Value } from '../prepared.ts';
 import { type CopyRow, copyOf, type StoredCopy } from '../workspaces/copies.ts';
@@ -76,15 +77,33 @@ const toClaim = (row: ClaimRow): Claim => ({
   ancestors: row.ancestors ?? [],
 });
 
-const claimOne = prepared((_, workerId: Value<string>, seconds: Value<number>, sessionId: Value<string>) =>
-  claiming<ClaimRow & PrefetchRow>({ workerId, seconds }, sql`and id = ${sessionId} for no key update`, {
-    returned: PREFETCH,
+const claimingNamed = (lock: RawBuilder<unknown>) =>
+  prepared((_, workerId: Value<string>, seconds: Value<number>, ids: Value<string>) =>
+    claiming<ClaimRow & PrefetchRow>(
+      { workerId, seconds },
+      sql`and id = any(string_to_array(${ids}, ' ')::uuid[]) ${lock}`,
+      { returned: PREFETCH },
+    ),
+  );
+
+const claimWaiting = claimingNamed(sql`for no key update`);
+const claimUnlocked = claimingNamed(sql`for no key update skip locked`);
+
+const claimsOf = weakMemoize(({ workerId, seconds }: Lease) =>
+  batched({
+    keyOf: (sessionId: string) => sessionId,
+    async run(db, ids) {
+      const rows = await claimUnlocked(db, workerId, seconds, ids.join(' '));
+      return ids.map((id) => rows.filter((row) => row.id === id));
+    },
   }),
 );
 
-/** Waits for the row: whoever holds it may be the gateway, adding the next input. */
+/** Claims share a statement. If that finds the row locked, this waits for it: the gateway may be adding the next input. */
 export async function claimSession(db: Db, lease: Lease, sessionId: string): Promise<Claim[]> {
-  return (await claimOne(db, lease.workerId, lease.seconds, sessionId)).map((row) => {
+  const shared = await claimsOf(lease)(db, sessionId);
+  const rows = shared.length ? shared : await claimWaiting(db, lease.workerId, lease.seconds, sessionId);
+  return rows.map((row) => {
     const claim = toClaim(row);
     return { ...claim, prefetched: prefetchedFrom(row, claim.copy.id) };
   });

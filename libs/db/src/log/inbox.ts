@@ -1,5 +1,4 @@
 import {
-  askersOf,
   type DraftOf,
   EVENT_VERSION,
   type EventDraft,
@@ -11,8 +10,8 @@ import {
 } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
-import { asJsonRow, prepared, type Value } from '../prepared.ts';
 import { TURN_STATUS } from '../sessions/turn-status.ts';
+import { appendTurn, type LogEnd } from './append-turn.ts';
 
 /** What others than a session's worker append: these events of the core, and any of a feature. */
 export type Input =
@@ -64,24 +63,7 @@ export async function lockOpenTurns(tx: Db, sessionId: string): Promise<OpenTurn
     .execute();
 }
 
-const TITLE_CHARS = 120;
-
-/** The first line that shows anything, in a form that Postgres can store. */
-function titleOf(text: string): string | null {
-  const line =
-    /[^\s\p{C}].{0,1000}/u
-      .exec(text)?.[0]
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .trim() ?? '';
-  const characters = [...line.toWellFormed()];
-  return (
-    (characters.length > TITLE_CHARS ? `${characters.slice(0, TITLE_CHARS - 1).join('')}…` : characters.join('')) ||
-    null
-  );
-}
-
 type Queued = Extract<Input, { type: 'turn.queued' }>;
-type Text = string | Value<string>;
 
 /** How an input changes the table of turns. `s` is the session, with the input's seq as `last_seq`. */
 function turnChange(input: Exclude<Input, Queued>, at: string): RawBuilder<unknown> {
@@ -101,64 +83,31 @@ function turnChange(input: Exclude<Input, Queued>, at: string): RawBuilder<unkno
   }
 }
 
-const appending = (
-  { sessionId, type, payload }: Record<'sessionId' | 'type' | 'payload', Text>,
-  changes: { turn: RawBuilder<unknown>; session?: RawBuilder<unknown> },
-): RawBuilder<{ lastSeq: number; owner: string | null }> => sql`
-  with s as (
-    update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now()) ${changes.session ?? sql``}
-    where id = ${sessionId} returning id, last_seq, owner
-  ), event as (
-    insert into events (session_id, seq, version, type, payload)
-    select id, last_seq, ${sql.lit(EVENT_VERSION)}, ${type}, ${payload} from s
-  ), turn as (${changes.turn})
-  select last_seq, owner from s`;
-
-/** A new turn brings its session to the top of the list, and the first one names it. */
-const appendTurn = prepared(
-  (_, sessionId: Value<string>, payload: Value<string>, title: Value<string | null>, turn: Value<string>) =>
-    appending(
-      { sessionId, type: sql.lit('turn.queued'), payload },
-      {
-        session: sql`, title = coalesce(title, ${title}), last_turn = (${turn}::json->>'id')::uuid, active_at = now(), archived = false`,
-        turn: sql`
-          insert into turns (id, session_id, user_id, schedule_id, asked_by, status, intent, position, created_at)
-          select t.id, s.id, t.user_id, t.schedule_id, t.asked_by, 'queued', t.intent, s.last_seq * t.position, t.created_at
-          from s, json_populate_record(null::turns, ${turn}) t`,
-      },
-    ),
-);
-
-/** Its position is only a sign here: an interrupt goes ahead of the others. */
-function turnRow(queued: Queued, at: string): string {
-  const { turnId, userId, run, intent, whenBusy } = queued;
-  return asJsonRow({
-    id: turnId,
-    userId,
-    scheduleId: run?.scheduleId,
-    askedBy: askersOf(queued),
-    intent,
-    position: whenBusy === 'interrupt' ? -1 : 1,
-    createdAt: at,
-  });
+async function appendOther(
+  db: Db,
+  sessionId: string,
+  input: Exclude<Input, Queued>,
+  at: string,
+): Promise<LogEnd | undefined> {
+  const { rows } = await sql<LogEnd>`
+    with s as (
+      update sessions set last_seq = last_seq + 1, wake_at = least(wake_at, now()) where id = ${sessionId} returning id, last_seq, owner
+    ), event as (
+      insert into events (session_id, seq, version, type, payload)
+      select id, last_seq, ${sql.lit(EVENT_VERSION)}, ${input.type}, ${encodeEvent({ ...input, at })} from s
+    ), turn as (${turnChange(input, at)})
+    select id, last_seq, owner from s`.execute(db);
+  return rows[0];
 }
 
 /** Appends a person's input and makes the session runnable, in one statement. */
 export async function appendInput(db: Db, sessionId: string, input: Input): Promise<Appended> {
   const at = new Date().toISOString();
-  const payload = encodeEvent({ ...input, at });
-  const [session] =
-    input.type === 'turn.queued'
-      ? await appendTurn(
-          db,
-          sessionId,
-          payload,
-          titleOf(input.compact ? '' : `${input.typed ?? input.text}\n${input.attachments?.[0]?.name ?? ''}`),
-          turnRow(input, at),
-        )
-      : (await appending({ sessionId, type: input.type, payload }, { turn: turnChange(input, at) }).execute(db)).rows;
-  if (!session) throw new Refusal('not_found', 'The session has been deleted.');
-  return { event: { ...input, seq: session.lastSeq, at }, owner: session.owner };
+  const end = await (input.type === 'turn.queued'
+    ? appendTurn(db, sessionId, input, at)
+    : appendOther(db, sessionId, input, at));
+  if (!end) throw new Refusal('not_found', 'The session has been deleted.');
+  return { event: { ...input, seq: end.lastSeq, at }, owner: end.owner };
 }
 
 /** Appends inputs that depend on what the session is doing, which cannot change until they are in. */

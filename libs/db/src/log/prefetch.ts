@@ -10,7 +10,7 @@ export interface Prefetched {
   /** The whole log, if that is short and has never been near a crash. */
   log: LogStart | undefined;
   /** The first open turn, if its sender may work in the session. */
-  allowed: { turnId: string; userId: string } | undefined;
+  allowed: { turnId: string; userId: string; isOwnAndPrivate: boolean } | undefined;
 }
 
 export const SHORT_LOG = { events: 64, eventBytes: 16 * 1024 };
@@ -40,6 +40,9 @@ export function prefetchedFrom({ placements, log, lastSeq, sender }: PrefetchRow
     placement: placements?.find(({ id }) => id === copyId),
     // An input that the claim had to wait for is counted in last_seq, and is not among the events that it saw.
     log: log?.length === lastSeq ? { rows: log, more: false } : undefined,
-    allowed: sender && covers(right, 'write') ? sender : undefined,
+    allowed:
+      sender && covers(right, 'write')
+        ? { ...sender, isOwnAndPrivate: sender.visibility === 'private' && sender.author === sender.userId }
+        : undefined,
   };
 }

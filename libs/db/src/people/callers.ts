@@ -1,5 +1,6 @@
 import { DEFAULT_SETTINGS, type Settings, type Token, type User } from '@muster/contracts';
 import { type RawBuilder, sql } from 'kysely';
+import { batched } from '../batched.ts';
 import type { Db } from '../database.ts';
 import { prepared, type Value } from '../prepared.ts';
 import { hashOf } from '../secrets/random-secrets.ts';
@@ -33,25 +34,35 @@ const owned = (hash: Value<Buffer>): RawBuilder<unknown> => sql`
   (select * from tokens where hash = ${hash} and revoked_at is null limit 1) t
   join users c on c.id = t.user_id and c.removed_at is null`;
 
-const alone = prepared((_, hash: Value<Buffer>) => sql<CallerRow>`select ${CALLER} from ${owned(hash)}`);
+type Row = CallerRow & (ViewRow | { id?: null });
 
-const withView = (kind: SessionKey['kind']) =>
-  prepared(
-    (db, hash: Value<Buffer>, id: Value<string>) => sql<CallerRow & (ViewRow | { id: null })>`
-      select ${CALLER}, v.* from ${owned(hash)} left join lateral ${viewQuery(db, kind, id, sql`c.id`)} v on true`,
-  );
+/** Requests that arrive together share a statement. Each is still answered as of a moment after it arrived. */
+function lookUp(kind?: SessionKey['kind']): (db: Db, asked: { hash: string; id?: string }) => Promise<Row | undefined> {
+  const statement = prepared((db, list: Value<string>) => {
+    const view = kind ? sql`left join lateral ${viewQuery(db, kind, sql`a.id`, sql`c.id`)} v on true` : sql``;
+    return sql<Row & { place: number }>`
+      select a.place, found.* from rows from (json_to_recordset(${list}) as (hash text, id uuid)) with ordinality as a(hash, id, place),
+        lateral (select ${CALLER} ${kind ? sql`, v.*` : sql``} from ${owned(sql`decode(a.hash, 'hex')`)} ${view} offset 0) found`;
+  });
+  return batched({
+    async run(db, asked) {
+      const found: (Row | undefined)[] = asked.map(() => undefined);
+      for (const { place, ...row } of await statement(db, JSON.stringify(asked))) found[place - 1] = row;
+      return found;
+    },
+  });
+}
 
-const WITH_VIEW = { session: withView('session'), turn: withView('turn'), approval: withView('approval') };
+const LOOK_UP = { alone: lookUp(), session: lookUp('session'), turn: lookUp('turn'), approval: lookUp('approval') };
 
 /**
  * Whose a token or a cookie is, unless it was revoked. Whether it has expired is the caller's to say.
  * What the request will need next comes along, which saves it up to two round trips.
  */
 export async function findByToken(db: Db, secret: string, about?: SessionKey): Promise<FoundCaller | undefined> {
-  const hash = hashOf(secret);
-  const [row] = about ? await WITH_VIEW[about.kind](db, hash, about.id) : await alone(db, hash);
+  const row = await LOOK_UP[about?.kind ?? 'alone'](db, { hash: hashOf(secret).toString('hex'), id: about?.id });
   if (!row) return undefined;
-  const { caller, ...rest }: CallerRow & (ViewRow | { id?: null }) = row;
+  const { caller, ...rest } = row;
   const [token, user, team, isPastDeadline] = caller;
   return {
     user,

@@ -9,15 +9,16 @@ import type { ClaimedSession, SessionFeature, WorkerFeature } from '@muster/work
 import { storeExecutor, withDbRetry } from '@muster/worker-kit';
 import { Inject, Module } from '@nestjs/common';
 import { subagentsFeature } from '../loop/feature.ts';
-import { hasPeers } from '../queries/peers.ts';
 import { agent, runAgent, spawnAgent } from './agents.ts';
 import { withArtifactAtRoot } from './child-artifacts.ts';
 import { ChildSupervisor } from './child-supervisor.ts';
 import { continueElsewhere } from './continuing.ts';
+import { KnownPeers } from './known-peers.ts';
 import { listPeers, messagePeer } from './peers.ts';
 
 @Module({
   providers: [
+    provide(KnownPeers, [Db]),
     provide(ChildSupervisor, [Db, Bus]),
     repeatingInLeader({ name: 'looking after children', pauseMs: 1000 }, [ChildSupervisor], (supervisor) =>
       supervisor.tendAll(),
@@ -25,7 +26,10 @@ import { listPeers, messagePeer } from './peers.ts';
   ],
 })
 export class SubagentsModule implements WorkerFeature {
-  constructor(@Inject(ChildSupervisor) private readonly supervisor: ChildSupervisor) {}
+  constructor(
+    @Inject(ChildSupervisor) private readonly supervisor: ChildSupervisor,
+    @Inject(KnownPeers) private readonly peers: KnownPeers,
+  ) {}
 
   forSession(session: ClaimedSession): SessionFeature[] {
     const { supervisor } = this;
@@ -37,9 +41,7 @@ export class SubagentsModule implements WorkerFeature {
     const aroundTheLoop: SessionFeature = {
       executors: [storeExecutor(session, tools, { supervisor })],
       idleTools: async ({ turn }) =>
-        (await withDbRetry(halt, () => hasPeers(db, claim.ancestors[0] ?? claim.sessionId, turn.userId)))
-          ? []
-          : [messagePeer.spec.name],
+        (await withDbRetry(halt, () => this.peers.hasAny(claim, turn.userId))) ? [] : [messagePeer.spec.name],
       addToCall: (call) =>
         needsFamily(call)
           ? turnsOfWork(db, { sessionId: claim.sessionId, turnId: call.turnId }).then((family) => ({ family }))

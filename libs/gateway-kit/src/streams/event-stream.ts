@@ -61,7 +61,7 @@ export class EventStream {
     const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(this.masked(items), size));
     this.response.once('close', () => {
       unfollow();
-      this.closed.abort();
+      this.closed.abort('closed');
     });
     this.response.writeHead(200, EVENT_STREAM_HEADERS);
     // Node would make four writes of each chunk. The stream never ends but by breaking off, so it needs no last one.

@@ -78,7 +78,12 @@ export class SessionRunners implements Runners {
   ) {
     this.client = services.runners;
     this.isBlank = claim.isBlank;
-    this.placement = claim.prefetched?.placement;
+    const { placement, allowed } = claim.prefetched ?? {};
+    this.placement = placement;
+    this.privacy = allowed && {
+      turnId: allowed.turnId,
+      privateTo: Promise.resolve(allowed.isOwnAndPrivate ? allowed.userId : undefined),
+    };
   }
 
   async locate(cancel: AbortSignal): Promise<string> {

@@ -32,6 +32,9 @@ const RIGHTS_FRESH_MS = 1000;
 const SURVIVED_MS = 5000;
 const PAUSE_AFTER_FAULT_SECONDS = 2;
 
+/** Made once, since every claim ends with it and a stack trace is dear. */
+const HALTED = AbortSignal.abort().reason;
+
 const TOO_MANY_CRASHES: TurnError = {
   code: 'too_many_crashes',
   detail:
@@ -153,7 +156,7 @@ export class SessionRun implements ClaimedSession {
   }
 
   stop(): void {
-    this.halting.abort();
+    this.halting.abort(HALTED);
     this.madeProgress.resolve();
   }
 

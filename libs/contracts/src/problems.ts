@@ -15,6 +15,7 @@ export const PROBLEM_STATUS = {
   conflict: 409,
   replacement_needed: 409,
   session_busy: 409,
+  workspace_archived: 409,
   idempotency_conflict: 409,
   confirmation_needed: 409,
   changes_expired: 410,

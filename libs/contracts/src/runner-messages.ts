@@ -243,8 +243,12 @@ export const runnerRpc = {
     Nothing,
   ),
   listFolder: rpc('list-folder', InCopy.extend({ target: Target, ...CountedPageQuery.shape }), pageOf(FolderEntry)),
-  /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. */
-  discard: rpc('discard', z.object({ sessionId: Id, copyId: Id }), Nothing.nullable()),
+  /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. Or what a workspace left. */
+  discard: rpc(
+    'discard',
+    z.object({ sessionId: Id, copyId: Id, isWorkspace: z.boolean().optional() }),
+    Nothing.nullable(),
+  ),
   /** Reduces a session's own copy to its snapshots. */
   evict: rpc('evict', InSession, Nothing.nullable()),
   listDiffs: rpc('list-diffs', InFamily.extend(CountedPageQuery.shape), pageOf(FileDiff)),

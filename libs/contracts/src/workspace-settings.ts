@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Environment, PLAIN_ENVIRONMENT, PlainUrl } from './environments.ts';
 import { Glob } from './gate-values.ts';
 import { AllowedHost, MAX_ALLOWED_HOSTS } from './hosts.ts';
+import { Refusal } from './problems.ts';
 import { Forge, MaxRounds } from './pull-requests.ts';
 import { DEFAULT_MAX_STEPS, line, MaxSteps, Mode, UsdLimit } from './values.ts';
 
@@ -25,6 +26,7 @@ export type LanguageServerSetting = z.infer<typeof LanguageServerSetting>;
 /** What a workspace says about its files and tools. */
 export const WorkspaceSettings = z.object({
   label: line(100).nullable().meta({ description: 'The line of the monthly statement that it is billed to' }),
+  archived: z.boolean().meta({ description: 'It can be read, and takes no new session, turn or run' }),
   hiddenPaths: z.array(Glob).max(200).meta({
     description: 'Globs that file, search and git tools do not show. One without a slash holds in every folder.',
   }),
@@ -89,6 +91,7 @@ export type WorkspaceSettings = z.infer<typeof WorkspaceSettings>;
 
 export const USUAL_WORKSPACE: WorkspaceSettings = {
   label: null,
+  archived: false,
   hiddenPaths: [],
   showIgnored: false,
   languageServers: [],
@@ -117,3 +120,7 @@ export const USUAL_WORKSPACE: WorkspaceSettings = {
   learnAfter: 3,
   approvalSeconds: 86_400,
 };
+
+export function refuseArchived({ archived }: Pick<WorkspaceSettings, 'archived'>): void {
+  if (archived) throw new Refusal('workspace_archived', 'This workspace is archived. An owner can restore it.');
+}

@@ -127,4 +127,6 @@ export const isDatabaseAway = (error: unknown): boolean =>
 
 export const isDatabaseFull = (error: unknown): boolean => codeOf(error) === '53100';
 
+export const isReferenceGone = (error: unknown): boolean => codeOf(error) === '23503';
+
 export const isTaken = (error: unknown): boolean => codeOf(error) === '23505';

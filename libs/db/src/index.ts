@@ -4,6 +4,7 @@ export {
   isBehindPooler,
   isDatabaseAway,
   isDatabaseFull,
+  isReferenceGone,
   isTaken,
   lockName,
   lockRow,
@@ -222,6 +223,7 @@ export {
   forgetLearned,
   listRules,
   type RuleFields,
+  revokeAllowRulesBy,
   rulesIn,
 } from './workspaces/rules.ts';
 export {

@@ -31,6 +31,7 @@ import * as sessionSearch from './migrations/0026-session-search.ts';
 import * as sideQuestions from './migrations/0027-side-questions.ts';
 import * as auditNames from './migrations/0028-audit-names.ts';
 import * as liveness from './migrations/0029-liveness.ts';
+import * as deletedWorkspaces from './migrations/0030-deleted-workspaces.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -62,6 +63,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0027-side-questions': sideQuestions,
   '0028-audit-names': auditNames,
   '0029-liveness': liveness,
+  '0030-deleted-workspaces': deletedWorkspaces,
 };
 const UNDEFINED_TABLE = '42P01';
 

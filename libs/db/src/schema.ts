@@ -66,7 +66,14 @@ export interface Schema {
   attachments: { sessionId: string; id: string; size: number; facts: string | null };
   savedFiles: SavedFile & { stamp: string };
   pins: { sessionId: string; userId: string };
-  discards: { sessionId: string; copyId: string; onlyIgnored: Generated<boolean>; dueAt: Generated<string> };
+  billedWorkspaces: { id: string; name: string; label: string | null };
+  discards: {
+    sessionId: string;
+    copyId: string;
+    workspaceId: string | null;
+    onlyIgnored: Generated<boolean>;
+    dueAt: Generated<string>;
+  };
   idempotencyKeys: {
     userId: string;
     route: string;

@@ -19,6 +19,9 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select, insert on events, dead_runners',
     'select on indexed_sessions, indexed_messages',
     'select, update on approvals',
+    'delete on workspaces, notifications',
+    'insert on deleted_workspaces',
+    'select on billed_workspaces',
     'select on tool_calls, model_calls, model_totals, adjustment_totals, ledger_state, budget_standing, processes',
     'select, insert, update, delete on budgets, webhooks, inbox, attachments, saved_files',
     'select, insert on budget_totals, repricings, notifications, deliveries',
@@ -88,6 +91,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
     'select on budgets, settings',
     'select (id, name) on users, schedules',
     'select (id, name, settings) on workspaces',
+    'select on billed_workspaces',
   ],
 };
 

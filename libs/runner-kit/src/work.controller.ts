@@ -22,6 +22,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './calls/commands.ts';
 import { Executor } from './calls/executor.ts';
 import { Copies } from './copies/copies.ts';
+import { discardWorkspace } from './copies/discard-workspace.ts';
 import { fork } from './copies/forks.ts';
 import { partly } from './copies/marks.ts';
 import { RESET_INDEX, succeedsIn } from './copies/own-git.ts';
@@ -88,12 +89,13 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.discard)
-  discard({ sessionId, copyId }: Request<'discard'>): Promise<Record<string, never> | null> {
+  discard({ sessionId, copyId, isWorkspace }: Request<'discard'>): Promise<Record<string, never> | null> {
     return this.discarding.ask(sessionId, async () => {
       for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
       for (const owner of this.hooks.processOwners) await owner.discard?.(sessionId);
       await this.executor.discard(sessionId);
       await this.copies.discard(copyId, sessionId);
+      if (isWorkspace) await discardWorkspace(this.copies.services, copyId);
       return {};
     });
   }

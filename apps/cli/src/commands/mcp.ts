@@ -22,6 +22,7 @@ interface Options extends OwnerOptions {
   timeout?: number;
   on?: boolean;
   off?: boolean;
+  replace?: true;
 }
 
 const allServers = (client: Client): Promise<McpServer[]> =>
@@ -76,6 +77,7 @@ export function addMcp(program: Command): void {
     .description("add the servers in another client's settings, or replace those of the same name")
     .argument('<file>', 'such as .mcp.json, or - for standard input')
     .addOption(variableOption())
+    .option('--replace', 'also where a server then loses its stored values or sign-ins')
     .action(importServers);
   clientCommand(mcp, 'list').description('list the servers and their state').action(list);
   about('show', "show a server's state, last error and tools", async (client, params) =>
@@ -113,7 +115,7 @@ export function addMcp(program: Command): void {
 async function importServers(file: string, options: Options): Promise<void> {
   const config = await readText(file);
   const { client } = connect(options);
-  const body = { ...(await resolveOwner(client, options)), config, variables: options.var };
+  const body = { ...(await resolveOwner(client, options)), config, variables: options.var, replace: options.replace };
   const { imported, problems } = await client.call(routes.importMcpServers, { body });
   for (const server of imported) await printServer(client, server);
   reportProblems(problems);

@@ -57,6 +57,7 @@ export function addRule(program: Command): void {
   clientCommand(rule, 'forget')
     .description('revoke all of your learned rules in a workspace')
     .option('--workspace <name>', 'by name or id (default: the one on this folder)')
+    .option('--saved', 'also the allow rules that you saved, as with Always')
     .option('--everyone', "everyone's, and the allow rules that people saved for themselves (owners)")
     .action(forget);
   scoped(rule, 'explain', 'say what the gate would decide about a call, and why')
@@ -142,14 +143,16 @@ async function revoke(ids: string[], options: ConnectOptions): Promise<void> {
     await client.call(routes.deleteRule, { params: { ruleId } }).then(() => console.log(`Revoked ${ruleId}.`));
 }
 
-async function forget(options: ScopeOptions & { everyone?: true }): Promise<void> {
+async function forget(options: ScopeOptions & { everyone?: true; saved?: true }): Promise<void> {
   const { client } = connect(options);
   const { id } = await findWorkspace(client, options.workspace);
   const { revoked } = await client.call(routes.forgetLearnedRules, {
     params: { id },
-    query: { everyone: options.everyone },
+    query: { everyone: options.everyone, saved: options.saved },
   });
-  console.log(`Revoked ${revoked} ${options.everyone ? 'personal' : 'learned'} rule${revoked === 1 ? '' : 's'}.`);
+  console.log(
+    `Revoked ${revoked} ${options.saved ? 'allow' : options.everyone ? 'personal' : 'learned'} rule${revoked === 1 ? '' : 's'}.`,
+  );
 }
 
 async function explain(

@@ -29,7 +29,11 @@ export function addUser(program: Command): void {
     .option('--service', 'a service account, which has tokens and no other way in')
     .action(add);
   clientCommand(user, 'list').description('list the users').action(list);
-  about('set', 'change a user').addOption(role()).option('--name <name>').option('--email <email>').action(set);
+  about('set', 'change a user')
+    .addOption(role())
+    .option('--name <name>')
+    .option('--email <email>', '"" removes it')
+    .action(set);
   about('link', 'print a link that signs a person in once, and lets them set a password').action(link);
   about('remove', 'remove a user, with their tokens and memberships').action(remove);
 
@@ -75,7 +79,7 @@ async function list(options: ConnectOptions): Promise<void> {
 
 async function set(wanted: string, options: Partial<WithRole> & { name?: string; email?: string }): Promise<void> {
   const { client } = connect(options);
-  const body = { name: options.name, role: options.role, email: options.email };
+  const body = { name: options.name, role: options.role, email: options.email === '' ? null : options.email };
   const user = await client.call(routes.updateUser, { params: await findUser(client, wanted), body });
   console.log(plain(`${user.name}${user.email ? ` <${user.email}>` : ''} has the role ${user.role}.`));
 }

@@ -43,6 +43,19 @@ export function addWorkspace(program: Command): void {
     .option('--no-git-credential', 'forget the stored token or key');
   withWorkspaceOptions(setting).action(set);
   clientCommand(workspace, 'list').description('list the workspaces that you may see').action(list);
+  clientCommand(workspace, 'archive')
+    .description('keep it to be read, take no new work in it, and pause its schedules')
+    .argument('<workspace>')
+    .action((name: string, options: ConnectOptions) => setArchived(name, true, options));
+  clientCommand(workspace, 'restore')
+    .description('take it out of the archive')
+    .argument('<workspace>')
+    .action((name: string, options: ConnectOptions) => setArchived(name, false, options));
+  clientCommand(workspace, 'delete')
+    .description("delete it with everyone's sessions; a host folder's files and the ledger stay")
+    .argument('<workspace>')
+    .option('--yes', 'go ahead; without it nothing is deleted')
+    .action(remove);
   clientCommand(workspace, 'interpreters')
     .description('try the interpreters and compilers in its sandbox')
     .argument('<workspace>')
@@ -101,14 +114,33 @@ async function set(name: string, options: SetOptions): Promise<void> {
     console.log(plain(`${name}: ${[value ?? []].flat().join(', ') || 'none'}`));
 }
 
+async function setArchived(name: string, archived: boolean, options: ConnectOptions): Promise<void> {
+  const { client } = connect(options);
+  await client.call(routes.updateWorkspace, { params: await findWorkspace(client, name), body: { archived } });
+  console.log(
+    archived
+      ? 'Archived. Its schedules and triggers are paused.'
+      : 'Restored. Its schedules and triggers stay paused until you resume them.',
+  );
+}
+
+async function remove(wanted: string, options: ConnectOptions & { yes?: true }): Promise<void> {
+  const { client } = connect(options);
+  const { id, name } = pick(await allWorkspaces(client), wanted, 'workspace');
+  if (!options.yes)
+    throw new UserError(`This deletes ${name} for good, with everyone's sessions in it. Add --yes to go ahead.`);
+  await client.call(routes.deleteWorkspace, { params: { id } });
+  console.log(plain(`Deleted ${name}.`));
+}
+
 function describe(source: Source): string {
   if (source.kind === 'git') return `git ${source.url} ${source.ref ?? ''}`;
   return source.kind === 'folder' ? `folder ${source.path}` : 'empty';
 }
 
 async function list(options: ConnectOptions): Promise<void> {
-  const rows = (await allWorkspaces(connect(options).client)).map(({ name, id, source }) => [
-    name,
+  const rows = (await allWorkspaces(connect(options).client)).map(({ name, id, source, archived }) => [
+    archived ? `${name} (archived)` : name,
     id,
     describe(source),
   ]);

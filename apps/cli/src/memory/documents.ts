@@ -41,8 +41,10 @@ export async function upload(
       if (fs.statSync(path).size > KNOWLEDGE_LIMITS.fileBytes)
         throw new UserError(`${name} is larger than ${KNOWLEDGE_LIMITS.fileBytes / 2 ** 20} MiB.`);
       const input = { params: { collectionId }, query: { name, encoding: named }, body: readFile(path) };
-      const { passages, encoding, encodingGuessed } = await client.call(routes.uploadDocument, input);
-      console.log(plain(`Added ${name}, as ${passages} passage${passages === 1 ? '' : 's'}.`));
+      const { passages, encoding, encodingGuessed, replaced } = await client.call(routes.uploadDocument, input);
+      console.log(
+        plain(`${replaced ? 'Replaced' : 'Added'} ${name}, as ${passages} passage${passages === 1 ? '' : 's'}.`),
+      );
       if (encodingGuessed) warn([guessWarning(name, encoding, 'add it again with --encoding')]);
     } catch (error) {
       if (!(error instanceof UserError || (error instanceof ApiError && [400, 413].includes(error.problem.status))))

@@ -143,7 +143,8 @@ export function NewSessionPage(): ReactNode {
   const [isAdding, setAdding] = useState(false);
 
   function content(all: WorkspaceSummary[]): ReactNode {
-    const usable = all.filter(({ right }) => right !== 'read');
+    const usable = all.filter(({ right, archived }) => right !== 'read' && !archived);
+    const watched = all.filter(({ right, archived }) => right === 'read' && !archived).map(({ name }) => name);
     const workspace = usable.find(({ id }) => id === lastId) ?? usable[0];
     const hasNoProvider = providers.data?.length === 0;
     if (me.role === 'viewer')
@@ -178,7 +179,11 @@ export function NewSessionPage(): ReactNode {
             </Button>
           }
         >
-          {t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
+          {watched.length
+            ? t('You are a viewer in {names}. Ask an owner there to make you a member, or make a workspace.', {
+                names: watched.join(', '),
+              })
+            : t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
         </Empty>
       );
     return (

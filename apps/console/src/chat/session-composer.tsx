@@ -6,6 +6,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { client, refresh } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
 import { useWorkspace } from '../api/lists.ts';
+import { ArchivedNotice } from '../settings/workspaces/removal.tsx';
 import { toastProblem } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
 import { answer, openQuestionIn } from './answering.ts';
@@ -74,7 +75,9 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
       {snapshot && session.right !== 'read' && <GoOnButton snapshot={snapshot} ready={saved} onSent={onSent} />}
       <TurnStatus turn={turn} window={snapshot?.window} isConnected={isConnected} onCancel={cancel} />
       {snapshot && <Queue snapshot={snapshot} onCancel={cancel} />}
-      {session.right === 'read' ? (
+      {workspace?.archived ? (
+        <ArchivedNotice />
+      ) : session.right === 'read' ? (
         <p className="notice">
           <Eye />
           {t('You can watch this session, but your role does not let you send messages.')}

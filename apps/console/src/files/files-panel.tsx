@@ -2,7 +2,8 @@ import { type FolderEntry, LIMITS, routes } from '@muster/api';
 import type { Row } from '@muster/transcript';
 import { ArrowLeft, ChevronRight, Download, File as FileIcon, Link2, RotateCw, Upload, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { client, refresh } from '../api/cache.ts';
+import { client, hasStatus, refresh } from '../api/cache.ts';
+import { ONLY_IF_NEW } from '../api/edits.ts';
 import { useAction, usePages } from '../api/hooks.ts';
 import { useChat, useFold } from '../chat/chat-context.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -80,13 +81,12 @@ function UploadButton(): ReactNode {
       const { name } = file;
       if (file.size > LIMITS.fileBytes)
         throw new Error(t('{name} is larger than {size}.', { name, size: size(LIMITS.fileBytes) }));
-      const params = { id, path: name };
-      const isThere = await client.open(routes.getFile, { params }).then(
-        ({ body }) => body?.cancel().then(() => true),
-        () => false,
-      );
-      if (isThere && !(await confirm({ title: t('Replace this file?'), text: name, action: t('Overwrite') }))) continue;
-      await client.call(routes.putFile, { params, body: new Uint8Array(await file.arrayBuffer()) });
+      const input = { params: { id, path: name }, body: new Uint8Array(await file.arrayBuffer()) };
+      await client.call(routes.putFile, { ...input, headers: ONLY_IF_NEW }).catch(async (error) => {
+        if (!hasStatus(error, 412)) throw error;
+        if (await confirm({ title: t('Replace this file?'), text: name, action: t('Overwrite') }))
+          await client.call(routes.putFile, input);
+      });
     }
   });
   return (

@@ -1,8 +1,10 @@
 import { type Approval, type Routes, type RuleMatch, routes } from '@muster/api';
 import type { Input } from '@muster/client';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { z } from 'zod';
 import { client } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
+import { usePersisted } from '../persisted.ts';
 import { Button, ignoreSecondClick } from '../ui/button.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
@@ -16,6 +18,8 @@ import { wordingOf } from './wording.tsx';
 /** A key that comes sooner than this was meant for whatever was there before. */
 const READING_MS = 400;
 
+const Note = z.string().catch('');
+
 type Decision = Input<Routes['decideApproval']>['body'];
 
 interface CardProps {
@@ -28,7 +32,7 @@ interface CardProps {
 
 export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardProps): ReactNode {
   const { id, question, always = [] } = request;
-  const [note, setNote] = useState('');
+  const [note, setNote] = usePersisted(`note on ${id}`, Note);
   const [rules, setRules] = useState<RuleMatch[]>();
   const [isRead, setRead] = useState(false);
   const card = useRef<HTMLFieldSetElement>(null);
@@ -38,7 +42,11 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
   const { title, about, body, yes, no, noteLabel } = wordingOf(request, note.trim() !== '');
   const offersAlways = mayAllowForGood && always.length > 0;
   const { mutate, isPending, isSuccess, error } = useAction(
-    (body: Decision) => client.call(routes.decideApproval, { params: { id }, body }).then(onDecided),
+    (body: Decision) =>
+      client.call(routes.decideApproval, { params: { id }, body }).then((decided) => {
+        setNote('');
+        onDecided?.(decided);
+      }),
     { showsError: true },
   );
   const decide = (decision: Decision): void =>

@@ -1,9 +1,9 @@
-import { KNOWLEDGE_LIMITS, routes } from '@muster/api';
+import { routes } from '@muster/api';
 import { type ReactNode, useState } from 'react';
 import { client } from '../api/cache.ts';
 import type { Save } from '../api/edits.ts';
 import { useAction, useApi } from '../api/hooks.ts';
-import { encodingOptions, guessNote } from '../files/encodings.ts';
+import { encodingOptions } from '../files/encodings.ts';
 import { type Imported, ImportReport } from '../settings/extensions/owners.tsx';
 import { Button } from '../ui/button.tsx';
 import { Loaded } from '../ui/card.tsx';
@@ -12,22 +12,11 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Field, Form, type FormValues, Lines, Select } from '../ui/form.tsx';
 import { explain } from '../words/explain.ts';
 import { t } from '../words/t.ts';
+import { DocumentAdder } from './adding.ts';
 
 interface Props {
   collectionId: string;
   onClose(): void;
-}
-
-/** Returns its warnings. */
-async function upload(collectionId: string, file: File, encoding: string | undefined): Promise<string[]> {
-  if (file.size > KNOWLEDGE_LIMITS.fileBytes)
-    throw new Error(t('{name} is larger than {n} MiB.', { name: file.name, n: KNOWLEDGE_LIMITS.fileBytes / 2 ** 20 }));
-  const body = new Uint8Array(await file.arrayBuffer());
-  const query = { name: file.name, encoding };
-  const added = await client.call(routes.uploadDocument, { params: { collectionId }, query, body });
-  return added.encodingGuessed
-    ? [`${guessNote(added.encoding)} ${t('If that is wrong, choose the encoding and add it again.')}`]
-    : [];
 }
 
 export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode {
@@ -36,11 +25,12 @@ export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode 
   async function submit(entered: FormValues): Promise<void> {
     const body = { name: entered.text('name'), text: entered.text('text') };
     if (files.length > 0 === Boolean(body.text)) throw new Error(t('Either choose a file or paste a text.'));
-    if (body.text) await client.call(routes.createDocument, { params: { collectionId }, body });
+    const adder = new DocumentAdder(collectionId);
     const { imported, problems }: Imported = { imported: [], problems: [] };
+    if (body.text) imported.push(await adder.addText(body.name, body.text));
     for (const file of files)
-      await upload(collectionId, file, entered.given('encoding')).then(
-        (warnings) => imported.push({ name: file.name, warnings }),
+      await adder.addFile(file, entered.given('encoding')).then(
+        (added) => imported.push(added),
         (error) => problems.push({ name: file.name, detail: explain(error) }),
       );
     if (problems.length || imported.some(({ warnings }) => warnings.length)) setReport({ imported, problems });
@@ -51,7 +41,7 @@ export function AddDocumentsDialog({ collectionId, onClose }: Props): ReactNode 
       <Form action={t('Add')} onSubmit={submit} extra={report && <Button onClick={onClose}>{t('Done')}</Button>}>
         <Field
           label={t('Files')}
-          hint={t('Text, Markdown, HTML, PDF, .docx, .xlsx or .pptx. Each replaces the document of its name.')}
+          hint={t('Text, Markdown, HTML, PDF, .docx, .xlsx or .pptx.')}
           type="file"
           multiple
           onChange={({ target }) => setFiles([...(target.files ?? [])])}

@@ -9,6 +9,8 @@ interface Question {
   text: string;
   /** What the button says that goes ahead. */
   action: string;
+  /** What the other says, if not Cancel. */
+  otherwise?: string;
 }
 
 const asked = new Store<(Question & { answer(yes: boolean): void }) | null>(null);
@@ -24,7 +26,7 @@ export function Confirmations(): ReactNode {
     <Dialog title={question.title} onClose={() => question.answer(false)}>
       <p className="wrapped">{question.text}</p>
       <div className="cluster end">
-        <Button onClick={() => question.answer(false)}>{t('Cancel')}</Button>
+        <Button onClick={() => question.answer(false)}>{question.otherwise ?? t('Cancel')}</Button>
         <Button look="danger" type="submit" onClick={() => question.answer(true)}>
           {question.action}
         </Button>

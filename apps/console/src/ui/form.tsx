@@ -90,6 +90,7 @@ interface FormProps {
   onSubmit(entered: FormValues, save: Save): Promise<unknown>;
   /** What the button says. Without it the form saves settings, and says so when it has. */
   action?: string;
+  look?: 'primary' | 'danger';
   /** More buttons, beside that one. */
   extra?: ReactNode;
   locked?: boolean;
@@ -107,7 +108,7 @@ function useEdit(thing: object | undefined, isInUse: () => boolean): { edit: Edi
 }
 
 /** On a refusal it says why, and keeps what was entered. */
-export function Form({ of: thing, onSubmit, action, extra, locked, children }: FormProps): ReactNode {
+export function Form({ of: thing, onSubmit, action, look = 'primary', extra, locked, children }: FormProps): ReactNode {
   const ref = useRef<HTMLFormElement>(null);
   const unsaved = useUnsaved(ref);
   const { edit, round } = useEdit(thing, () => unsaved.exists || hasAttention(ref.current));
@@ -153,7 +154,7 @@ export function Form({ of: thing, onSubmit, action, extra, locked, children }: F
         )}
         {!locked && (
           <div className="cluster actions">
-            <Button look="primary" type="submit" busy={isPending}>
+            <Button look={look} type="submit" busy={isPending}>
               {action ?? t('Save')}
             </Button>
             {extra}

@@ -19,6 +19,7 @@ export const stopReason = (cause: StopCause): string =>
     budget: t('A budget has too little left.'),
     round_failed: t('A round failed, or was stopped early.'),
     cancelled: t('A round was cancelled.'),
+    archived: t('This workspace is archived.'),
     no_rights: t('The person whom its rounds act as may no longer work in the session.'),
     no_model: t('The session’s model or role can no longer be used.'),
     schedule_removed: t('The schedule or trigger whose run pushed to it has been removed.'),

@@ -125,7 +125,13 @@ export const ruleRoutes = {
     access: { kind: 'workspace', right: 'write' },
     audited: true,
     status: 200,
-    query: z.object({ everyone: z.stringbool().default(false) }),
+    query: z.object({
+      everyone: z.stringbool().default(false),
+      saved: z
+        .stringbool()
+        .default(false)
+        .meta({ description: 'Also the allow rules that the caller saved, as with Always, except those of schedules' }),
+    }),
     response: z.object({ revoked: z.int() }),
   }),
   explainCall: route({

@@ -63,6 +63,7 @@ export const signInRoutes = {
   createSignInLink: route({
     method: 'POST',
     path: '/v1/users/{id}/sign-in-link',
+    creates: true,
     summary: 'Make a link that signs a person in once, and lets them set a password. It replaces their earlier ones.',
     access: admins,
     everyScope: true,

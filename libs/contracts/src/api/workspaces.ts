@@ -163,6 +163,15 @@ export const workspaceRoutes = {
       .partial(),
     response: Workspace,
   }),
+  deleteWorkspace: route({
+    method: 'DELETE',
+    path: '/v1/workspaces/{id}',
+    summary:
+      "Delete a workspace with everyone's sessions in it, and stop what runs there. A host folder's files and the ledger stay.",
+    access: { kind: 'workspace', right: 'manage' },
+    audited: true,
+    status: 204,
+  }),
   allowHosts: route({
     method: 'POST',
     path: '/v1/workspaces/{id}/allowed-hosts',

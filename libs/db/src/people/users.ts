@@ -38,7 +38,7 @@ export async function listUsers(
   return toPage(await query.limit(limit + 1).execute(), limit, byId);
 }
 
-export const allNames = async (db: Db, table: 'users' | 'workspaces'): Promise<Map<string, string>> =>
+export const allNames = async (db: Db, table: 'users' | 'billedWorkspaces'): Promise<Map<string, string>> =>
   new Map((await db.selectFrom(table).select(['id', 'name']).execute()).map(({ id, name }) => [id, name]));
 
 /** The people who are admins, oldest first. Nobody else can change who they are until the transaction ends. */

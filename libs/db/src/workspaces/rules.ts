@@ -164,6 +164,15 @@ export async function forgetLearned(db: Db, workspaceId: string, userId: string 
   return Number(numDeletedRows);
 }
 
+/** Those of a schedule stay, since its runs depend on them. */
+export async function revokeAllowRulesBy(db: Db, workspaceId: string, createdBy: string): Promise<number> {
+  const { numDeletedRows } = await db
+    .deleteFrom('rules')
+    .where((eb) => eb.and({ workspaceId, createdBy, effect: 'allow', scheduleId: null }))
+    .executeTakeFirst();
+  return Number(numDeletedRows);
+}
+
 /** Counts one person's approvals of one thing. True when they reach `needed`. That, or a denial, starts the count anew. */
 export async function countApproval(
   db: Db,

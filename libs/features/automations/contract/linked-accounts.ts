@@ -26,6 +26,7 @@ export const linkedAccountRoutes = {
   createLinkCode: route({
     method: 'POST',
     path: '/v1/users/{id}/link-code',
+    creates: true,
     summary: "Make a code that links the account which sends it to Muster. It replaces the user's last code.",
     access,
     // Whoever holds the code can act as the user.

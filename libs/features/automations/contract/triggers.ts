@@ -206,6 +206,7 @@ export const triggerRoutes = {
   replaceTriggerSecret: route({
     method: 'POST',
     path: '/v1/triggers/{id}/secret',
+    creates: true,
     summary: "Replace a trigger's secret. The old one stops working at once.",
     access: onSchedule('manage'),
     status: 200,

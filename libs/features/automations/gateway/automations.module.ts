@@ -3,12 +3,12 @@ import { Db, Policies, Sealer } from '@muster/db';
 import { PeopleModule, RightsHooks } from '@muster/features/people/gateway';
 import { PermissionsModule, ProposingTools, ToolSources } from '@muster/features/permissions/gateway';
 import { SessionsModule } from '@muster/features/sessions/gateway';
-import { PullFollowers, WorkspacesModule } from '@muster/features/workspaces/gateway';
+import { PullFollowers, WorkspaceHooks, WorkspacesModule } from '@muster/features/workspaces/gateway';
 import { Idempotency, PolicyChanges, ScheduleAccess, Site } from '@muster/gateway-kit';
 import { AddressGuard, LOGGER, onStart, provide, register } from '@muster/service-kit';
 import { repeatingInLeader } from '@muster/service-kit/leadership';
 import { Module } from '@nestjs/common';
-import { pauseSchedulesOf } from '../queries/edits.ts';
+import { deleteSchedule, pauseSchedule, pauseSchedulesOf, schedulesIn } from '../queries/edits.ts';
 import { requireSchedule } from './access.ts';
 import { GithubAppsController } from './kinds/forge/github-apps.controller.ts';
 import { ForgePoller } from './kinds/forge/poller.ts';
@@ -51,6 +51,14 @@ import { TriggersService } from './triggers.service.ts';
     register(ScheduleAccess, [Db], (db) => (user, id, right) => requireSchedule(db, user, id, right)),
     register(ProposingTools, [ScheduleChecks], scheduleProposals),
     register(RightsHooks, [], () => pauseSchedulesOf),
+    register(WorkspaceHooks, [], () => ({
+      async archived(tx, workspaceId) {
+        for (const id of await schedulesIn(tx, workspaceId)) await pauseSchedule(tx, id);
+      },
+      async deleting(tx, workspaceId) {
+        for (const id of await schedulesIn(tx, workspaceId)) await deleteSchedule(tx, id);
+      },
+    })),
     onStart([Db], watchScheduler),
   ],
 })

@@ -1,4 +1,4 @@
-import { Refusal, type User, type Workspace } from '@muster/contracts';
+import { Refusal, refuseArchived, type User, type Workspace } from '@muster/contracts';
 import { allRoles, choiceIn, type Db, type Policies, roleNamed } from '@muster/db';
 import { TOOL_SPECS } from '@muster/features/lists/tools';
 import { ownName } from '@muster/features/models/queries';
@@ -26,6 +26,7 @@ export class ScheduleChecks {
   /** What a new schedule and a new trigger have in common. */
   async checkTask<Task extends Omit<NewSchedule, 'catchUp'>>(user: User, schedule: Task): Promise<Task> {
     const workspace = await requireWorkspace(this.db, user, schedule.workspaceId, 'write');
+    refuseArchived(workspace);
     const off = schedule.tools.find((tool) => workspace.tools?.includes(tool) === false);
     const problem =
       scheduleToolsProblem(schedule.tools, TOOL_SPECS) ??

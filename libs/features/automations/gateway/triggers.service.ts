@@ -85,8 +85,11 @@ export class TriggersService {
 
   async replaceSecret(call: Call<typeof triggerRoutes.replaceTriggerSecret>): Promise<SavedTrigger> {
     const { secret, shown } = secretFrom(call.body.secret);
-    await this.changes.after(replaceSecret(this.db, this.sealer, call.schedule.id, secret));
-    return { ...(await this.get(call, call.schedule.id)), secret: shown };
+    const replacing = this.idempotency.once(call, async (db) => {
+      await replaceSecret(db, this.sealer, call.schedule.id, secret);
+      return { ...(await this.get(call, call.schedule.id, db)), secret: shown };
+    });
+    return this.changes.after(replacing);
   }
 
   private prepare(name: TriggerKind, ...[trigger, fields]: Parameters<Prepare>): ReturnType<Prepare> | undefined {

@@ -10,7 +10,7 @@ import { clockOf, readTiming, type Timing } from '../rules/timing.ts';
 import { clockIn, LockedSchedule, type RunRow } from './locked-schedule.ts';
 import { withSchedule } from './manual-runs.ts';
 import { pause, withdrawNotifications } from './notifications.ts';
-import { workspaceOfOwner } from './starting.ts';
+import { requireUnarchived, workspaceOfOwner } from './starting.ts';
 
 const MAX_SCHEDULES = { member: 100, admin: 5000 };
 
@@ -128,6 +128,7 @@ export const pauseSchedule = (db: Db, id: string): Promise<void> =>
 export const resumeSchedule = (db: Db, id: string): Promise<void> =>
   withSchedule(db, id, async (locked) => {
     if (!locked.schedule.pausedFor) return;
+    await requireUnarchived(locked);
     if (!(await workspaceOfOwner(locked)))
       throw new Refusal(
         'conflict',
@@ -163,3 +164,9 @@ export const deleteSchedule = (db: Db, id: string): Promise<RunRow[]> =>
       await locked.tx.deleteFrom(table).where('scheduleId', '=', id).execute();
     return going;
   });
+
+/** In the order in which they are to be locked. */
+export async function schedulesIn(db: Db, workspaceId: string): Promise<string[]> {
+  const live = db.selectFrom('schedules').select('id').where('removedAt', 'is', null);
+  return (await live.where('workspaceId', '=', workspaceId).orderBy('id').execute()).map(({ id }) => id);
+}

@@ -3,7 +3,7 @@ import { atomically, type Db } from '@muster/db';
 import { isTrigger } from '../rules/messages.ts';
 import { LockedSchedule, type RunRow, type ScheduleEvent } from './locked-schedule.ts';
 import { withdrawNotifications } from './notifications.ts';
-import { start, startNew } from './starting.ts';
+import { requireUnarchived, start, startNew } from './starting.ts';
 
 interface RunChange {
   runId: string;
@@ -30,6 +30,7 @@ function refuseTrigger({ schedule }: LockedSchedule): void {
 export const runNow = (db: Db, scheduleId: string): Promise<RunChange> =>
   withSchedule(db, scheduleId, async (locked) => {
     refuseTrigger(locked);
+    await requireUnarchived(locked);
     for (let due = locked.now; ; due++) {
       // Whole seconds are the timer's.
       const run = due % 1000 ? await startNew(locked, due, 'manual') : undefined;
@@ -56,7 +57,7 @@ function decide(
 }
 
 export const makeUpRun = (db: Db, scheduleId: string, runId: string): Promise<RunChange> =>
-  decide(db, scheduleId, runId, (locked, run) => start(locked, run, 'catch_up'));
+  decide(db, scheduleId, runId, (locked, run) => requireUnarchived(locked).then(() => start(locked, run, 'catch_up')));
 
 export const dismissRun = (db: Db, scheduleId: string, runId: string): Promise<RunChange> =>
   decide(db, scheduleId, runId, (locked, run) => locked.changeRun(run, { backlog: 'dismissed' }));

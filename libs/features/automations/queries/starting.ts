@@ -1,5 +1,5 @@
 import { randomBytes, randomUUIDv7 } from 'node:crypto';
-import { modelReplaced, NO_INTENT, Refusal, UNTUNED, type Workspace } from '@muster/contracts';
+import { modelReplaced, NO_INTENT, Refusal, refuseArchived, UNTUNED, type Workspace } from '@muster/contracts';
 import {
   allRoles,
   appendInput,
@@ -33,6 +33,11 @@ export async function workspaceFor({ tx, schedule }: LockedSchedule, userId: str
     covers(workspaceRight({ userId, role: user.role, membership: workspace.membership }), 'write') &&
     !(await findSsoDeadline(tx, userId)).isOverdue;
   return mayWork ? workspace : undefined;
+}
+
+export async function requireUnarchived({ tx, schedule }: LockedSchedule): Promise<void> {
+  const workspace = await findWorkspaceFor(tx, schedule.workspaceId, schedule.userId);
+  if (workspace) refuseArchived(workspace);
 }
 
 /** If its owner may not work there, the schedule is paused. */

@@ -90,7 +90,7 @@ export class ExportsService {
         this.ledger.ask(ledgerRpc.totals, { ...filter, by: table, limit, cursor: Number(cursor ?? 0) });
       return asCsv(name, COLUMNS.totals, await everyRow(page, ({ usage, ...group }) => ({ ...group, ...usage })));
     }
-    const [users, workspaces] = await Promise.all([allNames(this.db, 'users'), allNames(this.db, 'workspaces')]);
+    const [users, workspaces] = await Promise.all([allNames(this.db, 'users'), allNames(this.db, 'billedWorkspaces')]);
     const rows = await everyRow(
       (cursor) => this.ledger.ask(ledgerRpc.modelCalls, { ...filter, order: 'oldest', limit, cursor }),
       ({ usage, rates, ...call }) => ({

@@ -53,7 +53,7 @@ const KEYS: Record<Grouping, string> = {
 };
 const NAMES: Partial<Record<Grouping, RawBuilder<unknown>>> = {
   user: sql`(select name from users where id = key)`,
-  workspace: sql`(select name from workspaces where id = key)`,
+  workspace: sql`(select name from billed_workspaces where id = key)`,
   schedule: sql`(select name from schedules where id = key)`,
 };
 

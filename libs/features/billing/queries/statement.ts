@@ -18,14 +18,14 @@ export function statementOf(db: Db, month: string): Promise<Statement> {
     .setIsolationLevel('repeatable read')
     .execute(async (tx) => {
       const lines = await sql<Line>`
-      select w.settings->>'label' as label, coalesce(array_agg(w.name order by w.name) filter (where w.name is not null), '{}') as workspaces,
+      select w.label, coalesce(array_agg(w.name order by w.name) filter (where w.name is not null), '{}') as workspaces,
         sum(calls)::bigint as calls, sum(unpriced_calls)::bigint as unpriced_calls, trim_scale(sum(cost_usd)) as cost_usd,
         trim_scale(coalesce(sum((select sum(adjustment_usd) from adjustment_totals a
           where month = ${days.from} and a.workspace_id is not distinct from t.workspace_id)), 0)) as adjustment_usd
       from (
         select workspace_id, sum(calls) as calls, sum(unpriced_calls) as unpriced_calls, sum(cost_usd) as cost_usd
         from ${partsOf(MODEL_ROLL_UP, days, {}, false)} group by 1
-      ) t left join workspaces w on w.id = t.workspace_id group by 1 order by 1`.execute(tx);
+      ) t left join billed_workspaces w on w.id = t.workspace_id group by 1 order by 1`.execute(tx);
       const adjustments = await sql<Statement['adjustments'][number]>`
       select r.id as repricing_id, model, reason, sum(calls)::bigint as calls, trim_scale(sum(adjustment_usd)) as adjustment_usd, created_at
       from adjustment_totals join repricings r on r.id = repricing_id where month = ${days.from} group by r.id order by r.id`.execute(

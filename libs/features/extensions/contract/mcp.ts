@@ -63,7 +63,14 @@ export const mcpRoutes = {
     access: members,
     status: 200,
     audited: true,
-    body: OwnerChoice.extend({ config: z.string().max(MCP_LIMITS.configChars), variables: Variables.optional() }),
+    body: OwnerChoice.extend({
+      config: z.string().max(MCP_LIMITS.configChars),
+      variables: Variables.optional(),
+      replace: z.boolean().optional().meta({
+        description:
+          'Whether other settings replace those of a server that has stored secrets or sign-ins. By default they do if they bring as many secrets, and nobody has signed in.',
+      }),
+    }),
     response: z.object({ imported: z.array(McpServer), problems: z.array(ImportProblem) }),
   }),
   listMcpServers: route({

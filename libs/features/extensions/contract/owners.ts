@@ -24,5 +24,9 @@ export type OwnerChoice = z.infer<typeof OwnerChoice>;
 export const ownerKindOf = ({ workspaceId, userId }: Owner): 'personal' | 'workspace' | 'team' =>
   userId ? 'personal' : workspaceId ? 'workspace' : 'team';
 
-export const ImportProblem = z.object({ name: z.string(), detail: z.string() });
+export const ImportProblem = z.object({
+  name: z.string(),
+  detail: z.string(),
+  needsReplace: z.boolean().optional().meta({ description: 'It would go in with `replace`' }),
+});
 export type ImportProblem = z.infer<typeof ImportProblem>;

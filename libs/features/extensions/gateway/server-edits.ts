@@ -3,6 +3,7 @@ import type { Db, Sealer } from '@muster/db';
 import { type Entry, filledIn, remoteProblem, secretsIn, variablesIn } from '@muster/mcp';
 import type { McpServer } from '../contract/mcp.ts';
 import type { Owner } from '../contract/owners.ts';
+import { hasSignIns } from '../queries/links.ts';
 import {
   addServer,
   changeServer,
@@ -59,6 +60,25 @@ function secretFields(sealer: Sealer, id: string, config: McpConfig, given: Valu
 }
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Whether importing it would drop what its owner may not have at hand. */
+export async function wouldLoseSecrets(
+  tx: Db,
+  sealer: Sealer,
+  owner: Owner,
+  { name, config }: Entry,
+  { variables: given = {}, replace }: { variables?: Values | undefined; replace?: boolean | undefined },
+): Promise<boolean> {
+  const server = replace ? undefined : await findServerNamed(tx, owner, name);
+  const old = server && openServer(sealer, server);
+  if (!old || isSame(old.config, config)) return false;
+  const { missing } = variablesIn(config, given);
+  const secrets = secretsIn(config, given).filter((one) => !missing.some((variable) => one.includes(variable)));
+  const losesValues = Object.keys(old.variables).some((variable) => !Object.hasOwn(given, variable));
+  const losesSecrets =
+    replace === false ? old.secrets.some((one) => !secrets.includes(one)) : secrets.length < old.secrets.length;
+  return losesValues || losesSecrets || hasSignIns(tx, server.id);
+}
 
 /** Pasted again unchanged, a server keeps its values and sign-ins. Changed, it might take them elsewhere. Returns its id. */
 export async function importServer(

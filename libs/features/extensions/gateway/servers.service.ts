@@ -5,16 +5,19 @@ import type { Call, PolicyChanges } from '@muster/gateway-kit';
 import { requireWorkspace, unlessStale } from '@muster/gateway-kit';
 import { readSettings, remoteProblem } from '@muster/mcp';
 import type { McpServer, McpServerInFull, mcpRoutes } from '../contract/mcp.ts';
+import type { ImportProblem } from '../contract/owners.ts';
 import { findListing } from '../queries/links.ts';
 import { checkCount, lockOwner } from '../queries/owners.ts';
 import { deleteServer } from '../queries/servers.ts';
 import { anyRunnerExtensionsRpc } from '../rules/runner-rpc.ts';
 import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
 import { chosenOwner, requireRightToManage, requireServer } from './owners.ts';
-import { editServer, importServer, serverView } from './server-edits.ts';
+import { editServer, importServer, serverView, wouldLoseSecrets } from './server-edits.ts';
 
 const CHECK_MS = (MCP_LIMITS.startSeconds + 30) * 1000;
 const FORGET_MS = 30_000;
+const WOULD_LOSE =
+  'it is there with other settings, and would lose its stored secrets or sign-ins. Import it with replace to go ahead.';
 
 export class ServersService {
   constructor(
@@ -30,13 +33,16 @@ export class ServersService {
   }: Call<typeof mcpRoutes.importMcpServers>): Promise<ResponseOf<typeof mcpRoutes.importMcpServers>> {
     const owner = await chosenOwner(this.db, user, body);
     const { variables = {} } = body;
-    const { entries, problems } = readSettings(body.config);
+    const { entries, problems: unread } = readSettings(body.config);
+    const problems: ImportProblem[] = unread;
     const imported: McpServer[] = [];
     const importing = atomically(this.db, async (tx) => {
       await lockOwner(tx, owner);
       for (const entry of entries) {
         const detail = remoteProblem(entry.config, variables);
         if (detail) problems.push({ name: entry.name, detail });
+        else if (await wouldLoseSecrets(tx, this.sealer, owner, entry, body))
+          problems.push({ name: entry.name, detail: WOULD_LOSE, needsReplace: true });
         else
           imported.push(
             serverView(

@@ -18,6 +18,11 @@ export async function findListing(db: Db, server: ServerRow): Promise<McpListing
   return row?.listing ? JSON.parse(row.listing) : undefined;
 }
 
+export async function hasSignIns(db: Db, serverId: string): Promise<boolean> {
+  const links = db.selectFrom('mcpLinks').select('signer').where('serverId', '=', serverId);
+  return (await links.where('sealedGrant', 'is not', null).limit(1).execute()).length > 0;
+}
+
 /** News of a server that has been changed since is dropped, as is that under a sign-in which has ended. */
 export async function saveServerState(
   db: Db,

@@ -1,1 +1,1 @@
-export { ownName, ownNames, termsForTurn } from './model-names.ts';
+export { checkAllowedModel, checkDefaultIsAllowed, ownName, ownNames, termsForTurn } from './model-names.ts';

@@ -1,5 +1,6 @@
 import type { AgentRole } from '@muster/contracts';
 import {
+  AS_THE_TEAM,
   type DraftOf,
   Refusal,
   type RoleTerms,
@@ -62,6 +63,23 @@ export async function ownNames(db: Db, workspace: WorkspaceModels, roles: Roles)
     ];
   }
   return named;
+}
+
+/** A model that is there, or all those of a provider that is. */
+export async function checkAllowedModel(db: Db, name: string): Promise<void> {
+  const { providerId, modelId } = splitModelName(name);
+  if (modelId === '*' && (await findProviderRecord(db, providerId))) return;
+  await ownName(db, await choiceIn(db, AS_THE_TEAM), 'allowedModels', name);
+}
+
+/** Otherwise every message that names no model would be refused. */
+export async function checkDefaultIsAllowed(db: Db, workspace: WorkspaceModels): Promise<void> {
+  const usual = await (await choiceIn(db, { ...workspace, allowedModels: null })).role('default');
+  if (usual.kind !== 'usable' || (await (await choiceIn(db, workspace)).resolve(usual.name)).kind === 'usable') return;
+  throw new Refusal(
+    'invalid_request',
+    `allowedModels: the default model, ${usual.name}, is not among them. Add it, or choose one of them as the default.`,
+  );
 }
 
 type TurnModels = Pick<DraftOf<'turn.queued'>, 'model' | 'fallbacks' | 'tuning'>;

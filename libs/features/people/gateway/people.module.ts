@@ -46,7 +46,7 @@ import { UsersService } from './users.service.ts';
     provide(InvitationsService, [Db, Site, SignIns, Idempotency]),
     provide(MeService, [Db, Streams]),
     provide(MembersService, [Db, LostRights, RightsHooks]),
-    provide(SignInService, [Db, Site, SignIns]),
+    provide(SignInService, [Db, Site, SignIns, Idempotency]),
     provide(SsoService, [Db, Site, Sealer, SignIns, Streams, LOGGER]),
     provide(TokensService, [Idempotency]),
     provide(UsersService, [Db, LostRights, RightsHooks]),

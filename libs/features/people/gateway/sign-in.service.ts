@@ -1,7 +1,7 @@
 import { type Link, Refusal, type signInRoutes, type User } from '@muster/contracts';
 import { type Db, findPasswordHash, findUser, findUserByEmail, renewSsoDeadline } from '@muster/db';
 import type { Call, Site } from '@muster/gateway-kit';
-import { notFound, refuseSsoOverdue } from '@muster/gateway-kit';
+import { type Idempotency, notFound, refuseSsoOverdue } from '@muster/gateway-kit';
 import { notifyOfAccountAccess } from '../queries/account-access.ts';
 import { createSignInLink, takeSignInLink } from '../queries/links.ts';
 import { isPassword } from './passwords.ts';
@@ -12,6 +12,7 @@ export class SignInService {
     private readonly db: Db,
     private readonly site: Site,
     private readonly signIns: SignIns,
+    private readonly idempotency: Idempotency,
   ) {}
 
   withPassword({ body, reply }: Call<typeof signInRoutes.signInWithPassword>): Promise<User> {
@@ -43,14 +44,17 @@ export class SignInService {
     });
   }
 
-  async createLink({ user, params, request }: Call<typeof signInRoutes.createSignInLink>): Promise<Link> {
+  async createLink(call: Call<typeof signInRoutes.createSignInLink>): Promise<Link> {
+    const { user, params, request } = call;
     const person = await findUser(this.db, params.id);
     if (!person) throw notFound('user');
     if (person.kind === 'service')
       throw new Refusal('invalid_request', 'A service account cannot sign in. Give it a token.');
-    if (person.id !== user.id) await notifyOfAccountAccess(this.db, person.id, 'link', user.name);
-    const { secret, ...link } = await createSignInLink(this.db, { userId: person.id, createdBy: user.id }, DAY_SECONDS);
-    // After the #, so that it reaches no proxy's log.
-    return { ...link, url: `${this.site.origin(request)}/link#${secret}` };
+    return this.idempotency.once(call, async (db) => {
+      if (person.id !== user.id) await notifyOfAccountAccess(db, person.id, 'link', user.name);
+      const { secret, ...link } = await createSignInLink(db, { userId: person.id, createdBy: user.id }, DAY_SECONDS);
+      // After the #, so that it reaches no proxy's log.
+      return { ...link, url: `${this.site.origin(request)}/link#${secret}` };
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { type CountedRule, type Page, type Rule, ruleRoutes, type ToolCallRow } from '@muster/contracts';
-import { createRule, Db, forgetLearned, listRules } from '@muster/db';
+import { createRule, Db, forgetLearned, listRules, revokeAllowRulesBy } from '@muster/db';
 import { windowOf } from '@muster/features/billing/queries';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, Idempotency, PolicyChanges, requireWorkspace, ScheduleAccess } from '@muster/gateway-kit';
@@ -37,9 +37,10 @@ export class RulesController {
   @Handle(ruleRoutes.forgetLearnedRules)
   async forget({ user, workspace, query }: Call<typeof ruleRoutes.forgetLearnedRules>): Promise<{ revoked: number }> {
     if (query.everyone) await requireWorkspace(this.db, user, workspace.id, 'manage');
-    return {
-      revoked: await this.changes.after(forgetLearned(this.db, workspace.id, query.everyone ? undefined : user.id)),
-    };
+    const learned = await forgetLearned(this.db, workspace.id, query.everyone ? undefined : user.id);
+    const saved = query.saved ? await revokeAllowRulesBy(this.db, workspace.id, user.id) : 0;
+    await this.changes.announce();
+    return { revoked: learned + saved };
   }
 
   @Handle(ruleRoutes.listToolCalls)

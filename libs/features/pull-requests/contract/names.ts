@@ -13,4 +13,5 @@ export const STOP_REASONS: Record<StopCause, string> = {
   no_model: 'The session’s model or role can no longer be used.',
   schedule_removed: 'The schedule or trigger whose run pushed to it has been removed.',
   restored: 'Muster was restored from a backup.',
+  archived: 'The workspace has been archived.',
 };

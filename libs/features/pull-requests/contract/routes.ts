@@ -68,6 +68,7 @@ export const StopCause = z.enum([
   'no_model',
   'schedule_removed',
   'restored',
+  'archived',
 ]);
 export type StopCause = z.infer<typeof StopCause>;
 

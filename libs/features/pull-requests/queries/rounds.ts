@@ -48,6 +48,7 @@ export async function startRound(tx: Db, sessionId: string, news: readonly NewsI
   const { id, number, branch, userId, rounds, maxRounds, budgetLeft, obstacle } = standing;
   const view = await viewSession(tx, { kind: 'session', id: sessionId }, userId);
   if (obstacle || !view) return stopFollowing(tx, sessionId, obstacle ?? 'no_rights');
+  if (view.copy.settings.archived) return stopFollowing(tx, sessionId, 'archived');
   const known = { choice: await choiceIn(tx, view.workspaceModels), roles: await allRoles(tx) };
   const chosen = await termsForTurn(tx, view, known).catch((error) =>
     error instanceof Refusal ? undefined : Promise.reject(error),

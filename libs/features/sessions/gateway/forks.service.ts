@@ -4,6 +4,7 @@ import {
   type ForkPoint,
   Refusal,
   type ResponseOf,
+  refuseArchived,
   runnerRpc,
   type sessionRoutes,
   type Turn,
@@ -54,6 +55,7 @@ export class ForksService {
       archived: _archived,
       ...settings
     } = call.view.session;
+    refuseArchived(call.view.copy.settings);
     const turns = await turnsInOrder(this.db, sessionId);
     const turn = turnToForkAt(turns, call.body.turnId);
     const isAtTurn = call.body.turnId !== undefined;

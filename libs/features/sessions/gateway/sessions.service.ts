@@ -5,6 +5,7 @@ import {
   type Page,
   Refusal,
   type ResponseOf,
+  refuseArchived,
   Seq,
   type Session,
   type SessionSummary,
@@ -70,6 +71,7 @@ export class SessionsService {
   async create(call: Call<typeof sessionRoutes.createSession>): Promise<Session> {
     const { user, body } = call;
     const workspace = await requireWorkspace(this.db, user, body.workspaceId, 'write');
+    refuseArchived(workspace);
     for (const hook of this.hooks.entries) await hook.checkNew?.(body, workspace);
     if (body.model && !body.agent)
       await ownName(this.db, this.policies.choice(workspace, call.team), 'model', body.model);

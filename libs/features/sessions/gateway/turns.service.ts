@@ -11,6 +11,7 @@ import {
   NO_INTENT,
   NO_SAVINGS,
   Refusal,
+  refuseArchived,
   type Turn,
   type turnRoutes,
 } from '@muster/contracts';
@@ -69,6 +70,7 @@ export class TurnsService {
 
   async send(call: Sending, body: NewTurn, flow?: Flow, continued?: Continuation): Promise<Turn> {
     const { view, user, team } = call;
+    refuseArchived(view.copy.settings);
     const request = { view, body, choice: this.policies.choice(view.workspaceModels, team) };
     const { replaced, ...terms } = await this.termsOf(request);
     const { afterFailure, priority, onAsk, editorContext, system } = body;

@@ -47,7 +47,9 @@ export class CopyCleaner {
       // Only the runner that has a shared copy may remove anything from its snapshots.
       const runner = (await this.runners.placements.handOn(discard.copyId, any)) ?? any;
       const reply = await this.runners.ask(runner, runnerRpc.discard, () => discard, signal);
-      if (reply && reply !== 'dead') return;
+      if (reply && reply !== 'dead') break;
     }
+    // Runners that have disks of their own each keep a mirror.
+    if (discard.isWorkspace) await this.runners.askAll(runnerRpc.discard, discard);
   }
 }

@@ -3,6 +3,7 @@ import { Db, listWorkspaces } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
+import { DeletingService } from './deleting.service.ts';
 import { WorkspacesService } from './workspaces.service.ts';
 
 @Controller()
@@ -10,6 +11,7 @@ export class WorkspacesController {
   constructor(
     @Inject(Db) private readonly db: Db,
     @Inject(WorkspacesService) private readonly workspaces: WorkspacesService,
+    @Inject(DeletingService) private readonly deleting: DeletingService,
   ) {}
 
   @Handle(workspaceRoutes.createWorkspace)
@@ -30,6 +32,11 @@ export class WorkspacesController {
   @Handle(workspaceRoutes.updateWorkspace)
   update(call: Call<typeof workspaceRoutes.updateWorkspace>): Promise<Workspace> {
     return this.workspaces.update(call);
+  }
+
+  @Handle(workspaceRoutes.deleteWorkspace)
+  delete(call: Call<typeof workspaceRoutes.deleteWorkspace>): Promise<undefined> {
+    return this.deleting.delete(call);
   }
 
   @Handle(workspaceRoutes.allowHosts)

@@ -1,4 +1,4 @@
-import { RunnerClient } from '@muster/bus';
+import { Bus, RunnerClient } from '@muster/bus';
 import { Db, Sealer } from '@muster/db';
 import { Idempotency, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
 import { provide } from '@muster/service-kit';
@@ -7,6 +7,8 @@ import { Module } from '@nestjs/common';
 import { CleanUpController } from './clean-up.controller.ts';
 import { CleanUpService } from './clean-up.service.ts';
 import { CopyCleaner } from './copy-cleaner.ts';
+import { DeletingService } from './deleting.service.ts';
+import { WorkspaceHooks } from './hooks.ts';
 import { PullFollowers } from './pull-followers.ts';
 import { WorkspacesController } from './workspaces.controller.ts';
 import { WorkspacesService } from './workspaces.service.ts';
@@ -17,13 +19,15 @@ import { WorkspacesService } from './workspaces.service.ts';
     PullFollowers,
     provide(CopyCleaner, [Db, RunnerClient, Sealer]),
     provide(CleanUpService, [Db, CopyCleaner]),
-    provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency]),
+    provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency, WorkspaceHooks]),
+    provide(DeletingService, [Db, Bus, CopyCleaner, PolicyChanges, WorkspaceHooks]),
+    WorkspaceHooks,
     repeatingInLeader(
       { name: "removing deleted sessions' files", pauseMs: 5000, awaitOnStop: false },
       [CopyCleaner],
       (cleaner) => cleaner.removeDue(),
     ),
   ],
-  exports: [CopyCleaner, PullFollowers],
+  exports: [CopyCleaner, PullFollowers, WorkspaceHooks],
 })
 export class WorkspacesModule {}

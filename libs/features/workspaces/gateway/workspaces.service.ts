@@ -11,6 +11,7 @@ import {
 } from '@muster/contracts';
 import {
   addAllowedHosts,
+  atomically,
   choiceIn,
   createWorkspace,
   type Db,
@@ -21,9 +22,10 @@ import {
   sourceRowOf,
   updateWorkspace,
 } from '@muster/db';
-import { ownNames } from '@muster/features/models/queries';
+import { checkAllowedModel, checkDefaultIsAllowed, ownNames } from '@muster/features/models/queries';
 import { checkToolNames } from '@muster/features/permissions/gateway';
 import { type Call, type Idempotency, type PolicyChanges, unlessStale, type WorkingCopies } from '@muster/gateway-kit';
+import type { WorkspaceHooks } from './hooks.ts';
 
 // Each picks its own fields from a body.
 const SomeModels = WorkspaceModels.partial();
@@ -36,6 +38,7 @@ export class WorkspacesService {
     private readonly sealer: Sealer,
     private readonly changes: PolicyChanges,
     private readonly idempotency: Idempotency,
+    private readonly hooks: WorkspaceHooks,
   ) {}
 
   async create(call: Call<typeof workspaceRoutes.createWorkspace>): Promise<Workspace> {
@@ -74,7 +77,13 @@ export class WorkspacesService {
     const changes = { name: body.name, sealedCredential, models, settings: SomeSettings.parse(body) };
     const current = (tx: Db) =>
       lockRow(tx, 'workspaces', workspace.id).then(() => findWorkspaceFor(tx, workspace.id, user.id));
-    return this.changes.after(unlessStale(this.db, call, current, (db) => updateWorkspace(db, workspace.id, changes)));
+    const save = (db: Db) =>
+      atomically(db, async (tx) => {
+        const saved = await updateWorkspace(tx, workspace.id, changes);
+        if (body.archived) await this.hooks.tell('archived', tx, workspace.id);
+        return saved;
+      });
+    return this.changes.after(unlessStale(this.db, call, current, save));
   }
 
   allowHosts({ workspace, body }: Call<typeof workspaceRoutes.allowHosts>): Promise<Workspace> {
@@ -96,6 +105,11 @@ export class WorkspacesService {
     before: WorkspaceModels,
     asked: Partial<WorkspaceModels>,
   ): Promise<Partial<WorkspaceModels>> {
-    return { ...asked, ...(await ownNames(this.db, { ...before, ...asked }, asked)) };
+    const added = asked.allowedModels?.filter((name) => !before.allowedModels?.includes(name)) ?? [];
+    for (const name of added) await checkAllowedModel(this.db, name);
+    const models = { ...asked, ...(await ownNames(this.db, { ...before, ...asked }, asked)) };
+    if (asked.allowedModels || asked.defaultModel === null)
+      await checkDefaultIsAllowed(this.db, { ...before, ...models });
+    return models;
   }
 }

@@ -7,15 +7,17 @@ export interface Discard {
   copyId: string;
   /** The session stays, and its copy is only reduced to its snapshots. */
   onlyIgnored: boolean;
+  /** Both ids are a deleted workspace's, and what its sessions shared goes. */
+  isWorkspace: boolean;
 }
 
 /** Deletes root sessions with their children. The files are noted in the same statement, so that no crash leaves them behind. */
 export const deleting = (roots: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   with roots as materialized (${roots}), gone as (delete from sessions where id in (select id from roots) returning id), noted as (
-    insert into discards (session_id, copy_id)
-    select s.id, ${COPY_ID} from sessions s join workspaces w on w.id = s.workspace_id
+    insert into discards (session_id, copy_id, workspace_id)
+    select s.id, ${COPY_ID}, w.id from sessions s join workspaces w on w.id = s.workspace_id
     where s.id = any(array(select id from roots) || array(select id from sessions where parent_id is not null and ancestors && array(select id from roots)))
-    on conflict (session_id) do update set only_ignored = false, due_at = now())
+    on conflict (session_id) do update set only_ignored = false, due_at = now(), workspace_id = excluded.workspace_id)
   select id from gone`;
 
 export function deleteSession(db: Db, sessionId: string): Promise<void> {
@@ -35,7 +37,7 @@ export function deleteSession(db: Db, sessionId: string): Promise<void> {
 }
 
 /**
- * Takes one that is due, removals first. Unless it is finished within `seconds`, it is due again. An eviction may fail
+ * Takes one that is due, removals first, and a workspace's only after its sessions'. Unless it is finished within `seconds`, it is due again. An eviction may fail
  * for good, as where a copy cannot be kept whole, so its pause doubles up to about a thousand times that.
  */
 export async function takeDiscard(db: Db, seconds: number): Promise<Discard | undefined> {
@@ -43,8 +45,12 @@ export async function takeDiscard(db: Db, seconds: number): Promise<Discard | un
     update discards set tries = tries + 1,
       due_at = now() + make_interval(secs => ${seconds}) * case when only_ignored then 2 ^ least(tries, 10) else 1 end
     where session_id = (
-      select session_id from discards where due_at <= now() order by only_ignored, due_at limit 1 for update skip locked)
-    returning session_id, copy_id, only_ignored`.execute(db);
+      select session_id from discards d where due_at <= now() and (session_id is distinct from workspace_id
+        or not exists (select from discards where workspace_id = d.workspace_id and session_id <> d.session_id))
+      order by only_ignored, due_at limit 1 for update skip locked)
+    returning session_id, copy_id, only_ignored, session_id is not distinct from workspace_id as is_workspace`.execute(
+    db,
+  );
   return rows[0];
 }
 

@@ -8,7 +8,7 @@ import {
   type ProblemCode,
   Refusal,
 } from '@muster/contracts';
-import { isDatabaseAway, isDatabaseFull } from '@muster/db';
+import { isDatabaseAway, isDatabaseFull, isReferenceGone } from '@muster/db';
 import type { Logger } from '@muster/service-kit';
 import { Registry } from '@muster/service-kit';
 import { type ArgumentsHost, type ExceptionFilter, HttpException } from '@nestjs/common';
@@ -20,6 +20,8 @@ function asRefusal(error: unknown): Refusal | undefined {
   if (isDatabaseFull(error))
     return new Refusal('unavailable', "The database's disk is full. Try again once there is room.");
   if (isDatabaseAway(error)) return new Refusal('unavailable', 'The database is away. Try again shortly.');
+  if (isReferenceGone(error))
+    return new Refusal('conflict', 'Something that this needs has just been deleted or changed.');
   if (error instanceof NoReply)
     return new Refusal('unavailable', `The ${error.from} does not answer. Try again shortly.`);
   if (!(error instanceof Error)) return undefined;

@@ -63,6 +63,8 @@ export class Clones {
   /** Begins to make a spare, unless there is one. */
   prepare(copy: WorkingCopy, commit: string): void {
     if (this.stopping.signal.aborted || fs.existsSync(this.spareOf(copy))) return;
+    // Its workspace may have been deleted since this was planned.
+    if (!fs.existsSync(this.git.mirrorOf(copy).path)) return;
     const make = async (): Promise<void> => {
       await using draft = this.draft();
       await this.make(copy, commit, draft.folder);
@@ -104,6 +106,11 @@ export class Clones {
     return removeOlderThan(this.spares, SPARE_MS);
   }
 
+  async discardSpare(workspaceId: string): Promise<void> {
+    await Promise.allSettled([this.preparing.get(workspaceId)]);
+    await removeFolder(this.spareOf({ workspaceId }));
+  }
+
   stop(): void {
     this.stopping.abort();
   }
@@ -112,7 +119,7 @@ export class Clones {
     return join(this.stores.dataDir, 'copies', 'spares');
   }
 
-  private spareOf({ workspaceId }: WorkingCopy): string {
+  private spareOf({ workspaceId }: Pick<WorkingCopy, 'workspaceId'>): string {
     return join(this.spares, workspaceId);
   }
 

@@ -159,6 +159,7 @@ export class Copies {
       const remove = async (): Promise<void> => {
         for (const folder of [stored.folder, stored.history.folder]) await removeFolder(folder);
       };
+      this.withGarbage.delete(copyId);
       await opened?.tracker.abandon();
       return opened ? this.close(opened, remove) : this.exclusively(copyId, remove);
     }

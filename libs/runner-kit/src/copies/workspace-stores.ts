@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { WorkingCopy } from '@muster/contracts';
 import { type SnapshotLimits, SnapshotStore } from '@muster/workspace';
+import { removeFolder } from '../folders.ts';
 import { isClone, StoredCopy } from './stored-copy.ts';
 
 /** Finds what is stored of working copies, and what the clones of one workspace share. */
@@ -18,6 +19,12 @@ export class WorkspaceStores {
     const store = this.shared.get(workspaceId) ?? new SnapshotStore(join(this.dataDir, 'blobs', 'bases', workspaceId));
     this.shared.set(workspaceId, store);
     return store;
+  }
+
+  async discard(workspaceId: string): Promise<void> {
+    const { folder } = this.sharedBy(workspaceId);
+    this.shared.delete(workspaceId);
+    await removeFolder(folder);
   }
 
   of(copy: Pick<WorkingCopy, 'id' | 'workspaceId' | 'source'>): StoredCopy {

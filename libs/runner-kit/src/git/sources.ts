@@ -6,6 +6,7 @@ import { addressOf, installationToken } from '@muster/forges';
 import { GuardedFetch } from '@muster/mcp';
 import type { Mount } from '@muster/sandbox';
 import type { AddressGuard } from '@muster/service-kit';
+import { removeFolder } from '../folders.ts';
 import { type Access, accessTo, type Remote, type SignedInRemote } from './access.ts';
 import { submoduleUrl } from './addresses.ts';
 import { hostGit } from './host-git.ts';
@@ -128,6 +129,13 @@ export class GitSources {
 
   mirrorOf(copy: WorkingCopy): Mirror {
     return this.mirror(copy.workspaceId, urlOf(copy));
+  }
+
+  /** Removes a workspace's mirror, with those of its submodules and its LFS files. */
+  async discard(workspaceId: string): Promise<void> {
+    for (const name of this.mirrors.keys()) if (name.startsWith(workspaceId)) this.mirrors.delete(name);
+    for (const name of fs.globSync(`${workspaceId}.*`, { cwd: this.folder }))
+      await removeFolder(join(this.folder, name));
   }
 
   private mirror(name: string, url: string): Mirror {

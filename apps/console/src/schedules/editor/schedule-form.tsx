@@ -62,7 +62,7 @@ export function ScheduleForm({
   const rules = from?.rules ?? [];
   const edited = from?.isCopy ? undefined : from?.schedule;
   const workspaces = (useWorkspaces().data ?? []).filter(
-    ({ id, right }) => right !== 'read' || id === edited?.workspaceId,
+    ({ id, right, archived }) => (right !== 'read' && !archived) || id === edited?.workspaceId,
   );
   const [search] = useSearchParams();
   const [lastId] = usePersisted('workspace', LastWorkspace);

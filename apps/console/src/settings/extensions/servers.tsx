@@ -1,4 +1,4 @@
-import { type McpServer, routes } from '@muster/api';
+import { type McpServer, type OwnerChoice, routes } from '@muster/api';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
@@ -8,6 +8,7 @@ import { POLL_MS, useWorkspaces } from '../../api/lists.ts';
 import { useMe } from '../../api/me.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Item, Listed } from '../../ui/card.tsx';
+import { confirm } from '../../ui/confirm.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { Form, type FormValues, Lines } from '../../ui/form.tsx';
 import { t, tn } from '../../words/t.ts';
@@ -38,12 +39,24 @@ export function useShadows({ shadowedBy }: McpServer): string[] {
   return [t('In {names}, calls go to the workspace’s server of this name.', { names: names.join(', ') })];
 }
 
+/** Asks before a server loses its stored secrets. */
+async function importAsking(body: OwnerChoice & { config: string }): Promise<Imported> {
+  const first = await client.call(routes.importMcpServers, { body: { ...body, replace: false } });
+  const names = first.problems.flatMap(({ name, needsReplace }) => (needsReplace ? name : [])).join(', ');
+  if (!names) return first;
+  const text = t('The new settings differ. The stored tokens, values and sign-ins would be removed.');
+  if (await confirm({ title: t('Replace {name}?', { name: names }), text, action: t('Replace') }))
+    return client.call(routes.importMcpServers, { body: { ...body, replace: true } });
+  const detail = t('The one that was there stays.');
+  return { ...first, problems: first.problems.map((one) => (one.needsReplace ? { ...one, detail } : one)) };
+}
+
 function ImportDialog({ onClose }: { onClose(): void }): ReactNode {
   const [report, setReport] = useState<Imported>();
   async function submit(entered: FormValues): Promise<void> {
     setReport(undefined);
     const body = { ...ownerEntered(entered), config: entered.exact('config') };
-    const result = await client.call(routes.importMcpServers, { body });
+    const result = await importAsking(body);
     if (hasNoProblems(result)) onClose();
     else setReport(result);
   }

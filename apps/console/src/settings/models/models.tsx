@@ -7,6 +7,7 @@ import { useAction, useApi } from '../../api/hooks.ts';
 import { useIsAdmin } from '../../api/me.ts';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Card, Item, Loaded } from '../../ui/card.tsx';
+import { confirm } from '../../ui/confirm.tsx';
 import { FileChooser } from '../../ui/file-chooser.tsx';
 import { Checkbox, Field, Form, type FormValues, Lines } from '../../ui/form.tsx';
 import { Problem } from '../../ui/problem.tsx';
@@ -69,6 +70,12 @@ function Aliases({ settings: { aliases }, locked }: Props): ReactNode {
   const set = (alias: string, model: string | null): Promise<unknown> =>
     client.call(routes.updateSettings, { body: { aliases: { [alias]: model } } });
   const remove = useAction((alias: string) => set(alias, null));
+  async function add(entered: FormValues): Promise<void> {
+    const name = entered.text('alias');
+    const { aliases: now } = await client.call(routes.getSettings, {});
+    const question = { title: t('Replace {name}?', { name }), text: now[name] ?? '', action: t('Replace') };
+    if (!Object.hasOwn(now, name) || (await confirm(question))) await set(name, entered.given('model') ?? 'default');
+  }
   return (
     <>
       <ul className="items">
@@ -81,11 +88,7 @@ function Aliases({ settings: { aliases }, locked }: Props): ReactNode {
         ))}
       </ul>
       {!locked && (
-        <Form
-          key={JSON.stringify(aliases)}
-          action={t('Add')}
-          onSubmit={(entered) => set(entered.text('alias'), entered.given('model') ?? 'default')}
-        >
+        <Form key={JSON.stringify(aliases)} action={t('Add')} onSubmit={add}>
           <div className="pair">
             <Field label={t('Alias')} name="alias" fills="aliases" placeholder="cheap" required />
             <ModelField label={t('Model')} name="model" defaultValue={null} />

@@ -17,7 +17,11 @@ function ScopeFields(): ReactNode {
   const users = useUsers().data ?? [];
   const workspaces = useWorkspaces().data ?? [];
   const isAdmin = me.role === 'admin';
-  const people = isAdmin ? users.filter(({ removedAt }) => !removedAt) : [me];
+  const [workspaceId, setWorkspaceId] = useState('');
+  const isOwner = workspaces.some(({ id, right }) => id === workspaceId && right === 'manage');
+  const members = useAll(routes.listMembers, { params: { id: workspaceId } }, { enabled: isOwner && !isAdmin }).data;
+  const others = (members ?? []).flatMap(({ userId: id, name }) => (id === me.id ? [] : { id, name }));
+  const people = isAdmin ? users.filter(({ removedAt }) => !removedAt) : [me, ...(isOwner ? others : [])];
   const schedules = (useAll(routes.listSchedules, { query: { withTriggers: true } }).data ?? []).filter(
     ({ right }) => right !== 'read',
   );
@@ -31,9 +35,12 @@ function ScopeFields(): ReactNode {
         fills="workspaceId"
         disabled={isOfSchedule}
         options={[['', t('All workspaces')], ...workspaces.map(({ id, name }) => [id, name] as const)]}
+        onChange={({ target }) => setWorkspaceId(target.value)}
       />
       <Select
+        key={isAdmin ? '' : workspaceId}
         label={t('User')}
+        hint={isAdmin ? undefined : t('In a workspace that you own, any of its members')}
         name="user"
         fills="userId"
         disabled={isOfSchedule}

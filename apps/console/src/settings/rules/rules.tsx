@@ -12,6 +12,7 @@ import { Button } from '../../ui/button.tsx';
 import { Card, Empty, Item, Loaded, Locked, More } from '../../ui/card.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { BareSelect } from '../../ui/form.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { ago } from '../../words/format.ts';
 import { effectName, matchName } from '../../words/names.ts';
 import { t, tn } from '../../words/t.ts';
@@ -94,12 +95,18 @@ function RuleList({ workspace, ifNone }: { workspace?: WorkspaceSummary; ifNone:
       : me.role === 'admin';
   function list(all: CountedRule[]): ReactNode {
     const own = all.filter(({ source }) => !workspace || source !== 'team');
+    const hasAlways = own.some((rule) => rule.effect === 'allow' && rule.createdBy === me.id && !rule.scheduleId);
     return own.length ? (
-      <ul className="items">
-        {own.map((rule) => (
-          <RuleItem key={rule.id} rule={rule} mayRevoke={mayRevoke(rule)} />
-        ))}
-      </ul>
+      <>
+        <ul className="items">
+          {own.map((rule) => (
+            <RuleItem key={rule.id} rule={rule} mayRevoke={mayRevoke(rule)} />
+          ))}
+        </ul>
+        {workspace && workspace.right !== 'read' && (hasAlways || rules.hasNextPage) && (
+          <ForgetButton workspace={workspace} />
+        )}
+      </>
     ) : (
       <Empty>{ifNone}</Empty>
     );
@@ -109,6 +116,20 @@ function RuleList({ workspace, ifNone }: { workspace?: WorkspaceSummary; ifNone:
       <Loaded query={rules}>{list}</Loaded>
       <More query={rules} />
     </>
+  );
+}
+
+function ForgetButton({ workspace: { id, name } }: { workspace: WorkspaceSummary }): ReactNode {
+  const forget = useAction(async () => {
+    const text = t('What you have allowed for good in {name} will ask again. The rules of schedules stay.', { name });
+    if (!(await confirm({ title: t('Revoke all your allow rules?'), text, action: t('Revoke') }))) return;
+    const { revoked } = await client.call(routes.forgetLearnedRules, { params: { id }, query: { saved: true } });
+    toast(t('Rules revoked: {n}', { n: revoked }));
+  });
+  return (
+    <div>
+      <Button onClick={() => forget.mutate()}>{t('Revoke all my “Always” rules')}</Button>
+    </div>
   );
 }
 

@@ -11,11 +11,14 @@ import { ModelField } from '../models/model-field.tsx';
 import { Environment, Interpreters, Repository, Setup } from './environment.tsx';
 import { Members } from './members.tsx';
 import { CredentialField, gitCredentialIn, sourceMeaning } from './new-workspace.tsx';
+import { ArchivedNotice, Removal } from './removal.tsx';
 import { Secrets } from './secrets.tsx';
 import { type Props, Section } from './section.tsx';
 import { placeOf } from './workspaces.tsx';
 
 const orNull = (lines: string[]): string[] | null => (lines.length ? lines : null);
+
+const Archived = ({ workspace }: Props): ReactNode => workspace.archived && <ArchivedNotice />;
 
 const General = ({ workspace, workspace: { name, source, hasGitCredential } }: Props): ReactNode => (
   <Section
@@ -286,6 +289,7 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
     <Loaded query={query}>
       {(workspace) =>
         Object.entries({
+          Archived,
           General,
           Members,
           Models,
@@ -299,6 +303,7 @@ export function WorkspacePage({ id }: { id: string }): ReactNode {
           Setup,
           Secrets,
           Repository,
+          Removal,
         }).map(([key, Part]) => <Part key={key} workspace={workspace} />)
       }
     </Loaded>

@@ -41,8 +41,9 @@ export function WorkspacesPage(): ReactNode {
         query={workspaces}
         ifNone={t('A session works on the files of a workspace. Make one, or ask a colleague to add you to theirs.')}
       >
-        {({ id, name, source }) => (
+        {({ id, name, source, archived }) => (
           <Item key={id} title={<Link href={`/settings/workspaces/${id}`}>{name}</Link>} detail={placeOf(source)}>
+            {archived && <span className="badge">{t('Archived')}</span>}
             <span className="muted">{sourceName(source.kind)}</span>
           </Item>
         )}

@@ -16,7 +16,7 @@ const SAFEGUARDS = {
     ],
     'tool-runner': [[/epoch\d* < \(this\.epochs\.get\(sessionId\d*\) \?\? 0\)/, 'false']],
   },
-  memory: { 'tool-runner': [[/this\.calls\.get\(request\d*\.callId\) \?\? /, '']] },
+  memory: { 'tool-runner': [[/this\.calls\.get\(key\d*\) \?\? /, '']] },
 };
 
 function switchOff(edits) {

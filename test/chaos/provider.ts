@@ -17,6 +17,12 @@ const CALLS = [
     { call: 'bash', args: { command: `sleep 0.5; ${append(line())}` } },
     { call: 'list_dir', args: {} },
   ],
+  // Reads are run before they are stored.
+  () => [{ call: 'list_dir', args: {} }],
+  (line) => {
+    const input = `await tools.list_dir({}).catch(text); await tools.bash({ command: '${append(line())}' }).catch(text);`;
+    return [{ call: 'run_code', args: { input } }];
+  },
   // A rule has this one ask.
   (line) => [{ call: 'bash', args: { command: `echo ${line()} | tee -a effects` } }],
   (line) => {

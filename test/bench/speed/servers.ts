@@ -22,7 +22,7 @@ export class Muster {
   stack = new Stack({ ownServers: true });
   headers = { authorization: `Bearer ${this.stack.token}` };
 
-  /** With default settings. Its sessions are the first admin's, in mode auto, on `folder`. */
+  /** With default settings and a team budget. Its sessions are the first admin's, in mode auto, on `folder`. */
   static async start(model, folder) {
     const muster = new Muster();
     try {
@@ -39,6 +39,7 @@ export class Muster {
         apiKey: 'bench-key',
         models,
       });
+      await muster.api('budgets', { period: 'month', limitUsd: '1000000' });
       muster.workspaceId = await muster.addWorkspace({ kind: 'folder', path: folder });
       return muster;
     } catch (error) {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { START_MS, Stack } from '@muster/testkit';
+import { openSession, START_MS, Stack } from '@muster/testkit';
 import pg from 'pg';
 
 /** A Muster that lasts as long as the test file. */
@@ -92,4 +92,24 @@ export async function expectNotStored(stack, secret) {
   const dumps = await query(stack.run.databaseUrl, selects.join(' union all '));
   expect(JSON.stringify(dumps)).not.toContain(secret);
   expect(JSON.stringify(dumps)).not.toContain(Buffer.from(secret).toString('hex'));
+}
+
+/** Six turns of over 200 events and one dollar each. Only the first changes a file. */
+export async function manyTurns(stack) {
+  const sums = (turn) =>
+    Array.from({ length: 25 }, (_, n) => ({ call: 'calculate', args: { expression: `${turn} + ${n}` } }));
+  const usage = { prompt_tokens: 0, completion_tokens: 200 };
+  const script = Array.from({ length: 6 }, (_, turn) => [
+    { pieces: turn ? sums(turn) : [{ call: 'write_file', args: { path: 'first.txt', content: 'a' } }, ...sums(turn)] },
+    ...[1, 2, 3].map((step) => ({ pieces: sums(turn * 10 + step) })),
+    { pieces: [`Answer ${turn}.`] },
+  ]).flat();
+  const s = await openSession(
+    stack,
+    script.map((reply) => ({ ...reply, usage })),
+    { modelFields: { prices: { input: '0', output: '1000' } } },
+  );
+  const turns = [];
+  for (let turn = 0; turn < 6; turn++) turns.push(await s.run(`Question ${turn}.`));
+  return { s, turns };
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { routes } from '@muster/api';
 import { addScriptedProvider, call, latch, muster, openSession, say, until } from '@muster/testkit';
 import { skipFileIf } from '../skipping.ts';
-import { repository, userTexts, useSharedStack } from '../support.ts';
+import { manyTurns, repository, userTexts, useSharedStack } from '../support.ts';
 import { findTmux, Terminal } from './tmux.ts';
 
 const tmux = await findTmux();
@@ -317,4 +317,16 @@ test('it says what to do without a terminal, a server or a sign-in, and a mistyp
     `http://127.0.0.1:${gone.on('connection', (socket) => socket.destroy()).address().port}`,
   );
   await terminal.shows(/Cannot reach Muster.*npm start/);
+});
+
+test('a long session opens with its last turns and its whole cost, and /undo and /earlier reach the first', async () => {
+  const { s } = await manyTurns(stack);
+  const terminal = await terminalIn(stack.folder());
+  await terminal.muster('--session', s.id);
+  expect(await terminal.shows('Answer 5.')).toMatch(/mode auto · \$6\.00/);
+  await terminal.enter('/undo');
+  expect(await terminal.shows('Undid the changes to first.txt')).toMatch(/mode auto · \$6\.00/);
+  expect(await terminal.screen()).not.toContain('Question 0.');
+  await terminal.enter('/earlier');
+  await until('the first turn', async () => (await terminal.screen()).includes('Question 0.'));
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { routes } from '@muster/api';
 import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
-import { userTexts, useStack, WAITING_COMMAND } from '../support.ts';
+import { manyTurns, userTexts, useStack, WAITING_COMMAND } from '../support.ts';
 import { hideOutcome } from './sample.ts';
 import { asking, click, composer, fill, gone, seen, send, useBrowser } from './support.ts';
 
@@ -400,6 +400,41 @@ test('a long session opens at its end, draws only what is near, and reopens wher
   await seen(page, 'Step 0.');
   await click(page, 'To the end');
   await seen(page, 'Done.');
+});
+
+test('a session of many turns reads earlier ones when they are scrolled to, and opens at the turn that a link names', async () => {
+  const { s, turns } = await manyTurns(stack);
+  const page = await browser.open('/new');
+  const asked = [];
+  page.on('request', (request) => request.url().includes(`${s.id}/events`) && asked.push(request.url()));
+  await page.goto(`/sessions/${s.id}`);
+  await seen(page, 'Answer 5.');
+  expect(asked.filter((url) => url.includes('before='))).toHaveLength(1);
+
+  await page.mouse.move(700, 400);
+  await page.mouse.wheel(0, -1_000_000);
+  await until(
+    'earlier turns',
+    async () =>
+      (await page.locator('.transcript').evaluate((all) => all.scrollTop)) > 0 &&
+      asked.filter((url) => url.includes('before=')).length > 1,
+  );
+  await until('the first turn', async () => {
+    await page.mouse.wheel(0, -1_000_000);
+    return page.getByRole('region', { name: 'Conversation' }).getByText('Question 0.').count();
+  });
+  await gone(page, 'Earlier turns');
+
+  await page.goto(`/sessions/${s.id}?turn=${turns[2].id}`);
+  await seen(page, 'Question 2.');
+  await page.locator('.transcript').evaluate((all) => all.scrollTo(0, 0));
+  await until('the turn before it', async () => {
+    await page.mouse.wheel(0, 50);
+    await page.mouse.wheel(0, -250);
+    return page.getByText('Answer 1.').count();
+  });
+  await page.goto(`/sessions/${s.id}?turn=none`);
+  await seen(page, 'Answer 5.');
 });
 
 test('a call whose outcome is unknown waits in the inbox for what a person finds', async () => {

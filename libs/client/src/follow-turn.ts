@@ -6,8 +6,8 @@ import { follow } from './follow.ts';
 export interface FollowedTurn {
   sessionId: string;
   turnId: string;
-  /** A seq from before the turn. */
-  after: number;
+  /** A seq from before the turn, which spares the server looking for it. */
+  after?: number;
 }
 
 export interface TurnProgress {
@@ -40,7 +40,7 @@ export async function followTurn(
   ): Promise<DraftOf<'turn.finished'>> {
     const transcript = new Transcript();
     const children = new Map<string, Promise<unknown>>();
-    for await (const event of follow(client, sessionId, { after, signal })) {
+    for await (const event of follow(client, sessionId, { after, fromTurn: turnId, signal })) {
       if (event.turnId !== turnId) continue;
       if (event.type === 'child.finished') await children.get(event.childTurnId);
       const updates = transcript.apply(event);
@@ -53,7 +53,7 @@ export async function followTurn(
   }
 
   const followChild = (child: DraftOf<'child.started'>): Promise<unknown> =>
-    followOne({ sessionId: child.childId, turnId: child.childTurnId, after: 0 }, child).catch(() => {
+    followOne({ sessionId: child.childId, turnId: child.childTurnId }, child).catch(() => {
       // Only its progress is lost: how it ended is in its parent's log too.
     });
 

@@ -16,7 +16,9 @@ export interface StreamOptions {
 
 export interface FollowOptions extends StreamOptions {
   /** Begin after this seq. */
-  after?: number;
+  after?: number | undefined;
+  /** Or begin at this turn. With neither, it begins at the log's start. */
+  fromTurn?: string;
 }
 
 /**
@@ -28,9 +30,13 @@ export async function* follow(
   sessionId: string,
   options: FollowOptions = {},
 ): AsyncGenerator<SessionEvent> {
-  let { after = 0 } = options;
+  let { after } = options;
   const open: Open = (input) =>
-    client.open(routes.listEvents, { ...input, params: { id: sessionId }, query: { after } });
+    client.open(routes.listEvents, {
+      ...input,
+      params: { id: sessionId },
+      query: after === undefined ? { fromTurn: options.fromTurn } : { after },
+    });
   for await (const data of readReconnecting(open, options)) {
     // A newer server may send kinds of event that this client does not know.
     const event = SessionEvent.safeParse(JSON.parse(data)).data;

@@ -7,7 +7,7 @@ import {
   type StopReason,
 } from '@agentclientprotocol/sdk';
 import { type DraftOf, LIMITS, messageOf, routes } from '@muster/api';
-import { allPages, type Client, followTurn } from '@muster/client';
+import { type Client, everyItem, followTurn } from '@muster/client';
 import { Transcript } from '@muster/transcript';
 import { upload } from '../exec/attachments.ts';
 import { withRetries } from '../exec/with-retries.ts';
@@ -40,7 +40,7 @@ export class EditorSession {
   ) {}
 
   async replay(): Promise<void> {
-    const events = await allPages((cursor) =>
+    const events = everyItem((cursor) =>
       this.client.call(routes.listEvents, {
         params: { id: this.id },
         query: { cursor: cursor ? Number(cursor) : undefined, limit: LIMITS.pageItems },
@@ -48,8 +48,9 @@ export class EditorSession {
     );
     const transcript = new Transcript();
     let translator = new UpdateTranslator(this.cwd);
-    for (const event of events) {
+    for await (const event of events) {
       if (event.type === 'turn.started') translator = new UpdateTranslator(this.cwd);
+      if (event.type === 'turn.finished') transcript.dropFinished();
       for (const update of transcript.apply(event)) {
         if (update.kind === 'message-sent')
           await this.notify({ sessionUpdate: 'user_message_chunk', content: textBlock(update.row.text) });

@@ -24,7 +24,7 @@ export interface Controls {
   agrees(question: string): Promise<boolean>;
   /** Empties the screen for the session that `go` leads to. */
   changeSession(go: () => unknown): Promise<void>;
-  showEarlier(): void;
+  showEarlier(): Promise<void>;
   leave(): void;
 }
 
@@ -59,6 +59,14 @@ function conversationOf({ conversation }: Chat): Conversation {
 
 const footersOf = (chat: Chat): FooterRow[] =>
   conversationOf(chat).snapshot?.rows.filter((row) => row.kind === 'footer') ?? [];
+
+/** Those of the turns that changed files, as far back as the last that `isWanted`. */
+async function changingFooters(chat: Chat, isWanted: (footer: FooterRow) => boolean): Promise<FooterRow[]> {
+  await conversationOf(chat).readBackUntil((rows) =>
+    rows.some((row) => row.kind === 'footer' && row.end.changes && isWanted(row)),
+  );
+  return footersOf(chat).filter(({ end }) => end.changes);
+}
 
 function help({ chat, note }: Controls): void {
   const row = ([name, meaning]: [string, string]): string => `${accent(name.padEnd(21))} ${meaning}`;
@@ -111,7 +119,7 @@ async function mode(controls: Controls, typed: string): Promise<void> {
 }
 
 async function diff({ chat, note }: Controls): Promise<void> {
-  const footer = footersOf(chat).findLast(({ end }) => end.changes);
+  const footer = (await changingFooters(chat, () => true)).at(-1);
   if (!footer) throw new UserError('No turn that has ended changed a file.');
   const files = await changedFiles(chat.client, footer.turnId);
   note(
@@ -124,8 +132,9 @@ async function diff({ chat, note }: Controls): Promise<void> {
 
 /** Undo walks back through the turns that changed files, and redo forward again. */
 async function restore({ chat, note, agrees }: Controls, direction: Direction): Promise<void> {
-  const footers = footersOf(chat).filter(({ end }) => end.changes);
-  const last = footers.findLastIndex(({ undone }) => !undone.length);
+  const stands = ({ undone }: FooterRow): boolean => !undone.length;
+  const footers = await changingFooters(chat, stands);
+  const last = footers.findLastIndex(stands);
   const footer = footers[direction === 'undo' ? last : last + 1];
   if (!footer) throw new UserError(`There is nothing to ${direction}.`);
   const call = (confirm: boolean) =>

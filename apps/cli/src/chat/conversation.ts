@@ -1,18 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Approval, LIMITS, routes, type Session, type SessionEvent, type WhenBusy } from '@muster/api';
-import { type Client, follow } from '@muster/client';
-import { type Snapshot, Transcript } from '@muster/transcript';
+import {
+  type Approval,
+  LIMITS,
+  routes,
+  type Session,
+  type SessionCost,
+  type SessionEvent,
+  type WhenBusy,
+} from '@muster/api';
+import { type Client, follow, isTransient, PagedTranscript } from '@muster/client';
+import type { Row, Snapshot } from '@muster/transcript';
 
 const APPROVALS_POLL_MS = 2000;
+const RETRY_MS = 500;
 
 /** One session as it is now, kept so by its events. */
 export class Conversation {
   isConnected = true;
   /** Its own and its children's, oldest first. */
   approvals: Approval[] = [];
-  private readonly transcript = new Transcript();
+  /** Of the turns that have not been read. */
+  earlierCost: SessionCost | undefined;
+  private readonly transcript: PagedTranscript;
   private readonly closing = new AbortController();
-  private readonly seqAtOpening: number;
+  private isOpen = false;
   private current: Snapshot | undefined;
   private approvalReads = 0;
   /** The turns that were sent from here, and have not ended. */
@@ -23,13 +34,27 @@ export class Conversation {
     public session: Session,
     private readonly onChange: () => void,
   ) {
-    this.seqAtOpening = session.lastSeq;
+    this.transcript = new PagedTranscript(client, session.id);
   }
 
-  /** Undefined until the log has been read, so that its history is not played on the screen. */
+  /** Undefined until the last turns have been read. */
   get snapshot(): Snapshot | undefined {
-    if (this.transcript.seq >= this.seqAtOpening) this.current ??= this.transcript.snapshot();
+    if (this.isOpen) this.current ??= this.transcript.snapshot();
     return this.current;
+  }
+
+  get hasEarlier(): boolean {
+    return this.transcript.hasEarlier;
+  }
+
+  /** Reads earlier turns until the rows are enough. */
+  async readBackUntil(isEnough: (rows: readonly Row[]) => boolean): Promise<void> {
+    while (this.hasEarlier && !isEnough(this.snapshot?.rows ?? []))
+      await this.read(() => this.transcript.readEarlier());
+  }
+
+  readAll(): Promise<void> {
+    return this.read(() => this.transcript.readAll());
   }
 
   /** Ends when it is closed. It waits for a server that is away, and fails only if the server refuses. */
@@ -40,7 +65,13 @@ export class Conversation {
       this.onChange();
     };
     const readEvents = async (): Promise<void> => {
-      const options = { signal, onConnection, reconnectTimeoutMs: Number.POSITIVE_INFINITY };
+      await this.open(signal, onConnection);
+      const options = {
+        after: this.transcript.seq,
+        signal,
+        onConnection,
+        reconnectTimeoutMs: Number.POSITIVE_INFINITY,
+      };
       for await (const event of follow(this.client, this.session.id, options)) this.apply(event);
     };
     await Promise.all([readEvents(), this.pollApprovals(signal)]).catch((error) => {
@@ -82,13 +113,35 @@ export class Conversation {
     this.onChange();
   }
 
+  private async open(signal: AbortSignal, onConnection: (isUp: boolean) => void): Promise<void> {
+    for (;;) {
+      try {
+        await this.read(() => this.transcript.catchUp(this.session.lastSeq, signal));
+        break;
+      } catch (error) {
+        if (!isTransient(error)) throw error;
+        onConnection(false);
+        await sleep(RETRY_MS, undefined, { signal });
+      }
+    }
+    this.isOpen = true;
+    this.onChange();
+    if (this.transcript.seq) void this.readApprovals();
+  }
+
+  private async read(events: () => Promise<void>): Promise<void> {
+    await events();
+    const input = { params: { id: this.session.id }, query: { before: this.transcript.firstSeq } };
+    this.earlierCost = this.hasEarlier ? await this.client.call(routes.getSessionCost, input) : undefined;
+    this.current = undefined;
+    this.onChange();
+  }
+
   private apply(event: SessionEvent): void {
     this.transcript.apply(event);
     this.current = undefined;
-    if (this.transcript.seq < this.seqAtOpening) return;
     if (event.type === 'turn.finished') this.ownTurns.delete(event.turnId);
-    const hasJustOpened = 'seq' in event && event.seq === this.seqAtOpening;
-    if (hasJustOpened || /^(approval\.|(turn|child)\.finished)/.test(event.type)) void this.readApprovals();
+    if (/^(approval\.|(turn|child)\.finished)/.test(event.type)) void this.readApprovals();
     if (event.type === 'turn.started') void this.readSession();
     this.onChange();
   }

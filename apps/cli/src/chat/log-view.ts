@@ -17,16 +17,21 @@ interface Note {
 export class LogView {
   private rows: readonly Row[] = [];
   private firstShown = 0;
+  private hasEarlier = false;
   /** By the number of rows above them. */
-  private readonly notes = new Map<number, Note[]>();
+  private notes = new Map<number, Note[]>();
   private drawn = new WeakMap<Row | Note, string[]>();
   private streaming: { key: string; markdown: Markdown } | undefined;
   private drawnAs = '';
   private lines: string[] | undefined;
 
-  show(rows: readonly Row[]): void {
+  /** `hasEarlier` says that the session has rows before these. */
+  show(rows: readonly Row[], hasEarlier: boolean): void {
     if (rows === this.rows) return;
-    if (!this.rows.length) this.firstShown = Math.max(rows.length - OPENING_ROWS, 0);
+    const [first] = this.rows;
+    if (!first) this.firstShown = Math.max(rows.length - OPENING_ROWS, 0);
+    else this.shift(rows.findIndex(({ key }) => key === first.key));
+    this.hasEarlier = hasEarlier;
     this.rows = rows;
     this.lines = undefined;
   }
@@ -54,8 +59,16 @@ export class LogView {
     return this.lines;
   }
 
+  /** Rows that were read for a command, such as /undo, stay out of sight. */
+  private shift(added: number): void {
+    if (added <= 0) return;
+    this.firstShown += added;
+    this.notes = new Map([...this.notes].map(([at, notes]) => [at + added, notes]));
+  }
+
   private *entries(): Generator<Row | Note> {
-    if (this.firstShown) yield { kind: 'note', texts: [dim('… /earlier shows the conversation from its start')] };
+    if (this.firstShown || this.hasEarlier)
+      yield { kind: 'note', texts: [dim('… /earlier shows the conversation from its start')] };
     for (let at = this.firstShown; at <= this.rows.length; at++) {
       yield* this.notes.get(at) ?? [];
       const row = this.rows[at];

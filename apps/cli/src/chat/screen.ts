@@ -62,7 +62,7 @@ export class Screen implements Component {
       pick: (title, items) => this.input.pick(title, items),
       agrees,
       changeSession: (go) => this.changeSession(go),
-      showEarlier: () => this.log.showEarlier(),
+      showEarlier: () => this.showEarlier(),
       leave: () => leave(),
     };
     const { editor } = this.input;
@@ -102,7 +102,7 @@ export class Screen implements Component {
   render(columns: number): string[] {
     const width = Math.max(columns, LEAST_WIDTH);
     const { conversation, workspace, userId } = this.chat;
-    this.log.show(conversation?.snapshot?.rows ?? NO_ROWS);
+    this.showRows();
     const log = this.log.render({
       width,
       isUnfolded: this.isUnfolded,
@@ -139,12 +139,25 @@ export class Screen implements Component {
       ...blocks.flatMap((lines) => (lines.length ? ['', ...lines] : [])),
       ...(blocks.some((lines) => lines.length) ? [] : ['']),
       ...this.input.renderEditor(width),
-      this.isLeavingAtCtrlC ? ' Press Ctrl-C again to leave.' : drawStatus(settings, snapshot),
+      this.isLeavingAtCtrlC
+        ? ' Press Ctrl-C again to leave.'
+        : drawStatus(settings, snapshot, conversation?.earlierCost),
     ];
   }
 
+  private showRows(): void {
+    const { conversation } = this.chat;
+    this.log.show(conversation?.snapshot?.rows ?? NO_ROWS, conversation?.hasEarlier ?? false);
+  }
+
+  private async showEarlier(): Promise<void> {
+    await this.chat.conversation?.readAll();
+    this.showRows();
+    this.log.showEarlier();
+  }
+
   private note(texts: readonly string[]): void {
-    this.log.show(this.chat.conversation?.snapshot?.rows ?? NO_ROWS);
+    this.showRows();
     this.log.note(texts);
     this.tui.requestRender();
   }

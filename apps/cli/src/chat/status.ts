@@ -1,3 +1,4 @@
+import type { SessionCost } from '@muster/api';
 import { NO_SPEND, type Snapshot } from '@muster/transcript';
 import { describeChecklist } from '../exec/words.ts';
 import { styled } from '../terminal.ts';
@@ -48,14 +49,14 @@ export function drawActivity({ turn, rows }: Snapshot, isTyping: boolean): strin
   return [`${accent(`${frame} ${doing}`)} ${dim(joinFacts(facts))}`];
 }
 
-function costOf({ rows, turn }: Snapshot): string | undefined {
+function costOf({ rows, turn }: Snapshot, earlier: SessionCost | undefined): string | undefined {
   const total = { ...(turn?.spend ?? NO_SPEND) };
-  for (const row of rows) {
-    if (row.kind !== 'footer' || !row.ran) continue;
-    total.usd += row.ran.spend.usd;
-    total.pricedCalls += row.ran.spend.pricedCalls;
-    total.unpricedCalls += row.ran.spend.unpricedCalls;
-    total.estimated ||= row.ran.spend.estimated;
+  const ended = rows.flatMap((row) => (row.kind === 'footer' && row.ran?.spend) || []);
+  for (const spend of [...ended, ...(earlier ? [{ ...earlier, usd: Number(earlier.costUsd) }] : [])]) {
+    total.usd += spend.usd;
+    total.pricedCalls += spend.pricedCalls;
+    total.unpricedCalls += spend.unpricedCalls;
+    total.estimated ||= spend.estimated;
   }
   return describeCost(total);
 }
@@ -66,11 +67,15 @@ function contextOf({ window }: Snapshot): string | undefined {
 }
 
 /** What matters most comes first, since a narrow terminal cuts the end. */
-export function drawStatus(settings: { mode?: string; model?: string | null }, snapshot: Snapshot | undefined): string {
+export function drawStatus(
+  settings: { mode?: string; model?: string | null },
+  snapshot: Snapshot | undefined,
+  earlierCost: SessionCost | undefined,
+): string {
   const { mode, model } = settings;
   const facts = [
     mode && `mode ${mode}`,
-    snapshot && costOf(snapshot),
+    snapshot && costOf(snapshot, earlierCost),
     snapshot && contextOf(snapshot),
     model && cleanLine(model),
   ];

@@ -25,7 +25,7 @@ export async function followRun(client: Client, begun: Run): Promise<void> {
   const started = await waitWhile(client, begun, 'queued');
   const { sessionId, turnId } = started;
   if (started.status === 'running' && sessionId && turnId)
-    await watchTurn(client, { sessionId, turnId, after: 0 }, new TurnPrinter(sessionId));
+    await watchTurn(client, { sessionId, turnId }, new TurnPrinter(sessionId));
   const run = await waitWhile(client, started, 'running');
   console.error(plain(`Run ${runId}: ${run.status}. ${notesOf(run)}`).trim());
   if (run.verdicts?.refused.some(({ always }) => always.length))

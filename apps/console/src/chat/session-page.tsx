@@ -24,14 +24,14 @@ import { PullRequestBar } from './follow.tsx';
 import { PullRequestButton } from './pull-request.tsx';
 import { SessionComposer } from './session-composer.tsx';
 import { SessionMenu, titleOf } from './session-menu.tsx';
-import { Transcript } from './transcript.tsx';
+import { Transcript, useWantedTurns } from './transcript.tsx';
 import { useConversation } from './use-conversation.ts';
 
 function Chat({ session }: { session: SessionSummary }): ReactNode {
   const { id, workspaceId, scheduleId, parentId, visibility, archived } = session;
   const canWrite = session.right !== 'read';
   const workspace = useWorkspace(workspaceId);
-  const own = useConversation(session);
+  const own = useConversation(session, useWantedTurns(id));
   const conversation = { ...own, data: useWithChildApprovals(id, own.data) };
   useDismissFailure(id, own.isVisible && own.data !== undefined);
   const chat = useMemo(
@@ -101,7 +101,7 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
               <Loaded query={conversation}>
                 {(snapshot) =>
                   snapshot.rows.length || snapshot.queued.length ? (
-                    <Transcript snapshot={snapshot} sent={sent} />
+                    <Transcript snapshot={snapshot} earlier={own.earlier} sent={sent} />
                   ) : (
                     <Empty icon={MessageSquare}>{t('Nothing has been said yet.')}</Empty>
                   )

@@ -3,6 +3,7 @@ import { isAsking, isFlowCall, type Row, startingMessage } from '@muster/transcr
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
+import { useSearchParams } from 'wouter';
 import { z } from 'zod';
 import { usePersistedStore } from '../persisted.ts';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
@@ -14,6 +15,7 @@ import { Flow } from './agents/flow.tsx';
 import { ReportedCalls } from './agents/outside.tsx';
 import { Answer, isFinalAnswer } from './answer.tsx';
 import { useChat } from './chat-context.ts';
+import { EARLIER_PX, type Earlier, EarlierTurns } from './earlier-turns.tsx';
 import { Footer } from './footer.tsx';
 import { MemoryNotice } from './memory-notice.tsx';
 import { Message, Notice } from './message.tsx';
@@ -23,7 +25,20 @@ import { useLinkedRow } from './use-linked-row.ts';
 import { useFollowEnd } from './use-scroll.ts';
 
 /** The row at the top, where the person had scrolled away from the end. */
-const Reading = z.object({ sessionId: z.string(), key: z.string() }).nullable().catch(null);
+const Reading = z
+  .object({ sessionId: z.string(), key: z.string(), turnId: z.string().optional() })
+  .nullable()
+  .catch(null);
+
+/** The turns that the address names, or else the one that was being read. */
+export function useWantedTurns(sessionId: string): string[] {
+  const [search] = useSearchParams();
+  const reading = usePersistedStore('reading', Reading);
+  const [left] = useState(() => reading.get());
+  const shownFirst = search.get('turn') ?? (left?.sessionId === sessionId && left.turnId);
+  const timed = search.get('timeline');
+  return useMemo(() => [shownFirst || [], timed || []].flat(), [shownFirst, timed]);
+}
 
 function contentOf(row: Row): ReactNode {
   switch (row.kind) {
@@ -60,8 +75,14 @@ const isBlank = (row: Row): boolean =>
 const waitsForPerson = (row: Row): boolean =>
   row.kind === 'child-approval' || (row.kind === 'call' && [row, ...row.nested].some(isAsking));
 
+interface Props {
+  snapshot: Snapshot;
+  earlier: Earlier;
+  sent: number;
+}
+
 /** Only the rows near the screen are drawn. `sent` grows when the person sends something, which brings the end back. */
-export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: number }): ReactNode {
+export function Transcript({ snapshot, earlier, sent }: Props): ReactNode {
   const { id: sessionId } = useChat();
   const { turn } = snapshot;
   const rows = useMemo(
@@ -78,19 +99,33 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
   const list = useRef<VirtualizerHandle>(null);
   const { scroller, isFollowing, follow } = useFollowEnd(leftAt < 0);
 
-  useLayoutEffect(() => void (leftAt >= 0 && list.current?.scrollToIndex(leftAt)), [leftAt]);
-  // A search may lead to another row of the session that is open.
-  const goToLinked = useEffectEvent(() => {
-    if (!linked) return;
+  const [hadEarlier] = useState(earlier.exist);
+  const firstKey = useRef(rows[0]?.key);
+  const isJumping = useRef(false);
+
+  const jumpTo = useEffectEvent((index: number): void => {
+    if (index < 0) return;
+    isJumping.current = true;
     follow(false);
-    list.current?.scrollToIndex(rows.indexOf(linked));
+    list.current?.scrollToIndex(index);
   });
+  useLayoutEffect(() => jumpTo(leftAt), [leftAt]);
+  // A search may lead to another row of the session that is open.
+  const goToLinked = useEffectEvent(() => linked && jumpTo(rows.indexOf(linked)));
   useEffect(() => void (linked?.key && goToLinked()), [linked?.key]);
+  useLayoutEffect(() => {
+    firstKey.current = rows[0]?.key;
+  });
   useEffect(() => void (sent && follow(true)), [sent, follow]);
 
-  function saveScrollPosition(): void {
-    const top = rows[list.current?.findItemIndex(list.current.scrollOffset) ?? -1];
-    reading.set(top && !isFollowing ? { sessionId, key: top.key } : null);
+  function onScrollEnd(): void {
+    if (!list.current) return;
+    const { scrollOffset, viewportSize } = list.current;
+    const top = rows[list.current.findItemIndex(scrollOffset)];
+    reading.set(top && !isFollowing ? { sessionId, key: top.key, turnId: top.turnId } : null);
+    const isNearTop = !isFollowing && !isJumping.current && scrollOffset < 2 * viewportSize;
+    if (isNearTop && earlier.exist && !earlier.isLoading) earlier.load();
+    isJumping.current = false;
   }
   // Each keeps the note that is being typed in it, and hears its keys.
   const asking =
@@ -113,13 +148,16 @@ export function Transcript({ snapshot, sent }: { snapshot: Snapshot; sent: numbe
         }
       >
         <div className="column">
+          {hadEarlier && <EarlierTurns {...earlier} />}
           <Virtualizer
             ref={list}
             scrollRef={scroller}
             data={rows}
             bufferSize={500}
             keepMounted={asking}
-            onScrollEnd={saveScrollPosition}
+            startMargin={hadEarlier ? EARLIER_PX : 0}
+            shift={hadEarlier && rows[0]?.key !== firstKey.current}
+            onScrollEnd={onScrollEnd}
           >
             {(row) => <RowView key={row.key} row={row} isMatch={isMatch && row === linked} />}
           </Virtualizer>

@@ -1,32 +1,9 @@
-import { LIMITS, type LoggedEvent, routes, type SessionEvent } from '@muster/api';
-import { follow } from '@muster/client';
-import { type Snapshot, Transcript } from '@muster/transcript';
+import { routes, type SessionEvent } from '@muster/api';
+import { follow, PagedTranscript } from '@muster/client';
+import type { Snapshot } from '@muster/transcript';
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
 import { cache, client, handleSignOut, refresh } from '../api/cache.ts';
-
-/** Each range of the log is known beforehand, since it has no gaps. So all are asked for at once. */
-async function catchUp(transcript: Transcript, id: string, lastSeq: number, signal: AbortSignal): Promise<void> {
-  async function readRange(from: number): Promise<LoggedEvent[]> {
-    const events: LoggedEvent[] = [];
-    const to = Math.min(from + LIMITS.pageItems, lastSeq);
-    while (from + events.length < to) {
-      const after = from + events.length;
-      const { items } = await client.call(routes.listEvents, {
-        params: { id },
-        query: { after, limit: to - after },
-        signal,
-      });
-      if (!items.length) break;
-      events.push(...items);
-    }
-    return events;
-  }
-  const { seq } = transcript;
-  const ranges = Array.from({ length: Math.ceil((lastSeq - seq) / LIMITS.pageItems) }, (_, index) =>
-    readRange(seq + index * LIMITS.pageItems),
-  );
-  for (const events of await Promise.all(ranges)) for (const event of events) transcript.apply(event);
-}
+import type { Earlier } from './earlier-turns.tsx';
 
 /** Refetches the lists elsewhere on the screen that an event makes stale. */
 function refreshLists({ type }: SessionEvent): void {
@@ -42,8 +19,8 @@ function onVisibility(listener: () => void): () => void {
 }
 
 /** The cache drops it a few minutes after it was last opened, and at a sign-out. */
-function cachedTranscript(id: string): Transcript {
-  const transcript = cache.getQueryData<Transcript>(['transcript', id]) ?? new Transcript();
+function cachedTranscript(id: string): PagedTranscript {
+  const transcript = cache.getQueryData<PagedTranscript>(['transcript', id]) ?? new PagedTranscript(client, id);
   cache.setQueryData(['transcript', id], transcript);
   return transcript;
 }
@@ -53,19 +30,28 @@ interface Watched {
   error: Error | null;
   isConnected: boolean;
   isVisible: boolean;
+  earlier: Earlier;
   refetch(): void;
 }
 
-export function useConversation({ id, lastSeq }: { id: string; lastSeq: number }): Watched {
+/** It has the session's last turns, and all from each of `wantedTurns` on. */
+export function useConversation(
+  { id, lastSeq }: { id: string; lastSeq: number },
+  wantedTurns: readonly string[],
+): Watched {
   const [transcript] = useState(() => cachedTranscript(id));
-  const [data, setData] = useState(() => (transcript.seq >= lastSeq ? transcript.snapshot() : undefined));
+  const [data, setData] = useState(() =>
+    transcript.seq >= lastSeq && !wantedTurns.length ? transcript.snapshot() : undefined,
+  );
   const [error, setError] = useState<Error | null>(null);
   const [isConnected, setConnected] = useState(true);
+  const [isLoading, setLoading] = useState(false);
   // A browser allows six connections to one host, so tabs in the background give theirs up.
   const isVisible = useSyncExternalStore(onVisibility, () => !document.hidden);
 
-  const watch = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
-    await catchUp(transcript, id, lastSeq, signal);
+  const watch = useEffectEvent(async (turnIds: readonly string[], signal: AbortSignal): Promise<void> => {
+    await transcript.catchUp(lastSeq, signal);
+    for (const turnId of turnIds) await transcript.readFrom(turnId, signal);
     setData(transcript.snapshot());
     let isDrawn = true;
     const options = {
@@ -90,14 +76,29 @@ export function useConversation({ id, lastSeq }: { id: string; lastSeq: number }
   useEffect(() => {
     if (!isVisible || error) return undefined;
     const leaving = new AbortController();
-    watch(leaving.signal).catch((cause) => {
+    watch(wantedTurns, leaving.signal).catch((cause) => {
       if (leaving.signal.aborted) return;
       setError(cause);
       handleSignOut(cause);
       void refresh(routes.getSession, routes.listSessions);
     });
     return () => leaving.abort();
-  }, [isVisible, error]);
+  }, [isVisible, error, wantedTurns]);
 
-  return { data, error, isConnected, isVisible, refetch: () => setError(null) };
+  function load(): void {
+    setLoading(true);
+    transcript
+      .readEarlier()
+      .then(() => setData(transcript.snapshot()), setError)
+      .finally(() => setLoading(false));
+  }
+
+  return {
+    data,
+    error,
+    isConnected,
+    isVisible,
+    earlier: { exist: transcript.hasEarlier, isLoading, load },
+    refetch: () => setError(null),
+  };
 }

@@ -1460,6 +1460,7 @@ export const zh = {
   'To be redone': '待重做',
   'To change how it is reached, add it again under the same name.': '要更改连接方式，请用同一名称重新添加。',
   'To decide': '待决定',
+  'Earlier turns': '更早的轮次',
   'To the end': '回到底部',
   'To write or run anything it needs rules, which you add on its page.':
     '写入文件或运行命令需要规则，可在它的页面上添加。',

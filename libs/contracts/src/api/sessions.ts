@@ -99,6 +99,31 @@ export const Seq = z.coerce
   .min(0, NOT_A_SEQ)
   .max(2 ** 31 - 1, NOT_A_SEQ);
 
+/** With `last` or `fromTurn` the events begin where no earlier turn is open, so that each turn among them is whole. */
+export const EventsQuery = pageQuery(Seq).extend({
+  after: Seq.optional().meta({ description: 'It wins over `last` and `fromTurn`, and `cursor` over it' }),
+  before: Seq.optional().meta({ description: 'The list ends before this seq. A stream takes none.' }),
+  last: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .optional()
+    .meta({ description: 'Begin at the start of a turn, at least so many events before the end or `before`' }),
+  fromTurn: Id.optional().meta({ description: 'Begin at this turn, or at an earlier one that was open by then' }),
+});
+export type EventsQuery = z.infer<typeof EventsQuery>;
+
+export const SessionCost = z
+  .object({
+    costUsd: Usd.meta({ description: 'Of the priced calls' }),
+    pricedCalls: z.int(),
+    unpricedCalls: z.int(),
+    estimated: z.boolean().meta({ description: 'Whether the cost of any call is an estimate' }),
+  })
+  .meta({ id: 'SessionCost' });
+export type SessionCost = z.infer<typeof SessionCost>;
+
 export const sessionRoutes = {
   createSession: route({
     method: 'POST',
@@ -231,9 +256,18 @@ export const sessionRoutes = {
     access: { kind: 'session', right: 'read' },
     status: 200,
     raw: 'events',
-    query: pageQuery(Seq).extend({ after: Seq.optional() }),
+    query: EventsQuery,
     // The list of all routes gives it the schema of every feature's events.
     response: pageOf(z.custom<LoggedEvent>()),
+  }),
+  getSessionCost: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/cost',
+    summary: "Total the settled model calls of a session's turns, with those of their children",
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    query: z.object({ before: Seq.optional().meta({ description: 'Only the turns that were sent before this seq' }) }),
+    response: SessionCost,
   }),
   getFile: route({
     method: 'GET',

@@ -47,7 +47,7 @@ export const getResult = tool({
     const state = await readTurnState(caller, turnId);
     if (!state.hasEnded) return describeState(state);
     const { sessionId, status, text, error, stopReason, changes } = state.turn;
-    const { outcome } = await followTurn(caller.client, { sessionId, turnId, after: 0 }, () => {}, caller.signal);
+    const { outcome } = await followTurn(caller.client, { sessionId, turnId }, () => {}, caller.signal);
     return {
       status,
       answer: shortened(text, ANSWER_CHARS),

@@ -54,7 +54,7 @@ async function readProgress(
   const transcript = new Transcript();
   const read = { progress: [] as string[], skippedLines: 0, cursor: after };
   for (let hasMore = true; hasMore; transcript.dropFinished()) {
-    const query = { cursor: read.cursor, limit: LIMITS.pageItems };
+    const query = { cursor: read.cursor || undefined, fromTurn: turn.id, limit: LIMITS.pageItems };
     const page = await client.call(sessionRoutes.listEvents, { params: { id: turn.sessionId }, query, signal });
     for (const event of page.items.filter(({ turnId }) => turnId === turn.id))
       for (const line of transcript.apply(event).map(describeUpdate))

@@ -3,6 +3,7 @@ import {
   type Page,
   type ResponseOf,
   type Session,
+  type SessionCost,
   type SessionSummary,
   sessionRoutes,
 } from '@muster/contracts';
@@ -10,6 +11,7 @@ import { Db } from '@muster/db';
 import type { Call, Download } from '@muster/gateway-kit';
 import { Handle, notFound } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
+import { costOfTurnsBefore } from '../queries/child-costs.ts';
 import { findSessionSummary, pinSession } from '../queries/session-list.ts';
 import { SessionsService } from './sessions.service.ts';
 
@@ -60,6 +62,11 @@ export class SessionsController {
   @Handle(sessionRoutes.deleteSession)
   delete(call: Call<typeof sessionRoutes.deleteSession>): Promise<undefined> {
     return this.sessions.delete(call);
+  }
+
+  @Handle(sessionRoutes.getSessionCost)
+  cost({ view: { session }, query }: Call<typeof sessionRoutes.getSessionCost>): Promise<SessionCost> {
+    return costOfTurnsBefore(this.db, session.id, query.before ?? session.lastSeq + 1);
   }
 
   @Handle(sessionRoutes.listEvents)

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { announceInputs, type Bus } from '@muster/bus';
 import {
+  type EventsQuery,
   type LoggedEvent,
   type Page,
   Refusal,
@@ -46,6 +47,7 @@ import { costWithChildren } from '../queries/child-costs.ts';
 import { passModeOn } from '../queries/mode-change.ts';
 import { findSessionSummary, listSessions } from '../queries/session-list.ts';
 import { searchSessions } from '../queries/session-search.ts';
+import { boundaryBefore, seqOfTurn } from '../queries/turn-boundary.ts';
 import type { SessionHooks } from './hooks.ts';
 import { exportSession } from './session-export.ts';
 
@@ -53,6 +55,15 @@ const ResumeHeader = z.object({ 'Last-Event-ID': Seq.optional() });
 
 function refuseChild({ parentId }: Session, what: string): void {
   if (parentId) throw new Refusal('conflict', `A child session is ${what} only with its parent, ${parentId}.`);
+}
+
+/** The seq after which the events that are asked for begin. */
+async function startOf(db: Db, { id, lastSeq }: Session, query: EventsQuery): Promise<number> {
+  const { after, before = lastSeq + 1, last, fromTurn } = query;
+  if (after !== undefined || (!last && !fromTurn)) return after ?? 0;
+  const sentAt = fromTurn ? await seqOfTurn(db, id, fromTurn) : lastSeq;
+  if (sentAt === undefined) throw new Refusal('not_found', 'fromTurn: the session has no such turn.');
+  return boundaryBefore(db, id, last ? Math.min(sentAt, Math.min(before, lastSeq + 1) - last) : sentAt);
 }
 
 export class SessionsService {
@@ -161,11 +172,12 @@ export class SessionsService {
     const { session } = view;
     const shown = await new ReaderFilter(this.policies, { user, view }).events();
     if (asksForEventStream(request)) {
+      if (query.before !== undefined) throw new Refusal('invalid_request', 'before: a stream has no end.');
       // A browser that reconnects repeats its first URL, so the header wins.
       const resumeAt = check(ResumeHeader, { 'Last-Event-ID': request.headers['last-event-id'] || undefined })[
         'Last-Event-ID'
       ];
-      const afterSeq = Math.min(resumeAt ?? query.after ?? 0, session.lastSeq);
+      const afterSeq = Math.min(resumeAt ?? (await startOf(this.db, session, query)), session.lastSeq);
       admitStream(user, team, this.streams.countOf(user.id));
       this.streams.open(
         {
@@ -183,7 +195,11 @@ export class SessionsService {
       // The stream is the answer. Nest would try to send a second.
       return new Promise(() => {});
     }
-    const { events, more } = await readEvents(this.db, session.id, query.cursor ?? query.after ?? 0, query.limit);
+    const after = query.cursor ?? (await startOf(this.db, session, query));
+    const room = Math.max((query.before ?? Number.POSITIVE_INFINITY) - after - 1, 0);
+    const page = await readEvents(this.db, session.id, after, Math.min(query.limit, room));
+    const { events } = page;
+    const more = page.more && events.length < room;
     const masker = await this.policies.masker(maskScopeOf(view));
     return { items: masker.maskKnown(events.map(shown)), nextCursor: more ? String(events.at(-1)?.seq) : null };
   }

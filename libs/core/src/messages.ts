@@ -1,6 +1,6 @@
 import type { Media, NativeReply, SentAttachment, ToolCall, ToolResult, Withdrawal } from '@muster/contracts';
 
-export type LoadedMedia = Pick<Media, 'kind' | 'mediaType'> & { name: string; base64: string };
+export type LoadedMedia = Pick<Media, 'kind' | 'mediaType'> & { name: string; bytes: Uint8Array };
 
 /** `of` is the path by which the model knows it. */
 export type ShownMedia = Media & { of: string };

@@ -1,4 +1,5 @@
 export * from './bad-answer.ts';
+export { Base64 } from './base64.ts';
 export type * from './dialect.ts';
 export { type Fields, isFields, tryJson, wellFormedJson } from './json.ts';
 export type * from './profile.ts';

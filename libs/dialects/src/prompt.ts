@@ -1,11 +1,12 @@
 import { type MediaKind, weakMemoize } from '@muster/contracts';
+import type { Base64 } from './base64.ts';
 import type { Fields } from './json.ts';
 
 export interface WireMedia {
   kind: MediaKind;
   mediaType: string;
   name: string;
-  base64: string;
+  base64: Base64;
 }
 
 export interface WireCall {
@@ -69,4 +70,4 @@ export function oncePerMessage<More extends unknown[], Encoded extends object>(
 export const oncePerToolList = (encode: (tool: WireTool) => Fields): ((tools: WireTool[]) => Fields[] | undefined) =>
   weakMemoize((tools) => (tools.length ? tools.map(encode) : undefined));
 
-export const dataUrl = ({ mediaType, base64 }: WireMedia): string => `data:${mediaType};base64,${base64}`;
+export const dataUrl = ({ mediaType, base64 }: WireMedia): Base64 => base64.after(`data:${mediaType};base64,`);

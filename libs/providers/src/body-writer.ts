@@ -1,5 +1,5 @@
 import { weakMemoize } from '@muster/contracts';
-import { type Fields, isFields, wellFormedJson } from '@muster/dialects';
+import { Base64, type Fields, isFields, wellFormedJson } from '@muster/dialects';
 
 const GROWTH = 1.5;
 const SPARE_BYTES = 8 * 1024;
@@ -17,12 +17,31 @@ interface Piece {
 /** Whether two values have the same JSON, down to the order of fields. Their long texts are the same string, which is seen at once. */
 function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (a instanceof Base64) return a.equals(b);
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item, b[at]));
   if (!isFields(a) || !isFields(b)) return false;
   const names = Object.keys(a);
   const others = Object.keys(b);
   return names.length === others.length && names.every((name, at) => name === others[at] && isSame(a[name], b[name]));
 }
+
+const holdsFile = (value: unknown): boolean =>
+  value instanceof Base64 || (typeof value === 'object' && value !== null && Object.values(value).some(holdsFile));
+
+/** A value's JSON, with the files in it left as they are. */
+function partsOf(value: unknown): (string | Base64)[] {
+  if (value instanceof Base64) return [value];
+  if (!holdsFile(value)) return [wellFormedJson(value ?? null)];
+  if (Array.isArray(value)) return [...value.flatMap((item, at) => [at ? ',' : '[', ...partsOf(item)]), ']'];
+  const fields = Object.entries(value as Fields).filter(([, field]) => field !== undefined);
+  return [
+    ...fields.flatMap(([name, field], at) => [`${at ? ',' : '{'}${JSON.stringify(name)}:`, ...partsOf(field)]),
+    '}',
+  ];
+}
+
+const sizeOf = (part: string | Base64): number =>
+  typeof part === 'string' ? Buffer.byteLength(part) : part.byteLength;
 
 /** Each item of a list, but for that of tools, is a piece of its own. The last piece has only punctuation. */
 function piecesOf(body: Fields): Piece[] {
@@ -62,14 +81,17 @@ export class BodyWriter {
   }
 
   private add({ before, value, json }: Piece): void {
-    const text = value === undefined ? before : before + (json ?? wellFormedJson(value));
+    const parts = value === undefined ? [before] : [before, ...(json ? [json] : partsOf(value))];
     const start = this.end;
-    const size = Buffer.byteLength(text);
+    const size = parts.reduce((total, part) => total + sizeOf(part), 0);
     if (start + size > this.bytes.length) {
       const larger = Buffer.allocUnsafeSlow(Math.ceil((start + size) * GROWTH) + SPARE_BYTES);
       this.bytes.copy(larger, 0, 0, start);
       this.bytes = larger;
     }
-    this.written.push({ before, value, end: start + this.bytes.write(text, start) });
+    let end = start;
+    for (const part of parts)
+      end += typeof part === 'string' ? this.bytes.write(part, end) : part.writeTo(this.bytes, end);
+    this.written.push({ before, value, end });
   }
 }

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Connection, parametersOf, type ToolCall, type ToolSpec, weakMemoize } from '@muster/contracts';
-import type { Message, ModelRequest } from '@muster/core';
+import type { Message, ModelRequest, UserMessage } from '@muster/core';
 import {
+  Base64,
   DIALECTS,
   type Prompt,
   type WireAnswer,
@@ -30,6 +31,10 @@ export const wireName = (name: string): string =>
     ? name
     : `${name.replace(/[^\w-]|^(?=[\d-])/g, '_').slice(0, 54)}_${wireId(name)}`;
 
+function userMessage({ role, text, media }: UserMessage): WireMessage {
+  return { role, text, media: media?.map(({ bytes, ...file }) => ({ ...file, base64: new Base64(bytes) })) };
+}
+
 class Conversion {
   private readonly usedIds = new Set<string>();
   private readonly calls = new Map<string, WireCall>();
@@ -56,7 +61,7 @@ class Conversion {
   }
 
   private convert(message: Message): WireMessage[] {
-    if (message.role === 'user') return [{ role: 'user', text: message.text, media: message.media }];
+    if (message.role === 'user') return [userMessage(message)];
     if (message.role === 'assistant') return [this.answer(message)];
     const call = this.calls.get(message.callId);
     return call ? [{ role: 'tool', call, text: message.text, failed: message.status !== 'ok' }] : [];

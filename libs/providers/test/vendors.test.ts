@@ -176,7 +176,7 @@ describe('a request', () => {
     ['google', 'image_url'],
     ['openrouter', 'file'],
   ])('for Gemini at %s has a PDF as %s', (providerId, type) => {
-    const media = [{ kind: 'pdf', mediaType: 'application/pdf', name: 'a.pdf', base64: 'QQ==' }];
+    const media = [{ kind: 'pdf', mediaType: 'application/pdf', name: 'a.pdf', bytes: Buffer.from('A') }];
     const { body } = encoded('openai-chat', at(providerId, 'gemini-3-pro'), {
       history: [{ role: 'user', text: 'Hi', media }],
     });

@@ -9,9 +9,9 @@ const counts = (input, cacheRead = 0) => ({ input, cacheRead, cacheWrite: 0, out
 const reading = (...paths) => paths.map((path) => ({ name: 'read_file', arguments: { path } }));
 const refusing = (code) => ({ finish: 'error', usage: null, failure: { code, detail: `Refused: ${code}` } });
 
-async function look({ kind, base64 }) {
-  if (kind === 'pdf') return /\((.*)\) Tj/.exec(atob(base64))[1];
-  const { data, info } = await sharp(Buffer.from(base64, 'base64')).raw().toBuffer({ resolveWithObject: true });
+async function look({ kind, bytes }) {
+  if (kind === 'pdf') return /\((.*)\) Tj/.exec(String(bytes))[1];
+  const { data, info } = await sharp(bytes).raw().toBuffer({ resolveWithObject: true });
   const lastRow = data.subarray(-3 * info.width);
   return [0, 1, 2, 3, 4].map((n) => NAMES[[...lastRow.subarray((n * lastRow.length) / 5).subarray(0, 3)]]).join(' ');
 }

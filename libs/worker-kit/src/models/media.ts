@@ -8,7 +8,7 @@ async function loaded(message: UserMessage, load: Load): Promise<UserMessage> {
   const lines = [message.text];
   for (const { kind, mediaType, path, of } of message.shown ?? []) {
     const bytes = await load(path).catch(() => undefined);
-    if (bytes) media.push({ kind, mediaType, name: posix.basename(of), base64: bytes.toString('base64') });
+    if (bytes) media.push({ kind, mediaType, name: posix.basename(of), bytes });
     else lines.push(`[${JSON.stringify(of)} is not shown after all: the file is gone.]`);
   }
   return { role: 'user', text: lines.join('\n'), media };

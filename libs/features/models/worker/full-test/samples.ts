@@ -51,7 +51,7 @@ export function imageSample(): Sample {
     pngChunk('IEND', Buffer.alloc(0)),
   ]);
   return {
-    media: { kind: 'image', mediaType: 'image/png', name: 'stripes.png', base64: png.toString('base64') },
+    media: { kind: 'image', mediaType: 'image/png', name: 'stripes.png', bytes: png },
     question:
       'Name the colours of the five stripes in the attached image, from left to right, in five plain English words. Use no tool.',
     expected: stripes.map(({ name }) => name).join(', '),
@@ -78,7 +78,7 @@ export function pdfSample(): Sample {
   }
   const pdf = `${body}${table}trailer\n<< /Size ${size} /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF\n`;
   return {
-    media: { kind: 'pdf', mediaType: 'application/pdf', name: 'code.pdf', base64: btoa(pdf) },
+    media: { kind: 'pdf', mediaType: 'application/pdf', name: 'code.pdf', bytes: Buffer.from(pdf, 'latin1') },
     question: 'What is the code in the attached PDF? Answer with its digits. Use no tool.',
     expected: code,
     read: (answer) => /\d{6,}/.exec(answer)?.[0] ?? '',

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { longTurn, loops, streams } from './speed/against-relay.ts';
 import { commands } from './speed/commands.ts';
 import { copies } from './speed/copies.ts';
+import { growth } from './speed/growth.ts';
 import { PacedModel } from './speed/model.ts';
 import { previews } from './speed/previews.ts';
 import { soak } from './speed/soak.ts';
@@ -13,7 +14,7 @@ import { makeFiles } from './speed/turns.ts';
 import { waiting } from './speed/waiting.ts';
 
 const QUICK = { streams, loops, long: longTurn, commands };
-const PARTS = { ...QUICK, copies, waiting, stored, soak, triggers, previews };
+const PARTS = { ...QUICK, copies, growth, waiting, stored, soak, triggers, previews };
 const MAX_RUNS = 20;
 
 function refuse(why) {

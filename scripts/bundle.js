@@ -1,5 +1,5 @@
 // Bundles the app in the current folder into dist/, so that it starts quickly and runs without the source tree.
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -83,8 +83,11 @@ if (process.argv.includes('--workers'))
     splitting: true,
   });
 
+const hasRunnerPart = (feature) =>
+  process.argv.includes('--workers') && existsSync(`../../libs/features/${feature}/runner`);
+
 // A program's host process, and what that runs in each isolate. The sandbox gets this folder and no other.
-if (process.argv.includes('--programs')) {
+if (hasRunnerPart('programs')) {
   const common = { bundle: true, target: 'node24', logLevel: 'warning' };
   const source = '../../libs/features/programs/runner';
   await build({
@@ -103,7 +106,7 @@ if (process.argv.includes('--programs')) {
 }
 
 // What drives Chromium in a session's sandbox. It is given Playwright's folder when it starts.
-if (process.argv.includes('--browser'))
+if (hasRunnerPart('browser'))
   await build({
     ...forNode,
     entryPoints: ['../../libs/features/browser/runner/driver/main.ts'],

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
+import { eventsOf, mayUse, optionalFeatures } from './features.js';
 
 /** A package imports only from the lines above its own. */
 const LAYERS = [
@@ -49,24 +50,6 @@ const PURE_LIBRARIES = [
 ];
 const PUBLIC_PACKAGES = ['api', 'transcript', 'client'];
 
-/** Other features build on these. Any other can be removed, since only the lists and the services import it. */
-const PLATFORM_FEATURES = [
-  'billing',
-  'checks',
-  'context',
-  'lists',
-  'models',
-  'notifications',
-  'people',
-  'permissions',
-  'pull-requests',
-  'roles',
-  'search',
-  'sessions',
-  'slash-commands',
-  'workspaces',
-];
-
 /** The parts of a feature, each with the other parts that it may import, of its own feature or of another. */
 const PURE_PARTS = ['contract', 'rules', 'tools', 'loop'];
 const PARTS = {
@@ -96,6 +79,7 @@ const PART_OF = {
 };
 const NEST_FILE = /\.(controller|module)\.ts$|^libs\/(service|gateway)-kit\/|^apps\/[^/]+\/src\/main\.ts$/;
 const IMPORT = /(?:^(?:import|export)\b[^;']*?\bfrom\s+|^import\s+|\bimport\()'([^']+)'/gm;
+const NOT_A_BASE = 'is of a feature that must stay removable (see scripts/features.js)';
 
 const root = resolve(process.argv[2] ?? '.');
 const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
@@ -120,9 +104,7 @@ function faultOfOwn(from, to, specifier, isPure) {
   const isRelative = specifier.startsWith('.');
   if (isRelative && to.name !== from.name) return 'reaches out of its package';
   if (isRelative && to.feature !== from.feature) return 'reaches out of its feature, past the entry points';
-  const isOtherFeature = from.feature && to.feature && to.feature !== from.feature;
-  if (isOtherFeature && from.feature !== 'lists' && !PLATFORM_FEATURES.includes(to.feature))
-    return 'is of a feature that must stay removable';
+  if (from.feature && to.feature && !mayUse(from.feature, to.feature)) return NOT_A_BASE;
   // These rest only on the features' contracts, so a feature's routes may use them as any client does.
   const usesPublicApi = from.feature && from.part === 'gateway' && ['transcript', 'client'].includes(to.name);
   if (to.name !== from.name && layerOf(to.name) >= layerOf(from.name) && !usesPublicApi)
@@ -166,14 +148,21 @@ const files = fs
     exclude: ['**/node_modules', '**/test', '**/*.test.ts'],
   })
   .sort();
+const eventOwners = new Map(
+  optionalFeatures(root).flatMap((feature) => eventsOf(root, feature).map((type) => [type, feature])),
+);
 const faults = [];
 const imports = new Map();
 for (const path of files) {
-  const { name, part } = placeOf(path);
+  const { name, feature, part } = placeOf(path);
+  const source = fs.readFileSync(join(root, path), 'utf8');
   if (layerOf(name) < 0) faults.push(`${path}: ${name} is in no layer`);
   if (name === 'features' && !PARTS[part]) faults.push(`${path}: a feature has no part named ${part}`);
+  // An event's type is known everywhere, so naming one needs no import.
+  for (const [, type] of feature ? source.matchAll(/'(\w+\.\w+)'/g) : [])
+    if (!mayUse(feature, eventOwners.get(type) ?? feature)) faults.push(`${path}: the event ${type} ${NOT_A_BASE}`);
   imports.set(path, new Set());
-  for (const [, specifier] of fs.readFileSync(join(root, path), 'utf8').matchAll(IMPORT)) {
+  for (const [, specifier] of source.matchAll(IMPORT)) {
     const target = targetOf(path, specifier);
     const fault = faultOf(path, specifier, target);
     if (fault) faults.push(`${path}: '${specifier}' ${fault}`);

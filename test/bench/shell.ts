@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { routes } from '@muster/api';
-import { TerminalLink } from '@muster/client';
+import { TerminalLink } from '@muster/client/terminal-link';
 import { openSession, Stack, until } from '@muster/testkit';
 
 const KEYS = 500;

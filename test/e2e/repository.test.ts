@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
 function checkImports(files) {
   const root = fs.mkdtempSync(join(tmpdir(), 'muster-imports-'));
   for (const [file, specifier] of Object.entries(files)) {
     fs.mkdirSync(dirname(join(root, file)), { recursive: true });
-    fs.writeFileSync(join(root, file), `import {\n  a,\n} from '${specifier}';\n`);
+    fs.writeFileSync(
+      join(root, file),
+      specifier.includes("'") ? specifier : `import {\n  a,\n} from '${specifier}';\n`,
+    );
   }
   const { status, stdout } = spawnSync(process.execPath, ['scripts/check-imports.js', root], { encoding: 'utf8' });
   fs.rmSync(root, { recursive: true });
@@ -22,6 +25,7 @@ test.each([
   ['libs/features/memory/loop/a.ts', '@muster/db', /could do I\/O/],
   ['libs/features/memory/worker/a.ts', '@muster/features/search/queries', null],
   ['libs/features/sessions/gateway/a.ts', '@muster/features/memory/queries', /must stay removable/],
+  ['libs/features/previews/gateway/a.ts', '@muster/features/search/queries', /must stay removable/],
   ['libs/features/memory/worker/a.ts', '../../search/queries/a.ts', /out of its feature/],
   ['libs/features/memory/worker/a.ts', '../gateway/a.ts', /is not for worker/],
   ['libs/features/memory/runner/a.ts', '../queries/a.ts', /is not for runner/],
@@ -40,11 +44,42 @@ test.each([
 
 test('the import check finds a cycle through entry points', () => {
   const files = {
-    'libs/features/search/queries/index.ts': './one.ts',
-    'libs/features/search/queries/one.ts': '@muster/features/roles/queries',
-    'libs/features/roles/queries/index.ts': '@muster/features/search/queries',
+    'libs/features/sessions/queries/index.ts': './one.ts',
+    'libs/features/sessions/queries/one.ts': '@muster/features/people/queries',
+    'libs/features/people/queries/index.ts': '@muster/features/sessions/queries',
   };
   expect(checkImports(files)).toEqual([1, expect.stringMatching(/A cycle: .*one\.ts/)]);
+});
+
+test("the import check finds a removable feature's event in another feature", () => {
+  const files = {
+    'libs/features/memory/contract/events.ts': "loggedEvent('memory.recalled', {});",
+    'libs/features/sessions/rules/a.ts': "type === 'memory.recalled';",
+  };
+  expect(checkImports(files)).toEqual([
+    1,
+    expect.stringMatching(/^libs.features.sessions.*memory.recalled.*removable[^\n]*\n$/),
+  ]);
+});
+
+test('removing a feature takes those that build on it along, with their lines in the lists', () => {
+  const root = fs.mkdtempSync(join(tmpdir(), 'muster-removal-'));
+  const lists = ['apps/gateway/src/main.ts', 'libs/api/src/routes.ts', 'libs/transcript/src/transcript.ts'];
+  for (const path of [...lists, ...['search', 'memory', 'previews'].map((name) => `libs/features/${name}/contract`)])
+    fs.cpSync(path, join(root, path), { recursive: true });
+  const remove = (name) =>
+    spawnSync(process.execPath, [resolve('scripts/remove-feature.js'), name], { cwd: root, encoding: 'utf8' });
+
+  expect(remove('sessions')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/among: memory, previews, search/),
+  });
+  expect(remove('search')).toMatchObject({ status: 0, stdout: 'Removed search, memory.\n' });
+  expect(fs.readdirSync(join(root, 'libs/features'))).toEqual(['previews']);
+  const left = lists.map((path) => fs.readFileSync(join(root, path), 'utf8')).join('');
+  fs.rmSync(root, { recursive: true });
+  expect(left).not.toMatch(/MemoryModule|memoryRoutes|'memory\./);
+  expect(left).toMatch(/PreviewsModule.*previewRoutes.*case 'knowledge\.recalled':\s+return/s);
 });
 
 test('every setting that the source reads is in the docs', () => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import { routes } from '@muster/api';
-import { TerminalLink } from '@muster/client';
+import { TerminalLink } from '@muster/client/terminal-link';
 import { until } from '@muster/testkit';
 
 /** A client of a shell or a process, which keeps all that it is sent. */

@@ -20,11 +20,11 @@ import { SubagentsModule } from '@muster/features/subagents/worker';
 import { TerminalsModule } from '@muster/features/terminals/worker';
 import { AddressGuardModule, BlobsModule, NatsModule, startNatsService } from '@muster/service-kit';
 import { DatabaseModule, SealerModule } from '@muster/service-kit/database';
-import { WorkerModule } from '@muster/worker-kit';
-import { Module } from '@nestjs/common';
+import { type WorkerFeature, WorkerModule } from '@muster/worker-kit';
+import { Module, type Type } from '@nestjs/common';
 
 /** The loop asks them in this order. Plugins come late, so that their hooks see what the others have added. */
-const FEATURES = [
+const FEATURES: Type<WorkerFeature>[] = [
   EnvironmentsModule,
   AutomationsModule,
   SubagentsModule,

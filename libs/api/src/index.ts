@@ -1,7 +1,6 @@
 export * from '@muster/contracts';
 export * from '@muster/features/automations/contract';
 export * from '@muster/features/chat-completions/contract';
-export * from '@muster/features/checklist/contract';
 export * from '@muster/features/checks/contract';
 export * from '@muster/features/context/contract';
 export * from '@muster/features/environments/contract';

@@ -1,5 +1,5 @@
 import type { DraftOf, SessionEvent } from '@muster/api';
-import { Transcript, TurnOutcome, type Update } from '@muster/transcript';
+import { type ChildStarted, Transcript, TurnOutcome, type Update } from '@muster/transcript';
 import type { Client } from './client.ts';
 import { follow } from './follow.ts';
 
@@ -15,7 +15,7 @@ export interface TurnProgress {
   /** What the event adds to the turn's transcript. */
   updates: Update[];
   /** Set for an event of a turn that was given to a child session, however far down. */
-  child: DraftOf<'child.started'> | undefined;
+  child: ChildStarted | undefined;
 }
 
 export interface FinishedTurn {
@@ -36,23 +36,24 @@ export async function followTurn(
 
   async function followOne(
     { sessionId, turnId, after }: FollowedTurn,
-    child?: DraftOf<'child.started'>,
+    child?: ChildStarted,
   ): Promise<DraftOf<'turn.finished'>> {
     const transcript = new Transcript();
     const children = new Map<string, Promise<unknown>>();
     for await (const event of follow(client, sessionId, { after, fromTurn: turnId, signal })) {
       if (event.turnId !== turnId) continue;
-      if (event.type === 'child.finished') await children.get(event.childTurnId);
       const updates = transcript.apply(event);
+      for (const update of updates) if (update.kind === 'child-finished') await children.get(update.end.childTurnId);
       for (const update of updates) outcome.add(update, child !== undefined);
       await onProgress({ event, updates, child });
-      if (event.type === 'child.started') children.set(event.childTurnId, followChild(event));
+      for (const update of updates)
+        if (update.kind === 'child-started') children.set(update.child.childTurnId, followChild(update.child));
       if (event.type === 'turn.finished') return event;
     }
     throw new Error('The events ended before the turn did.');
   }
 
-  const followChild = (child: DraftOf<'child.started'>): Promise<unknown> =>
+  const followChild = (child: ChildStarted): Promise<unknown> =>
     followOne({ sessionId: child.childId, turnId: child.childTurnId }, child).catch(() => {
       // Only its progress is lost: how it ended is in its parent's log too.
     });

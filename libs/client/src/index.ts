@@ -7,4 +7,3 @@ export * from './follow-turn.ts';
 export * from './models.ts';
 export * from './paged-transcript.ts';
 export * from './pages.ts';
-export * from './terminal-link.ts';

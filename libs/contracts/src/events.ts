@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { SentAttachment } from './attachments.ts';
 import { ChangeSummary, Direction } from './changes.ts';
 import { Check } from './checks.ts';
-import { ContextSavings, ContextUse, SummaryPiece } from './context.ts';
+import { Compaction, ContextSavings, ContextUse, SummaryPiece } from './context.ts';
 import { EarlierMessage } from './earlier-messages.ts';
 import { Flow, FromAgent } from './flows.ts';
 import { Intent, Judged, RuleMatch, Verdict } from './gate-values.ts';
@@ -159,6 +159,7 @@ export const CORE_EVENTS = [
     source: z.enum(['step_limit', ...HookPoint.options]),
     text: z.string(),
   }),
+  loggedEvent('context.compacted', Compaction.shape),
   loggedEvent('model.started', {
     callId: CallId,
     model: z.string(),

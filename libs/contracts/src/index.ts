@@ -25,6 +25,7 @@ export * from './api/workspaces.ts';
 export * from './attachments.ts';
 export * from './byte-streams.ts';
 export * from './changes.ts';
+export * from './checklist.ts';
 export * from './checks.ts';
 export * from './clouds.ts';
 export * from './coalesced.ts';

@@ -24,8 +24,8 @@ export interface Dialect {
   outputLimitFields: readonly string[];
   /** Whether a request has a place for this kind of file. */
   carries(media: Pick<Media, 'kind' | 'mediaType'>): boolean;
-  /** Where a server lists its models. */
-  modelList: { path: string; query?: Record<string, string> };
+  /** Where a server lists its models. `detailsPath` is where it says what media one of them takes, if the list does not. */
+  modelList: { path: string; query?: Record<string, string>; detailsPath?: string };
   embeddings: EmbeddingProtocol;
 
   /** Corrects the path of a base URL as people give it. It has no slash at the end. */
@@ -44,6 +44,8 @@ export interface Dialect {
   thinksOnlyWhenAsked?: true;
   /** The `npm` value of the catalog's providers that speak this dialect. */
   catalogPackage?: string;
+  /** Which of a cloud's two APIs serves it. Without one, no cloud does. */
+  cloudApi?: 'anthropic' | 'openai';
   socket?: SocketProtocol;
   /** Whether a call's stored fields are a custom text tool's. Only a dialect that has this is sent such tools. */
   isCustomCall?(fields: Fields): boolean;

@@ -1,5 +1,5 @@
 import type { Connection, Dialect, ProviderConfig, ProviderModel } from '@muster/contracts';
-import { dialectsWhere } from '@muster/dialects';
+import { DIALECTS, dialectsWhere } from '@muster/dialects';
 import { z } from 'zod';
 import { layoutOf } from './clouds.ts';
 import { endpointOf } from './vendors.ts';
@@ -69,7 +69,7 @@ export function connectionTo(
   const url = new URL(provider.baseUrl);
   // A gateway in front of a cloud may have a path of its own. People also paste the address of one of the cloud's APIs.
   const prefix = cloud ? url.pathname.replace(/(\/(openai|anthropic))?(\/v1(\/projects\/.*)?)?\/*$/, '') : '';
-  const usual = cloud && layoutOf(cloud).paths[dialect === 'anthropic' ? 'anthropic' : 'openai'];
+  const usual = cloud && layoutOf(cloud).paths[DIALECTS[dialect].cloudApi ?? 'openai'];
   url.pathname = prefix + (basePath ?? usual);
   return { ...provider, dialect, baseUrl: url.href };
 }

@@ -83,7 +83,7 @@ export function followsCatalog(
 /** Why the provider's dialect cannot do what its settings ask, if it cannot. */
 export function dialectProblem({ dialect, websocket, cloud }: ProviderConfig): string | undefined {
   if (cloud && websocket) return 'websocket: a cloud is reached over HTTP only.';
-  if (cloud && dialect === 'ollama') return 'dialect: no cloud speaks ollama.';
+  if (cloud && !DIALECTS[dialect].cloudApi) return `dialect: no cloud speaks ${dialect}.`;
   if (!websocket || DIALECTS[dialect].socket) return undefined;
   return `websocket: only the dialect ${dialectsWhere(({ socket }) => socket).join(' or ')} has one.`;
 }

@@ -85,9 +85,6 @@ function askForList(http: Http, access: Access, signal: AbortSignal): Promise<As
   return askJson(http, access, url, ListOfModels, { signal });
 }
 
-const isOllama = ({ connection }: Access, owner: string | undefined): boolean =>
-  connection.dialect === 'ollama' || owner === 'library';
-
 /** Ollama and llama.cpp say it on a page of their own, above their imitation of OpenAI's /v1. */
 async function mediaOf(
   http: Http,
@@ -96,10 +93,12 @@ async function mediaOf(
   signal: AbortSignal,
 ): Promise<Media> {
   const atRoot = (path: string): URL => urlOf({ connection: { ...access.connection, dialect: 'ollama' } }, path);
+  // Ollama names this owner in its imitation of Chat Completions.
+  const { detailsPath } = DIALECTS[owner === 'library' ? 'ollama' : access.connection.dialect].modelList;
   let asked: Asked<Media> | undefined;
   if (media.vision !== undefined) asked = { value: media };
-  else if (isOllama(access, owner))
-    asked = await askJson(http, access, atRoot('api/show'), Media, { json: { model: model.id }, signal });
+  else if (detailsPath)
+    asked = await askJson(http, access, atRoot(detailsPath), Media, { json: { model: model.id }, signal });
   else if (owner === 'llamacpp') asked = await askJson(http, access, atRoot('props'), Media, { signal });
   const { vision, pdf } = asked && 'value' in asked ? asked.value : {};
   // A no is left open, so that asking again finds a server that has since been given a projector.

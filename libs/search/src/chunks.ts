@@ -57,7 +57,10 @@ function sectionsOfCode(lines: readonly string[]): Starts {
   let last = 0;
   for (const [at, line] of lines.entries()) {
     const name = DECLARATION.exec(line)?.slice(1).find(Boolean);
-    if (name && tokens >= SMALL_TOKENS) [tokens, last] = [0, from];
+    if (name && tokens >= SMALL_TOKENS) {
+      tokens = 0;
+      last = from;
+    }
     if (name) starts.set(last, short([starts.get(last), name].filter(Boolean).join(', ')));
     if (!COMMENT.test(line)) from = at + 1;
     tokens += estimateTokens(line);

@@ -7,6 +7,7 @@ import type {
   ContextUse,
   DraftOf,
   EarlierMessage,
+  EventDraft,
   Flow,
   FromAgent,
   Intent,
@@ -15,10 +16,14 @@ import type {
   RunTerms,
   ToolCall,
 } from '@muster/api';
+
 import { isFlowTool } from '@muster/api';
 import type { Spend } from './spend.ts';
 
 // What a session's log looks like on the screen. A row is never changed, only replaced, so a view can skip the others.
+
+/** A type whose feature has been removed adds nothing. */
+type EventAmong<Type extends string> = Extract<EventDraft, { type: Type }>;
 
 interface Keyed {
   key: string;
@@ -70,6 +75,9 @@ export interface Child extends ChildTurn {
   end: ChildEnd | undefined;
 }
 
+export type ChildStarted = ChildTurn & { turnId: string; callId: string; role: string };
+export type ChildFinished = ChildEnd & { turnId: string };
+
 export type CallResult = Extract<LoggedEvent, { type: 'tool.finished' }>;
 
 export interface CallRow extends Keyed {
@@ -96,7 +104,7 @@ export interface CallRow extends Keyed {
 
 export interface NoticeRow extends Keyed {
   kind: 'notice';
-  event: DraftOf<
+  event: EventAmong<
     | 'notice'
     | 'tool.resolved'
     | 'changes.restored'
@@ -111,7 +119,7 @@ export interface NoticeRow extends Keyed {
 
 export interface MemoryRow extends Keyed {
   kind: 'memory';
-  event: DraftOf<'memory.recalled' | 'memory.proposed' | 'memory.skipped' | 'knowledge.recalled'>;
+  event: EventAmong<'memory.recalled' | 'memory.proposed' | 'memory.skipped' | 'knowledge.recalled'>;
 }
 
 /** A warning before a turn's first call that an outside agent ran itself, and only reported. */

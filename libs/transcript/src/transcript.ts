@@ -1,7 +1,18 @@
 import type { Check, Checklist, ChildEnd, DraftOf, LiveEvent, LoggedEvent, SessionEvent, ToolCall } from '@muster/api';
 import { checklistIn, isFlowTool, unwrapped } from '@muster/api';
 import { RowList } from './row-list.ts';
-import type { CallResult, CallRow, MemoryRow, MessageRow, NoticeRow, OpenTurn, Row, WindowUse } from './rows.ts';
+import type {
+  CallResult,
+  CallRow,
+  ChildFinished,
+  ChildStarted,
+  MemoryRow,
+  MessageRow,
+  NoticeRow,
+  OpenTurn,
+  Row,
+  WindowUse,
+} from './rows.ts';
 import type { Snapshot } from './snapshot.ts';
 import { recordSpan, type Span } from './spans.ts';
 import { chargeOf, NO_SPEND, withCharge, withChild } from './spend.ts';
@@ -10,6 +21,8 @@ import { UnseenMedia } from './unseen-media.ts';
 import type { AnswerFinished, Update } from './updates.ts';
 
 type Logged<Type extends LoggedEvent['type']> = Extract<LoggedEvent, { type: Type }>;
+
+const keysOf = ({ seq, turnId }: LoggedEvent): Pick<Row, 'key' | 'turnId'> => ({ key: String(seq), turnId });
 
 const footerKey = (turnId: string): string => `end ${turnId}`;
 
@@ -327,14 +340,14 @@ export class Transcript {
     return [{ kind: 'approval-decided', decision }];
   }
 
-  private childStarted(child: Logged<'child.started'>): Update[] {
+  private childStarted(child: ChildStarted): Update[] {
     const end = this.earlyChildEnds.get(child.childTurnId);
     if (!end) this.callIdByRunningChild.set(child.childTurnId, child.callId);
     this.rows.change('call', child.callId, () => ({ child: { ...child, end } }));
     return [{ kind: 'child-started', child }];
   }
 
-  private childFinished(end: Logged<'child.finished'>): Update[] {
+  private childFinished(end: ChildFinished): Update[] {
     const callId = this.callIdByRunningChild.get(end.childTurnId);
     this.callIdByRunningChild.delete(end.childTurnId);
     if (callId) this.rows.change('call', callId, ({ child }) => ({ child: child && { ...child, end } }));
@@ -358,12 +371,12 @@ export class Transcript {
   }
 
   private addNotice(event: Logged<NoticeRow['event']['type']>): Update[] {
-    this.rows.add({ kind: 'notice', key: String(event.seq), turnId: event.turnId, event });
+    this.rows.add({ kind: 'notice', ...keysOf(event), event });
     return [{ kind: 'notice', event }];
   }
 
   private addMemory(event: Logged<MemoryRow['event']['type']>): Update[] {
-    this.rows.add({ kind: 'memory', key: String(event.seq), turnId: event.turnId, event });
+    this.rows.add({ kind: 'memory', ...keysOf(event), event });
     return [{ kind: 'notice', event }];
   }
 

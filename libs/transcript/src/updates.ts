@@ -1,5 +1,5 @@
 import type { Checklist, DraftOf, TurnError } from '@muster/api';
-import type { CallResult, CallRow, MemoryRow, MessageRow, NoticeRow } from './rows.ts';
+import type { CallResult, CallRow, ChildFinished, ChildStarted, MemoryRow, MessageRow, NoticeRow } from './rows.ts';
 import type { Charge } from './spend.ts';
 
 export type Notice = NoticeRow['event'] | MemoryRow['event'];
@@ -60,7 +60,7 @@ export type Update =
   | { kind: 'checklist-updated'; checklist: Checklist }
   | { kind: 'approval-requested'; request: DraftOf<'approval.requested'> }
   | { kind: 'approval-decided'; decision: DraftOf<'approval.decided'> }
-  | { kind: 'child-started'; child: DraftOf<'child.started'> }
-  | { kind: 'child-finished'; end: DraftOf<'child.finished'> }
+  | { kind: 'child-started'; child: ChildStarted }
+  | { kind: 'child-finished'; end: ChildFinished }
   | { kind: 'notice'; event: Notice }
   | { kind: 'turn-finished'; end: DraftOf<'turn.finished'> };

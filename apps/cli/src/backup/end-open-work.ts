@@ -1,6 +1,5 @@
 import { appendDecided, type Db, endProcess, type Input, type OpenTurn, openProcesses } from '@muster/db';
-import { haltSchedules } from '@muster/features/automations/queries';
-import { stopAllFollowing } from '@muster/features/pull-requests/queries';
+import { AFTER_RESTORING } from '@muster/features/lists/queries';
 import { sql } from 'kysely';
 
 /** A message in the turn is what both the people and the model's next turn will see. */
@@ -28,8 +27,8 @@ export async function endOpenWork(db: Db, backedUpAt: string): Promise<Ended> {
     delete from workers;
     insert into dead_runners (id) select distinct runner from working_copies on conflict do nothing`.execute(db);
 
-  const schedules = await haltSchedules(db, backedUpAt);
-  await stopAllFollowing(db);
+  const schedules: Ended['schedules'] = [];
+  for (const step of AFTER_RESTORING) schedules.push(...((await step(db, backedUpAt)) ?? []));
   const turns = await db
     .selectFrom('turns')
     .select(['id', 'sessionId'])

@@ -10,8 +10,7 @@ import {
   Sealer,
   setFirstAdminToken,
 } from '@muster/db';
-import { SEALED_COLUMNS } from '@muster/features/lists/queries';
-import { enablePgvector } from '@muster/features/search/queries';
+import { AFTER_MIGRATING, SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { factsOf, unknownMigrations } from '../database-facts.ts';
 import { UserError } from '../user-error.ts';
 import { finishRotation } from './key-file.ts';
@@ -47,7 +46,7 @@ export async function prepareDatabase(url: string, secrets: Secrets, kind: 'own'
     if (secrets.secretKey.length < MIN_KEY_CHARS)
       throw new Error(`MUSTER_SECRET_KEY or secrets/secret-key must have at least ${MIN_KEY_CHARS} characters.`);
     await requireDatabaseKey(db, new Sealer(secrets.secretKey), SEALED_COLUMNS);
-    await enablePgvector(db);
+    for (const step of AFTER_MIGRATING) await step(db);
     if (kind === 'own') await provisionRoles(db, (service) => secrets.password('postgres', roleOf(service)));
     // One that was revoked stays so, and the folder gets a new one.
     while (!(await setFirstAdminToken(db, 'secrets/admin-token', secrets.adminToken))) secrets.forgetAdminToken();

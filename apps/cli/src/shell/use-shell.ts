@@ -1,5 +1,6 @@
 import { routes, type TerminalSize } from '@muster/api';
-import { type Client, TerminalLink, withinLimits } from '@muster/client';
+import type { Client } from '@muster/client';
+import { TerminalLink, withinLimits } from '@muster/client/terminal-link';
 import { plain } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { messageOf, routes } from '@muster/api';
-import { type Client, TerminalLink } from '@muster/client';
+import type { Client } from '@muster/client';
+import { TerminalLink } from '@muster/client/terminal-link';
 import { oneLine, plain, warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 import { STOPPED } from './use-shell.ts';

@@ -1,5 +1,5 @@
 import type { TerminalEnd } from '@muster/api';
-import { TerminalLink } from '@muster/client';
+import { TerminalLink } from '@muster/client/terminal-link';
 import type { Terminal } from '@xterm/xterm';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { client } from '../api/cache.ts';

@@ -85,7 +85,9 @@ export async function readLog(db: Db, sessionId: string): Promise<LoggedEvent[]>
 
 /** In pages, so that a long session is never held whole. */
 export async function* pagedLog(db: Db, sessionId: string, from = 0): AsyncGenerator<LoggedEvent> {
-  for (let [afterSeq, more] = [from, true]; more; ) {
+  let afterSeq = from;
+  let more = true;
+  while (more) {
     const page = await readRowPage(db, sessionId, afterSeq);
     yield* page.rows.map(decodeEvent);
     afterSeq = page.rows.at(-1)?.seq ?? afterSeq;

@@ -11,6 +11,7 @@ export const dialect: Dialect = {
   outputLimitFields: ['max_tokens'],
   carries: ({ kind }) => kind === 'image' || kind === 'pdf',
   modelList: { path: 'models', query: { limit: '1000' } },
+  cloudApi: 'anthropic',
   // Anthropic has none, but a gateway that speaks this dialect may.
   embeddings: openAiEmbeddings,
   // Anthropic's own documents give its base URL without the version.

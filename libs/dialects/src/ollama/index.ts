@@ -11,7 +11,7 @@ export const dialect: Dialect = {
   decoder,
   outputLimitFields: ['options.num_predict'],
   carries: ({ kind }) => kind === 'image',
-  modelList: { path: 'api/tags' },
+  modelList: { path: 'api/tags', detailsPath: 'api/show' },
   embeddings: {
     path: 'api/embed',
     encode: (model, input) => ({ model, input }),

@@ -21,6 +21,7 @@ export const dialect: Dialect = {
   outputLimitFields: ['max_tokens', 'max_completion_tokens'],
   carries,
   modelList: { path: 'models' },
+  cloudApi: 'openai',
   embeddings: openAiEmbeddings,
   fastField: 'service_tier',
   toolsProblem,

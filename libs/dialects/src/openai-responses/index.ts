@@ -12,6 +12,7 @@ export const dialect: Dialect = {
   outputLimitFields: ['max_output_tokens'],
   carries: ({ kind }) => kind === 'image' || kind === 'pdf',
   modelList: { path: 'models' },
+  cloudApi: 'openai',
   embeddings: openAiEmbeddings,
   fastField: 'service_tier',
   socket,

@@ -67,7 +67,9 @@ export function cronClock(cron: string, timeZone: string): (after: number) => nu
   const pattern = onTheWall(cron);
   const isFixed = !/^\S+ ([*?]|0-23( |\/))/.test(cron);
   return (after) => {
-    for (let [from, offset] = [after, offsetAt(timeZone, after)]; ; ) {
+    let from = after;
+    let offset = offsetAt(timeZone, after);
+    for (;;) {
       const shown = pattern.nextRun(new Date(from + offset))?.getTime();
       if (shown === undefined || shown - after > HORIZON_MS)
         throw wrong(`${cron} never fires in ${timeZone}, whose clocks skip that time.`);

@@ -1,5 +1,5 @@
+import { CHECKLIST_MARKS, type Checklist, checklistIn, countDone } from '@muster/contracts';
 import { type Feature, findCall, type Message, note, sessionSlice, withNotesFirst } from '@muster/core';
-import { CHECKLIST_MARKS, type Checklist, checklistIn, countDone } from '../contract/index.ts';
 
 /** The reminder has to fit into what a compaction has freed, even in a small window. */
 const STEP_CHARS = 160;

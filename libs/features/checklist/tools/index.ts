@@ -1,6 +1,5 @@
-import { spec, toolOutput } from '@muster/contracts';
+import { Checklist, countDone, spec, toolOutput, UPDATE_PLAN } from '@muster/contracts';
 import { z } from 'zod';
-import { Checklist, countDone, UPDATE_PLAN } from '../contract/index.ts';
 
 export const updatePlanSpec = spec({
   name: UPDATE_PLAN,

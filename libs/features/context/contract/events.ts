@@ -1,10 +1,8 @@
 import type { EventOf } from '@muster/contracts';
 import { loggedEvent, Withdrawal } from '@muster/contracts';
 import { z } from 'zod';
-import { Compaction } from './compaction.ts';
 
 export const CONTEXT_EVENTS = [
-  loggedEvent('context.compacted', Compaction.shape),
   loggedEvent('attachments.withdrawn', { paths: z.array(z.string()), reason: Withdrawal }),
   loggedEvent('instructions.followed', {
     folder: z.string().meta({ description: 'Where they hold. Empty is the whole workspace.' }),

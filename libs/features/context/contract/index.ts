@@ -1,3 +1,2 @@
-export * from './compaction.ts';
 export * from './events.ts';
 export * from './instructions.ts';

@@ -1,7 +1,6 @@
-import type { DraftOf, TurnError } from '@muster/contracts';
+import type { CompactionCause, DraftOf, TurnError } from '@muster/contracts';
 import type { Message, Plan, TurnContext } from '@muster/core';
 import { sum, turnFailed } from '@muster/core';
-import type { CompactionCause } from '../contract/compaction.ts';
 import type { Rewrite } from './compactor.ts';
 import { Compactor } from './compactor.ts';
 import type { Gauge } from './gauge.ts';

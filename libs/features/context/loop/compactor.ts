@@ -1,7 +1,7 @@
+import type { Compaction, CompactionCause } from '@muster/contracts';
 import { SEARCH_HISTORY } from '@muster/contracts';
 import type { Feature, Message, SessionState } from '@muster/core';
 import { sum } from '@muster/core';
-import type { Compaction, CompactionCause } from '../contract/compaction.ts';
 import type { Gauge } from './gauge.ts';
 import { tokensOf } from './showing.ts';
 import { trimmed, withoutCall } from './trim.ts';

@@ -1,7 +1,7 @@
 import type { ContextSavings, DraftOf, EventDraft, SummaryPiece } from '@muster/contracts';
+import { REPLACE_CONTEXT } from '@muster/contracts';
 import type { ActiveTurn, SessionState, StepCall, TurnState } from '@muster/core';
 import { changeTurn, FALLS_BACK, hasTurn, isAnswered, isFromPerson, withFailure } from '@muster/core';
-import { REPLACE_CONTEXT } from '../contract/compaction.ts';
 import { compaction, sessionContext } from './state.ts';
 import { compacted } from './trim.ts';
 

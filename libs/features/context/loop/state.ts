@@ -1,8 +1,7 @@
-import type { ContextSavings, SummaryPiece } from '@muster/contracts';
+import type { CompactionCause, ContextSavings, SummaryPiece } from '@muster/contracts';
 import { NO_SAVINGS } from '@muster/contracts';
 import type { ActiveTurn } from '@muster/core';
 import { sessionSlice, turnSlice } from '@muster/core';
-import type { CompactionCause } from '../contract/compaction.ts';
 
 declare module '@muster/core' {
   interface Origins {

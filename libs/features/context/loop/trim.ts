@@ -1,7 +1,7 @@
+import type { Compaction } from '@muster/contracts';
 import { nameFor, SEARCH_HISTORY, SESSION_FOLDER } from '@muster/contracts';
 import type { Message } from '@muster/core';
 import { unsigned } from '@muster/core';
-import type { Compaction } from '../contract/compaction.ts';
 
 /** What is up to `most` characters stays whole. Of anything longer, `start` are kept. */
 const LIMITS = {

@@ -1,7 +1,6 @@
-import { spec, toolOutput } from '@muster/contracts';
+import { REPLACE_CONTEXT, spec, toolOutput } from '@muster/contracts';
 import { estimateTokens } from '@muster/metering';
 import { z } from 'zod';
-import { REPLACE_CONTEXT } from '../contract/compaction.ts';
 
 /** The loop does the replacing, once the step's calls have all ended. */
 export const replaceContextSpec = spec({

@@ -1,15 +1,13 @@
 import { Envelopes, subjects } from '@muster/bus';
-import { NO_INTENT, Refusal, type ReplyOf, type RequestOf, USUAL_WORKSPACE } from '@muster/contracts';
-import { isOwnAndPrivate, rulesIn, TEAM, viewSession, withOpenCredential } from '@muster/db';
-import { copyToLookAt } from '@muster/features/sessions/queries';
-import { policyFor } from '@muster/policy';
+import type { ReplyOf, RequestOf } from '@muster/contracts';
+import { isOwnAndPrivate, viewSession, withOpenCredential } from '@muster/db';
 import { Serve } from '@muster/service-kit';
 import { WorkerServices } from '@muster/worker-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { withheldFromServer } from '../loop/withheld.ts';
 import { findServerAs } from '../queries/servers.ts';
 import { getPromptRpc, type PromptAnswer } from '../rules/runner-rpc.ts';
 import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
+import { checkServer } from './check-server.ts';
 import type { Plugins } from './plugins/load.ts';
 import { PLUGINS } from './plugins/load.ts';
 import { KnownServers } from './servers.ts';
@@ -24,19 +22,8 @@ export class ExtensionsController {
   ) {}
 
   @Serve(subjects.anyWorker, extensionsWorkerRpc.checkServer)
-  async check({ serverId, userId }: RequestOf<typeof extensionsWorkerRpc.checkServer>): Promise<Record<string, never>> {
-    const { db, sealer, policies } = this.services;
-    const server = await findServerAs(db, serverId, userId);
-    if (!server) return {};
-    const { workspaceId } = server;
-    const rules = workspaceId
-      ? await policies.of(workspaceId, true)
-      : { settings: USUAL_WORKSPACE, rules: await rulesIn(db, TEAM) };
-    const actor = { sessionId: undefined, userId, mode: 'ask', intent: NO_INTENT } as const;
-    const withheld = withheldFromServer(server.name, policyFor(rules, actor));
-    if (!withheld) throw new Refusal('forbidden', `A rule refuses the tools of ${server.name}, so it is not started.`);
-    const stored = workspaceId ? await copyToLookAt(db, workspaceId, userId) : undefined;
-    await this.servers.probe(server, stored && withOpenCredential(stored, sealer), withheld);
+  async check(request: RequestOf<typeof extensionsWorkerRpc.checkServer>): Promise<Record<string, never>> {
+    await checkServer(this.services, this.servers, request);
     return {};
   }
 

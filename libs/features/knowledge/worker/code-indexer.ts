@@ -3,6 +3,7 @@ import type { RunnerClient } from '@muster/bus';
 import { type CallInCopy, messageOf, Refusal, type Rpc, type WorkingCopy } from '@muster/contracts';
 import { hasSession } from '@muster/db';
 import type { WorkerServices } from '@muster/worker-kit';
+import pLimit from 'p-limit';
 import type { z } from 'zod';
 import type { CodeFile } from '../contract/values.ts';
 import { codeIndexOf, forgetUnusedCode, indexCode, keepIndexed } from '../queries/code.ts';
@@ -37,7 +38,7 @@ export class CodeIndexer {
   /** For each workspace that has a job under way, those that come after it. */
   private readonly waiting = new Map<string, Map<string, Job>>();
   private readonly stopping = new AbortController();
-  private lastStep: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly services: Pick<WorkerServices, 'db' | 'logger' | 'policies'> & { runners: RunnerClient },
@@ -61,7 +62,7 @@ export class CodeIndexer {
 
   async forgetUnused(signal: AbortSignal): Promise<void> {
     for (let isLeft = true; isLeft && !signal.aborted; )
-      isLeft = await this.inTurn(() => forgetUnusedCode(this.services.db));
+      isLeft = await this.throttled(() => forgetUnusedCode(this.services.db));
   }
 
   stop(): void {
@@ -87,7 +88,7 @@ export class CodeIndexer {
 
   private async run(job: Job): Promise<void> {
     const pacedFrom = performance.now() + HEAD_START_MS;
-    const pace: Pace = (step) => (performance.now() < pacedFrom ? step() : this.inTurn(step));
+    const pace: Pace = (step) => (performance.now() < pacedFrom ? step() : this.throttled(step));
     let after: string | undefined;
     do {
       const page = await pace(() =>
@@ -114,15 +115,14 @@ export class CodeIndexer {
   }
 
   /** All jobs together take one step at a time, and then rest for as long as it took. */
-  private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    let startedAt = 0;
-    const result = this.lastStep.then(() => {
-      startedAt = performance.now();
-      return step();
-    });
-    const rest = (): Promise<void> => sleep(Math.min(performance.now() - startedAt, 2000), undefined, { ref: false });
-    this.lastStep = result.then(rest, rest);
-    return result;
+  private throttled<Result>(step: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) =>
+      this.oneAtATime(async () => {
+        const startedAt = performance.now();
+        await Promise.try(step).then(resolve, reject);
+        await sleep(Math.min(performance.now() - startedAt, 2000), undefined, { ref: false });
+      }),
+    );
   }
 
   /** It asks only the runner that has the copy, so that indexing never brings back one that is gone. */

@@ -9,14 +9,14 @@ import {
   type TurnError,
   workerRpc,
 } from '@muster/contracts';
-import { Db, findProvider, Sealer, saveBalance } from '@muster/db';
-import { VENDORS, vendorOf } from '@muster/models';
-import { askBalance, describeModels, Http, listModels } from '@muster/providers';
+import { Sealer } from '@muster/db';
+import { describeModels, Http, listModels } from '@muster/providers';
 import { Serve } from '@muster/service-kit';
 import { accessTo, WorkerServices } from '@muster/worker-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { testConnection } from './connection-test.ts';
 import { testFully } from './full-test/run.ts';
+import { refreshBalance } from './refresh-balance.ts';
 
 /** Names the field that would mend it. Naming the models helps only where the server answers, and has no list. */
 function whyUnlisted({ code, detail }: TurnError, { apiKeyEnv }: Connection): string {
@@ -30,7 +30,6 @@ export class ModelsController {
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(WorkerServices) private readonly services: WorkerServices,
-    @Inject(Db) private readonly db: Db,
     @Inject(Sealer) private readonly sealer: Sealer,
     @Inject(Http) private readonly http: Http,
   ) {}
@@ -71,17 +70,7 @@ export class ModelsController {
   }
 
   @Serve(subjects.anyWorker, workerRpc.refreshBalance)
-  async refreshBalance({
-    providerId,
-  }: RequestOf<typeof workerRpc.refreshBalance>): Promise<{ problem: string | null }> {
-    const provider = await findProvider(this.db, providerId);
-    const kind = provider && VENDORS.get(vendorOf(provider))?.balance;
-    if (!provider || !kind) return { problem: null };
-    const access = accessTo(provider, this.sealer);
-    const asked = 'code' in access ? { failure: access } : await askBalance(this.http, access, kind);
-    // What was known stays, with its age, unless the key is refused: then it may be another account's.
-    if ('value' in asked || asked.failure.code === 'provider_auth')
-      await saveBalance(this.db, providerId, 'value' in asked ? asked.value : null);
-    return { problem: 'failure' in asked ? asked.failure.detail : null };
+  refreshBalance({ providerId }: RequestOf<typeof workerRpc.refreshBalance>): Promise<{ problem: string | null }> {
+    return refreshBalance(this.services, providerId);
   }
 }

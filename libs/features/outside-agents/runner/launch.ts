@@ -30,3 +30,12 @@ export const launchOf =
     const guest = { name, allowedHosts, home: homeOf(access), variables: {}, startsAtHome: true };
     return guests.run({ ...guest, config: { transport: 'stdio', ...config } }, surroundings, pipes);
   };
+
+/** For an agent that is started outside any session. */
+export const ALONE: Surroundings = {
+  copy: undefined,
+  withheld: { blocked: [], frozen: [], unseen: [], secrets: true },
+  readOnly: true,
+};
+
+export const keyOf = (access: Parameters<typeof homeOf>[0]): string => homeOf(access).join('/');

@@ -9,12 +9,13 @@ import {
   RunnerHooks,
   SandboxModule,
 } from '@muster/runner-kit';
-import { count, factory, LOGGER, onStart, Settings } from '@muster/service-kit';
+import { count, factory, LOGGER, onStart, provide, Settings } from '@muster/service-kit';
 import { GitGuards } from '@muster/workspace';
 import { Module } from '@nestjs/common';
 import { OutsideAgents } from './agents.ts';
 import { OutsideController } from './outside.controller.ts';
 import { outsidePermission } from './permission-handler.ts';
+import { SignIns } from './sign-ins.ts';
 
 class AgentSettings extends Settings({
   MUSTER_AGENT_IDLE_SECONDS: count(600, 86_400),
@@ -27,6 +28,7 @@ class AgentSettings extends Settings({
   controllers: [OutsideController],
   providers: [
     AgentSettings,
+    provide(SignIns, [Guests]),
     factory(
       OutsideAgents,
       [Guests, GitGuards, CONFINEMENT, LOGGER, Copies, Commands, Executor, RunnerHooks, AgentSettings],

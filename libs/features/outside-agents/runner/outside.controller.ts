@@ -1,34 +1,25 @@
 import { Envelopes } from '@muster/bus';
-import { Refusal, type ReplyOf, type RequestOf } from '@muster/contracts';
-import { Calls, Copies, Guests, longPoll, PolledJobs, type Surroundings, thisRunner } from '@muster/runner-kit';
+import type { ReplyOf, RequestOf } from '@muster/contracts';
+import { Calls, Copies, Guests, PolledJobs, thisRunner } from '@muster/runner-kit';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
 import type { AgentModels } from '../contract/outside.ts';
 import type { AgentAccess, SignInState } from '../contract/values.ts';
 import { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { modelsOf } from './acp/open-session.ts';
-import { methodsOf, SignIn } from './acp/sign-in.ts';
+import { methodsOf } from './acp/sign-in.ts';
 import { OutsideAgents } from './agents.ts';
-import { homeOf, launchOf } from './launch.ts';
+import { ALONE, homeOf, keyOf, launchOf } from './launch.ts';
+import { SignIns } from './sign-ins.ts';
 
 type Request<Name extends keyof typeof outsideAgentsRpc> = RequestOf<(typeof outsideAgentsRpc)[Name]>;
 type Reply<Name extends keyof typeof outsideAgentsRpc> = Promise<ReplyOf<(typeof outsideAgentsRpc)[Name]>>;
-
-const KEEP_MS = 60_000;
-const ALONE: Surroundings = {
-  copy: undefined,
-  withheld: { blocked: [], frozen: [], unseen: [], secrets: true },
-  readOnly: true,
-};
-
-const keyOf = (access: Parameters<typeof homeOf>[0]): string => homeOf(access).join('/');
 
 @Controller()
 export class OutsideController {
   private readonly listing = new PolledJobs<NonNullable<Awaited<Reply<'signInMethods'>>>>();
   private readonly listingModels = new PolledJobs<AgentModels>();
   private readonly forgetting = new PolledJobs<Record<string, never>>();
-  private readonly signIns = new Map<string, SignIn>();
 
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
@@ -36,6 +27,7 @@ export class OutsideController {
     @Inject(Copies) private readonly copies: Copies,
     @Inject(Guests) private readonly guests: Guests,
     @Inject(OutsideAgents) private readonly agents: OutsideAgents,
+    @Inject(SignIns) private readonly signIns: SignIns,
   ) {}
 
   @Serve(thisRunner, outsideAgentsRpc.readSegment)
@@ -65,31 +57,17 @@ export class OutsideController {
   }
 
   @Serve(thisRunner, outsideAgentsRpc.signIn)
-  async signIn({ access, method, input, offset }: Request<'signIn'>): Promise<SignInState> {
-    const signIn = method ? this.begin(access, method) : this.signIns.get(keyOf(access));
-    if (!signIn) throw new Refusal('not_found', 'That sign-in is over. Begin it again.');
-    if (input) signIn.type(input);
-    else await longPoll(signIn.news(offset));
-    return signIn.from(offset);
+  signIn(request: Request<'signIn'>): Promise<SignInState> {
+    return this.signIns.advance(request);
   }
 
   @Serve(thisRunner, outsideAgentsRpc.forgetAgent)
   forgetAgent(whose: Request<'forgetAgent'>): Reply<'forgetAgent'> {
     return this.forgetting.ask(keyOf(whose), async () => {
-      for (const [key, signIn] of this.signIns) if (key.startsWith(keyOf(whose))) await signIn.stop();
+      await this.signIns.stopAll(keyOf(whose));
       await this.agents.stopAll((access) => keyOf(access).startsWith(keyOf(whose)));
       await this.guests.removeHomes(homeOf(whose));
       return {};
     });
-  }
-
-  private begin(access: AgentAccess, method: string): SignIn {
-    const key = keyOf(access);
-    const signIn = new SignIn(launchOf(this.guests, access, ALONE), method);
-    void this.signIns.get(key)?.stop();
-    this.signIns.set(key, signIn);
-    const forget = (): boolean => this.signIns.get(key) === signIn && this.signIns.delete(key);
-    void signIn.ended.then(() => setTimeout(forget, KEEP_MS).unref());
-    return signIn;
   }
 }

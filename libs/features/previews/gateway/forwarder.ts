@@ -56,7 +56,7 @@ function explained(error: unknown, port: number): Error {
   );
 }
 
-/** Passes a request to a server in a session's sandbox, and the answer back. Bodies stream both ways. */
+/** Forwards a request to a server in a session's sandbox, and the answer back. Bodies stream both ways. */
 export class Forwarder {
   private readonly connections = new Connections();
 

@@ -9,7 +9,7 @@ import { comesFromAnotherPage, cookieAttributes, labelIn } from '../rules/index.
 import type { FilePreviews } from './file-previews.ts';
 import type { Forwarder } from './forwarder.ts';
 import { NoServer, showProblem } from './pages.ts';
-import { type Pass, type Passes, SIGN_IN_PATH } from './passes.ts';
+import { type PreviewGrant, type PreviewTokens, SIGN_IN_PATH } from './preview-tokens.ts';
 import type { PreviewSettings } from './settings.ts';
 
 const NOT_SIGNED_IN =
@@ -25,7 +25,7 @@ export class PreviewOrigins implements OtherOrigin {
     private readonly rights: RightsWatch,
     private readonly logger: Logger,
     private readonly settings: PreviewSettings,
-    private readonly passes: Passes,
+    private readonly tokens: PreviewTokens,
     private readonly forwarder: Forwarder,
     private readonly files: FilePreviews,
   ) {
@@ -48,29 +48,29 @@ export class PreviewOrigins implements OtherOrigin {
 
   private async serve(request: FastifyRequest, response: ServerResponse, label: string): Promise<void> {
     if (request.url.startsWith(`${SIGN_IN_PATH}?`)) {
-      const { cookie, location } = await this.passes.redeem(request, label);
+      const { cookie, location } = await this.tokens.redeem(request, label);
       return void response.writeHead(303, { location, 'set-cookie': cookie, 'cache-control': 'no-store' }).end();
     }
-    const pass = this.passes.find(request, label);
-    if (!pass) throw new Refusal('unauthorized', NOT_SIGNED_IN);
-    if (comesFromAnotherPage(request.method, request.headers, pass.origin))
+    const grant = this.tokens.find(request, label);
+    if (!grant) throw new Refusal('unauthorized', NOT_SIGNED_IN);
+    if (comesFromAnotherPage(request.method, request.headers, grant.origin))
       throw new Refusal('forbidden', 'A preview answers only its own pages.');
     // It would be handed the next sign-in link, and would outlast the person's right.
     if (request.headers['service-worker'])
       throw new Refusal('forbidden', 'A preview cannot install a service worker. Use `muster preview` for that.');
 
-    const { subject, sessionId, origin, framers } = pass;
+    const { subject, sessionId, origin, framers } = grant;
     const right: Right = subject.kind === 'port' ? 'write' : 'read';
-    const [held] = await stillWatching(this.db, [pass]);
+    const [held] = await stillWatching(this.db, [grant]);
     if (!held || !covers(held.right, right))
       throw new Refusal('forbidden', 'Your right to this session, or your sign-in, has ended.');
     const { socket } = request.raw;
     if (socket.destroyed) return;
-    const unwatch = this.rights.watch({ ...pass, right }, () => socket.destroy());
+    const unwatch = this.rights.watch({ ...grant, right }, () => socket.destroy());
     // A WebSocket's response never closes.
     (isUpgrade(request.raw) ? socket : response).once('close', unwatch);
 
-    const view = (): Promise<SessionView> => this.viewOf(pass);
+    const view = (): Promise<SessionView> => this.viewOf(grant);
     if (subject.kind === 'file')
       return this.files.show({ user: held, view: await view() }, subject.path, framers, response);
     await this.forwarder.forward(request.raw, response, {
@@ -84,7 +84,7 @@ export class PreviewOrigins implements OtherOrigin {
     });
   }
 
-  private async viewOf({ sessionId, userId }: Pass): Promise<SessionView> {
+  private async viewOf({ sessionId, userId }: PreviewGrant): Promise<SessionView> {
     const view = await viewSession(this.db, { kind: 'session', id: sessionId }, userId);
     if (!view) throw notFound('session');
     return view;

@@ -5,7 +5,7 @@ import { Controller, Inject } from '@nestjs/common';
 import { type ListeningPort, listPortsRpc, type PreviewLink, previewRoutes } from '../contract/index.ts';
 import { FilePreviews } from './file-previews.ts';
 import { Forwarder } from './forwarder.ts';
-import { Passes } from './passes.ts';
+import { PreviewTokens } from './preview-tokens.ts';
 import { serveTunnel } from './tunnel.ts';
 
 @Controller()
@@ -14,7 +14,7 @@ export class PreviewsController {
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(Sockets) private readonly sockets: Sockets,
     @Inject(Site) private readonly site: Site,
-    @Inject(Passes) private readonly passes: Passes,
+    @Inject(PreviewTokens) private readonly tokens: PreviewTokens,
     @Inject(FilePreviews) private readonly files: FilePreviews,
     @Inject(Forwarder) private readonly forwarder: Forwarder,
   ) {}
@@ -28,7 +28,7 @@ export class PreviewsController {
 
   @Handle(previewRoutes.createPreview)
   async create(call: Call<typeof previewRoutes.createPreview>): Promise<PreviewLink> {
-    return this.passes.link(call, { kind: 'port', port: call.body.port }, call.body.path);
+    return this.tokens.link(call, { kind: 'port', port: call.body.port }, call.body.path);
   }
 
   @Handle(previewRoutes.createFilePreview)
@@ -36,7 +36,7 @@ export class PreviewsController {
     const { path } = call.params;
     await this.files.check(call, path);
     const name = encodeURIComponent(posix.basename(path).toWellFormed());
-    return this.passes.link(call, { kind: 'file', path: posix.resolve('/', path).slice(1) }, `/${name}`);
+    return this.tokens.link(call, { kind: 'file', path: posix.resolve('/', path).slice(1) }, `/${name}`);
   }
 
   @Handle(previewRoutes.openPreviewTunnel)

@@ -5,8 +5,8 @@ import { LOGGER, provide, register } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 import { FilePreviews } from './file-previews.ts';
 import { Forwarder } from './forwarder.ts';
-import { Passes } from './passes.ts';
 import { PreviewOrigins } from './preview-origins.ts';
+import { PreviewTokens } from './preview-tokens.ts';
 import { PreviewsController } from './previews.controller.ts';
 import { PreviewSettings } from './settings.ts';
 
@@ -15,10 +15,10 @@ import { PreviewSettings } from './settings.ts';
   controllers: [PreviewsController],
   providers: [
     PreviewSettings,
-    provide(Passes, [Db, Sealer, Site, PreviewSettings]),
+    provide(PreviewTokens, [Db, Sealer, Site, PreviewSettings]),
     provide(Forwarder, [Db, RunnerStreams]),
     provide(FilePreviews, [SavedFilesService]),
-    provide(PreviewOrigins, [Db, Site, RightsWatch, LOGGER, PreviewSettings, Passes, Forwarder, FilePreviews]),
+    provide(PreviewOrigins, [Db, Site, RightsWatch, LOGGER, PreviewSettings, PreviewTokens, Forwarder, FilePreviews]),
     register(OtherOrigins, [PreviewOrigins], (origins) => origins),
   ],
 })

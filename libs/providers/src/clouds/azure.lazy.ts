@@ -40,8 +40,8 @@ export function azureSigner(key: Extract<CloudKey, { type: 'entra' }> | undefine
       return token;
     },
   });
-  return async ({ dialect }) => {
-    const { token } = await tokens.forceFetch(SCOPES[dialect === 'anthropic' ? 'anthropic' : 'openai']);
+  return async ({ cloudApi = 'openai' }) => {
+    const { token } = await tokens.forceFetch(SCOPES[cloudApi]);
     return { headers: { authorization: `Bearer ${token}` }, token };
   };
 }

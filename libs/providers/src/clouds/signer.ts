@@ -1,10 +1,10 @@
-import type { Dialect } from '@muster/contracts';
+import type { Dialect } from '@muster/dialects';
 
 /** A POST. */
 export interface Unsigned {
   url: URL;
   body: Buffer;
-  dialect: Dialect;
+  cloudApi: Dialect['cloudApi'];
 }
 
 export interface Signature {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { type Cloud, type CloudKey, messageOf } from '@muster/contracts';
+import { DIALECTS } from '@muster/dialects';
 import { LRUCache } from 'lru-cache';
 import type { Dispatcher } from 'undici';
 import type { Access } from '../access.ts';
@@ -77,7 +78,7 @@ export class Signers {
   constructor(private readonly dispatcherFor: (access: Access) => Dispatcher) {}
 
   /** Undefined for a provider that has neither a cloud key nor an admin's leave to use the worker's own credentials. */
-  sign(access: Access, request: Omit<Unsigned, 'dialect'>, signal: AbortSignal): Promise<Signature> | undefined {
+  sign(access: Access, request: Omit<Unsigned, 'cloudApi'>, signal: AbortSignal): Promise<Signature> | undefined {
     const { cloud, ambientCredentials, dialect } = access.connection;
     const { cloudKey } = access.secrets;
     if (!cloud || !(cloudKey || ambientCredentials)) return undefined;
@@ -86,7 +87,7 @@ export class Signers {
     const way = cloudKey ? access : { ...access, connection: { ...access.connection, caCert: null }, secrets: {} };
     const identity = this.identities.get(id) ?? new Identity(cloud, cloudKey, this.dispatcherFor(way));
     this.identities.set(id, identity);
-    return identity.sign({ ...request, dialect }, signal).catch((error) => {
+    return identity.sign({ ...request, cloudApi: DIALECTS[dialect].cloudApi }, signal).catch((error) => {
       if (error instanceof CredentialError) this.forget(access);
       throw error;
     });

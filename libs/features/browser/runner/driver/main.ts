@@ -39,6 +39,7 @@ const context = await browser.newContext({
   locale: 'en-US',
 });
 context.on('page', (page) => {
+  // It may have closed itself.
   if (context.pages().length > MAX_TABS) page.close().catch(() => {});
 });
 

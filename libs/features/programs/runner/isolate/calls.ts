@@ -51,7 +51,7 @@ export class Calls {
     return Object.defineProperty(promise, 'constructor', { get });
   }
 
-  get unheardFailures(): ToolCallError[] {
+  get unawaitedFailures(): ToolCallError[] {
     return [...this.ignored].filter(({ message }) => message);
   }
 

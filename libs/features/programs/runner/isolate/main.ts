@@ -78,7 +78,7 @@ function begin(program: () => Promise<unknown>, bridge: Bridge, json: string): C
     try {
       const value = await program();
       if (value !== undefined) text(value);
-      for (const { toolName, message } of calls.unheardFailures)
+      for (const { toolName, message } of calls.unawaitedFailures)
         text(`[A call of ${toolName} failed, and was never awaited. ${message.slice(0, 300)}]`);
       end = { stored: store.changes() };
     } catch (error) {

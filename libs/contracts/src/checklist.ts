@@ -1,5 +1,5 @@
-import type { ToolCall } from '@muster/contracts';
 import { z } from 'zod';
+import type { ToolCall } from './events.ts';
 
 export const UPDATE_PLAN = 'update_plan';
 

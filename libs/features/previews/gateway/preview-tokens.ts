@@ -12,7 +12,7 @@ export const SIGN_IN_PATH = '/.muster/sign-in';
 export type Subject = { kind: 'port'; port: number } | { kind: 'file'; path: string };
 
 /** Who may open one preview. It names their token without holding it, and is worth nothing once that has ended. */
-export interface Pass {
+export interface PreviewGrant {
   subject: Subject;
   sessionId: string;
   userId: string;
@@ -23,7 +23,7 @@ export interface Pass {
   expiresAt: number;
 }
 
-interface Ticket extends Pass {
+interface Ticket extends PreviewGrant {
   id: string;
   path: string;
 }
@@ -31,7 +31,7 @@ interface Ticket extends Pass {
 const digestOf = (path: string): string => `f${createHash('sha256').update(path).digest('hex').slice(0, 16)}`;
 
 /** A link's ticket is traded once for a cookie. Both are sealed for one preview, so no gateway keeps anything. */
-export class Passes {
+export class PreviewTokens {
   constructor(
     private readonly db: Db,
     private readonly sealer: Sealer,
@@ -68,32 +68,32 @@ export class Passes {
         'link_expired',
         'This link has been used, or has expired. Open the preview from its session again.',
       );
-    const { id: _, path, ...pass } = ticket;
+    const { id: _, path, ...grant } = ticket;
     const value = this.seal(
-      { ...pass, expiresAt: Date.now() + PREVIEW_LIMITS.signInHours * 3_600_000 },
+      { ...grant, expiresAt: Date.now() + PREVIEW_LIMITS.signInHours * 3_600_000 },
       `pass ${label}`,
     );
     const pair = `${this.site.cookieName(request, 'preview')}=${value}`;
     return {
-      cookie: [pair, 'Path=/', 'HttpOnly', ...cookieAttributes(pass.origin)].join('; '),
-      location: new URL(pass.origin + path).href,
+      cookie: [pair, 'Path=/', 'HttpOnly', ...cookieAttributes(grant.origin)].join('; '),
+      location: new URL(grant.origin + path).href,
     };
   }
 
   /** A page may have set a cookie of the same name, which hides nothing. */
-  find(request: FastifyRequest, label: string): Pass | undefined {
+  find(request: FastifyRequest, label: string): PreviewGrant | undefined {
     return cookiesNamed(request.headers, this.site.cookieName(request, 'preview'))
       .slice(0, 10)
-      .map((sealed) => this.open<Pass>(sealed, `pass ${label}`))
+      .map((sealed) => this.open<PreviewGrant>(sealed, `pass ${label}`))
       .find(Boolean);
   }
 
-  private seal(pass: Pass, context: string): string {
-    return this.sealer.seal(JSON.stringify(pass), `preview ${context}`).toString('base64url');
+  private seal(grant: PreviewGrant, context: string): string {
+    return this.sealer.seal(JSON.stringify(grant), `preview ${context}`).toString('base64url');
   }
 
-  private open<Sealed extends Pass>(text: string, context: string): Sealed | undefined {
-    const pass = this.sealer.tryOpenJson<Sealed>(Buffer.from(text, 'base64url'), `preview ${context}`);
-    return pass && pass.expiresAt > Date.now() ? pass : undefined;
+  private open<Sealed extends PreviewGrant>(text: string, context: string): Sealed | undefined {
+    const grant = this.sealer.tryOpenJson<Sealed>(Buffer.from(text, 'base64url'), `preview ${context}`);
+    return grant && grant.expiresAt > Date.now() ? grant : undefined;
   }
 }

@@ -42,6 +42,7 @@ export const AUDIT_ACTIONS = {
   allowHosts: 'allow hosts',
   putMember: 'give the member[ {user}] a role[ as {role}]',
   deleteMember: 'remove the member[ {user}]',
+  deleteWorkspace: 'delete the workspace[ {workspace}]',
   leaveWorkspace: 'leave the workspace[ {workspace}]',
   addToolchain: 'add the toolchain[ {name}]',
   deleteToolchain: 'remove the toolchain[ {toolchainName}]',

@@ -89,5 +89,3 @@ export function useIdempotencyKey(): { keyFor(request: unknown): string; done():
     },
   };
 }
-
-export { newKey };

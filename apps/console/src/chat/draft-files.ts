@@ -1,7 +1,7 @@
 import { ATTACHMENT_LIMITS, type Attachment, routes } from '@muster/api';
 import { z } from 'zod';
 import { client, hasCode } from '../api/cache.ts';
-import { newKey } from '../api/hooks.ts';
+import { newKey } from '../api/create-once.ts';
 import { persistedStore } from '../persisted.ts';
 import { Store } from '../store.ts';
 import { explain } from '../words/explain.ts';

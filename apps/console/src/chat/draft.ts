@@ -1,7 +1,7 @@
 import { Experiment } from '@muster/api';
 import { z } from 'zod';
 import { hasCode } from '../api/cache.ts';
-import { newKey } from '../api/hooks.ts';
+import { newKey } from '../api/create-once.ts';
 import { useMe } from '../api/me.ts';
 import { persistedStore } from '../persisted.ts';
 import type { Store } from '../store.ts';

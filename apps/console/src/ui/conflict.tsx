@@ -14,13 +14,20 @@ function inWords(value: unknown): string {
   return String(value ?? '');
 }
 
-export const Conflict = ({ conflict, onOverrule }: { conflict: EditConflict; onOverrule(): void }): ReactNode => (
+interface ConflictProps {
+  conflict: EditConflict;
+  labelOf(field: string): string;
+  onOverrule(): void;
+}
+
+export const Conflict = ({ conflict, labelOf, onOverrule }: ConflictProps): ReactNode => (
   <div className="notice conflict" role="alert">
     <TriangleAlert className="warn" />
     <div>
       <p>{t('Someone changed this while you were editing, so yours is not saved yet. Theirs is:')}</p>
       {Object.entries(conflict.theirs).map(([name, value]) => (
         <blockquote key={name} className="wrapped" dir="auto">
+          <div className="muted small">{labelOf(name)}</div>
           {inWords(value) || t('None')}
         </blockquote>
       ))}

@@ -1,6 +1,7 @@
 import type { Issue } from '@muster/api';
 import { createContext, type RefObject, useLayoutEffect, useState } from 'react';
 import { describeIssue, issuesIn, issueText } from '../words/explain.ts';
+import { fieldName } from '../words/fields.ts';
 
 /** What a form itself finds wrong with the control of that name. */
 export class FieldError extends Error {
@@ -28,6 +29,9 @@ function fieldFor(form: HTMLFormElement | null, path: string): HTMLElement | und
     .map((name) => fields.filter(({ dataset }) => dataset.answersTo?.split(' ').includes(name)))
     .find((found) => found.length === 1)?.[0];
 }
+
+export const labelFor = (form: HTMLFormElement | null, field: string): string =>
+  fieldFor(form, field)?.querySelector('label')?.textContent ?? fieldName(field);
 
 function place(form: HTMLFormElement | null, error: unknown): Placed & { first?: HTMLElement } {
   const isOwn = error instanceof FieldError;

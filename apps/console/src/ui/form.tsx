@@ -14,7 +14,7 @@ import { useAction } from '../api/hooks.ts';
 import { t } from '../words/t.ts';
 import { Button, CopyButton } from './button.tsx';
 import { Conflict } from './conflict.tsx';
-import { FieldError, FieldProblems, useFieldProblems } from './field-problems.ts';
+import { FieldError, FieldProblems, labelFor, useFieldProblems } from './field-problems.ts';
 import { Problem } from './problem.tsx';
 import { toast } from './toast.tsx';
 import { hasAttention, useUnsaved } from './unsaved.ts';
@@ -148,7 +148,11 @@ export function Form({ of: thing, onSubmit, action, look = 'primary', extra, loc
           {children}
         </FieldProblems>
         {error instanceof EditConflict ? (
-          <Conflict conflict={error} onOverrule={() => overrule(error)} />
+          <Conflict
+            conflict={error}
+            labelOf={(field) => labelFor(ref.current, field)}
+            onOverrule={() => overrule(error)}
+          />
         ) : (
           <Problem error={rest} />
         )}

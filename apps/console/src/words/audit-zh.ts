@@ -41,6 +41,7 @@ export const AUDIT_ZH: Record<AuditAction, string> = {
   allowHosts: '添加允许的主机',
   putMember: '设置成员[ {user} ]的角色[：{role}]',
   deleteMember: '移除成员[ {user}]',
+  deleteWorkspace: '删除工作区[ {workspace}]',
   leaveWorkspace: '退出工作区[ {workspace}]',
   addToolchain: '添加工具链[ {name}]',
   deleteToolchain: '移除工具链[ {toolchainName}]',

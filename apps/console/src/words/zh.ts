@@ -511,9 +511,6 @@ export const zh = {
   'The conversation is too long for the model.': '对话对该模型来说太长。',
   'Text, Markdown, HTML, PDF, .docx, .xlsx or .pptx.': '文本、Markdown、HTML、PDF、.docx、.xlsx 或 .pptx。',
   'That is not its name.': '名称不符。',
-  'The app is made. Install it on the repository, and then come back to this tab without reloading it.':
-    '应用已创建。请把它安装到仓库，然后回到此标签页，不要刷新。',
-  'The browser has not kept it. Attach it again.': '浏览器没有保留此文件。请重新添加。',
   'The collection has a document of this name.': '文档集中已有同名文档。',
   'The delivery is queued.': '事件已排队。',
   'The folder on the server stays as it is.': '服务器上的文件夹保持不变。',
@@ -533,7 +530,6 @@ export const zh = {
   'The outside agent failed.': '外部智能体失败。',
   'The new settings differ. The stored tokens, values and sign-ins would be removed.':
     '新的设置与现有的不同。已保存的令牌、变量值和登录将被移除。',
-  'The old secret stops working at once.': '旧密钥会立即失效。',
   'The one that was there stays.': '原有的保持不变。',
   'The person whom its rounds act as may no longer work in the session.': '各轮所代表的人已无权在此会话中工作。',
   'The plan is not valid.': '计划无效。',

@@ -7,6 +7,7 @@ import { useAction } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card } from '../../ui/card.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
+import { FieldError } from '../../ui/field-problems.ts';
 import { Field, Form, type FormValues } from '../../ui/form.tsx';
 import { t } from '../../words/t.ts';
 import type { Props } from './section.tsx';
@@ -14,7 +15,7 @@ import type { Props } from './section.tsx';
 function DeleteDialog({ workspace: { id, name, source }, onClose }: Props & { onClose(): void }): ReactNode {
   const [, navigate] = useLocation();
   async function remove(entered: FormValues): Promise<void> {
-    if (entered.text('confirmation') !== name) throw new Error(t('That is not its name.'));
+    if (entered.text('confirmation') !== name) throw new FieldError('confirmation', t('That is not its name.'));
     await client.call(routes.deleteWorkspace, { params: { id } });
     navigate('/settings/workspaces', { replace: true });
   }

@@ -15,6 +15,7 @@ const meanings = (): Record<ProblemCode | TurnError['code'], string> => ({
   conflict: t('It conflicts with how things stand.'),
   replacement_needed: t('A replacement must be chosen first.'),
   session_busy: t('The session is busy.'),
+  workspace_archived: t('This workspace is archived.'),
   idempotency_conflict: t('It differs from the first try.'),
   confirmation_needed: t('It needs a confirmation.'),
   changes_expired: t('The changes are no longer kept.'),

@@ -3,6 +3,11 @@ import type { Wordings } from './wordings.ts';
 /** Why a request was refused. */
 export const REFUSALS: Wordings = {
   'There is no such {~what}': '没有这个{what}',
+  'This workspace is archived': '此工作区已归档',
+  'An owner can restore it': '所有者可以恢复它',
+  'the default model, {model}, is not among them': '默认模型 {model} 不在其中',
+  'Add it, or choose one of them as the default': '请把它加入，或从中另选一个默认模型',
+  'you sign in with this address, so it can be changed but not removed': '你用这个地址登录，因此可以修改它，但不能移除',
   'Your role does not let you| see| this {~what}': '你的角色无权查看此{what}',
   'Your role does not let you| work in| this {~what}': '你的角色无权在此{what}中工作',
   'Your role does not let you| manage| this {~what}': '你的角色无权管理此{what}',

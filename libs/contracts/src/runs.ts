@@ -33,6 +33,10 @@ export const RefusedCall = z
     tool: z.string(),
     target: z.string().meta({ description: 'Its command, or its paths' }),
     reason: z.string(),
+    rule: z
+      .string()
+      .optional()
+      .meta({ description: "What decided, as in a verdict: `rule:ID` for one of people's rules" }),
     always: z.array(RuleMatch).meta({ description: 'The rules that would allow it. With none, no rule can.' }),
   })
   .meta({ id: 'RefusedCall' });

@@ -205,3 +205,9 @@ args = []
     expect(() => readSettings('model = "gpt-5"')).toThrow('[mcp_servers.NAME]');
   });
 });
+
+test('a server that needs a container engine is imported switched off', () => {
+  expect(one({ command: 'docker', args: ['run', '-i', 'image'] }).entries).toMatchObject([
+    { enabled: false, warnings: [expect.stringMatching(/does not run in the sandbox, so the server is switched off/)] },
+  ]);
+});

@@ -1,6 +1,7 @@
-import type { Approval, Checklist } from '@muster/api';
+import type { Approval, Checklist, RunningChild } from '@muster/api';
 import type { MessageRow, OpenTurn, Row, WindowUse } from './rows.ts';
 import type { Span } from './spans.ts';
+import { withChild } from './spend.ts';
 
 /** The whole of a transcript at one moment, for a view that can redraw. */
 export interface Snapshot {
@@ -15,6 +16,19 @@ export interface Snapshot {
   /** By turn. */
   spans: ReadonlyMap<string, ReadonlyMap<string, Span>>;
   hasRunningChildren: boolean;
+  runningChildTurnIds: readonly string[];
+}
+
+/** Adds to the open turn what its children have cost so far. One that has ended is in its spend already. */
+export function withRunningCosts(snapshot: Snapshot, children: readonly RunningChild[]): Snapshot {
+  const { turn, runningChildTurnIds } = snapshot;
+  const counted = children.filter(
+    ({ turnId, parentTurnId, costUsd }) =>
+      parentTurnId === turn?.id && runningChildTurnIds.includes(turnId) && costUsd !== '0',
+  );
+  return turn && counted.length
+    ? { ...snapshot, turn: { ...turn, spend: counted.reduce(withChild, turn.spend) } }
+    : snapshot;
 }
 
 /** With no turn in its way, a message is about to be taken up, unless it is held. */

@@ -70,7 +70,7 @@ export function withCharge(spend: Spend, { usage, costUsd, estimated }: Charge):
   };
 }
 
-export const withChild = (spend: Spend, { costUsd }: ChildEnd): Spend => ({
+export const withChild = (spend: Spend, { costUsd }: Pick<ChildEnd, 'costUsd'>): Spend => ({
   ...withCost(spend, costUsd),
   agentRuns: spend.agentRuns + 1,
 });

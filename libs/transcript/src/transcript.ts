@@ -106,6 +106,7 @@ export class Transcript {
       checklist: this.checklist,
       spans: this.spans,
       hasRunningChildren: this.callIdByRunningChild.size > 0,
+      runningChildTurnIds: [...this.callIdByRunningChild.keys()],
     };
   }
 

@@ -68,6 +68,10 @@ async function run({ client, params, runId, options }: Named<{ detach?: true }>)
     : client.call(routes.createRun, { params }));
   if (options.detach && begun.status === 'running')
     return console.log(`Run ${begun.id} has begun, in session ${begun.sessionId}.`);
+  if (begun.backlog === 'queued') {
+    console.error(`Run ${begun.id} will begin after the one that is going.`);
+    if (options.detach) return;
+  }
   await followRun(client, begun);
 }
 

@@ -1,4 +1,4 @@
-import { type Preset, type Routes, type RuleMatch, routes, type Schedule } from '@muster/api';
+import { onlyReadsWithoutRules, type Preset, type Routes, type RuleMatch, routes, type Schedule } from '@muster/api';
 import type { Client, Input } from '@muster/client';
 import type { Command } from 'commander';
 import type { ConnectOptions } from '../connect.ts';
@@ -80,12 +80,7 @@ export async function addWithRules<Made extends Schedule>(
     await client.call(routes.deleteSchedule, { params });
     throw error;
   }
-  if (
-    !matches.length &&
-    made.mode === 'ask' &&
-    !made.approvalSeconds &&
-    tools.some((tool) => /^(write|edit)_file$|^bash$/.test(tool))
-  )
+  if (!matches.length && onlyReadsWithoutRules(made) && tools.some((tool) => /^(write|edit)_file$|^bash$/.test(tool)))
     warn([
       `The ${made.kind === 'timer' ? 'schedule' : 'trigger'} has no rule yet, so it can only read. \`muster rule allow --schedule NAME\` adds one.`,
     ]);

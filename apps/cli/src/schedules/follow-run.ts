@@ -9,9 +9,9 @@ import { notesOf, warnOfScheduler } from './print.ts';
 const POLL_MS = 250;
 const POLLS_TO_WARN = 80;
 
-async function waitWhile(client: Client, first: Run, status: Run['status']): Promise<Run> {
+async function waitWhile(client: Client, first: Run, isSo: (run: Run) => boolean): Promise<Run> {
   let run = first;
-  for (let polls = 1; run.status === status; polls++) {
+  for (let polls = 1; isSo(run); polls++) {
     await sleep(POLL_MS);
     if (polls === POLLS_TO_WARN) await warnOfScheduler(client);
     run = await client.call(routes.getRun, { params: { id: run.scheduleId, runId: run.id } });
@@ -22,11 +22,11 @@ async function waitWhile(client: Client, first: Run, status: Run['status']): Pro
 /** Shows a run as it goes. The exit code is 0 only if it is done. */
 export async function followRun(client: Client, begun: Run): Promise<void> {
   const { id: runId, scheduleId: id } = begun;
-  const started = await waitWhile(client, begun, 'queued');
+  const started = await waitWhile(client, begun, ({ status, backlog }) => status === 'queued' || backlog === 'queued');
   const { sessionId, turnId } = started;
   if (started.status === 'running' && sessionId && turnId)
     await watchTurn(client, { sessionId, turnId }, new TurnPrinter(sessionId));
-  const run = await waitWhile(client, started, 'running');
+  const run = await waitWhile(client, started, ({ status }) => status === 'running');
   console.error(plain(`Run ${runId}: ${run.status}. ${notesOf(run)}`).trim());
   if (run.verdicts?.refused.some(({ always }) => always.length))
     console.error(

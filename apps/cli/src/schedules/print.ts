@@ -2,6 +2,7 @@ import {
   type CountedRule,
   DEFAULT_ROLE,
   describeCheck,
+  onlyReadsWithoutRules,
   type PauseCause,
   type Run,
   routes,
@@ -72,12 +73,12 @@ export function printSchedule(schedule: Schedule, rules: readonly CountedRule[],
     Name: `${schedule.name} (${schedule.id})`,
     Owner: schedule.ownerName,
     ...cause,
-    Model: `${schedule.model ?? 'default'}, ${schedule.maxSteps} steps at most`,
+    Model: `${schedule.model ?? "its role's, or else the default"}, ${schedule.maxSteps} steps at most`,
     Role: schedule.role ?? DEFAULT_ROLE,
     Tools: schedule.tools.join(', ') || 'none',
     Rules:
       rules.map((rule) => `${describeEffect(rule)} ${describeMatch(rule)}`).join('; ') ||
-      (schedule.mode === 'ask' ? 'none, so it can only read' : 'none'),
+      (onlyReadsWithoutRules(schedule) ? 'none, so it can only read' : 'none'),
     Asking: approvalSeconds ? `waits ${approvalSeconds} s for an approver` : 'is refused',
     Checks: schedule.checks.map(describeCheck).join('; ') || 'none',
     Delivery: delivery

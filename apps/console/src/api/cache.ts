@@ -40,6 +40,15 @@ export async function refresh(...routes: { path: string }[]): Promise<void> {
   await Promise.all(keys.map((queryKey) => cache.invalidateQueries({ queryKey })));
 }
 
+/** For changes that can come faster than their answers: a request that is under way ends first, and one more follows it. */
+export function refreshInTurn(...routes: { path: string }[]): void {
+  for (const { path } of routes) {
+    const filter = { queryKey: [SERVER_DATA, path] };
+    const refetch = (): Promise<void> => cache.invalidateQueries(filter, { cancelRefetch: false });
+    void (cache.isFetching(filter) ? refetch().then(refetch) : refetch());
+  }
+}
+
 // A stream can outlive a short loss of the network, which requests do not.
 addEventListener('offline', () => noteConnection(false));
 addEventListener('online', () => noteConnection(true));

@@ -2,7 +2,7 @@ import { ListVersions, routes } from '@muster/api';
 import { followLists } from '@muster/client';
 import { useEffect } from 'react';
 import type { z } from 'zod';
-import { cache, client, handleSignOut, SERVER_DATA } from './cache.ts';
+import { client, handleSignOut, refreshInTurn } from './cache.ts';
 import { noteConnection } from './connection.ts';
 import { useMe } from './me.ts';
 import { inOneTab } from './one-tab.ts';
@@ -11,7 +11,7 @@ const RETRY_MS = 5000;
 
 const ROUTES_OF: Record<keyof ListVersions, { path: string }[]> = {
   sessions: [routes.listSessions, routes.getSession],
-  approvals: [routes.listApprovals],
+  approvals: [routes.listApprovals, routes.listRunningChildren],
   inbox: [routes.listNotifications, routes.listUnknownCalls, routes.listMemories],
   schedules: [routes.listSchedules, routes.getSchedule, routes.listRuns],
 };
@@ -19,13 +19,6 @@ const ROUTES_OF: Record<keyof ListVersions, { path: string }[]> = {
 /** The versions, or null while the server cannot be reached. */
 const News = ListVersions.nullable();
 type News = z.infer<typeof News>;
-
-/** A request that is under way may be older than the change. It is not cancelled, or a slow one would never end. */
-async function refetch({ path }: { path: string }): Promise<void> {
-  const filter = { queryKey: [SERVER_DATA, path] };
-  if (cache.isFetching(filter)) await cache.invalidateQueries(filter, { cancelRefetch: false });
-  await cache.invalidateQueries(filter, { cancelRefetch: false });
-}
 
 async function readStream(onNews: (news: News) => void, signal: AbortSignal): Promise<void> {
   const onConnection = (isUp: boolean): void => void (isUp || signal.aborted || onNews(null));
@@ -54,7 +47,7 @@ export function useLiveLists(): void {
       noteConnection(news !== null);
       if (!news) return;
       for (const list of ListVersions.keyof().options)
-        if (news[list] !== known?.[list]) for (const route of ROUTES_OF[list]) void refetch(route);
+        if (news[list] !== known?.[list]) refreshInTurn(...ROUTES_OF[list]);
       known = news;
     }
 

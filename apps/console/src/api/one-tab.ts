@@ -11,10 +11,10 @@ export function inOneTab(name: string, work: (signal: AbortSignal) => Promise<vo
     turn = mine;
     const signal = AbortSignal.any([mine.signal, leaving]);
     if (!navigator.locks) return void (steal && work(signal));
-    // The request is rejected when another tab takes the lock.
+    // The request is rejected when another tab takes the lock, and in a browser that denies this site its storage.
     navigator.locks
       .request(name, steal ? { steal } : { signal }, () => work(signal))
-      .catch((error) => error.name === 'AbortError' && !signal.aborted && takeTurn(false));
+      .catch((error) => signal.aborted || (error.name === 'AbortError' ? takeTurn(false) : work(signal)));
   }
 
   function onVisibility(): void {

@@ -1,6 +1,7 @@
 import { routes } from '@muster/api';
 import { isAsking, type Snapshot } from '@muster/transcript';
 import { client } from '../api/cache.ts';
+import { isAnsweredWith } from '../inbox/decided-before.ts';
 import { t } from '../words/t.ts';
 import type { Sending } from './draft.ts';
 
@@ -35,7 +36,6 @@ export async function answer(
   const note = text.trim() || t('See the attached files.');
   const body = { decision: 'allow', note } as const;
   const decided = await client.call(routes.decideApproval, { params: { id: approvalId }, body });
-  // The note comes back masked, so only a note without placeholders can be compared.
-  if (decided.status !== 'allowed' || (decided.note !== note && !decided.note?.includes('[secret:')))
+  if (decided.status !== 'allowed' || !isAnsweredWith(decided, note))
     throw new Error(t('Not sent, because the question no longer waits for an answer.'));
 }

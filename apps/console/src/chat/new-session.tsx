@@ -10,6 +10,7 @@ import { useMe } from '../api/me.ts';
 import { usePersisted } from '../persisted.ts';
 import { NewWorkspaceDialog } from '../settings/workspaces/new-workspace.tsx';
 import { TopBar } from '../shell/page.tsx';
+import { useRevealSession } from '../shell/session-filter.ts';
 import { Button } from '../ui/button.tsx';
 import { Empty, Loaded } from '../ui/card.tsx';
 import { Menu } from '../ui/menu.tsx';
@@ -52,6 +53,7 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
   const draft = useDraft('new');
   const [choices, setChoices] = usePersisted('draft choices new', DraftChoices);
   const { isShared, role, agent } = choices;
+  const reveal = useRevealSession();
   const [agentModel, setAgentModel] = usePersisted(`model of agent ${agent}`, AgentModel);
   const agents = useAgents().data ?? [];
   const startedId = useRef('');
@@ -94,6 +96,7 @@ function Starter({ workspace, children }: { workspace: WorkspaceSummary; childre
   function enter(): void {
     draft.moveTo(new Draft(me.id, startedId.current));
     setChoices(NO_CHOICES);
+    reveal({ workspaceId: workspace.id });
     navigate(`/sessions/${startedId.current}`);
   }
 

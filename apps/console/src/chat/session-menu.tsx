@@ -22,6 +22,7 @@ import { navigate } from 'wouter/use-browser-location';
 import { client, hasCode } from '../api/cache.ts';
 import { useAction } from '../api/hooks.ts';
 import { useMe } from '../api/me.ts';
+import { useRevealSession } from '../shell/session-filter.ts';
 import { confirm } from '../ui/confirm.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
@@ -33,9 +34,11 @@ export const titleOf = ({ title }: Pick<Session, 'title'>): string =>
   title?.replace(FORK_PREFIX, (prefix, n: string) => t('Fork {n}', { n }) + prefix.replace(/^[^:]*/, '')) ??
   t('Untitled session');
 
-export const useFork = (id: string): UseMutationResult<void, Error, string | undefined> =>
-  useAction(async (turnId: string | undefined) => {
+export function useFork(id: string): UseMutationResult<void, Error, string | undefined> {
+  const reveal = useRevealSession();
+  return useAction(async (turnId: string | undefined) => {
     const fork = await client.call(routes.forkSession, { params: { id }, body: { turnId } });
+    reveal(fork);
     navigate(`/sessions/${fork.id}`);
     const files = fork.notRewound
       .slice(0, 5)
@@ -47,13 +50,16 @@ export const useFork = (id: string): UseMutationResult<void, Error, string | und
         : t('Forked. This copy is private to you.'),
     );
   });
+}
 
 const download = (href: string, name = ''): void =>
   Object.assign(document.createElement('a'), { href, download: name }).click();
 
 /** It is fetched first, since a browser does not show why a download was refused. */
 async function downloadPatch(id: string): Promise<void> {
-  const href = URL.createObjectURL(await (await client.open(routes.getPatch, { params: { id } })).blob());
+  const patch = await (await client.open(routes.getPatch, { params: { id } })).blob();
+  if (!patch.size) return toast(t('No file has changed, so there is no patch.'));
+  const href = URL.createObjectURL(patch);
   download(href, `muster-${id.slice(-8)}.patch`);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

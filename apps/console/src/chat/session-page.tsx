@@ -18,7 +18,7 @@ import { isOverlaid } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/keys.ts';
 import { Boundary, Problem } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
-import { useWithChildApprovals } from './agents/child-approvals.tsx';
+import { useWithChildren } from './agents/running-children.ts';
 import { ChatContext } from './chat-context.ts';
 import { PullRequestBar } from './follow.tsx';
 import { PullRequestButton } from './pull-request.tsx';
@@ -32,7 +32,7 @@ function Chat({ session }: { session: SessionSummary }): ReactNode {
   const canWrite = session.right !== 'read';
   const workspace = useWorkspace(workspaceId);
   const own = useConversation(session, useWantedTurns(id));
-  const conversation = { ...own, data: useWithChildApprovals(id, own.data) };
+  const conversation = { ...own, data: useWithChildren(id, own.data) };
   useDismissFailure(id, own.isVisible && own.data !== undefined);
   const chat = useMemo(
     () => ({ id, workspaceId, scheduleId, canWrite, folds: new Map() }),

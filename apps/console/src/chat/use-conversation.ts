@@ -3,11 +3,14 @@ import { follow, PagedTranscript } from '@muster/client';
 import type { Snapshot } from '@muster/transcript';
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
 import { cache, client, handleSignOut, refresh } from '../api/cache.ts';
+import { useOnReconnect } from '../api/connection.ts';
+import { refreshFiles } from '../files/refresh-files.ts';
 import type { Earlier } from './earlier-turns.tsx';
 
 /** Refetches the lists elsewhere on the screen that an event makes stale. */
 function refreshLists({ type }: SessionEvent): void {
   if (/^(turn|approval|child)\./.test(type)) void refresh(routes.listSessions, routes.getSession, routes.listApprovals);
+  if (type === 'tool.finished' || type.startsWith('process.')) refreshFiles();
   if (type === 'turn.finished') void refresh(routes.listUnknownCalls, routes.listNotifications);
   if (type === 'turn.finished' || type === 'child.finished' || type === 'changes.restored')
     void refresh(routes.listFolder, routes.getFile, routes.listChanges);
@@ -84,6 +87,8 @@ export function useConversation(
     });
     return () => leaving.abort();
   }, [isVisible, error, wantedTurns]);
+
+  useOnReconnect(() => setError(null));
 
   function load(): void {
     setLoading(true);

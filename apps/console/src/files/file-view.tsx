@@ -1,11 +1,13 @@
 import { routes } from '@muster/api';
 import { useQuery } from '@tanstack/react-query';
 import { File } from 'lucide-react';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, use, useEffect, useMemo, useRef, useState } from 'react';
 import { client, hasCode, SERVER_DATA } from '../api/cache.ts';
+import { useApi } from '../api/hooks.ts';
 import { useChat } from '../chat/chat-context.ts';
 import { FOCUSABLE_SCROLLER, Highlighted, languageOf } from '../text/code.tsx';
-import { Empty, Loaded } from '../ui/card.tsx';
+import { OpenFile } from '../text/markdown.tsx';
+import { Empty, Loaded, Skeleton } from '../ui/card.tsx';
 import { BareSelect } from '../ui/form.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
@@ -59,6 +61,19 @@ const TooLarge = (): ReactNode => (
   <Empty icon={File}>{t('This file is too large to show. Download it to open it.')}</Empty>
 );
 
+/** A link does not say whether it leads to a folder. If it does, that is opened. */
+function NoFile({ path, error, onRetry }: { path: string; error: Error; onRetry(): unknown }): ReactNode {
+  const open = use(OpenFile);
+  const folder = useApi(
+    routes.listFolder,
+    { params: { id: useChat().id }, query: { path, limit: 1 } },
+    { staleTime: 0 },
+  );
+  const isFolder = folder.isSuccess && !folder.isFetching;
+  useEffect(() => void (isFolder && open?.(`${path}/`)), [isFolder, open, path]);
+  return folder.isError ? <Problem error={error} onRetry={onRetry} /> : <Skeleton />;
+}
+
 function TextFile({ path }: { path: string }): ReactNode {
   const [encoding, setEncoding] = useState('');
   const input = { params: { id: useChat().id }, query: { path, encoding: encoding || undefined } };
@@ -84,7 +99,7 @@ function TextFile({ path }: { path: string }): ReactNode {
       )}
       {/* One that has been deleted is not shown as it was. */}
       {file.error ? (
-        <Problem error={file.error} onRetry={file.refetch} />
+        <NoFile path={path} error={file.error} onRetry={file.refetch} />
       ) : (
         <Loaded query={file}>{({ text }) => <Text raw={text} path={path} />}</Loaded>
       )}
@@ -99,7 +114,7 @@ function ImageFile({ path, type }: { path: string; type: string }): ReactNode {
     queryFn: async () => readUpTo(await client.open(routes.getFile, { params }), SHOWN_IMAGE_BYTES),
     gcTime: 0,
   });
-  if (file.error) return <Problem error={file.error} onRetry={file.refetch} />;
+  if (file.error) return <NoFile path={path} error={file.error} onRetry={file.refetch} />;
   return (
     <Loaded query={file}>{(bytes) => (bytes ? <Picture bytes={bytes} type={type} alt={path} /> : <TooLarge />)}</Loaded>
   );

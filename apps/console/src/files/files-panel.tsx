@@ -96,15 +96,16 @@ function UploadButton(): ReactNode {
   );
 }
 
-/** The working copy as a tree, or with a path, that file. */
+/** The working copy as a tree, or with a path, that file. A folder's path ends in a slash. */
 export function FilesPanel({ path, rows, onShow }: { path: string; rows: readonly Row[]; onShow: Show }): ReactNode {
   const { id, canWrite } = useChat();
+  const isFile = path !== '' && !path.endsWith('/');
   return (
     <aside className="files" aria-label={t('Files')}>
       <header className="cluster unbroken">
         {path && <IconButton icon={ArrowLeft} label={t('All files')} onClick={() => onShow('')} />}
         <h2 className={`grow clipped ${path && 'mono'}`}>{path || t('Files')}</h2>
-        {path && (
+        {isFile && (
           <a
             className="button quiet square"
             download={path.split('/').at(-1)}
@@ -119,9 +120,9 @@ export function FilesPanel({ path, rows, onShow }: { path: string; rows: readonl
         <IconButton icon={RotateCw} label={t('Refresh')} onClick={() => refresh(routes.listFolder, routes.getFile)} />
         <IconButton icon={X} label={t('Close')} onClick={() => onShow(null)} />
       </header>
-      {path && <FileHistory key={path} path={path} rows={rows} />}
+      {isFile && <FileHistory key={path} path={path} rows={rows} />}
       <div className="files-body">
-        {path ? <FileView key={path} path={path} /> : <Folder prefix="" onShow={onShow} />}
+        {isFile ? <FileView key={path} path={path} /> : <Folder prefix={path} onShow={onShow} />}
       </div>
     </aside>
   );

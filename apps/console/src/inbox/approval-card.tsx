@@ -11,6 +11,7 @@ import { useKeys } from '../ui/keys.ts';
 import { Problem } from '../ui/problem.tsx';
 import { timeOf } from '../words/format.ts';
 import { t } from '../words/t.ts';
+import { useCheckApproval } from './decided-before.ts';
 import { type Request, useRights } from './request.ts';
 import { AlwaysRules } from './request-details.tsx';
 import { wordingOf } from './wording.tsx';
@@ -40,10 +41,12 @@ export function ApprovalCard({ request, canDecide, isInline, onDecided }: CardPr
   const typedAt = useRef(Number.NEGATIVE_INFINITY);
   const { mayAllow, mayAllowForGood, run } = useRights(request);
   const { title, about, body, yes, no, noteLabel } = wordingOf(request, note.trim() !== '');
+  const checkApproval = useCheckApproval();
   const offersAlways = mayAllowForGood && always.length > 0;
   const { mutate, isPending, isSuccess, error } = useAction(
     (body: Decision) =>
       client.call(routes.decideApproval, { params: { id }, body }).then((decided) => {
+        checkApproval(decided, body);
         setNote('');
         onDecided?.(decided);
       }),

@@ -12,15 +12,19 @@ import { Problem } from '../ui/problem.tsx';
 import { ago } from '../words/format.ts';
 import { findingName } from '../words/names.ts';
 import { t } from '../words/t.ts';
+import { useCheckFinding } from './decided-before.ts';
 
 export function UnknownCallItem({ call }: { call: UnknownCall }): ReactNode {
   const { id: callId, sessionId, tool, target, startedAt } = call;
   const session = useApi(routes.getSession, { params: { id: sessionId } }).data;
   const workspace = useWorkspace(call.workspaceId);
   const [note, setNote] = useState('');
+  const checkFinding = useCheckFinding();
   const { mutate, isPending, isSuccess, error } = useAction(
     (finding: Finding) =>
-      client.call(routes.resolveUnknownCall, { params: { callId }, body: { finding, note: note.trim() || undefined } }),
+      client
+        .call(routes.resolveUnknownCall, { params: { callId }, body: { finding, note: note.trim() || undefined } })
+        .then((found) => checkFinding(found, finding)),
     { showsError: true },
   );
   const title = t('Did this {tool} call happen?', { tool });

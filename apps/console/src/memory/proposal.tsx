@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { client } from '../api/cache.ts';
 import { useAction, useApi } from '../api/hooks.ts';
 import { useMe } from '../api/me.ts';
+import { checkProposal } from '../inbox/decided-before.ts';
 import { Button } from '../ui/button.tsx';
 import { BareSelect, Form, type FormValues, optionsOf } from '../ui/form.tsx';
 import { memoryKindName, memoryScopeName } from '../words/names.ts';
@@ -21,15 +22,17 @@ export function ProposalCard({ proposal, canDecide = true }: { proposal: Memory;
   const scopes = MemoryScope.options.filter(
     (one) => (one !== 'team' || role === 'admin') && (one !== 'session' || proposal.origin),
   );
-  const decline = useAction(() => client.call(routes.decideMemory, { params, body: { decision: 'decline' } }));
-  function keep(entered: FormValues): Promise<Memory> {
+  const decline = useAction(async () =>
+    checkProposal(await client.call(routes.decideMemory, { params, body: { decision: 'decline' } }), 'declined'),
+  );
+  async function keep(entered: FormValues): Promise<void> {
     const body = {
       decision: 'confirm',
       text: entered.text('text'),
       kind: MemoryKind.parse(entered.text('kind')),
       scope,
     } as const;
-    return client.call(routes.decideMemory, { params, body });
+    checkProposal(await client.call(routes.decideMemory, { params, body }), 'active');
   }
   const extra = (
     <>

@@ -16,6 +16,7 @@ import { t } from '../words/t.ts';
 /** The server accepts a run that it then skips, so success alone does not say that it began. */
 export function toastRunStart(run: Run): void {
   if (run.status === 'running' || run.status === 'done') toast(t('The run has begun.'));
+  else if (run.backlog === 'queued') toast(t('It will run after the one that is going.'));
   else if (run.status === 'queued') toast(t('The delivery is queued.'));
   else toast(t('It did not run. {reason}', { reason: runReason(run) ?? '' }), true);
 }

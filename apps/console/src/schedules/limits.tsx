@@ -1,4 +1,4 @@
-import { routes, type Schedule } from '@muster/api';
+import { hasCommandCheck, onlyReadsWithoutRules, routes, type Schedule } from '@muster/api';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAll } from '../api/hooks.ts';
@@ -11,18 +11,23 @@ import { Button } from '../ui/button.tsx';
 import { Card, Empty, Listed, Loaded } from '../ui/card.tsx';
 import { t } from '../words/t.ts';
 
-export function ScheduleRules({ schedule: { id, workspaceId, right, mode } }: { schedule: Schedule }): ReactNode {
+function whatRulesDo({ mode, approvalSeconds }: Schedule): string {
+  if (mode === 'auto') return t('Its runs are in mode Auto. Only its own rules let them do more.');
+  return approvalSeconds
+    ? t('Only the schedule’s own rules, or an approver, let its agent write or run anything.')
+    : t('Only the schedule’s own rules let its agent write or run anything.');
+}
+
+export function ScheduleRules({ schedule }: { schedule: Schedule }): ReactNode {
+  const { id, workspaceId, right } = schedule;
+  const ofChecks = hasCommandCheck(schedule) && t('The commands of its checks need no rule, and can write.');
   const rules = useScheduleRules(id);
   const workspace = useWorkspace(workspaceId);
   const [isAdding, setAdding] = useState(false);
   return (
     <Card
       title={t('Rules')}
-      about={
-        mode === 'auto'
-          ? t('Its runs are in mode Auto. Only its own rules let them do more.')
-          : t('Only the schedule’s own rules let a run write or run anything.')
-      }
+      about={[whatRulesDo(schedule), ofChecks].filter(Boolean).join(' ')}
       lock={right !== 'manage' && t('Set by its owner')}
       actions={
         <Button icon={Plus} onClick={() => setAdding(true)}>
@@ -30,7 +35,10 @@ export function ScheduleRules({ schedule: { id, workspaceId, right, mode } }: { 
         </Button>
       }
     >
-      <Listed query={rules} ifNone={mode === 'auto' ? t('None') : t('There are none, so its runs can only read.')}>
+      <Listed
+        query={rules}
+        ifNone={onlyReadsWithoutRules(schedule) ? t('There are none, so its runs can only read.') : t('None')}
+      >
         {(rule) => (
           <RuleItem key={rule.id} rule={rule} mayRevoke={right === 'manage' || workspace?.right === 'manage'} />
         )}

@@ -1,7 +1,7 @@
-import type { Schedule } from '@muster/api';
+import { DEFAULT_ROLE, type Schedule } from '@muster/api';
 import { Pause } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useWorkspace } from '../api/lists.ts';
+import { useRoles, useWorkspace } from '../api/lists.ts';
 import { TopBar } from '../shell/page.tsx';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
 import { Card } from '../ui/card.tsx';
@@ -19,6 +19,10 @@ import { TriggerCard } from './triggers/trigger-card.tsx';
 
 function Task({ schedule }: { schedule: Schedule }): ReactNode {
   const { prompt, tools, model, maxSteps, catchUp, approvalSeconds, checks, delivery } = schedule;
+  const role = schedule.role ?? DEFAULT_ROLE;
+  const roles = useRoles().data;
+  const ofRole = roles?.find(({ name }) => name === role)?.model;
+  const inherited = ofRole ? t('{model}, from its role', { model: ofRole }) : t('The workspace’s default');
   return (
     <Card title={t('Task')}>
       <dl className="terms">
@@ -32,8 +36,10 @@ function Task({ schedule }: { schedule: Schedule }): ReactNode {
         <dd>
           <ToolList tools={tools} />
         </dd>
+        <dt>{t('Role')}</dt>
+        <dd>{role}</dd>
         <dt>{t('Model')}</dt>
-        <dd>{model ?? t('The workspace’s default')}</dd>
+        <dd>{model ?? (roles ? inherited : '…')}</dd>
         <dt>{t('Steps at most')}</dt>
         <dd>{maxSteps}</dd>
         {schedule.kind === 'timer' && (

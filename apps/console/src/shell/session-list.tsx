@@ -2,13 +2,12 @@ import { routes, type SessionSummary } from '@muster/api';
 import { Archive, ListFilter, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { z } from 'zod';
 import { useAll, usePages } from '../api/hooks.ts';
 import { LIVE, useWorkspaces } from '../api/lists.ts';
 import { useMe } from '../api/me.ts';
 import { PullRequestIcon } from '../chat/pull-request-state.tsx';
 import { SessionMenu, titleOf } from '../chat/session-menu.tsx';
-import { usePersisted } from '../persisted.ts';
+import { useStore } from '../store.ts';
 import { IconButton, Spinner } from '../ui/button.tsx';
 import { Loaded, More } from '../ui/card.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
@@ -16,8 +15,7 @@ import { isTyping, useKeys } from '../ui/keys.ts';
 import { Menu } from '../ui/menu.tsx';
 import { ago } from '../words/format.ts';
 import { t } from '../words/t.ts';
-
-const Filter = z.object({ workspaceId: z.string().optional(), archived: z.boolean() }).catch({ archived: false });
+import { useSessionFilter } from './session-filter.ts';
 
 function Row({ session }: { session: SessionSummary }): ReactNode {
   const [path] = useLocation();
@@ -55,7 +53,8 @@ const Rows = ({ sessions }: { sessions: SessionSummary[] }): ReactNode => (
 
 export function SessionList(): ReactNode {
   const [path, navigate] = useLocation();
-  const [{ archived, workspaceId }, setFilter] = usePersisted('session filter', Filter);
+  const filter = useSessionFilter();
+  const { archived, workspaceId } = useStore(filter);
   const workspaces = useWorkspaces().data ?? [];
   const workspace = workspaces.find(({ id }) => id === workspaceId);
   const query = { archived, workspaceId: workspace?.id, order: 'active' } as const;
@@ -97,13 +96,13 @@ export function SessionList(): ReactNode {
               label: t('Archived'),
               icon: Archive,
               isChosen: archived,
-              run: () => setFilter({ workspaceId, archived: !archived }),
+              run: () => filter.set({ workspaceId, archived: !archived }),
             },
-            { label: t('All workspaces'), isChosen: !workspace, run: () => setFilter({ archived }) },
+            { label: t('All workspaces'), isChosen: !workspace, run: () => filter.set({ archived }) },
             ...workspaces.map(({ id, name }) => ({
               label: name,
               isChosen: id === workspaceId,
-              run: () => setFilter({ archived, workspaceId: id }),
+              run: () => filter.set({ archived, workspaceId: id }),
             })),
           ]}
         />

@@ -4,6 +4,7 @@ import type { Terminal } from '@xterm/xterm';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { client } from '../api/cache.ts';
 import { useChat } from '../chat/chat-context.ts';
+import { refreshFiles } from '../files/refresh-files.ts';
 import { useStore } from '../store.ts';
 import { Button } from '../ui/button.tsx';
 import { Problem } from '../ui/problem.tsx';
@@ -78,6 +79,8 @@ export function Screen({ terminalId, callId = '', onEnd }: Props): ReactNode {
       terminal.onResize(({ cols, rows }) => link.resize({ columns: cols, rows }));
       terminal.onData((text) => link.type(text));
       terminal.onWriteParsed(pasteSoon);
+      // Nothing says that a shell has saved a file, but it draws something when it has.
+      terminal.onWriteParsed(refreshFiles);
       terminal.focus();
     }
     const unsubscribe = pendingCommand.subscribe(pasteSoon);

@@ -104,17 +104,21 @@ export function Listed<One>({ query, ifNone, children }: ListedProps<One>): Reac
   );
 }
 
-/** One line of a list in a card. */
+const scrollTo = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'center' });
+
+/** One line of a list in a card. `isCurrent` marks the one that a link has led to. */
 export const Item = ({
   title,
   detail,
+  isCurrent,
   children,
 }: {
   title: ReactNode;
+  isCurrent?: boolean;
   detail?: ReactNode;
   children?: ReactNode;
 }): ReactNode => (
-  <li className="item">
+  <li className="item" aria-current={isCurrent || undefined} ref={isCurrent ? scrollTo : undefined}>
     <div>
       <div className="cluster">{title}</div>
       {detail && <div className="muted small">{detail}</div>}

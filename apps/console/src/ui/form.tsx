@@ -15,6 +15,7 @@ import { t } from '../words/t.ts';
 import { Button, CopyButton } from './button.tsx';
 import { Conflict } from './conflict.tsx';
 import { FieldError, FieldProblems, labelFor, useFieldProblems } from './field-problems.ts';
+import { FormResult } from './form-result.tsx';
 import { Problem } from './problem.tsx';
 import { toast } from './toast.tsx';
 import { hasAttention, useUnsaved } from './unsaved.ts';
@@ -93,6 +94,8 @@ interface FormProps {
   look?: 'primary' | 'danger';
   /** More buttons, beside that one. */
   extra?: ReactNode;
+  /** What came of submitting it, such as a preview. It is shown only while the fields are as they were then. */
+  result?: ReactNode;
   locked?: boolean;
   children?: ReactNode;
 }
@@ -108,9 +111,19 @@ function useEdit(thing: object | undefined, isInUse: () => boolean): { edit: Edi
 }
 
 /** On a refusal it says why, and keeps what was entered. */
-export function Form({ of: thing, onSubmit, action, look = 'primary', extra, locked, children }: FormProps): ReactNode {
+export function Form({
+  of: thing,
+  onSubmit,
+  action,
+  look = 'primary',
+  extra,
+  result,
+  locked,
+  children,
+}: FormProps): ReactNode {
   const ref = useRef<HTMLFormElement>(null);
   const unsaved = useUnsaved(ref);
+  const [answered, setAnswered] = useState<string>();
   const { edit, round } = useEdit(thing, () => unsaved.exists || hasAttention(ref.current));
   const { mutate, isPending, error } = useAction((entered: FormValues) => onSubmit(entered, edit.save), {
     showsError: true,
@@ -126,6 +139,7 @@ export function Form({ of: thing, onSubmit, action, look = 'primary', extra, loc
     mutate(new FormValues(new FormData(event.currentTarget, event.nativeEvent.submitter)), {
       onSuccess() {
         unsaved.saved(sent);
+        setAnswered(sent);
         if (!action) toast(t('Saved.'));
       },
     });
@@ -163,6 +177,11 @@ export function Form({ of: thing, onSubmit, action, look = 'primary', extra, loc
             </Button>
             {extra}
           </div>
+        )}
+        {result && (
+          <FormResult form={ref} isCurrent={() => unsaved.snapshot() === answered}>
+            {result}
+          </FormResult>
         )}
       </fieldset>
     </form>

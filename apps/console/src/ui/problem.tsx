@@ -1,5 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
+import { useIsBack } from '../api/connection.ts';
 import { explain } from '../words/explain.ts';
 import { t } from '../words/t.ts';
 import { Button } from './button.tsx';
@@ -13,12 +14,13 @@ export function Problem({
   onRetry?: (() => unknown) | undefined;
   children?: ReactNode;
 }): ReactNode {
+  const isBack = useIsBack(error);
   if (!error) return null;
   return (
     <div className="notice bad" role="alert">
       <CircleAlert />
       <p>
-        {explain(error)}
+        {isBack ? t('The connection was lost, and is back now. Try again.') : explain(error)}
         {children && <> {children}</>}
       </p>
       {onRetry && <Button onClick={() => onRetry()}>{t('Try again')}</Button>}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { FOCUSABLE_SCROLLER } from '../text/code.tsx';
+import { t } from '../words/t.ts';
 
 interface TableProps<Row> {
   label: string;
@@ -11,7 +12,10 @@ interface TableProps<Row> {
 }
 
 export function Table<Row>({ label, rows, keyOf, columns, words = 1 }: TableProps<Row>): ReactNode {
-  const kindOf = (column: number): string | undefined => (column < words ? undefined : 'figure');
+  // Where a table is wider than the screen, its cost stays in view.
+  const costAt = columns.findIndex(([heading]) => heading === t('Cost'));
+  const kindOf = (column: number): string | undefined =>
+    column < words ? undefined : column === costAt ? 'figure pinned' : 'figure';
   return (
     <div className="table" {...FOCUSABLE_SCROLLER}>
       <table aria-label={label}>

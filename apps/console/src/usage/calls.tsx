@@ -1,4 +1,4 @@
-import { type CallOutcome, type ModelCall, routes, type UsageFilter } from '@muster/api';
+import { type CallOutcome, type ListedModelCall, routes, type UsageFilter } from '@muster/api';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { client } from '../api/cache.ts';
@@ -30,9 +30,9 @@ export function ModelCalls({ filter, timeZone }: { filter: UsageFilter; timeZone
   }, [wantsMore, fetchNextPage]);
 
   const clock = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short', timeZone });
-  function when({ startedAt, sessionId, turnId }: ModelCall): ReactNode {
+  function when({ startedAt, sessionId, turnId, canOpenSession }: ListedModelCall): ReactNode {
     const time = clock.format(new Date(startedAt));
-    return sessionId ? <Link href={`/sessions/${sessionId}?turn=${turnId}`}>{time}</Link> : time;
+    return canOpenSession ? <Link href={`/sessions/${sessionId}?turn=${turnId}`}>{time}</Link> : time;
   }
 
   return (

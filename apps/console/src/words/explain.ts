@@ -1,5 +1,6 @@
 import { type Issue, messageOf, TurnError } from '@muster/api';
-import { ApiError, ConnectionError } from '@muster/client';
+import { ApiError } from '@muster/client';
+import { isUnreachable } from '../api/connection.ts';
 import { appearance } from '../appearance.ts';
 import { fieldName } from './fields.ts';
 import { meaningOf } from './server/codes.ts';
@@ -31,9 +32,7 @@ export const describeIssue = (issue: Issue): string =>
 
 /** Takes whatever was thrown, a turn's error, or a text. */
 export function explain(error: unknown): string {
-  const isAway = error instanceof ApiError && error.problem.code === 'http_error' && error.problem.status >= 502;
-  if (error instanceof ConnectionError || isAway)
-    return t('Muster cannot be reached. Check your connection, and try again.');
+  if (isUnreachable(error)) return t('Muster cannot be reached. Check your connection, and try again.');
   const issues = issuesIn(error);
   if (issues.length) return issues.map(describeIssue).join(' ');
   const coded = error instanceof ApiError ? error.problem : TurnError.safeParse(error).data;

@@ -124,6 +124,16 @@ export const SessionCost = z
   .meta({ id: 'SessionCost' });
 export type SessionCost = z.infer<typeof SessionCost>;
 
+export const RunningChild = z
+  .object({
+    turnId: Id,
+    parentTurnId: Id,
+    costUsd: Usd.nullable().meta({ description: "So far, with its own children's. Null if a call had no price." }),
+    waiting: z.boolean().meta({ description: 'It, or an agent under it, waits for a person' }),
+  })
+  .meta({ id: 'RunningChild' });
+export type RunningChild = z.infer<typeof RunningChild>;
+
 export const sessionRoutes = {
   createSession: route({
     method: 'POST',
@@ -183,6 +193,14 @@ export const sessionRoutes = {
         costUsd: Usd.nullable().meta({ description: "With its own children's. Null if a call had no price." }),
       }),
     ),
+  }),
+  listRunningChildren: route({
+    method: 'GET',
+    path: '/v1/sessions/{id}/running-children',
+    summary: 'List the turns that a session has given its children, and whose end is not yet in its log',
+    access: { kind: 'session', right: 'read' },
+    status: 200,
+    response: z.object({ items: z.array(RunningChild) }),
   }),
   listSessions: route({
     method: 'GET',

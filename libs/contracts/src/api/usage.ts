@@ -33,6 +33,11 @@ export const ModelCall = z
   .meta({ id: 'ModelCall' });
 export type ModelCall = z.infer<typeof ModelCall>;
 
+export const ListedModelCall = ModelCall.extend({
+  canOpenSession: z.boolean().meta({ description: "False if its session is gone, or is not the caller's to see" }),
+});
+export type ListedModelCall = z.infer<typeof ListedModelCall>;
+
 export const Day = z.iso
   .date('must be a date such as 2026-01-31')
   .refine((day) => day >= '1970', 'must not be before 1970');
@@ -162,7 +167,7 @@ export const usageRoutes = {
     path: '/v1/usage/model-calls',
     summary: "List settled model calls. Here and in all of usage, admins see everyone's, and others their own.",
     query: ModelCallQuery,
-    response: pageOf(ModelCall),
+    response: pageOf(ListedModelCall),
   }),
   getUsage: route({
     ...reading,

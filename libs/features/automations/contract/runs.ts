@@ -105,7 +105,7 @@ export const runRoutes = {
   makeUpRun: route({
     method: 'POST',
     path: '/v1/schedules/{id}/runs/{runId}/start',
-    summary: 'Make up a missed or skipped run now. Any other is returned as it is.',
+    summary: 'Make up a missed or skipped run: now, or after the one that is going. Any other is returned as it is.',
     access: onSchedule('write'),
     status: 200,
     audited: true,

@@ -61,7 +61,7 @@ const Description = z.object({ en: z.string(), zh: z.string() }).meta({ descript
 export type Description = z.infer<typeof Description>;
 
 const SETTINGS = {
-  model: ModelName.nullable().meta({ description: "Null follows the workspace's default" }),
+  model: ModelName.nullable().meta({ description: "Null follows its role's model, or else the workspace's default" }),
   role: RoleName.nullable().meta({ description: 'It narrows what runs may do, and adds its prompt' }),
   maxSteps: MaxSteps,
   catchUp: CatchUp,
@@ -127,6 +127,13 @@ export const Schedule = z
   })
   .meta({ id: 'Schedule' });
 export type Schedule = z.infer<typeof Schedule>;
+
+/** Such a check needs no rule, and its command may write. */
+export const hasCommandCheck = ({ checks }: Pick<Schedule, 'checks'>): boolean =>
+  checks.some(({ kind }) => kind === 'command');
+
+export const onlyReadsWithoutRules = (schedule: Pick<Schedule, 'mode' | 'approvalSeconds' | 'checks'>): boolean =>
+  schedule.mode === 'ask' && !schedule.approvalSeconds && !hasCommandCheck(schedule);
 
 export const SavedSchedule = Schedule.extend({
   deliverySecret: z

@@ -1,6 +1,7 @@
 import { Refusal } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import { isTrigger } from '../rules/messages.ts';
+import { isBusy } from './ending.ts';
 import { LockedSchedule, type RunRow, type ScheduleEvent } from './locked-schedule.ts';
 import { withdrawNotifications } from './notifications.ts';
 import { requireUnarchived, start, startNew } from './starting.ts';
@@ -57,7 +58,10 @@ function decide(
 }
 
 export const makeUpRun = (db: Db, scheduleId: string, runId: string): Promise<RunChange> =>
-  decide(db, scheduleId, runId, (locked, run) => requireUnarchived(locked).then(() => start(locked, run, 'catch_up')));
+  decide(db, scheduleId, runId, async (locked, run) => {
+    await requireUnarchived(locked);
+    return (await isBusy(locked)) ? locked.changeRun(run, { backlog: 'queued' }) : start(locked, run, 'catch_up');
+  });
 
 export const dismissRun = (db: Db, scheduleId: string, runId: string): Promise<RunChange> =>
   decide(db, scheduleId, runId, (locked, run) => locked.changeRun(run, { backlog: 'dismissed' }));

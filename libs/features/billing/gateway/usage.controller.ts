@@ -1,31 +1,34 @@
 import {
+  type ListedModelCall,
   ledgerRpc,
-  type ModelCall,
   type Page,
   type ToolTotals,
   type UsageReport,
   usageRoutes,
 } from '@muster/contracts';
-import { Policies } from '@muster/db';
+import { Db, Policies } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { markCacheMisses } from './cache-misses.ts';
 import { inParts, LedgerClient, ownUnlessAdmin } from './ledger-client.ts';
+import { markOpenableSessions } from './openable-sessions.ts';
 
 @Controller()
 export class UsageController {
   constructor(
+    @Inject(Db) private readonly db: Db,
     @Inject(LedgerClient) private readonly ledger: LedgerClient,
     @Inject(Policies) private readonly policies: Policies,
   ) {}
 
   @Handle(usageRoutes.listModelCalls)
-  modelCalls({ user, query }: Call<typeof usageRoutes.listModelCalls>): Promise<Page<ModelCall>> {
+  async modelCalls({ user, query }: Call<typeof usageRoutes.listModelCalls>): Promise<Page<ListedModelCall>> {
     const own = ownUnlessAdmin(user, query);
-    return inParts(own.limit, (limit, cursor = own.cursor) =>
+    const page = await inParts(own.limit, (limit, cursor = own.cursor) =>
       this.ledger.ask(ledgerRpc.modelCalls, { ...own, limit, cursor }),
     );
+    return markOpenableSessions(this.db, user, page);
   }
 
   @Handle(usageRoutes.getUsage)

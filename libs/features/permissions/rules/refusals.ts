@@ -38,6 +38,7 @@ export class Refusals {
       tool,
       target: judged ? targetOf(judged).slice(0, SHOWN_CHARS) : '',
       reason: ((!decided && verdict?.reason) || text).slice(0, SHOWN_CHARS),
+      rule: verdict?.rule,
       always: event.always ?? this.rulesFor.get(callId) ?? [],
     };
     this.refused.set(aim, { call, judged });

@@ -2,6 +2,7 @@ import {
   type LoggedEvent,
   type Page,
   type ResponseOf,
+  type RunningChild,
   type Session,
   type SessionCost,
   type SessionSummary,
@@ -11,7 +12,7 @@ import { Db } from '@muster/db';
 import type { Call, Download } from '@muster/gateway-kit';
 import { Handle, notFound } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { costOfTurnsBefore } from '../queries/child-costs.ts';
+import { costOfTurnsBefore, listRunningChildren } from '../queries/child-costs.ts';
 import { findSessionSummary, pinSession } from '../queries/session-list.ts';
 import { SessionsService } from './sessions.service.ts';
 
@@ -35,6 +36,13 @@ export class SessionsController {
   @Handle(sessionRoutes.listChildren)
   children(call: Call<typeof sessionRoutes.listChildren>): Promise<ResponseOf<typeof sessionRoutes.listChildren>> {
     return this.sessions.children(call);
+  }
+
+  @Handle(sessionRoutes.listRunningChildren)
+  async runningChildren({
+    params,
+  }: Call<typeof sessionRoutes.listRunningChildren>): Promise<{ items: RunningChild[] }> {
+    return { items: await listRunningChildren(this.db, params.id) };
   }
 
   @Handle(sessionRoutes.getSession)

@@ -1,4 +1,4 @@
-import type { SessionCost } from '@muster/contracts';
+import type { RunningChild, SessionCost } from '@muster/contracts';
 import type { Db } from '@muster/db';
 import { familyOf } from '@muster/db';
 import { type RawBuilder, sql } from 'kysely';
@@ -14,12 +14,23 @@ export async function costWithChildren(db: Db, sessionId: string): Promise<strin
   return rows[0]?.usd ?? null;
 }
 
-/** The calls of some turns, with those of the turns that they gave their children. */
-const callsOf = (turns: RawBuilder<unknown>): RawBuilder<unknown> => sql`(
+/** Defines `under`: some turns, with the turns that they gave their children. */
+const under = (turns: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   with recursive under as (
     select id as turn_id, session_id from turns where ${turns}
-    union all select c.turn_id, c.session_id from child_turns c join under u on c.parent_turn_id = u.turn_id)
-  select outcome, cost_usd, estimated from under join model_calls using (session_id, turn_id)) calls`;
+    union all select c.turn_id, c.session_id from child_turns c join under u on c.parent_turn_id = u.turn_id)`;
+
+const callsOf = (turns: RawBuilder<unknown>): RawBuilder<unknown> =>
+  sql`(${under(turns)} select outcome, cost_usd, estimated from under join model_calls using (session_id, turn_id)) calls`;
+
+export async function listRunningChildren(db: Db, sessionId: string): Promise<RunningChild[]> {
+  const itsTurn = sql`id = running.turn_id`;
+  const { rows } = await sql<RunningChild>`
+    select turn_id, parent_turn_id, (select ${COST} from ${callsOf(itsTurn)}) as cost_usd,
+      exists (${under(itsTurn)} select from under join turns t on t.id = under.turn_id where t.status = 'waiting') as waiting
+    from child_turns running where parent_id = ${sessionId} and not reported order by turn_id`.execute(db);
+  return rows;
+}
 
 export async function costOfChildTurn(db: Db, turnId: string): Promise<string | null> {
   const { rows } = await sql<Cost>`select ${COST} from ${callsOf(sql`id = ${turnId}`)}`.execute(db);

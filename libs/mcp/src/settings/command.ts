@@ -11,6 +11,8 @@ const RUNTIME = /^(npx|npm|node|pnpm|bunx?|deno|uvx?|pipx|python[\d.]*)$/;
 
 const programOf = (command: string): string => command.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|bat)$/i, '');
 
+export const needsContainers = (command: string): boolean => /^(docker|podman)$/.test(programOf(command));
+
 /** Cursor takes a whole line as the command. No shell sees it, so quotes only keep words together. */
 const wordsIn = (line: string): string[] =>
   (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
@@ -46,8 +48,8 @@ export function commandFor(
   const words = [isForeign ? program : command, ...rest];
   const warnings = [
     isForeign && `command: the sandbox's own ${program} is used.`,
-    /^(docker|podman)$/.test(program) &&
-      `command: ${program} does not run in the sandbox. Run the server elsewhere, and give its url.`,
+    needsContainers(command) &&
+      `command: ${program} does not run in the sandbox, so the server is switched off. Run it elsewhere, and give its url.`,
     rest.some((word) => /^mcp-remote(@|$)/.test(word)) &&
       'Muster needs no mcp-remote, which cannot open a browser here nor reach a host that is not allowed. Give the url instead.',
     words.some((word) => ON_ANOTHER_MACHINE.test(word) && !word.startsWith('/home/agent')) &&

@@ -1,6 +1,6 @@
 import { describeIssues, line, MCP_LIMITS, type McpConfig } from '@muster/contracts';
 import { z } from 'zod';
-import { commandFor, registriesFor, summaryOf } from './command.ts';
+import { commandFor, needsContainers, registriesFor, summaryOf } from './command.ts';
 import { unusedIn } from './unused.ts';
 import { filledIn, placesOf, unknownReferenceIn, variablesIn } from './variables.ts';
 
@@ -159,12 +159,13 @@ export function readEntry(givenName: string, value: unknown): Entry | string {
   // Cline counts seconds, and others milliseconds.
   const { timeout = 0 } = written;
   const seconds = Math.ceil(timeout > MCP_LIMITS.longestCallSeconds ? timeout / 1000 : timeout);
+  const canRun = config.transport !== 'stdio' || !needsContainers(config.command);
   return {
     name,
     config,
     warnings,
     summary: config.transport === 'stdio' ? summaryOf(config) : (URL.parse(config.url)?.host ?? ''),
-    enabled: !written.disabled && written.enabled !== false && written.isActive !== false,
+    enabled: canRun && !written.disabled && written.enabled !== false && written.isActive !== false,
     allowedHosts: config.transport === 'stdio' ? registriesFor(config) : [],
     timeoutSeconds: Math.min(seconds, MCP_LIMITS.longestCallSeconds) || undefined,
   };

@@ -10,19 +10,24 @@ import { costText, duration } from '../../words/format.ts';
 import { checkName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
 import { useFold } from '../chat-context.ts';
-import { useIsAsking } from './child-approvals.tsx';
+import { useRunningChild } from './running-children.ts';
 
 function Status({ child: { childTurnId, end } }: { child: Child }): ReactNode {
-  const isAsking = useIsAsking(childTurnId);
+  const running = useRunningChild(childTurnId);
   if (!end)
-    return isAsking ? (
-      <span className="warn">
-        <Hand /> {t('Waiting')}
-      </span>
-    ) : (
-      <span>
-        <Spinner /> {t('Working')}
-      </span>
+    return (
+      <>
+        {running && running.costUsd !== '0' && <span>{costText(running.costUsd)}</span>}
+        {running?.waiting ? (
+          <span className="warn">
+            <Hand /> {t('Waiting')}
+          </span>
+        ) : (
+          <span>
+            <Spinner /> {t('Working')}
+          </span>
+        )}
+      </>
     );
   if (end.status === 'cancelled') return <span>{t('Stopped')}</span>;
   if (end.status === 'failed')

@@ -62,7 +62,12 @@ export function ExperimentDialog({ workspace, sessionId, experiment, onDone, onC
   );
   return (
     <Dialog title={t('Experiment')} onClose={onClose}>
-      <Form action={t('Use for the next message')} extra={extra} onSubmit={submit}>
+      <Form
+        action={t('Use for the next message')}
+        extra={extra}
+        result={preview && <Preview preview={preview} />}
+        onSubmit={submit}
+      >
         <RowsOf
           initial={experiment?.variants ?? [{}, {}]}
           blank={{}}
@@ -101,7 +106,6 @@ export function ExperimentDialog({ workspace, sessionId, experiment, onDone, onC
           drafts={checks}
           onChange={setChecks}
         />
-        {preview && <Preview preview={preview} />}
       </Form>
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { RUN_AGENT } from '@muster/api';
-import type { CallRow } from '@muster/transcript';
+import { type CallRow, isAsking } from '@muster/transcript';
 import { ListChecks, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { checkName } from '../../words/schedules.ts';
@@ -8,8 +8,18 @@ import { Step } from '../step.tsx';
 import { FlowCall } from './flow-call.tsx';
 import { planProgress, type StepProgress, type StepState } from './plan-progress.ts';
 import { StepHeading } from './proposed-plan.tsx';
+import { useRunningChild } from './running-children.ts';
 
-function StateBadge({ state, hasEnded }: { state: StepState; hasEnded: boolean }): ReactNode {
+function StateBadge({
+  step: { state, history, checked },
+  hasEnded,
+}: {
+  step: StepProgress;
+  hasEnded: boolean;
+}): ReactNode {
+  const agent = useRunningChild(history.at(-1)?.row.child?.childTurnId);
+  const isWaiting = (state === 'running' && agent?.waiting) || checked.some((row) => row && isAsking(row));
+  if (isWaiting && !hasEnded) return <span className="badge state warn">{t('Waiting')}</span>;
   const [tone, name] = {
     waiting: ['', hasEnded ? t('Not run') : t('Not begun')],
     running: ['', hasEnded ? t('Stopped') : t('Running')],
@@ -62,7 +72,7 @@ export function Plan({ row: { nested, result } }: { row: CallRow }): ReactNode {
           {steps.map((step) => (
             <li key={step.id}>
               <StepHeading step={step} steps={steps}>
-                <StateBadge state={step.state} hasEnded={Boolean(result)} />
+                <StateBadge step={step} hasEnded={Boolean(result)} />
               </StepHeading>
               <Work step={step} />
             </li>

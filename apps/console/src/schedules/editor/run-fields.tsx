@@ -44,7 +44,7 @@ export function RunFields({ hasTimes, settings, allowedModels }: RunFieldsProps)
             label={t('Model')}
             name="model"
             defaultValue={settings?.model ?? null}
-            inherited={t('The workspace’s default')}
+            inherited={t('As the role or the workspace')}
             allowed={allowedModels}
           />
           <RoleField label={t('Role')} role={settings?.role} inherited={t('Default')} />

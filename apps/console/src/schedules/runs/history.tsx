@@ -43,7 +43,7 @@ export function History({ schedule }: { schedule: Schedule }): ReactNode {
           all.length ? (
             <ul>
               {all.map((run) => (
-                <RunItem key={run.id} run={run} right={schedule.right} />
+                <RunItem key={run.id} run={run} schedule={schedule} />
               ))}
             </ul>
           ) : (

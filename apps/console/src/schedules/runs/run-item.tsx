@@ -1,8 +1,9 @@
-import type { Retry, Right, Run } from '@muster/api';
+import type { Retry, Run, Schedule } from '@muster/api';
 import { Download, RotateCw, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { savedUrl } from '../../chat/saved-files.tsx';
+import { RuleLink } from '../../settings/rules/rule-link.tsx';
 import { Cost } from '../../usage/cells.tsx';
 import { serverText } from '../../words/explain.ts';
 import { longDuration, momentOf, size } from '../../words/format.ts';
@@ -88,7 +89,7 @@ const Artifacts = ({ run: { sessionId, artifacts } }: { run: Run }): ReactNode =
     </p>
   );
 
-export function RunItem({ run, right }: { run: Run; right: Right }): ReactNode {
+export function RunItem({ run, schedule: { right, workspaceId } }: { run: Run; schedule: Schedule }): ReactNode {
   const { dueAt, status, waiting, startedAt, sessionId, costUsd, unpricedCalls, retry, verdicts, backlog } = run;
   const when = momentOf(dueAt);
   const reason = runReason(run);
@@ -113,9 +114,15 @@ export function RunItem({ run, right }: { run: Run; right: Right }): ReactNode {
             {waiting ? t('Decide') : t('Session')}
           </Link>
         )}
-        {!startedAt && !backlog && !isDelivery(run) && right !== 'read' && <MakeUpButton run={run} look="quiet" />}
+        {!startedAt && (!backlog || backlog === 'dismissed') && !isDelivery(run) && right !== 'read' && (
+          <MakeUpButton run={run} look="quiet" />
+        )}
       </div>
-      {reason && <p className={startedAt ? 'wrapped' : 'muted small'}>{reason}</p>}
+      {reason && (
+        <p className={startedAt ? 'wrapped' : 'muted small'}>
+          {reason} {run.cause === 'refused' && <RuleLink rule={verdicts?.refused[0]?.rule} workspaceId={workspaceId} />}
+        </p>
+      )}
       {retry && (
         <p className="remark">
           <RotateCw />
@@ -125,7 +132,7 @@ export function RunItem({ run, right }: { run: Run; right: Right }): ReactNode {
       <DeliveryProblem delivery={run.delivery} />
       <DeliveryProblem delivery={run.reply} />
       <Artifacts run={run} />
-      {verdicts && <RunVerdicts verdicts={verdicts} />}
+      {verdicts && <RunVerdicts verdicts={verdicts} workspaceId={workspaceId} />}
       {Boolean(verdicts?.refused.length) && <AllowNextTime run={run} isOwner={right === 'manage'} />}
     </li>
   );

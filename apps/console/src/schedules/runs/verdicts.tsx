@@ -2,12 +2,19 @@ import type { Verdicts } from '@muster/api';
 import { visible } from '@muster/client';
 import { Ban, CircleCheck, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RuleLink } from '../../settings/rules/rule-link.tsx';
 import { serverText } from '../../words/explain.ts';
 import { checkName } from '../../words/schedules.ts';
 import { t, tn } from '../../words/t.ts';
 
 /** One line, which opens to the refused calls and the checks if there are any. */
-export function RunVerdicts({ verdicts: { allowed, refused, unknown, checks } }: { verdicts: Verdicts }): ReactNode {
+export function RunVerdicts({
+  verdicts: { allowed, refused, unknown, checks },
+  workspaceId,
+}: {
+  verdicts: Verdicts;
+  workspaceId: string;
+}): ReactNode {
   const passed = checks.filter((result) => result.passed).length;
   const summary = [
     allowed > 0 && tn(allowed, '{n} call allowed', '{n} calls allowed'),
@@ -22,12 +29,14 @@ export function RunVerdicts({ verdicts: { allowed, refused, unknown, checks } }:
     <details className="verdicts small">
       <summary>{summary}</summary>
       <ul>
-        {refused.map(({ callId, tool, target, reason }) => (
+        {refused.map(({ callId, tool, target, reason, rule }) => (
           <li key={callId}>
             <Ban className="warn" role="img" aria-label={t('Refused')} />
             <div>
               <code className="wrapped">{visible(`${tool} ${target}`)}</code>
-              <p className="muted wrapped">{serverText(reason)}</p>
+              <p className="muted wrapped">
+                {serverText(reason)} <RuleLink rule={rule} workspaceId={workspaceId} />
+              </p>
             </div>
           </li>
         ))}

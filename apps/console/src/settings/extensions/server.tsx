@@ -33,12 +33,8 @@ function ServerStatus({ server }: Props): ReactNode {
   const actions = role !== 'viewer' && state !== 'off' && state !== 'needs_values' && (
     <>
       {isSignedIn && <Button onClick={() => signOut.mutate()}>{t('Sign out')}</Button>}
-      {transport !== 'stdio' && (!isSignedIn || state === 'needs_sign_in') && (
-        <Button
-          look={state === 'needs_sign_in' ? 'primary' : undefined}
-          busy={signIn.isPending}
-          onClick={() => signIn.mutate()}
-        >
+      {state === 'needs_sign_in' && (
+        <Button look="primary" busy={signIn.isPending} onClick={() => signIn.mutate()}>
           {t('Sign in')}
         </Button>
       )}

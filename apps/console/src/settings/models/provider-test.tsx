@@ -22,7 +22,7 @@ export function ProviderTest({
   onResult,
 }: TestProps): ReactNode {
   const [chosen, setChosen] = useState<string>();
-  const { mutate, data, error, isPending } = useAction(
+  const { mutate, data, error, isPending, reset } = useAction(
     async (model: string | undefined) => {
       if (!models.length) await client.call(routes.discoverModels, { params: { providerId } }).then(() => refresh());
       const result = await client.call(routes.testProvider, { params: { providerId }, body: { model } });
@@ -46,7 +46,10 @@ export function ProviderTest({
             className="grow"
             aria-label={t('Model to test')}
             value={model}
-            onChange={({ target }) => setChosen(target.value)}
+            onChange={({ target }) => {
+              setChosen(target.value);
+              reset();
+            }}
             options={models.map(({ id, name }) => [id, name ?? id])}
           />
         )}

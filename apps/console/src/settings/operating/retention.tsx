@@ -14,27 +14,27 @@ const periods = (): [string, string][] => RETENTION_DAYS.map((n) => [String(n), 
 const preview = (days: number | undefined): Promise<CleanUpPreview> =>
   client.call(routes.previewCleanUp, { query: { days: RetentionDays.parse(days) } });
 
-const confirmCleanUp = ({
-  sessions,
-  privateCopies,
-  keptPinned,
-  keptBusy,
-  workspaces,
-}: CleanUpPreview): Promise<boolean> =>
+const describe = ({ sessions, privateCopies, keptPinned, keptBusy, workspaces }: CleanUpPreview): string =>
+  [
+    t('Sessions: {sessions}. Their own working copies: {privateCopies}.', { sessions, privateCopies }),
+    ...workspaces.map((workspace) => `${workspace.name}: ${workspace.sessions}`),
+    t('Kept because pinned: {keptPinned}. Kept because busy: {keptBusy}.', { keptPinned, keptBusy }),
+  ].join('\n');
+
+const confirmCleanUp = (affected: CleanUpPreview): Promise<boolean> =>
+  confirm({ title: t('Remove these sessions for good?'), text: describe(affected), action: t('Remove') });
+
+const confirmPeriod = (n: number, affected: CleanUpPreview): Promise<boolean> =>
   confirm({
-    title: t('Remove these sessions for good?'),
-    text: [
-      t('Sessions: {sessions}. Their own working copies: {privateCopies}.', { sessions, privateCopies }),
-      ...workspaces.map((workspace) => `${workspace.name}: ${workspace.sessions}`),
-      t('Kept because pinned: {keptPinned}. Kept because busy: {keptBusy}.', { keptPinned, keptBusy }),
-    ].join('\n'),
-    action: t('Remove'),
+    title: t('Keep idle sessions for {n} days?', { n }),
+    text: `${t('Saving removes nothing yet. The hourly clean-up will then remove these for good:')}\n${describe(affected)}`,
+    action: t('Save'),
   });
 
 async function keepFor(entered: FormValues, save: Save): Promise<void> {
   const retentionDays = RetentionDays.nullable().parse(entered.number('days') ?? null);
   const affected = retentionDays && (await preview(retentionDays));
-  if (affected?.sessions && !(await confirmCleanUp(affected))) return;
+  if (retentionDays && affected?.sessions && !(await confirmPeriod(retentionDays, affected))) return;
   await save(routes.updateSettings, { body: { retentionDays } });
   toast(t('Saved.'));
 }

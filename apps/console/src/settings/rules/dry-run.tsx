@@ -1,8 +1,10 @@
-import { type Explanation, Mode, routes, type Workspace } from '@muster/api';
+import { Mode, type Routes, routes, type Workspace } from '@muster/api';
+import type { Input } from '@muster/client';
 import { type ReactNode, useState } from 'react';
-import { client } from '../../api/cache.ts';
-import { Card, Item } from '../../ui/card.tsx';
+import { useApi } from '../../api/hooks.ts';
+import { Card, Item, Skeleton } from '../../ui/card.tsx';
 import { Field, Form, type FormValues, optionsOf, Select } from '../../ui/form.tsx';
+import { Problem } from '../../ui/problem.tsx';
 import { serverText } from '../../words/explain.ts';
 import { modeName } from '../../words/names.ts';
 import { t } from '../../words/t.ts';
@@ -15,22 +17,45 @@ const ARGUMENTS: Record<string, (text: string) => Record<string, unknown>> = {
   delete_file: (path) => ({ path }),
 };
 
+type Asked = Input<Routes['explainCall']>['body'];
+
+/** It is a query, and so is asked again after a rule has changed. The old answer is not shown meanwhile. */
+function Verdict({ asked }: { asked: Asked }): ReactNode {
+  const { data: explained, error, isFetching } = useApi(routes.explainCall, { body: asked }, { staleTime: 0 });
+  if (isFetching) return <Skeleton />;
+  if (error || !explained) return <Problem error={error} />;
+  const others = explained.steps.filter(({ reason }) => reason !== explained.verdict.reason);
+  return (
+    <div role="status">
+      <p className="notice">
+        <EffectBadge effect={explained.verdict.effect} />
+        <strong>{serverText(explained.verdict.reason)}</strong>
+      </p>
+      <ul className="items">
+        {[...new Map(others.map((step) => [step.reason, step])).values()].map(({ effect, reason }) => (
+          <Item key={reason} title={serverText(reason)}>
+            <EffectBadge effect={effect} />
+          </Item>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
 export function DryRun({ workspace }: { workspace: Workspace }): ReactNode {
   const [tool, setTool] = useState('bash');
-  const [explained, setExplained] = useState<Explanation>();
+  const [asked, setAsked] = useState<Asked>();
   async function explain(entered: FormValues): Promise<void> {
-    const body = {
+    setAsked({
       workspaceId: workspace.id,
       mode: Mode.parse(entered.text('mode')),
       tool,
       arguments: ARGUMENTS[tool]?.(entered.text('subject')) ?? {},
-    };
-    setExplained(await client.call(routes.explainCall, { body }));
+    });
   }
-  const others = explained?.steps.filter(({ reason }) => reason !== explained.verdict.reason) ?? [];
   return (
     <Card title={t('Dry run')} about={t('See what would be decided about a call, and why. Nothing is run.')}>
-      <Form action={t('Judge it')} onSubmit={explain}>
+      <Form action={t('Judge it')} onSubmit={explain} result={asked && <Verdict asked={asked} />}>
         <div className="pair">
           <Select
             label={t('Tool')}
@@ -54,21 +79,6 @@ export function DryRun({ workspace }: { workspace: Workspace }): ReactNode {
           required
         />
       </Form>
-      {explained && (
-        <div role="status">
-          <p className="notice">
-            <EffectBadge effect={explained.verdict.effect} />
-            <strong>{serverText(explained.verdict.reason)}</strong>
-          </p>
-          <ul className="items">
-            {[...new Map(others.map((step) => [step.reason, step])).values()].map(({ effect, reason }) => (
-              <Item key={reason} title={serverText(reason)}>
-                <EffectBadge effect={effect} />
-              </Item>
-            ))}
-          </ul>
-        </div>
-      )}
     </Card>
   );
 }

@@ -66,6 +66,7 @@ export function NewRuleDialog({
       <Form
         action={t('Add the rule')}
         onSubmit={submit}
+        result={replay && <Replayed replay={replay} />}
         extra={
           !scheduleId && (
             <Button type="submit" name="dry">
@@ -109,7 +110,6 @@ export function NewRuleDialog({
         />
         <Field label={t('MCP server')} hint={t('All of its tools. A * is any server.')} className="mono" name="group" />
       </Form>
-      {replay && <Replayed replay={replay} />}
     </Dialog>
   );
 }

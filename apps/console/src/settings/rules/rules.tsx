@@ -1,7 +1,7 @@
 import { type CountedRule, routes, type WorkspaceSummary } from '@muster/api';
 import { CalendarClock, Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { Link, useLocation } from 'wouter';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link, useLocation, useSearchParams } from 'wouter';
 import { client } from '../../api/cache.ts';
 import { useAction, usePages } from '../../api/hooks.ts';
 import { useSchedule, useUserName, useWorkspaces } from '../../api/lists.ts';
@@ -26,10 +26,13 @@ const whySuspended = ({ suspended, source }: CountedRule): string =>
       ? t('Learned rules do not count while a second person must approve.')
       : t('A second person must approve here. An owner can add it again to put it back in force.');
 
+const useLinkedRuleId = (): string | null => useSearchParams()[0].get('rule');
+
 export function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: boolean }): ReactNode {
   const name = useUserName()(rule.createdBy);
   const [path] = useLocation();
   const schedule = useSchedule(rule.scheduleId);
+  const isLinked = useLinkedRuleId() === rule.id;
   const schedulePage = `/schedules/${rule.scheduleId}`;
   const revoke = useAction(async () => {
     if (
@@ -51,6 +54,7 @@ export function RuleItem({ rule, mayRevoke }: { rule: CountedRule; mayRevoke: bo
   ];
   return (
     <Item
+      isCurrent={isLinked}
       title={
         <>
           <EffectBadge effect={rule.effect} />
@@ -89,6 +93,11 @@ function RuleList({ workspace, ifNone }: { workspace?: WorkspaceSummary; ifNone:
     { query: workspace ? { workspaceId: workspace.id } : { source: 'team' } },
     { staleTime: 0 },
   );
+  const linkedId = useLinkedRuleId();
+  const { fetchNextPage } = rules;
+  const isMissing = linkedId !== null && rules.data?.every(({ id }) => id !== linkedId);
+  const looksOn = isMissing && rules.hasNextPage && !rules.isFetching && !rules.isError;
+  useEffect(() => void (looksOn && fetchNextPage()), [looksOn, fetchNextPage]);
   const mayRevoke = ({ createdBy }: CountedRule): boolean =>
     workspace
       ? workspace.right === 'manage' || (workspace.right === 'write' && createdBy === me.id)
@@ -113,6 +122,9 @@ function RuleList({ workspace, ifNone }: { workspace?: WorkspaceSummary; ifNone:
   }
   return (
     <>
+      {workspace && isMissing && !rules.hasNextPage && (
+        <p className="notice">{t('The rule that you followed a link to has been revoked.')}</p>
+      )}
       <Loaded query={rules}>{list}</Loaded>
       <More query={rules} />
     </>
@@ -137,14 +149,18 @@ export function RulesPage(): ReactNode {
   const me = useMe();
   const workspaces = useWorkspaces().data ?? [];
   const [lastId, setLastId] = usePersisted('workspace', LastWorkspace);
-  const workspace = workspaces.find(({ id }) => id === lastId) ?? workspaces[0];
+  const [linked, setLinked] = useSearchParams();
+  const workspace = workspaces.find(({ id }) => id === (linked.get('workspace') ?? lastId)) ?? workspaces[0];
   const [adding, setAdding] = useState<{ workspaceId?: string }>();
   const actions = workspace && (
     <>
       <BareSelect
         aria-label={t('Workspace')}
         value={workspace.id}
-        onChange={({ target }) => setLastId(target.value)}
+        onChange={({ target }) => {
+          setLastId(target.value);
+          setLinked({}, { replace: true });
+        }}
         options={workspaces.map(({ id, name }) => [id, name])}
       />
       {workspace.right !== 'read' && (

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { routes } from '@muster/api';
 import { follow, PagedTranscript } from '@muster/client';
-import { latch, openSession, say, until } from '@muster/testkit';
+import { latch, openSession, say, TestSession, until } from '@muster/testkit';
 import { Transcript } from '@muster/transcript';
 import { manyTurns, problem, query, useSharedStack } from '../support.ts';
 
@@ -80,6 +80,17 @@ test('a worker goes on from its checkpoint, and sends what it would have sent wi
   await s.run('Without.');
   expect(s.requests.at(-1).body.messages.slice(0, withIt.length)).toEqual(withIt);
   await until('another checkpoint', async () => (await checkpoint())?.seq > log.length);
+});
+
+test('a fork of a log of many pages has all of it up to its turn', async () => {
+  const long = await openSession(stack, () => say('word '.repeat(50_000)));
+  const sent = [];
+  for (let n = 0; n < 7; n++) sent.push(await long.run(`Part ${n}.`));
+  const { id, lastSeq } = await long.client.call(routes.forkSession, { params: long, body: { turnId: sent[5].id } });
+  const copied = await new TestSession(long.client, id).events();
+  const source = (await long.events()).filter(({ turnId }) => turnId !== sent[6].id);
+  const withoutTurn = (event) => ({ ...event, turnId: undefined });
+  expect([lastSeq, copied.map(withoutTurn)]).toEqual([source.length, source.map(withoutTurn)]);
 });
 
 test('turns that overlap are listed together', async () => {

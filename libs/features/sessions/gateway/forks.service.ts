@@ -60,11 +60,12 @@ export class ForksService {
     const turn = turnToForkAt(turns, call.body.turnId);
     const isAtTurn = call.body.turnId !== undefined;
     const forkId = randomUUIDv7();
-    const { log, newIds } = await logUpTo(this.db, sessionId, turn.id, !isAtTurn);
+    const log = await logUpTo(this.db, sessionId, turn.id, !isAtTurn);
+    const { newIds } = log;
     const families = await familiesOf(this.db, turns);
     const point: ForkPoint = {
       isAtTurn,
-      endedAt: log.at(-1)?.at ?? turn.createdAt,
+      endedAt: log.endedAt ?? turn.createdAt,
       inherited: families.flatMap((family) => {
         const newTurnId = newIds.get(family.turnId);
         return newTurnId ? { ...family, newTurnId } : [];

@@ -19,6 +19,7 @@ import {
   createFork,
   forkedLog,
   holdsPersonalMemory,
+  type LogToFork,
 } from '@muster/features/sessions/queries';
 import { covers } from '@muster/policy';
 import type { StoreToolContext } from '@muster/worker-kit';
@@ -42,7 +43,7 @@ async function workspaceNamed(db: Db, user: User | undefined, wanted: string): P
 }
 
 /** The log with this turn brought to an end. What the turns changed stays behind with the files. */
-function logToCarry(log: readonly LoggedEvent[], workspace: string, { turn, call }: StoreToolContext): LoggedEvent[] {
+function logToCarry(log: readonly LoggedEvent[], workspace: string, { turn, call }: StoreToolContext): LogToFork {
   const step = log
     .slice(log.findLastIndex(({ type }) => type === 'model.started'))
     .filter(({ turnId }) => turnId === turn.id);
@@ -60,7 +61,7 @@ function logToCarry(log: readonly LoggedEvent[], workspace: string, { turn, call
   );
   return forkedLog(
     [...log, ...closing].map((event) => (event.type === 'turn.finished' ? { ...event, changes: undefined } : event)),
-  ).log;
+  );
 }
 
 export const continueElsewhere = storeTool(continueElsewhereSpec, async ({ workspace: wanted, task }, context) => {

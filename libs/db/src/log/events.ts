@@ -25,7 +25,7 @@ export interface RowPage {
 export type PageRow = Omit<EventRow, 'payload'> & { payload: string | null };
 
 /** Of a reader that goes through a log. Decoding one keeps its process busy for a few milliseconds. */
-export const LOAD_PAGE = { events: 500, bytes: 1024 * 1024 };
+export const LOAD_PAGE = { events: 500, bytes: 512 * 1024 };
 
 /** The rows past `bytes` come without their payloads. */
 export const pageAfter = (

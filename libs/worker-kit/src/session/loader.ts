@@ -25,7 +25,7 @@ const EVENT_BYTES = 500;
 /** A checkpoint is read in one piece. A state of this size is many times any model's window. */
 const MOST_BYTES = 64 * 1024 * 1024;
 /** The pages of long logs take turns, so that they leave connections, memory and time to other sessions. */
-const PAGES_AT_ONCE = 2;
+const PAGES_AT_ONCE = 1;
 
 export interface Loaded extends Folded {
   /** Of the turns that have not ended. */

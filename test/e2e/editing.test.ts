@@ -1,9 +1,10 @@
 import { readerOf, routes } from '@muster/api';
 import { addScriptedProvider, openSession } from '@muster/testkit';
 import { importServers } from '../extensions/support.ts';
-import { problem, useSharedStack } from '../support.ts';
+import { problem, useStack } from '../support.ts';
+import { startIdentityProvider } from '../teams/identity-provider.ts';
 
-const stack = useSharedStack();
+const stack = useStack({ args: ['--scale', 'gateway=2'] });
 const api = (route, input = {}) => stack.admin.call(route, input);
 const tagOf = async (route, params) => (await stack.admin.open(route, { params })).headers.get('etag');
 const statusOf = (request) =>
@@ -39,13 +40,13 @@ test('every POST that creates takes an Idempotency-Key, unless a repeat adds not
   ]);
 });
 
-test('of changes that race from one copy, one is saved and the others get 412', async () => {
+test('of changes that race from one copy on two gateways, one is saved and the others get 412', async () => {
   const user = await stack.addUser('member');
   const s = await openSession(stack, []);
   const { workspaceId } = s;
   const { model } = await api(routes.getSession, { params: s });
   const providerId = model.split('/')[0];
-  const name = `e${s.id.slice(-8)}`;
+  const name = 'edited';
   const make = (route, body, params) => api(route, { params, body });
   const task = { name, workspaceId, model, prompt: 'p', tools: [], paused: true };
   const { id: collectionId } = await make(routes.createCollection, { name, workspaceId });
@@ -58,8 +59,12 @@ test('of changes that race from one copy, one is saved and the others get 412', 
   await make(routes.putSecret, { value: `${name}-value` }, secret);
   await make(routes.createRole, { name, prompt: 'p' });
   await make(routes.createAgent, { name, command: 'true' });
+  const identities = await startIdentityProvider(stack, {});
+  using _ = { [Symbol.dispose]: identities.close };
   const cases = {
     updateWorkspace: [{ id: workspaceId }, { otherApprover: true }],
+    updateSettings: [{}, { queuedTurns: 777 }],
+    putSso: [{}, { name, issuer: identities.issuer, clientId: 'muster' }],
     updateSession: [s, { title: 'new' }],
     setFollow: [s, { isOn: false, maxRounds: 7 }],
     updateProvider: [{ providerId }, { maxConcurrency: 7 }],
@@ -78,10 +83,8 @@ test('of changes that race from one copy, one is saved and the others get 412', 
     updateTrigger: [await make(routes.createTrigger, { ...task, kind: 'webhook' }), { maxQueued: 7 }],
     updateBudget: [await make(routes.createBudget, { workspaceId, period: 'day', limitUsd: '1' }), { limitUsd: '2' }],
   };
-  // They belong to the whole team, which other tests share.
-  const ofTheTeam = ['updateSettings', 'putSso'];
   const versioned = edits.filter(([, route]) => readerOf(routes, route));
-  expect([...Object.keys(cases), ...ofTheTeam].sort()).toEqual(versioned.map(([one]) => one).sort());
+  expect(Object.keys(cases).sort()).toEqual(versioned.map(([one]) => one).sort());
 
   for (const [one, [params, body, client = stack.admin]] of Object.entries(cases)) {
     const read = async () => (await client.open(readerOf(routes, routes[one]), { params })).headers.get('etag');
@@ -91,11 +94,6 @@ test('of changes that race from one copy, one is saved and the others get 412', 
     expect([one, statuses.toSorted()]).toEqual([one, [...Array(9).fill(412), 'saved']]);
     expect([one, (await requests[statuses.indexOf('saved')]).headers.get('etag')]).toEqual([one, await read()]);
   }
-  await api(routes.deleteRole, { params: { roleName: name } });
-  await api(routes.deleteAgent, { params: { agentName: name } });
-  await expect(api(routes.updateSettings, { body: {}, headers: { 'if-match': '"old"' } })).rejects.toMatchObject(
-    problem(412),
-  );
 });
 
 test('a file is replaced only from its present bytes, and If-None-Match keeps one that is there', async () => {

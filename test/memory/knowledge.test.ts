@@ -296,9 +296,10 @@ describe('with an embedding model', () => {
   test('a workspace sends it nothing if it does not allow it, or has no budget left', async () => {
     await using embedder = await useEmbedder(stack);
     const [strict, poor] = [await openSession(stack, []), await openSession(stack, [])];
+    const { model } = await strict.client.call(routes.getSession, { params: strict });
     await stack.admin.call(routes.updateWorkspace, {
       params: { id: strict.workspaceId },
-      body: { allowedModels: [(await strict.client.call(routes.getSession, { params: strict })).model] },
+      body: { allowedModels: [model], defaultModel: model },
     });
     await stack.admin.call(routes.createBudget, {
       body: { workspaceId: poor.workspaceId, period: 'total', limitUsd: '0.000001' },

@@ -41,6 +41,7 @@ export class RouteGuard implements CanActivate {
       calls.set(request, { ...caller, ...subject, route, params, query, body, request, reply: http.getResponse() });
       return true;
     } catch (error) {
+      // Nothing was done, so the caller hears the refusal even if the audit cannot record it.
       if (caller && isAudited(route) && error instanceof Refusal)
         await this.audit.refused({ ...caller, route, params, request }, error).catch(() => {});
       throw error;

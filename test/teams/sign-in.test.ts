@@ -159,7 +159,7 @@ test('muster user audit finds a removed person by their email address', async ()
   const person = await join(stack, {}, 'Gone');
   await stack.admin.call(routes.removeUser, { params: person });
   const { stdout } = await muster(['user', 'audit', '--user', person.email, '--data-dir', stack.dataDir]);
-  expect(stdout).toMatch(/Gone +acceptInvitation +ok/);
+  expect(stdout).toMatch(/Gone +ok +accepted an invitation/);
 });
 
 describe('muster login', () => {

@@ -27,7 +27,7 @@ function textOf(value: unknown): string {
   if (Array.isArray(value)) return value.map(textOf).join(', ');
   if (value === null || typeof value !== 'object') return String(value);
   return Object.entries(value)
-    .map(([name, inner]) => `${inWords(name)} ${textOf(inner)}`)
+    .map(([name, inner]) => (/^(id|kind)$/.test(name) ? textOf(inner) : `${inWords(name)} ${textOf(inner)}`))
     .join(', ');
 }
 

@@ -9,6 +9,7 @@ import { titleOf } from '../chat/session-menu.tsx';
 import { OfferedRuns } from '../schedules/runs/offered.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { expiryWords } from '../words/expiry.ts';
+import { explain, serverText } from '../words/explain.ts';
 import { ago } from '../words/format.ts';
 import { followWords } from '../words/pull-requests.ts';
 import { pauseReason, runReason } from '../words/schedules.ts';
@@ -68,7 +69,10 @@ function useFailureWords({ type, data }: Notification): [headline: string, detai
   const session = useApi(routes.getSession, { params: { id: data.sessionId ?? '' } }, { enabled }).data;
   const error = useApi(routes.getTurn, { params: { id: data.turnId ?? '' } }, { enabled }).data?.error;
   if (!enabled) return undefined;
-  return [session ? t('A turn failed in “{title}”', { title: titleOf(session) }) : t('A turn failed'), error?.detail];
+  return [
+    session ? t('A turn failed in “{title}”', { title: titleOf(session) }) : t('A turn failed'),
+    error ? explain(error) : undefined,
+  ];
 }
 
 function Notice({ notification }: { notification: Notification }): ReactNode {
@@ -79,7 +83,7 @@ function Notice({ notification }: { notification: Notification }): ReactNode {
     ? wordsOf(notification, schedule)
     : (failure ??
       expiryWords(notification) ??
-      followWords(notification) ?? [type === 'account.access' ? accessWords(notification) : text]);
+      followWords(notification) ?? [type === 'account.access' ? accessWords(notification) : serverText(text)]);
   const dismiss = useAction(() => client.call(routes.dismissNotification, { params: { id } }));
   return (
     <li className="notification">

@@ -22,9 +22,13 @@ interface Placed {
   rest: unknown;
 }
 
+const fieldsIn = (form: HTMLFormElement | null): HTMLElement[] => [
+  ...(form?.querySelectorAll<HTMLElement>('[data-answers-to]') ?? []),
+];
+
 /** The control for `source.url` answers to that or, failing that, to `url` or to `source`. */
 function fieldFor(form: HTMLFormElement | null, path: string): HTMLElement | undefined {
-  const fields = [...(form?.querySelectorAll<HTMLElement>('[data-answers-to]') ?? [])];
+  const fields = fieldsIn(form);
   return [path, ...(path.match(/[a-z]\w*/gi) ?? []).reverse()]
     .map((name) => fields.filter(({ dataset }) => dataset.answersTo?.split(' ').includes(name)))
     .find((found) => found.length === 1)?.[0];
@@ -37,7 +41,7 @@ function place(form: HTMLFormElement | null, error: unknown): Placed & { first?:
   const isOwn = error instanceof FieldError;
   const issues: Issue[] = isOwn ? [{ field: error.control, message: error.message }] : issuesIn(error);
   const found = issues.map((issue) => ({ issue, field: fieldFor(form, issue.field) }));
-  const first = found.find(({ field }) => field)?.field;
+  const first = fieldsIn(form).find((one) => found.some(({ field }) => field === one));
   if (!first) return { beside: new Map(), rest: error };
   const beside = found.flatMap(({ issue, field }): [string, string][] =>
     field ? [[field.id, isOwn ? issue.message : issueText(issue)]] : [],

@@ -77,7 +77,6 @@ export function ModelTokens({ filter }: { filter: UsageFilter }): ReactNode {
               [t('Cache writes'), count('cacheWrite')],
               [t('Output'), count('output')],
               [t('Reasoning'), count('reasoning')],
-              [t('First token'), ({ meanFirstTokenMs }) => timeTaken(meanFirstTokenMs)],
               [t('Mean duration'), ({ meanDurationMs }) => timeTaken(meanDurationMs)],
             ]}
           />

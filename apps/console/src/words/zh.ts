@@ -83,6 +83,7 @@ export const zh = {
   'Add the webhook to the forge': '把 Webhook 添加到代码托管平台',
   'Add to the message': '添加到消息',
   'Added to your message': '已添加到你的消息',
+  'Allowed hosts': '允许的主机',
   'An access key': '访问密钥',
   'An API key': 'API 密钥',
   'An Entra application': 'Entra 应用',
@@ -317,6 +318,7 @@ export const zh = {
   Declined: '已拒绝',
   'Declined by {name}': '{name} 已拒绝',
   Default: '默认',
+  'Default mode': '默认模式',
   'Default model': '默认模型',
   Delete: '删除',
   'Delete the workspace': '删除工作区',
@@ -404,6 +406,7 @@ export const zh = {
   'Everyone’s sessions in it go, private ones too, with its schedules, rules, secrets, memory and knowledge. What runs there is stopped. What it cost stays in the ledger.':
     '其中所有人的会话（包括私有会话）连同它的定时任务、规则、机密、记忆和知识都会被删除。正在运行的内容会被停止。它的费用仍保留在账本中。',
   'Everyone’s sign-ins to it are removed too.': '所有人对它的登录也会一并移除。',
+  Expiry: '有效期',
   'Filtered out': '已过滤',
   'Follow this pull request': '跟进此拉取请求',
   'Following has stopped. {reason}': '跟进已停止。{reason}',
@@ -473,6 +476,7 @@ export const zh = {
   'Opened: {opened}. Merged: {merged}, at a cost of {cost}.': '已创建 {opened} 个。已合并 {merged} 个，费用为 {cost}。',
   Payload: '载荷',
   'Payload filter': '载荷过滤条件',
+  Prices: '价格',
   'Pull request {n}: {state}': '拉取请求 {n}：{state}',
   'Pull requests': '拉取请求',
   'Only an admin can connect a forge or Slack.': '只有管理员可以连接代码托管平台或 Slack。',
@@ -506,11 +510,13 @@ export const zh = {
   'Side question': '旁问',
   'Someone changed this while you were editing, so yours is not saved yet. Theirs is:':
     '你编辑期间有人改动了这里，因此你的修改尚未保存。对方的内容是：',
+  Source: '来源',
   'Take it back to edit': '取回并编辑',
   'Single sign-on is required.': '需要单点登录。',
   'Someone else has changed it meanwhile.': '其他人在此期间修改了它。',
   'Taking deliveries': '正在接收事件',
   'Test delivery': '测试事件',
+  'That is not permitted.': '没有执行此操作的权限。',
   'That model is not allowed here.': '这里不允许使用该模型。',
   'The agents did not finish the work.': '智能体没有完成这项工作。',
   'The app is made. Install it on the repository, and then come back to this tab without reloading it.':
@@ -557,7 +563,6 @@ export const zh = {
   'The request came too slowly.': '请求传输太慢。',
   'The request is not valid.': '请求有误。',
   'The request’s headers are too large.': '请求头太大。',
-  'The right to do this is missing.': '没有执行此操作的权限。',
   'The rule that you followed a link to has been revoked.': '链接指向的规则已被撤销。',
   'The schedule or trigger whose run pushed to it has been removed.': '推送它的定时任务或触发器已被删除。',
   'The sender signs each body in X-Hub-Signature-256, and gives it an id in X-GitHub-Delivery or Idempotency-Key.':
@@ -593,6 +598,7 @@ export const zh = {
   Triggers: '触发器',
   'Type its name to confirm': '输入它的名称以确认',
   Unlink: '取消关联',
+  'Unpriced models': '未定价的模型',
   'Until it is resumed, new deliveries are refused and those in its queue wait.':
     '恢复之前，新事件会被拒绝，队列中的事件继续等待。',
   'Use it in {name}': '在 {name} 中使用',

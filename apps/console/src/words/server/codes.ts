@@ -8,7 +8,7 @@ const meanings = (): Record<ProblemCode | TurnError['code'], string> => ({
   invalid_catalog: t('The catalog is not valid.'),
   unauthorized: t('The sign-in is not valid.'),
   sso_required: t('Single sign-on is required.'),
-  forbidden: t('The right to do this is missing.'),
+  forbidden: t('That is not permitted.'),
   model_not_allowed: t('That model is not allowed here.'),
   not_found: t('It was not found.'),
   too_slow: t('The request came too slowly.'),

@@ -122,6 +122,7 @@ export const ISSUES: Wordings = {
   'Postgres knows no zone named {zone}': 'Postgres 不认识时区 {zone}',
   'Give one such as {example}': '请填写如 {example} 的时区',
   'another user has this address, perhaps a removed one': '另一个用户（可能已被移除）在使用此地址',
+  'you sign in with this address, so it can be changed but not removed': '你用此地址登录，因此只能修改，不能清除',
   'a service account has none': '服务账号没有此项',
   'that is not your present password': '这不是你当前的密码',
   '{name} was removed': '{name} 已被移除',

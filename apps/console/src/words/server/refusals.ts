@@ -113,6 +113,12 @@ export const REFUSALS: Wordings = {
   'The workspace has been deleted': '工作区已被删除',
   'The schedule has been deleted': '定时任务已被删除',
   'The collection has been deleted': '文档集已被删除',
+  'Only a turn that failed can be retried, and this one is {~status}': '只有失败的轮次才能重试，而这一轮{status}',
+  "Only a person's turn can be retried": '只有由人发起的轮次才能重试',
+  'A schedule, a pull request or an agent began this one': '这一轮是由定时任务、拉取请求或智能体发起的',
+  "An outside agent's session has no model for a side question": '外部智能体的会话没有可用于旁问的模型',
+  'A side question is about a conversation, and this session has none yet': '旁问针对的是对话，而此会话还没有对话',
+  'There was no whole answer within {n} s': '{n} 秒内没有得到完整的回答',
   'The session has gone on since that turn': '该轮之后会话已有新的进展',
   'Turn {id} is {~status}, and may change the files': [
     '有一轮处于{status}状态，可能会修改文件',

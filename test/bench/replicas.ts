@@ -44,10 +44,10 @@ async function startProcesses() {
   const lane = async () => {
     while (left-- > 0) {
       const failed = (await (await openSession(stack, script())).results()).find(({ status }) => status !== 'ok');
-      if (failed) throw new Error(`A process did not start: ${failed.text}`);
+      if (failed) throw new Error(`A process did not start: ${failed.text}\n${stack.launcher.stderr}`);
     }
   };
-  await Promise.all(Array.from({ length: 16 }, lane));
+  await Promise.all(Array.from({ length: 4 }, lane));
   return (await query(stack.run.databaseUrl, 'select from processes')).length;
 }
 

@@ -75,6 +75,7 @@ test("a provider's one slot goes to each person in turn, across workers", async 
     const session = await busy.open();
     await times(10, () => session.send('busy'));
   });
+  await until('the slot to be taken', () => provider.requests.length);
   const session = await quiet.open();
   const turn = await session.send('quiet');
   const inLine = 'select from provider_line where user_id = any($1)';

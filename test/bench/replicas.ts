@@ -9,6 +9,8 @@ const SECONDS = 20;
 // Postgres may take this long to publish a connection's counts.
 const SETTLE_MS = 11_000;
 const EACH_SESSION = 8;
+// A process takes some 30 of its runner's file descriptors.
+const RUNNERS = 4;
 
 const option = (fallback) => ({ type: 'string', default: String(fallback) });
 const { values } = parseArgs({ options: { workers: option(12), gateways: option(4), processes: option(1000) } });
@@ -16,7 +18,10 @@ const { values } = parseArgs({ options: { workers: option(12), gateways: option(
 const nats = await startNats(1);
 const stack = new Stack({
   ownServers: true,
-  args: ['--scale', `agent-worker=${values.workers}`, '--scale', `gateway=${values.gateways}`],
+  args: [`agent-worker=${values.workers}`, `gateway=${values.gateways}`, `tool-runner=${RUNNERS}`].flatMap((scale) => [
+    '--scale',
+    scale,
+  ]),
   env: { MUSTER_NATS_URL: nats.url, MUSTER_RUNNER_PROCESSES: '10000', MUSTER_RUNNER_COMMANDS: '10000' },
 });
 
@@ -47,7 +52,7 @@ async function startProcesses() {
       if (failed) throw new Error(`A process did not start: ${failed.text}\n${stack.launcher.stderr}`);
     }
   };
-  await Promise.all(Array.from({ length: 4 }, lane));
+  await Promise.all(Array.from({ length: 16 }, lane));
   return (await query(stack.run.databaseUrl, 'select from processes')).length;
 }
 

@@ -31,7 +31,8 @@ const holds = (page, text) =>
   until(`the composer to hold "${text}"`, async () => (await composer(page).inputValue()) === text);
 const attach = (page, name, mimeType, buffer) =>
   page.locator('.composer [type=file]').setInputFiles({ name, mimeType, buffer });
-const loseAnswer = (page) => page.route('**/turns', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+const loseAnswer = (page, url = '**/turns') =>
+  page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
 test('a turn that fails in the background is marked, holds the queue, and is retried', async () => {
   const held = latch();
@@ -143,8 +144,12 @@ test('no key slips past an approval or into another mode, a question is answered
   await page.locator('.mode-write').click();
   await click(page, /^Read only/, 'menuitemradio');
   await until('the mode', async () => (await s.events('turn.mode_changed')).length);
-  await send(page, 'The blue one');
+  await loseAnswer(page, '**/decision');
+  await composer(page).fill('The blue one');
+  await composer(page).press('Enter');
+  await seen(page, 'Muster cannot be reached');
   await page.locator('.turn-footer').waitFor();
+  await send(page, 'The blue one');
   expect(await s.events('approval.decided')).toMatchObject([
     { decision: 'allow' },
     { decision: 'allow', note: 'The blue one' },

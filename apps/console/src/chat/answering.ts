@@ -2,17 +2,12 @@ import { routes } from '@muster/api';
 import { isAsking, type Snapshot } from '@muster/transcript';
 import { client } from '../api/cache.ts';
 import { isAnsweredWith } from '../inbox/decided-before.ts';
+import { useStore } from '../store.ts';
 import { t } from '../words/t.ts';
-import type { Sending } from './draft.ts';
-
-interface OpenQuestion {
-  approvalId: string;
-  /** Set if a child asks. */
-  sessionId?: string;
-}
+import type { Draft, OpenQuestion, Sending } from './draft.ts';
 
 /** Undefined if several wait, since the composer could not tell which is meant. */
-export function openQuestionIn({ turn, rows }: Snapshot): OpenQuestion | undefined {
+function openQuestionIn({ turn, rows }: Snapshot): OpenQuestion | undefined {
   if (!turn?.isWaiting) return undefined;
   const questions = rows.flatMap((row): OpenQuestion[] => {
     if (row.kind === 'child-approval')
@@ -24,11 +19,14 @@ export function openQuestionIn({ turn, rows }: Snapshot): OpenQuestion | undefin
 }
 
 /** An answer is text, so its files go ahead of it as a steer. */
-export async function answer(
-  { approvalId, sessionId }: OpenQuestion,
+async function answer(
+  draft: Draft,
+  question: OpenQuestion,
   ownSessionId: string,
   { text, upload, idempotencyKey }: Sending,
 ): Promise<void> {
+  const { approvalId, sessionId } = question;
+  draft.question.set(question);
   const params = { id: sessionId ?? ownSessionId };
   const attachments = await upload(params.id);
   if (attachments.length)
@@ -36,6 +34,19 @@ export async function answer(
   const note = text.trim() || t('See the attached files.');
   const body = { decision: 'allow', note } as const;
   const decided = await client.call(routes.decideApproval, { params: { id: approvalId }, body });
-  if (decided.status !== 'allowed' || !isAnsweredWith(decided, note))
+  if (decided.status !== 'allowed' || !isAnsweredWith(decided, note)) {
+    draft.forgetTries();
     throw new Error(t('Not sent, because the question no longer waits for an answer.'));
+  }
+}
+
+/** Set while the draft is the answer to a question. One that may have arrived goes the same way again, whatever waits now. */
+export function useAnswer(
+  sessionId: string,
+  draft: Draft,
+  snapshot: Snapshot | undefined,
+): ((sending: Sending) => Promise<void>) | undefined {
+  const tried = useStore(draft.question);
+  const question = useStore(draft.key) ? tried : snapshot && openQuestionIn(snapshot);
+  return question ? (sending) => answer(draft, question, sessionId, sending) : undefined;
 }

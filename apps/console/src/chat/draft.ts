@@ -1,4 +1,5 @@
 import { Experiment } from '@muster/api';
+import { ApiError } from '@muster/client';
 import { z } from 'zod';
 import { hasCode } from '../api/cache.ts';
 import { newKey } from '../api/create-once.ts';
@@ -19,6 +20,11 @@ const StoredFlow = z
   .partial()
   .catch({});
 
+/** `sessionId` is set if a child asks. */
+const OpenQuestion = z.object({ approvalId: z.string(), sessionId: z.string().optional() });
+export type OpenQuestion = z.infer<typeof OpenQuestion>;
+const TriedQuestion = OpenQuestion.nullable().catch(null);
+
 /** One try to send a draft. */
 export interface Sending {
   text: string;
@@ -33,12 +39,15 @@ export class Draft {
   readonly flow: Store<FlowChoice>;
   readonly files: DraftFiles;
   /** Set from the first try until the message is known to have arrived, or is given up. */
-  private readonly key: Store<string>;
+  readonly key: Store<string>;
+  /** The question that those tries were to answer. */
+  readonly question: Store<OpenQuestion | null>;
 
   constructor(userId: string, name: string) {
     this.text = persistedStore(`${userId} draft ${name}`, Text);
     this.flow = persistedStore<FlowChoice>(`${userId} draft flow ${name}`, StoredFlow);
     this.key = persistedStore(`${userId} draft key ${name}`, Text);
+    this.question = persistedStore(`${userId} draft question ${name}`, TriedQuestion);
     this.files = new DraftFiles(userId, name, () => this.key.get() !== '');
   }
 
@@ -55,6 +64,7 @@ export class Draft {
   /** The next try is a new message. */
   forgetTries(): void {
     this.key.set('');
+    this.question.set(null);
   }
 
   /** What was typed meanwhile stays. */
@@ -65,11 +75,14 @@ export class Draft {
   async sendWith(send: (sending: Sending) => Promise<void>): Promise<void> {
     const text = this.text.get();
     const flow = this.flow.get();
+    const isFirstTry = !this.key.get();
     const idempotencyKey = this.key.get() || newKey();
     this.key.set(idempotencyKey);
     try {
       await this.files.sendWith((upload) => send({ text, flow, idempotencyKey, upload }));
     } catch (error) {
+      // The refusal of a later try says nothing of the first.
+      if (isFirstTry && error instanceof ApiError && error.problem.status < 500) this.forgetTries();
       if (!hasCode(error, 'idempotency_conflict')) throw error;
       this.forgetTries();
       throw new Error(

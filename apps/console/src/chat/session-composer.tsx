@@ -9,7 +9,7 @@ import { useWorkspace } from '../api/lists.ts';
 import { ArchivedNotice } from '../settings/workspaces/removal.tsx';
 import { toastProblem } from '../ui/toast.tsx';
 import { t } from '../words/t.ts';
-import { answer, openQuestionIn } from './answering.ts';
+import { useAnswer } from './answering.ts';
 import { OpenChecklist } from './checklist.tsx';
 import { Composer, type OutgoingMessage } from './composer.tsx';
 import { type Sending, useDraft } from './draft.ts';
@@ -57,9 +57,9 @@ interface Props {
 /** All that is below the transcript. */
 export function SessionComposer({ session, snapshot, isConnected, onSent }: Props): ReactNode {
   const turn = snapshot?.turn;
-  const question = snapshot && openQuestionIn(snapshot);
   const workspace = useWorkspace(session.workspaceId);
   const draft = useDraft(session.id);
+  const answer = useAnswer(session.id, draft, snapshot);
   const { tuning, change, saved } = useSessionTuning(session);
   const { mutate: cancel } = useAction((id: string) => client.call(routes.cancelTurn, { params: { id } }));
 
@@ -91,7 +91,7 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
           onTune={session.right === 'manage' ? change : undefined}
           onSend={send}
           onSent={onSent}
-          onAnswer={question && ((sending) => answer(question, session.id, sending))}
+          onAnswer={answer}
           onStop={turn && (() => cancel(turn.id))}
         />
       )}

@@ -110,6 +110,8 @@ test('a reload mid-answer, and a second person, show the same', async () => {
   await stack.admin.call(routes.putMember, { params: { id: s.workspaceId, userId: viewer.id }, body: {} });
   await send(page, 'Go');
   await seen(page, 'So far 你好');
+  // The sender's name comes in a request of its own.
+  await page.locator('.message', { hasText: 'admin' }).waitFor();
   const before = await transcriptOf(page);
 
   await composer(page).fill('Half a thought');

@@ -1,5 +1,5 @@
 import { routes } from '@muster/api';
-import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
+import { call, inOrder, latch, openSession, refuse, say, until } from '@muster/testkit';
 import { userTexts, useSharedStack } from '../support.ts';
 import { asking, click, composer, fill, gone, seen, send, useBrowser } from './support.ts';
 
@@ -10,10 +10,6 @@ const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 );
-const inOrder =
-  (...replies) =>
-  (_, number) =>
-    replies[number] ?? say('Done.');
 
 /** A person of their own has an inbox and a list that no other test touches. */
 async function chat(script, options, path) {

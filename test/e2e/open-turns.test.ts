@@ -1,15 +1,10 @@
 import { routes } from '@muster/api';
-import { call, latch, openSession, refuse, say, until } from '@muster/testkit';
+import { call, inOrder, latch, openSession, refuse, say, until } from '@muster/testkit';
 import { useSharedStack, WAITING_COMMAND } from '../support.ts';
 
 const stack = useSharedStack();
 
 const BAD_KEY = refuse(401, 'bad key');
-/** By the number of the request, so that a retry can get another reply. */
-const inOrder =
-  (...replies) =>
-  (_, number) =>
-    replies[number] ?? say('Done.');
 const bash = (command) => call('bash', { command });
 const write = (path) => call('write_file', { path, content: 'x' });
 const post = (s, body) => s.client.call(routes.createTurn, { params: s, body });

@@ -41,6 +41,12 @@ export const refuse = (status: number, message: string, headers?: Record<string,
   body: JSON.stringify({ error: { message } }),
 });
 
+/** By the number of the request, so that one that is sent again can get another reply. */
+export const inOrder =
+  (...replies: Reply[]): Script =>
+  (_, number) =>
+    replies[number] ?? say('Done.');
+
 /** As real providers do, it wants each call followed by its result, in order. */
 function findUnpairedCall({ messages }: ChatRequest): string | undefined {
   let awaited: string[] = [];

@@ -80,7 +80,7 @@ export function Composer(props: ComposerProps): ReactNode {
   const effective = useEffectiveTuning(workspace, tuning);
   const box = useRef<HTMLTextAreaElement>(null);
   const [told, setTold] = useState('');
-  const offersFlows = workspace && !tuning.agent && !session?.parentId;
+  const offersFlows = !tuning.agent && !session?.parentId;
   const isDropping = useDrop(attach);
   const side = useSideQuestion(session?.id, draft);
   const commands = useCommandMenu(text, { workspaceId: workspace?.id, sessionId: session?.id }, draft.text.set);
@@ -185,7 +185,7 @@ export function Composer(props: ComposerProps): ReactNode {
         <div className="composer-bar">
           <AttachButton onFiles={attach} />
           <TuningBar tuning={tuning} effective={effective} onTune={onTune} />
-          {offersFlows && (
+          {offersFlows && workspace && (
             <FlowMenu flow={flow} workspace={workspace} sessionId={session?.id} onChange={draft.flow.set} />
           )}
           <span className="grow" />

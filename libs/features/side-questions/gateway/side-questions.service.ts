@@ -1,5 +1,5 @@
 import { type Envelopes, subjects } from '@muster/bus';
-import { Refusal } from '@muster/contracts';
+import { Refusal, refuseArchived } from '@muster/contracts';
 import { allRoles, type Db, type Policies } from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
 import { type Call, countTurn, maskScopeOf } from '@muster/gateway-kit';
@@ -17,6 +17,7 @@ export class SideQuestionsService {
   async ask({ view, user, team, body }: Call<typeof sideQuestionRoutes.askSideQuestion>): Promise<SideAnswer> {
     const { db, policies } = this;
     const { id: sessionId, workspaceId, agent } = view.session;
+    refuseArchived(view.copy.settings);
     if (agent) throw new Refusal('conflict', "An outside agent's session has no model for a side question.");
     const known = { choice: policies.choice(view.workspaceModels, team), roles: await policies.cached(allRoles) };
     const { model } = await termsForTurn(db, view, known);

@@ -48,7 +48,7 @@ export async function viewsOf(stack, sample) {
     ],
     models: ['/new', '$3 / $15', button('Scripted model')],
     search: ['/new', 'Go to', press('Control+k')],
-    shortcuts: ['/new', 'Next mode', press('Control+/')],
+    shortcuts: ['/new', 'New line', press('Control+/')],
     inbox: ['/inbox', 'Allow bash?'],
     schedules: ['/schedules', 'only on Friday'],
     schedule: [schedule, 'Allow next time', unfold],

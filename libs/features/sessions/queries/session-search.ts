@@ -34,9 +34,17 @@ const all = (conditions: Condition[]): Condition => sql`(${sql.join(conditions, 
 
 const inText = (term: string): Condition => sql`strpos(text, ${folded(term)}) > 0`;
 
+const CASED_BEYOND_ASCII = /(?!\p{ASCII})\p{Cased}/u;
+
+/** A regular expression takes several times as long, so it is only for the letters whose case Postgres may not know. */
+const asJsonInPayload = (json: string): Condition =>
+  CASED_BEYOND_ASCII.test(json)
+    ? sql`payload ~ ${patternOf(json)}`
+    : sql`strpos(upper(payload collate "C"), ${folded(json)}) > 0`;
+
 /** Word by word, since JSON has many ways to write what is between them. */
 const inPayload = (term: string): Condition =>
-  all(term.split(' ').map((word) => sql`payload ~ ${patternOf(JSON.stringify(word).slice(1, -1))}`));
+  all(term.split(' ').map((word) => asJsonInPayload(JSON.stringify(word).slice(1, -1))));
 
 const indexedUpTo = (sessionId: RawBuilder<unknown>): RawBuilder<number> =>
   sql`coalesce((select seq from indexed_sessions where session_id = ${sessionId}), 0)`;

@@ -1,12 +1,18 @@
 #!/usr/bin/env node
 // Runs the CLI on Node 24, whichever Node (20 or later) started it. In a clone it first installs and builds.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { handOver } from './hand-over.js';
 import { ownNode } from './own-node.js';
 
 const setup = new URL('../scripts/setup.js', import.meta.url);
 const cli = new URL('../apps/cli/dist/main.js', import.meta.url);
+
+// Editors and scripts ask this to see whether Muster is there, which needs no build and no second Node.
+if (process.argv.length === 3 && ['--version', '-V'].includes(process.argv[2])) {
+  writeSync(1, `${JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')).version}\n`);
+  process.exit(0);
+}
 
 if (existsSync(setup)) {
   try {

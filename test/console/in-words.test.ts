@@ -64,6 +64,12 @@ test('math is drawn and prices are not, thinking is folded, and an empty answer 
   const s = await openSession(stack, [say('Plain.'), say(answer), say('')]);
   await s.run();
   const page = await open(`/sessions/${s.id}`);
+  // Chromium logs no violation that a script has caught, as zod does when it tries eval.
+  await page.addInitScript(() => {
+    window.violations = [];
+    addEventListener('securitypolicyviolation', (event) => window.violations.push(event.violatedDirective));
+  });
+  await page.reload();
   await seen(page, 'Plain.');
   expect(
     await page.evaluate(() => performance.getEntriesByType('resource').some(({ name }) => /typeset/.test(name))),
@@ -83,6 +89,7 @@ test('math is drawn and prices are not, thinking is folded, and an empty answer 
 
   await s.run();
   await seen(page, 'The model gave an empty answer.');
+  expect(await page.evaluate(() => window.violations)).toEqual([]);
 });
 
 test('a file lists the turns that changed it, and forks are told apart', async () => {

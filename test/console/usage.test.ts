@@ -52,7 +52,7 @@ test("it has each model's tokens by kind and each tool call, and remembers its p
   const { total } = await user.client.call(routes.getUsage, { query: {} });
   const model = card(page, 'Tokens and speed by model').locator('tbody td');
   await model.first().waitFor();
-  const [, , cacheRead, , output, , , duration] = await model.allTextContents();
+  const [, , cacheRead, , output, , duration] = await model.allTextContents();
   expect([cacheRead, output]).toEqual([total.usage.cacheRead, total.usage.output].map(String));
   expect(duration).toMatch(/\d m?s$/);
 

@@ -177,7 +177,8 @@ describe('notifications', () => {
     await stack.admin.call(routes.createBudget, {
       body: { workspaceId: s.workspaceId, period: 'total', limitUsd: '1' },
     });
-    const inbox = async ({ client }) => (await client.call(routes.listNotifications, {})).items;
+    const inbox = async ({ client }) =>
+      (await client.call(routes.listNotifications, {})).items.filter(({ type }) => type.startsWith('budget.'));
 
     for (let n = 0; n < 2; n++) await s.run();
     await until('the second try', () => at('/secret-path').length === 2);

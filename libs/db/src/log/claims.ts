@@ -63,7 +63,7 @@ function claiming<Row extends ClaimRow = ClaimRow>(
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${crashCountIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
     returning s.id, s.epoch, s.strikes as crash_count, due.owner is not null as is_takeover, ${SILENT_MS} as silent_ms, s.workspace_id, s.ref, s.forked_from, s.copy_id, to_json(s.ancestors) as ancestors, w.source, w.trusted, w.settings, w.sealed_credential,
-      w.source->>'kind' = 'empty' and not exists (select from working_copies where id = w.id) as is_blank ${returned}`;
+      w.source->>'kind' = 'empty' and (select id from working_copies where id = w.id) is null as is_blank ${returned}`;
 }
 
 const toClaim = (row: ClaimRow): Claim => ({
@@ -77,11 +77,12 @@ const toClaim = (row: ClaimRow): Claim => ({
   ancestors: row.ancestors ?? [],
 });
 
+/** The limit cuts nothing. It has the planner expect one row, where it would expect ten and read a small table whole. */
 const claimingNamed = (lock: RawBuilder<unknown>) =>
   prepared((_, workerId: Value<string>, seconds: Value<number>, ids: Value<string>) =>
     claiming<ClaimRow & PrefetchRow>(
       { workerId, seconds },
-      sql`and id = any(string_to_array(${ids}, ' ')::uuid[]) ${lock}`,
+      sql`and id = any(string_to_array(${ids}, ' ')::uuid[]) limit cardinality(string_to_array(${ids}, ' ')) ${lock}`,
       { returned: PREFETCH },
     ),
   );

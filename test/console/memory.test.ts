@@ -83,7 +83,6 @@ test('a collection is made, filled, searched, edited and removed', async () => {
   await seen(page, /ru.txt: Read as .*, which is a guess/);
   await page.getByLabel('Encoding').selectOption('windows-1251');
   await click(page, 'Add');
-  await click(page, 'Replace');
   await page.getByText('which is a guess').waitFor({ state: 'detached' });
   await click(page, 'Done');
   await search(page, 'ringing');

@@ -9,6 +9,9 @@ type Send = (name: string, headers: Record<string, string>) => Promise<Document>
 
 const MOST_OF_ONE_NAME = 100;
 
+/** A file that is sent again from the same dialog, as with another encoding, replaces only itself. */
+const namesGiven = new WeakMap<File, string>();
+
 const numbered = (name: string, n: number): string => name.replace(/(\.[^./]*)?$/, ` (${n})$1`);
 const unlessTaken = (error: unknown): undefined => {
   if (!hasStatus(error, 412)) throw error;
@@ -33,13 +36,15 @@ export class DocumentAdder {
         t('{name} is larger than {n} MiB.', { name: file.name, n: KNOWLEDGE_LIMITS.fileBytes / 2 ** 20 }),
       );
     const input = { params: { collectionId: this.collectionId }, body: new Uint8Array(await file.arrayBuffer()) };
-    return this.add(file.name, (name, headers) =>
-      client.call(routes.uploadDocument, { ...input, query: { name, encoding }, headers }),
-    );
+    const send: Send = (name, headers) =>
+      client.call(routes.uploadDocument, { ...input, query: { name, encoding }, headers });
+    const added = await this.add(file.name, send, namesGiven.get(file));
+    namesGiven.set(file, added.name);
+    return added;
   }
 
-  private async add(wanted: string, send: Send): Promise<{ name: string; warnings: string[] }> {
-    let document = await send(wanted, ONLY_IF_NEW).catch(unlessTaken);
+  private async add(wanted: string, send: Send, own?: string): Promise<{ name: string; warnings: string[] }> {
+    let document = await (own ? send(own, {}) : send(wanted, ONLY_IF_NEW).catch(unlessTaken));
     if (!document && !this.added.has(wanted) && (await mayReplace(wanted))) document = await send(wanted, {});
     for (let n = 2; !document && n <= MOST_OF_ONE_NAME; n++)
       document = await send(numbered(wanted, n), ONLY_IF_NEW).catch(unlessTaken);

@@ -9,33 +9,31 @@ export type CallOutcome = z.infer<typeof CallOutcome>;
 
 const CallKind = z.enum(['chat', 'test', 'schedule', 'summary', 'embedding', 'extraction', 'side', 'external']);
 
-export const ModelCall = z
-  .object({
-    id: Id,
-    kind: CallKind,
-    sessionId: Id.nullable().meta({ description: 'Null for a test of the connection' }),
-    turnId: Id.nullable(),
-    userId: Id,
-    workspaceId: Id.nullable(),
-    scheduleId: Id.nullable(),
-    provider: z.string(),
-    model: z.string(),
-    outcome: CallOutcome,
-    usage: Usage.nullable(),
-    estimated: z.boolean(),
-    rates: Rates.nullable(),
-    costUsd: Usd.nullable(),
-    repriced: z.boolean(),
-    durationMs: z.int().nullable(),
-    firstTokenMs: z.int().nullable(),
-    startedAt: Time,
-  })
-  .meta({ id: 'ModelCall' });
+export const ModelCall = z.object({
+  id: Id,
+  kind: CallKind,
+  sessionId: Id.nullable().meta({ description: 'Null for a test of the connection' }),
+  turnId: Id.nullable(),
+  userId: Id,
+  workspaceId: Id.nullable(),
+  scheduleId: Id.nullable(),
+  provider: z.string(),
+  model: z.string(),
+  outcome: CallOutcome,
+  usage: Usage.nullable(),
+  estimated: z.boolean(),
+  rates: Rates.nullable(),
+  costUsd: Usd.nullable(),
+  repriced: z.boolean(),
+  durationMs: z.int().nullable(),
+  firstTokenMs: z.int().nullable(),
+  startedAt: Time,
+});
 export type ModelCall = z.infer<typeof ModelCall>;
 
 export const ListedModelCall = ModelCall.extend({
   canOpenSession: z.boolean().meta({ description: "False if its session is gone, or is not the caller's to see" }),
-});
+}).meta({ id: 'ModelCall' });
 export type ListedModelCall = z.infer<typeof ListedModelCall>;
 
 export const Day = z.iso

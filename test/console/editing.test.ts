@@ -84,6 +84,18 @@ test('two files of one name are both kept, and an edited document survives Esc, 
   await gone(page, CONFLICT);
 });
 
+test('a link that leaves an edited page asks first', async () => {
+  const { user } = await owner();
+  const page = await open('/schedules/new', { user });
+  await fill(page, 'Name', 'half done');
+  await click(page, 'Usage', 'link');
+  await click(page, 'Keep editing');
+  expect(await page.getByLabel('Name', { exact: true }).inputValue()).toBe('half done');
+  await click(page, 'Usage', 'link');
+  await click(page, 'Discard');
+  await page.waitForURL('**/usage');
+});
+
 test("an owner sets a member's budget, and a second press after a lost answer makes no second one", async () => {
   const { user, workspaceId } = await owner();
   const member = await stack.addUser('member');

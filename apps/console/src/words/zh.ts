@@ -442,6 +442,7 @@ export const zh = {
     '它的密钥由 Muster 已丢失的加密密钥加密。请更换密钥。',
   'Keep both': '两份都保留',
   'Keep editing': '继续编辑',
+  'What you have entered on this page is not saved.': '你在此页面输入的内容尚未保存。',
   'Keep idle sessions for {n} days?': '闲置会话保留 {n} 天？',
   'Last read: {when}': '上次读取：{when}',
   Job: '用途',

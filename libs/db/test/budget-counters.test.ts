@@ -16,8 +16,15 @@ beforeEach(async () => {
   worker = database.as('agent-worker');
 });
 
-const addBudget = (limitUsd, fields) =>
+const addNewBudget = (limitUsd, fields) =>
   createBudget(database.db, { period: 'total', limitUsd, unpriced: 'refuse', createdBy: admin.id, ...fields });
+
+/** It is old enough for its counter to last. */
+async function addBudget(limitUsd, fields) {
+  const budget = await addNewBudget(limitUsd, fields);
+  await database.query("update budgets set created_at = now() - interval '1 hour' where id = $1", [budget.id]);
+  return budget;
+}
 
 async function usedOf({ id }) {
   const { spentUsd, heldUsd } = await findBudget(database.db, admin, id);
@@ -99,6 +106,18 @@ test('a lowered limit, and a call outside any log that cost more than its hold, 
   expect([await step({ hold: 4 }), await step({ hold: 3 })]).toEqual(['over-budget', 'budgeted']);
   await updateBudget(database.db, id, { limitUsd: '8' });
   expect(await step({ hold: 2 })).toBe('over-budget');
+});
+
+test('a call that began as the budget was made, and so passed no counter, soon counts too', async () => {
+  const [first, second] = [await caller(), await caller()];
+  await addNewBudget('10');
+  await first.step({ hold: 1 });
+  const unseen = { id: randomUUID(), userId: admin.id, kind: 'test', model: 'p/m', holdUsd: '7', held: {} };
+  await openStandaloneCall(worker, unseen);
+  await database.query(
+    'select pg_sleep_until(counted_at + (counted_at - created_at)) from budget_counters join budgets on id = budget_id',
+  );
+  expect([await second.step({ hold: 3 }), await second.step({ hold: 2 })]).toEqual(['over-budget', 'budgeted']);
 });
 
 test('while a budget has room, its calls are not added up again, however far behind the ledger is', async () => {

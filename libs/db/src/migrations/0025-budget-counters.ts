@@ -53,9 +53,11 @@ const holdsWithStarts = sql`
       ) each_holder group by id order by id
     loop
       perform pg_advisory_xact_lock(hashtextextended(b.id::text, 0));
-      update budget_counters set used_usd = used_usd + b.usd
-        where budget_id = b.id and revision = (select revision from ledger_state) and counted_at > now() - interval '1 minute'
-        returning (select limit_usd from budgets where id = b.id) - used_usd + b.usd into available;
+      -- A call that began as the budget was made has passed no counter, so a count lasts no longer than the budget had.
+      update budget_counters set used_usd = used_usd + b.usd from budgets
+        where budget_id = b.id and id = b.id and revision = (select revision from ledger_state)
+          and now() - counted_at < least(counted_at - created_at, interval '1 minute')
+        returning limit_usd - used_usd + b.usd into available;
       if not found then
         select limit_usd - spent_usd - held_usd into available from recount_budget(b.id);
         update budget_counters set used_usd = used_usd + b.usd where budget_id = b.id;

@@ -95,6 +95,20 @@ test("behind a failure, the turns that asked to wait do so until a person's turn
   expect((await s.events('turn.started')).slice(-2)).toMatchObject([{ turnId: retried.id }, { turnId: waits.id }]);
 });
 
+test('a turn that waits behind a failure keeps nobody from forking or deleting its session', async () => {
+  const held = latch();
+  const s = await openSession(stack, inOrder(say(held, { call: 'get_now', args: {} }), BAD_KEY));
+  const first = await s.send('First');
+  await post(s, { text: 'Waits', afterFailure: 'wait' });
+  held.open();
+  await until('the hold', async () => (await s.events('turn.held')).length);
+  const fork = await s.client.call(routes.forkSession, { params: s, body: {} });
+  const { items } = await s.client.call(routes.listTurns, { params: fork });
+  expect([fork.forkedFrom, items]).toMatchObject([first.id, [{ status: 'failed' }]]);
+  await s.client.call(routes.deleteSession, { params: s });
+  await expect(summary(s)).rejects.toMatchObject({ problem: { status: 404 } });
+});
+
 describe('a mode that is changed during a turn', () => {
   test('holds from the next call of its children and of queued turns too, if it is stricter', async () => {
     const parent = inOrder(

@@ -14,7 +14,7 @@ export const IS_FOLLOWED = sql<boolean>`coalesce(f.is_on and p.state = 'open' an
   and not (select archived from sessions where id = p.session_id)
   and not exists (select from pull_requests where session_id = p.session_id and pushed_at > p.pushed_at), false)`;
 
-export const IS_BUSY = sql<boolean>`(exists (select from turns where session_id = p.session_id and end_seq is null)
+export const IS_BUSY = sql<boolean>`(exists (select from turns where session_id = p.session_id and end_seq is null and status <> 'held')
   or exists (select from follows where session_id = p.session_id and open_round is not null))`;
 
 export const ROUND_CALLS = sql`model_calls where asked_by && f.rounds`;

@@ -46,9 +46,9 @@ export async function listTurns(
   return toPage(await selectTurns(db, rest), limit, byId);
 }
 
-/** All of a session's turns, those that have ended first and in the order in which they did. */
+/** A session's turns but those that are held, those that have ended first and in the order in which they did. */
 export const turnsInOrder = (db: Db, sessionId: string): Promise<Turn[]> =>
-  selectTurns(db, sql`where session_id = ${sessionId} order by end_seq, id`);
+  selectTurns(db, sql`where session_id = ${sessionId} and status <> 'held' order by end_seq, id`);
 
 export const turnExists = async (db: Db, id: string): Promise<boolean> =>
   (await db.selectFrom('turns').select('id').where('id', '=', id).execute()).length > 0;

@@ -24,7 +24,7 @@ export function deleteSession(db: Db, sessionId: string): Promise<void> {
   return atomically(db, async (tx) => {
     const { rows } = await sql<{ id: string }>`select * from ${familyOf(sessionId)} family(id)`.execute(tx);
     for (const { id } of rows) {
-      const [open] = await lockOpenTurns(tx, id);
+      const open = (await lockOpenTurns(tx, id)).find(({ isHeld }) => !isHeld);
       const where = id === sessionId ? '' : ` of its child ${id}`;
       if (open)
         throw new Refusal(

@@ -84,11 +84,14 @@ test('two files of one name are both kept, and an edited document survives Esc, 
   await gone(page, CONFLICT);
 });
 
-test('a link that leaves an edited page asks first', async () => {
+test('a link or a search that leaves an edited page asks first', async () => {
   const { user } = await owner();
   const page = await open('/schedules/new', { user });
   await fill(page, 'Name', 'half done');
   await click(page, 'Usage', 'link');
+  await click(page, 'Keep editing');
+  await page.keyboard.press('Control+k');
+  await click(page, 'Memory', 'option');
   await click(page, 'Keep editing');
   expect(await page.getByLabel('Name', { exact: true }).inputValue()).toBe('half done');
   await click(page, 'Usage', 'link');

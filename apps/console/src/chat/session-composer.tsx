@@ -72,7 +72,9 @@ export function SessionComposer({ session, snapshot, isConnected, onSent }: Prop
   return (
     <>
       <OpenChecklist checklist={snapshot?.checklist ?? []} />
-      {snapshot && session.right !== 'read' && !workspace?.archived && <GoOnButton snapshot={snapshot} ready={saved} onSent={onSent} />}
+      {snapshot && session.right !== 'read' && !workspace?.archived && (
+        <GoOnButton snapshot={snapshot} ready={saved} onSent={onSent} />
+      )}
       <TurnStatus turn={turn} window={snapshot?.window} isConnected={isConnected} onCancel={cancel} />
       {snapshot && <Queue snapshot={snapshot} onCancel={cancel} />}
       {workspace?.archived ? (

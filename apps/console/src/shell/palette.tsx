@@ -15,7 +15,6 @@ import {
   Webhook,
 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useLocation } from 'wouter';
 import { usePages } from '../api/hooks.ts';
 import { useWorkspaces } from '../api/lists.ts';
 import { useIsAdmin } from '../api/me.ts';
@@ -23,6 +22,7 @@ import { useAppearance } from '../appearance.ts';
 import { titleOf } from '../chat/session-menu.tsx';
 import { settingsSections } from '../settings/sections.ts';
 import { Empty } from '../ui/card.tsx';
+import { leaveFor } from '../ui/leaving.ts';
 import { hasWords, Picker } from '../ui/picker.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { ago } from '../words/format.ts';
@@ -35,7 +35,6 @@ const linkTo = ({ id, match }: SessionSummary): string =>
 
 /** Finds sessions by what was said in them, and pages by their names. */
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
-  const [, navigate] = useLocation();
   const [, changeLooks] = useAppearance();
   const isAdmin = useIsAdmin();
   const [search, setSearch] = useState('');
@@ -63,21 +62,21 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
       aside: [workspaces?.find(({ id }) => id === session.workspaceId)?.name, ago(session.activeAt)]
         .filter(Boolean)
         .join(' · '),
-      run: () => navigate(linkTo(session)),
+      run: () => leaveFor(linkTo(session)),
     }));
   const commands = [
-    { icon: SquarePen, label: t('New session'), run: () => navigate('/new') },
-    { icon: Inbox, label: t('Inbox'), run: () => navigate('/inbox') },
-    { icon: CalendarClock, label: t('Schedules'), run: () => navigate('/schedules') },
-    { icon: CalendarPlus, label: t('New schedule'), run: () => navigate('/schedules/new') },
-    { icon: Webhook, label: t('New trigger'), run: () => navigate('/schedules/new?kind=webhook') },
-    { icon: Brain, label: t('Memory'), run: () => navigate('/memory') },
-    { icon: Library, label: t('Knowledge'), run: () => navigate('/knowledge') },
-    { icon: ChartColumn, label: t('Usage'), run: () => navigate('/usage') },
+    { icon: SquarePen, label: t('New session'), run: () => leaveFor('/new') },
+    { icon: Inbox, label: t('Inbox'), run: () => leaveFor('/inbox') },
+    { icon: CalendarClock, label: t('Schedules'), run: () => leaveFor('/schedules') },
+    { icon: CalendarPlus, label: t('New schedule'), run: () => leaveFor('/schedules/new') },
+    { icon: Webhook, label: t('New trigger'), run: () => leaveFor('/schedules/new?kind=webhook') },
+    { icon: Brain, label: t('Memory'), run: () => leaveFor('/memory') },
+    { icon: Library, label: t('Knowledge'), run: () => leaveFor('/knowledge') },
+    { icon: ChartColumn, label: t('Usage'), run: () => leaveFor('/usage') },
     ...settingsSections(isAdmin).map(({ icon, title, path }) => ({
       icon,
       label: `${t('Settings')} › ${title}`,
-      run: () => navigate(path),
+      run: () => leaveFor(path),
     })),
     { icon: Sun, label: `${t('Theme')} › ${t('Light')}`, run: () => changeLooks({ theme: 'light' }) },
     { icon: Moon, label: `${t('Theme')} › ${t('Dark')}`, run: () => changeLooks({ theme: 'dark' }) },

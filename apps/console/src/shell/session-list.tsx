@@ -12,6 +12,7 @@ import { IconButton, Spinner } from '../ui/button.tsx';
 import { Loaded, More } from '../ui/card.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { isTyping, useKeys } from '../ui/keys.ts';
+import { leaveFor } from '../ui/leaving.ts';
 import { Menu } from '../ui/menu.tsx';
 import { ago } from '../words/format.ts';
 import { t } from '../words/t.ts';
@@ -52,7 +53,7 @@ const Rows = ({ sessions }: { sessions: SessionSummary[] }): ReactNode => (
 );
 
 export function SessionList(): ReactNode {
-  const [path, navigate] = useLocation();
+  const [path] = useLocation();
   const filter = useSessionFilter();
   const { archived, workspaceId } = useStore(filter);
   const workspaces = useWorkspaces().data ?? [];
@@ -74,7 +75,7 @@ export function SessionList(): ReactNode {
     event.preventDefault();
     const all = [...pinned, ...(others.data ?? [])];
     const next = all[all.findIndex(({ id }) => path.endsWith(id)) + step];
-    if (next) navigate(`/sessions/${next.id}`);
+    if (next) void leaveFor(`/sessions/${next.id}`);
   });
 
   return (

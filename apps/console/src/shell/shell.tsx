@@ -11,6 +11,7 @@ import { useStore } from '../store.ts';
 import { Empty } from '../ui/card.tsx';
 import { isOverlaid } from '../ui/dialog.tsx';
 import { isTyping, useKeys } from '../ui/keys.ts';
+import { leaveFor } from '../ui/leaving.ts';
 import { Boundary } from '../ui/problem.tsx';
 import { t } from '../words/t.ts';
 import { drawer, TopBar } from './page.tsx';
@@ -29,7 +30,7 @@ const PagePath = z.string().regex(/^\/(new|inbox|schedules|memory|knowledge|usag
 const LastPagePath = PagePath.catch('/new');
 
 export function Shell(): ReactNode {
-  const [path, navigate] = useLocation();
+  const [path] = useLocation();
   const search = useSearch();
   const [overlay, setOverlay] = useState<Overlay>();
   const isDrawerOpen = useStore(drawer);
@@ -48,7 +49,7 @@ export function Shell(): ReactNode {
     if (isOverlaid()) return;
     if (key === 'escape') return drawer.set(false);
     if (hasMod && key === 'k' && !event.shiftKey) setOverlay('palette');
-    else if (hasMod && key === 'o' && event.shiftKey) navigate('/new');
+    else if (hasMod && key === 'o' && event.shiftKey) void leaveFor('/new');
     else if ((hasMod && key === '/') || (key === '?' && !isTyping(event))) setOverlay('shortcuts');
     else return;
     event.preventDefault();

@@ -23,6 +23,7 @@ import { useFailures } from '../inbox/failures.ts';
 import { clearPersisted } from '../persisted.ts';
 import { confirm } from '../ui/confirm.tsx';
 import { MOD } from '../ui/keys.ts';
+import { leaveFor } from '../ui/leaving.ts';
 import { Menu } from '../ui/menu.tsx';
 import { Boundary } from '../ui/problem.tsx';
 import { roleName } from '../words/names.ts';
@@ -43,7 +44,6 @@ export function NavLink({ href, children }: { href: string; children: ReactNode 
 
 export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNode {
   const me = useMe();
-  const [, navigate] = useLocation();
   const waiting = [useInbox(), useUnknownCalls(), useNotifications(), useProposals()].reduce(
     (sum, { data }) => sum + (data?.length ?? 0),
     0,
@@ -136,7 +136,7 @@ export function Sidebar({ onOpen }: { onOpen(overlay: Overlay): void }): ReactNo
           </button>
         }
         items={[
-          { label: t('Account'), icon: KeyRound, run: () => navigate('/settings/account') },
+          { label: t('Account'), icon: KeyRound, run: () => leaveFor('/settings/account') },
           { label: t('Keyboard shortcuts'), icon: Keyboard, run: () => onOpen('shortcuts') },
           { label: t('Sign out'), icon: LogOut, run: () => signOut.mutate() },
         ]}

@@ -2,12 +2,9 @@
 export function mapTexts<Value>(value: Value, change: (text: string) => string): Value {
   if (typeof value === 'string') return change(value) as Value;
   if (typeof value !== 'object' || value === null) return value;
-  let changed = value;
-  for (const key in value) {
-    const inner = mapTexts(value[key], change);
-    if (Object.is(inner, value[key])) continue;
-    if (changed === value) changed = (Array.isArray(value) ? [...value] : { ...value }) as typeof value;
-    changed[key] = inner;
-  }
-  return changed;
+  const isList = Array.isArray(value);
+  const before: unknown[] = isList ? value : Object.values(value);
+  const after = before.map((inner) => mapTexts(inner, change));
+  if (after.every((inner, at) => Object.is(inner, before[at]))) return value;
+  return (isList ? after : Object.fromEntries(Object.keys(value).map((key, at) => [key, after[at]]))) as Value;
 }

@@ -1,15 +1,9 @@
-import { randomUUIDv7 } from 'node:crypto';
-import { Readable } from 'node:stream';
 import { Envelopes, TransitBlobs } from '@muster/bus';
 import {
   type Content,
-  checkPreconditions,
   type FileDiff,
   type FolderEntry,
-  isConditional,
-  LIMITS,
   type Page,
-  Refusal,
   type RequestOf,
   type Restored,
   type RunningCommand,
@@ -17,19 +11,18 @@ import {
   type SessionUser,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
-import { browse, listDiffs, patchOfTurns, requireInside, undo, versionOfFile } from '@muster/workspace';
+import { browse, listDiffs } from '@muster/workspace';
 import { Controller, Inject } from '@nestjs/common';
 import { Commands } from './calls/commands.ts';
 import { Executor } from './calls/executor.ts';
 import { Copies } from './copies/copies.ts';
-import { discardWorkspace } from './copies/discard-workspace.ts';
 import { fork } from './copies/forks.ts';
-import { partly } from './copies/marks.ts';
-import { RESET_INDEX, succeedsIn } from './copies/own-git.ts';
-import { isClone } from './copies/stored-copy.ts';
 import { RunnerHooks } from './hooks.ts';
 import { thisRunner } from './incarnation.ts';
 import { PolledJobs } from './long-poll.ts';
+import { patchOfSession, undoTurn } from './work/changes.ts';
+import { discard } from './work/discard.ts';
+import { getFile, putFile } from './work/files.ts';
 
 type Request<Name extends keyof typeof runnerRpc> = RequestOf<(typeof runnerRpc)[Name]>;
 
@@ -55,31 +48,13 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.getFile)
-  async getFile({ copy, target }: Request<'getFile'>): Promise<Content> {
-    const file = await (await this.copies.open(copy)).files.open(target);
-    await using handle = file.handle;
-    if (file.size > LIMITS.fileBytes)
-      throw new Refusal('too_large', `${target.path} has more than ${LIMITS.fileBytes} bytes.`);
-    // A command may still be adding to it.
-    return await this.blobs.toContent(handle.createReadStream({ end: Math.max(file.size - 1, 0) }));
+  getFile(request: Request<'getFile'>): Promise<Content> {
+    return getFile(this.copies, this.blobs, request);
   }
 
   @Serve(thisRunner, runnerRpc.putFile)
-  async putFile({
-    copy,
-    sessionId,
-    target,
-    content,
-    preconditions = {},
-  }: Request<'putFile'>): Promise<Record<string, never>> {
-    const opened = await this.copies.open(copy);
-    await this.copies.checkBeforeChange(copy, opened, [target]);
-    // It is recorded so that a fork can go back past it.
-    const upload = { sessionId, turnId: randomUUIDv7(), isUpload: true } as const;
-    await opened.tracker.trackWrite(upload, [requireInside(target)], async () => {
-      if (isConditional(preconditions)) checkPreconditions(preconditions, await versionOfFile(opened.files, target));
-      await opened.files.write(target, this.blobs.open(content));
-    });
+  async putFile(request: Request<'putFile'>): Promise<Record<string, never>> {
+    await putFile(this.copies, this.blobs, request);
     return {};
   }
 
@@ -89,13 +64,10 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.discard)
-  discard({ sessionId, copyId, isWorkspace }: Request<'discard'>): Promise<Record<string, never> | null> {
-    return this.discarding.ask(sessionId, async () => {
-      for (const { callId } of this.commands.list(sessionId)) await this.commands.stop(sessionId, callId);
-      for (const owner of this.hooks.processOwners) await owner.discard?.(sessionId);
-      await this.executor.discard(sessionId);
-      await this.copies.discard(copyId, sessionId);
-      if (isWorkspace) await discardWorkspace(this.copies.services, copyId);
+  discard(request: Request<'discard'>): Promise<Record<string, never> | null> {
+    const { commands, hooks, executor, copies } = this;
+    return this.discarding.ask(request.sessionId, async () => {
+      await discard({ commands, hooks, executor, copies }, request);
       return {};
     });
   }
@@ -114,29 +86,13 @@ export class WorkController {
   }
 
   @Serve(thisRunner, runnerRpc.undo)
-  async undo(request: Request<'undo'>): Promise<Restored> {
-    const { copy } = request;
-    const opened = await this.copies.open(copy);
-    using _held = opened.hold();
-    await this.copies.checkBeforeChange(copy, opened, []);
-    const outcome = await undo(opened.tracker, request);
-    if (isClone(copy) && outcome.restored.includes('.git'))
-      await succeedsIn(this.copies.services.confinement, opened.place, RESET_INDEX);
-    const { history, marks } = opened.stored;
-    if (history.recordOf(request)?.spans.some(({ isReinstall }) => isReinstall))
-      await marks.write('setup', partly(await marks.read('setup')));
-    return outcome;
+  undo(request: Request<'undo'>): Promise<Restored> {
+    return undoTurn(this.copies, request);
   }
 
   @Serve(thisRunner, runnerRpc.patch)
-  async patch({ copy, sessionId, turns }: Request<'patch'>): Promise<Content> {
-    if (!isClone(copy)) {
-      const history = await this.copies.historyOf(copy, turns);
-      const byHand = await history.shellRecordsOf(sessionId);
-      return this.blobs.toContent(Readable.from(patchOfTurns(history, turns, byHand)));
-    }
-    const changes = await this.copies.changesOf(copy, await this.executor.internalShell(copy, sessionId));
-    return this.blobs.toContent(changes.patch());
+  async patch(request: Request<'patch'>): Promise<Content> {
+    return this.blobs.toContent(await patchOfSession(this.copies, this.executor, request));
   }
 
   @Serve(thisRunner, runnerRpc.fork)

@@ -64,7 +64,7 @@ test('a service and a server that hang are named', async () => {
 });
 
 test('of a Muster that is stopped, it names all that is in the way of a start', async () => {
-  await query(stack.run.databaseUrl, "insert into kysely_migration values ('9999-future', 'now')");
+  await query(stack.run.databaseUrl, "insert into muster_migrations values ('9999-future', 'now')");
   await stack.stop();
   const { failed, warning } = await doctor(['--port', new URL(stack.model.add([]).baseUrl).port], {
     MUSTER_SECRET_KEY: 'another key'.repeat(4),

@@ -70,6 +70,7 @@ export function openDatabase(
   function openPool(max: number, settings: ServerSettings): Pool {
     const pool = new pg.Pool({
       connectionString: url,
+      application_name: 'muster',
       types,
       max,
       idleTimeoutMillis: 60_000,
@@ -117,6 +118,13 @@ export async function lockRow(tx: Db, table: string, id: string): Promise<void> 
   await sql`select from ${sql.table(table)} where id = ${id} for no key update`.execute(tx);
 }
 
+/** Unlike `to_regclass`, this sees what was committed while its transaction waited for a lock. */
+export async function hasTable(db: Db, name: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from pg_tables where tablename = ${name} and schemaname = any(current_schemas(false))`.execute(db);
+  return rows.length > 0;
+}
+
 // Socket errors, and SQLSTATE classes 08 (connection), 53 (resources) and 57P (shutdown).
 const AWAY_CODE = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|08|53|57P)/;
 // The driver gives these no code.
@@ -126,6 +134,8 @@ export const isDatabaseAway = (error: unknown): boolean =>
   error instanceof Error && (AWAY_CODE.test(codeOf(error) ?? '') || AWAY_MESSAGE.test(error.message));
 
 export const isDatabaseFull = (error: unknown): boolean => codeOf(error) === '53100';
+
+export const isNotPermitted = (error: unknown): boolean => codeOf(error) === '42501';
 
 export const isReferenceGone = (error: unknown): boolean => codeOf(error) === '23503';
 

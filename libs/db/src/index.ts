@@ -4,6 +4,7 @@ export {
   isBehindPooler,
   isDatabaseAway,
   isDatabaseFull,
+  isNotPermitted,
   isReferenceGone,
   isTaken,
   lockName,
@@ -90,7 +91,7 @@ export {
 } from './log/inbox.ts';
 export { SHORT_LOG } from './log/prefetch.ts';
 export { Projection } from './log/projection.ts';
-export { MIGRATION_NAMES, migrate } from './migrate.ts';
+export { appliedMigrations, MIGRATION_NAMES, type MigrateOptions, migrate, unknownMigrations } from './migrate.ts';
 export { allCatalogProviders, catalogStatus, listCatalogProviders, listingsOf, syncCatalog } from './models/catalog.ts';
 export { choiceFor, choiceIn } from './models/model-choice.ts';
 export { freeSlot, leaveLine, type SlotHolder, type SlotRequest, takeSlot } from './models/provider-slots.ts';
@@ -166,6 +167,7 @@ export {
   takeKey,
 } from './requests/idempotency.ts';
 export { countUse, uncountUse } from './requests/rate-counts.ts';
+export { CHECK_IN_MS, checkIn, checkOut, OTHER_CLIENTS } from './running-services.ts';
 export type { Created, Schema } from './schema.ts';
 export { credentialsOf, secretsAmong } from './secrets/credentials.ts';
 export {
@@ -181,7 +183,7 @@ export { type MaskScope, scopeOfTurn } from './secrets/maskers.ts';
 export { hashOf, newSecret } from './secrets/random-secrets.ts';
 export { SEALED, type SealedColumn } from './secrets/sealed-columns.ts';
 export { Sealer } from './secrets/sealer.ts';
-export { type DatabaseService, provisionRoles, roleOf } from './service-roles.ts';
+export { DATABASE_SERVICES, type DatabaseService, type Login, provisionRoles, roleOf } from './service-roles.ts';
 export { decideApproval, getApproval, listApprovals } from './sessions/approvals.ts';
 export { endProcess, type OpenProcess, type Origin, openProcesses, originOf } from './sessions/processes.ts';
 export { allRoles, roleNamed } from './sessions/roles.ts';

@@ -1,7 +1,7 @@
-import { codeOf } from '@muster/contracts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { type Migration, Migrator } from 'kysely/migration';
-import { atomically, type Db, lockName } from './database.ts';
+import { atomically, type Db, hasTable, lockName } from './database.ts';
 import * as core from './migrations/0001-core.ts';
 import * as teams from './migrations/0002-teams.ts';
 import * as ledger from './migrations/0003-ledger.ts';
@@ -32,6 +32,8 @@ import * as sideQuestions from './migrations/0027-side-questions.ts';
 import * as auditNames from './migrations/0028-audit-names.ts';
 import * as liveness from './migrations/0029-liveness.ts';
 import * as deletedWorkspaces from './migrations/0030-deleted-workspaces.ts';
+import * as runningServices from './migrations/0031-running-services.ts';
+import { lockOutServices } from './running-services.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '0001-core': core,
@@ -64,28 +66,83 @@ const MIGRATIONS: Record<string, Migration> = {
   '0028-audit-names': auditNames,
   '0029-liveness': liveness,
   '0030-deleted-workspaces': deletedWorkspaces,
+  '0031-running-services': runningServices,
 };
-const UNDEFINED_TABLE = '42P01';
 
-async function isCurrent(db: Db): Promise<boolean> {
-  try {
-    const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
-    return Object.keys(MIGRATIONS).every((name) => rows.some((row) => row.name === name));
-  } catch (error) {
-    if (codeOf(error) === UNDEFINED_TABLE) return false;
-    throw error;
+export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);
+
+const TABLE = 'muster_migrations';
+/** Its name in a database of 0.1.0. */
+const FIRST_TABLE = 'kysely_migration';
+const RETRY_MS = 1000;
+const SHOWN_SERVICES = 8;
+
+export interface MigrateOptions {
+  /** How long older services get to stop. */
+  waitMs?: number;
+  /** Hears once that the wait has begun, and why. */
+  onWait?: (why: string) => void;
+}
+
+class DatabaseInUseError extends Error {
+  constructor(users: readonly string[]) {
+    const more = users.length > SHOWN_SERVICES ? ` and ${users.length - SHOWN_SERVICES} more` : '';
+    super(
+      `This version has to migrate the database, which an older Muster is still using (${users.slice(0, SHOWN_SERVICES).join(', ')}${more}). Stop all of its services first, the tool-runners too. See docs/guides/upgrading.md.`,
+    );
   }
 }
 
-/** Any number of processes may call this at once. On a current schema it needs no right but to read. */
-export async function migrate(db: Db): Promise<void> {
-  if (await isCurrent(db)) return;
-  await atomically(db, async (tx) => {
-    await lockName(tx, 'muster migrations');
-    const migrator = new Migrator({ db: tx.withoutPlugins(), provider: { getMigrations: async () => MIGRATIONS } });
-    const { error } = await migrator.migrateToLatest();
-    if (error) throw error;
-  });
+export async function appliedMigrations(db: Db): Promise<string[]> {
+  for (const table of [TABLE, FIRST_TABLE]) {
+    if (!(await hasTable(db, table))) continue;
+    const { rows } = await sql<{ name: string }>`select name from ${sql.table(table)} order by name`.execute(db);
+    return rows.map(({ name }) => name);
+  }
+  return [];
 }
 
-export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);
+/** Only a newer Muster can have made these. */
+export const unknownMigrations = (applied: readonly string[]): string[] =>
+  applied.filter((name) => !MIGRATION_NAMES.includes(name));
+
+function isCurrent(applied: readonly string[]): boolean {
+  const [unknown] = unknownMigrations(applied);
+  if (unknown)
+    throw new Error(`A newer Muster has applied ${unknown}. Update this one, or restore a backup from before.`);
+  return applied.length === MIGRATION_NAMES.length;
+}
+
+async function migrateUnlessInUse(tx: Db): Promise<void> {
+  await lockName(tx, 'muster migrations');
+  const applied = await appliedMigrations(tx);
+  if (isCurrent(applied)) return;
+  // This comes first, since its lock keeps a service of 0.1.0 from starting meanwhile.
+  if (!(await hasTable(tx, TABLE)))
+    await sql`alter table if exists ${sql.table(FIRST_TABLE)} rename to ${sql.table(TABLE)}`.execute(tx);
+  const users = applied.length ? await lockOutServices(tx) : [];
+  if (users.length) throw new DatabaseInUseError(users);
+  const { error } = await new Migrator({
+    db: tx.withoutPlugins(),
+    provider: { getMigrations: async () => MIGRATIONS },
+    migrationTableName: TABLE,
+  }).migrateToLatest();
+  if (error) throw error;
+}
+
+/**
+ * Any number of processes may call this at once. On a current schema it needs no right but to read. It refuses a newer
+ * schema, and changes none that services are running on.
+ */
+export async function migrate(db: Db, { waitMs = 60_000, onWait }: MigrateOptions = {}): Promise<void> {
+  const deadline = Date.now() + waitMs;
+  for (let tries = 0; !isCurrent(await appliedMigrations(db)); tries++) {
+    try {
+      return await atomically(db, migrateUnlessInUse);
+    } catch (error) {
+      if (!(error instanceof DatabaseInUseError) || Date.now() >= deadline) throw error;
+      if (!tries) onWait?.(error.message);
+      await sleep(RETRY_MS);
+    }
+  }
+}

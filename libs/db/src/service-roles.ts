@@ -1,10 +1,12 @@
 import type { ServiceName } from '@muster/contracts';
 import { sql } from 'kysely';
-import { atomically, type Db } from './database.ts';
+import { atomically, type Db, isNotPermitted, lockName } from './database.ts';
 
 export type DatabaseService = Exclude<ServiceName, 'tool-runner'>;
 
 const SEARCHED = 'shelves, passages, shelf_terms, collections, documents, memories';
+
+const FOR_ALL = ['select on muster_migrations', 'select, insert, update, delete on running_services'];
 
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
@@ -95,22 +97,62 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
 };
 
-const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];
+export const DATABASE_SERVICES: readonly DatabaseService[] = ['gateway', 'agent-worker', 'scheduler', 'ledger'];
 
 export const roleOf = (service: DatabaseService): string => `muster_${service.replace('-', '_')}`;
 
-/** Gives each service a role that can do its job and no more. Needs a connection that may create roles. */
-export async function provisionRoles(db: Db, passwordOf: (service: DatabaseService) => string): Promise<void> {
-  await atomically(db, async (tx) => {
-    for (const service of DATABASE_SERVICES) {
-      const role = sql.id(roleOf(service));
-      const { rows } = await sql`select from pg_roles where rolname = ${roleOf(service)}`.execute(tx);
-      const statements = [
-        sql`${rows.length ? sql`alter` : sql`create`} role ${role} login password ${sql.lit(passwordOf(service))}`,
-        sql`revoke all on all tables in schema public from ${role}`,
-        ...['select on kysely_migration', ...GRANTS[service]].map((grant) => sql`grant ${sql.raw(grant)} to ${role}`),
-      ];
+export interface Login {
+  role: string;
+  /** Empty for a role that proves itself in another way. */
+  password: string;
+  /** Muster chose the password, so a role that is there already gets it too. */
+  isGenerated?: boolean;
+}
+
+async function ensureRole(tx: Db, { role, password, isGenerated }: Login): Promise<void> {
+  const { rows } = await sql`select from pg_roles where rolname = ${role}`.execute(tx);
+  if (rows.length && !isGenerated) return;
+  const verb = rows.length ? 'alter' : 'create';
+  await sql`${sql.raw(verb)} role ${sql.id(role)} login password ${sql.lit(password || null)}`
+    .execute(tx)
+    .catch((cause) => {
+      if (!isNotPermitted(cause)) throw cause;
+      throw new Error(
+        `The database's owner may not ${verb} the role ${role}. Give it CREATEROLE, or name roles that exist. See docs/guides/managed-postgres.md.`,
+        { cause },
+      );
+    });
+}
+
+/**
+ * Gives each service's role what its job needs and no more, and returns those roles. The connection must own the
+ * tables. It needs no more than that if the roles exist, and CREATEROLE if they do not.
+ */
+export function provisionRoles(db: Db, loginOf: (service: DatabaseService) => Login | undefined): Promise<string[]> {
+  return atomically(db, async (tx) => {
+    await lockName(tx, 'muster roles');
+    // An extension's tables are not the owner's, and Postgres may refuse to revoke anything on those.
+    const { rows } = await sql<{ owner: string; database: string; tables: string }>`
+      select current_user as owner, current_database() as database, string_agg(oid::regclass::text, ', ') as tables
+      from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'v')
+        and relowner = (select relowner from pg_class where oid = 'muster_migrations'::regclass)`.execute(tx);
+    const { owner, database = '', tables = '' } = rows[0] ?? {};
+    const services = DATABASE_SERVICES.flatMap((service) => {
+      const login = loginOf(service);
+      return login && login.role !== owner ? { login, grants: [...FOR_ALL, ...GRANTS[service]] } : [];
+    });
+    // Several services may have one role, so all revoking comes before any granting.
+    for (const { login } of services) {
+      await ensureRole(tx, login);
+      await sql`revoke all on ${sql.raw(tables)} from ${sql.id(login.role)}`.execute(tx);
+    }
+    for (const { login, grants } of services) {
+      const all = [sql`connect on database ${sql.id(database)}`, sql`usage on schema public`, ...grants.map(sql.raw)];
+      const statements = all.map((grant) => sql`grant ${grant} to ${sql.id(login.role)}`);
       await sql.join(statements, sql`; `).execute(tx);
     }
+    // A restored database has lost this with its grants.
+    if (services.length) await sql`revoke execute on function withdraw_audit_entry from public`.execute(tx);
+    return [...new Set(services.map(({ login }) => login.role))];
   });
 }

@@ -1,6 +1,14 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { messageOf } from '@muster/contracts';
 import {
+  CHECK_IN_MS,
+  checkIn,
+  checkOut,
   Db,
   isDatabaseAway,
+  isNotPermitted,
+  MIGRATION_NAMES,
   migrate,
   openDatabase,
   requireDatabaseKey,
@@ -12,6 +20,7 @@ import { type DynamicModule, Global, Module } from '@nestjs/common';
 import { ServiceContext } from './context.ts';
 import { LOGGER, type Logger } from './logger.ts';
 import { factory } from './providers.ts';
+import { repeat } from './repeat.ts';
 import { SETTINGS, Settings } from './settings.ts';
 import { waitFor } from './wait-for.ts';
 
@@ -22,12 +31,41 @@ class SecretKeySettings extends Settings(SETTINGS.secretKey) {}
 export const waitForDatabase = <Result>(logger: Logger, work: () => Promise<Result>): Promise<Result> =>
   waitFor(logger, 'Postgres', work, isDatabaseAway);
 
+const NEWER_SCHEMA = 'A newer Muster has migrated the database. Update this one.';
+
+/** A service works only on its own schema, and no newer Muster changes that while the service checks in. */
+async function joinDatabase(context: ServiceContext, db: Db): Promise<void> {
+  const { service, logger } = context;
+  const self = { id: randomUUID(), service, host: hostname() };
+  const isOwnSchema = (): Promise<boolean> => checkIn(db, self, MIGRATION_NAMES.at(-1) ?? '');
+  async function join(): Promise<void> {
+    try {
+      await migrate(db, { onWait: (why) => logger.warn(`waiting: ${why}`) });
+      if (!(await isOwnSchema())) throw new Error(NEWER_SCHEMA);
+    } catch (error) {
+      if (error instanceof Error && isNotPermitted(error))
+        error.message = `${messageOf(error)}. Run \`muster migrate\`, which migrates the database and gives this role its grants.`;
+      throw error;
+    }
+  }
+  // The database's owner may be about to do what this role may not.
+  await waitFor(logger, 'Postgres', join, (error) => isDatabaseAway(error) || isNotPermitted(error));
+
+  const stop = repeat(logger, 'checking in', CHECK_IN_MS, async () => {
+    if (await isOwnSchema()) return;
+    // It was paused or cut off for so long that it passed for stopped. A drain would go on writing.
+    console.error(`${service} stops: ${NEWER_SCHEMA}`);
+    process.exit(1);
+  });
+  context.onStop(() => stop().then(() => checkOut(db, self)), 'release');
+}
+
 async function connect(context: ServiceContext, settings: DatabaseSettings, whenStalled?: WhenStalled): Promise<Db> {
   const { logger } = context;
   const onError = (error: Error): void => logger.debug(`Postgres: ${error.message}`);
   const db = openDatabase(settings.MUSTER_DATABASE_URL, onError, whenStalled);
-  await waitForDatabase(logger, () => migrate(db));
   context.onStop(() => db.destroy(), 'release');
+  await joinDatabase(context, db);
   return db;
 }
 

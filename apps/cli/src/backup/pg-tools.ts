@@ -36,8 +36,8 @@ function withoutPassword(url: string): { address: string; env: Record<string, st
     : { address: url, env: {} };
 }
 
-/** Workers make checkpoints again from the log. */
-const WITHOUT_CACHES = '--exclude-table-data=public.checkpoints';
+/** Workers make checkpoints again from the log, and no service runs on a database that is being restored. */
+const WITHOUT_ROWS = ['checkpoints', 'running_services'].map((table) => `--exclude-table-data=public.${table}`);
 
 /** pg_dump and its kin, of the server's own major version: an older one refuses it, and a newer one writes what it cannot load. */
 export class PgTools {
@@ -63,7 +63,7 @@ export class PgTools {
       '--compress=1',
       '--schema=public',
       '--no-privileges',
-      WITHOUT_CACHES,
+      ...WITHOUT_ROWS,
       ...this.connection,
     ];
     const { child, ended } = this.run('pg_dump', args, ['ignore', 'pipe']);

@@ -14,6 +14,11 @@ The new key is MUSTER_SECRET_KEY if that is set. Otherwise one is generated, and
 The present key is read from MUSTER_OLD_SECRET_KEY or secrets/secret-key.
 Under Compose, stop the services and run: docker compose run --rm migrate compose rotate-key /secrets`;
 
+const MIGRATION_HELP = `
+MUSTER_DATABASE_URL has the role that owns the database. The services' roles are those in MUSTER_GATEWAY_DATABASE_URL,
+MUSTER_AGENT_WORKER_DATABASE_URL, MUSTER_SCHEDULER_DATABASE_URL and MUSTER_LEDGER_DATABASE_URL.
+A role that does not exist is created, with the password in its URL.`;
+
 function addScale(text: string, earlier: UpOptions['scale'] = {}): UpOptions['scale'] {
   const [name, count = ''] = text.split('=');
   const service = SERVICES.find((known) => known === name);
@@ -61,6 +66,15 @@ export function addServerCommands(program: Command): void {
       }
       await import(serviceEntry(service).href);
     });
+
+  program
+    .command('migrate')
+    .description("migrate the database at MUSTER_DATABASE_URL, and give the services' roles their grants")
+    .option('--wait <seconds>', 'how long services of an older Muster get to stop', wholeNumber(3600), 60)
+    .addHelpText('after', MIGRATION_HELP)
+    .action(async (options: { wait: number }) =>
+      (await import('../launcher/migrate.ts')).migrateNamedDatabase(options),
+    );
 
   program
     .command('rotate-key')

@@ -1,10 +1,11 @@
 import { connectionOptions } from '@muster/bus';
-import { type Db, isDatabaseKey, MIGRATION_NAMES, Sealer, unopenedBy } from '@muster/db';
+import { type Db, isDatabaseKey, MIGRATION_NAMES, Sealer, unknownMigrations, unopenedBy } from '@muster/db';
 import { SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { isNewEnough, type ProgramRequirement } from '@muster/installer';
 import { connect } from '@nats-io/transport-node';
 import { Redis } from 'ioredis';
-import { describeUnopened, factsOf, unknownMigrations, withDatabase } from '../database-facts.ts';
+import { sql } from 'kysely';
+import { describeUnopened, factsOf, withDatabase } from '../database-facts.ts';
 import { NATS, POSTGRES, REDIS } from '../launcher/programs/catalog.ts';
 import { causeOf, type Finding, failed, ok, warning, withTimeout } from './finding.ts';
 
@@ -42,7 +43,23 @@ function checkMigrations(applied: string[], isRunning: boolean): Finding {
   return warning(
     'migrations',
     `Not applied yet: ${pending.join(', ')}.`,
-    `${isRunning ? 'Restart' : 'Start'} Muster, which applies them.`,
+    `${isRunning ? 'Restart' : 'Start'} Muster, which applies them. Separate services must all stop for that.`,
+  );
+}
+
+/** Says nothing of a role that has all that `muster up`, a migration and a backup need. */
+async function checkRights(db: Db): Promise<Finding[]> {
+  const { rows } = await sql<{ role: string }>`
+    select current_user as role where not has_schema_privilege('public', 'create') or exists (
+      select from pg_tables where schemaname = 'public' and tablename = 'events' and not pg_has_role(tableowner, 'usage'))`.execute(
+    db,
+  );
+  return rows.map(({ role }) =>
+    warning(
+      'postgres role',
+      `The role ${role} does not own the database and its tables, so it cannot migrate, back up or restore them.`,
+      "For those, and for `muster up`, set MUSTER_DATABASE_URL to the owner's role.",
+    ),
   );
 }
 
@@ -73,10 +90,12 @@ export function checkPostgres(
 ): Promise<Finding[]> {
   const findings = withDatabase(server.url, async (db) => {
     const { major, minor, migrations } = await factsOf(db);
+    const lacking = await checkRights(db);
     return [
       versionFinding('postgres', POSTGRES, `${major}.${minor}`, server),
+      ...lacking,
       checkMigrations(migrations, state.isRunning),
-      ...(!state.isRunning && migrations.length ? [await checkKey(db, state.keys)] : []),
+      ...(!state.isRunning && migrations.length && !lacking.length ? [await checkKey(db, state.keys)] : []),
     ];
   });
   return withTimeout(findings).catch((error) => [unreachableFinding('postgres', server, error)]);

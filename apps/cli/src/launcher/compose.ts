@@ -1,13 +1,30 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { SERVICES } from '@muster/api';
-import { credentialsFor, DATABASE_OWNER, natsConfig, ownServers, redisConfig } from './credentials.ts';
+import {
+  credentialsFor,
+  DATABASE_OWNER,
+  generatedLogin,
+  natsConfig,
+  ownServers,
+  redisConfig,
+  type ServerUrls,
+} from './credentials.ts';
 import { prepareDatabase } from './database.ts';
 import { type RotateOptions, rotateKeyAt } from './rotate-key.ts';
 import { Secrets, writeAtomically } from './secrets.ts';
+import { namedLogin, serviceDatabaseUrl } from './service-logins.ts';
 import { checkRestoreFinished } from './unfinished-restore.ts';
 
 const ADDRESSES = { postgres: 'postgres:5432', redis: 'redis:6379', nats: 'nats:4222' };
+
+/** MUSTER_DATABASE_URL names a Postgres in place of Compose's own, with the role that owns the database. */
+function serversOf(secrets: Secrets): ServerUrls {
+  const own = ownServers(secrets, ADDRESSES);
+  const named = process.env.MUSTER_DATABASE_URL;
+  if (!named) return own;
+  return { ...own, database: (service) => (service ? serviceDatabaseUrl(named, service, secrets) : named) };
+}
 
 /** Each folder under `dir` is a volume that only one container mounts, whichever user that runs as. */
 function writeToVolume(dir: string, container: string, name: string, text: string): void {
@@ -17,7 +34,7 @@ function writeToVolume(dir: string, container: string, name: string, text: strin
 
 function writeServiceSettings(dir: string, secrets: Secrets): void {
   for (const service of SERVICES) {
-    const settings = Object.entries(credentialsFor(service, ownServers(secrets, ADDRESSES), secrets));
+    const settings = Object.entries(credentialsFor(service, serversOf(secrets), secrets));
     writeToVolume(dir, service, 'settings', settings.map(([name, value]) => `${name}=${value}\n`).join(''));
   }
 }
@@ -41,7 +58,14 @@ export async function prepare(dir: string): Promise<void> {
   checkRestoreFinished(join(dir, 'setup'));
   const secrets = new Secrets(join(dir, 'setup'));
   const key = secrets.secretKey;
-  await prepareDatabase(ownServers(secrets, ADDRESSES).database(), secrets, 'own');
+  await prepareDatabase(
+    {
+      url: serversOf(secrets).database(),
+      kind: process.env.MUSTER_DATABASE_URL ? 'named' : 'own',
+      loginOf: (service) => namedLogin(service) ?? generatedLogin(secrets, service),
+    },
+    secrets,
+  );
   // That has finished a rotation which was cut short.
   if (secrets.secretKey !== key) writeServiceSettings(dir, secrets);
   // Only now is it settled, since one that was revoked has been replaced.
@@ -50,6 +74,6 @@ export async function prepare(dir: string): Promise<void> {
 
 export async function rotateKey(dir: string, options: RotateOptions): Promise<void> {
   const secrets = new Secrets(join(dir, 'setup'));
-  await rotateKeyAt(ownServers(secrets, ADDRESSES).database(), secrets, options);
+  await rotateKeyAt(serversOf(secrets).database(), secrets, options);
   writeServiceSettings(dir, secrets);
 }

@@ -1,6 +1,6 @@
 import type { ServiceName } from '@muster/api';
 import { NATS_PERMISSIONS } from '@muster/bus';
-import { type DatabaseService, roleOf } from '@muster/db';
+import { type DatabaseService, type Login, roleOf } from '@muster/db';
 import type { Secrets } from './secrets.ts';
 
 export const DATABASE_OWNER = 'muster';
@@ -12,6 +12,12 @@ export interface ServerUrls {
   redis(): string;
   nats(service: ServiceName): string;
 }
+
+export const generatedLogin = (secrets: Secrets, service: DatabaseService): Login => ({
+  role: roleOf(service),
+  password: secrets.password('postgres', roleOf(service)),
+  isGenerated: true,
+});
 
 /** The URLs of servers that Muster set up itself, where each service is a user of its own. Addresses are `host:port`. */
 export const ownServers = (secrets: Secrets, at: { postgres: string; redis: string; nats: string }): ServerUrls => ({

@@ -1,9 +1,19 @@
 import fs from 'node:fs';
 import { messageOf } from '@muster/api';
-import { atomically, type Db, isDatabaseKey, lockKey, migrate, reseal, Sealer, unopenedBy } from '@muster/db';
+import {
+  atomically,
+  type Db,
+  isDatabaseKey,
+  lockKey,
+  migrate,
+  reseal,
+  Sealer,
+  unknownMigrations,
+  unopenedBy,
+} from '@muster/db';
 import { SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { DataDir } from '../data-dir.ts';
-import { describeUnopened, factsOf, unknownMigrations, withDatabase } from '../database-facts.ts';
+import { describeUnopened, factsOf, withDatabase } from '../database-facts.ts';
 import { grouped, warn } from '../terminal.ts';
 import { UserError } from '../user-error.ts';
 import { checkOwner, claimDataDir } from './claim.ts';

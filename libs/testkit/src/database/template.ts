@@ -1,4 +1,4 @@
-import { migrate, openDatabase, provisionRoles } from '@muster/db';
+import { migrate, openDatabase, provisionRoles, roleOf } from '@muster/db';
 import pg from 'pg';
 
 export const TEMPLATE = 'muster_template';
@@ -32,7 +32,11 @@ export async function createTemplate(serverUrl: string): Promise<void> {
   const db = openDatabase(urlOf(serverUrl, TEMPLATE), ignoreIdleErrors, 'wait', TEST_TIMEOUTS);
   try {
     await migrate(db);
-    await provisionRoles(db, () => new URL(serverUrl).password);
+    await provisionRoles(db, (service) => ({
+      role: roleOf(service),
+      password: new URL(serverUrl).password,
+      isGenerated: true,
+    }));
   } finally {
     await db.destroy();
   }

@@ -1,5 +1,5 @@
 import type { DataDir } from '../../data-dir.ts';
-import { ownServers, type ServerUrls } from '../credentials.ts';
+import { generatedLogin, ownServers, type ServerUrls } from '../credentials.ts';
 import { prepareDatabase } from '../database.ts';
 import { freePort, LOOPBACK } from '../ports.ts';
 import type { Secrets } from '../secrets.ts';
@@ -30,6 +30,13 @@ export async function startServers(supervisor: Supervisor, data: DataDir, secret
   if (!MUSTER_REDIS_URL) specs.push(await redisSpec({ data, secrets, port: redis }));
   if (!MUSTER_NATS_URL) specs.push(await natsSpec({ data, secrets, port: nats }));
   await Promise.all(specs.map((spec) => supervisor.start(spec)));
-  await prepareDatabase(urls.database(), secrets, MUSTER_DATABASE_URL ? 'named' : 'own');
+  await prepareDatabase(
+    {
+      url: urls.database(),
+      kind: MUSTER_DATABASE_URL ? 'named' : 'own',
+      loginOf: (service) => (MUSTER_DATABASE_URL ? undefined : generatedLogin(secrets, service)),
+    },
+    secrets,
+  );
   return urls;
 }

@@ -3,7 +3,8 @@ import { median, printTable } from './figures.ts';
 import { Muster } from './servers.ts';
 import { runTurn } from './turns.ts';
 
-const TRUE = { steps: 50, tool: 'bash', args: { command: 'true' }, wanted: 'exit code 0' };
+// No two calls are the same, or Muster would stop the turn as one that repeats itself.
+const TRUE = { steps: 50, tool: 'bash', args: { command: 'true {n}' }, wanted: 'exit code 0' };
 
 const filesOf = (count) =>
   Object.fromEntries(

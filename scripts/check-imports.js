@@ -11,6 +11,7 @@ const LAYERS = [
   ['policy', 'metering', 'models'],
   ['core', 'search'],
   ['secrets', 'outbound'],
+  ['blobs'],
   ['providers', 'sandbox', 'db', 'bus', 'bash', 'mcp', 'forges'],
   ['workspace', 'installer'],
   ['tools'],

@@ -6,8 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { quoted } from '@muster/api';
 import { onPath } from '@muster/installer';
-import { until } from '@muster/testkit';
-import { fromCondaForge } from '../conda-forge.ts';
+import { fromCondaForge, until } from '@muster/testkit';
 
 const run = promisify(execFile);
 export const MUSTER = [process.execPath, fileURLToPath(new URL('../../apps/cli/dist/main.js', import.meta.url))];

@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { fromCondaForge } from '../conda-forge.ts';
+import { fromCondaForge } from '@muster/testkit';
 
 /** The `env` in which the launcher finds a Postgres that has pgvector, or the `obstacle` to having one. */
 export async function withPgvector() {

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SavedFolders, TransitBlobs } from '@muster/bus';
-import { factory, LOGGER, type Logger, provide } from '@muster/service-kit';
+import { BlobStoreModule, factory, LOGGER, type Logger, provide } from '@muster/service-kit';
 import { GitGuards } from '@muster/workspace';
 import { Global, Module } from '@nestjs/common';
 import { RunnerHooks } from './hooks.ts';
@@ -20,6 +20,7 @@ async function recoverGitGuards(dataDir: string, logger: Logger): Promise<GitGua
 /** What a runner has of its machine: the settings, the data folder and the sandbox. */
 @Global()
 @Module({
+  imports: [BlobStoreModule],
   providers: [
     RunnerSettings,
     RunnerHooks,

@@ -1,11 +1,26 @@
 import { join } from 'node:path';
+import { BlobStore, openBlobStore } from '@muster/blobs';
 import { SavedFolders, TransitBlobs } from '@muster/bus';
+import { Proxies } from '@muster/outbound';
 import { Global, Module } from '@nestjs/common';
 import { factory } from './providers.ts';
-import { DataDirSettings } from './settings.ts';
+import { BlobSettings, DataDirSettings } from './settings.ts';
 
 @Global()
 @Module({
+  providers: [
+    BlobSettings,
+    factory(BlobStore, [BlobSettings], (settings) =>
+      openBlobStore(settings.MUSTER_DATA_DIR, settings, new Proxies().route),
+    ),
+  ],
+  exports: [BlobStore],
+})
+export class BlobStoreModule {}
+
+@Global()
+@Module({
+  imports: [BlobStoreModule],
   providers: [
     DataDirSettings,
     factory(TransitBlobs, [DataDirSettings], (settings) => new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'))),

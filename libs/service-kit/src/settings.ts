@@ -1,3 +1,4 @@
+import { BUCKET_SETTINGS } from '@muster/blobs';
 import { describeIssues } from '@muster/contracts';
 import { z } from 'zod';
 
@@ -65,5 +66,6 @@ export function Settings<Shape extends z.ZodRawShape>(shape: Shape): new () => z
 }
 
 export class DataDirSettings extends Settings(SETTINGS.dataDir) {}
+export class BlobSettings extends Settings({ ...SETTINGS.dataDir, ...BUCKET_SETTINGS }) {}
 export class DrainSettings extends Settings(SETTINGS.drain) {}
 export class PrivateHostsSettings extends Settings(SETTINGS.privateHosts) {}

@@ -5,17 +5,18 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 /** The folder `bin` with the packages' programs, which are fetched once, or the `obstacle` to having them. */
-export async function fromCondaForge(name, packages) {
-  const prefix = join(tmpdir(), `muster-${name}-${process.getuid()}`);
+export async function fromCondaForge(name: string, packages: string[]): Promise<{ bin?: string; obstacle?: string }> {
+  const prefix = join(tmpdir(), `muster-${name}-${process.getuid?.()}`);
   const done = join(prefix, '.complete');
   if (!fs.existsSync(done)) {
     const args = ['create', '-yq', '--override-channels', '-c', 'conda-forge', '-p', prefix, ...packages];
+    // Several test files may ask at once.
+    const once = 'done=$1; shift; [ -e "$done" ] || { micromamba "$@" && touch "$done"; }';
     try {
-      await promisify(execFile)('micromamba', args);
+      await promisify(execFile)('flock', [`${prefix}.lock`, 'sh', '-c', once, 'sh', done, ...args]);
     } catch (error) {
-      return { obstacle: `micromamba could not fetch ${name}: ${error.message}` };
+      return { obstacle: `micromamba could not fetch ${name}: ${(error as Error).message}` };
     }
-    fs.writeFileSync(done, '');
   }
   return { bin: join(prefix, 'bin') };
 }

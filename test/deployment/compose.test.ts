@@ -13,7 +13,7 @@ import { png } from '../context/files.ts';
 import { pdfOf } from '../memory/files.ts';
 import { skipIf, whyMissing } from '../skipping.ts';
 import { Containers } from './containers.ts';
-import { Hosts } from './hosts.ts';
+import { Hosts, IP } from './hosts.ts';
 
 const COMPOSE = {
   title: 'Compose',
@@ -24,7 +24,6 @@ const COMPOSE = {
   debian: 'docker-compose',
 };
 const NGINX = { title: 'nginx', names: ['nginx'], oldest: [1, 18], debian: 'nginx', versionOption: '-v' };
-const IP = { title: 'ip', names: ['ip'], oldest: [4, 0], debian: 'iproute2', versionOption: '-V' };
 
 test('the Dockerfile passes a linter, and ends as an ordinary user', () => {
   const dockerfile = fs.readFileSync('Dockerfile', 'utf8');

@@ -4,6 +4,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
+export const IP = { title: 'ip', names: ['ip'], oldest: [4, 0], debian: 'iproute2', versionOption: '-V' };
+
 /** Network namespaces on bridges. All of them lie in a namespace of their own, so the machine's network is not touched. */
 export class Hosts {
   all = [];

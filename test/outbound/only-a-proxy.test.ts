@@ -9,7 +9,7 @@ import { call, freePort, muster, openSession, START_MS, Stack, until } from '@mu
 import { WebSocketServer } from 'ws';
 import { BUBBLEWRAP, NATS, POSTGRES, REDIS } from '../../apps/cli/src/launcher/programs/catalog.ts';
 import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
-import { Hosts } from '../deployment/hosts.ts';
+import { Hosts, IP } from '../deployment/hosts.ts';
 import { checked, importServers } from '../extensions/support.ts';
 import { listen, sessionOn, startVendor } from '../providers/vendor.ts';
 import { VENDORS } from '../providers/vendor-rules.ts';
@@ -21,7 +21,6 @@ import { certificateFor, PASSWORD, splice, startProxy, withPassword } from './pr
 // Muster runs in a network namespace that has nothing but loopback, and so no DNS. One of its ports leads to this
 // file's proxy, and every name below is one that the proxy maps to a server of this file.
 
-const IP = { title: 'ip', names: ['ip'], oldest: [4, 0], debian: 'iproute2', versionOption: '-V' };
 skipFileIf(
   notOnPath('openssl') ||
     (spawnSync('unshare', ['--net', 'true']).status !== 0 && 'a network namespace cannot be made here') ||

@@ -2,8 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   anyRunnerRpc,
   type CallRef,
+  type CopyToPlace,
+  type LastPlacement,
   type PlacedCopy,
   type Placement,
+  Refusal,
   type ReplyOf,
   type Rpc,
   RUNNER_HOLD_MS,
@@ -13,18 +16,21 @@ import {
 import type { z } from 'zod';
 import type { Bus } from './bus.ts';
 import { type Envelopes, NoReply } from './envelopes.ts';
-import { RunnerWatch } from './runner-watch.ts';
+import { RunnerFinder } from './runner-finder.ts';
+import { RunnerWatch, SILENCE_MS } from './runner-watch.ts';
 import { subjects } from './subjects.ts';
 
 const REPLY_MS = RUNNER_HOLD_MS + 1000;
 const RETRY_MS = 200;
 const CONFIRM_MS = 100;
-const SILENCE_MS = 10_000;
+/** A folder is on one host, so its sessions wait this long for that host's next runner. */
+const RESTART_MS = 30_000;
 
 export interface PlacementStore {
   find(copyId: string): Promise<Placement | undefined>;
-  offer(copyId: string, runner: string): Promise<void>;
-  handOn(copyId: string, runner: string): Promise<string | undefined>;
+  last(copyId: string): Promise<LastPlacement | undefined>;
+  offer(copyId: string, to: { runner: string; disk: string }): Promise<Placement | undefined>;
+  release(copyId: string, runner: string): Promise<void>;
   isDead(runner: string): Promise<boolean>;
   deadAmong(runners: readonly string[]): Promise<string[]>;
   recordDead(runner: string): Promise<void>;
@@ -44,6 +50,7 @@ function orNoReply(error: unknown): undefined {
 /** Finds the runner of a working copy, and tells a runner that is dead from one that is only slow to reach. */
 export class RunnerClient {
   private readonly watch: RunnerWatch;
+  private readonly finder: RunnerFinder;
   private readonly stored: CallRef[] = [];
 
   constructor(
@@ -52,6 +59,42 @@ export class RunnerClient {
     readonly placements: PlacementStore,
   ) {
     this.watch = new RunnerWatch(bus);
+    this.finder = new RunnerFinder(this.watch, (runner, request) =>
+      this.askOnce(runner, runnerRpc.take, request, REPLY_MS).catch(orNoReply),
+    );
+  }
+
+  /** Asks each runner until it has answered, or has died. The request must be safe to repeat. */
+  async tellEvery<Request extends z.ZodType>(
+    rpc: Rpc<Request>,
+    request: z.output<Request>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const tell = async (runner: string): Promise<void> => {
+      while ((await this.ask(runner, rpc, () => request, signal)) === null);
+    };
+    const telling: Promise<PromiseSettledResult<void>[]>[] = [];
+    for await (const runner of this.everyRunner(signal)) telling.push(Promise.allSettled([tell(runner)]));
+    if (!telling.length) throw new NoReply(subjects.anyRunner(rpc));
+    for (const result of (await Promise.all(telling)).flat()) if (result.status === 'rejected') throw result.reason;
+  }
+
+  /** For what only some runners' hosts have. If every runner refuses, so does this. */
+  async askUntilAccepted<Request extends z.ZodType, Reply extends z.ZodType>(
+    rpc: Rpc<Request, Reply>,
+    request: z.output<Request>,
+    timeoutMs: number,
+  ): Promise<z.output<Reply>> {
+    let failure: Error = new NoReply(subjects.anyRunner(rpc));
+    for await (const runner of this.everyRunner(AbortSignal.timeout(timeoutMs))) {
+      try {
+        return await this.askOnce(runner, rpc, request, timeoutMs);
+      } catch (error) {
+        if (error instanceof Refusal) failure = error;
+        else orNoReply(error);
+      }
+    }
+    throw failure;
   }
 
   /** Asks each live runner once, and leaves out those that do not answer. */
@@ -72,18 +115,24 @@ export class RunnerClient {
     return this.envelopes.request(subjects.anyRunner(hello), hello, { askAbout }, REPLY_MS).catch(orNoReply);
   }
 
-  /** The copy's runner. A copy without one goes to any runner that answers; this waits until one does. */
-  async place(copyId: string, signal: AbortSignal): Promise<Placement> {
+  /** The copy's runner. For a copy without one, this waits until one takes it. It refuses a folder that no runner has. */
+  async place({ id, workspaceId, source }: CopyToPlace, signal: AbortSignal): Promise<Placement> {
     for (;;) {
-      const placement = await this.placements.find(copyId);
-      if (placement) return placement;
-      const found = await this.hello();
-      const runner = found?.isDraining ? undefined : found?.runner;
-      if (runner && !(await this.placements.isDead(runner))) {
-        await this.placements.offer(copyId, runner);
-        continue;
+      const last = await this.placements.last(id);
+      if (last?.deadForMs === null) return { runner: last.runner, generation: last.generation };
+      const found = await this.findRunner({ id, workspaceId, source }, last?.disk);
+      if (found === 'no_folder') {
+        if (source.kind === 'folder' && (last?.deadForMs ?? RESTART_MS) >= RESTART_MS)
+          throw new Refusal(
+            'invalid_source',
+            `No tool-runner has the folder ${source.path}. Start one on the folder's host, or put the folder back.`,
+          );
+      } else if (found) {
+        const placement = await this.placements.offer(id, found);
+        if (placement) return placement;
+        if (!(await this.placements.isDead(found.runner))) continue;
+        this.retire(found.runner);
       }
-      if (runner) this.retire(runner);
       await sleep(RETRY_MS, undefined, { signal });
     }
   }
@@ -97,7 +146,7 @@ export class RunnerClient {
     lastKnown?: Placement,
   ): Promise<Answered<NonNullable<z.output<Reply>>>> {
     for (let known = lastKnown; ; known = undefined) {
-      const { runner, generation } = known ?? (await this.place(workingCopy.id, signal));
+      const { runner, generation } = known ?? (await this.place(workingCopy, signal));
       const copy = { ...workingCopy, generation };
       const reply = await this.ask(runner, rpc, () => request(copy), signal);
       if (reply && reply !== 'dead') return { runner, copy: { ...copy, credential: undefined }, reply };
@@ -132,7 +181,7 @@ export class RunnerClient {
       const reply = await this.askOnce(runner, rpc, request(), REPLY_MS).catch(orNoReply);
       if (reply !== undefined) return reply;
       if (await this.placements.isDead(runner)) return 'dead';
-      if (this.watch.silenceMs(runner) < SILENCE_MS && !(await this.hello(runner))?.hasRetired) {
+      if (!(await this.isGone(runner))) {
         await sleep(RETRY_MS, undefined, { signal });
         continue;
       }
@@ -169,8 +218,33 @@ export class RunnerClient {
 
   /** A runner is recorded as dead while it cannot be reached, so the word to leave that is sent then may be lost. */
   async retireDead(): Promise<void> {
-    const { live } = this.watch;
+    const { live, retired } = this.watch;
+    // For the processes that start later, and so never hear it.
+    for (const runner of retired) await this.placements.recordDead(runner);
     for (const runner of live.length ? await this.placements.deadAmong(live) : []) this.retire(runner);
+  }
+
+  /** Each that may be alive. A process that has only just begun to listen waits for their heartbeats. */
+  private async *everyRunner(signal: AbortSignal): AsyncGenerator<string> {
+    for (const given = new Set<string>(); !signal.aborted; ) {
+      const next = this.watch.known.find(({ runner }) => !given.has(runner))?.runner;
+      if (!next && this.watch.knowsAll) return;
+      if (next) given.add(next);
+      if (next) yield next;
+      else await sleep(RETRY_MS);
+    }
+  }
+
+  private async findRunner(copy: CopyToPlace, lastDisk: string | null | undefined): ReturnType<RunnerFinder['find']> {
+    const first = this.watch.live.length ? undefined : await this.hello();
+    if (first) this.watch.note(first);
+    return this.finder.find(copy, lastDisk);
+  }
+
+  /** After a stop of everything, only the next runner on its disk knows that it retired. */
+  private async isGone(runner: string): Promise<boolean> {
+    if (this.watch.hasRetired(runner) || this.watch.silenceMs(runner) >= SILENCE_MS) return true;
+    return (await this.hello(runner))?.hasRetired ?? false;
   }
 
   private retire(runner: string): void {

@@ -17,7 +17,7 @@ export const subjects = {
   resend: 'signal.resend',
   /** Holds a session's id: it has new input. */
   input: (workerId: string): string => `signal.input.${workerId}`,
-  /** Holds a runner's id, once a second. */
+  /** Holds a runner's state, once a second. */
   runnerAlive: 'signal.runner-alive',
   /** A provider has answered 429. */
   slowDown: 'signal.slow-down',

@@ -37,6 +37,12 @@ export interface Placement {
   generation: number;
 }
 
+/** `deadForMs` is null while its runner lives. */
+export interface LastPlacement extends Placement {
+  disk: string | null;
+  deadForMs: number | null;
+}
+
 export const PlacedCopy = WorkingCopy.extend({ generation: z.int() });
 export type PlacedCopy = z.infer<typeof PlacedCopy>;
 
@@ -175,13 +181,34 @@ export type Examination = z.infer<typeof Examination>;
 export const SessionUser = z.object({ sessionId: Id, userId: Id });
 export type SessionUser = z.infer<typeof SessionUser>;
 
+export const MOST_WARM_WORKSPACES = 64;
+
+/** Enough to tell workspaces apart in a heartbeat, where a mistake costs only a clone. */
+export const shortIdOf = (workspaceId: string): string => workspaceId.slice(-8);
+
+/** What a runner says of itself in each heartbeat. */
+export const RunnerState = z.object({
+  runner: Id,
+  /** Names its data folder, which may outlive it. */
+  disk: Id,
+  /** One that has retired runs nothing any more, and has stored all its copies. */
+  status: z.enum(['serving', 'draining', 'retired']),
+  /** How much of its scarcest resource is in use, from 0 to 1. */
+  load: z.number(),
+  /** Those that are open, or that it has just taken. */
+  copies: z.int(),
+  /** The short ids of the git workspaces that it has cloned most recently. */
+  warm: z.array(z.string()).max(MOST_WARM_WORKSPACES),
+});
+export type RunnerState = z.infer<typeof RunnerState>;
+
+export const CopyToPlace = WorkingCopy.pick({ id: true, workspaceId: true, source: true });
+export type CopyToPlace = z.infer<typeof CopyToPlace>;
+
 /** Answered by any runner. */
 export const anyRunnerRpc = {
-  hello: rpc(
-    'hello',
-    z.object({ askAbout: Id.optional() }),
-    z.object({ runner: Id, isDraining: z.boolean(), hasRetired: z.boolean() }),
-  ),
+  /** `hasRetired` is about a runner that had the same disk. */
+  hello: rpc('hello', z.object({ askAbout: Id.optional() }), RunnerState.extend({ hasRetired: z.boolean() })),
   checkSource: rpc('check-source', SourceAccess, Source),
   /** `path` is where the blob will be. */
   examineUpload: rpc(
@@ -197,6 +224,13 @@ export const RUNNER_HOLD_MS = 1000;
 
 /** Answered by the one runner that is named. A null means "not yet": ask again. */
 export const runnerRpc = {
+  checkFolder: rpc('check-folder', SourceAccess, Source),
+  /** Asks it to make room for a copy. It is busy if it has more than `mostCopies`, or is draining. */
+  take: rpc(
+    'take',
+    z.object({ copy: CopyToPlace, mostCopies: z.number().optional() }),
+    z.object({ answer: z.enum(['taken', 'busy', 'no_folder']), state: RunnerState }),
+  ),
   /** It only shows that the runner is there, and makes no copy. */
   locate: rpc('locate', Nothing, Nothing.nullable()),
   /** `losing` are a command's words for what it removes or overwrites. What has no copy among that comes after the uses. */

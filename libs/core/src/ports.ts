@@ -168,7 +168,7 @@ export type Inspected = { runner: string; targets: Target[]; canConfine?: boolea
 /** All text that comes from them has its secrets masked. Those that wait for a runner throw if they are aborted. */
 export interface Runners {
   /** The runner that has the working copy, without asking whether it is alive. */
-  locate(signal: AbortSignal): Promise<string>;
+  locate(signal: AbortSignal): Promise<string | Problem>;
   /** A runner that is alive and has the copy ready, and what it finds at the paths. */
   inspect(uses: PathUse[], isCommand: boolean, signal: AbortSignal, losing?: string[]): Promise<Inspected>;
   /** The same, for a call whose handler knows its paths. */

@@ -33,6 +33,7 @@ import * as auditNames from './migrations/0028-audit-names.ts';
 import * as liveness from './migrations/0029-liveness.ts';
 import * as deletedWorkspaces from './migrations/0030-deleted-workspaces.ts';
 import * as runningServices from './migrations/0031-running-services.ts';
+import * as runnerDisks from './migrations/0032-runner-disks.ts';
 import { lockOutServices } from './running-services.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -67,6 +68,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0029-liveness': liveness,
   '0030-deleted-workspaces': deletedWorkspaces,
   '0031-running-services': runningServices,
+  '0032-runner-disks': runnerDisks,
 };
 
 export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

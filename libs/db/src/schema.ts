@@ -107,7 +107,7 @@ export interface Schema {
     settings: JSONColumnType<Partial<WorkspaceSettings>>;
   } & Created;
   memberships: { workspaceId: string; userId: string; role: WorkspaceRole };
-  workingCopies: { id: string; runner: string; generation: number };
+  workingCopies: { id: string; runner: string; generation: number; disk: string | null };
   deadRunners: { id: string };
   sessions: {
     id: string;

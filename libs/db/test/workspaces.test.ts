@@ -26,13 +26,15 @@ const addRule = (effect, fields) =>
 
 test('a working copy passes to another runner only once its own is dead, and then to one', async () => {
   const placements = new Placements(database.as('agent-worker'));
-  const [first, ...others] = Array.from({ length: 3 }, () => randomUUID());
-  const offerToOthers = () => Promise.all(others.map((runner) => placements.offer(workspaceId, runner)));
-  await placements.offer(workspaceId, first);
+  const [disk, first, ...others] = Array.from({ length: 4 }, () => randomUUID());
+  const offerToOthers = () => Promise.all(others.map((runner) => placements.offer(workspaceId, { runner, disk })));
+  await placements.offer(workspaceId, { runner: first, disk });
   await offerToOthers();
   expect(await placements.find(workspaceId)).toEqual({ runner: first, generation: 1 });
   await placements.recordDead(first);
   expect(await placements.find(workspaceId)).toBeUndefined();
+  expect(await placements.last(workspaceId)).toMatchObject({ disk, deadForMs: expect.any(Number) });
+  expect(await placements.offer(workspaceId, { runner: first, disk })).toBeUndefined();
   await offerToOthers();
   const { runner, generation } = await placements.find(workspaceId);
   expect([others.includes(runner), generation]).toEqual([true, 2]);

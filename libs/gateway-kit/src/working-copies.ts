@@ -41,7 +41,10 @@ export class WorkingCopies {
     const { source, credential } = access;
     if (credential && source.kind !== 'git')
       throw new Refusal('invalid_request', 'gitCredential: only a git workspace has one.');
-    return source.kind === 'empty' ? source : this.askAny(anyRunnerRpc.checkSource, access);
+    if (source.kind === 'empty') return source;
+    return source.kind === 'git'
+      ? this.askAny(anyRunnerRpc.checkSource, access)
+      : this.askEach(runnerRpc.checkFolder, access);
   }
 
   async checkRef({ id, source, forgeUrl }: Workspace, ref: string): Promise<void> {
@@ -75,6 +78,14 @@ export class WorkingCopies {
     request: z.output<Request>,
   ): Promise<z.output<Reply>> {
     return this.envelopes.request(subjects.anyRunner(rpc), rpc, request, WORK_MS);
+  }
+
+  /** For a request about a folder of some runner's host. */
+  askEach<Request extends z.ZodType, Reply extends z.ZodType>(
+    rpc: Rpc<Request, Reply>,
+    request: z.output<Request>,
+  ): Promise<z.output<Reply>> {
+    return this.runners.askUntilAccepted(rpc, request, WORK_MS);
   }
 
   /** A person's path, which must be in the workspace. */

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunnerState } from '@muster/contracts';
 import type { Calls } from './calls/calls.ts';
 
 /** From an inspection to its call, a worker commits once. */
@@ -7,12 +8,16 @@ const POLL_MS = 50;
 
 /** A stopping runner admits no new call, and stays until those that it has are answered. Else their outcome would be unknown. */
 export class Drain {
-  isDraining = false;
+  status: RunnerState['status'] = 'serving';
   /** It has been recorded as dead, so nobody will ask for a result. */
-  isRetired = false;
+  isDead = false;
   private inspectedAt = Number.NEGATIVE_INFINITY;
 
   constructor(private readonly calls: Calls) {}
+
+  private get isDraining(): boolean {
+    return this.status !== 'serving';
+  }
 
   /** Every call that is not safe to repeat begins with an inspection. Null has the caller ask again, in the end another runner. */
   async admit<Result>(inspect: () => Promise<Result | null>): Promise<Result | null> {
@@ -23,13 +28,10 @@ export class Drain {
   }
 
   async wait(graceMs: number, canAnswer: () => boolean): Promise<void> {
-    this.isDraining = true;
+    this.status = 'draining';
     const isBusy = (): boolean =>
       this.calls.isAwaited(Date.now()) || performance.now() < this.inspectedAt + TO_FOLLOW_MS;
-    for (
-      const end = performance.now() + graceMs;
-      performance.now() < end && !this.isRetired && canAnswer() && isBusy();
-    )
+    for (const end = performance.now() + graceMs; performance.now() < end && !this.isDead && canAnswer() && isBusy(); )
       await sleep(POLL_MS);
   }
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { exists } from './folders.ts';
 
-/** A runner that stops in order leaves word for the others, so that nobody has to wait out its silence. */
+/** A runner that stops in order leaves word for the next on its disk, in case nobody is there to hear its last heartbeat. */
 export class Retirements {
   private readonly folder: string;
 

@@ -1,20 +1,16 @@
-import { Envelopes, subjects } from '@muster/bus';
+import { Envelopes } from '@muster/bus';
 import {
-  anyRunnerRpc,
   type Briefing,
   type CallInCopy,
   type ChangeSummary,
   type EndedProcess,
   type FileText,
   type Inspection,
-  type ReplyOf,
   type RequestOf,
   type RunReply,
   type RunRequest,
   runnerRpc,
   SHOWN_TEXT_BYTES,
-  type Source,
-  type SourceAccess,
   type Target,
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
@@ -30,9 +26,8 @@ import { Copies } from './copies/copies.ts';
 import type { OpenCopy } from './copies/open-copy.ts';
 import { Drain } from './drain.ts';
 import { RunnerHooks } from './hooks.ts';
-import { INCARNATION, thisRunner } from './incarnation.ts';
+import { thisRunner } from './incarnation.ts';
 import { PolledJobs } from './long-poll.ts';
-import { Retirements } from './retirements.ts';
 import { SurroundingsReader } from './surroundings.ts';
 
 const RETIRE_MS = 2000;
@@ -53,25 +48,10 @@ export class RunnerController {
     @Inject(Copies) private readonly copies: Copies,
     @Inject(Executor) private readonly executor: Executor,
     @Inject(Commands) private readonly commands: Commands,
-    @Inject(Retirements) private readonly retirements: Retirements,
     @Inject(Drain) private readonly drain: Drain,
     @Inject(RunnerHooks) private readonly hooks: RunnerHooks,
     @Inject(SurroundingsReader) private readonly surroundings: SurroundingsReader,
   ) {}
-
-  @Serve(subjects.anyRunner, anyRunnerRpc.hello)
-  async hello({ askAbout }: RequestOf<typeof anyRunnerRpc.hello>): Promise<ReplyOf<typeof anyRunnerRpc.hello>> {
-    return {
-      runner: INCARNATION,
-      isDraining: this.drain.isDraining,
-      hasRetired: askAbout !== undefined && (await this.retirements.has(askAbout)),
-    };
-  }
-
-  @Serve(subjects.anyRunner, anyRunnerRpc.checkSource)
-  checkSource(request: SourceAccess): Promise<Source> {
-    return this.copies.checkSource(request);
-  }
 
   @Serve(thisRunner, runnerRpc.locate)
   locate(): Promise<Record<string, never> | null> {
@@ -157,7 +137,7 @@ export class RunnerController {
   /** This runner has been recorded as dead, and its copies are elsewhere. */
   @Serve(thisRunner, runnerRpc.retire)
   async retire(): Promise<Record<string, never>> {
-    this.drain.isRetired = true;
+    this.drain.isDead = true;
     process.kill(process.pid, 'SIGTERM');
     // Nothing that it could still finish is of use, and its sandboxes end with it.
     setTimeout(() => process.exit(0), RETIRE_MS);

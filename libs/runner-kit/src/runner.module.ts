@@ -1,6 +1,6 @@
 import { Bus, RUNNER_BEAT_MS, subjects } from '@muster/bus';
 import { tryEach } from '@muster/contracts';
-import { onStart, provide, repeating, ServiceContext } from '@muster/service-kit';
+import { factory, gauge, LOGGER, onStart, provide, repeating, ServiceContext } from '@muster/service-kit';
 import { LanguageServers } from '@muster/tools';
 import { GitGuards } from '@muster/workspace';
 import { Module } from '@nestjs/common';
@@ -14,8 +14,13 @@ import { Copies } from './copies/copies.ts';
 import { Drain } from './drain.ts';
 import { RunnerHooks } from './hooks.ts';
 import { INCARNATION } from './incarnation.ts';
+import { diskIdOf } from './placement/disk-id.ts';
+import { Load } from './placement/load.ts';
+import { PlacementController } from './placement/placement.controller.ts';
 import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
+import { SandboxModule } from './sandbox/sandbox.module.ts';
+import { Shells } from './sandbox/shells.ts';
 import { SavedOutputController } from './saved-output.controller.ts';
 import { DATA_DIR, RunnerSettings } from './settings.ts';
 import { SurroundingsReader } from './surroundings.ts';
@@ -32,21 +37,37 @@ const clearUp = repeating(
   },
 );
 
-const heartbeat = repeating({ name: 'the heartbeat', pauseMs: RUNNER_BEAT_MS }, [Bus], async (bus) =>
-  bus.publish(subjects.runnerAlive, INCARNATION),
+const beat = (bus: Bus, load: Load): void => bus.publish(subjects.runnerAlive, JSON.stringify(load.state));
+
+/** It goes on while a stopping runner stores its copies, or those would be given away too early. */
+const heartbeat = repeating(
+  { name: 'the heartbeat', pauseMs: RUNNER_BEAT_MS, awaitOnStop: false },
+  [Bus, Load],
+  async (bus, load) => {
+    try {
+      load.measure();
+    } finally {
+      beat(bus, load);
+    }
+  },
 );
+
+const reportLoad = onStart([Load, LOGGER], (load, logger) => {
+  logger.info({ runner: INCARNATION, disk: load.state.disk }, 'this runner');
+  gauge('muster_runner_load', 'How much of its scarcest resource a runner uses, from 0 to 1', () => load.state.load);
+});
 
 const drainOnStop = onStart([ServiceContext, Drain, RunnerSettings, Bus], (context, drain, settings, bus) =>
   context.onStop(() => drain.wait(settings.MUSTER_DRAIN_SECONDS * 1000, () => bus.link.up), 'drain'),
 );
 
 /**
- * It runs once the connection is closed: a call that this stops is never answered as cancelled, and its outcome is
- * unknown, as after a crash. Other runners hear of the retirement only when nothing is running here.
+ * It runs once no request is answered any more: a call that this stops is never answered as cancelled, and its outcome is
+ * unknown, as after a crash. The others hear of the retirement only when nothing is running here.
  */
-const endProcessesOnStop = onStart(
-  [ServiceContext, RunnerHooks, Clones, LanguageServers, Calls, Commands, Retirements],
-  (context, hooks, clones, languages, calls, commands, retirements) =>
+const handOverOnStop = onStart(
+  [ServiceContext, RunnerHooks, Clones, LanguageServers, Calls, Commands, Retirements, Drain, Bus, Load],
+  (context, hooks, clones, languages, calls, commands, retirements, drain, bus, load) =>
     context.onStop(async () => {
       clones.stop();
       languages.stopAll();
@@ -55,22 +76,30 @@ const endProcessesOnStop = onStart(
         commands.stopBackground(),
         ...hooks.processOwners.map((owner) => owner.stopAll()),
       ]);
+      drain.status = 'retired';
+      beat(bus, load);
       await retirements.record(INCARNATION);
-    }, 'release'),
+    }, 'handover'),
 );
 
 /** Answers workers and the gateway, tells them that this runner is alive, and stops in order. */
 @Module({
-  imports: [CallsModule, CopiesModule],
-  controllers: [RunnerController, WorkController, UploadsController, SavedOutputController],
+  imports: [CallsModule, CopiesModule, SandboxModule],
+  controllers: [PlacementController, RunnerController, WorkController, UploadsController, SavedOutputController],
   providers: [
     provide(Drain, [Calls]),
     provide(SurroundingsReader, [Copies, Executor]),
     provide(Retirements, [DATA_DIR]),
+    factory(
+      Load,
+      [DATA_DIR, RunnerSettings, Copies, Shells, Drain],
+      async (dataDir, ...parts) => new Load(await diskIdOf(dataDir), ...parts),
+    ),
+    reportLoad,
     clearUp,
     heartbeat,
     drainOnStop,
-    endProcessesOnStop,
+    handOverOnStop,
   ],
 })
 export class RunnerModule {}

@@ -9,6 +9,7 @@ type BusEvents = { reconnect: () => void; disconnect: () => void; fault: (error:
  */
 export class BusServer extends Server<BusEvents, 'connected' | 'disconnected'> implements CustomTransportStrategy {
   private readonly cleanUps: (() => void)[] = [];
+  private isClosed = false;
 
   constructor(
     private readonly bus: Bus,
@@ -22,7 +23,7 @@ export class BusServer extends Server<BusEvents, 'connected' | 'disconnected'> i
     for (const [subject, handle] of this.getHandlers()) {
       const answer = async (envelope: string, replyTo: string | undefined): Promise<void> => {
         const reply: unknown = await handle(envelope);
-        if (replyTo && typeof reply === 'string') bus.publish(replyTo, reply);
+        if (replyTo && !this.isClosed && typeof reply === 'string') bus.publish(replyTo, reply);
       };
       this.cleanUps.push(bus.subscribe(subject, (envelope, { reply }) => void answer(envelope, reply), this.queue));
     }
@@ -33,8 +34,9 @@ export class BusServer extends Server<BusEvents, 'connected' | 'disconnected'> i
     ready();
   }
 
-  /** Takes no more requests. Those under way are still answered, since the connection stays open. */
+  /** Takes no more requests, and leaves those under way unanswered. The connection stays open. */
   close(): void {
+    this.isClosed = true;
     for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
   }
 

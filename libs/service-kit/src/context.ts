@@ -7,10 +7,11 @@ import type { Tracing } from './tracing.ts';
  * - `resign`: leave the background work to another replica.
  * - `drain`: wait for the requests and turns that are under way, while everything still works.
  * - `work`: end jobs and clients.
+ * - `handover`: answer no more requests, and leave what is held here to other replicas.
  * - `bus`: close the connection to NATS.
- * - `release`: close the database, and end whatever must not be heard over NATS any more.
+ * - `release`: close the database.
  */
-const STOP_PHASES = ['resign', 'drain', 'work', 'bus', 'release'] as const;
+const STOP_PHASES = ['resign', 'drain', 'work', 'handover', 'bus', 'release'] as const;
 export type StopPhase = (typeof STOP_PHASES)[number];
 
 export class ServiceContext {

@@ -29,12 +29,17 @@ export function Serve<R extends Rpc>(subjectOf: (rpc: Rpc) => string, rpc: R) {
 /** Starts a service whose controllers answer requests over NATS. Its replicas share the requests. */
 export const startNatsService = (service: ServiceName, root: Type): Promise<void> =>
   runApplication(service, root, async (module, context) => {
+    let server: BusServer | undefined;
     const app = await NestFactory.createMicroservice<AsyncMicroserviceOptions>(module, {
       ...NEST_OPTIONS,
       inject: [Bus],
-      useFactory: (bus: Bus) => ({ strategy: new BusServer(bus, context.service) }),
+      useFactory: (bus: Bus) => {
+        server = new BusServer(bus, context.service);
+        return { strategy: server };
+      },
     });
     await app.listen();
+    context.onStop(() => server?.close(), 'handover');
     await app.get(Bus).roundTrip();
     return app;
   });

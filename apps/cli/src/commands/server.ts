@@ -23,7 +23,8 @@ function addScale(text: string, earlier: UpOptions['scale'] = {}): UpOptions['sc
   const [name, count = ''] = text.split('=');
   const service = SERVICES.find((known) => known === name);
   if (!service) throw new InvalidArgumentError(`Give SERVICE=N, where SERVICE is one of ${SERVICES.join(', ')}.`);
-  return { ...earlier, [service]: wholeNumber(MAX_REPLICAS)(count) };
+  const areElsewhere = service === 'tool-runner' && count === '0';
+  return { ...earlier, [service]: areElsewhere ? 0 : wholeNumber(MAX_REPLICAS)(count) };
 }
 
 function parsePublicUrl(text: string): string {

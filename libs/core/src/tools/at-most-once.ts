@@ -54,6 +54,7 @@ export async function runAtMostOnce(
       if (!signal.aborted) throw error;
     });
     if (!successor) return { result: { status: 'cancelled', text: 'Cancelled.' } };
+    if (typeof successor !== 'string') return { result: { status: 'error', text: successor.problem } };
     outcome = await run(context, { ...started, runner: successor }, signal);
   }
   return outcome === 'lost' ? { result: { status: 'unknown', text: OUTCOME_UNKNOWN } } : outcome;

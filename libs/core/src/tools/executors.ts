@@ -6,10 +6,12 @@ import type { StepCall } from '../state.ts';
 import { resultTokensOf } from '../steps/tokens.ts';
 
 /** For a call that a runner performs. It is the runner that has the working copy. */
-export const startOnRunner: Executor['start'] = async ({ world, cancel }, { runner }) => ({
-  kind: 'run',
-  runner: runner ?? (await world.runners.locate(cancel)),
-});
+export const startOnRunner: Executor['start'] = async ({ world, cancel }, { runner }) => {
+  const found = runner ?? (await world.runners.locate(cancel));
+  return typeof found === 'string'
+    ? { kind: 'run', runner: found }
+    : { kind: 'done', result: { status: 'error', text: found.problem } };
+};
 
 /** For a call that the worker performs once its start is stored. No runner has the id, so nobody else can be asked for it. */
 export const startInWorker: Executor['start'] = async ({ world }) => ({ kind: 'run', runner: world.newId() });

@@ -1,7 +1,10 @@
-import type { Placement } from '@muster/contracts';
+import type { LastPlacement, Placement } from '@muster/contracts';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { prepared, type Value } from '../prepared.ts';
+
+/** It is in `dead_runners` from the start. */
+const NO_RUNNER = '00000000-0000-0000-0000-000000000000';
 
 const livePlacement = prepared((db, copyId: Value<string>) =>
   db
@@ -20,19 +23,33 @@ export class Placements {
     return (await livePlacement(this.db, copyId))[0];
   }
 
-  /** Gives the copy to this runner, unless a live one has it. */
-  async offer(copyId: string, runner: string): Promise<void> {
-    await sql`
-      insert into working_copies as c (id, runner, generation) values (${copyId}, ${runner}, 1)
-      on conflict (id) do update set runner = excluded.runner, generation = c.generation + 1
-      where exists (select from dead_runners d where d.id = c.runner)`.execute(this.db);
+  /** Undefined if the copy has never had a runner. */
+  async last(copyId: string): Promise<LastPlacement | undefined> {
+    const { rows } = await sql<LastPlacement>`
+      select runner, generation, disk,
+        (select extract(epoch from now() - recorded_at)::float8 * 1000 from dead_runners d where d.id = runner) as dead_for_ms
+      from working_copies where id = ${copyId}`.execute(this.db);
+    return rows[0];
   }
 
-  /** The same, for a copy that has had a runner before. Returns the runner that has it then, if any does. */
-  async handOn(copyId: string, runner: string): Promise<string | undefined> {
-    const hadOne = await this.db.selectFrom('workingCopies').select('id').where('id', '=', copyId).executeTakeFirst();
-    if (hadOne) await this.offer(copyId, runner);
-    return (await this.find(copyId))?.runner;
+  /** Gives the copy to this runner. Undefined if a live one has it, or this one is dead. */
+  async offer(copyId: string, { runner, disk }: { runner: string; disk: string }): Promise<Placement | undefined> {
+    const { rows } = await sql<Placement>`
+      insert into working_copies as c (id, runner, disk, generation) select ${copyId}::uuid, ${runner}::uuid, ${disk}::uuid, 1
+      where not exists (select from dead_runners where id = ${runner})
+      on conflict (id) do update set runner = excluded.runner, disk = excluded.disk, generation = c.generation + 1
+      where exists (select from dead_runners d where d.id = c.runner)
+      returning runner, generation`.execute(this.db);
+    return rows[0];
+  }
+
+  /** Takes a copy from a live runner. Only for one that cannot open the copy, so that nothing runs in it. */
+  async release(copyId: string, runner: string): Promise<void> {
+    await this.db
+      .updateTable('workingCopies')
+      .set({ runner: NO_RUNNER })
+      .where((eb) => eb.and({ id: copyId, runner }))
+      .execute();
   }
 
   async isDead(runner: string): Promise<boolean> {

@@ -38,7 +38,8 @@ export class SessionPrograms implements ProgramPorts {
         catalog: { id: idOf(catalog), tools: needs === 'catalog' ? catalog : undefined },
         ...(needs ? { start, from: 0, inputs: [...earlierInputs(), input] } : { from: position, inputs: [input] }),
       };
-      this.runner = await this.runners.locate(cancel);
+      const found = await this.runners.locate(cancel);
+      if (typeof found === 'string') this.runner = found;
       const answer = await this.runners.ask(programsRpc.advanceProgram, () => request, cancel);
       if ('problem' in answer) return { output: failedWith(`Error: ${answer.problem}`) };
       if ('isFenced' in answer.reply) throw new LeaseLostError();

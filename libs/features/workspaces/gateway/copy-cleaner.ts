@@ -1,10 +1,16 @@
 import type { RunnerClient } from '@muster/bus';
-import { runnerRpc } from '@muster/contracts';
+import { Refusal, runnerRpc } from '@muster/contracts';
 import { type Db, type Sealer, withOpenCredential } from '@muster/db';
 import { type Discard, finishDiscard, takeDiscard } from '../queries/discards.ts';
 import { copyToEvict } from '../queries/retention.ts';
 
 const TRY_SECONDS = 60;
+
+/** The snapshots of a host folder can be reached without it, and a deleted session's must go all the same. */
+function unlessFolderIsAway(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+  return undefined;
+}
 
 /** Has runners remove the files of deleted sessions, and reduce those of idle ones to snapshots. What fails stays in Postgres, and is tried again. */
 export class CopyCleaner {
@@ -40,16 +46,22 @@ export class CopyCleaner {
       );
   }
 
-  private async remove(discard: Discard, signal: AbortSignal): Promise<void> {
-    for (;;) {
-      const any = (await this.runners.hello())?.runner;
-      if (!any) throw new Error('No tool-runner answers.');
-      // Only the runner that has a shared copy may remove anything from its snapshots.
-      const runner = (await this.runners.placements.handOn(discard.copyId, any)) ?? any;
-      const reply = await this.runners.ask(runner, runnerRpc.discard, () => discard, signal);
-      if (reply && reply !== 'dead') break;
-    }
+  private async remove({ source, ...discard }: Discard, signal: AbortSignal): Promise<void> {
+    const { runners } = this;
+    const { copyId: id } = discard;
+    const anywhere = { id, workspaceId: id, source: { kind: 'empty' } } as const;
+    if (!(await runners.hello())) throw new Error('No tool-runner answers.');
+    if (!(await runners.placements.last(id))) await runners.askAny(runnerRpc.discard, discard, signal);
+    // Only the runner that has a shared copy may remove anything from its snapshots.
+    else
+      for (let reply: unknown; !reply || reply === 'dead'; ) {
+        const own = await runners.place({ ...anywhere, ...(source && { source }) }, signal).catch(unlessFolderIsAway);
+        const { runner } = own ?? (await runners.place(anywhere, signal));
+        reply = await runners
+          .ask(runner, runnerRpc.discard, () => discard, signal)
+          .finally(() => own ?? runners.placements.release(id, runner));
+      }
     // Runners that have disks of their own each keep a mirror.
-    if (discard.isWorkspace) await this.runners.askAll(runnerRpc.discard, discard);
+    if (discard.isWorkspace) await runners.askAll(runnerRpc.discard, discard);
   }
 }

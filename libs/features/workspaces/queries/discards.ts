@@ -1,4 +1,4 @@
-import { Refusal } from '@muster/contracts';
+import { Refusal, type Source } from '@muster/contracts';
 import { atomically, COPY_ID, type Db, familyOf, lockOpenTurns } from '@muster/db';
 import { type RawBuilder, sql } from 'kysely';
 
@@ -9,6 +9,8 @@ export interface Discard {
   onlyIgnored: boolean;
   /** Both ids are a deleted workspace's, and what its sessions shared goes. */
   isWorkspace: boolean;
+  /** For the copy of a workspace that goes on. */
+  source: Source | null;
 }
 
 /** Deletes root sessions with their children. The files are noted in the same statement, so that no crash leaves them behind. */
@@ -48,9 +50,8 @@ export async function takeDiscard(db: Db, seconds: number): Promise<Discard | un
       select session_id from discards d where due_at <= now() and (session_id is distinct from workspace_id
         or not exists (select from discards where workspace_id = d.workspace_id and session_id <> d.session_id))
       order by only_ignored, due_at limit 1 for update skip locked)
-    returning session_id, copy_id, only_ignored, session_id is not distinct from workspace_id as is_workspace`.execute(
-    db,
-  );
+    returning session_id, copy_id, only_ignored, session_id is not distinct from workspace_id as is_workspace,
+      (select source from workspaces where id = copy_id) as source`.execute(db);
   return rows[0];
 }
 

@@ -24,7 +24,9 @@ export async function checkReadiness(db: Db, envelopes: Envelopes, runners: Runn
   const pingWorker = () => envelopes.request(subjects.anyWorker(workerRpc.ping), workerRpc.ping, {}, PING_MS);
   await Promise.all([
     requireLiveReplica('agent-worker', pingWorker),
-    requireLiveReplica('tool-runner', () => runners.hello()),
+    requireLiveReplica('tool-runner', () =>
+      runners.hello().then((found) => found && { isDraining: found.status !== 'serving' }),
+    ),
     ping(db, PING_MS),
   ]);
 }

@@ -43,6 +43,10 @@ export class Copies {
     this.origins = new Origins(services);
   }
 
+  get openIds(): string[] {
+    return [...this.opened.keys()];
+  }
+
   /** The source as it is to be stored, if it can be used. */
   async checkSource(access: SourceAccess): Promise<Source> {
     const { source } = access;

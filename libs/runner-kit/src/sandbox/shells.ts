@@ -81,6 +81,11 @@ export class Shells {
     this.processes = new Slots(limits.processes);
   }
 
+  /** How much of the limit on commands or on processes is used, whichever is more. */
+  get use(): number {
+    return Math.max(this.commands.use, this.processes.use);
+  }
+
   of(user: User): Shell {
     const root = this.confinement.rootOf(user.copy.place);
     const sharer = user.userId ?? user.sessionId;

@@ -4,7 +4,16 @@ export class Slots {
   private readonly waiting = new Map<string, Set<() => void>>();
   private readonly held = new Map<string, number>();
 
-  constructor(private free: number) {}
+  private free: number;
+
+  constructor(private readonly size: number) {
+    this.free = size;
+  }
+
+  /** From 0 to 1. */
+  get use(): number {
+    return 1 - this.free / this.size;
+  }
 
   /** Undefined if none is free now. */
   tryTake(userId: string): Disposable | undefined {

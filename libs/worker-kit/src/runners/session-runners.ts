@@ -86,8 +86,8 @@ export class SessionRunners implements Runners {
     };
   }
 
-  async locate(cancel: AbortSignal): Promise<string> {
-    return (await this.place(this.orHalt(cancel))).runner;
+  locate(cancel: AbortSignal): Promise<string | Problem> {
+    return this.place(this.orHalt(cancel)).then(({ runner }) => runner, unlessRefused);
   }
 
   async inspect(uses: PathUse[], isCommand: boolean, cancel: AbortSignal, losing?: string[]): Promise<Inspected> {
@@ -307,7 +307,7 @@ export class SessionRunners implements Runners {
   }
 
   private async place(signal: AbortSignal): Promise<Placement> {
-    this.placement ??= await withDbRetry(signal, () => this.client.place(this.claim.copy.id, signal));
+    this.placement ??= await withDbRetry(signal, () => this.client.place(this.claim.copy, signal));
     return this.placement;
   }
 }

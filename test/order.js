@@ -2,7 +2,7 @@ import fs from 'node:fs';
 
 const WAITS_LONGEST =
   /\/test\/(chaos|deployment\/(compose|upgrade)|agents\/(opencode|presets)|console\/pages|programs\/running|forges\/whole-way|memory\/slow-embedder)/;
-const STARTS_A_MUSTER = /\b(use(Shared)?Stack|runChaos)\(/;
+const STARTS_A_MUSTER = /\b(use(Shared)?Stack|useSeveralHosts|runChaos)\(/;
 const STARTS_MANY_PROCESSES = /\/libs\/(workspace|tools)\/test\/|\/test\/(limits\/full-disk|outbound)/;
 
 const rank = ({ path }) =>

@@ -775,6 +775,9 @@ importers:
       '@muster/bash':
         specifier: workspace:*
         version: link:../bash
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/bus':
         specifier: workspace:*
         version: link:../bus

@@ -88,6 +88,15 @@ export class WorkingCopies {
     return this.runners.askUntilAccepted(rpc, request, WORK_MS);
   }
 
+  /** For a request about what each runner has on its own disk. */
+  tellEvery<Request extends z.ZodType>(rpc: Rpc<Request>, request: z.output<Request>): Promise<void> {
+    const signal = AbortSignal.timeout(WORK_MS);
+    return this.runners.tellEvery(rpc, request, signal).catch((error) => {
+      if (!signal.aborted) throw error;
+      throw new Refusal('unavailable', 'Not every tool-runner has answered. Try again shortly.');
+    });
+  }
+
   /** A person's path, which must be in the workspace. */
   async find(stored: StoredCopy, path: string): Promise<Answered<unknown> & { target: Target }> {
     const place = await this.locate(stored, [{ path, use: 'read' }], true);

@@ -1,13 +1,14 @@
-import { anyRunnerRpc, type Page, Refusal, type Toolchain } from '@muster/contracts';
-import { Db, workspacesWithToolchain } from '@muster/db';
+import { anyRunnerRpc, type Page, type Toolchain } from '@muster/contracts';
+import { Db } from '@muster/db';
 import type { Call } from '@muster/gateway-kit';
 import { Handle, notFound, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
 import { Controller, Inject } from '@nestjs/common';
 import { environmentRoutes, type Secret } from '../contract/environments.ts';
 import type { Interpreters } from '../contract/values.ts';
 import { deleteSecret, findSecret, listSecrets } from '../queries/secrets.ts';
-import { anyRunnerEnvironmentsRpc } from '../rules/runner-rpc.ts';
+import { anyRunnerEnvironmentsRpc, environmentsRpc } from '../rules/runner-rpc.ts';
 import { EnvironmentsService } from './environments.service.ts';
+import { ToolchainsService } from './toolchains.service.ts';
 
 @Controller()
 export class EnvironmentsController {
@@ -16,6 +17,7 @@ export class EnvironmentsController {
     @Inject(WorkingCopies) private readonly copies: WorkingCopies,
     @Inject(PolicyChanges) private readonly changes: PolicyChanges,
     @Inject(EnvironmentsService) private readonly environments: EnvironmentsService,
+    @Inject(ToolchainsService) private readonly toolchains: ToolchainsService,
   ) {}
 
   @Handle(environmentRoutes.listToolchains)
@@ -25,16 +27,14 @@ export class EnvironmentsController {
 
   @Handle(environmentRoutes.addToolchain)
   addToolchain({ body }: Call<typeof environmentRoutes.addToolchain>): Promise<Toolchain> {
-    return this.copies.askAny(anyRunnerEnvironmentsRpc.addToolchain, body);
+    return this.toolchains.add(body);
   }
 
   @Handle(environmentRoutes.deleteToolchain)
   async deleteToolchain({
     params: { toolchainName: name },
   }: Call<typeof environmentRoutes.deleteToolchain>): Promise<undefined> {
-    const users = await workspacesWithToolchain(this.db, name);
-    if (users.length) throw new Refusal('conflict', `${name} is used by these workspaces: ${users.join(', ')}.`);
-    await this.copies.askAny(anyRunnerEnvironmentsRpc.removeToolchain, { name });
+    await this.toolchains.remove(name);
   }
 
   @Handle(environmentRoutes.getInterpreters)
@@ -44,7 +44,7 @@ export class EnvironmentsController {
 
   @Handle(environmentRoutes.resetSetup)
   async reset({ workspace }: Call<typeof environmentRoutes.resetSetup>): Promise<undefined> {
-    await this.copies.askAny(anyRunnerEnvironmentsRpc.resetSetup, { workspaceId: workspace.id });
+    await this.copies.tellEvery(environmentsRpc.resetSetup, { workspaceId: workspace.id });
   }
 
   @Handle(environmentRoutes.listSecrets)

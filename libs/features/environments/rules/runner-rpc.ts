@@ -10,12 +10,14 @@ export const environmentsRpc = {
     InSession.extend({ secrets: SecretValues }),
     z.object({ way: SetupWay.optional() }).nullable(),
   ),
+  addToolchain: rpc('add-toolchain', NewToolchain, Toolchain),
+  /** Another runner has added or removed one. */
+  syncToolchains: rpc('sync-toolchains', Nothing, Nothing),
+  resetSetup: rpc('reset-setup', z.object({ workspaceId: Id }), Nothing),
 };
 
 /** Answered by any runner. */
 export const anyRunnerEnvironmentsRpc = {
-  addToolchain: rpc('add-toolchain', NewToolchain, Toolchain),
   removeToolchain: rpc('remove-toolchain', z.object({ name: z.string() }), Nothing),
   findInterpreters: rpc('find-interpreters', Environment, Interpreters),
-  resetSetup: rpc('reset-setup', z.object({ workspaceId: Id }), Nothing),
 };

@@ -27,7 +27,7 @@ export class EnvironmentsController {
     return this.toolchains.list();
   }
 
-  @Serve(subjects.anyRunner, anyRunnerEnvironmentsRpc.addToolchain)
+  @Serve(thisRunner, environmentsRpc.addToolchain)
   add(wanted: NewToolchain): Promise<Toolchain> {
     return this.toolchains.add(wanted);
   }
@@ -38,12 +38,18 @@ export class EnvironmentsController {
     return {};
   }
 
+  @Serve(thisRunner, environmentsRpc.syncToolchains)
+  async sync(): Promise<Record<string, never>> {
+    await this.toolchains.sync();
+    return {};
+  }
+
   @Serve(subjects.anyRunner, anyRunnerEnvironmentsRpc.findInterpreters)
   interpreters(environment: Environment): Promise<Interpreters> {
     return findInterpreters(this.environments, environment);
   }
 
-  @Serve(subjects.anyRunner, anyRunnerEnvironmentsRpc.resetSetup)
+  @Serve(thisRunner, environmentsRpc.resetSetup)
   async reset({ workspaceId }: { workspaceId: string }): Promise<Record<string, never>> {
     await this.setups.resultsOf({ workspaceId }).reset();
     return {};

@@ -1,3 +1,4 @@
+import { BlobStore } from '@muster/blobs';
 import {
   CallsModule,
   CONFINEMENT,
@@ -7,12 +8,13 @@ import {
   RunnerHooks,
   RunnerSettings,
 } from '@muster/runner-kit';
-import { factory, onStart, provide } from '@muster/service-kit';
+import { factory, onStart, provide, repeating } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 import { setUpSpec } from '../tools/spec.ts';
 import { EnvironmentsController } from './environments.controller.ts';
 import { Environments } from './environments.ts';
 import { Setups } from './setups.ts';
+import { TeamToolchains } from './team-toolchains.ts';
 import { Toolchains } from './toolchains.ts';
 
 /** Toolchains, variables and each workspace's setup script. */
@@ -22,8 +24,14 @@ import { Toolchains } from './toolchains.ts';
   providers: [
     factory(
       Toolchains,
-      [DATA_DIR, RunnerSettings],
-      (dataDir, settings) => new Toolchains(dataDir, settings.MUSTER_SANDBOX !== 'none'),
+      [DATA_DIR, RunnerSettings, BlobStore],
+      (dataDir, settings, blobs) =>
+        new Toolchains(dataDir, settings.MUSTER_SANDBOX !== 'none', new TeamToolchains(blobs)),
+    ),
+    repeating(
+      { name: "following the team's toolchains", pauseMs: 5 * 60_000, awaitOnStop: false },
+      [Toolchains],
+      (toolchains) => toolchains.sync(),
     ),
     provide(Environments, [Toolchains, CONFINEMENT, DATA_DIR]),
     provide(Setups, [DATA_DIR, Copies, Toolchains]),

@@ -1,4 +1,4 @@
-import { Envelopes, TransitBlobs } from '@muster/bus';
+import { Envelopes, RunnerClient, TransitBlobs } from '@muster/bus';
 import { Db, Policies, Sealer } from '@muster/db';
 import { PermissionsModule, ToolSources } from '@muster/features/permissions/gateway';
 import { CommandSources, Idempotency, PolicyChanges, ScheduleAccess, Site, WorkingCopies } from '@muster/gateway-kit';
@@ -20,7 +20,7 @@ import { ExtensionTools } from './tool-source.ts';
   imports: [PermissionsModule],
   controllers: [ServersController, McpSignInsController, SkillCheckController, SkillsController],
   providers: [
-    provide(ServersService, [Db, Sealer, Envelopes, PolicyChanges]),
+    provide(ServersService, [Db, Sealer, Envelopes, PolicyChanges, RunnerClient]),
     provide(McpSignInsService, [Db, Site, Sealer, AddressGuard, Policies, PolicyChanges]),
     provide(SkillCheckService, [Db, Policies, Envelopes, WorkingCopies, ScheduleAccess]),
     provide(SkillsService, [Db, Envelopes, TransitBlobs, Idempotency, PolicyChanges]),

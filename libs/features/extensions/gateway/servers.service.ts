@@ -1,4 +1,4 @@
-import { type Envelopes, subjects } from '@muster/bus';
+import { type Envelopes, type RunnerClient, subjects } from '@muster/bus';
 import { MCP_LIMITS, Refusal, type ResponseOf, type User } from '@muster/contracts';
 import { atomically, type Db, type Sealer } from '@muster/db';
 import type { Call, PolicyChanges } from '@muster/gateway-kit';
@@ -9,7 +9,7 @@ import type { ImportProblem } from '../contract/owners.ts';
 import { findListing } from '../queries/links.ts';
 import { checkCount, lockOwner } from '../queries/owners.ts';
 import { deleteServer } from '../queries/servers.ts';
-import { anyRunnerExtensionsRpc } from '../rules/runner-rpc.ts';
+import { extensionsRpc } from '../rules/runner-rpc.ts';
 import { extensionsWorkerRpc } from '../rules/worker-rpc.ts';
 import { chosenOwner, requireRightToManage, requireServer } from './owners.ts';
 import { editServer, importServer, serverView, wouldLoseSecrets } from './server-edits.ts';
@@ -25,6 +25,7 @@ export class ServersService {
     private readonly sealer: Sealer,
     private readonly envelopes: Envelopes,
     private readonly changes: PolicyChanges,
+    private readonly runners: RunnerClient,
   ) {}
 
   async import({
@@ -88,9 +89,8 @@ export class ServersService {
     const { id, ...owner } = await requireServer(this.db, user, params.serverId);
     await requireRightToManage(this.db, user, owner);
     await this.changes.after(deleteServer(this.db, id));
-    const rpc = anyRunnerExtensionsRpc.forgetServer;
     // The server can no longer be used, so the deletion need not fail if no runner answers.
-    this.envelopes.request(subjects.anyRunner(rpc), rpc, { id }, FORGET_MS).catch(() => {});
+    this.runners.tellEvery(extensionsRpc.forgetServer, { id }, AbortSignal.timeout(FORGET_MS)).catch(() => {});
   }
 
   async check({ user, params }: Call<typeof mcpRoutes.checkMcpServer>): Promise<McpServerInFull> {

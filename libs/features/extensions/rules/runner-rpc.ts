@@ -39,11 +39,11 @@ export const extensionsRpc = {
     z.object({ sessionId: Id, servers: z.array(McpKnown) }),
     z.array(z.object({ key: z.string(), listing: McpListing })),
   ),
+  /** Removes the home folders of a server that is gone. */
+  forgetServer: rpc('forget-server', z.object({ id: Id }), Nothing),
 };
 
 /** Answered by any runner. */
 export const anyRunnerExtensionsRpc = {
   unpackSkills: rpc('unpack-skills', z.object({ blob: Id }), z.array(UnpackedSkill)),
-  /** Removes the home folders of a server that is gone. */
-  forgetServer: rpc('forget-server', z.object({ id: Id }), Nothing),
 };

@@ -1,9 +1,9 @@
-import { Envelopes, subjects } from '@muster/bus';
+import { Envelopes } from '@muster/bus';
 import type { ReplyOf, RequestOf } from '@muster/contracts';
 import { PolledJobs, thisRunner } from '@muster/runner-kit';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
-import { anyRunnerExtensionsRpc, extensionsRpc, type Probed } from '../rules/runner-rpc.ts';
+import { extensionsRpc, type Probed } from '../rules/runner-rpc.ts';
 import { McpServers } from './servers.ts';
 
 @Controller()
@@ -36,8 +36,8 @@ export class ServersController {
     return this.servers.changed(sessionId, servers);
   }
 
-  @Serve(subjects.anyRunner, anyRunnerExtensionsRpc.forgetServer)
-  async forget({ id }: RequestOf<typeof anyRunnerExtensionsRpc.forgetServer>): Promise<Record<string, never>> {
+  @Serve(thisRunner, extensionsRpc.forgetServer)
+  async forget({ id }: RequestOf<typeof extensionsRpc.forgetServer>): Promise<Record<string, never>> {
     await this.servers.forget(id);
     return {};
   }

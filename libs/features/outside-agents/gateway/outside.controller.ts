@@ -55,7 +55,7 @@ export class OutsideController {
   async delete({ params }: Call<typeof outsideRoutes.deleteAgent>): Promise<undefined> {
     const id = await this.changes.after(deleteAgent(this.db, params.agentName));
     // The agent can no longer be used, so the deletion need not fail if no runner answers.
-    this.runners.askAny(outsideAgentsRpc.forgetAgent, { id }, AbortSignal.timeout(10 * RUNNER_MS)).catch(() => {});
+    this.runners.tellEvery(outsideAgentsRpc.forgetAgent, { id }, AbortSignal.timeout(10 * RUNNER_MS)).catch(() => {});
   }
 
   @Handle(outsideRoutes.listAgentModels)

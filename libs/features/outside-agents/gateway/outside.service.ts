@@ -53,7 +53,7 @@ export class OutsideService {
   async signOut({ user, params }: Call<typeof outsideRoutes.signOutOfAgent>): Promise<undefined> {
     const { id, userId } = await this.access(params.agentName, user.id);
     await withinTimeout(RUNNER_MS, (signal) =>
-      this.runners.askAny(outsideAgentsRpc.forgetAgent, { id, userId }, signal),
+      this.runners.tellEvery(outsideAgentsRpc.forgetAgent, { id, userId }, signal),
     );
   }
 

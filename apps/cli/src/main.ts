@@ -19,6 +19,7 @@ import { addDoctor } from './commands/doctor.ts';
 import { addExec } from './commands/exec.ts';
 import { addExperiment } from './commands/experiment.ts';
 import { addKnowledge } from './commands/knowledge.ts';
+import { addKubernetesCommands } from './commands/kubernetes.ts';
 import { addLogin } from './commands/login.ts';
 import { addMcp } from './commands/mcp.ts';
 import { addMemory } from './commands/memory.ts';
@@ -52,6 +53,7 @@ const { version } = z.object({ version: z.string() }).parse(createRequire(import
 const program = new Command('muster').description('The agent server that a team hosts for itself.').version(version);
 for (const add of [
   addServerCommands,
+  addKubernetesCommands,
   addDoctor,
   addBackup,
   addLogin,

@@ -24,7 +24,13 @@ async function checkRedis(url: string): Promise<void> {
   await Promise.race([failure, redis.ping()]).finally(() => redis.disconnect());
 }
 
-async function connectRedis({ MUSTER_REDIS_URL: url }: RedisSettings, logger: Logger): Promise<Redis> {
+function urlOf({ MUSTER_REDIS_URL, MUSTER_REDIS_PASSWORD }: RedisSettings): string {
+  if (!MUSTER_REDIS_PASSWORD) return MUSTER_REDIS_URL;
+  return Object.assign(new URL(MUSTER_REDIS_URL), { password: encodeURIComponent(MUSTER_REDIS_PASSWORD) }).href;
+}
+
+async function connectRedis(settings: RedisSettings, logger: Logger): Promise<Redis> {
+  const url = urlOf(settings);
   const isTransient = (error: unknown): boolean => !/NOAUTH|WRONGPASS/.test(messageOf(error));
   await waitFor(logger, 'Redis', () => checkRedis(url), isTransient);
   const redis = new Redis(url, { maxRetriesPerRequest: null });

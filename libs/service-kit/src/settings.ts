@@ -21,7 +21,10 @@ export const SETTINGS = {
       'must be a URL such as postgres://user:password@host/muster',
     ),
   },
-  redis: { MUSTER_REDIS_URL: url(/^rediss?$/, 'redis://:password@host:6379') },
+  redis: {
+    MUSTER_REDIS_URL: url(/^rediss?$/, 'redis://:password@host:6379'),
+    MUSTER_REDIS_PASSWORD: z.string().optional(),
+  },
   nats: {
     MUSTER_NATS_URL: required.refine(
       (urls) => urls.split(',').every((one) => /^(nats|tls):$/.test(URL.parse(one)?.protocol ?? '')),

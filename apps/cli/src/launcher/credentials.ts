@@ -38,13 +38,16 @@ export function credentialsFor(service: ServiceName, urls: ServerUrls, secrets: 
   };
 }
 
-/** NATS reads JSON as its configuration. */
-export function natsConfig(secrets: Secrets, settings: { listen: string; storeDir: string; http?: string }): string {
-  const users = Object.entries(NATS_PERMISSIONS).map(([user, permissions]) => ({
+export const natsUsers = (secrets: Secrets): object[] =>
+  Object.entries(NATS_PERMISSIONS).map(([user, permissions]) => ({
     user,
     password: secrets.password('nats', user),
     permissions,
   }));
+
+/** NATS reads JSON as its configuration. */
+export function natsConfig(secrets: Secrets, settings: { listen: string; storeDir: string; http?: string }): string {
+  const users = natsUsers(secrets);
   const { listen, http, storeDir } = settings;
   return JSON.stringify({ listen, http, jetstream: { store_dir: storeDir }, authorization: { users } }, null, 2);
 }

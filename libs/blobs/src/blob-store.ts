@@ -34,6 +34,9 @@ export abstract class BlobStore {
   /** Set if the blobs are the files under this folder, which the services share. */
   abstract readonly folder: string | undefined;
 
+  /** How many requests have ended in a `BlobStoreError`. */
+  failures = 0;
+
   abstract put(key: string, bytes: Bytes): Promise<void>;
   /** Undefined only if there is no such blob. The caller reads the stream to its end, or destroys it. */
   abstract open(key: string, range?: ByteRange): Promise<Readable | undefined>;

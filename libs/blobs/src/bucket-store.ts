@@ -138,6 +138,7 @@ export class BucketStore extends BlobStore {
   }
 
   private failure(cause: unknown): BlobStoreError {
+    this.failures++;
     const why =
       cause instanceof this.sdk.S3ServiceException
         ? `answered ${cause.name} (HTTP ${cause.$metadata.httpStatusCode})`

@@ -1,7 +1,7 @@
-import { realpath } from 'node:fs/promises';
+import { realpath, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SavedFolders, TransitBlobs } from '@muster/bus';
-import { BlobStoreModule, factory, LOGGER, type Logger, provide } from '@muster/service-kit';
+import { BlobStoreModule, factory, gauge, LOGGER, type Logger, onStart, provide } from '@muster/service-kit';
 import { GitGuards } from '@muster/workspace';
 import { Global, Module } from '@nestjs/common';
 import { RunnerHooks } from './hooks.ts';
@@ -17,6 +17,13 @@ async function recoverGitGuards(dataDir: string, logger: Logger): Promise<GitGua
   return guards;
 }
 
+const reportFreeDisk = onStart([DATA_DIR], (dataDir) =>
+  gauge('muster_runner_disk_free_bytes', 'Free space for working copies', async () => {
+    const { bavail, bsize } = await statfs(join(dataDir, 'copies'));
+    return bavail * bsize;
+  }),
+);
+
 /** What a runner has of its machine: the settings, the data folder and the sandbox. */
 @Global()
 @Module({
@@ -24,6 +31,7 @@ async function recoverGitGuards(dataDir: string, logger: Logger): Promise<GitGua
   providers: [
     RunnerSettings,
     RunnerHooks,
+    reportFreeDisk,
     factory(DATA_DIR, [RunnerSettings], (settings) => realpath(settings.MUSTER_DATA_DIR)),
     factory(TransitBlobs, [DATA_DIR], (dataDir) => new TransitBlobs(join(dataDir, 'blobs'))),
     provide(SavedFolders, [DATA_DIR]),

@@ -3,7 +3,8 @@ import { BlobStore, openBlobStore } from '@muster/blobs';
 import { SavedFolders, TransitBlobs } from '@muster/bus';
 import { Proxies } from '@muster/outbound';
 import { Global, Module } from '@nestjs/common';
-import { factory } from './providers.ts';
+import { counter } from './metrics.ts';
+import { factory, onStart } from './providers.ts';
 import { BlobSettings, DataDirSettings } from './settings.ts';
 
 @Global()
@@ -12,6 +13,9 @@ import { BlobSettings, DataDirSettings } from './settings.ts';
     BlobSettings,
     factory(BlobStore, [BlobSettings], (settings) =>
       openBlobStore(settings.MUSTER_DATA_DIR, settings, new Proxies().route),
+    ),
+    onStart([BlobStore], (store) =>
+      counter('muster_blob_errors_total', 'Requests to the bucket that failed', () => store.failures),
     ),
   ],
   exports: [BlobStore],

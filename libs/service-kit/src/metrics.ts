@@ -19,17 +19,24 @@ export function gauge(name: string, help: string, read: () => number | undefined
   });
 }
 
+/** A total that something else keeps, and that is read at each scrape. */
+export function counter(name: string, help: string, read: () => number): void {
+  new Counter({
+    name,
+    help,
+    collect(): void {
+      this.reset();
+      this.inc(read());
+    },
+  });
+}
+
 /** Serves `/metrics`, and 200 at any other path. Returns the port, which the system chooses for 0. */
 export async function serveMetrics(host: string, port: number): Promise<number> {
   // prom-client's own default metrics would wake an idle process a hundred times a second.
-  new Counter({
-    name: 'process_cpu_seconds_total',
-    help: 'CPU time, in user and system mode',
-    collect(): void {
-      const { user, system } = process.cpuUsage();
-      this.reset();
-      this.inc((user + system) / 1e6);
-    },
+  counter('process_cpu_seconds_total', 'CPU time, in user and system mode', () => {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1e6;
   });
   gauge('process_resident_memory_bytes', 'Resident memory', process.memoryUsage.rss);
   gauge('nodejs_heap_size_used_bytes', "JavaScript's part of that", () => getHeapStatistics().used_heap_size);

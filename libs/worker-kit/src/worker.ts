@@ -66,6 +66,11 @@ export class Worker {
   async start(): Promise<void> {
     const { db, bus, logger } = this.services;
     gauge('muster_running_sessions', 'Sessions that this worker has', () => this.runs.size);
+    gauge(
+      'muster_worker_load',
+      'The share of its room for sessions that is taken',
+      () => this.runs.size / this.maxSessions,
+    );
     bus.subscribe(subjects.input(this.lease.workerId), (sessionId) => this.runs.get(sessionId)?.notice());
     // Once its heartbeat names a server, that server must know of the subscription, or others may take it for dead.
     await bus.roundTrip();

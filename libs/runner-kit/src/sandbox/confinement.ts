@@ -1,6 +1,6 @@
 import { Refusal } from '@muster/contracts';
 import { type Command, closeInheritedDescriptors, Sandbox, withinNamespace } from '@muster/sandbox';
-import { type Logger, token } from '@muster/service-kit';
+import { gauge, type Logger, token } from '@muster/service-kit';
 import type { GitGuards } from '@muster/workspace';
 import { PROGRAMS } from '../binaries.ts';
 import { withHostGit } from './with-host-git.ts';
@@ -56,6 +56,9 @@ export async function confine(
   const sandbox = new Sandbox({ bubblewrap, dataDir, programs: PROGRAMS });
   if (!bubblewrap) logger.warn('MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can');
   const problem = bubblewrap && (await sandbox.probe());
+  gauge('muster_sandbox_broken', '1 if commands are refused because the sandbox does not work', () =>
+    problem ? 1 : 0,
+  );
   if (bubblewrap && !problem) {
     const why = await sandbox.probeOverlays();
     if (why) logger.warn({ why }, "overlays cannot be mounted here, so each session gets a copy of the setup's result");

@@ -30,5 +30,6 @@ function copyDependencies(from, into = '.') {
   }
 }
 
-for (const path of ['bin', 'package.json', 'LICENSE', ...fs.globSync('apps/*/dist')]) copy(path, path);
+for (const path of ['bin', 'deploy/apparmor', 'package.json', 'LICENSE', ...fs.globSync('apps/*/dist')])
+  copy(path, path);
 copyDependencies(resolve('package.json'));

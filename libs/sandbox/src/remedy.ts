@@ -1,20 +1,29 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { quoted } from '@muster/contracts';
 
 const KERNEL_SWITCHES = [
-  { name: 'kernel.apparmor_restrict_unprivileged_userns', blocking: '1', working: '0' },
   { name: 'kernel.unprivileged_userns_clone', blocking: '0', working: '1' },
   { name: 'user.max_user_namespaces', blocking: '0', working: '15000' },
 ];
+const PROFILE = '/etc/apparmor.d/muster-bwrap';
 
-function sysctl(name: string): string | undefined {
-  try {
-    return readFileSync(`/proc/sys/${name.replaceAll('.', '/')}`, 'utf8').trim();
-  } catch {
-    return undefined;
-  }
+export interface Host {
+  isContainer: boolean;
+  sysctl(name: string): string | undefined;
 }
 
-function remedy(said: string): string {
+const thisHost = (): Host => ({
+  isContainer: ['/.dockerenv', '/run/.containerenv', '/run/secrets/kubernetes.io'].some(existsSync),
+  sysctl(name: string): string | undefined {
+    try {
+      return readFileSync(`/proc/sys/${name.replaceAll('.', '/')}`, 'utf8').trim();
+    } catch {
+      return undefined;
+    }
+  },
+});
+
+function remedy(said: string, bubblewrap: string, { isContainer, sysctl }: Host): string {
   if (process.platform !== 'linux') return 'The sandbox needs Linux. Run Muster with `docker compose up` instead.';
   if (/ENOENT|Unknown option/.test(said))
     return 'Install bubblewrap 0.10 or later, e.g. `sudo apt-get install bubblewrap`.';
@@ -23,7 +32,15 @@ function remedy(said: string): string {
   const blocker = KERNEL_SWITCHES.find(({ name, blocking }) => sysctl(name) === blocking);
   if (blocker)
     return `Allow user namespaces, and restart Muster: \`echo ${blocker.name}=${blocker.working} | sudo tee -a /etc/sysctl.d/60-muster.conf && sudo sysctl --system\`.`;
-  return "It needs user namespaces. In a container, run as an ordinary user with the tool-runner's security_opt from docker-compose.yml.";
+  const needsProfile = sysctl('kernel.apparmor_restrict_unprivileged_userns') === '1';
+  if (needsProfile && !isContainer)
+    return `Give bubblewrap an AppArmor profile, and restart Muster: \`muster apparmor ${quoted(bubblewrap)} | sudo tee ${PROFILE} && sudo apparmor_parser -r ${PROFILE}\`.`;
+  const options =
+    "It needs user namespaces. In a container, run as an ordinary user with the tool-runner's security_opt from docker-compose.yml, and under podman from deploy/podman.yml too.";
+  return needsProfile
+    ? `${options} This host also needs the AppArmor profile deploy/apparmor/muster-runner: see docs/guides/compose.md#ubuntu.`
+    : options;
 }
 
-export const remedyFor = (said: string): string => `The sandbox does not work here (${said}). ${remedy(said)}`;
+export const remedyFor = (said: string, bubblewrap: string, host = thisHost()): string =>
+  `The sandbox does not work here (${said}). ${remedy(said, bubblewrap, host)}`;

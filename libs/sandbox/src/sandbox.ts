@@ -154,7 +154,7 @@ export class Sandbox {
     fs.mkdirSync(folder, { recursive: true });
     if (isRoot) fs.chownSync(folder, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
     const said = await this.tryIn({ workspace: folder, home: folder, sharedWithHost: false }, 'true').catch(String);
-    return said && remedyFor(said);
+    return said && remedyFor(said, this.options.bubblewrap ?? 'bwrap');
   }
 
   private async tryIn(place: Place, script: string): Promise<string | null> {

@@ -1,5 +1,6 @@
 export * from './cli.ts';
 export * from './conda-forge.ts';
+export { isDockerAvailable } from './containers.ts';
 export * from './scripted-model.ts';
 export * from './seaweed.ts';
 export * from './stack.ts';

@@ -87,6 +87,15 @@ export function addServerCommands(program: Command): void {
       (await import('../launcher/rotate-key.ts')).rotateKey(options),
     );
 
+  program
+    .command('apparmor')
+    .description('print the AppArmor profile that the sandbox needs on Ubuntu 24.04')
+    .argument('[bubblewrap]', 'its path, if not that of the one that `muster up` would run')
+    .hook('preAction', requireServerBuild)
+    .action(async (path: string | undefined) => {
+      process.stdout.write(await (await import('../launcher/apparmor.ts')).apparmorProfile(path));
+    });
+
   const compose = program.command('compose', { hidden: true }).description('the set-up steps of docker-compose.yml');
   compose
     .command('secrets <dir>')
@@ -96,6 +105,10 @@ export function addServerCommands(program: Command): void {
     .command('migrate <dir>')
     .description("migrate the database, and make each service's role")
     .action(async (dir: string) => (await import('../launcher/compose.ts')).prepare(dir));
+  compose
+    .command('welcome <dir> <url>')
+    .description('print the sign-in link once Muster is ready, and serve the demo if MUSTER_DEMO is true')
+    .action(async (dir: string, url: string) => (await import('../launcher/welcome.ts')).welcome(dir, url));
   compose
     .command('rotate-key <dir>')
     .description('seal every stored secret with a new encryption key, and give that to the services')

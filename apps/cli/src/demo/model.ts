@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { estimateTokens } from '@muster/metering';
 import { z } from 'zod';
-import { freePort, LOOPBACK } from '../launcher/ports.ts';
+import { freePort } from '../launcher/ports.ts';
 import { nextReply } from './script.ts';
 
 const WORD_MS = 20;
@@ -37,10 +37,10 @@ async function answer(request: IncomingMessage, response: ServerResponse): Promi
   response.end('data: [DONE]\n\n');
 }
 
-/** Serves the script as an OpenAI Chat Completions endpoint on loopback, and returns its base URL. */
-export async function serveScriptedModel(): Promise<string> {
+/** Serves the script as an OpenAI Chat Completions endpoint at one of this machine's names, and returns its base URL. */
+export async function serveScriptedModel(host: string): Promise<string> {
   const port = await freePort();
   const server = createServer((request, response) => answer(request, response).catch(() => response.destroy()));
-  await once(server.listen(port, LOOPBACK), 'listening');
-  return `http://${LOOPBACK}:${port}/v1`;
+  await once(server.listen(port, host), 'listening');
+  return `http://${host}:${port}/v1`;
 }

@@ -10,12 +10,12 @@ const NAME = 'demo';
 const MODEL = `${NAME}/scripted`;
 
 /** Adds the demo through the public API, as a person would. Doing it again changes only the model's address. */
-export async function startDemo(client: Client, data: DataDir): Promise<void> {
-  const baseUrl = await serveScriptedModel();
+export async function startDemo(client: Client, data: DataDir, host: string): Promise<void> {
+  const baseUrl = await serveScriptedModel(host);
   const providers = await allPages((cursor) => client.call(routes.listProviders, everyPage(cursor)));
   const existing = providers.find(({ id }) => id === NAME);
   if (existing && !existing.scripted)
-    throw new UserError(`--demo needs the provider id "${NAME}", which a real provider has.`);
+    throw new UserError(`The demo needs the provider id "${NAME}", which a real provider has.`);
   if (existing) await client.call(routes.updateProvider, { params: { providerId: NAME }, body: { baseUrl } });
   else {
     // The prices are made up, so that there is a cost to see.

@@ -13,6 +13,15 @@ export interface Started {
   warnings: string[];
 }
 
+export const readyLines = (url: string, signInLink: string | undefined): string[] => [
+  '',
+  `${styleText('bold', 'Muster is ready')} at ${url}`,
+  '',
+  ...(signInLink
+    ? ['Open this link to sign in as the admin. It works once:', `  ${styleText('cyan', signInLink)}`, '']
+    : []),
+];
+
 export function printBanner({ url, signInLink, data, demo, logFile, warnings }: Started): void {
   const bin = fileURLToPath(new URL('../../../bin/muster.js', import.meta.url));
   const isDefault = !process.env.MUSTER_DATA_DIR && relative(data.root, new DataDir(defaultDataDir()).root) === '';
@@ -23,12 +32,7 @@ export function printBanner({ url, signInLink, data, demo, logFile, warnings }: 
         'cd your-repository && muster exec --mode auto "What you want done"',
       ];
   const lines = [
-    '',
-    `${styleText('bold', 'Muster is ready')} at ${url}`,
-    '',
-    ...(signInLink
-      ? ['Open this link to sign in as the admin. It works once:', `  ${styleText('cyan', signInLink)}`, '']
-      : []),
+    ...readyLines(url, signInLink),
     'In another terminal (on this machine, muster signs in as the admin by itself):',
     `  alias muster=${quoted(quoted(bin))}`,
     ...(isDefault ? [] : [`  export MUSTER_DATA_DIR=${quoted(data.root)}`]),

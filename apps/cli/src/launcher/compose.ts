@@ -69,7 +69,8 @@ export async function prepare(dir: string): Promise<void> {
   // That has finished a rotation which was cut short.
   if (secrets.secretKey !== key) writeServiceSettings(dir, secrets);
   // Only now is it settled, since one that was revoked has been replaced.
-  writeToVolume(dir, 'gateway', 'admin-token', `${secrets.adminToken}\n`);
+  for (const container of ['gateway', 'welcome'])
+    writeToVolume(dir, container, 'admin-token', `${secrets.adminToken}\n`);
 }
 
 export async function rotateKey(dir: string, options: RotateOptions): Promise<void> {

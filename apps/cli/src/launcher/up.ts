@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, routes, SERVICES, type ServiceName } from '@muster/api';
+import { messageOf, SERVICES, type ServiceName } from '@muster/api';
 import { Client } from '@muster/client';
 import { Proxies } from '@muster/outbound';
 import { isBackupKeyUnsaved, SAVE_KEY, UNSAVED_KEY } from '../backup/backup-key.ts';
@@ -19,6 +19,7 @@ import { checkSandbox } from './sandbox-check.ts';
 import { Secrets, writeAtomically } from './secrets.ts';
 import { startServers } from './servers/start.ts';
 import { serviceSpec } from './services.ts';
+import { firstSignInLink } from './sign-in-link.ts';
 import { Supervisor } from './supervisor.ts';
 import { checkRestoreFinished } from './unfinished-restore.ts';
 
@@ -50,14 +51,6 @@ const metricsTargets = ({ processes }: Supervisor): string =>
       metricsPort ? { targets: [`${LOOPBACK}:${metricsPort}`], labels: { service: name } } : [],
     ),
   );
-
-/** Until the first admin has another way into the console, each start makes them a link. */
-async function firstSignInLink(admin: Client, url: string): Promise<string | undefined> {
-  const me = await admin.call(routes.getMe, {});
-  if (me.hasPassword || me.usesSso) return undefined;
-  const { pathname, hash } = new URL((await admin.call(routes.createSignInLink, { params: me })).url);
-  return url + pathname + hash;
-}
 
 function proxyOrigins(): string[] {
   try {
@@ -148,7 +141,7 @@ async function start(options: UpOptions, data: DataDir, supervisor: Supervisor, 
   // /readyz waits for a worker. Starting those last means that whoever sees it pass finds everything else there too.
   await Promise.all(SERVICES.filter((service) => service !== 'agent-worker').map(startService));
   const admin = new Client(run.localUrl, secrets.adminToken);
-  if (demo) await startDemo(admin, data);
+  if (demo) await startDemo(admin, data, LOOPBACK);
   const signInLink = await firstSignInLink(admin, run.url);
   await startService('agent-worker');
 

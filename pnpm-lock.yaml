@@ -327,6 +327,9 @@ importers:
       '@muster/api':
         specifier: workspace:*
         version: link:../../libs/api
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../../libs/blobs
       '@muster/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -545,9 +548,9 @@ importers:
 
   apps/scheduler:
     dependencies:
-      '@muster/bus':
+      '@muster/blobs':
         specifier: workspace:*
-        version: link:../../libs/bus
+        version: link:../../libs/blobs
       '@muster/contracts':
         specifier: workspace:*
         version: link:../../libs/contracts
@@ -657,6 +660,12 @@ importers:
       '@muster/outbound':
         specifier: workspace:*
         version: link:../outbound
+      '@muster/secrets':
+        specifier: workspace:*
+        version: link:../secrets
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -666,6 +675,9 @@ importers:
 
   libs/bus:
     dependencies:
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
@@ -726,6 +738,9 @@ importers:
 
   libs/db:
     dependencies:
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
@@ -981,6 +996,9 @@ importers:
 
   libs/gateway-kit:
     dependencies:
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/bus':
         specifier: workspace:*
         version: link:../bus
@@ -1463,6 +1481,9 @@ importers:
       '@muster/bash':
         specifier: workspace:*
         version: link:../bash
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/bus':
         specifier: workspace:*
         version: link:../bus
@@ -1517,6 +1538,9 @@ importers:
 
   libs/workspace:
     dependencies:
+      '@muster/blobs':
+        specifier: workspace:*
+        version: link:../blobs
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts

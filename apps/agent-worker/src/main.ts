@@ -18,8 +18,8 @@ import { RepeatsModule } from '@muster/features/repeats/worker';
 import { SideQuestionsModule } from '@muster/features/side-questions/worker';
 import { SubagentsModule } from '@muster/features/subagents/worker';
 import { TerminalsModule } from '@muster/features/terminals/worker';
-import { AddressGuardModule, BlobsModule, NatsModule, startNatsService } from '@muster/service-kit';
-import { DatabaseModule, SealerModule } from '@muster/service-kit/database';
+import { AddressGuardModule, NatsModule, startNatsService } from '@muster/service-kit';
+import { BlobsModule, DatabaseModule, SealerModule } from '@muster/service-kit/database';
 import { type WorkerFeature, WorkerModule } from '@muster/worker-kit';
 import { Module, type Type } from '@nestjs/common';
 

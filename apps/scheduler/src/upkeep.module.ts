@@ -1,5 +1,5 @@
-import { TransitBlobs } from '@muster/bus';
-import { Db, deleteOldCheckpoints, expireKeys } from '@muster/db';
+import { BlobStore } from '@muster/blobs';
+import { collectBlobs, Db, deleteOldCheckpoints, expireKeys } from '@muster/db';
 import { HOUR_MS, inBatches, timedJob } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 
@@ -13,9 +13,7 @@ const BATCH = 5000;
       inBatches(BATCH, (size) => expireKeys(db, KEY_HOURS, size)),
     ),
     timedJob({ name: 'delete-old-checkpoints', everyMs: HOUR_MS }, [Db], deleteOldCheckpoints),
-    timedJob({ name: 'remove-stray-blobs', everyMs: HOUR_MS }, [TransitBlobs], (blobs) =>
-      blobs.removeOlderThan(HOUR_MS),
-    ),
+    timedJob({ name: 'remove-stray-blobs', everyMs: HOUR_MS }, [Db, BlobStore], collectBlobs),
   ],
 })
 export class UpkeepModule {}

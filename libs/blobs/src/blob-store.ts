@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@muster/contracts';
 
 export type Bytes = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -21,6 +22,20 @@ export interface ByteRange {
 export class BlobStoreError extends Refusal {
   constructor(detail: string, options?: ErrorOptions) {
     super('unavailable', detail, options);
+  }
+}
+
+const RETRY_MS = 500;
+
+/** Waits out a bucket that is away. `work` is tried once even after the signal, and must be safe to repeat. */
+export async function withStoreRetry<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof BlobStoreError)) throw error;
+      await sleep(RETRY_MS, undefined, { signal }).catch(() => Promise.reject(error));
+    }
   }
 }
 

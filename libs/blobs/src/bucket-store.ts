@@ -11,6 +11,8 @@ const CONNECT_MS = 3000;
 const SILENCE_MS = 15_000;
 /** S3 takes 10,000 parts, so a blob may have 156 GiB. */
 const PART_BYTES = 16 * 2 ** 20;
+/** Others may use the rest of the bucket. */
+const OWN_FOLDERS = ['transit', 'sessions', 'snapshots', 'bases'];
 
 /** Blobs as the objects under one prefix of an S3 bucket. */
 export class BucketStore extends BlobStore {
@@ -72,6 +74,8 @@ export class BucketStore extends BlobStore {
     const found = await this.client.getObject({ ...this.at(key), Range }).catch((error) => this.unlessAbsent(error));
     if (!found) return undefined;
     const body = found.Body as Readable;
+    // SeaweedFS gives the name of a folder an empty body, and only a HEAD tells that from an empty blob.
+    if (found.ContentLength === 0) return body.resume() && (await this.stat(key)) && streamOf('');
     return Readable.from(this.explained(body), { objectMode: false }).once('close', () => body.destroy());
   }
 
@@ -104,6 +108,25 @@ export class BucketStore extends BlobStore {
   /** One by one, since servers differ in the checksum that they want for a batch. */
   async removeUnder(prefix: string): Promise<void> {
     await forEachAtOnce(this.list(prefix), ({ key }) => this.remove(key));
+  }
+
+  /** A large write that was cut short keeps its parts, which no listing shows. Returns how many there were. */
+  async abortUploadsBefore(time: number): Promise<number> {
+    // One page is enough for a job that is repeated.
+    const { Uploads = [] } = await this.ask(
+      this.client.listMultipartUploads({ Bucket: this.bucket, Prefix: this.root }),
+    );
+    let aborted = 0;
+    for (const { Key = '', UploadId, Initiated } of Uploads) {
+      if (!OWN_FOLDERS.some((name) => Key.startsWith(`${this.root}${name}/`))) continue;
+      const upload = { Bucket: this.bucket, Key, UploadId };
+      // SeaweedFS tells only when each part came.
+      const began = Initiated ?? (await this.ask(this.client.listParts(upload))).Parts?.at(-1)?.LastModified;
+      if (!(Number(began) < time)) continue;
+      await this.ask(this.client.abortMultipartUpload(upload));
+      aborted++;
+    }
+    return aborted;
   }
 
   async ask<Reply>(request: Promise<Reply>): Promise<Reply> {

@@ -23,6 +23,14 @@ export const streamOf = (bytes: Bytes): Readable =>
     objectMode: false,
   });
 
+/** A stream that is opened when it is first read. */
+export function whenRead(open: () => Promise<Readable>): Readable {
+  async function* chunks(): AsyncIterable<Uint8Array> {
+    yield* await open();
+  }
+  return streamOf(chunks());
+}
+
 /** The file appears only when `write` has made it at the path that it is given. */
 export async function replaceFile(path: string, write: (draft: string) => Promise<unknown>): Promise<void> {
   const draft = `${path}.draft-${randomUUID()}`;

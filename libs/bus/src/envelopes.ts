@@ -1,3 +1,4 @@
+import { BlobStoreError, type TransitBlobs } from '@muster/blobs';
 import {
   compiled,
   explainFullDisk,
@@ -13,13 +14,15 @@ import {
   type ServiceName,
 } from '@muster/contracts';
 import { z } from 'zod';
-import type { TransitBlobs } from './blobs.ts';
 import { serviceAt } from './subjects.ts';
+
+/** What the other end may need to fetch a large request, before its time begins. */
+const BUCKET_FETCH_MS = 5000;
 
 const Code = z.custom<ProblemCode>((code) => typeof code === 'string' && Object.hasOwn(PROBLEM_STATUS, code));
 const Envelope = z.union([
   z.object({ blob: Id }),
-  z.object({ code: Code, detail: z.string() }),
+  z.object({ code: Code, detail: z.string(), isOfBlobStore: z.boolean().optional() }),
   z.object({ value: z.unknown() }),
 ]);
 type Envelope = z.infer<typeof Envelope>;
@@ -54,9 +57,10 @@ export class Envelopes {
     timeoutMs: number,
   ): Promise<z.output<Reply>> {
     const sent = await this.pack(request);
+    const fetchMs = sent.blob && !this.blobs?.store.folder ? BUCKET_FETCH_MS : 0;
     let received: Envelope | undefined;
     try {
-      received = open(await this.transport(subject, sent.text, timeoutMs));
+      received = open(await this.transport(subject, sent.text, timeoutMs + fetchMs));
       return compiled(rpc.reply).parse(await this.unpack(received));
     } finally {
       if (sent.blob) await this.blobs?.remove(sent.blob);
@@ -74,7 +78,8 @@ export class Envelopes {
       return (await this.pack(await handle(request))).text;
     } catch (thrown) {
       const error = explainFullDisk(thrown);
-      if (error instanceof Refusal) return JSON.stringify({ code: error.code, detail: error.message });
+      const isOfBlobStore = error instanceof BlobStoreError || undefined;
+      if (error instanceof Refusal) return JSON.stringify({ code: error.code, detail: error.message, isOfBlobStore });
       this.onFault(error);
       const detail = `The request failed (${rpc.name}): ${messageOf(error).slice(0, 500)}`;
       return JSON.stringify({ code: 'unavailable', detail });
@@ -89,9 +94,10 @@ export class Envelopes {
   }
 
   private async unpack(envelope: Envelope): Promise<unknown> {
-    if ('code' in envelope) throw new Refusal(envelope.code, envelope.detail);
+    if ('code' in envelope)
+      throw envelope.isOfBlobStore ? new BlobStoreError(envelope.detail) : new Refusal(envelope.code, envelope.detail);
     if ('value' in envelope) return envelope.value;
-    if (!this.blobs) throw new Error('This service has no blob folder.');
+    if (!this.blobs) throw new Error('This service has no blob store.');
     return JSON.parse(await this.blobs.readText(envelope.blob));
   }
 }

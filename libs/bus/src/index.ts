@@ -1,6 +1,6 @@
-export * from './blobs.ts';
 export * from './bus.ts';
 export * from './byte-streams.ts';
+export * from './change-notices.ts';
 export * from './envelopes.ts';
 export * from './list-changes.ts';
 export * from './live-text.ts';
@@ -8,7 +8,6 @@ export * from './presence.ts';
 export * from './requests.ts';
 export * from './runner-client.ts';
 export { RUNNER_BEAT_MS } from './runner-watch.ts';
-export * from './saved-folders.ts';
 export * from './session-feed.ts';
 export * from './subjects.ts';
 export * from './turn-queue.ts';

@@ -27,6 +27,10 @@ export const subjects = {
   rightsLost: 'signal.rights-lost',
   /** A rule, a workspace's settings, a model, an MCP server, a skill or a stored credential has changed. */
   policyChanged: 'signal.policy-changed',
+  /** Holds a session's id, for every runner. It has the form of a request, so that it needs no permission of its own. */
+  savedFilesChanged: 'rpc.runners.saved-files-changed',
+  /** Holds a working copy's id. It goes where replies do, for the same reason. */
+  fileSecretsChanged: (service: ServiceName): string => `inbox.${service}.file-secrets-changed`,
   wake: 'turns.wake',
   inbox: (service: ServiceName): string => `inbox.${service}`,
 };

@@ -1,3 +1,5 @@
+export { collectBlobs } from './blobs/collect.ts';
+export { hasOwnMark, MARKS, markBlobStore, requireBlobStore } from './blobs/mark.ts';
 export {
   atomically,
   Db,

@@ -34,6 +34,7 @@ import * as liveness from './migrations/0029-liveness.ts';
 import * as deletedWorkspaces from './migrations/0030-deleted-workspaces.ts';
 import * as runningServices from './migrations/0031-running-services.ts';
 import * as runnerDisks from './migrations/0032-runner-disks.ts';
+import * as blobStore from './migrations/0033-blob-store.ts';
 import { lockOutServices } from './running-services.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -69,6 +70,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0030-deleted-workspaces': deletedWorkspaces,
   '0031-running-services': runningServices,
   '0032-runner-disks': runnerDisks,
+  '0033-blob-store': blobStore,
 };
 
 export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

@@ -1,7 +1,8 @@
+import type { FileSecretStore } from '@muster/blobs';
 import { type Settings, USUAL_WORKSPACE, type WorkspaceModels } from '@muster/contracts';
 import { ModelChoice } from '@muster/models';
 import type { WorkspacePolicy } from '@muster/policy';
-import type { FileSecretStore, Masker } from '@muster/secrets';
+import type { Masker } from '@muster/secrets';
 import { LRUCache } from 'lru-cache';
 import type { Db } from './database.ts';
 import { findModelAt, type ModelAt } from './models/providers.ts';
@@ -29,7 +30,7 @@ export class Policies {
   });
   private lastMaskers: Maskers | undefined;
 
-  /** `sealedColumns` is the list `SEALED_COLUMNS`. `env` is where providers' keys may come from. */
+  /** `sealedColumns` is the list `SEALED_COLUMNS`. `env` is where providers' keys and the bucket's may come from. */
   constructor(
     private readonly db: Db,
     private readonly sealer: Sealer,
@@ -76,12 +77,13 @@ export class Policies {
 
   async masker(scope: MaskScope | 'everyone'): Promise<Masker> {
     const masker = (await this.remember('maskers', MASKER_FRESH_MS, () => this.loadMaskers())).of(scope);
-    return scope === 'everyone' ? masker : masker.with(this.fileSecrets.of(scope.copyId));
+    return scope === 'everyone' ? masker : masker.with(await this.fileSecrets.of(scope.copyId));
   }
 
-  /** For what cannot wait: with the stored credentials as they were loaded last. */
+  /** For what cannot wait: with the stored credentials as they were loaded last. Undefined if `masker` has to load something first. */
   lastMasker(scope: MaskScope): Masker | undefined {
-    return this.lastMaskers?.of(scope).with(this.fileSecrets.of(scope.copyId));
+    const fileSecrets = this.fileSecrets.known(scope.copyId);
+    return fileSecrets && this.lastMaskers?.of(scope).with(fileSecrets);
   }
 
   forget(): void {

@@ -43,6 +43,7 @@ export type Created = { createdAt: Generated<string> };
 export interface Schema {
   users: Omit<User, 'createdAt'> & Created;
   installation: { keyFingerprint: string; cookieSuffix: string };
+  blobStore: { installationId: string; place: string | null; collections: number };
   passwords: { userId: string; hash: string };
   sso: { config: JSONColumnType<SsoConfig>; sealedSecret: Buffer | null };
   identities: { issuer: string; subject: string; userId: string };

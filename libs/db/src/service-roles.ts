@@ -11,6 +11,7 @@ const FOR_ALL = ['select on muster_migrations', 'select, insert, update, delete 
 const GRANTS: Record<DatabaseService, readonly string[]> = {
   gateway: [
     'select, insert on installation',
+    'select, update (place) on blob_store',
     'select, update on leaders',
     'select, insert, update on users, settings, workspaces, turns, idempotency_keys, working_copies',
     'select, insert, update on catalog_providers, catalog_models',
@@ -40,6 +41,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
   'agent-worker': [
     'select on installation',
+    'select, update (place) on blob_store',
     'select, update on leaders',
     'select on users, workspaces, memberships, settings, catalog_models, rules',
     'select, update (paused_until, people_waiting_until, balance, balance_at, learned) on providers',
@@ -64,6 +66,7 @@ const GRANTS: Record<DatabaseService, readonly string[]> = {
   ],
   scheduler: [
     'select on installation',
+    'select, update (place, collections) on blob_store',
     'select (user_id, route, key, created_at), delete on idempotency_keys',
     'select (expires_at), delete on invitations, sign_in_links, device_logins, rate_counts',
     'select (id, user_id, name, kind, created_at, expires_at, revoked_at), delete on tokens',

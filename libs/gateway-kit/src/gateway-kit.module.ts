@@ -1,13 +1,11 @@
-import { Bus, Envelopes, RunnerClient, TransitBlobs } from '@muster/bus';
+import { BlobStore, FileSecretStore, TransitBlobs } from '@muster/blobs';
+import { Bus, Envelopes, fileSecretNotices, RunnerClient } from '@muster/bus';
 import type { Route } from '@muster/contracts';
 import type { SealedColumn } from '@muster/db';
 import { cookieSuffixOf, Db, Placements, Policies, Sealer } from '@muster/db';
-import { FileSecretStore } from '@muster/secrets';
 import type { Logger } from '@muster/service-kit';
 import {
   AddressGuardModule,
-  BlobsModule,
-  DataDirSettings,
   factory,
   LOGGER,
   NatsModule,
@@ -16,7 +14,7 @@ import {
   repeating,
   token,
 } from '@muster/service-kit';
-import { DatabaseModule, SealerModule, waitForDatabase } from '@muster/service-kit/database';
+import { BlobsModule, DatabaseModule, SealerModule, waitForDatabase } from '@muster/service-kit/database';
 import { leadershipOf } from '@muster/service-kit/leadership';
 import type { DynamicModule } from '@nestjs/common';
 import { Global, Module } from '@nestjs/common';
@@ -48,10 +46,12 @@ async function loadPolicies(
   db: Db,
   sealer: Sealer,
   columns: readonly SealedColumn[],
-  settings: DataDirSettings,
+  store: BlobStore,
+  bus: Bus,
   logger: Logger,
 ): Promise<Policies> {
-  const policies = new Policies(db, sealer, columns, new FileSecretStore(settings.MUSTER_DATA_DIR));
+  const fileSecrets = new FileSecretStore(store, fileSecretNotices(bus, 'gateway')).follow();
+  const policies = new Policies(db, sealer, columns, fileSecrets, process.env);
   await waitForDatabase(logger, () => policies.masker({}));
   return policies;
 }
@@ -61,7 +61,7 @@ const loadSite = async (db: Db, settings: HttpSettings, logger: Logger): Promise
 
 const shared = [
   leadershipOf('gateway'),
-  factory(Policies, [Db, Sealer, SEALED_COLUMNS, DataDirSettings, LOGGER], loadPolicies),
+  factory(Policies, [Db, Sealer, SEALED_COLUMNS, BlobStore, Bus, LOGGER], loadPolicies),
   factory(Site, [Db, HttpSettings, LOGGER], loadSite),
   factory(
     RunnerClient,

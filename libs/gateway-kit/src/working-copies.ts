@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
-import { type Answered, type Envelopes, type RunnerClient, subjects, type TransitBlobs } from '@muster/bus';
+import type { TransitBlobs } from '@muster/blobs';
+import { type Answered, type Envelopes, type RunnerClient, subjects } from '@muster/bus';
 import {
   anyRunnerRpc,
   type Content,
@@ -178,14 +179,13 @@ export class WorkingCopies {
     check: (open: () => Readable) => Promise<void>,
     name?: string,
   ): Promise<StreamableFile> {
-    await check(() => this.blobs.open(content)).catch(async (error) => {
-      await this.blobs.discard(content);
+    const discard = (): Promise<void> => this.blobs.discard(content);
+    try {
+      await check(() => this.blobs.stream(content));
+      return asDownload((await this.blobs.open(content)).once('close', discard), name);
+    } catch (error) {
+      await discard();
       throw error;
-    });
-    // The scheduler removes a blob that is left behind.
-    return asDownload(
-      this.blobs.open(content).once('close', () => this.blobs.discard(content).catch(() => {})),
-      name,
-    );
+    }
   }
 }

@@ -2,11 +2,9 @@ import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { TransitBlobs } from '@muster/bus';
 import { type Account, isRoot, UNPRIVILEGED } from '@muster/sandbox';
-import { CopyFiles } from '@muster/workspace';
 
 export const exists = (path: string): Promise<boolean> =>
   fs.stat(path).then(
@@ -65,7 +63,3 @@ export async function lock(path: string, signal?: AbortSignal): Promise<Disposab
   });
   return held;
 }
-
-/** For reading an upload as a working copy's file is read. */
-export const folderOfBlob = (blobs: TransitBlobs, blob: string): CopyFiles =>
-  new CopyFiles(dirname(blobs.pathOf(blob)));

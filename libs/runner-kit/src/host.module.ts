@@ -1,12 +1,14 @@
 import { realpath, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SavedFolders, TransitBlobs } from '@muster/bus';
+import { BlobStore, FileSecretStore, TransitBlobs } from '@muster/blobs';
+import { Bus, fileSecretNotices } from '@muster/bus';
 import { BlobStoreModule, factory, gauge, LOGGER, type Logger, onStart, provide } from '@muster/service-kit';
 import { GitGuards } from '@muster/workspace';
 import { Global, Module } from '@nestjs/common';
 import { RunnerHooks } from './hooks.ts';
 import { CONFINEMENT, confine } from './sandbox/confinement.ts';
 import { DATA_DIR, RunnerSettings } from './settings.ts';
+import { Uploads } from './uploads.ts';
 
 /** What a crashed runner left in a folder of the host is cleared before any command can run. */
 async function recoverGitGuards(dataDir: string, logger: Logger): Promise<GitGuards> {
@@ -33,13 +35,17 @@ const reportFreeDisk = onStart([DATA_DIR], (dataDir) =>
     RunnerHooks,
     reportFreeDisk,
     factory(DATA_DIR, [RunnerSettings], (settings) => realpath(settings.MUSTER_DATA_DIR)),
-    factory(TransitBlobs, [DATA_DIR], (dataDir) => new TransitBlobs(join(dataDir, 'blobs'))),
-    provide(SavedFolders, [DATA_DIR]),
+    provide(Uploads, [TransitBlobs, DATA_DIR]),
+    factory(
+      FileSecretStore,
+      [BlobStore, Bus],
+      (store, bus) => new FileSecretStore(store, fileSecretNotices(bus, 'tool-runner')),
+    ),
     factory(GitGuards, [DATA_DIR, LOGGER], recoverGitGuards),
     factory(CONFINEMENT, [RunnerSettings, DATA_DIR, GitGuards, LOGGER], (settings, dataDir, guards, logger) =>
       confine(settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP, dataDir, guards, logger),
     ),
   ],
-  exports: [RunnerSettings, RunnerHooks, DATA_DIR, TransitBlobs, SavedFolders, GitGuards, CONFINEMENT],
+  exports: [RunnerSettings, RunnerHooks, DATA_DIR, Uploads, FileSecretStore, GitGuards, CONFINEMENT],
 })
 export class HostModule {}

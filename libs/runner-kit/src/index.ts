@@ -13,7 +13,6 @@ export { CloneChanges } from './copies/patch.ts';
 export type { SetupResult } from './copies/stored-copy.ts';
 export {
   exists,
-  folderOfBlob,
   lock,
   makeFolderFor,
   readTextOrEmpty,
@@ -50,3 +49,4 @@ export { foldersFor, noteSetupRun, type UserFolders } from './sandbox/user-folde
 export { DATA_DIR, RunnerSettings } from './settings.ts';
 export { StreamKinds, serveStream } from './streams/stream-kinds.ts';
 export { StreamsModule } from './streams/streams.module.ts';
+export { Uploads } from './uploads.ts';

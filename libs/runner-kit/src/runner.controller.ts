@@ -131,7 +131,8 @@ export class RunnerController {
 
   @Serve(thisRunner, runnerRpc.endedProcesses)
   async endedProcesses({ calls }: RequestOf<typeof runnerRpc.endedProcesses>): Promise<EndedProcess[]> {
-    return this.commands.ended(calls);
+    // The news of an end names the process's log.
+    return this.commands.ended(calls.filter(({ sessionId }) => this.executor.saved.isStored(sessionId)));
   }
 
   /** This runner has been recorded as dead, and its copies are elsewhere. */

@@ -25,15 +25,16 @@ import { SavedOutputController } from './saved-output.controller.ts';
 import { DATA_DIR, RunnerSettings } from './settings.ts';
 import { SurroundingsReader } from './surroundings.ts';
 import { UploadsController } from './uploads.controller.ts';
+import { Uploads } from './uploads.ts';
 import { WorkController } from './work.controller.ts';
 
 const clearUp = repeating(
   { name: 'clearing up', pauseMs: 5 * 60_000 },
-  [Calls, Commands, GitGuards, Copies],
-  async (calls, commands, guards, copies) => {
+  [Calls, Commands, GitGuards, Copies, Uploads],
+  async (calls, commands, guards, copies, uploads) => {
     calls.prune(Date.now());
     commands.prune(Date.now());
-    await tryEach([() => guards.recover(), () => copies.clearUp(Date.now())], (job) => job());
+    await tryEach([() => guards.recover(), () => copies.clearUp(Date.now()), () => uploads.clearUp()], (job) => job());
   },
 );
 

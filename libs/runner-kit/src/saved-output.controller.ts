@@ -20,6 +20,9 @@ export class SavedOutputController {
     text,
     shownChars,
   }: RequestOf<typeof runnerRpc.saveOutput>): Promise<{ text: string; ref?: string }> {
-    return startOf(text, shownChars, { callId, saved: this.executor.savedFiles(sessionId) });
+    const { saved } = this.executor;
+    const start = await startOf(text, shownChars, { callId, saved: saved.of(sessionId) });
+    await saved.store(sessionId);
+    return start;
   }
 }

@@ -1,4 +1,5 @@
-import { Envelopes, TransitBlobs } from '@muster/bus';
+import { TransitBlobs } from '@muster/blobs';
+import { Envelopes } from '@muster/bus';
 import {
   type Content,
   type FileDiff,
@@ -97,8 +98,7 @@ export class WorkController {
 
   @Serve(thisRunner, runnerRpc.fork)
   fork(request: Request<'fork'>): Promise<Restored | null> {
-    const saved = { from: this.executor.savedFiles(request.sessionId), to: this.executor.savedFiles(request.forkId) };
-    return this.forking.ask(request.forkId, () => fork(request, this.copies, saved));
+    return this.forking.ask(request.forkId, () => fork(request, this.copies, this.executor.saved));
   }
 
   @Serve(thisRunner, runnerRpc.listCommands)

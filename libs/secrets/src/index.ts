@@ -1,4 +1,3 @@
-export * from './file-secret-store.ts';
 export { FingerprintSearch } from './fingerprints.ts';
 export { formsOf } from './forms.ts';
 export * from './masked-stream.ts';

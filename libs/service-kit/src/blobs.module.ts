@@ -1,11 +1,9 @@
-import { join } from 'node:path';
-import { BlobStore, openBlobStore } from '@muster/blobs';
-import { SavedFolders, TransitBlobs } from '@muster/bus';
+import { BlobStore, openBlobStore, TransitBlobs } from '@muster/blobs';
 import { Proxies } from '@muster/outbound';
 import { Global, Module } from '@nestjs/common';
 import { counter } from './metrics.ts';
-import { factory, onStart } from './providers.ts';
-import { BlobSettings, DataDirSettings } from './settings.ts';
+import { factory, onStart, provide } from './providers.ts';
+import { BlobSettings } from './settings.ts';
 
 @Global()
 @Module({
@@ -17,19 +15,8 @@ import { BlobSettings, DataDirSettings } from './settings.ts';
     onStart([BlobStore], (store) =>
       counter('muster_blob_errors_total', 'Requests to the bucket that failed', () => store.failures),
     ),
+    provide(TransitBlobs, [BlobStore]),
   ],
-  exports: [BlobStore],
+  exports: [BlobStore, TransitBlobs],
 })
 export class BlobStoreModule {}
-
-@Global()
-@Module({
-  imports: [BlobStoreModule],
-  providers: [
-    DataDirSettings,
-    factory(TransitBlobs, [DataDirSettings], (settings) => new TransitBlobs(join(settings.MUSTER_DATA_DIR, 'blobs'))),
-    factory(SavedFolders, [DataDirSettings], (settings) => new SavedFolders(settings.MUSTER_DATA_DIR)),
-  ],
-  exports: [DataDirSettings, TransitBlobs, SavedFolders],
-})
-export class BlobsModule {}

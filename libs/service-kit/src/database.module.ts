@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { BlobStore, BlobStoreError, SavedFolders } from '@muster/blobs';
+import { Bus, savedFileNotices } from '@muster/bus';
 import { messageOf } from '@muster/contracts';
 import {
   CHECK_IN_MS,
@@ -11,12 +13,14 @@ import {
   MIGRATION_NAMES,
   migrate,
   openDatabase,
+  requireBlobStore,
   requireDatabaseKey,
   type SealedColumn,
   Sealer,
   type WhenStalled,
 } from '@muster/db';
 import { type DynamicModule, Global, Module } from '@nestjs/common';
+import { BlobStoreModule } from './blobs.module.ts';
 import { ServiceContext } from './context.ts';
 import { LOGGER, type Logger } from './logger.ts';
 import { factory } from './providers.ts';
@@ -118,3 +122,25 @@ export class SealerModule {
     };
   }
 }
+
+/** With another store than the database's, a service would show sessions without their files. */
+async function openSavedFolders(logger: Logger, db: Db, store: BlobStore, bus?: Bus): Promise<SavedFolders> {
+  const isAway = (error: unknown): boolean => error instanceof BlobStoreError || isDatabaseAway(error);
+  await waitFor(logger, 'the blob store', () => requireBlobStore(db, store), isAway);
+  return new SavedFolders(store, bus && savedFileNotices(bus));
+}
+
+/** The blob store, for a service that has the database. */
+@Global()
+@Module({
+  imports: [BlobStoreModule],
+  providers: [
+    {
+      provide: SavedFolders,
+      inject: [LOGGER, Db, BlobStore, { token: Bus, optional: true }],
+      useFactory: openSavedFolders,
+    },
+  ],
+  exports: [SavedFolders],
+})
+export class BlobsModule {}

@@ -1,4 +1,5 @@
-import { Bus, connectionOptions, Envelopes, requestsOver, TransitBlobs } from '@muster/bus';
+import { TransitBlobs } from '@muster/blobs';
+import { Bus, connectionOptions, Envelopes, requestsOver } from '@muster/bus';
 import { messageOf } from '@muster/contracts';
 import { connect } from '@nats-io/transport-node';
 import { Global, Module } from '@nestjs/common';
@@ -29,7 +30,7 @@ const createEnvelopes = ({ service, logger }: ServiceContext, bus: Bus, blobs?: 
 
 /**
  * One connection carries everything, so a request keeps its order with what was published before it.
- * Large messages go as blobs if a global module, such as `BlobsModule`, exports `TransitBlobs`.
+ * Large messages go as blobs if a global module, such as `BlobStoreModule`, exports `TransitBlobs`.
  */
 @Global()
 @Module({

@@ -68,7 +68,6 @@ export function Settings<Shape extends z.ZodRawShape>(shape: Shape): new () => z
   return ModuleSettings as unknown as new () => z.output<z.ZodObject<Shape>>;
 }
 
-export class DataDirSettings extends Settings(SETTINGS.dataDir) {}
 export class BlobSettings extends Settings({ ...SETTINGS.dataDir, ...BUCKET_SETTINGS }) {}
 export class DrainSettings extends Settings(SETTINGS.drain) {}
 export class PrivateHostsSettings extends Settings(SETTINGS.privateHosts) {}

@@ -1,4 +1,5 @@
-import type { Bus, LiveText, RunnerClient, SavedFolders } from '@muster/bus';
+import type { SavedFolders } from '@muster/blobs';
+import type { Bus, LiveText, RunnerClient } from '@muster/bus';
 import type { Db, GroupCommit, Policies, Sealer } from '@muster/db';
 import type { Http } from '@muster/providers';
 import type { Logger, Tracing } from '@muster/service-kit';

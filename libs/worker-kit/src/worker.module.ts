@@ -1,11 +1,10 @@
-import { Bus, Envelopes, LiveText, RunnerClient, SavedFolders, subjects } from '@muster/bus';
+import { BlobStore, FileSecretStore, SavedFolders } from '@muster/blobs';
+import { Bus, Envelopes, fileSecretNotices, LiveText, RunnerClient, subjects } from '@muster/bus';
 import type { SealedColumn } from '@muster/db';
 import { Db, GroupCommit, Placements, Policies, Sealer } from '@muster/db';
 import { Http, Pacer } from '@muster/providers';
-import { FileSecretStore } from '@muster/secrets';
 import {
   count,
-  DataDirSettings,
   DrainSettings,
   dieIfStuck,
   factory,
@@ -102,8 +101,9 @@ const SHARED = [
 })
 export class WorkerModule {
   static forRoot({ features, tools, sealedColumns }: WorkerLists): DynamicModule {
-    const policies = factory(Policies, [Db, Sealer, Bus, DataDirSettings], (db, sealer, bus, { MUSTER_DATA_DIR }) => {
-      const made = new Policies(db, sealer, sealedColumns, new FileSecretStore(MUSTER_DATA_DIR), process.env);
+    const policies = factory(Policies, [Db, Sealer, Bus, BlobStore], (db, sealer, bus, store) => {
+      const fileSecrets = new FileSecretStore(store, fileSecretNotices(bus, 'agent-worker')).follow();
+      const made = new Policies(db, sealer, sealedColumns, fileSecrets, process.env);
       bus.subscribe(subjects.policyChanged, () => made.forget());
       return made;
     });

@@ -1,8 +1,10 @@
 import { SERVICES, type ServiceName } from '@muster/api';
+import { BucketSettings } from '@muster/blobs';
 import type { DataDir } from '../data-dir.ts';
 import { LOOPBACK } from '../launcher/ports.ts';
 import type { RunFile } from '../launcher/run-file.ts';
 import { checkProviders, checkReadiness } from './api.ts';
+import { checkBlobs } from './blob-store.ts';
 import { causeOf, type Finding, failed, ok, withTimeout } from './finding.ts';
 import { checkChromium, checkDisk, checkSandbox } from './host.ts';
 import { checkProxy } from './proxy.ts';
@@ -51,6 +53,7 @@ export async function examineRunning(data: DataDir, run: RunFile, withProviders:
     checkPostgres(server('postgres', 'MUSTER_DATABASE_URL', databaseUrl), { isRunning: true }),
     redisUrl ? checkRedis(server('redis', 'MUSTER_REDIS_URL', redisUrl)) : [],
     natsUrl ? checkNats(server('nats', 'MUSTER_NATS_URL', natsUrl)) : [],
+    checkBlobs(data, run.bucket ?? BucketSettings.parse({})),
     ...SERVICES.map((service) => checkService(service, run, data)),
     readiness,
     checkSandbox(run.bubblewrap),

@@ -14,6 +14,7 @@ import { startStandalonePostgres } from '../launcher/servers/standalone-postgres
 import { serviceEntry } from '../launcher/service-entry.ts';
 import { restoreMarker } from '../launcher/unfinished-restore.ts';
 import { providersUntested } from './api.ts';
+import { checkBlobs } from './blob-store.ts';
 import { causeOf, type Finding, failed, ok, warning } from './finding.ts';
 import { checkChromium, checkDisk, checkProgram, checkSandbox } from './host.ts';
 import { checkProxyVariables } from './proxy.ts';
@@ -144,6 +145,7 @@ export async function examineStopped(data: DataDir, port: number, withProviders:
     checkDatabase(data),
     MUSTER_REDIS_URL ? checkRedis(namedBy('MUSTER_REDIS_URL', MUSTER_REDIS_URL)) : checkProgram('redis', REDIS),
     MUSTER_NATS_URL ? checkNats(namedBy('MUSTER_NATS_URL', MUSTER_NATS_URL)) : checkProgram('nats', NATS),
+    checkBlobs(data),
     checkServices(),
     checkSandbox(MUSTER_SANDBOX === 'none' ? null : MUSTER_BWRAP || undefined),
     checkChromium(),

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { BucketSettings } from '@muster/blobs';
 import { z } from 'zod';
 import type { DataDir } from '../data-dir.ts';
 
@@ -10,6 +11,7 @@ const RunFile = z.object({
   databaseUrl: z.string(),
   redisUrl: z.string().optional(),
   natsUrl: z.string().optional(),
+  bucket: BucketSettings.optional(),
   /** The servers that the launcher runs itself. */
   ownServers: z.array(z.string()).optional(),
   /** Null under MUSTER_SANDBOX=none. */

@@ -22,6 +22,13 @@ const INHERITED: Partial<Record<ServiceName, RegExp>> = {
     /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|(COPY|SNAPSHOT_FILE)_MIB|RUNNER_\w+|(LANGUAGE|AGENT|BROWSER)_IDLE_SECONDS|CHROMIUM|TESSERACT_DIR|MCP_\w+)|(CONDA|MAMBA)_?\w+|CURL_CA_BUNDLE|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM)|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR))$/i,
 };
 
+/** Without keys of its own, the bucket is reached with those that the AWS SDK finds. */
+function isForBucket(name: string): boolean {
+  const { MUSTER_S3_URL, MUSTER_S3_ACCESS_KEY_ID } = process.env;
+  if (!MUSTER_S3_URL) return false;
+  return name.startsWith('MUSTER_S3_') || (!MUSTER_S3_ACCESS_KEY_ID && name.startsWith('AWS_'));
+}
+
 /** Without `log`, the service writes to the launcher's own output. */
 export function serviceSpec(
   service: ServiceName,
@@ -29,7 +36,11 @@ export function serviceSpec(
   log: LogFile | undefined,
 ): ProcessSpec {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => FOR_ALL.test(name) || PROXY_VARIABLES.test(name) || INHERITED[service]?.test(name),
+    ([name]) =>
+      FOR_ALL.test(name) ||
+      PROXY_VARIABLES.test(name) ||
+      INHERITED[service]?.test(name) ||
+      (service !== 'ledger' && isForBucket(name)),
   );
   return {
     name: service,

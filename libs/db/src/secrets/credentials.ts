@@ -39,6 +39,11 @@ export const credentialsOf = (
   values: readonly (string | undefined)[],
 ): Credential[] => values.flatMap((value) => (value && !DUMMY.test(value) ? { ...owner, value: value.trim() } : []));
 
+export const bucketCredentials = (env: NodeJS.ProcessEnv): Credential[] =>
+  env.MUSTER_S3_URL
+    ? credentialsOf({}, [env.MUSTER_S3_SECRET_ACCESS_KEY, env.AWS_SECRET_ACCESS_KEY, env.AWS_SESSION_TOKEN])
+    : [];
+
 export const providerCredentials: CredentialLoader = async ({ db, openJson, env }) => {
   const providers = await db.selectFrom('providers').select(['id', 'config', 'sealedSecrets']).execute();
   return providers.flatMap((row) => {

@@ -1,6 +1,12 @@
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
-import { type Credential, type CredentialLoader, gitCredentials, providerCredentials } from './credentials.ts';
+import {
+  bucketCredentials,
+  type Credential,
+  type CredentialLoader,
+  gitCredentials,
+  providerCredentials,
+} from './credentials.ts';
 import type { Sealer } from './sealer.ts';
 
 /** A column that the encryption key seals. Rotating the key and masking both go by the list of these. */
@@ -78,7 +84,7 @@ export async function loadCredentials(
   columns: readonly SealedColumn[],
   env: NodeJS.ProcessEnv,
 ): Promise<Credential[]> {
-  const loaded: Credential[][] = [];
+  const loaded = [bucketCredentials(env)];
   for (const { credentials, contextOf } of columns) {
     if (!credentials) continue;
     loaded.push(

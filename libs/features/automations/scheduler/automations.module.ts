@@ -1,4 +1,4 @@
-import { SavedFolders } from '@muster/bus';
+import { SavedFolders } from '@muster/blobs';
 import { Db } from '@muster/db';
 import { NotificationsModule, WorkResults } from '@muster/features/notifications/scheduler';
 import { RetentionHooks, WorkspacesModule } from '@muster/features/workspaces/scheduler';

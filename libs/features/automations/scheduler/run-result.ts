@@ -1,4 +1,4 @@
-import type { SavedFolders } from '@muster/bus';
+import type { SavedFolders } from '@muster/blobs';
 import type { Db } from '@muster/db';
 import type { DueDelivery } from '@muster/features/notifications/queries';
 import type { WorkResult } from '@muster/features/notifications/scheduler';

@@ -1,4 +1,5 @@
-import { Envelopes, RunnerClient, TransitBlobs } from '@muster/bus';
+import { TransitBlobs } from '@muster/blobs';
+import { Envelopes, RunnerClient } from '@muster/bus';
 import { Db, Policies, Sealer } from '@muster/db';
 import { PermissionsModule, ToolSources } from '@muster/features/permissions/gateway';
 import { CommandSources, Idempotency, PolicyChanges, ScheduleAccess, Site, WorkingCopies } from '@muster/gateway-kit';

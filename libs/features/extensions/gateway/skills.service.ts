@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { type Envelopes, subjects, type TransitBlobs } from '@muster/bus';
+import type { TransitBlobs } from '@muster/blobs';
+import { type Envelopes, subjects } from '@muster/bus';
 import { Refusal, type ResponseOf, type SkillHead, type User } from '@muster/contracts';
 import { atomically, type Db } from '@muster/db';
 import type { Call, Idempotency, PolicyChanges } from '@muster/gateway-kit';

@@ -101,7 +101,11 @@ export class SessionExtensions implements ExtensionPorts {
       const skill = byPrecedence([...(await skillsInForce(db, owner)), ...skills.keys()]).find(isWanted);
       return skill?.id ? skillContentOf(db, skill.id) : skill && skills.get(skill);
     });
-    const installed = content && (await installSkill(saved, claim.sessionId, content).catch((error) => ({ error })));
+    const installed =
+      content &&
+      (await withDbRetry(AbortSignal.any([cancel, halt]), () => installSkill(saved, claim.sessionId, content)).catch(
+        (error) => ({ error }),
+      ));
     if (typeof installed !== 'object') return runners.run(call, cancel, { skillFolder: installed });
     return { result: { status: 'error', text: `The skill's files could not be saved: ${messageOf(installed.error)}` } };
   }

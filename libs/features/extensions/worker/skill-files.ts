@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { SavedFolders } from '@muster/bus';
+import type { SavedFolders } from '@muster/blobs';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { SKILL_FILE } from '../contract/skill-files.ts';
 import type { SkillContent } from '../queries/skills.ts';

@@ -1,4 +1,5 @@
-import { type Envelopes, subjects, type TransitBlobs } from '@muster/bus';
+import type { TransitBlobs } from '@muster/blobs';
+import { type Envelopes, subjects } from '@muster/bus';
 import type { Route, User } from '@muster/contracts';
 import { atomically, type Db, type Policies } from '@muster/db';
 import type { Call, Idempotency } from '@muster/gateway-kit';

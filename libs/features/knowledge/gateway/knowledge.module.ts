@@ -1,4 +1,5 @@
-import { Envelopes, TransitBlobs } from '@muster/bus';
+import { TransitBlobs } from '@muster/blobs';
+import { Envelopes } from '@muster/bus';
 import { Db, Policies } from '@muster/db';
 import { Idempotency, PolicyChanges } from '@muster/gateway-kit';
 import { provide } from '@muster/service-kit';

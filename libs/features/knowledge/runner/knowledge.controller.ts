@@ -1,8 +1,7 @@
-import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
+import { Envelopes, subjects } from '@muster/bus';
 import type { DocumentText, ReplyOf, RequestOf } from '@muster/contracts';
-import { Executor, folderOfBlob, PolledJobs, thisRunner } from '@muster/runner-kit';
+import { Executor, PolledJobs, thisRunner, Uploads } from '@muster/runner-kit';
 import { Serve } from '@muster/service-kit';
-import { resolvedPath } from '@muster/workspace';
 import { Controller, Inject } from '@nestjs/common';
 import { anyRunnerKnowledgeRpc, knowledgeRpc } from '../rules/runner-rpc.ts';
 import { checkCode, listCode, readCode } from './code-files.ts';
@@ -23,12 +22,12 @@ export class KnowledgeController {
   constructor(
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Executor) private readonly executor: Executor,
-    @Inject(TransitBlobs) private readonly blobs: TransitBlobs,
+    @Inject(Uploads) private readonly uploads: Uploads,
   ) {}
 
   @Serve(subjects.anyRunner, anyRunnerKnowledgeRpc.readUpload)
   readUpload({ blob, ...request }: RequestOf<typeof anyRunnerKnowledgeRpc.readUpload>): Promise<DocumentText> {
-    return documentText(folderOfBlob(this.blobs, blob), resolvedPath(blob), request);
+    return this.uploads.read(blob, (files, target) => documentText(files, target, request));
   }
 
   @Serve(thisRunner, knowledgeRpc.readDocument)

@@ -5,6 +5,7 @@ import type {
   Commands,
   Confinement,
   Copies,
+  Executor,
   Guests,
   ProcessOwner,
   RunnerCall,
@@ -12,7 +13,7 @@ import type {
 } from '@muster/runner-kit';
 import { longPoll } from '@muster/runner-kit';
 import type { Logger } from '@muster/service-kit';
-import { type GitGuards, HiddenPaths, SavedFiles } from '@muster/workspace';
+import { type GitGuards, HiddenPaths } from '@muster/workspace';
 import type { AgentAccess, PromptEnd, PromptStart, Segment } from '../contract/values.ts';
 import type { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { Conversation } from './acp/conversation.ts';
@@ -62,7 +63,7 @@ interface Services {
   copies: Copies;
   hooks: RunnerHooks;
   commands: Commands;
-  savedFolderOf(sessionId: string): string;
+  saved: Executor['saved'];
 }
 
 const policyOf = ({ policy }: PromptStart): Policy => ({ ...policy, tools: null });
@@ -85,6 +86,8 @@ export class OutsideAgents implements ProcessOwner {
   /** Null if there is nothing new yet. */
   async read(request: Request): Promise<Segment | null> {
     const { sessionId, promptId, start, copy } = request;
+    const { saved } = this.services;
+    if (start) await saved.fetch(request);
     const session = this.sessions.get(sessionId) ?? { begun: new Set() };
     this.sessions.set(sessionId, session);
     if (start && !session.begun.has(promptId)) this.begin(session, request, start);
@@ -92,6 +95,7 @@ export class OutsideAgents implements ProcessOwner {
     if (prompt?.id !== promptId) return LOST;
     const segment = await longPoll(prompt.read(request));
     this.stopAfter(session, prompt.isOver ? this.limits.idleMs : copy.settings.approvalSeconds * 1000 + UNREAD_MS);
+    await saved.store(sessionId);
     return segment === undefined ? LOST : segment;
   }
 
@@ -99,10 +103,10 @@ export class OutsideAgents implements ProcessOwner {
   callerOf({ sessionId, callId, hasCaller }: RunnerCall): Caller | undefined {
     const { prompt, policy } = this.sessions.get(sessionId) ?? {};
     if (!prompt?.awaits(callId) || !policy) return hasCaller && GONE;
-    const { confinement, savedFolderOf } = this.services;
+    const { confinement, saved } = this.services;
     return {
       aroundCommands: (copy) =>
-        checkedAgainstDenies({ confinement, copy, sessionId, policy, saved: new SavedFiles(savedFolderOf(sessionId)) }),
+        checkedAgainstDenies({ confinement, copy, sessionId, policy, saved: saved.of(sessionId) }),
       receive: (output) => prompt.performed(callId, output),
     };
   }
@@ -161,7 +165,7 @@ export class OutsideAgents implements ProcessOwner {
     start: PromptStart,
     isBusy: boolean,
   ): Promise<Running> {
-    const { guests, commands, savedFolderOf } = this.services;
+    const { guests, commands, saved } = this.services;
     const { access, withheld, readOnly } = start;
     const terms = JSON.stringify([
       access,
@@ -182,7 +186,7 @@ export class OutsideAgents implements ProcessOwner {
       withheld,
       readOnly: readOnly || (!own && !isUnrestricted(policyOf(start))),
       view: own?.view.place,
-      saved: savedFolderOf(sessionId),
+      saved: saved.of(sessionId).made(),
       inEnvironment: true,
     });
     const conversation = new Conversation(
@@ -198,7 +202,7 @@ export class OutsideAgents implements ProcessOwner {
 
   /** Undefined where no overlay can be mounted on the copy. */
   private async ownChangesIn(placed: Request['copy'], sessionId: string): Promise<OwnChanges | undefined> {
-    const { copies, confinement, hooks, logger, savedFolderOf } = this.services;
+    const { copies, confinement, hooks, logger, saved } = this.services;
     const copy = await copies.open(placed);
     const view = await openDraftView(confinement, copy, sessionId).catch((err) =>
       logger.warn({ sessionId, err }, 'no overlay could be mounted, so the outside agent must write through Muster'),
@@ -206,7 +210,7 @@ export class OutsideAgents implements ProcessOwner {
     const { files } = copy;
     const findImported = (): Promise<(path: string) => boolean> =>
       hooks.protectedFiles({ files, hidden: new HiddenPaths(files, placed.settings) }, []);
-    return view ? new OwnChanges(view, files, new SavedFiles(savedFolderOf(sessionId)), findImported) : undefined;
+    return view ? new OwnChanges(view, files, saved.of(sessionId), findImported) : undefined;
   }
 
   private makeRoom(): void {

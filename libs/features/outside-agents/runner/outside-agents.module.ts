@@ -33,9 +33,8 @@ class AgentSettings extends Settings({
       OutsideAgents,
       [Guests, GitGuards, CONFINEMENT, LOGGER, Copies, Commands, Executor, RunnerHooks, AgentSettings],
       (guests, guards, confinement, logger, copies, commands, executor, hooks, settings) => {
-        const savedFolderOf = (sessionId: string): string => executor.savedFiles(sessionId).made();
         return new OutsideAgents(
-          { guests, guards, confinement, logger, copies, commands, hooks, savedFolderOf },
+          { guests, guards, confinement, logger, copies, commands, hooks, saved: executor.saved },
           { processes: settings.MUSTER_RUNNER_AGENTS, idleMs: settings.MUSTER_AGENT_IDLE_SECONDS * 1000 },
         );
       },

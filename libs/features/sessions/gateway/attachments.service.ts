@@ -1,6 +1,6 @@
 import { createHash, randomUUIDv7 } from 'node:crypto';
 import { posix } from 'node:path';
-import type { SavedFolders, TransitBlobs } from '@muster/bus';
+import type { SavedFolders, TransitBlobs } from '@muster/blobs';
 import {
   ATTACHMENT_LIMITS,
   type Attachment,
@@ -82,7 +82,7 @@ export class AttachmentsService {
         atomically(db, async (tx) => {
           await addAttachment(tx, sessionId, attachment);
           if (scaled && facts.media) await this.saved.write(sessionId, facts.media.path, Buffer.from(scaled, 'base64'));
-          await this.saved.adopt(sessionId, path, this.blobs.pathOf(blob));
+          await this.saved.adopt(sessionId, path, blob);
         }),
       );
     } finally {
@@ -92,10 +92,10 @@ export class AttachmentsService {
 
   async keep({ view, params, body }: Call<typeof attachmentRoutes.keepAttachment>): Promise<{ path: string }> {
     const [attachment] = await attachmentsOf(this.db, view.session.id, [params.attachmentId]);
-    await using handle = attachment && (await this.saved.openRef(view.session.id, attachment.path));
-    if (!attachment || !handle) throw notFound('attachment');
+    const bytes = attachment && (await this.saved.open(view.session.id, attachment.path));
+    if (!attachment || !bytes) throw notFound('attachment');
     const path = body.path ?? posix.basename(attachment.path);
-    await this.copies.put(view, path, handle.createReadStream({ autoClose: false }), { overwrite: body.overwrite });
+    await this.copies.put(view, path, bytes, { overwrite: body.overwrite }).finally(() => bytes.destroy());
     return { path };
   }
 
@@ -104,7 +104,7 @@ export class AttachmentsService {
     // If its files cannot be removed, it stays in the list, where it can be deleted again.
     await atomically(this.db, async (tx) => {
       if (!(await deleteAttachment(tx, key))) throw notFound('attachment');
-      await this.saved.remove(key.sessionId, attachmentFolder(key.id));
+      await this.saved.removeFolder(key.sessionId, attachmentFolder(key.id));
     });
   }
 

@@ -1,8 +1,15 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { Readable } from 'node:stream';
-import type { SavedFolders } from '@muster/bus';
-import { type attachmentRoutes, isScaledCopy, type Page, SavedFile, type User } from '@muster/contracts';
+import { type BlobInfo, type SavedFolders, whenRead } from '@muster/blobs';
+import {
+  type attachmentRoutes,
+  isScaledCopy,
+  type Page,
+  SavedFile,
+  SESSION_FOLDER,
+  type User,
+} from '@muster/contracts';
 import type { Db, Policies, SessionView } from '@muster/db';
 import type { Call, Download } from '@muster/gateway-kit';
 import { asDownload, maskScopeOf, notFound, ReaderFilter } from '@muster/gateway-kit';
@@ -34,38 +41,37 @@ export class SavedFilesService {
   }): Promise<Download> {
     const filter = new ReaderFilter(this.policies, { user, view });
     filter.checkPath({ path: params.path, resolved: posix.resolve('/', params.path) });
-    const handle = await this.saved.open(view.session.id, params.path);
-    if (!handle) throw notFound('saved file');
+    const open = async (): Promise<Readable> => {
+      const bytes = await this.saved.open(view.session.id, `${SESSION_FOLDER}/${params.path}`);
+      if (!bytes) throw notFound('saved file');
+      return bytes;
+    };
     const name = posix.basename(params.path);
     if (!isSavedOutput(params.path)) {
-      await filter
-        .checkBytes(name, () => handle.createReadStream({ start: 0, autoClose: false }))
-        .catch(async (error) => {
-          await handle.close();
-          throw error;
-        });
-      return asDownload(handle.createReadStream({ start: 0 }), name);
+      await filter.checkBytes(name, () => whenRead(open));
+      return asDownload(await open(), name);
     }
     // The runner that saved it knew no stored credential, nor a secret that came later.
     const masker = await this.policies.masker(maskScopeOf(view));
     return asDownload(
-      Readable.from(maskedPieces(handle.createReadStream({ encoding: 'utf8' }), masker), { objectMode: false }),
+      Readable.from(maskedPieces((await open()).setEncoding('utf8'), masker), { objectMode: false }),
       name,
     );
   }
 
-  /** The folder is the truth. The index is brought up to date as it is read, so that no tool call pays for it. */
+  /** The blob store is the truth. The index is brought up to date as it is read, so that no tool call pays for it. */
   async list({
     view,
     query: { limit, cursor = '' },
   }: Call<typeof attachmentRoutes.listSavedFiles>): Promise<Page<SavedFile>> {
     const sessionId = view.session.id;
-    const later = (await this.saved.list(sessionId)).filter((path) => path > cursor && !isScaledCopy(path));
-    const paths = later.slice(0, limit);
+    const later = (await this.saved.list(sessionId)).filter(({ ref }) => ref > cursor && !isScaledCopy(ref));
+    const page = later.slice(0, limit);
+    const paths = page.map(({ ref }) => ref);
     const known = new Map((await indexedFiles(this.db, sessionId, paths)).map((file) => [file.path, file]));
     const files: IndexedFile[] = [];
-    for (const path of paths) {
-      const file = await this.describe(sessionId, path, known.get(path));
+    for (const blob of page) {
+      const file = await this.describe(sessionId, blob, known.get(blob.ref));
       if (file) files.push(file);
     }
     await indexFiles(
@@ -78,15 +84,19 @@ export class SavedFilesService {
     };
   }
 
-  private async describe(sessionId: string, path: string, known?: IndexedFile): Promise<IndexedFile | undefined> {
-    await using handle = await this.saved.openRef(sessionId, path);
-    if (!handle) return undefined;
-    const stats = await handle.stat();
-    const stamp = `${stats.size} ${stats.mtimeMs}`;
+  private async describe(
+    sessionId: string,
+    blob: BlobInfo & { ref: string },
+    known?: IndexedFile,
+  ): Promise<IndexedFile | undefined> {
+    const { ref: path } = blob;
+    const stamp = `${blob.size} ${blob.modifiedAt}`;
     if (known?.stamp === stamp) return known;
+    const bytes = await this.saved.open(sessionId, path);
+    if (!bytes) return undefined;
     const hash = createHash('sha256');
     let size = 0;
-    for await (const chunk of handle.createReadStream({ autoClose: false })) {
+    for await (const chunk of bytes) {
       hash.update(chunk);
       size += chunk.length;
     }

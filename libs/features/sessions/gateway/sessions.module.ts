@@ -1,4 +1,5 @@
-import { Bus, SavedFolders, TransitBlobs } from '@muster/bus';
+import { SavedFolders, TransitBlobs } from '@muster/blobs';
+import { Bus } from '@muster/bus';
 import { Db, Policies } from '@muster/db';
 import { LostRights, PeopleModule } from '@muster/features/people/gateway';
 import { CopyCleaner, WorkspacesModule } from '@muster/features/workspaces/gateway';

@@ -1,4 +1,4 @@
-import type { SavedFolders } from '@muster/bus';
+import { type SavedFolders, withStoreRetry } from '@muster/blobs';
 import { Artifact, messageOf, type ToolResult } from '@muster/contracts';
 import type { Claim } from '@muster/db';
 
@@ -8,11 +8,12 @@ export async function withArtifactAtRoot(
   result: ToolResult,
   { sessionId, ancestors: [rootId] }: Claim,
   saved: SavedFolders,
+  halt: AbortSignal,
 ): Promise<ToolResult> {
   const artifact = tool === 'present_artifact' && Artifact.safeParse(result.structuredContent).data;
   if (!artifact || !rootId) return result;
   try {
-    await saved.share(sessionId, rootId, [artifact.ref]);
+    await withStoreRetry(halt, () => saved.share(sessionId, rootId, [artifact.ref]));
     return result;
   } catch (error) {
     return { status: 'error', text: `${artifact.name} was not presented. ${messageOf(error)}` };

@@ -46,7 +46,7 @@ export class SubagentsModule implements WorkerFeature {
         needsFamily(call)
           ? turnsOfWork(db, { sessionId: claim.sessionId, turnId: call.turnId }).then((family) => ({ family }))
           : undefined,
-      afterRun: ({ name }, result) => withArtifactAtRoot(name, result, claim, saved),
+      afterRun: ({ name }, result) => withArtifactAtRoot(name, result, claim, saved, halt),
       descendantsOf: async (turnId) => (await withDbRetry(halt, () => descendantsOf(db, [turnId]))).get(turnId) ?? [],
       onStored(event) {
         if (event.type !== 'turn.finished' || (!claim.ancestors.length && event.status === 'completed')) return;

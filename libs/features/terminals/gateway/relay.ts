@@ -31,10 +31,10 @@ export class Relay {
   constructor(
     private readonly socket: Socket,
     private readonly stream: Duplex,
-    masker: () => Masker,
+    private readonly secrets: { masker(): Masker; refresh(): Promise<void> },
     expectsAcks: boolean,
   ) {
-    this.output = new MaskedOutput(masker, (text, offset) => {
+    this.output = new MaskedOutput(secrets.masker, (text, offset) => {
       this.sent = offset;
       if (!expectsAcks) this.acknowledged = offset;
       this.acknowledged ??= offset - text.length;
@@ -50,6 +50,7 @@ export class Relay {
     const { socket, output, stream } = this;
     try {
       for await (const message of messagesIn(stream.setEncoding('utf8'), TerminalOutput)) {
+        await this.secrets.refresh();
         if (message.type === 'exit') {
           output.flush();
           this.send(message);
@@ -59,7 +60,7 @@ export class Relay {
         if (this.isBehind) await this.catchUp();
       }
     } catch {
-      // The runner or NATS has gone. The client's next try finds out which.
+      // The runner, NATS or the bucket has gone. The client's next try finds out which.
     } finally {
       output.pause();
       socket.resume();

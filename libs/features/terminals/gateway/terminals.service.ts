@@ -119,12 +119,18 @@ export class TerminalsService {
 
   private async relay(call: CallOf<'attachTerminal' | 'watchProcess'>, open: () => Promise<Duplex>): Promise<void> {
     const scope = maskScopeOf(call.view, call.user);
-    const first = await this.policies.masker(scope);
+    let masker = await this.policies.masker(scope);
     const stream = await open();
     const socket = await this.sockets.accept(call, stream);
     // Output waits for no query. If this one fails, the secrets that were loaded last still hold.
     const reloading = setInterval(() => Promise.allSettled([this.policies.masker(scope)]), MASKER_MS);
-    const relay = new Relay(socket, stream, () => this.policies.lastMasker(scope) ?? first, call.query.acks);
+    const secrets = {
+      masker: () => this.policies.lastMasker(scope) ?? masker,
+      refresh: async () => {
+        masker = this.policies.lastMasker(scope) ?? (await this.policies.masker(scope));
+      },
+    };
+    const relay = new Relay(socket, stream, secrets, call.query.acks);
     void relay.run().finally(() => clearInterval(reloading));
   }
 

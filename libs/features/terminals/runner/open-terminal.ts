@@ -29,7 +29,7 @@ export class OpenTerminal {
   constructor(
     private readonly request: OpenRequest,
     private readonly copies: Pick<Copies, 'open' | 'checkBeforeChange'>,
-    private readonly executor: Pick<Executor, 'personalShell'>,
+    private readonly executor: Pick<Executor, 'personalShell' | 'saved'>,
   ) {
     const started = Promise.withResolvers<void>();
     this.started = started.promise;
@@ -65,6 +65,7 @@ export class OpenTerminal {
     using _held = copy.hold();
     await this.copies.checkBeforeChange(request.copy, copy, []);
     await copy.secretFiles.scanEverywhere();
+    await this.executor.saved.fetch(request);
     const tracked = await copy.tracker.trackShell(request.sessionId);
     const store = (): void => void this.store(copy, tracked);
     const timer = setInterval(store, SNAPSHOT_MS);

@@ -57,7 +57,10 @@ test('a shell ends half an hour after its last client has left, with its changes
     ended: new Promise((resolve) => signal.addEventListener('abort', () => resolve({ why: signal.reason }))),
   });
   const copies = { open: async () => copy, checkBeforeChange: nothing };
-  const terminal = new OpenTerminal({ size: {} }, copies, { personalShell: () => ({ start }) });
+  const terminal = new OpenTerminal({ size: {} }, copies, {
+    personalShell: () => ({ start }),
+    saved: { fetch: nothing },
+  });
   await terminal.started;
   terminal.countClients(1);
   await jest.advanceTimersByTimeAsync(60 * 60_000);

@@ -1,3 +1,4 @@
+import { type BlobStore, savedPrefix } from '@muster/blobs';
 import type { RunnerClient } from '@muster/bus';
 import { Refusal, runnerRpc } from '@muster/contracts';
 import { type Db, type Sealer, withOpenCredential } from '@muster/db';
@@ -18,6 +19,7 @@ export class CopyCleaner {
     private readonly db: Db,
     private readonly runners: RunnerClient,
     private readonly sealer: Sealer,
+    private readonly blobs: BlobStore,
   ) {}
 
   /** For a request, which need not wait. What fails stays due, and the repeating job reports it. */
@@ -63,5 +65,13 @@ export class CopyCleaner {
       }
     // Runners that have disks of their own each keep a mirror.
     if (discard.isWorkspace) await runners.askAll(runnerRpc.discard, discard);
+    if (!this.blobs.folder) await this.removeFromBucket(discard);
+  }
+
+  /** The runner that answered may never have had these. */
+  private async removeFromBucket({ sessionId, copyId, isWorkspace }: Omit<Discard, 'source'>): Promise<void> {
+    await this.blobs.removeUnder(savedPrefix(sessionId));
+    if (copyId === sessionId) await this.blobs.removeUnder(`snapshots/${copyId}`);
+    if (isWorkspace) await this.blobs.removeUnder(`bases/${copyId}`);
   }
 }

@@ -1,3 +1,4 @@
+import { BlobStore } from '@muster/blobs';
 import { Bus, RunnerClient } from '@muster/bus';
 import { Db, Sealer } from '@muster/db';
 import { Idempotency, PolicyChanges, WorkingCopies } from '@muster/gateway-kit';
@@ -17,7 +18,7 @@ import { WorkspacesService } from './workspaces.service.ts';
   controllers: [CleanUpController, WorkspacesController],
   providers: [
     PullFollowers,
-    provide(CopyCleaner, [Db, RunnerClient, Sealer]),
+    provide(CopyCleaner, [Db, RunnerClient, Sealer, BlobStore]),
     provide(CleanUpService, [Db, CopyCleaner]),
     provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency, WorkspaceHooks]),
     provide(DeletingService, [Db, Bus, CopyCleaner, PolicyChanges, WorkspaceHooks]),

@@ -58,7 +58,7 @@ export class EventStream {
   start(isEmpty: boolean): void {
     const { db, bus } = this.services;
     const { sessionId, afterSeq } = this.subscriber;
-    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(this.masked(items), size));
+    const unfollow = followSession(bus, sessionId, (items, size) => this.onFeed(items, size));
     this.response.once('close', () => {
       unfollow();
       this.closed.abort('closed');
@@ -137,12 +137,10 @@ export class EventStream {
   }
 
   /** A model can only repeat what it knew when its call began, so its deltas need no fresh look at the secrets. */
-  private masked(items: readonly FeedItem[]): readonly FeedItem[] {
-    const type = items[0]?.event.type;
-    if (!this.masker || (type !== 'text.delta' && type !== 'reasoning.delta'))
+  private maskerFor(items: readonly FeedItem[]): Masker | undefined {
+    if (!this.masker || items.some(({ event }) => event.type !== 'text.delta' && event.type !== 'reasoning.delta'))
       this.masker = this.services.policies.lastMasker(this.subscriber.scope);
-    const { masker } = this;
-    return masker ? items.map((item) => maskItem(item, masker)) : items;
+    return this.masker;
   }
 
   private onFeed(items: readonly FeedItem[], size: number): void {
@@ -153,9 +151,18 @@ export class EventStream {
       return;
     }
 
+    if (!items.length) return;
+    const masker = this.maskerFor(items);
+    if (!masker) {
+      if (this.closed.signal.aborted) return;
+      // Reading the log loads the secrets too, and the feed waits meanwhile.
+      void this.catchUp();
+      return this.onFeed(items, size);
+    }
+
     let frames = '';
     for (const [index, item] of items.entries()) {
-      const step = this.position.advance(item);
+      const step = this.position.advance(maskItem(item, masker));
       if (step.kind === 'send') frames += step.frame;
       if (step.kind === 'text-gap') this.askForText();
       if (step.kind === 'log-gap') {

@@ -1,4 +1,4 @@
-import { Bus, LiveText, SavedFolders, subjects } from '@muster/bus';
+import { Bus, LiveText, subjects } from '@muster/bus';
 import type { Outcome, RunRequest } from '@muster/contracts';
 import { factory, faultPoint, provide, ServiceContext } from '@muster/service-kit';
 import { LanguageServers } from '@muster/tools';
@@ -13,6 +13,8 @@ import { CONFINEMENT } from '../sandbox/confinement.ts';
 import { SandboxModule } from '../sandbox/sandbox.module.ts';
 import { ScratchFolders } from '../sandbox/scratch-folders.ts';
 import { Shells } from '../sandbox/shells.ts';
+import { LocalSavedFiles } from '../saved/local-saved-files.ts';
+import { localSavedFiles } from '../saved/provider.ts';
 import { DATA_DIR, RunnerSettings } from '../settings.ts';
 import { Calls } from './calls.ts';
 import { Commands } from './commands.ts';
@@ -31,6 +33,7 @@ function createCalls(executor: Executor): Calls {
   imports: [CopiesModule, SandboxModule],
   providers: [
     Commands,
+    localSavedFiles,
     provide(ScratchFolders, [DATA_DIR, CONFINEMENT]),
     factory(
       LanguageServers,
@@ -56,7 +59,7 @@ function createCalls(executor: Executor): Calls {
         GitGuards,
         Commands,
         LanguageServers,
-        SavedFolders,
+        LocalSavedFiles,
         ScratchFolders,
       ],
       ({ logger, tracing }, settings, hooks, bus, copies, shells, guards, commands, languages, saved, scratch) =>

@@ -1,5 +1,5 @@
-import fs from 'node:fs/promises';
-import type { LiveText, SavedFolders } from '@muster/bus';
+import { BlobStoreError, withStoreRetry } from '@muster/blobs';
+import type { LiveText } from '@muster/bus';
 import {
   allowedHostsOf,
   type CallInCopy,
@@ -20,7 +20,7 @@ import {
 import { Masker } from '@muster/secrets';
 import { Histogram, type Logger, SECONDS, spanIn, type Tracing } from '@muster/service-kit';
 import { type LanguageServers, loadHandler, perform, preview, type Shell, type ToolContext } from '@muster/tools';
-import { type CopyFiles, type GitGuards, HiddenPaths, SavedFiles } from '@muster/workspace';
+import { type CopyFiles, type GitGuards, HiddenPaths } from '@muster/workspace';
 import type { Copies } from '../copies/copies.ts';
 import type { OpenCopy } from '../copies/open-copy.ts';
 import {
@@ -34,6 +34,7 @@ import {
 import type { ScratchFolders } from '../sandbox/scratch-folders.ts';
 import type { Shells } from '../sandbox/shells.ts';
 import { foldersFor } from '../sandbox/user-folders.ts';
+import type { LocalSavedFiles } from '../saved/local-saved-files.ts';
 import type { Commands } from './commands.ts';
 import { guardedCall } from './guarded-call.ts';
 import { LiveOutput } from './live-output.ts';
@@ -49,10 +50,12 @@ export interface ExecutorServices {
   live: LiveText;
   logger: Logger;
   tracing: Tracing;
-  saved: SavedFolders;
+  saved: LocalSavedFiles;
   scratch: ScratchFolders;
   tesseractFolder: string | undefined;
 }
+
+const UNSTORED = 'It ran, but the turn was cancelled while its output waited for the blob store.';
 
 const toolSeconds = new Histogram({
   name: 'muster_tool_seconds',
@@ -79,8 +82,8 @@ export class Executor {
 
   constructor(private readonly services: ExecutorServices) {}
 
-  savedFiles(sessionId: string): SavedFiles {
-    return new SavedFiles(this.services.saved.of(sessionId));
+  get saved(): LocalSavedFiles {
+    return this.services.saved;
   }
 
   canConfine(copy: OpenCopy): boolean {
@@ -94,7 +97,7 @@ export class Executor {
 
   /** Removes what a deleted session had outside its working copy. */
   async discard(sessionId: string): Promise<void> {
-    await fs.rm(this.savedFiles(sessionId).folder, { recursive: true, force: true });
+    await this.saved.discard(sessionId);
     await this.services.scratch.remove(sessionId);
   }
 
@@ -161,7 +164,7 @@ export class Executor {
     return this.services.shells.of({
       copy: await this.services.copies.open(placed),
       sessionId,
-      saved: this.savedFiles(sessionId),
+      saved: this.saved.of(sessionId),
       signal: new AbortController().signal,
       blocked: [],
       frozen: [],
@@ -178,7 +181,7 @@ export class Executor {
       sessionId,
       userId,
       networkOf,
-      saved: this.savedFiles(sessionId),
+      saved: this.saved.of(sessionId),
       scratch: this.services.scratch.of(sessionId, copy.place),
       signal: new AbortController().signal,
       blocked,
@@ -192,7 +195,8 @@ export class Executor {
   /** For looking at files on a call's behalf. */
   async inspectionContext(call: CallInCopy, targets: readonly Target[] = []): Promise<ToolContext> {
     const copy = await this.services.copies.open(call.copy);
-    await copy.secretFiles.beforeCall(call.turnId, pathsOf(targets), this.savedFiles(call.sessionId));
+    await this.saved.fetch(call);
+    await copy.secretFiles.beforeCall(call.turnId, pathsOf(targets), this.saved.of(call.sessionId));
     return this.contextFor(call, copy, targets, new AbortController().signal);
   }
 
@@ -224,7 +228,7 @@ export class Executor {
     const stopped = signal.aborted
       ? Promise.resolve()
       : new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
-    const copy = await Promise.race([copies.open(request.copy), stopped]);
+    const copy = await Promise.race([withStoreRetry(signal, () => copies.open(request.copy)), stopped]);
     if (!copy) return { result: { status: 'cancelled', text: 'Not run: it was cancelled.' } };
     using _held = work.remountsCopy ? undefined : copy.hold();
     if (tier !== 'read')
@@ -246,10 +250,16 @@ export class Executor {
     });
     const context = { ...usual, family: request.family, show: (text: string) => live.add(text) };
     const named = pathsOf(request.targets);
-    await copy.secretFiles.beforeCall(request.turnId, named, this.savedFiles(request.sessionId));
+    await withStoreRetry(signal, async () => {
+      await this.saved.fetch(request);
+      await copy.secretFiles.beforeCall(request.turnId, named, this.saved.of(request.sessionId));
+    });
     const outcome = await work.run(context, copy);
-    if (tier === 'exec') await copy.secretFiles.scanEverywhere();
-    else if (tier === 'write') await copy.secretFiles.scanPaths(named);
+    await withStoreRetry(cancel, async () => {
+      if (tier === 'exec') await copy.secretFiles.scanEverywhere();
+      else if (tier === 'write') await copy.secretFiles.scanPaths(named);
+      await this.saved.store(request.sessionId, outcome.result);
+    }).catch((error) => Promise.reject(error instanceof BlobStoreError ? new Refusal('unavailable', UNSTORED) : error));
     return { ...outcome, result: context.masker().maskKnown(outcome.result) };
   }
 
@@ -281,7 +291,7 @@ export class Executor {
     const { sessionId, turnId, callId, maxTokens } = call;
     const { files, tracker } = copy;
     const { settings } = call.copy;
-    const saved = this.savedFiles(sessionId);
+    const saved = this.saved.of(sessionId);
     const allowedHosts = allowedHostsOf(settings);
     const user = {
       copy,

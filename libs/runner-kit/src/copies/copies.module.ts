@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { FileSecretStore } from '@muster/blobs';
 import { AddressGuard, factory, LOGGER, provide } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 import { GitSources } from '../git/sources.ts';
@@ -41,8 +42,9 @@ const MIB = 2 ** 20;
     provide(Layers, [WorkspaceStores]),
     factory(
       Copies,
-      [WorkspaceStores, GitSources, Clones, CONFINEMENT, Layers],
-      (stores, git, clones, confinement, layers) => new Copies({ stores, git, clones, confinement, layers }),
+      [WorkspaceStores, GitSources, Clones, CONFINEMENT, Layers, FileSecretStore],
+      (stores, git, clones, confinement, layers, fileSecrets) =>
+        new Copies({ stores, git, clones, confinement, layers, fileSecrets }),
     ),
   ],
   exports: [GitSources, Clones, Copies],

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import type { FileSecretStore } from '@muster/blobs';
 import { isDiskFull, quoted, Refusal, type WorkingCopy } from '@muster/contracts';
 import { ownerOf } from '@muster/sandbox';
 import {
@@ -33,6 +34,7 @@ export interface CopyServices {
   clones: Clones;
   layers: Layers;
   confinement: Confinement;
+  fileSecrets: FileSecretStore;
 }
 
 const wantedBy = (changes: readonly Change[]): Map<string, Version> =>
@@ -125,6 +127,7 @@ export class CopyMaker {
     const mayHaveLayer = isClone(copy) && Boolean(copy.settings.setup || stored.origin.result);
     const opened = new OpenCopy(copy, stored, {
       limits: stores.limits,
+      fileSecrets: this.services.fileSecrets,
       mounts: isClone(copy) ? git.mountsFor(copy.workspaceId) : undefined,
       namespace: mayHaveLayer ? await confinement.openMountNamespace() : undefined,
     });

@@ -1,16 +1,7 @@
-import fs from 'node:fs/promises';
 import type { ForkPoint, PlacedCopy, Restored } from '@muster/contracts';
-import {
-  beganAt,
-  type History,
-  NOT_KEPT,
-  type SavedFiles,
-  type ScanState,
-  shownPath,
-  stateOf,
-  type Tree,
-} from '@muster/workspace';
+import { beganAt, type History, NOT_KEPT, type ScanState, shownPath, stateOf, type Tree } from '@muster/workspace';
 import { branchFor } from '../git/sources.ts';
+import type { LocalSavedFiles } from '../saved/local-saved-files.ts';
 import type { Copies } from './copies.ts';
 import { partly } from './marks.ts';
 import { wholeOf } from './reduce.ts';
@@ -103,16 +94,12 @@ async function store(
 }
 
 /** A fork begins as snapshots alone. Its files are made when it first uses them. */
-export async function fork(
-  request: ForkRequest,
-  copies: Copies,
-  saved: { from: SavedFiles; to: SavedFiles },
-): Promise<Restored> {
+export async function fork(request: ForkRequest, copies: Copies, saved: LocalSavedFiles): Promise<Restored> {
   const { copy, forkId, point } = request;
   const { stores, confinement } = copies.services;
   const to = stores.of({ ...copy, id: forkId });
   if (to.history.state()) return { restored: [], skipped: [] };
-  await fs.cp(saved.from.made(), saved.to.made(), { recursive: true, mode: fs.constants.COPYFILE_FICLONE });
+  await saved.copy(request.sessionId, forkId);
 
   const turns = [...(point?.inherited ?? []), ...(point?.later ?? [])];
   const stored = stores.of(copy);

@@ -1,3 +1,4 @@
+import type { FileSecretStore } from '@muster/blobs';
 import { Refusal, type WorkingCopy } from '@muster/contracts';
 import type { Mount, MountNamespace, Place } from '@muster/sandbox';
 import { CopyFiles, Scanner, SecretFiles, type SnapshotLimits, Tracker, withParents } from '@muster/workspace';
@@ -9,6 +10,7 @@ const MOST_UNKEPT = 300;
 
 export interface Surroundings {
   limits: SnapshotLimits;
+  fileSecrets: FileSecretStore;
   /** What its git borrows. */
   mounts?: readonly Mount[] | undefined;
   /** For a clone that has, or may get, a setup's result as a layer. */
@@ -62,7 +64,7 @@ export class OpenCopy {
       listingFile: stored.at('listing'),
       without: isClone(copy) ? [INDEX] : [],
     });
-    this.secretFiles = new SecretFiles(this.files, stored.history.folder);
+    this.secretFiles = new SecretFiles(this.files, surroundings.fileSecrets, copy.id);
     this.tracker = new Tracker(this.files, stored.history, this.scanner);
   }
 

@@ -1,5 +1,5 @@
 import { randomUUIDv7 } from 'node:crypto';
-import type { TransitBlobs } from '@muster/bus';
+import type { TransitBlobs } from '@muster/blobs';
 import {
   type Content,
   checkPreconditions,
@@ -36,6 +36,6 @@ export async function putFile(
   const upload = { sessionId, turnId: randomUUIDv7(), isUpload: true } as const;
   await opened.tracker.trackWrite(upload, [requireInside(target)], async () => {
     if (isConditional(preconditions)) checkPreconditions(preconditions, await versionOfFile(opened.files, target));
-    await opened.files.write(target, blobs.open(content));
+    await opened.files.write(target, blobs.stream(content));
   });
 }

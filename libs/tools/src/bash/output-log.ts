@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { SAVED_BYTES } from '../large-results.ts';
 
-export type LogFile = { fd: number; ref: string };
+export type LogFile = { fd: number; ref: string; close(): void };
 
 /** All of a command's output, in the order in which it came. It reaches the disk only once someone may need it. */
 export class OutputLog {
@@ -36,6 +36,6 @@ export class OutputLog {
   }
 
   close(): void {
-    if (this.file) fs.closeSync(this.file.fd);
+    this.file?.close();
   }
 }

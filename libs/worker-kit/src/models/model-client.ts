@@ -143,7 +143,9 @@ export class ModelClient {
           this.services.policies.masker({ ...this.place, userId: caller.userId }),
         );
         const masked = maskRequest(asked, masker);
-        const history = await withMedia(masked.history, (ref) => this.services.saved.read(this.holder.id, ref));
+        const history = await withMedia(masked.history, (ref) =>
+          withDbRetry(signal, () => this.services.saved.read(this.holder.id, ref)),
+        );
         const request = { ...masked, history };
         const { socket, writer, prompts } = this;
         const tap = newLog();

@@ -1,4 +1,4 @@
-import type { SavedFolders } from '@muster/bus';
+import type { SavedFolders } from '@muster/blobs';
 import { APPLY_PATCH, Artifact, patchSections, type Target, type ToolResult } from '@muster/contracts';
 import type { PlacedCall } from '@muster/core';
 import { type Masker, placeholdersIn } from '@muster/secrets';
@@ -73,9 +73,8 @@ export async function withoutSecretArtifact(
 ): Promise<ToolResult> {
   const artifact = name === 'present_artifact' ? Artifact.safeParse(result.structuredContent).data : undefined;
   if (!artifact) return result;
-  await using file = await saved.openRef(sessionId, artifact.ref);
-  if (file && !(await masker.findsKnownIn(file.createReadStream({ encoding: 'utf8', autoClose: false }))))
-    return result;
+  const file = await saved.open(sessionId, artifact.ref);
+  if (file && !(await masker.findsKnownIn(file.setEncoding('utf8')).finally(() => file.destroy()))) return result;
   await saved.remove(sessionId, artifact.ref);
   return {
     status: 'error',

@@ -197,7 +197,9 @@ export class SessionRunners implements Runners {
         if (reply.kind === 'running') continue;
         if (!call.isUnlogged) this.unconfirmed.set(callId, runner);
         const masker = await this.masker();
-        let result = await withoutSecretArtifact(request, reply.result, this.services.saved, masker);
+        let result = await withDbRetry(this.halt, () =>
+          withoutSecretArtifact(request, reply.result, this.services.saved, masker),
+        );
         for (const { afterRun } of this.hooks()) if (afterRun) result = await afterRun(call, result);
         return masker.maskAll({ ...reply, result });
       }

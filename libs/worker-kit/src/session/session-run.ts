@@ -222,7 +222,7 @@ export class SessionRun implements ClaimedSession {
           return chosen?.kind === 'usable' ? chosen.name : undefined;
         },
       },
-      archive: archiveOf(this.services, sessionId, this.logger),
+      archive: archiveOf(this.services, sessionId, this.logger, this.halt),
       runners: this.runners,
       tools: this.tools.offered,
       ownTools: this.tools.own,

@@ -3,10 +3,16 @@ import { dirname, join } from 'node:path';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { CopyFiles } from './copy-files.ts';
 
+/** A file is `open` until its writer has closed it. A `note` is the runner's own, and no result names it. */
+export type WriteKind = 'finished' | 'open' | 'note';
+
 /** What is kept for one session beside its log: long output, images and artifacts. Commands can only read it. */
 export class SavedFiles {
-  /** `folder` is a real path, and is made when it is first needed. */
-  constructor(readonly folder: string) {}
+  /** `folder` is a real path, and is made when it is first needed. `onWrite` is given a path inside it. */
+  constructor(
+    readonly folder: string,
+    readonly onWrite: (path: string, kind: WriteKind) => void = () => {},
+  ) {}
 
   /** Makes the folder, and returns it. */
   made(): string {
@@ -25,10 +31,16 @@ export class SavedFiles {
   }
 
   /** Opens a file for writing, in a folder of its kind. With `onlyNew`, it throws EEXIST for a name that is taken. */
-  create(kind: string, name: string, onlyNew = false): { fd: number; ref: string } {
+  create(kind: string, name: string, onlyNew = false): { fd: number; ref: string; close(): void } {
     const fd = fs.openSync(join(readable(join(this.made(), kind)), name), onlyNew ? 'wx' : 'w');
     fs.fchmodSync(fd, 0o644);
-    return { fd, ref: `${SESSION_FOLDER}/${kind}/${name}` };
+    const path = `${kind}/${name}`;
+    this.onWrite(path, 'open');
+    const close = (): void => {
+      fs.closeSync(fd);
+      this.onWrite(path, 'finished');
+    };
+    return { fd, ref: `${SESSION_FOLDER}/${path}`, close };
   }
 
   /** Returns the path under which tools and commands find it. */
@@ -38,6 +50,7 @@ export class SavedFiles {
       { path: name, resolved: `${kind}/${name}` },
       typeof content === 'string' ? Buffer.from(content) : content,
     );
+    this.onWrite(`${kind}/${name}`, 'finished');
     return `${SESSION_FOLDER}/${kind}/${name}`;
   }
 }

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FileSecretStore } from '@muster/blobs';
 import { Refusal } from '@muster/contracts';
 import {
   distinct,
   exampleValuesIn,
-  FILE_SECRETS,
   type FileSecret,
   isExampleFile,
   mayHoldSecrets,
@@ -12,7 +11,7 @@ import {
   secretsInFile,
 } from '@muster/secrets';
 import { LRUCache } from 'lru-cache';
-import { readJson, unlessDiskFull, writeJson } from '../snapshots/json-file.ts';
+import pLimit from 'p-limit';
 import { type CopyFiles, resolvedPath } from './copy-files.ts';
 import { decodeIfText, encode } from './encodings.ts';
 import { FolderScan, isSettled, type Search } from './folder-scan.ts';
@@ -38,24 +37,27 @@ const everywhere: Search<string> = {
 };
 const atTheTop: Search<string> = { ...everywhere, key: 'secret files at the top', enters: () => false };
 
-/** The values in one working copy's secret files. One that has left its file stays a secret, so they are stored. */
+/**
+ * The values in one working copy's secret files. One that has left its file stays a secret, so they are stored.
+ * A look ends only once they are, and fails if the store does.
+ */
 export class SecretFiles {
-  secrets: readonly FileSecret[];
+  secrets: readonly FileSecret[] = [];
+  /** What the store has. Undefined until that has been read. */
+  private stored: readonly FileSecret[] | undefined;
+  private readonly oneAtATime = pLimit(1);
   /** Each file that was found, with its stamp when it was read. */
   private stamps = new Map<string, string>();
   /** The turns that have had their first look. Many may share a copy. */
   private readonly turns = new LRUCache<string, true>({ maxSize: 1000, sizeCalculation: () => 1 });
   private readonly standIns = new LRUCache<string, true>({ maxSize: MOST_SECRETS, sizeCalculation: () => 1 });
   private firstLook: Promise<unknown> | undefined;
-  private readonly storeFile: string;
 
   constructor(
     private readonly files: CopyFiles,
-    historyFolder: string,
-  ) {
-    this.storeFile = join(historyFolder, FILE_SECRETS);
-    this.secrets = readJson(this.storeFile) ?? [];
-  }
+    private readonly store: FileSecretStore,
+    private readonly copyId: string,
+  ) {}
 
   /** A turn's first call looks everywhere, also among what people have attached. Later ones look at the files that they name, unless a command has run. */
   async beforeCall(turnId: string, paths: readonly string[] = [], saved?: SavedFiles): Promise<void> {
@@ -93,17 +95,26 @@ export class SecretFiles {
   }
 
   private async read(paths: readonly string[], files = this.files): Promise<void> {
+    if (!this.stored) await this.oneAtATime(() => this.sync());
     const found: FileSecret[][] = [];
     const stamps = new Map<string, string>();
     for (const path of paths) found.push(await this.newIn(files, path, stamps));
     // Those of higher folders come first, and the oldest go when there are too many.
     // One that is known stays a secret, also if it is then copied into an example.
     const all = distinct([...found.flat().filter(({ value }) => !this.standIns.has(value)), ...this.secrets]);
-    if (all.length > this.secrets.length) {
-      this.secrets = all.slice(0, MOST_SECRETS);
-      unlessDiskFull(() => writeJson(this.storeFile, this.secrets));
-    }
+    if (all.length > this.secrets.length) this.secrets = all.slice(0, MOST_SECRETS);
     for (const [path, stamp] of stamps) this.stamps.set(path, stamp);
+    if (this.stored !== this.secrets) await this.oneAtATime(() => this.sync());
+  }
+
+  private async sync(): Promise<void> {
+    if (!this.stored) {
+      this.stored = await this.store.load(this.copyId);
+      this.secrets = this.stored;
+    }
+    const { secrets } = this;
+    if (secrets !== this.stored) await this.store.save(this.copyId, secrets);
+    this.stored = secrets;
   }
 
   private async newIn(files: CopyFiles, path: string, stamps: Map<string, string>): Promise<FileSecret[]> {

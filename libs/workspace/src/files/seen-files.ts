@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { codeOf, isDiskFull, SEEN_FOLDER } from '@muster/contracts';
 import type { SavedFiles } from './saved-files.ts';
 
+const DIGESTS = `${SEEN_FOLDER}/digests`;
 const DIGEST_CHARS = 32;
 const FORGOTTEN = '-'.repeat(DIGEST_CHARS);
 
@@ -19,7 +20,7 @@ export class SeenFiles {
   private readonly file: string;
 
   constructor(private readonly saved: SavedFiles) {
-    this.file = join(saved.folder, SEEN_FOLDER, 'digests');
+    this.file = join(saved.folder, DIGESTS);
   }
 
   get(path: string): string | undefined {
@@ -35,6 +36,7 @@ export class SeenFiles {
   set(path: string, digest = FORGOTTEN): void {
     try {
       this.append(labelOf(path) + digest);
+      this.saved.onWrite(DIGESTS, 'note');
     } catch (error) {
       // Reading must go on while the disk is full. An older or a cut digest can only refuse a write.
       if (!isDiskFull(error)) throw error;

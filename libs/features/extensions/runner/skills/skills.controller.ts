@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { Envelopes, subjects, TransitBlobs } from '@muster/bus';
+import { buffer } from 'node:stream/consumers';
+import { TransitBlobs } from '@muster/blobs';
+import { Envelopes, subjects } from '@muster/bus';
 import type { RequestOf } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
 import { Controller, Inject } from '@nestjs/common';
@@ -20,6 +21,6 @@ export class SkillsController {
 
   @Serve(subjects.anyRunner, anyRunnerExtensionsRpc.unpackSkills)
   unpack({ blob }: RequestOf<typeof anyRunnerExtensionsRpc.unpackSkills>): Promise<UnpackedSkill[]> {
-    return this.oneAtATime(async () => unpackSkills(await readFile(this.blobs.pathOf(blob))));
+    return this.oneAtATime(async () => unpackSkills(await buffer(await this.blobs.open({ blob }))));
   }
 }

@@ -62,7 +62,8 @@ const loadSite = async (db: Db, settings: HttpSettings, logger: Logger): Promise
 const shared = [
   leadershipOf('gateway'),
   factory(Policies, [Db, Sealer, SEALED_COLUMNS, BlobStore, Bus, LOGGER], loadPolicies),
-  factory(Site, [Db, HttpSettings, LOGGER], loadSite),
+  // On a new database, the cookies' suffix is there only once the sealer has recorded its key.
+  factory(Site, [Db, HttpSettings, LOGGER, Sealer], loadSite),
   factory(
     RunnerClient,
     [Bus, Envelopes, Db],

@@ -8,4 +8,6 @@ export * from './notices.ts';
 export * from './open-store.ts';
 export * from './saved-folders.ts';
 export * from './settings.ts';
+export * from './transfer.ts';
 export * from './transit-blobs.ts';
+export * from './versioned/versioned-folder.ts';

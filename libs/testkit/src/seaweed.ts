@@ -52,7 +52,7 @@ export class Seaweed {
     const log = fs.openSync(join(this.folder, 'log'), 'a');
     const child = spawn('setpriv', ['--pdeathsig=KILL', join(bin, 'weed'), ...args], {
       cwd: this.folder,
-      env: { PATH: process.env.PATH, HOME: this.folder },
+      env: { PATH: process.env.PATH, HOME: this.folder, WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' },
       stdio: ['ignore', log, log],
     });
     fs.closeSync(log);

@@ -186,9 +186,6 @@ catalogs:
     '@agentclientprotocol/sdk':
       specifier: ^2.14.0
       version: 2.14.0
-    '@nats-io/jetstream':
-      specifier: 3.4.0
-      version: 3.4.0
     '@nats-io/transport-node':
       specifier: 3.4.0
       version: 3.4.0
@@ -681,9 +678,6 @@ importers:
       '@muster/contracts':
         specifier: workspace:*
         version: link:../contracts
-      '@nats-io/jetstream':
-        specifier: 'catalog:'
-        version: 3.4.0
       '@nats-io/transport-node':
         specifier: 'catalog:'
         version: 3.4.0
@@ -2724,9 +2718,6 @@ packages:
     resolution: {integrity: sha512-PRBiOqK4mcR0rvm6nybO7pSOYRR2Zza0+43UK2IvbVGelzMqZViiZJmOWGuWOX678QKESO6YrHx36z43nSS6iQ==}
     cpu: [x64]
     os: [win32]
-
-  '@nats-io/jetstream@3.4.0':
-    resolution: {integrity: sha512-GzHQodNJ942+R5LRb8PuZ5ugVWVWMRiufxUYLLVWkXKfwDXYN+Owo0d7L/b9O7BPyrbYD7jQWAC6+ZVuXa9Gyw==}
 
   '@nats-io/nats-core@3.4.0':
     resolution: {integrity: sha512-QMDM86EUNm+wudlKC67HLar/KHHQUvJGLfb4jbahje3pUk3K9afeck9fwsxBZF0eUFox6T/TA6m/t+lQqf+QsQ==}
@@ -8370,10 +8361,6 @@ snapshots:
 
   '@msgpackr-extract/msgpackr-extract-win32-x64@3.0.7':
     optional: true
-
-  '@nats-io/jetstream@3.4.0':
-    dependencies:
-      '@nats-io/nats-core': 3.4.0
 
   '@nats-io/nats-core@3.4.0':
     dependencies:

@@ -6,7 +6,6 @@ packages:
 # One version of everything that several packages share. Mixed NATS versions would load two cores.
 catalog:
   "@agentclientprotocol/sdk": ^2.14.0
-  "@nats-io/jetstream": 3.4.0
   "@nats-io/transport-node": 3.4.0
   "@nestjs/common": ^12.6.3
   "@nestjs/core": ^12.6.3

@@ -78,12 +78,12 @@ describe('each service has its own credentials', () => {
     const collecting = (async () => {
       for await (const status of runner.status()) if (status.type === 'error') refusals.push(status.error.subject);
     })();
-    for (const subject of ['turns.wake', 'live.a.log', 'live.a.output']) runner.publish(subject, '[]');
+    for (const subject of ['signal.input.any', 'live.a.log', 'live.a.output']) runner.publish(subject, '[]');
     for (const subject of ['live.>', 'inbox.gateway.>']) runner.subscribe(subject, { callback() {} });
     await until('the refusals', () => refusals.length >= 4);
     await runner.close();
     await collecting;
-    expect(refusals).toEqual(['turns.wake', 'live.a.log', 'live.>', 'inbox.gateway.>']);
+    expect(refusals).toEqual(['signal.input.any', 'live.a.log', 'live.>', 'inbox.gateway.>']);
   });
 
   test('and no server lets a stranger in', async () => {

@@ -1,4 +1,4 @@
-import { Bus, connectionOptions, Presence } from '@muster/bus';
+import { Bus, connectionOptions, Presence, WakeUps, wake } from '@muster/bus';
 import { call, latch, openSession, START_MS, Stack, say, until } from '@muster/testkit';
 import { connect } from '@nats-io/transport-node';
 import { query, WAITING_COMMAND } from '../support.ts';
@@ -10,9 +10,35 @@ beforeAll(async () => {
 }, START_MS);
 afterAll(() => nats?.close());
 
+const join = async ({ port }) => new Bus(await connect(connectionOptions(`nats://127.0.0.1:${port}`, 'agent-worker')));
+
+test('each wake-up of a burst reaches one worker, and a worker takes only what it has room for', async () => {
+  const [sender, ...buses] = await Promise.all([0, 0, 0].map((at) => join(nats.servers[at])));
+  const workers = [2, 100].map((room, at) => {
+    const taken = [];
+    const wakeUps = new WakeUps(buses[at], { hasRoom: () => taken.length < room, take: (id) => taken.push(id) });
+    wakeUps.followRoom();
+    return { taken, wakeUps };
+  });
+  const [small, large] = workers;
+  const ids = Array.from({ length: 100 }, (_, n) => String(n));
+  async function burst() {
+    for (const bus of buses) await until('the subscription', () => bus.roundTrip());
+    for (const id of ids) wake(sender, id, null);
+    await until('the wake-ups', () => small.taken.length + large.taken.length >= ids.length);
+    expect(small.taken).toHaveLength(2);
+    expect(workers.flatMap(({ taken }) => taken.splice(0)).sort()).toEqual(ids.toSorted());
+  }
+  try {
+    await burst();
+    small.wakeUps.followRoom();
+    await burst();
+  } finally {
+    await Promise.all([sender, ...buses].map(({ connection }) => connection.close()));
+  }
+});
+
 test('a process has left only if the very server that it was connected to no longer hears it', async () => {
-  const join = async ({ port }) =>
-    new Bus(await connect(connectionOptions(`nats://127.0.0.1:${port}`, 'agent-worker')));
   const [one, other] = nats.servers;
   const buses = await Promise.all([one, one, other].map(join));
   const [watched, beside, elsewhere] = buses.map((bus) => new Presence(bus));
@@ -30,7 +56,7 @@ test('a process has left only if the very server that it was connected to no lon
   }
 });
 
-test('the server that has the queue of turns is lost under load, which costs no call and no turn', async () => {
+test('a server that a worker is connected to is lost under load, which costs no call and no turn', async () => {
   const stack = new Stack({
     ownServers: true,
     args: ['--scale', 'agent-worker=2'],
@@ -47,8 +73,9 @@ test('the server that has the queue of turns is lost under load, which costs no 
     const watch = calling.watch();
     const turns = [await calling.send(), await commanding.send()];
     await until('both calls', async () => calling.requests.length && (await commanding.file('began')));
-    const holder = await until('the queue', async () => {
-      for (const server of nats.servers) if ((await server.monitor('jsz')).streams) return server;
+    const holder = await until('a worker', async () => {
+      for (const server of nats.servers)
+        if ((await server.monitor('connz')).connections.some(({ name }) => name === 'agent-worker')) return server;
     });
 
     await Promise.all(

@@ -7,7 +7,7 @@ import { freePort, until } from '@muster/testkit';
 import { NATS } from '../../apps/cli/src/launcher/programs/catalog.ts';
 import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
 
-/** NATS servers on loopback, with JetStream. Several of them form a cluster. */
+/** NATS servers on loopback. Several of them form a cluster. */
 export async function startNats(count) {
   const { path, env } = await obtain(NATS);
   const folder = fs.mkdtempSync(join(tmpdir(), 'muster-nats-'));
@@ -21,7 +21,6 @@ export async function startNats(count) {
       server_name: name,
       listen: `127.0.0.1:${port}`,
       http: `127.0.0.1:${http}`,
-      jetstream: { store_dir: join(folder, name) },
       cluster: count > 1 ? { name: 'test', listen: `127.0.0.1:${route}`, routes } : undefined,
     };
     const file = join(folder, `${name}.conf`);

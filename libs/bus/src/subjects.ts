@@ -17,6 +17,8 @@ export const subjects = {
   resend: 'signal.resend',
   /** Holds a session's id: it has new input. */
   input: (workerId: string): string => `signal.input.${workerId}`,
+  /** The same for a session that has no owner. */
+  wake: 'signal.input.any',
   /** Holds a runner's state, once a second. */
   runnerAlive: 'signal.runner-alive',
   /** A provider has answered 429. */
@@ -31,7 +33,6 @@ export const subjects = {
   savedFilesChanged: 'rpc.runners.saved-files-changed',
   /** Holds a working copy's id. It goes where replies do, for the same reason. */
   fileSecretsChanged: (service: ServiceName): string => `inbox.${service}.file-secrets-changed`,
-  wake: 'turns.wake',
   inbox: (service: ServiceName): string => `inbox.${service}`,
 };
 
@@ -53,7 +54,6 @@ export const NATS_PERMISSIONS = {
       subjects.rightsLost,
       subjects.policyChanged,
       subjects.usage,
-      subjects.wake,
     ],
     subscribe: ['live.>', subjects.runnerAlive, subjects.rightsLost, subjects.policyChanged, inboxOf('gateway')],
   },
@@ -64,10 +64,7 @@ export const NATS_PERMISSIONS = {
       subjects.log('*'),
       subjects.usage,
       subjects.input('*'),
-      subjects.wake,
       subjects.slowDown,
-      '$JS.API.>',
-      '$JS.ACK.>',
       inboxOf('gateway'),
     ],
     subscribe: [

@@ -22,7 +22,6 @@ export async function startContainers(): Promise<Containers> {
       .start(),
     new GenericContainer('valkey/valkey:8').withExposedPorts(6379).start(),
     new GenericContainer('nats:2-alpine')
-      .withCommand(['--jetstream'])
       .withExposedPorts(4222)
       .withWaitStrategy(Wait.forLogMessage(/Server is ready/))
       .start(),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Presence, pullWakes, subjects } from '@muster/bus';
+import { Presence, subjects, WakeUps } from '@muster/bus';
 import { coalesced } from '@muster/contracts';
 import {
   abandon,
@@ -31,7 +31,10 @@ export class Worker {
   private readonly runs = new Map<string, SessionRun>();
   private readonly running = new Set<Promise<void>>();
   private readonly presence: Presence;
+  private readonly wakeUps: WakeUps;
   private stopBeating = async (): Promise<void> => {};
+  /** Before its first heartbeat it has no lease to claim under. */
+  private isStarted = false;
   private isSweepFailing = false;
   private claiming = 0;
   /** More may be due than there is room for, so Postgres chooses who is next, and not the order of wake-ups. */
@@ -51,6 +54,7 @@ export class Worker {
     private readonly maxSessions: number,
   ) {
     this.presence = new Presence(services.bus);
+    this.wakeUps = new WakeUps(services.bus, { hasRoom: () => this.room() > 0, take: (id) => this.wake(id) });
   }
 
   private get isDraining(): boolean {
@@ -76,12 +80,14 @@ export class Worker {
     await bus.roundTrip();
     await waitFor(logger, 'Postgres', () => heartbeat(db, this.lease, this.presence.server), isDatabaseAway);
     this.stopBeating = repeat(logger, 'the heartbeat', HEARTBEAT_MS, () => this.beat());
-    void pullWakes(bus, { room: () => this.room(), take: (sessionId) => this.wake(sessionId) }, this.draining.signal);
+    this.isStarted = true;
+    this.wakeUps.followRoom();
   }
 
   /** Lets the calls under way end, for `graceMs` at most, and hands every session on. */
   async stop(graceMs: number): Promise<void> {
     this.draining.abort();
+    this.wakeUps.followRoom();
     await Promise.race([Promise.all(this.running), sleep(graceMs)]);
     for (const run of this.runs.values()) run.stop();
     await Promise.all([...this.running, this.stopBeating()]);
@@ -90,7 +96,8 @@ export class Worker {
   }
 
   private room(): number {
-    return this.isDraining || !this.services.bus.link.up ? 0 : this.maxSessions - this.runs.size - this.claiming;
+    const isTaking = this.isStarted && !this.isDraining && this.services.bus.link.up;
+    return isTaking ? this.maxSessions - this.runs.size - this.claiming : 0;
   }
 
   /** What fails here, or finds no room, is left to the sweep. */
@@ -157,6 +164,7 @@ export class Worker {
       for (const claimed of await claim(room)) this.begin(claimed);
     } finally {
       this.claiming -= expected;
+      this.wakeUps.followRoom();
     }
   }
 
@@ -174,6 +182,7 @@ export class Worker {
       .then((wakeAt) => {
         this.running.delete(running);
         if (this.runs.get(sessionId) === run) this.runs.delete(sessionId);
+        this.wakeUps.followRoom();
         if (this.isCrowded) this.replace(run);
         // The sweep would find it too, up to a second later.
         const waitMs = Date.parse(wakeAt ?? '') - Date.now();

@@ -124,11 +124,9 @@ export async function checkNats(server: Server): Promise<Finding> {
     const connection = await withTimeout(
       connect({ ...connectionOptions(server.url, 'ledger'), name: 'doctor', reconnect: false }),
     );
-    const { version = '0', jetstream } = connection.info ?? {};
+    const { version = '0' } = connection.info ?? {};
     await connection.close();
-    return jetstream
-      ? versionFinding('nats', NATS, version, server)
-      : failed('nats', `NATS ${version} at ${addressOf(server.url)} has no JetStream.`, 'Start it with --jetstream.');
+    return versionFinding('nats', NATS, version, server);
   } catch (error) {
     return unreachableFinding('nats', server, error);
   }

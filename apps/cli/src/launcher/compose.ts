@@ -46,11 +46,7 @@ export function writeSecrets(dir: string): void {
 
   write('postgres', 'password', secrets.password('postgres', DATABASE_OWNER));
   write('redis', 'redis.conf', redisConfig(secrets, '0.0.0.0', 6379));
-  write(
-    'nats',
-    'nats.conf',
-    natsConfig(secrets, { listen: '0.0.0.0:4222', http: '127.0.0.1:8222', storeDir: '/tmp/nats' }),
-  );
+  write('nats', 'nats.conf', natsConfig(secrets, { listen: '0.0.0.0:4222', http: '127.0.0.1:8222' }));
   writeServiceSettings(dir, secrets);
 }
 

@@ -46,10 +46,8 @@ export const natsUsers = (secrets: Secrets): object[] =>
   }));
 
 /** NATS reads JSON as its configuration. */
-export function natsConfig(secrets: Secrets, settings: { listen: string; storeDir: string; http?: string }): string {
-  const users = natsUsers(secrets);
-  const { listen, http, storeDir } = settings;
-  return JSON.stringify({ listen, http, jetstream: { store_dir: storeDir }, authorization: { users } }, null, 2);
+export function natsConfig(secrets: Secrets, addresses: { listen: string; http?: string }): string {
+  return JSON.stringify({ ...addresses, authorization: { users: natsUsers(secrets) } }, null, 2);
 }
 
 /** Redis keeps nothing that Postgres does not, so it saves nothing. */

@@ -7,7 +7,7 @@
   "postgres.host" (list .Values.postgres.host "the host of Postgres 15 or later")
   "postgres.passwordSecret.name" (list .Values.postgres.passwordSecret.name "the Secret with the password of postgres.owner")
   "redis.host" (list .Values.redis.host "the host of Redis 7 or later, or of Valkey")
-  "nats.hosts" (list .Values.nats.hosts "the hosts of NATS 2.9 or later, with JetStream")
+  "nats.hosts" (list .Values.nats.hosts "the hosts of NATS 2.9 or later")
   "s3.url" (list .Values.s3.url "the bucket, as s3://BUCKET or s3://BUCKET/PREFIX")
 }}
 {{- if .Values.ingress.enabled }}

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { natsConfig } from '../credentials.ts';
 import { LOOPBACK } from '../ports.ts';
@@ -10,12 +9,7 @@ import { type ServerContext, serverFolder, serverSpec } from './server.ts';
 
 export async function natsSpec(context: ServerContext): Promise<ProcessSpec> {
   const cwd = serverFolder(context.data, 'nats');
-  // It holds only wake-ups, which the sweep makes up for, and an empty store cannot be a damaged one.
-  rmSync(join(cwd, 'store'), { recursive: true, force: true });
-  writeAtomically(
-    join(cwd, 'nats.conf'),
-    natsConfig(context.secrets, { listen: `${LOOPBACK}:${context.port}`, storeDir: 'store' }),
-  );
+  writeAtomically(join(cwd, 'nats.conf'), natsConfig(context.secrets, { listen: `${LOOPBACK}:${context.port}` }));
   const program = await obtain(NATS);
   return serverSpec(context, {
     name: 'nats',

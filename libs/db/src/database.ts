@@ -98,7 +98,7 @@ export async function ping(db: Db, timeoutMs: number): Promise<void> {
   await Promise.race([sql`select 1`.execute(db), late]).finally(() => clearTimeout(timer));
 }
 
-const faultPoints = channel(FAULT_POINTS);
+export const faultPoints = channel(FAULT_POINTS);
 
 /** Joins the caller's transaction if there is one. */
 export async function atomically<Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> {

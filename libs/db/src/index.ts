@@ -51,6 +51,7 @@ export {
   settleStandaloneCall,
 } from './ledger/standalone-calls.ts';
 export { isProgress } from './log/append.ts';
+export { offerTurn, type TurnConditions } from './log/append-turn.ts';
 export { backlogOf, ledgerLagOf } from './log/backlog.ts';
 export {
   type Checkpoint,
@@ -205,7 +206,7 @@ export {
   viewSession,
   type Watcher,
 } from './sessions/sessions.ts';
-export { countTurnsOf, lockTurnsOf } from './sessions/turn-counts.ts';
+export { countTurnsOf, lockTurnsOf, turnsOf } from './sessions/turn-counts.ts';
 export { failedTurnOf, TURN_STATUS } from './sessions/turn-status.ts';
 export { inSeconds, NOW } from './time.ts';
 export {

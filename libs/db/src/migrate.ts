@@ -35,6 +35,7 @@ import * as deletedWorkspaces from './migrations/0030-deleted-workspaces.ts';
 import * as runningServices from './migrations/0031-running-services.ts';
 import * as runnerDisks from './migrations/0032-runner-disks.ts';
 import * as blobStore from './migrations/0033-blob-store.ts';
+import * as turnAdmission from './migrations/0034-turn-admission.ts';
 import { lockOutServices } from './running-services.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -71,6 +72,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0031-running-services': runningServices,
   '0032-runner-disks': runnerDisks,
   '0033-blob-store': blobStore,
+  '0034-turn-admission': turnAdmission,
 };
 
 export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

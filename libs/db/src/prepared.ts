@@ -67,13 +67,18 @@ function compile<Placeholders extends unknown[], Row>(db: Db, build: Build<Place
   return compiled.sql;
 }
 
+function asCell(value: unknown): unknown {
+  if (value instanceof Buffer) return `\\x${value.toString('hex')}`;
+  return typeof value === 'string' ? value.toWellFormed() : value;
+}
+
 /** A row for `json_populate_record`, with its fields named as the columns are. Like the driver, it mends half an emoji. */
 export const asJsonRow = (row: object): string =>
   JSON.stringify(
     Object.fromEntries(
       Object.entries(row).map(([name, value]) => [
         name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-        typeof value === 'string' ? value.toWellFormed() : value,
+        asCell(value),
       ]),
     ),
   );

@@ -12,7 +12,14 @@ export { loopbackCaller } from './http/loopback-caller.ts';
 export { namedEncoding } from './http/named-encoding.ts';
 export { type OtherOrigin, OtherOrigins } from './http/other-origins.ts';
 export { ErrorFormats, problemFor } from './http/problems.ts';
-export { admitStream, countSignIn, countTurn, RateLimited, withinTurnLimits } from './http/rate-limits.ts';
+export {
+  admitStream,
+  checkTurnLimits,
+  countSignIn,
+  countTurn,
+  RateLimited,
+  withinTurnLimits,
+} from './http/rate-limits.ts';
 export { traceRequest } from './http/request-span.ts';
 export { startHttpService } from './http/server.ts';
 export { addressOf, Site } from './http/site.ts';

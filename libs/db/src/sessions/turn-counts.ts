@@ -9,9 +9,15 @@ interface TurnCounts {
   inSession: number;
 }
 
-/** Holds off the user's other new turns until the transaction ends, so that a crowd cannot pass a limit together. */
+/** The name of the user's lock, and of their count of turns in a minute. */
+export const turnsOf = (userId: string): string => `turns of ${userId}`;
+
+/**
+ * Holds off the user's other new turns until the transaction ends, so that a crowd cannot pass a limit together.
+ * Take it before the turn's key, its count and its session, since `offerTurn` waits for none of those once it has this.
+ */
 export async function lockTurnsOf(tx: Db, userId: string): Promise<void> {
-  await lockName(tx, `turns of ${userId}`);
+  await lockName(tx, turnsOf(userId));
 }
 
 /** What a user has open. Their schedules' runs do not count. */

@@ -19,15 +19,17 @@ import {
   type Appended,
   allRoles,
   appendDecided,
-  appendInput,
+  atomically,
   type Db,
+  lockTurnsOf,
+  offerTurn,
   type Policies,
   toCancel,
   updateSession,
 } from '@muster/db';
 import { termsForTurn } from '@muster/features/models/queries';
 import type { Call, Idempotency } from '@muster/gateway-kit';
-import { countTurn, maskScopeOf, traceRequest, withinTurnLimits } from '@muster/gateway-kit';
+import { checkTurnLimits, countTurn, maskScopeOf, traceRequest, withinTurnLimits } from '@muster/gateway-kit';
 import { inferIntent } from '@muster/policy';
 import type { Logger, Tracing } from '@muster/service-kit';
 import { attachmentsOf } from '../queries/attachments.ts';
@@ -98,17 +100,25 @@ export class TurnsService {
       trace: traceRequest(this.tracing, call),
     };
 
+    const { attachments, history } = body;
+    const isPlain = !continued && !replaced && !attachments?.length && !history?.length;
+    const offered = isPlain && (await this.offer(call, queued));
+    if (offered) return offered;
+
     // It stays empty for a request that repeats an Idempotency-Key.
     const appended: [sessionId: string, Appended[]][] = [];
-    const turn = await this.idempotency.once(call, async (db) => {
-      await continued?.check(db);
-      const { attachments, history } = body;
+    const create = async (tx: Db): Promise<Turn> => {
+      await continued?.check(tx);
       if (attachments?.length)
-        queued.attachments = masker.maskAll(await attachmentsOf(db, view.session.id, attachments));
-      if (history?.length) queued.history = masker.maskAll(await earlierMessages(db, view.session.id, history));
-      const result = await this.append(db, call, queued, replaced);
+        queued.attachments = masker.maskAll(await attachmentsOf(tx, view.session.id, attachments));
+      if (history?.length) queued.history = masker.maskAll(await earlierMessages(tx, view.session.id, history));
+      const result = await this.append(tx, call, queued, replaced);
       appended.push(...result.appended);
       return result.turn;
+    };
+    const turn = await atomically(this.db, async (tx) => {
+      await lockTurnsOf(tx, user.id);
+      return this.idempotency.once(call, create, tx);
     });
     for (const [sessionId, inputs] of appended) this.announce(sessionId, inputs);
     return turn;
@@ -172,6 +182,21 @@ export class TurnsService {
     return { ...asked, text, typed: asked.text };
   }
 
+  /** Most turns need no transaction, and share one statement with their keys and limits. Undefined if this one is not such. */
+  private async offer(call: Sending, queued: Queued): Promise<Turn | undefined> {
+    const turn = queuedTurn(queued, call.view.session.id, new Date().toISOString());
+    const { sessionId, createdAt: at } = turn;
+    const end = await offerTurn(this.db, sessionId, queued, at, {
+      ...withinTurnLimits(call.user, call.team),
+      // In an idle session, every way of sending queues a turn.
+      onlyIfIdle: queued.whenBusy !== 'queue',
+      keyed: this.idempotency.rowFor(call, turn),
+    });
+    if (!end) return undefined;
+    this.announce(sessionId, [{ event: { ...queued, seq: end.lastSeq, at }, owner: end.owner }]);
+    return turn;
+  }
+
   private async append(
     db: Db,
     { view, user, team }: Sending,
@@ -180,16 +205,11 @@ export class TurnsService {
   ): Promise<{ turn: Turn; appended: [string, Appended[]][] }> {
     const sessionId = view.session.id;
     await countTurn(db, user, team);
-    // Only the other ways depend on what the session is doing, and need its lock.
-    const isPlain = queued.whenBusy === 'queue' && !replaced;
-    const own = await withinTurnLimits(db, { user, team, sessionId }, async (tx) =>
-      isPlain
-        ? [await appendInput(tx, sessionId, queued)]
-        : appendDecided(tx, sessionId, (open) => withNotice(toSend(queued, open), replaced)),
-    );
+    const own = await appendDecided(db, sessionId, (open) => withNotice(toSend(queued, open), replaced));
+    // A steer that joins a turn makes none.
+    if (own.some(({ event }) => event.type === 'turn.queued')) await checkTurnLimits(db, user, team, sessionId);
     const appended: [string, Appended[]][] = [[sessionId, own]];
     const first = own[0]?.event;
-    if (isPlain && first) return { turn: queuedTurn(queued, sessionId, first.at), appended };
     if (first?.type === 'turn.steered')
       for (const hook of this.hooks.entries) appended.push(...((await hook.steered?.(db, first)) ?? []));
     if (own.some(({ event }) => event.type === 'notice')) await updateSession(db, sessionId, { model: null });

@@ -68,17 +68,27 @@ export class Idempotency {
   }
 
   /** Runs `create` unless the call's key has been used; the key and what it made are stored in one transaction. */
-  async once<Result>(call: Creating, create: (db: Db) => Promise<Result>): Promise<Result> {
+  async once<Result>(call: Creating, create: (db: Db) => Promise<Result>, db = this.db): Promise<Result> {
     const keyed = keyOf(call);
-    if (!keyed) return create(this.db);
+    if (!keyed) return create(db);
     const { key, requestHash } = keyed;
-    return atomically(this.db, async (tx) => {
+    return atomically(db, async (tx) => {
       if (!(await takeKey(tx, key, requestHash))) return this.replay(key, await findKey(tx, key), requestHash);
       const result = await create(tx);
-      // Sealed, because the answer may be a new token.
-      await rememberResponse(tx, key, this.sealer.seal(JSON.stringify(result), contextOf(key)));
+      await rememberResponse(tx, key, this.seal(key, result));
       return result;
     });
+  }
+
+  /** The row of the call's key, for a statement that stores it with what it makes. */
+  rowFor(call: Creating, result: unknown): (IdempotencyKey & Remembered) | undefined {
+    const keyed = keyOf(call);
+    return keyed && { ...keyed.key, requestHash: keyed.requestHash, sealedResponse: this.seal(keyed.key, result) };
+  }
+
+  /** The answer may be a new token. */
+  private seal(key: IdempotencyKey, result: unknown): Buffer {
+    return this.sealer.seal(JSON.stringify(result), contextOf(key));
   }
 
   private replay<Result>(key: IdempotencyKey, earlier: Remembered | undefined, requestHash: Buffer): Result {

@@ -1,5 +1,5 @@
 import { Refusal, type Settings, type User, type UserLimit } from '@muster/contracts';
-import { type Appended, atomically, countTurnsOf, countUse, type Db, lockTurnsOf, uncountUse } from '@muster/db';
+import { countTurnsOf, countUse, type Db, type TurnConditions, turnsOf, uncountUse } from '@muster/db';
 import { networkOf } from '@muster/policy';
 import type { FastifyRequest } from 'fastify';
 import { addressOf } from './site.ts';
@@ -49,34 +49,33 @@ const limitFor = (user: User, team: Settings, name: UserLimit): number | null =>
 export async function countTurn(db: Db, user: User, team: Settings): Promise<void> {
   const turnsPerMinute = limitFor(user, team, 'turnsPerMinute');
   if (!turnsPerMinute) return;
-  const { count, secondsLeft } = await countUse(db, `turns of ${user.id}`, 60);
+  const { count, secondsLeft } = await countUse(db, turnsOf(user.id), 60);
   if (count > turnsPerMinute)
     throw new RateLimited(`Each user may send ${turnsPerMinute} turns a minute.`, secondsLeft);
 }
 
-/** Appends a user's message, and takes it back if that makes a turn too many. A steer that joins a turn makes none. */
-export function withinTurnLimits(
-  db: Db,
-  { user, team, sessionId }: { user: User; team: Settings; sessionId: string },
-  append: (db: Db) => Promise<Appended[]>,
-): Promise<Appended[]> {
+/** A turn that meets these is within all the user's limits. One that does not may be so too. */
+export function withinTurnLimits(user: User, team: Settings): TurnConditions {
+  const limits = (['queuedTurns', 'concurrentTurns'] as const).flatMap((name) => limitFor(user, team, name) || []);
+  return {
+    mostOpen: limits.length ? Math.min(...limits) : undefined,
+    perMinute: limitFor(user, team, 'turnsPerMinute') || undefined,
+  };
+}
+
+/** Refuses the turn that the transaction has just appended under `lockTurnsOf`, if that is one too many. */
+export async function checkTurnLimits(tx: Db, user: User, team: Settings, sessionId: string): Promise<void> {
   const mostQueued = limitFor(user, team, 'queuedTurns');
   const mostAtOnce = limitFor(user, team, 'concurrentTurns');
-  if (!mostQueued && !mostAtOnce) return append(db);
-  return atomically(db, async (tx) => {
-    await lockTurnsOf(tx, user.id);
-    const appended = await append(tx);
-    if (!appended.some(({ event }) => event.type === 'turn.queued')) return appended;
-    const { queued, concurrent, inSession } = await countTurnsOf(tx, user.id, sessionId);
-    if (mostQueued && queued > mostQueued)
-      throw new RateLimited(`Each user may have ${mostQueued} turns queued (queuedTurns).`, BUSY_SECONDS);
-    if (mostAtOnce && concurrent > mostAtOnce && inSession === 1)
-      throw new RateLimited(
-        `Each user may have turns under way in ${mostAtOnce} sessions at once (concurrentTurns).`,
-        BUSY_SECONDS,
-      );
-    return appended;
-  });
+  if (!mostQueued && !mostAtOnce) return;
+  const { queued, concurrent, inSession } = await countTurnsOf(tx, user.id, sessionId);
+  if (mostQueued && queued > mostQueued)
+    throw new RateLimited(`Each user may have ${mostQueued} turns queued (queuedTurns).`, BUSY_SECONDS);
+  if (mostAtOnce && concurrent > mostAtOnce && inSession === 1)
+    throw new RateLimited(
+      `Each user may have turns under way in ${mostAtOnce} sessions at once (concurrentTurns).`,
+      BUSY_SECONDS,
+    );
 }
 
 export function admitStream(user: User, team: Settings, open: number): void {

@@ -1,3 +1,4 @@
+export { batched } from './batched.ts';
 export { collectBlobs } from './blobs/collect.ts';
 export { hasOwnMark, MARKS, markBlobStore, requireBlobStore } from './blobs/mark.ts';
 export {
@@ -161,6 +162,7 @@ export {
   updateUser,
 } from './people/users.ts';
 export { Policies } from './policies.ts';
+export { prepared, type Value } from './prepared.ts';
 export {
   expireKeys,
   findKey,

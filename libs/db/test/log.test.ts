@@ -122,6 +122,7 @@ describe('a claim', () => {
     for (const session of [first, second, others]) await database.queueTurn(session);
     const claims = await claimDue(database.db, database.newLease(), 2);
     expect(claims.map(({ sessionId }) => sessionId).sort()).toEqual([first.id, others.id].sort());
+    expect(claims.map(({ prefetched }) => prefetched.log.rows.length)).toEqual([1, 1]);
   });
 
   test('brings the log and the right of the sender, but not a log that a worker has failed on', async () => {

@@ -21,7 +21,11 @@ const stored = async () =>
   )[0];
 
 const keyOf = ({ userId }, key) => ({ userId, route: 'r', key });
-const keyed = (session, key) => ({ ...keyOf(session, key), requestHash: Buffer.of(0), sealedResponse: Buffer.of(0, 255) });
+const keyed = (session, key) => ({
+  ...keyOf(session, key),
+  requestHash: Buffer.of(0),
+  sealedResponse: Buffer.of(0, 255),
+});
 
 test('a key is stored with its turn, and takes no second one from any gateway', async () => {
   const [session] = await sessionsOfOneUser(1);
@@ -42,7 +46,10 @@ test('turns that share a statement cannot pass a limit together, and keep nobody
   const offer = (all, mostOpen) => Promise.all(all.map((session) => isTaken(session, { mostOpen })));
   expect(await offer([...sessions, other], 2)).toEqual([false, false, false, true]);
   expect(await offer(sessions, 3)).toEqual([true, true, true]);
-  expect([await isTaken(sessions[0], { mostOpen: 3 }), await isTaken(sessions[0], { mostOpen: 4 })]).toEqual([false, true]);
+  expect([await isTaken(sessions[0], { mostOpen: 3 }), await isTaken(sessions[0], { mostOpen: 4 })]).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test("a turn past the minute's limit leaves no key", async () => {

@@ -14,6 +14,7 @@ export interface Lease {
 }
 
 type ClaimRow = CopyRow &
+  PrefetchRow &
   Pick<Claim, 'epoch' | 'isBlank' | 'isTakeover' | 'silentMs' | 'crashCount'> & { ancestors: string[] | null };
 
 export interface Claim extends StoredCopy {
@@ -40,11 +41,11 @@ const SILENT_MS = sql`coalesce((select extract(epoch from now() - seen_at) * 100
  * Claims sessions that are due and have no live owner. While Postgres was down or stalled no worker could renew,
  * so only one whose own heartbeats have been unbroken for a lease may take over, unless the owner is known to be gone.
  */
-function claiming<Row extends ClaimRow = ClaimRow>(
+function claiming(
   lease: Lease | { workerId: Value<string>; seconds: Value<number> },
   which: RawBuilder<unknown>,
-  { joined = sql``, returned = sql`` } = {},
-): RawBuilder<Row> {
+  joined = sql``,
+): RawBuilder<ClaimRow> {
   const leaseAgo = secondsAgo(lease.seconds);
   return sql`
     with due as materialized (
@@ -63,27 +64,30 @@ function claiming<Row extends ClaimRow = ClaimRow>(
     update sessions s set owner = ${lease.workerId}, epoch = epoch + 1, strikes = ${crashCountIf(sql`due.owner is not null`)} from due, workspaces w
     where s.id = due.id and w.id = s.workspace_id
     returning s.id, s.epoch, s.strikes as crash_count, due.owner is not null as is_takeover, ${SILENT_MS} as silent_ms, s.workspace_id, s.ref, s.forked_from, s.copy_id, to_json(s.ancestors) as ancestors, w.source, w.trusted, w.settings, w.sealed_credential,
-      w.source->>'kind' = 'empty' and (select id from working_copies where id = w.id) is null as is_blank ${returned}`;
+      w.source->>'kind' = 'empty' and (select id from working_copies where id = w.id) is null as is_blank ${PREFETCH}`;
 }
 
-const toClaim = (row: ClaimRow): Claim => ({
-  sessionId: row.id,
-  epoch: row.epoch,
-  ...copyOf(row),
-  isBlank: row.isBlank,
-  isTakeover: row.isTakeover,
-  silentMs: row.silentMs,
-  crashCount: row.crashCount,
-  ancestors: row.ancestors ?? [],
-});
+function toClaim(row: ClaimRow): Claim {
+  const stored = copyOf(row);
+  return {
+    sessionId: row.id,
+    epoch: row.epoch,
+    ...stored,
+    isBlank: row.isBlank,
+    isTakeover: row.isTakeover,
+    silentMs: row.silentMs,
+    crashCount: row.crashCount,
+    ancestors: row.ancestors ?? [],
+    prefetched: prefetchedFrom(row, stored.copy.id),
+  };
+}
 
 /** The limit cuts nothing. It has the planner expect one row, where it would expect ten and read a small table whole. */
 const claimingNamed = (lock: RawBuilder<unknown>) =>
   prepared((_, workerId: Value<string>, seconds: Value<number>, ids: Value<string>) =>
-    claiming<ClaimRow & PrefetchRow>(
+    claiming(
       { workerId, seconds },
       sql`and id = any(string_to_array(${ids}, ' ')::uuid[]) limit cardinality(string_to_array(${ids}, ' ')) ${lock}`,
-      { returned: PREFETCH },
     ),
   );
 
@@ -104,10 +108,7 @@ const claimsOf = weakMemoize(({ workerId, seconds }: Lease) =>
 export async function claimSession(db: Db, lease: Lease, sessionId: string): Promise<Claim[]> {
   const shared = await claimsOf(lease)(db, sessionId);
   const rows = shared.length ? shared : await claimWaiting(db, lease.workerId, lease.seconds, sessionId);
-  return rows.map((row) => {
-    const claim = toClaim(row);
-    return { ...claim, prefetched: prefetchedFrom(row, claim.copy.id) };
-  });
+  return rows.map(toClaim);
 }
 
 /** The sessions that run or wait to, each with the sender of its first open turn. It reads none while none waits. */
@@ -126,11 +127,9 @@ export async function claimDue(db: Db, lease: Lease, limit: number, served: read
     lease,
     sql`order by place nulls first, array_position(${served}::uuid[], ranked.user_id) nulls first, wake_at
       limit ${limit} for no key update of s skip locked`,
-    {
-      joined: sql`left join (
+    sql`left join (
       select id, user_id, row_number() over (partition by user_id order by owner is null, wake_at) as place
       from (${CONTENDERS}) c) ranked using (id)`,
-    },
   ).execute(db);
   return rows.map(toClaim);
 }

@@ -1,12 +1,20 @@
-import type { Db } from '@muster/db';
+import { batched, prepared, type Value } from '@muster/db';
 import { sql } from 'kysely';
 
-/** Some other session in the workspace that this one could message for a person. */
-export async function findAnyPeer(db: Db, sessionId: string, userId: string): Promise<string | undefined> {
-  const { rows } = await sql<{ id: string }>`
-    select other.id from sessions own join sessions other on other.workspace_id = own.workspace_id and other.id <> own.id
-    where own.id = ${sessionId} and other.parent_id is null and other.agent is null and not other.archived
-      and (other.visibility = 'workspace' or (own.visibility = 'private' and other.user_id = ${userId}))
-    limit 1`.execute(db);
-  return rows[0]?.id;
-}
+const peersOf = prepared(
+  (_, asked: Value<string>) => sql<{ id: string | null }>`
+    select (
+      select other.id from sessions own, lateral (
+        select id from sessions where workspace_id = own.workspace_id and id <> own.id
+          and parent_id is null and agent is null and not archived
+          and (visibility = 'workspace' or (own.visibility = 'private' and user_id = a.user_id)) limit 1) other
+      where own.id = a.session_id) as id
+    from rows from (json_to_recordset(${asked}) as ("sessionId" uuid, "userId" uuid)) with ordinality as a(session_id, user_id, place)
+    order by place`,
+);
+
+/** Some other session in the workspace that this one could message for a person. A first step waits for it. */
+export const findAnyPeer = batched({
+  run: async (db, asked: readonly { sessionId: string; userId: string }[]) =>
+    (await peersOf(db, JSON.stringify(asked))).map(({ id }) => id ?? undefined),
+});

@@ -14,7 +14,7 @@ export class KnownPeers {
     const key = prefetched?.allowed && `${copy.workspaceId} ${userId} ${prefetched.allowed.isOwnAndPrivate}`;
     const known = key && this.found.get(key);
     if (known && known !== rootId) return true;
-    const peerId = await findAnyPeer(this.db, rootId, userId);
+    const peerId = await findAnyPeer(this.db, { sessionId: rootId, userId });
     if (key && peerId) this.found.set(key, peerId);
     return peerId !== undefined;
   }

@@ -20,6 +20,7 @@ const FIRST_CHANGES = 8;
 const INDEX_BYTES = 2 ** 20;
 const STATUS_MS = 1000;
 const RETRY_MS = 60_000;
+const PROGRAMS_FRESH_MS = 60_000;
 const STATUS_OPTIONS = ['--untracked-files=normal', '--ignore-submodules=dirty', '--no-ahead-behind'];
 const NO_CHANGES = { count: 0, first: [] };
 
@@ -32,6 +33,7 @@ const quotedIfOdd = (path: string): string => (/^[\w./@+-]+$/.test(path) ? path 
 export class SurroundingsReader {
   /** For a copy whose status has taken too long: when to try again. */
   private readonly slowUntil = new WeakMap<OpenCopy, number>();
+  private installed = { programs: ['node'], until: 0 };
 
   constructor(
     private readonly copies: Copies,
@@ -41,7 +43,9 @@ export class SurroundingsReader {
   async read(request: Request): Promise<Surroundings> {
     // A damaged repository is for the model to find, and no reason to fail its turn.
     const git = await this.gitState(request).catch(() => undefined);
-    return { git, programs: ['node', ...PROGRAMS.filter(isInstalled)] };
+    if (Date.now() > this.installed.until)
+      this.installed = { programs: ['node', ...PROGRAMS.filter(isInstalled)], until: Date.now() + PROGRAMS_FRESH_MS };
+    return { git, programs: this.installed.programs };
   }
 
   private async gitState(request: Request): Promise<GitState | undefined> {

@@ -27,6 +27,8 @@ export async function instructionsFor(copy: Copy, visited: ReadonlySet<string>):
   const folders = paths.length ? [...new Set(['', ...paths.flatMap(withParents)])].slice(0, MAX_FOLDERS) : [];
   const all = paths.length ? (await outerInstructions(copy, paths)).filter(({ globs }) => globs) : [];
   for (const folder of folders) {
+    // Of the top folder only rules with globs are wanted, so without rules its other files need not be read at each call.
+    if (!folder && !Object.values(RULE_FOLDERS).some((root) => copy.files.mayHave(root))) continue;
     if (await copy.hidden.find(folder, true)) continue;
     const prefix = folder && `${folder}/`;
     const inside = paths.flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []));

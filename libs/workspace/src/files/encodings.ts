@@ -65,7 +65,8 @@ export function declaredEncoding(bytes: Buffer): string | undefined {
   const head = bytes.toString('latin1', 0, HEAD_BYTES);
   const name =
     DECLARATION.exec(head)?.[1] ?? (/^\s*</.test(head) ? sniffHtmlEncoding(bytes, { defaultEncoding: '' }) : '');
-  return isCharset(name) && !isWide(name) ? name.toLowerCase() : undefined;
+  // To learn that a name is unknown, iconv-lite loads all its encodings and throws an error.
+  return name && isCharset(name) && !isWide(name) ? name.toLowerCase() : undefined;
 }
 
 /** Where the bytes first say something of their encoding. */

@@ -36,6 +36,7 @@ import * as runningServices from './migrations/0031-running-services.ts';
 import * as runnerDisks from './migrations/0032-runner-disks.ts';
 import * as blobStore from './migrations/0033-blob-store.ts';
 import * as turnAdmission from './migrations/0034-turn-admission.ts';
+import * as deletedBudgets from './migrations/0035-deleted-budgets.ts';
 import { lockOutServices } from './running-services.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
@@ -73,6 +74,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0032-runner-disks': runnerDisks,
   '0033-blob-store': blobStore,
   '0034-turn-admission': turnAdmission,
+  '0035-deleted-budgets': deletedBudgets,
 };
 
 export const MIGRATION_NAMES: readonly string[] = Object.keys(MIGRATIONS);

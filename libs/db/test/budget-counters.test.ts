@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { stamp } from '@muster/contracts';
+import { until } from '@muster/testkit';
 import { useDatabase } from '@muster/testkit/database';
 import * as fc from 'fast-check';
-import { createBudget, findBudget, updateBudget } from '../src/ledger/budgets.ts';
+import { createBudget, deleteBudget, findBudget, updateBudget } from '../src/ledger/budgets.ts';
 import { takeHold } from '../src/ledger/holds.ts';
 import { rollUp } from '../src/ledger/roll-up.ts';
 import { openStandaloneCall, settleStandaloneCall } from '../src/ledger/standalone-calls.ts';
@@ -128,6 +129,20 @@ test('while a budget has room, its calls are not added up again, however far beh
   const [{ countedAt }] = await counter();
   for (let count = 0; count < 5; count++) await step({ cost: 1, hold: 5 });
   expect(await counter()).toEqual([{ usedUsd: '10', countedAt }]);
+});
+
+test('a call goes on if its budget is deleted while it is being counted', async () => {
+  const budget = await addBudget('1000');
+  const { step } = await caller();
+  const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+  let stepping;
+  await database.db.transaction().execute(async (tx) => {
+    await deleteBudget(tx, budget.id);
+    stepping = step({ hold: 5 });
+    await until('the count to wait', async () => (await database.query(waiting)).length);
+  });
+  await stepping;
+  expect(await database.query('select hold_usd from model_calls')).toEqual([{ holdUsd: '5' }]);
 });
 
 test('a counter is never below what is spent and held, whatever happens in whatever order', async () => {

@@ -64,6 +64,10 @@ export class RunnerClient {
     );
   }
 
+  get live(): string[] {
+    return this.watch.live;
+  }
+
   /** Asks each runner until it has answered, or has died. The request must be safe to repeat. */
   async tellEvery<Request extends z.ZodType>(
     rpc: Rpc<Request>,

@@ -283,6 +283,10 @@ export const runnerRpc = {
     z.object({ sessionId: Id, copyId: Id, isWorkspace: z.boolean().optional() }),
     Nothing.nullable(),
   ),
+  /** The next page of the ids that folders on its own disk are named after, in order. */
+  listHeld: rpc('list-held', z.object({ after: z.string() }), z.array(Id)),
+  /** These are the ids of things that have been deleted. */
+  dropHeld: rpc('drop-held', z.object({ ids: z.array(Id) }), Nothing.nullable()),
   /** Reduces a session's own copy to its snapshots. */
   evict: rpc('evict', InSession, Nothing.nullable()),
   listDiffs: rpc('list-diffs', InFamily.extend(CountedPageQuery.shape), pageOf(FileDiff)),

@@ -1,6 +1,7 @@
 export { batched } from './batched.ts';
 export { collectBlobs } from './blobs/collect.ts';
 export { hasOwnMark, MARKS, markBlobStore, requireBlobStore } from './blobs/mark.ts';
+export { unknownAmong } from './blobs/owners.ts';
 export {
   atomically,
   Db,

@@ -1,3 +1,4 @@
+import { BlobStore } from '@muster/blobs';
 import { Bus, RUNNER_BEAT_MS, subjects } from '@muster/bus';
 import { tryEach } from '@muster/contracts';
 import { factory, gauge, LOGGER, onStart, provide, repeating, ServiceContext } from '@muster/service-kit';
@@ -14,6 +15,8 @@ import { Copies } from './copies/copies.ts';
 import { Drain } from './drain.ts';
 import { RunnerHooks } from './hooks.ts';
 import { INCARNATION } from './incarnation.ts';
+import { LeftoversController } from './leftovers.controller.ts';
+import { Leftovers } from './leftovers.ts';
 import { diskIdOf } from './placement/disk-id.ts';
 import { Load } from './placement/load.ts';
 import { PlacementController } from './placement/placement.controller.ts';
@@ -21,6 +24,7 @@ import { Retirements } from './retirements.ts';
 import { RunnerController } from './runner.controller.ts';
 import { SandboxModule } from './sandbox/sandbox.module.ts';
 import { Shells } from './sandbox/shells.ts';
+import { LocalSavedFiles } from './saved/local-saved-files.ts';
 import { SavedOutputController } from './saved-output.controller.ts';
 import { DATA_DIR, RunnerSettings } from './settings.ts';
 import { SurroundingsReader } from './surroundings.ts';
@@ -67,8 +71,20 @@ const drainOnStop = onStart([ServiceContext, Drain, RunnerSettings, Bus], (conte
  * unknown, as after a crash. The others hear of the retirement only when nothing is running here.
  */
 const handOverOnStop = onStart(
-  [ServiceContext, RunnerHooks, Clones, LanguageServers, Calls, Commands, Retirements, Drain, Bus, Load],
-  (context, hooks, clones, languages, calls, commands, retirements, drain, bus, load) =>
+  [
+    ServiceContext,
+    RunnerHooks,
+    Clones,
+    LanguageServers,
+    Calls,
+    Commands,
+    Retirements,
+    Drain,
+    Bus,
+    Load,
+    LocalSavedFiles,
+  ],
+  (context, hooks, clones, languages, calls, commands, retirements, drain, bus, load, saved) =>
     context.onStop(async () => {
       clones.stop();
       languages.stopAll();
@@ -77,6 +93,7 @@ const handOverOnStop = onStart(
         commands.stopBackground(),
         ...hooks.processOwners.map((owner) => owner.stopAll()),
       ]);
+      await saved.storeAll();
       drain.status = 'retired';
       beat(bus, load);
       await retirements.record(INCARNATION);
@@ -86,10 +103,18 @@ const handOverOnStop = onStart(
 /** Answers workers and the gateway, tells them that this runner is alive, and stops in order. */
 @Module({
   imports: [CallsModule, CopiesModule, SandboxModule],
-  controllers: [PlacementController, RunnerController, WorkController, UploadsController, SavedOutputController],
+  controllers: [
+    PlacementController,
+    RunnerController,
+    WorkController,
+    UploadsController,
+    SavedOutputController,
+    LeftoversController,
+  ],
   providers: [
     provide(Drain, [Calls]),
     provide(SurroundingsReader, [Copies, Executor]),
+    provide(Leftovers, [DATA_DIR, BlobStore, Copies]),
     provide(Retirements, [DATA_DIR]),
     factory(
       Load,

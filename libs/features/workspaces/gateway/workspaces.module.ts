@@ -10,6 +10,7 @@ import { CleanUpService } from './clean-up.service.ts';
 import { CopyCleaner } from './copy-cleaner.ts';
 import { DeletingService } from './deleting.service.ts';
 import { WorkspaceHooks } from './hooks.ts';
+import { LeftoverCleaner } from './leftover-cleaner.ts';
 import { PullFollowers } from './pull-followers.ts';
 import { WorkspacesController } from './workspaces.controller.ts';
 import { WorkspacesService } from './workspaces.service.ts';
@@ -19,6 +20,7 @@ import { WorkspacesService } from './workspaces.service.ts';
   providers: [
     PullFollowers,
     provide(CopyCleaner, [Db, RunnerClient, Sealer, BlobStore]),
+    provide(LeftoverCleaner, [Db, RunnerClient]),
     provide(CleanUpService, [Db, CopyCleaner]),
     provide(WorkspacesService, [Db, WorkingCopies, Sealer, PolicyChanges, Idempotency, WorkspaceHooks]),
     provide(DeletingService, [Db, Bus, CopyCleaner, PolicyChanges, WorkspaceHooks]),
@@ -27,6 +29,11 @@ import { WorkspacesService } from './workspaces.service.ts';
       { name: "removing deleted sessions' files", pauseMs: 5000, awaitOnStop: false },
       [CopyCleaner],
       (cleaner) => cleaner.removeDue(),
+    ),
+    repeatingInLeader(
+      { name: "clearing runners' disks of what was deleted", pauseMs: 5000, awaitOnStop: false },
+      [LeftoverCleaner],
+      (cleaner) => cleaner.cleanDue(),
     ),
   ],
   exports: [CopyCleaner, PullFollowers, WorkspaceHooks],

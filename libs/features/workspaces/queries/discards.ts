@@ -1,5 +1,5 @@
 import { Refusal, type Source } from '@muster/contracts';
-import { atomically, COPY_ID, type Db, familyOf, lockOpenTurns } from '@muster/db';
+import { atomically, COPY_ID, type Db, familyOf, lockOpenTurns, unknownAmong } from '@muster/db';
 import { type RawBuilder, sql } from 'kysely';
 
 export interface Discard {
@@ -60,4 +60,13 @@ export async function finishDiscard(db: Db, { sessionId, onlyIgnored }: Discard)
     .deleteFrom('discards')
     .where((eb) => eb.and({ sessionId, onlyIgnored }))
     .execute();
+}
+
+/** Those that are the id of nothing after which a runner names a folder. */
+export async function deletedAmong(db: Db, ids: readonly string[]): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    select id from unnest(${await unknownAmong(db, ids)}::uuid[]) given(id)
+    where not exists (select from mcp_servers m where m.id = given.id)
+      and not exists (select from outside_agents a where a.id = given.id)`.execute(db);
+  return rows.map(({ id }) => id);
 }

@@ -80,6 +80,6 @@ function createCalls(executor: Executor): Calls {
     ),
     factory(Calls, [Executor], createCalls),
   ],
-  exports: [Calls, Commands, Executor, LanguageServers],
+  exports: [Calls, Commands, Executor, LanguageServers, LocalSavedFiles],
 })
 export class CallsModule {}

@@ -19,6 +19,8 @@ export abstract class LocalSavedFiles {
   abstract store(sessionId: string, result?: ToolResult): Promise<void>;
   /** Whether the finished files are stored. If not, storing them begins. */
   abstract isStored(sessionId: string): boolean;
+  /** The runner is stopping. */
+  abstract storeAll(): Promise<void>;
   /** Gives a fork all of a session's files. */
   abstract copy(from: string, to: string): Promise<void>;
   /** Removes a deleted session's folder. */
@@ -38,6 +40,8 @@ export class SavedFilesInPlace extends LocalSavedFiles {
   async fetch(): Promise<void> {}
 
   async store(): Promise<void> {}
+
+  async storeAll(): Promise<void> {}
 
   isStored(): boolean {
     return true;

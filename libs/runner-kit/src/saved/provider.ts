@@ -20,7 +20,6 @@ export const localSavedFiles = factory(
     const maxBytes = settings.MUSTER_RUNNER_SAVED_MIB * 2 ** 20;
     const cache = new SavedFileCache(store, savedFileNotices(bus), folder, maxBytes, hasProcess);
     repeat(context.logger, 'storing saved files', UPKEEP_MS, () => cache.upkeep(Date.now()));
-    context.onStop(() => cache.storeAll(), 'release');
     return cache;
   },
 );

@@ -93,7 +93,6 @@ export class SavedFileCache extends LocalSavedFiles {
     });
   }
 
-  /** The runner is stopping. */
   async storeAll(): Promise<void> {
     await Promise.allSettled([...this.sessions.values()].map((session) => session.store(() => true)));
   }

@@ -52,3 +52,16 @@ export async function openOutside(stack, agent, { client = stack.admin, workspac
 }
 
 export const todo = (...actions) => actions.map((action) => JSON.stringify(action)).join('\n');
+
+export async function signIn(client, agentName, method, keys) {
+  const params = { agentName };
+  let state = await client.call(routes.signInToAgent, { params, body: { method } });
+  let [printed, input] = [state.output, keys];
+  while (state.status === 'running') {
+    const typed = printed.includes('Code:') ? input : undefined;
+    const body = { attempt: state.attempt, offset: printed.length, input: typed };
+    state = await client.call(routes.continueSignIn, { params, body });
+    [printed, input] = [printed + state.output, typed ? undefined : input];
+  }
+  return { ...state, printed };
+}

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { routes } from '@muster/api';
 import { liveText, until } from '@muster/testkit';
 import { expectNotStored, git, problem, repository, useStack } from '../support.ts';
-import { addAgent, agentFolder, openOutside, SCRIPTED, todo } from './outside-support.ts';
+import { addAgent, agentFolder, openOutside, SCRIPTED, signIn, todo } from './outside-support.ts';
 import { send } from './support.ts';
 
 const stack = useStack({ env: { MUSTER_MCP_DIR: agentFolder(), MUSTER_AGENT_IDLE_SECONDS: '3' } });
@@ -213,19 +213,6 @@ describe('a preset', () => {
 });
 
 describe("an outside agent's sign-in", () => {
-  async function signIn(client, agentName, method, keys) {
-    const params = { agentName };
-    let state = await client.call(routes.signInToAgent, { params, body: { method } });
-    let [printed, input] = [state.output, keys];
-    while (state.status === 'running') {
-      const typed = printed.includes('Code:') ? input : undefined;
-      const body = { attempt: state.attempt, offset: printed.length, input: typed };
-      state = await client.call(routes.continueSignIn, { params, body });
-      [printed, input] = [printed + state.output, typed ? undefined : input];
-    }
-    return { ...state, printed };
-  }
-
   test("is its own, and is kept in each person's home folder", async () => {
     const agentName = await addAgent(stack, { env: { NEEDS_SIGN_IN: '1' } });
     const { client } = await stack.addUser('member');

@@ -99,8 +99,8 @@ export class RunnerHost {
     const exited = once(child, 'exit').then(([code, signal]) => {
       this.#running = undefined;
       this.onSaid('stderr', `tool-runner ended (${signal ?? code}).\n`);
-      // Whoever waits for the next one finds out if it does not start.
-      if (this.restarts) this.start().catch(() => {});
+      // One that never served is not tried again. Whoever waits for it finds that out.
+      if (this.restarts && running.metricsPort) this.start().catch(() => {});
     });
     const running = { child, exited };
     this.#running = running;

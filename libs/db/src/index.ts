@@ -1,3 +1,4 @@
+export { Sealer } from '@muster/secrets';
 export { batched } from './batched.ts';
 export { collectBlobs } from './blobs/collect.ts';
 export { hasOwnMark, MARKS, markBlobStore, requireBlobStore } from './blobs/mark.ts';
@@ -188,7 +189,6 @@ export {
 export { type MaskScope, scopeOfTurn } from './secrets/maskers.ts';
 export { hashOf, newSecret } from './secrets/random-secrets.ts';
 export { SEALED, type SealedColumn } from './secrets/sealed-columns.ts';
-export { Sealer } from './secrets/sealer.ts';
 export { DATABASE_SERVICES, type DatabaseService, type Login, provisionRoles, roleOf } from './service-roles.ts';
 export { decideApproval, getApproval, listApprovals } from './sessions/approvals.ts';
 export { endProcess, type OpenProcess, type Origin, openProcesses, originOf } from './sessions/processes.ts';

@@ -2,13 +2,12 @@ import type { FileSecretStore } from '@muster/blobs';
 import { type Settings, USUAL_WORKSPACE, type WorkspaceModels } from '@muster/contracts';
 import { ModelChoice } from '@muster/models';
 import type { WorkspacePolicy } from '@muster/policy';
-import type { Masker } from '@muster/secrets';
+import type { Masker, Sealer } from '@muster/secrets';
 import { LRUCache } from 'lru-cache';
 import type { Db } from './database.ts';
 import { findModelAt, type ModelAt } from './models/providers.ts';
 import { Maskers, type MaskScope } from './secrets/maskers.ts';
 import { digestOfCredentials, loadCredentials, type SealedColumn } from './secrets/sealed-columns.ts';
-import type { Sealer } from './secrets/sealer.ts';
 import { rulesIn } from './workspaces/rules.ts';
 
 // Changes are announced, so these matter only if that message is lost.

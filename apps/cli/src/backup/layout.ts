@@ -64,7 +64,7 @@ const EXCLUDED_PATHS = [
   // Caches fill again, and an admin installs these again.
   /^copies\/(environments|toolchains\/installed)$/,
   // People's own sign-ins to outside agents are in no archive.
-  /^copies\/agents$/,
+  /^(copies\/agents|blobs\/sign-ins)$/,
 ];
 
 export const isBackedUp = (path: string): boolean =>

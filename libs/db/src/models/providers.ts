@@ -1,10 +1,10 @@
 import { type Balance, type Page, type PageRequest, ProviderSecrets, splitModelName } from '@muster/contracts';
 import { type FoundModel, findModel, idsBehind, type ProviderRecord } from '@muster/models';
+import type { Sealer } from '@muster/secrets';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { byId, toPage } from '../paging.ts';
 import { SEALED } from '../secrets/sealed-columns.ts';
-import type { Sealer } from '../secrets/sealer.ts';
 import { listingsOf } from './catalog.ts';
 
 export interface StoredProvider extends ProviderRecord {

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import type { Sealer } from '@muster/secrets';
 import { sql } from 'kysely';
 import { atomically, type Db } from '../database.ts';
 import type { SealedColumn } from './sealed-columns.ts';
-import type { Sealer } from './sealer.ts';
 
 const BATCH_ROWS = 200;
 

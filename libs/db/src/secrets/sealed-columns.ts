@@ -1,3 +1,4 @@
+import type { Sealer } from '@muster/secrets';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import {
@@ -7,7 +8,6 @@ import {
   gitCredentials,
   providerCredentials,
 } from './credentials.ts';
-import type { Sealer } from './sealer.ts';
 
 /** A column that the encryption key seals. Rotating the key and masking both go by the list of these. */
 export interface SealedColumn {

@@ -7,10 +7,10 @@ import {
   type WorkingCopy,
   type WorkspaceSettings,
 } from '@muster/contracts';
+import type { Sealer } from '@muster/secrets';
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
 import { SEALED } from '../secrets/sealed-columns.ts';
-import type { Sealer } from '../secrets/sealer.ts';
 
 /** A session joined to its workspace. */
 export interface CopyRow {

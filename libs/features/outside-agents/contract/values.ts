@@ -45,8 +45,8 @@ const AgentLaunch = z.object({
   writesThroughHost: z.boolean(),
 });
 
-/** An outside agent, as one person runs it. */
-export const AgentAccess = AgentLaunch.extend({ id: Id, name: z.string(), userId: Id });
+/** An outside agent, as one person runs it. `signInKey` seals that person's sign-in on its way between runners. */
+export const AgentAccess = AgentLaunch.extend({ id: Id, name: z.string(), userId: Id, signInKey: z.string() });
 export type AgentAccess = z.infer<typeof AgentAccess>;
 
 export const PromptStart = z.object({

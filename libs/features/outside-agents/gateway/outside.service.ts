@@ -73,8 +73,8 @@ export class OutsideService {
   }
 
   private async access(name: string, userId: string): Promise<AgentAccess> {
-    const found = await openAgent(this.db, this.sealer, name);
+    const found = await openAgent(this.db, this.sealer, name, userId);
     if ('problem' in found) throw new Refusal('not_found', found.problem);
-    return { ...found, userId };
+    return found;
   }
 }

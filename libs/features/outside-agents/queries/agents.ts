@@ -38,13 +38,14 @@ export async function openAgent(
   db: Db,
   sealer: Sealer,
   name: string,
-): Promise<Omit<AgentAccess, 'userId'> | { problem: string }> {
+  userId: string,
+): Promise<AgentAccess | { problem: string }> {
   const row = await db.selectFrom('outsideAgents').selectAll().where('name', '=', name).executeTakeFirst();
   if (!row) return { problem: `There is no outside agent ${name}. An admin registers them.` };
   const { envNames: _, ...fields } = row.fields;
   const env = openAgentEnv(sealer, row);
   return env
-    ? { id: row.id, name, ...fields, env }
+    ? { id: row.id, name, ...fields, env, userId, signInKey: sealer.fingerprint(`sign-in ${row.id} ${userId}`) }
     : { problem: `The variables of ${name} were stored under another key. An admin has to give them again.` };
 }
 

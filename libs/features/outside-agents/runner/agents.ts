@@ -6,7 +6,6 @@ import type {
   Confinement,
   Copies,
   Executor,
-  Guests,
   ProcessOwner,
   RunnerCall,
   RunnerHooks,
@@ -20,7 +19,7 @@ import { Conversation } from './acp/conversation.ts';
 import { Prompt } from './acp/prompt.ts';
 import { checkedAgainstDenies } from './checked-commands.ts';
 import { openDraftView } from './draft-view.ts';
-import { launchOf } from './launch.ts';
+import { type Launcher, launchOf } from './launch.ts';
 import { OwnChanges } from './own-changes.ts';
 
 type Request = RequestOf<typeof outsideAgentsRpc.readSegment>;
@@ -55,8 +54,7 @@ interface Session {
   timer?: NodeJS.Timeout;
 }
 
-interface Services {
-  guests: Guests;
+interface Services extends Launcher {
   confinement: Confinement;
   logger: Logger;
   guards: GitGuards;
@@ -155,6 +153,7 @@ export class OutsideAgents implements ProcessOwner {
     void answer()
       // The agent goes on running after its answer, so no sandbox has ended.
       .finally(() => source.kind === 'folder' && this.services.guards.check(source.path))
+      .finally(() => Promise.allSettled([this.services.shared.sync(start.access)]))
       .catch((error): PromptEnd => ({ finish: 'error', problem: messageOf(error) }))
       .then((end) => prompt.end(end));
   }
@@ -181,7 +180,7 @@ export class OutsideAgents implements ProcessOwner {
     await this.stop(session);
     this.makeRoom();
     const own = readOnly ? undefined : await this.ownChangesIn(copy, sessionId);
-    const launch = launchOf(guests, access, {
+    const launch = launchOf(this.services, access, {
       copy,
       withheld,
       readOnly: readOnly || (!own && !isUnrestricted(policyOf(start))),

@@ -1,19 +1,20 @@
-import { quoted } from '@muster/contracts';
+import { messageOf, quoted } from '@muster/contracts';
 import type { Guests, Surroundings } from '@muster/runner-kit';
 import { presetNamed } from '../contract/presets.ts';
 import type { AgentAccess } from '../contract/values.ts';
 import type { Launch } from './acp/agent-process.ts';
+import { homeOf } from './home.ts';
 import { type Program, withPreset } from './preset-launch.ts';
+import type { SharedSignIns } from './shared-sign-ins.ts';
 
-export const homeOf = ({ id, userId = '' }: { id: string; userId?: string | undefined }): string[] => [
-  'agents',
-  id,
-  userId,
-];
+export interface Launcher {
+  guests: Guests;
+  shared: SharedSignIns;
+}
 
 export const launchOf =
-  (guests: Guests, access: AgentAccess, surroundings: Surroundings): Launch =>
-  (pipes, inTerminal) => {
+  ({ guests, shared }: Launcher, access: AgentAccess, surroundings: Surroundings): Launch =>
+  async (pipes, inTerminal) => {
     const { name, allowedHosts } = access;
     const preset = presetNamed(access.preset);
     const program: Program = {
@@ -28,7 +29,12 @@ export const launchOf =
       ? { command: 'script', args: ['-qec', line, '/dev/null'], env: { TERM: 'xterm', SHELL: '/bin/sh', ...env } }
       : { command, args, env };
     const guest = { name, allowedHosts, home: homeOf(access), variables: {}, startsAtHome: true };
-    return guests.run({ ...guest, config: { transport: 'stdio', ...config } }, surroundings, pipes);
+    const problem = await shared.sync(access).catch(messageOf);
+    if (problem) return { succeeded: false, how: problem };
+    const ending = await guests.run({ ...guest, config: { transport: 'stdio', ...config } }, surroundings, pipes);
+    // What is not stored now is stored at its next start here.
+    await Promise.allSettled([shared.sync(access)]);
+    return ending;
   };
 
 /** For an agent that is started outside any session. */
@@ -37,5 +43,3 @@ export const ALONE: Surroundings = {
   withheld: { blocked: [], frozen: [], unseen: [], secrets: true },
   readOnly: true,
 };
-
-export const keyOf = (access: Parameters<typeof homeOf>[0]): string => homeOf(access).join('/');

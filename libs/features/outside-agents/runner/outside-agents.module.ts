@@ -1,9 +1,11 @@
+import { BlobStore } from '@muster/blobs';
 import {
   CallsModule,
   CONFINEMENT,
   Commands,
   Copies,
   CopiesModule,
+  DATA_DIR,
   Executor,
   Guests,
   RunnerHooks,
@@ -15,6 +17,7 @@ import { Module } from '@nestjs/common';
 import { OutsideAgents } from './agents.ts';
 import { OutsideController } from './outside.controller.ts';
 import { outsidePermission } from './permission-handler.ts';
+import { SharedSignIns } from './shared-sign-ins.ts';
 import { SignIns } from './sign-ins.ts';
 
 class AgentSettings extends Settings({
@@ -28,13 +31,14 @@ class AgentSettings extends Settings({
   controllers: [OutsideController],
   providers: [
     AgentSettings,
-    provide(SignIns, [Guests]),
+    provide(SharedSignIns, [BlobStore, DATA_DIR]),
+    factory(SignIns, [Guests, SharedSignIns], (guests, shared) => new SignIns({ guests, shared })),
     factory(
       OutsideAgents,
-      [Guests, GitGuards, CONFINEMENT, LOGGER, Copies, Commands, Executor, RunnerHooks, AgentSettings],
-      (guests, guards, confinement, logger, copies, commands, executor, hooks, settings) => {
+      [Guests, SharedSignIns, GitGuards, CONFINEMENT, LOGGER, Copies, Commands, Executor, RunnerHooks, AgentSettings],
+      (guests, shared, guards, confinement, logger, copies, commands, executor, hooks, settings) => {
         return new OutsideAgents(
-          { guests, guards, confinement, logger, copies, commands, hooks, saved: executor.saved },
+          { guests, shared, guards, confinement, logger, copies, commands, hooks, saved: executor.saved },
           { processes: settings.MUSTER_RUNNER_AGENTS, idleMs: settings.MUSTER_AGENT_IDLE_SECONDS * 1000 },
         );
       },

@@ -9,7 +9,9 @@ import { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { modelsOf } from './acp/open-session.ts';
 import { methodsOf } from './acp/sign-in.ts';
 import { OutsideAgents } from './agents.ts';
-import { ALONE, homeOf, keyOf, launchOf } from './launch.ts';
+import { keyOf } from './home.ts';
+import { ALONE, launchOf } from './launch.ts';
+import { SharedSignIns } from './shared-sign-ins.ts';
 import { SignIns } from './sign-ins.ts';
 
 type Request<Name extends keyof typeof outsideAgentsRpc> = RequestOf<(typeof outsideAgentsRpc)[Name]>;
@@ -25,7 +27,8 @@ export class OutsideController {
     @Inject(Envelopes) readonly envelopes: Envelopes,
     @Inject(Calls) private readonly calls: Calls,
     @Inject(Copies) private readonly copies: Copies,
-    @Inject(Guests) private readonly guests: Guests,
+    @Inject(Guests) readonly guests: Guests,
+    @Inject(SharedSignIns) readonly shared: SharedSignIns,
     @Inject(OutsideAgents) private readonly agents: OutsideAgents,
     @Inject(SignIns) private readonly signIns: SignIns,
   ) {}
@@ -45,14 +48,14 @@ export class OutsideController {
   @Serve(thisRunner, outsideAgentsRpc.agentModels)
   agentModels(access: AgentAccess): Reply<'agentModels'> {
     return this.listingModels.ask(keyOf(access), async () =>
-      modelsOf(launchOf(this.guests, access, ALONE), access, await this.guests.workspaceOf(undefined)),
+      modelsOf(launchOf(this, access, ALONE), access, await this.guests.workspaceOf(undefined)),
     );
   }
 
   @Serve(thisRunner, outsideAgentsRpc.signInMethods)
   signInMethods(access: AgentAccess): Reply<'signInMethods'> {
     return this.listing.ask(keyOf(access), async () => ({
-      methods: await methodsOf(launchOf(this.guests, access, ALONE)),
+      methods: await methodsOf(launchOf(this, access, ALONE)),
     }));
   }
 
@@ -66,7 +69,7 @@ export class OutsideController {
     return this.forgetting.ask(keyOf(whose), async () => {
       await this.signIns.stopAll(keyOf(whose));
       await this.agents.stopAll((access) => keyOf(access).startsWith(keyOf(whose)));
-      await this.guests.removeHomes(homeOf(whose));
+      await this.shared.forget(whose);
       return {};
     });
   }

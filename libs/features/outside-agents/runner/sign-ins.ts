@@ -1,9 +1,10 @@
 import { Refusal, type RequestOf } from '@muster/contracts';
-import { type Guests, longPoll } from '@muster/runner-kit';
+import { longPoll } from '@muster/runner-kit';
 import type { AgentAccess, SignInState } from '../contract/values.ts';
 import type { outsideAgentsRpc } from '../rules/runner-rpc.ts';
 import { SignIn } from './acp/sign-in.ts';
-import { ALONE, keyOf, launchOf } from './launch.ts';
+import { keyOf } from './home.ts';
+import { ALONE, type Launcher, launchOf } from './launch.ts';
 
 const KEEP_MS = 60_000;
 
@@ -11,7 +12,7 @@ const KEEP_MS = 60_000;
 export class SignIns {
   private readonly signIns = new Map<string, SignIn>();
 
-  constructor(private readonly guests: Guests) {}
+  constructor(private readonly launcher: Launcher) {}
 
   async advance({ access, method, input, offset }: RequestOf<typeof outsideAgentsRpc.signIn>): Promise<SignInState> {
     const signIn = method ? this.begin(access, method) : this.signIns.get(keyOf(access));
@@ -27,7 +28,10 @@ export class SignIns {
 
   private begin(access: AgentAccess, method: string): SignIn {
     const key = keyOf(access);
-    const signIn = new SignIn(launchOf(this.guests, access, ALONE), method);
+    const since = Date.now();
+    const signIn = new SignIn(launchOf(this.launcher, access, ALONE), method, () =>
+      this.launcher.shared.share(access, since),
+    );
     void this.signIns.get(key)?.stop();
     this.signIns.set(key, signIn);
     const forget = (): boolean => this.signIns.get(key) === signIn && this.signIns.delete(key);

@@ -16,8 +16,7 @@ export function agentClientFor({ services, claim, runners, models, halt }: Claim
   const { db, sealer, runners: client } = services;
   return {
     async access({ userId, terms: { agent = '' } }) {
-      const found = await withDbRetry(halt, () => openAgent(db, sealer, agent));
-      return 'problem' in found ? found : { ...found, userId };
+      return withDbRetry(halt, () => openAgent(db, sealer, agent, userId));
     },
 
     async runner(cancel) {

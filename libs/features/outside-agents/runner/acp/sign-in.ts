@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { client } from '@agentclientprotocol/sdk/unstable';
-import { Refusal } from '@muster/contracts';
+import { messageOf, Refusal } from '@muster/contracts';
 import { OUTSIDE_LIMITS, type SignInMethod, type SignInState } from '../../contract/values.ts';
 import { AgentProcess, type Launch } from './agent-process.ts';
 
@@ -28,12 +28,13 @@ export class SignIn {
   private readonly stopping = new AbortController();
   private changed = Promise.withResolvers<void>();
 
-  constructor(launch: Launch, methodId: string) {
+  constructor(launch: Launch, methodId: string, onSignedIn: () => Promise<void>) {
     const late = `It was not finished in ${OUTSIDE_LIMITS.signInSeconds / 60} minutes.`;
     const timer = setTimeout(() => this.stopping.abort(late), OUTSIDE_LIMITS.signInSeconds * 1000);
     const stoppable: Launch = (pipes, inTerminal) =>
       launch({ ...pipes, signal: AbortSignal.any([pipes.signal, this.stopping.signal]) }, inTerminal);
-    this.ended = this.run(stoppable, methodId).then((problem) => {
+    this.ended = this.run(stoppable, methodId).then(async (failure) => {
+      const problem = failure ?? (await onSignedIn().then(() => undefined, messageOf));
       clearTimeout(timer);
       this.change({ status: problem ? 'failed' : 'signed_in', problem });
     });

@@ -1,13 +1,16 @@
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/api';
 import { call, openSession, say, TestSession, until } from '@muster/testkit';
+import { addAgent, agentFolder, openOutside, signIn } from '../agents/outside-support.ts';
+import { importServers } from '../extensions/support.ts';
 import { skipFileIf } from '../skipping.ts';
 import { problem, query, repository } from '../support.ts';
 import { useSeveralHosts, whyNoHosts } from './several-hosts.ts';
 
 skipFileIf(await whyNoHosts());
 
-const stack = useSeveralHosts({ runners: 2, env: { MUSTER_RUNNER_PROCESSES: '2' } });
+const stack = useSeveralHosts({ runners: 2, env: { MUSTER_RUNNER_PROCESSES: '2', MUSTER_MCP_DIR: agentFolder() } });
 const bash = (command) => call('bash', { command });
 
 async function siblingOf({ client, workspaceId }) {
@@ -89,4 +92,44 @@ test('a folder goes only to the runner whose host has it, and a turn is told whe
   await until('the discard', async () => !(await query(stack.run.databaseUrl, 'select from discards')).length);
   await host.start();
   expect(await s.file('a')).toBe(host.root);
+});
+
+test('a toolchain reaches a runner that was away when it was added, and leaves one that was away when it went', async () => {
+  const [host, other] = stack.runners;
+  const path = stack.folder({ 'bin/greet': '#!/bin/sh\necho hello' });
+  for (const name of ['', 'bin/greet']) fs.chmodSync(join(path, name), 0o755);
+  await other.drain();
+  await stack.admin.call(routes.addToolchain, { body: { name: 'own', path } });
+  await Promise.all([host.drain(), other.start()]);
+  const s = await openSession(stack, [call('bash', { command: 'greet' })], { workspace: { toolchains: ['own'] } });
+  expect(await s.results()).toMatchObject([{ text: 'hello\n[exit code 0]' }]);
+
+  await stack.admin.call(routes.deleteWorkspace, { params: { id: s.workspaceId } });
+  await stack.admin.call(routes.deleteToolchain, { params: { toolchainName: 'own' } });
+  await Promise.all([other.drain(), host.start()]);
+  expect((await stack.admin.call(routes.listToolchains, {})).items).toEqual([]);
+});
+
+test('one sign-in to an outside agent holds on every runner, and so does signing out', async () => {
+  const [host, other] = stack.runners;
+  const agentName = await addAgent(stack, { env: { NEEDS_SIGN_IN: '1' } });
+  const s = await openOutside(stack, agentName);
+  await other.drain();
+  expect((await signIn(stack.admin, agentName, 'code', 'plum\r')).status).toBe('signed_in');
+  await Promise.all([host.drain(), other.start()]);
+  expect((await s.run()).status).toBe('completed');
+
+  await stack.admin.call(routes.signOutOfAgent, { params: { agentName } });
+  await Promise.all([other.drain(), host.start()]);
+  expect((await s.run()).error.detail).toMatch(/muster agent login/);
+  for (const { dataDir } of stack.runners) expect(fs.globSync('copies/agents/**/token', { cwd: dataDir })).toEqual([]);
+});
+
+test("a deleted MCP server's home folders go from every runner", async () => {
+  const { workspaceId } = await openSession(stack, []);
+  const [{ id }] = await importServers(stack.admin, { workspaceId }, { own: { command: 'true' } });
+  const homes = stack.runners.map(({ dataDir }) => join(dataDir, 'copies', 'mcp', id));
+  for (const home of homes) fs.mkdirSync(home, { recursive: true });
+  await stack.admin.call(routes.deleteMcpServer, { params: { serverId: id } });
+  await until('them to go', () => !homes.some(fs.existsSync));
 });

@@ -60,7 +60,8 @@ export class ComposeProject {
 
   /** Runs a line of the shell, in which `docker compose` means this project. */
   sh(line) {
-    return this.engine.checkingHealth(this.engine.run(['sh', '-ec', line], { env: this.env }));
+    const running = this.engine.run(['sh', '-ec', line], { env: this.env });
+    return /compose (up|run) /.test(line) ? this.engine.checkingHealth(running) : running;
   }
 
   async close() {

@@ -6,6 +6,7 @@ import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
 import { png } from '../context/files.ts';
 import { pdfOf } from '../memory/files.ts';
 import { skipIf, whyMissing } from '../skipping.ts';
+import { WAITING_COMMAND } from '../support.ts';
 import { secretOf, Visitor } from '../teams/support.ts';
 import { COMPOSE, ComposeProject } from './compose-project.ts';
 import { buildImages, Docker, Podman, USES_STAND_INS, whyNoPodman } from './engine/index.ts';
@@ -85,7 +86,7 @@ skipIf(whyNot && `no Docker engine answers, and ${whyNot}`, describe)(`the Compo
     expect(await inRunner('cat /run/muster/settings')).toMatch(/^MUSTER_NATS_URL=\S+\n$/);
     const [postgres] = JSON.parse(await engine.cli(['inspect', (await compose('ps -q postgres')).trim()]));
     const [{ IPAddress }] = Object.values(postgres.NetworkSettings.Networks);
-    const dial = `node -e "setTimeout(process.exit, 5000); net.connect(5432, '${IPAddress}', () => { console.log('reached'); process.exit() }).on('error', () => process.exit())"`;
+    const dial = `node -e "setTimeout(process.exit, 3000); net.connect(5432, '${IPAddress}', () => { console.log('reached'); process.exit() }).on('error', () => process.exit())"`;
     expect(await Promise.all([compose(`exec -T ledger ${dial}`), inRunner(dial)])).toEqual(['reached\n', '']);
   });
 
@@ -113,6 +114,7 @@ skipIf(whyNot && `no Docker engine answers, and ${whyNot}`, describe)(`the Compo
       ]),
     );
     expect(results.at(-1).text).toContain('4242');
+    expect(await compose('logs tool-runner')).not.toContain('overlays cannot be mounted');
   });
 
   test("a command that is quiet for longer than nginx's timeout streams through on one connection", async () => {
@@ -127,6 +129,35 @@ skipIf(whyNot && `no Docker engine answers, and ${whyNot}`, describe)(`the Compo
     }
     expect([connections, whenLive, seen.at(-1).status]).toEqual([[true], [], 'completed']);
     expect(seen.find(({ type }) => type === 'tool.finished').text).toBe('before\nafter\n[exit code 0]');
+  });
+
+  test('a turn that compiles a program in the sandbox outlives its containers, and runs no command twice', async () => {
+    const build = `make -s sum && python3 -m zipfile -c a.zip sum.c && unzip -tq a.zip >/dev/null && ./sum | jq .sum && hostname`;
+    const s = await open('killed', [
+      call('bash', { command: `${WAITING_COMMAND}; ${build}`, timeout_ms: 600_000 }),
+      call('bash', { command: 'echo y >> began; sleep 600', timeout_ms: 600_000 }),
+      call('bash', { command: 'cat began; ./sum' }),
+    ]);
+    await s.put('sum.c', '#include <stdio.h>\nint main(void) { printf("{\\"sum\\": %d}\\n", 2 + 3); }');
+    const turn = await s.send();
+
+    await until('the first command', () => s.file('began'));
+    await compose('kill postgres gateway agent-worker proxy');
+    // Under podman, Compose would otherwise replace the containers that still run.
+    await withLogs(compose(`up --wait --no-recreate ${REPLICAS}`));
+    await connect();
+    await s.put('go', '');
+
+    await until('the second command', async () => (await s.file('began')) === 'x\ny\n');
+    await compose('kill tool-runner');
+    await withLogs(compose('up --detach --no-recreate --no-deps --scale tool-runner=2 tool-runner'));
+
+    expect(await s.ended(turn)).toMatchObject({ status: 'completed' });
+    expect(await s.events('tool.finished')).toMatchObject([
+      { status: 'ok', text: 'finished\n5\nsandbox\n[exit code 0]' },
+      { status: 'unknown' },
+      { status: 'ok', text: 'x\ny\n{"sum": 5}\n[exit code 0]' },
+    ]);
   });
 
   test("the manual's commands back it up, restore it into new volumes, and rotate its key", async () => {

@@ -69,7 +69,7 @@ export class Podman {
   async checkingHealth(work) {
     let isDone = false;
     const checks = (async () => {
-      for (; !isDone; await sleep(2000)) {
+      for (; !isDone; await sleep(1000)) {
         const waiting = ['starting', 'unhealthy'].map((state) => `--filter=health=${state}`);
         const ids = await this.cli(['ps', '--quiet', ...waiting]).catch(() => '');
         await Promise.allSettled((ids.match(/\w+/g) ?? []).map((id) => this.cli(['healthcheck', 'run', id])));

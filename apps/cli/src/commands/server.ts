@@ -60,6 +60,8 @@ export function addServerCommands(program: Command): void {
     .option('--settings <file>', 'a file of NAME=value lines; the environment wins over it')
     .hook('preAction', requireServerBuild)
     .action(async (service: ServiceName, { settings }: { settings?: string }) => {
+      if (!existsSync(serviceEntry(service)))
+        throw new UserError(`This image has no ${service}. Use the one that the Dockerfile's target "runner" builds.`);
       try {
         if (settings) process.loadEnvFile(settings);
       } catch (error) {

@@ -81,7 +81,9 @@ async function createSealer(
   columns: readonly SealedColumn[],
 ): Promise<Sealer> {
   const sealer = new Sealer(settings.MUSTER_SECRET_KEY);
-  await waitForDatabase(logger, () => requireDatabaseKey(db, sealer, columns));
+  // To record the first key, a service reads every sealed column, which only a gateway's role may. The others wait for one.
+  const isTransient = (error: unknown): boolean => isDatabaseAway(error) || isNotPermitted(error);
+  await waitFor(logger, 'Postgres', () => requireDatabaseKey(db, sealer, columns), isTransient);
   return sealer;
 }
 

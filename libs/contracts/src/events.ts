@@ -151,9 +151,13 @@ export const CORE_EVENTS = [
   loggedEvent('turn.held', { until: Time.meta({ description: 'When it is cancelled, unless it has gone on' }) }),
   loggedEvent('turn.started', {}),
   loggedEvent('notice', {
-    code: z.enum(['model_replaced', 'fallback', 'text_mode', 'reasoning_dropped']),
+    code: z.enum(['model_replaced', 'fallback', 'text_mode', 'reasoning_dropped', 'changes_lost', 'storing_delayed']),
     model: z.string().meta({ description: 'The model that the turn goes on with' }),
     text: z.string(),
+    callIds: z
+      .array(CallId)
+      .optional()
+      .meta({ description: 'For `changes_lost`: the calls whose changes may be gone' }),
   }),
   loggedEvent('context.added', {
     source: z.enum(['step_limit', ...HookPoint.options]),

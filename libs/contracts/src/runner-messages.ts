@@ -105,6 +105,9 @@ export type Fingerprint = z.infer<typeof Fingerprint>;
 const CallRef = z.object({ sessionId: Id, epoch: z.int(), runner: Id, callId: CallId });
 export type CallRef = z.infer<typeof CallRef>;
 
+export const RanCall = CallRef.pick({ callId: true, runner: true });
+export type RanCall = z.infer<typeof RanCall>;
+
 export const RunRequest = CallInCopy.extend({
   ...CallRef.shape,
   /** What the gate saw. The runner refuses the call if this no longer holds. */
@@ -259,7 +262,18 @@ export const runnerRpc = {
     z.object({ sessionId: Id, callId: Id, text: z.string(), shownChars: z.int() }),
     z.object({ text: z.string(), ref: z.string().optional() }),
   ),
-  closeTurn: rpc('close-turn', InFamily, ChangeSummary.nullable()),
+  /** `storing` means "not yet" too: the blob store does not have the files so far, perhaps because of a problem. */
+  closeTurn: rpc(
+    'close-turn',
+    InFamily,
+    z.union([ChangeSummary, z.object({ storing: z.object({ problem: z.string().optional() }) })]).nullable(),
+  ),
+  /** Those of a turn's calls on dead runners whose changes the copy may lack. */
+  findLostCalls: rpc(
+    'find-lost-calls',
+    InCopy.extend({ turnId: Id, calls: z.array(RanCall) }),
+    z.array(CallId).nullable(),
+  ),
   endedProcesses: rpc(
     'ended-processes',
     z.object({ calls: z.array(CallRef.pick({ sessionId: true, callId: true })) }),
@@ -280,7 +294,7 @@ export const runnerRpc = {
   /** Removes what a deleted session left: its processes, its saved files, and the copy if that was its own. Or what a workspace left. */
   discard: rpc(
     'discard',
-    z.object({ sessionId: Id, copyId: Id, isWorkspace: z.boolean().optional() }),
+    z.object({ sessionId: Id, copyId: Id, isWorkspace: z.boolean().optional(), generation: z.int().optional() }),
     Nothing.nullable(),
   ),
   /** The next page of the ids that folders on its own disk are named after, in order. */

@@ -1,7 +1,8 @@
-import type { DraftOf } from '@muster/contracts';
+import type { DraftOf, EventDraft } from '@muster/contracts';
 import { hasChanges } from '@muster/contracts';
 import type { TurnContext } from './feature.ts';
 import { planAfterHooks } from './hooks.ts';
+import { noticeLostChanges, storingDelayed } from './lost-changes.ts';
 import type { Plan } from './move.ts';
 
 /** A hook may have a completed turn go on instead. */
@@ -18,6 +19,10 @@ export async function withTurnSummary(context: TurnContext, plan: Plan): Promise
   const summary: Partial<DraftOf<'turn.finished'>> = {};
   for (const feature of features) if (feature.finished) Object.assign(summary, await feature.finished(context, end));
   const changes = turn.mayHaveChanged ? await world.runners.closeTurn(turn.id) : undefined;
+  const instead = (events: readonly EventDraft[]): Plan => ({ events: [...plan.events.slice(0, -1), ...events] });
+  if (changes && 'problem' in changes) return instead([storingDelayed(turn, changes.problem)]);
+  const loss = await noticeLostChanges(context);
+  if (loss.length) return instead(loss);
   const isWorthTelling = hasChanges(changes) || changes?.incomplete;
-  return { events: [...plan.events.slice(0, -1), { ...end, ...(isWorthTelling && { changes }), ...summary }] };
+  return instead([{ ...end, ...(isWorthTelling && { changes }), ...summary }]);
 }

@@ -10,6 +10,7 @@ import type {
   NativeReply,
   Outcome,
   PathUse,
+  RanCall,
   Target,
   ToolCall,
   ToolSpec,
@@ -184,8 +185,10 @@ export interface Runners {
   run(call: StartedCall, cancel: AbortSignal): Promise<Outcome | 'lost'>;
   /** What the working copy has to tell the model. Without `withheld`, no skills are looked for. */
   brief(withheld: (() => Promise<Withheld>) | undefined, signal: AbortSignal): Promise<Briefing | Problem>;
-  /** What the turn has changed. If no runner can say, the summary says that. */
-  closeTurn(turnId: string): Promise<ChangeSummary>;
+  /** What the turn has changed, once that is stored. If no runner can say, the summary says that. Why storing has to wait is returned once. */
+  closeTurn(turnId: string): Promise<ChangeSummary | Problem>;
+  /** Those whose changes may have gone with a runner's disk. While the copy stays on its runner, it asks nobody. */
+  findLostCalls(turnId: string, calls: readonly RanCall[], signal?: AbortSignal): Promise<string[]>;
 }
 
 /** Everything that the core needs of the world. A feature has ports of its own. */

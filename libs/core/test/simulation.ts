@@ -211,6 +211,7 @@ export class Simulation {
         run,
         placeholderProblem: async () => undefined,
         brief: async () => ({ instructions: [], skills: [] }),
+        findLostCalls: async () => [],
         closeTurn: async () => ({ fileCount: 0 }),
       },
       settings: this.settings,

@@ -6,6 +6,7 @@ import {
   type EndedProcess,
   type FileText,
   type Inspection,
+  type ReplyOf,
   type RequestOf,
   type RunReply,
   type RunRequest,
@@ -15,7 +16,7 @@ import {
 } from '@muster/contracts';
 import { Serve } from '@muster/service-kit';
 import { runOnFile } from '@muster/tools';
-import { type CopyFiles, leadingAway, readTextFile, summarise, unkeptAmong } from '@muster/workspace';
+import { type CopyFiles, leadingAway, readTextFile, unkeptAmong } from '@muster/workspace';
 import { Controller, Inject } from '@nestjs/common';
 import { readBriefing } from './briefing.ts';
 import { Calls } from './calls/calls.ts';
@@ -27,8 +28,9 @@ import type { OpenCopy } from './copies/open-copy.ts';
 import { Drain } from './drain.ts';
 import { RunnerHooks } from './hooks.ts';
 import { thisRunner } from './incarnation.ts';
-import { PolledJobs } from './long-poll.ts';
+import { longPoll, PolledJobs } from './long-poll.ts';
 import { SurroundingsReader } from './surroundings.ts';
+import { closeTurn } from './work/close-turn.ts';
 
 const RETIRE_MS = 2000;
 
@@ -125,8 +127,16 @@ export class RunnerController {
   }
 
   @Serve(thisRunner, runnerRpc.closeTurn)
-  closeTurn(turn: RequestOf<typeof runnerRpc.closeTurn>): Promise<ChangeSummary | null> {
-    return this.closing.ask(turn.turnId, async () => summarise(await this.copies.historyOf(turn.copy, [turn]), turn));
+  async closeTurn(turn: RequestOf<typeof runnerRpc.closeTurn>): Promise<ReplyOf<typeof runnerRpc.closeTurn>> {
+    const summary = await this.closing.ask(turn.turnId, () => closeTurn(this.copies, turn));
+    const storing = this.copies.services.stores.sync?.statusOf(turn.copy.id);
+    return summary ?? (storing ? { storing } : null);
+  }
+
+  @Serve(thisRunner, runnerRpc.findLostCalls)
+  findLostCalls({ copy, turnId, calls }: RequestOf<typeof runnerRpc.findLostCalls>): Promise<string[] | null> {
+    const { copies } = this;
+    return longPoll(copies.stored(copy).then((stored) => copies.keptCalls.lostAmong(stored, turnId, calls)));
   }
 
   @Serve(thisRunner, runnerRpc.endedProcesses)

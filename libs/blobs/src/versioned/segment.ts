@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { compose, Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import type { BlobStore } from '../blob-store.ts';
 
@@ -40,13 +40,13 @@ export function latestChain(segments: readonly Segment[]): Segment[] {
 
 export function writeSegment(store: BlobStore, key: string, entries: readonly Entry[]): Promise<void> {
   const lines = Readable.from(entries).map((entry) => `${JSON.stringify(entry)}\n`);
-  return store.put(key, compose(lines, createGzip({ level: 1 })));
+  return store.put(key, lines.compose(createGzip({ level: 1 })));
 }
 
 /** Undefined if it has been removed since it was listed. */
 export async function readSegment(store: BlobStore, key: string): Promise<Entry[] | undefined> {
   const bytes = await store.open(key);
   if (!bytes) return undefined;
-  const lines = createInterface({ input: compose(bytes, createGunzip()) });
+  const lines = createInterface({ input: bytes.compose(createGunzip()) });
   return Array.fromAsync(lines, (line): Entry => JSON.parse(line));
 }

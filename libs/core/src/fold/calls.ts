@@ -1,5 +1,6 @@
 import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
 import { callsIn } from '../events.ts';
+import { withChangingCall } from '../lost-changes.ts';
 import type { Message } from '../messages.ts';
 import type { ActiveTurn, NestedCalls, Phase, StepCall, TurnState } from '../state.ts';
 import { addToHistory, changeTurn } from '../state.ts';
@@ -87,9 +88,8 @@ export function afterCallEvent(state: TurnState, event: EventDraft): TurnState |
       const { callId, runner, judged } = event;
       // A call without a runner either makes calls, or has its result in the same commit.
       const started = changeCall(state, callId, { runner, judged, ...(!runner && { nested: NO_NESTED_CALLS }) });
-      return changeTurn(started, {
-        mayHaveChanged: turn.mayHaveChanged || (judged.tier !== 'read' && !judged.confined),
-      });
+      if (judged.tier === 'read' || judged.confined) return started;
+      return changeTurn(withChangingCall(started, event, findCall(turn, callId)), { mayHaveChanged: true });
     }
     case 'program.waiting': {
       const { nested = NO_NESTED_CALLS, madeBy } = findCall(turn, event.callId) ?? {};

@@ -1,6 +1,7 @@
 import type { EventDraft } from '@muster/contracts';
 import { weakMemoize } from '@muster/contracts';
 import type { Feature } from '../feature.ts';
+import { afterLoss } from '../lost-changes.ts';
 import type { UserMessage } from '../messages.ts';
 import { note } from '../messages.ts';
 import { callResolved, changesRestored, continuedNote } from '../notes.ts';
@@ -123,7 +124,8 @@ function afterTurnEvent(state: TurnState, event: EventDraft): SessionState {
         stopReason: event.source === 'step_limit' ? 'max_steps' : turn.stopReason,
       });
     case 'notice':
-      return afterNotice(state, event);
+      if (event.code === 'changes_lost') return afterLoss(state, event);
+      return event.code === 'storing_delayed' ? state : afterNotice(state, event);
     case 'model.started':
       return afterStepStarted(state, event);
     case 'model.finished':

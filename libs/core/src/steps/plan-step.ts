@@ -2,6 +2,7 @@ import type { TurnError } from '@muster/contracts';
 import { turnFailed } from '../events.ts';
 import type { Feature, StepSource, TurnContext } from '../feature.ts';
 import { eventsFrom, planAfterHooks } from '../hooks.ts';
+import { noticeLostChanges } from '../lost-changes.ts';
 import type { Plan } from '../move.ts';
 import type { ActiveTurn } from '../state.ts';
 import { withFeatureTools } from '../tools/toolset.ts';
@@ -21,6 +22,8 @@ export async function planStep(context: TurnContext): Promise<Plan> {
   if (source.isAnswering?.(turn)) return source.plan(context);
   if (!(await world.mayAct(turn))) return { events: [turnFailed(turn.id, MAY_NOT_ACT)] };
 
+  const loss = await noticeLostChanges(context, context.cancel);
+  if (loss.length) return { events: loss };
   const preparation = await eventsFrom(context, ({ prepare }) => prepare?.(context, []));
   if (preparation.length) return { events: preparation };
   if (turn.newMessages.length && !source.isAutonomous) {

@@ -3,6 +3,7 @@ import type { CallOutcome, TurnContext } from '../feature.ts';
 import { findCall } from '../fold/calls.ts';
 import { policyOf } from '../gate/call-policy.ts';
 import { withheldFor } from '../gate/examine.ts';
+import { hasLostChangesBefore } from '../lost-changes.ts';
 import { OUTCOME_UNKNOWN } from '../notes.ts';
 import type { StartedCall } from '../ports.ts';
 import type { StepCall } from '../state.ts';
@@ -55,6 +56,8 @@ export async function runAtMostOnce(
     });
     if (!successor) return { result: { status: 'cancelled', text: 'Cancelled.' } };
     if (typeof successor !== 'string') return { result: { status: 'error', text: successor.problem } };
+    // A pull request, for one, would lack what was lost.
+    if (spec.tier !== 'read' && (await hasLostChangesBefore(context, call))) break;
     outcome = await run(context, { ...started, runner: successor }, signal);
   }
   return outcome === 'lost' ? { result: { status: 'unknown', text: OUTCOME_UNKNOWN } } : outcome;

@@ -3,6 +3,7 @@ import { aboutCall, toolFinished } from '../events.ts';
 import type { TurnContext } from '../feature.ts';
 import { admit } from '../gate/admit.ts';
 import { eventsFrom } from '../hooks.ts';
+import { noticeLostChanges, withheldAfterLoss } from '../lost-changes.ts';
 import type { Plan } from '../move.ts';
 import type { StepCall } from '../state.ts';
 import { runAtMostOnce } from './at-most-once.ts';
@@ -36,6 +37,9 @@ export async function planToolCalls(given: TurnContext, calls: readonly StepCall
   // Under a tight budget, the step's cost is stored before the next step asks for its hold.
   const isRepeatable = !context.budgets.areTight && batch.every((call) => leavesNoTrace(context, call));
   const all = await planEach(context, batch, isRepeatable);
+  // Only now is it known whether the copy is still on the same runner.
+  const loss = batch.some(({ runner }) => runner) ? [] : await noticeLostChanges(context, context.cancel);
+  if (loss.length) return { events: [...loss, ...withheldAfterLoss(context.turn, calls)] };
   // A person is asked one thing at a time, once the calls before it have ended.
   const firstAsking = all.findIndex((plan) => !plan.effect);
   if (firstAsking === 0) return { events: all[0]?.events ?? [] };

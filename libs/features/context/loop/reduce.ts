@@ -64,6 +64,7 @@ export function reduceCompaction(state: TurnState, event: EventDraft, before: Tu
     case 'context.compacted':
       return afterCompaction(state, event);
     case 'notice':
+      if (event.code === 'changes_lost' || event.code === 'storing_delayed') return state;
       return compaction.set(state, { isCompacted: false, ceiling: undefined });
     case 'model.started':
       return compaction.set(state, { isCompacted: false, mediaSent: event.media ?? [] });

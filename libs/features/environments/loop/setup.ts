@@ -58,6 +58,8 @@ const failureNote = (output: string): UserMessage =>
 export const setupFeature = (ports: SetupPorts): Feature => ({
   reduceTurn(state, event, before) {
     if (event.type === 'setup.started') return setup.set(state, { hasBegun: true });
+    if (event.type === 'notice' && event.code === 'changes_lost')
+      return setup.set(state, { hasBegun: false, toolsUsed: [] });
     if (event.type === 'tool.started') {
       const { toolsUsed } = setup.of(state.turn);
       return toolsUsed.includes(event.name) ? state : setup.set(state, { toolsUsed: [...toolsUsed, event.name] });

@@ -1,18 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { join, posix } from 'node:path';
+import { type BlobStore, isDraft, withStoreRetry } from '@muster/blobs';
 import type { CopyServices, OpenCopy, SetupResult } from '@muster/runner-kit';
 import {
   cachesFolder,
   environmentFolder,
   makeFolderFor,
   noteSetupRun,
-  readTextOrEmpty,
   removeFolder,
   type UserFolders,
-  writeAtomically,
 } from '@muster/runner-kit';
-import { EMPTY_TREE, gitFolderOf, readJson, writeJson } from '@muster/workspace';
+import { EMPTY_TREE, gitFolderOf } from '@muster/workspace';
 import { ENVIRONMENT_LIMITS } from '../contract/values.ts';
 
 /** What one workspace's setup has added to a clone and its home folder, by the key that it ran for. */
@@ -20,19 +19,23 @@ export class SetupResults {
   constructor(
     private readonly services: CopyServices,
     private readonly workspaceId: string,
+    private readonly signal = new AbortController().signal,
   ) {}
 
-  find(key: string): SetupResult | undefined {
-    return readJson(join(this.folder, key));
+  async find(key: string): Promise<SetupResult | undefined> {
+    const text = await this.ask((blobs) => blobs.readText(`${this.prefix}/${key}`));
+    return text ? JSON.parse(text).value : undefined;
   }
 
   /** It changes with each reset. */
-  epoch(): Promise<string> {
-    return readTextOrEmpty(this.at('resets'));
+  async epoch(): Promise<string> {
+    return (await this.ask((blobs) => blobs.readText(this.epochKey))) ?? '';
   }
 
-  markUsed(key: string): Promise<void> {
-    return fs.utimes(join(this.folder, key), new Date(), new Date());
+  /** Brings a result's files to this runner, and keeps it from being removed soon. */
+  async use(key: string, result: SetupResult): Promise<void> {
+    await this.ask(async () => this.services.stores.sync?.baseOf(this.workspaceId).pull());
+    await this.put(key, result);
   }
 
   /** Keeps what a clone has beyond its first snapshot. If that cannot be kept whole, each session runs the setup itself. */
@@ -53,14 +56,15 @@ export class SetupResults {
     if (!result) return;
     if (!layers.isUnder(stored)) stored.note({ result });
     if (opened.place.namespace) await layers.make(this.workspaceId, result);
-    writeJson(join(this.folder, key), result);
-    await this.removeOldest();
+    await this.ask(async () => stores.sync?.baseOf(this.workspaceId).push());
+    await this.put(key, result);
+    await this.ask(() => this.removeOldest());
   }
 
   async reset(): Promise<void> {
     const trash = await makeFolderFor(undefined, this.at('trash', randomUUID()));
-    await writeAtomically(this.at('resets'), randomUUID());
-    await removeFolder(this.folder);
+    await this.services.blobs.put(this.epochKey, randomUUID());
+    await this.services.blobs.removeUnder(this.prefix);
     const caches = [cachesFolder(this.dataDir, this.workspaceId), ...this.format1Caches];
     // A workspace may have none, and what stays in the trash goes with the next reset.
     await Promise.allSettled(caches.map((path) => fs.rename(path, join(trash, randomUUID()))));
@@ -82,8 +86,21 @@ export class SetupResults {
     return this.services.stores.dataDir;
   }
 
-  private get folder(): string {
-    return join(this.services.stores.sharedBy(this.workspaceId).folder, 'results');
+  private get prefix(): string {
+    return `bases/${this.workspaceId}/results`;
+  }
+
+  private get epochKey(): string {
+    return `bases/${this.workspaceId}/resets`;
+  }
+
+  private put(key: string, value: SetupResult): Promise<void> {
+    return this.ask((blobs) => blobs.put(`${this.prefix}/${key}`, JSON.stringify({ format: 1, value })));
+  }
+
+  /** A setup waits while the blob store is away. */
+  private ask<Answer>(request: (blobs: BlobStore) => Promise<Answer>): Promise<Answer> {
+    return withStoreRetry(this.signal, () => request(this.services.blobs));
   }
 
   private at(...names: string[]): string {
@@ -91,16 +108,15 @@ export class SetupResults {
   }
 
   private async removeOldest(): Promise<void> {
-    const keys = (await fs.readdir(this.folder)).filter((name) => !name.includes('.'));
-    const dated = await Promise.all(
-      keys.map(async (key) => ({ key, usedAt: (await fs.stat(join(this.folder, key))).mtimeMs })),
-    );
-    const newestFirst = dated.sort((a, b) => b.usedAt - a.usedAt).map(({ key }) => key);
-    for (const key of newestFirst.splice(ENVIRONMENT_LIMITS.keptResults))
-      await fs.rm(join(this.folder, key), { force: true });
-    await this.services.layers.removeAllBut(
+    const { blobs, layers } = this.services;
+    const newestFirst = (await Array.fromAsync(blobs.list(this.prefix)))
+      .filter(({ key }) => !isDraft(key))
+      .sort((a, b) => b.modifiedAt - a.modifiedAt);
+    for (const { key } of newestFirst.splice(ENVIRONMENT_LIMITS.keptResults)) await blobs.remove(key);
+    const kept = await Promise.all(newestFirst.map(({ key }) => this.find(posix.basename(key))));
+    await layers.removeAllBut(
       this.workspaceId,
-      newestFirst.flatMap((key) => this.find(key) ?? []),
+      kept.filter((result) => result !== undefined),
     );
     // Release 0.1.0 kept its results there, as archives.
     await removeFolder(this.at('results'));

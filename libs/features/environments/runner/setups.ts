@@ -53,8 +53,8 @@ export class Setups {
     private readonly toolchains: Toolchains,
   ) {}
 
-  resultsOf({ workspaceId }: Pick<PlacedCopy, 'workspaceId'>): SetupResults {
-    return new SetupResults(this.copies.services, workspaceId);
+  resultsOf({ workspaceId }: Pick<PlacedCopy, 'workspaceId'>, signal?: AbortSignal): SetupResults {
+    return new SetupResults(this.copies.services, workspaceId, signal);
   }
 
   async due(request: SetupRequest, shell: Shell): Promise<SetupWay | undefined> {
@@ -64,7 +64,7 @@ export class Setups {
     const mark = await marks.read('setup');
     if (mark === key || mark === failureMark(key, request)) return undefined;
     // A result goes beside what is there, so it must not meet another's files.
-    if ((!mark || mark === partly(key)) && this.resultsOf(copy).find(key)) return 'stored';
+    if ((!mark || mark === partly(key)) && (await this.resultsOf(copy).find(key))) return 'stored';
     return (await marks.has('fresh')) ? 'fresh' : 'in_place';
   }
 
@@ -86,7 +86,7 @@ export class Setups {
     const { copy } = request;
     const { shell } = context;
     const marks = this.copies.marks(copy.id);
-    const results = this.resultsOf(copy);
+    const results = this.resultsOf(copy, context.signal);
     const { problems } = await this.toolchains.provide(copy.settings.toolchains);
     if (problems.length) return failure(`The setup was not run. ${problems.join(' ')}`);
     using _copy = await this.lockFor(copy, copy.id, context);
@@ -101,10 +101,10 @@ export class Setups {
     const key = await this.keyOf(copy, shell);
     using _key = now === 'fresh' ? await this.lockFor(copy, key, context) : undefined;
     await marks.write('setup', partly(key));
-    const stored = now === 'in_place' ? undefined : results.find(key);
+    const stored = now === 'in_place' ? undefined : await results.find(key);
     if (!stored) return await this.install(request, script, key, context);
     const isFresh = await marks.has('fresh');
-    await results.markUsed(key);
+    await results.use(key, stored);
     await this.copies.addResult(copy, stored, () =>
       stored.exclude ? exclude(shell, stored.exclude) : Promise.resolve(),
     );
@@ -139,7 +139,10 @@ export class Setups {
     // It may have written a lockfile, which must not make it due again.
     const keyAfter = await this.keyOf(copy, shell);
     if (output.status === 'ok' && products !== undefined && (await marks.has('fresh')))
-      await this.resultsOf(copy).save(key, await this.copies.open(copy), { exclude: products, keyAfter });
+      await this.resultsOf(copy, context.signal).save(key, await this.copies.open(copy), {
+        exclude: products,
+        keyAfter,
+      });
     await marks.write('setup', output.status === 'ok' ? keyAfter : failureMark(keyAfter, request));
     return output;
   }

@@ -281,6 +281,8 @@ export class PullRequests {
     if (leaks.length) throw leaking(leaks, (await readPushed(marks)).twins, changes.base);
     context.signal.throwIfAborted();
     if (isNew) await notePushed(marks, { branch, number, creating: commit });
+    // A runner that takes over has to know what is about to be pushed, even without this one's disk.
+    await this.copies.save(copy.id);
     if (commit !== tip) await outbox.push(commit, branch, tip, access);
     await notePushed(marks, { branch, number, creating: undefined });
     // With the commits that were pushed in place of its own, the copy can merge what others add to them. Where the

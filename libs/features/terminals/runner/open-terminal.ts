@@ -28,7 +28,7 @@ export class OpenTerminal {
 
   constructor(
     private readonly request: OpenRequest,
-    private readonly copies: Pick<Copies, 'open' | 'checkBeforeChange'>,
+    private readonly copies: Pick<Copies, 'open' | 'checkBeforeChange' | 'pushSoon'>,
     private readonly executor: Pick<Executor, 'personalShell' | 'saved'>,
   ) {
     const started = Promise.withResolvers<void>();
@@ -70,6 +70,7 @@ export class OpenTerminal {
     const store = (): void => void this.store(copy, tracked);
     const timer = setInterval(store, SNAPSHOT_MS);
     await using held = new AsyncDisposableStack();
+    held.defer(() => this.copies.pushSoon(this.request.copy.id));
     held.defer(async () => void (await tracked.close()));
     held.defer(() => clearInterval(timer));
     const shell = this.executor.personalShell({ ...request, ...request.terms }, copy);
@@ -90,6 +91,7 @@ export class OpenTerminal {
       const from = performance.now();
       // What a failed one has missed, the next takes.
       await Promise.allSettled([copy.secretFiles.scanEverywhere(), tracked.snapshot()]);
+      this.copies.pushSoon(this.request.copy.id);
       await sleep(Math.min((performance.now() - from) * RESTS_PER_SNAPSHOT, SNAPSHOT_MS), undefined, { ref: false });
     }
     this.snapshots = 'none';

@@ -56,7 +56,7 @@ test('a shell ends half an hour after its last client has left, with its changes
   const start = async (_, { signal }) => ({
     ended: new Promise((resolve) => signal.addEventListener('abort', () => resolve({ why: signal.reason }))),
   });
-  const copies = { open: async () => copy, checkBeforeChange: nothing };
+  const copies = { open: async () => copy, checkBeforeChange: nothing, pushSoon: nothing };
   const terminal = new OpenTerminal({ size: {} }, copies, {
     personalShell: () => ({ start }),
     saved: { fetch: nothing },

@@ -58,9 +58,9 @@ export class CopyCleaner {
     else
       for (let reply: unknown; !reply || reply === 'dead'; ) {
         const own = await runners.place({ ...anywhere, ...(source && { source }) }, signal).catch(unlessFolderIsAway);
-        const { runner } = own ?? (await runners.place(anywhere, signal));
+        const { runner, generation } = own ?? (await runners.place(anywhere, signal));
         reply = await runners
-          .ask(runner, runnerRpc.discard, () => discard, signal)
+          .ask(runner, runnerRpc.discard, () => ({ ...discard, generation }), signal)
           .finally(() => own ?? runners.placements.release(id, runner));
       }
     // Runners that have disks of their own each keep a mirror.

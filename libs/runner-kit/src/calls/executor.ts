@@ -118,6 +118,7 @@ export class Executor {
       };
     });
     live.end(sessionId, callId);
+    if (!request.isUnlogged) this.services.copies.keptCalls.add(request.copy.id, turnId, callId);
     const durationMs = Math.round(performance.now() - startedAt);
     const { status } = outcome.result;
     const end = Date.now();

@@ -195,6 +195,8 @@ export class Clones {
     const scanner = this.scannerIn(folder, copy);
     const file = this.baseFile(copy, commit);
     const scan = async (): Promise<Tree> => {
+      // What other runners have stored is then not stored again. Without it, the snapshot is only larger.
+      await Promise.allSettled([this.stores.sync?.baseOf(copy.workspaceId).pull()]);
       writeJson(file, await scanner.scan());
       return scanner.latest;
     };

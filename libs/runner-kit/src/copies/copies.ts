@@ -10,34 +10,39 @@ import {
 } from '@muster/contracts';
 import type { Shell } from '@muster/tools';
 import { type CopyFiles, type History, isTargetUnchanged, membersOf, SnapshotStore } from '@muster/workspace';
-import pLimit, { type LimitFunction } from 'p-limit';
 import { exists, readTextOrEmpty, removeFolder, writeAtomically } from '../folders.ts';
 import type { BriefingSource } from '../hooks.ts';
+import { KeyedLock } from '../keyed-lock.ts';
 import { singleFlight } from '../single-flight.ts';
 import { briefingFiles } from './briefing-files.ts';
 import { CopyMaker, type CopyServices, clear } from './copy-maker.ts';
+import { isSuperseded } from './custody.ts';
 import { checkFolder } from './folder-source.ts';
+import { collectGarbage, hasGrown } from './garbage.ts';
+import { KeptCalls } from './kept-calls.ts';
 import type { Marks } from './marks.ts';
 import type { OpenCopy } from './open-copy.ts';
 import { Origins } from './origins.ts';
 import { CloneChanges } from './patch.ts';
 import { patchBaseOf } from './patch-base.ts';
-import { reduce } from './reduce.ts';
-import { isClone, type SetupResult, StoredCopy } from './stored-copy.ts';
+import { noteWhole, reduce } from './reduce.ts';
+import { isClone, type SetupResult, type StoredCopy } from './stored-copy.ts';
 
 /** A copy that has not been used for so long takes no memory. It stays on disk. */
 const OPEN_MS = 5 * 60_000;
-const GARBAGE_BYTES = 16 * 2 ** 20;
+
+type CopyAtGeneration = Pick<PlacedCopy, 'id' | 'workspaceId' | 'source' | 'generation'>;
 
 /** The working copies of one runner: it opens them when they are used, and closes or reduces them when they are not. */
 export class Copies {
   private readonly opened = new Map<string, Promise<OpenCopy>>();
   /** For work on a copy that is not open. It is opened only after that. */
-  private readonly locks = new Map<string, { oneAtATime: LimitFunction; users: number }>();
+  private readonly lock = new KeyedLock();
   /** Shared copies that have the snapshots of a deleted session. */
   private readonly withGarbage = new Set<string>();
 
   readonly origins: Origins;
+  readonly keptCalls = new KeptCalls();
 
   constructor(readonly services: CopyServices) {
     this.origins = new Origins(services);
@@ -58,7 +63,7 @@ export class Copies {
   /** Makes the copy if it is not on disk. If that fails, the next use tries again. */
   async open(copy: PlacedCopy): Promise<OpenCopy> {
     const make = (): Promise<OpenCopy> =>
-      this.exclusively(copy.id, async () =>
+      this.lock.run(copy.id, async () =>
         new CopyMaker(this.services, copy, await this.claim(copy)).open(() => this.pin(copy)),
       );
     const opened = await singleFlight(this.opened, copy.id, make, 'until deleted');
@@ -69,7 +74,7 @@ export class Copies {
   /** The files that a turn's instructions and skills are read from. A copy that is not on disk is not waited for. */
   async forBriefing(copy: PlacedCopy, sources: readonly BriefingSource[]): Promise<CopyFiles> {
     const { clones, git } = this.services;
-    if (isClone(copy)) this.origins.beginTurn(copy, !(await this.marks(copy.id).has('base')));
+    if (isClone(copy)) this.origins.beginTurn(copy, !(await (await this.stored(copy)).marks.has('base')));
     const fromSnapshot = async (): Promise<CopyFiles | undefined> => {
       const stored = await this.claim(copy);
       const { blueprint } = stored;
@@ -83,16 +88,46 @@ export class Copies {
       return briefingFiles(SnapshotStore.over(mirror.path), commit, stored.at('briefing'), sources, elsewhere);
     };
     const isAtHand = this.opened.has(copy.id) || copy.source.kind === 'folder';
-    const fromStore = isAtHand ? undefined : await this.exclusively(copy.id, fromSnapshot);
+    const fromStore = isAtHand ? undefined : await this.lock.run(copy.id, fromSnapshot);
     if (fromStore) return fromStore;
     const { files, secretFiles } = await this.open(copy);
     await secretFiles.beforeTurn();
     return files;
   }
 
+  /** What is stored of a copy, without making it. */
+  async stored(copy: CopyAtGeneration): Promise<StoredCopy> {
+    return (await this.ifOpen(copy.id))?.stored ?? this.lock.run(copy.id, () => this.acquire(copy));
+  }
+
+  /** Resolves once a bucket has the copy's files as they are now. The data folder has each snapshot as it is taken. */
+  async save(copyId: string, isWhole = false): Promise<void> {
+    const { sync } = this.services.stores;
+    const opened = sync && (await this.ifOpen(copyId));
+    const calls = this.keptCalls.recentIn(copyId);
+    if (opened && !opened.files.isOnHost && (isWhole || calls.size || !opened.tracker.current))
+      await opened.tracker.withSnapshot(async () => {
+        this.keptCalls.note(opened.stored, calls);
+        if (isWhole) await noteWhole(opened, this.services.confinement);
+      });
+    await sync?.push(copyId);
+  }
+
+  /** Has a bucket get the snapshots that have been taken. Nobody waits for that. */
+  pushSoon(copyId: string): void {
+    this.services.stores.sync?.pushSoon(copyId);
+  }
+
+  /** For a runner that stops, and has nothing running any more: another can go on with all that this one has. */
+  async storeAll(): Promise<void> {
+    const ids = this.services.stores.sync?.claimedBefore(Number.POSITIVE_INFINITY) ?? [];
+    // Turns' files come first, in case time runs out.
+    for (const isWhole of [false, true]) await tryEach(ids, (id) => this.save(id, isWhole));
+  }
+
   /** A copy's history, with all that these turns have changed. A copy that is not on disk is not made for that. */
   async historyOf(copy: PlacedCopy, turns: readonly TurnFamily[]): Promise<History> {
-    const stored = this.services.stores.of(copy);
+    const stored = await this.stored(copy);
     if (!this.opened.has(copy.id) && copy.source.kind !== 'folder' && !stored.isOnDisk) return stored.history;
     const { tracker } = await this.open(copy);
     await tracker.close(turns.flatMap(membersOf));
@@ -131,7 +166,7 @@ export class Copies {
   }
 
   marks(copyId: string): Marks {
-    return new StoredCopy(this.services.stores.dataDir, copyId).marks;
+    return this.services.stores.byId(copyId).marks;
   }
 
   async addResult(copy: PlacedCopy, result: SetupResult, exclude: () => Promise<unknown>): Promise<void> {
@@ -141,7 +176,8 @@ export class Copies {
 
   /** Takes a session's own copy off the disk. Its snapshots have all of it, and its next use makes it again. */
   async reduce(copy: PlacedCopy): Promise<void> {
-    if (!this.services.stores.of(copy).isOnDisk) return;
+    const { sync } = this.services.stores;
+    if (!(await this.stored(copy)).isOnDisk) return;
     const opened = await this.open(copy);
     await this.checkBeforeChange(copy, opened, [], true);
     const since = opened.usedAt;
@@ -151,24 +187,31 @@ export class Copies {
     await this.close(opened, async () => {
       await clear(opened.stored);
       await collectGarbage(opened.stored);
+      await sync?.push(copy.id);
+      await sync?.drop(copy.id);
     });
   }
 
   /** Removes a deleted session's own copy. Of a shared one, it removes only what that session's turns had changed. */
-  async discard(copyId: string, sessionId: string): Promise<void> {
-    const stored = new StoredCopy(this.services.stores.dataDir, copyId);
-    const [found] = await Promise.allSettled([this.opened.get(copyId)]);
-    const opened = found.status === 'fulfilled' ? found.value : undefined;
+  async discard(copyId: string, sessionId: string, generation: number | undefined): Promise<void> {
+    const { stores } = this.services;
+    const stored = stores.byId(copyId);
+    if (copyId === sessionId) await stores.sync?.drop(copyId);
+    const opened = await this.ifOpen(copyId);
     if (copyId === sessionId) {
       const remove = async (): Promise<void> => {
         for (const folder of [stored.folder, stored.history.folder]) await removeFolder(folder);
       };
       this.withGarbage.delete(copyId);
+      this.keptCalls.forget(copyId);
       await opened?.tracker.abandon();
-      return opened ? this.close(opened, remove) : this.exclusively(copyId, remove);
+      return opened ? this.close(opened, remove) : this.lock.run(copyId, remove);
     }
+    if (generation !== undefined)
+      await this.stored({ id: copyId, workspaceId: copyId, source: { kind: 'empty' }, generation });
     const hadRecords = opened ? await opened.tracker.forget(sessionId) : stored.history.records.forget(sessionId);
     if (hadRecords) this.withGarbage.add(copyId);
+    await stores.sync?.push(copyId);
     // Where release 0.1.0 kept them, until the copy is next opened.
     for (const name of [`turns/${sessionId}`, `open/${sessionId}.json`]) await removeFolder(stored.at('history', name));
   }
@@ -176,52 +219,88 @@ export class Copies {
   /** Closes the copies that are not in use, and removes what nothing needs. */
   async clearUp(now: number): Promise<void> {
     const { stores, clones } = this.services;
-    const clearUpOne = async (id: string): Promise<void> => {
-      const opened = await this.opened.get(id);
-      const hasGarbage = this.withGarbage.delete(id);
-      if (!opened)
-        return hasGarbage ? this.exclusively(id, () => collectGarbage(new StoredCopy(stores.dataDir, id))) : undefined;
-      const { stored, tracker } = opened;
-      const isIdle = (): boolean => !opened.isHeld && opened.usedAt <= now - OPEN_MS;
-      if (isIdle() && (await tracker.finish(async () => isIdle())))
-        return this.close(opened, async () => (hasGarbage || (await hasGrown(stored))) && collectGarbage(stored));
-      if (hasGarbage) await tracker.withSnapshot(() => collectGarbage(stored));
-    };
-    await tryEach(new Set([...this.opened.keys(), ...this.withGarbage]), clearUpOne).finally(() =>
-      clones.removeOldSpares(),
-    );
+    const ids = new Set([
+      ...this.opened.keys(),
+      ...this.withGarbage,
+      ...(stores.sync?.claimedBefore(now - OPEN_MS) ?? []),
+    ]);
+    const jobs = [
+      () => tryEach(ids, (id) => this.clearUpOne(id, now)),
+      () => clones.removeOldSpares(),
+      async () => tryEach(await Array.fromAsync(stores.sync?.toCheck(now) ?? []), (id) => this.removeIfElsewhere(id)),
+    ];
+    await tryEach(jobs, (job) => job());
   }
 
+  private async clearUpOne(id: string, now: number): Promise<void> {
+    const { stores } = this.services;
+    const opened = await this.opened.get(id);
+    const stored = opened?.stored ?? stores.byId(id);
+    const hasGarbage = this.withGarbage.delete(id);
+    const release = async (collects: boolean): Promise<void> => {
+      if (this.opened.has(id) && !opened) return void (hasGarbage && this.withGarbage.add(id));
+      if (collects) await collectGarbage(stored);
+      await stores.sync?.push(id, collects);
+      await stores.sync?.release(id);
+    };
+    if (!opened) return this.lock.run(id, () => release(hasGarbage));
+    const { tracker } = opened;
+    const isIdle = (): boolean => !opened.isHeld && opened.usedAt <= now - OPEN_MS;
+    // A person's shell and a long turn are stored here too, and not only at their end.
+    await this.save(id, isIdle());
+    if (isIdle() && (await tracker.finish(async () => isIdle())))
+      return this.close(opened, async () => release(hasGarbage || (await hasGrown(stored))));
+    if (!hasGarbage) return;
+    await tracker.withSnapshot(() => collectGarbage(stored));
+    await stores.sync?.push(id, true);
+  }
+
+  private removeIfElsewhere(id: string): Promise<void> {
+    const { stores } = this.services;
+    return this.lock.run(id, async () => {
+      if (!(await stores.sync?.isElsewhere(id))) return;
+      await removeFolder(stores.byId(id).folder);
+      await stores.sync?.drop(id);
+    });
+  }
+
+  private async ifOpen(copyId: string): Promise<OpenCopy | undefined> {
+    const [found] = await Promise.allSettled([this.opened.get(copyId)]);
+    return found.status === 'fulfilled' ? found.value : undefined;
+  }
+
+  /** Its last snapshot has been taken. */
   private close(opened: OpenCopy, then: () => Promise<unknown>): Promise<void> {
-    this.opened.delete(opened.stored.id);
-    return this.exclusively(opened.stored.id, async () => {
+    const { stored } = opened;
+    this.opened.delete(stored.id);
+    return this.lock.run(stored.id, async () => {
       await opened.close();
+      this.keptCalls.note(stored, this.keptCalls.recentIn(stored.id));
       await then();
     });
   }
 
-  private async exclusively<Result>(copyId: string, work: () => Promise<Result>): Promise<Result> {
-    const lock = this.locks.get(copyId) ?? { oneAtATime: pLimit(1), users: 0 };
-    this.locks.set(copyId, lock);
-    lock.users++;
-    try {
-      return await lock.oneAtATime(work);
-    } finally {
-      if (--lock.users === 0) this.locks.delete(copyId);
-    }
+  /** Brings the snapshots here, if they are in a bucket. Files that another runner has worked on since are removed. */
+  private async acquire(copy: CopyAtGeneration): Promise<StoredCopy> {
+    const { stores } = this.services;
+    const stored = stores.of(copy);
+    const baseOf = isClone(copy) ? copy.workspaceId : undefined;
+    await stores.sync?.claim({ id: copy.id, generation: copy.generation, baseOf }, () => clear(stored));
+    if (await isSuperseded(stored)) await clear(stored);
+    return stored;
   }
 
   /** Writes this runner's generation beside the copy, which shuts out the runner that had it before. */
   private async claim(copy: PlacedCopy): Promise<StoredCopy> {
-    const stored = this.services.stores.of(copy);
+    const stored = await this.acquire(copy);
     await fs.mkdir(stored.folder, { recursive: true, mode: 0o700 });
     if (Number(await readTextOrEmpty(stored.at('generation'))) < copy.generation)
       await writeAtomically(stored.at('generation'), String(copy.generation));
     await stored.moveFormat1Marks();
-    const { git } = this.services;
+    const { git, archives } = this.services;
     // If the mirror was lost with the runner's disk and the source is away too, the files are still worth having.
     if (isClone(copy) && (stored.origin.base || stored.isOnDisk) && !(await exists(git.mirrorOf(copy).path)))
-      await Promise.allSettled([git.fetch(copy)]);
+      await Promise.allSettled([archives.restore(copy.workspaceId).finally(() => git.fetch(copy))]);
     return stored;
   }
 
@@ -233,16 +312,7 @@ export class Copies {
     const { commit = '', isForeign } = await git.fetch(copy);
     if (commit) await marks.write(isForeign ? 'foreign' : 'fresh');
     await marks.write('base', commit);
+    this.pushSoon(copy.id);
     return commit;
   }
-}
-
-async function hasGrown({ history, origin }: StoredCopy): Promise<boolean> {
-  return (await history.store.bytes()) > 2 * (origin.packedBytes ?? 0) + GARBAGE_BYTES;
-}
-
-async function collectGarbage(stored: StoredCopy): Promise<void> {
-  const { base, blueprint } = stored.origin;
-  await stored.history.collectGarbage([base, blueprint?.files, blueprint?.home].filter((tree) => tree !== undefined));
-  stored.note({ packedBytes: await stored.history.store.bytes() });
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import type { FileSecretStore } from '@muster/blobs';
+import type { BlobStore, FileSecretStore } from '@muster/blobs';
 import { isDiskFull, quoted, Refusal, type WorkingCopy } from '@muster/contracts';
 import { ownerOf } from '@muster/sandbox';
 import {
@@ -16,13 +16,16 @@ import {
   topAmong,
   type Version,
 } from '@muster/workspace';
-import { exists, giveToSandbox, removeFolder } from '../folders.ts';
+import type { MirrorArchives } from '../bucket/mirror-archives.ts';
+import { exists, giveToSandbox, makeFolderFor, removeFolder } from '../folders.ts';
 import type { GitSources } from '../git/sources.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import type { Clone, Clones } from './clones.ts';
+import { takeCustody } from './custody.ts';
 import { checkFolder } from './folder-source.ts';
 import { INDEX_CHANGES, RESTORE_INDEX } from './index-changes.ts';
 import type { Layers } from './layers.ts';
+import { partly } from './marks.ts';
 import { OpenCopy } from './open-copy.ts';
 import { REFRESH_INDEX, RESET_INDEX, succeedsIn } from './own-git.ts';
 import { type Blueprint, INDEX, isClone, type SetupResult, type StoredCopy } from './stored-copy.ts';
@@ -35,6 +38,8 @@ export interface CopyServices {
   layers: Layers;
   confinement: Confinement;
   fileSecrets: FileSecretStore;
+  blobs: BlobStore;
+  archives: MirrorArchives;
 }
 
 const wantedBy = (changes: readonly Change[]): Map<string, Version> =>
@@ -42,7 +47,7 @@ const wantedBy = (changes: readonly Change[]): Map<string, Version> =>
 
 /** Removes a copy's files, and all that goes with them. */
 export async function clear(stored: StoredCopy): Promise<void> {
-  const names = ['files', 'home', 'overlay', 'layer', 'listing', 'home-listing', 'home.json', 'briefing'];
+  const names = ['files', 'home', 'overlay', 'layer', 'listing', 'home-listing', 'home.json', 'briefing', 'homes'];
   for (const name of names) if (await exists(stored.at(name))) await removeFolder(stored.at(name));
 }
 
@@ -56,6 +61,26 @@ export class CopyMaker {
 
   /** `pin` gives the commit that a new clone begins at. */
   async open(pin: () => Promise<string>): Promise<OpenCopy> {
+    const { copy, stored } = this;
+    const wereOnDisk = copy.source.kind === 'folder' ? await exists(stored.at('home')) : stored.isOnDisk;
+    if (!wereOnDisk) await this.reviewSetup();
+    const opened = await this.make(pin);
+    await takeCustody(stored, wereOnDisk).catch(async (error) => {
+      await opened.close();
+      throw error;
+    });
+    return opened;
+  }
+
+  /** A setup is due again if what it put in the home folder has not been kept. */
+  private async reviewSetup(): Promise<void> {
+    const { marks, origin } = this.stored;
+    const mark = await marks.read('setup');
+    const isKept = origin.blueprint?.home || [origin.whole?.setup, origin.result?.keyAfter].includes(mark);
+    if (mark && !isKept) await marks.write('setup', partly(mark));
+  }
+
+  private async make(pin: () => Promise<string>): Promise<OpenCopy> {
     const { copy, stored } = this;
     if (copy.source.kind === 'folder') return this.opened(async () => {});
     if (isClone(copy)) this.services.git.linkMirrors(stored.folder);
@@ -206,6 +231,10 @@ export class CopyMaker {
         await restoreAll(files.root, store, wantedBy(written.filter(({ path }) => !topAmong(ignored, path))));
       const home = blueprint.home ?? result?.home ?? EMPTY_TREE;
       await restoreAll(opened.home, store, wantedBy(await store.diff(isLayered ? result.home : EMPTY_TREE, home)));
+      if (blueprint.homes) {
+        await giveToSandbox(await makeFolderFor(undefined, stored.at('homes')));
+        await restoreAll(stored.at('homes'), store, await store.list(blueprint.homes));
+      }
 
       const steps = this.gitSteps(blueprint, changes);
       if (files.mayHave('.git/HEAD')) await succeedsIn(this.services.confinement, place, steps.join('; '));

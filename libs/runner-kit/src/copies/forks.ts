@@ -1,3 +1,4 @@
+import { SupersededError } from '@muster/blobs';
 import type { ForkPoint, PlacedCopy, Restored } from '@muster/contracts';
 import { beganAt, type History, NOT_KEPT, type ScanState, shownPath, stateOf, type Tree } from '@muster/workspace';
 import { branchFor } from '../git/sources.ts';
@@ -95,34 +96,39 @@ async function store(
 
 /** A fork begins as snapshots alone. Its files are made when it first uses them. */
 export async function fork(request: ForkRequest, copies: Copies, saved: LocalSavedFiles): Promise<Restored> {
+  const { copy, forkId } = request;
+  // It has had no runner yet, unless this request is a late repeat.
+  const to = await copies
+    .stored({ ...copy, id: forkId, generation: 0 })
+    .catch((error) => (error instanceof SupersededError ? undefined : Promise.reject(error)));
+  const unkept = to && !to.history.state() ? await fill(to, request, copies, saved) : [];
+  await copies.save(forkId);
+  return { restored: [], skipped: unkept.map((path) => ({ path: shownPath(path), reason: NOT_KEPT })) };
+}
+
+async function fill(to: StoredCopy, request: ForkRequest, copies: Copies, saved: LocalSavedFiles): Promise<string[]> {
   const { copy, forkId, point } = request;
-  const { stores, confinement } = copies.services;
-  const to = stores.of({ ...copy, id: forkId });
-  if (to.history.state()) return { restored: [], skipped: [] };
+  const { confinement } = copies.services;
   await saved.copy(request.sessionId, forkId);
 
   const turns = [...(point?.inherited ?? []), ...(point?.later ?? [])];
-  const stored = stores.of(copy);
+  const stored = await copies.stored(copy);
   const blueprint = copy.source.kind === 'folder' ? undefined : stored.blueprint;
   const state = stored.history.state();
-  let unkept: string[];
-  if (blueprint && state) {
-    unkept = await store(
+  if (blueprint && state)
+    return store(
       request,
       stored,
       to,
-      await startOf(stored.history, point, async () => ({ ...blueprint, state })),
+      await startOf(stored.history, point, async () => ({ files: blueprint.files, commit: blueprint.commit, state })),
     );
-  } else {
-    const opened = await copies.open(copy);
-    await copies.historyOf(copy, turns);
-    unkept = await opened.tracker.withSnapshot(async () => {
-      const now = async (): Promise<Omit<Start, 'until'>> => ({
-        files: (await wholeOf(opened, confinement)).tree,
-        state: opened.scanner.state,
-      });
-      return store(request, opened.stored, to, await startOf(opened.stored.history, point, now));
+  const opened = await copies.open(copy);
+  await copies.historyOf(copy, turns);
+  return opened.tracker.withSnapshot(async () => {
+    const now = async (): Promise<Omit<Start, 'until'>> => ({
+      files: (await wholeOf(opened, confinement)).tree,
+      state: opened.scanner.state,
     });
-  }
-  return { restored: [], skipped: unkept.map((path) => ({ path: shownPath(path), reason: NOT_KEPT })) };
+    return store(request, opened.stored, to, await startOf(opened.stored.history, point, now));
+  });
 }

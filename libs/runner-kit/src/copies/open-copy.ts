@@ -106,11 +106,11 @@ export class OpenCopy {
     };
   }
 
-  /** The home folder is read whole each time, since that is seldom. */
-  async snapshotHome(): ReturnType<Scanner['scanEverything']> {
+  /** A home folder is read whole each time, since that is seldom. `homes` has people's own, in a shared copy. */
+  async snapshotHome(name: 'home' | 'homes' = 'home'): ReturnType<Scanner['scanEverything']> {
     const { stored } = this;
     const scanner = new Scanner({
-      root: this.home,
+      root: name === 'home' ? this.home : stored.at(name),
       store: stored.history.store,
       limits: this.surroundings.limits,
       stateFile: stored.at('home.json'),

@@ -1,5 +1,6 @@
 import { Refusal } from '@muster/contracts';
 import { named, type RawPath, type Tree } from '@muster/workspace';
+import { exists } from '../folders.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import { withIndexChanges } from './index-changes.ts';
 import type { OpenCopy } from './open-copy.ts';
@@ -14,6 +15,15 @@ export async function wholeOf(opened: OpenCopy, confinement: Confinement): Promi
   return tree ? { ...whole, tree } : scanner.scanEverything([INDEX]);
 }
 
+/** Takes what another runner needs beside the latest snapshot. Nothing else may use the scanner meanwhile. */
+export async function noteWhole(opened: OpenCopy, confinement: Confinement): Promise<void> {
+  const { stored, scanner } = opened;
+  const files = (await wholeOf(opened, confinement)).tree;
+  const home = (await opened.snapshotHome()).tree;
+  const homes = (await exists(stored.at('homes'))) ? (await opened.snapshotHome('homes')).tree : undefined;
+  stored.note({ whole: { latest: scanner.latest, files, home, homes, setup: await stored.marks.read('setup') } });
+}
+
 /** Stores all that is needed to make a copy again. Returns false if it is in use. */
 export function reduce(opened: OpenCopy, confinement: Confinement, isStillIdle: () => boolean): Promise<boolean> {
   const { tracker, scanner, stored } = opened;
@@ -26,7 +36,7 @@ export function reduce(opened: OpenCopy, confinement: Confinement, isStillIdle: 
     if (missing.length)
       throw new Refusal('conflict', `The working copy stays on disk, since no copy can be kept of ${named(missing)}.`);
     if (!isStillIdle() || !stored.history.records.flush()) return false;
-    stored.note({ blueprint: { files: files.tree, home: home.tree } });
+    stored.note({ blueprint: { files: files.tree, home: home.tree }, whole: undefined });
     return true;
   });
 }

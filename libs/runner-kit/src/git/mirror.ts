@@ -43,13 +43,16 @@ export class Mirror {
   constructor(
     readonly path: string,
     readonly url: string,
+    /** Hears of each fetch, and of each commit that a session is to begin at. */
+    private readonly onFetched?: (commit?: string) => Promise<void>,
   ) {}
 
   /** Sessions that ask together share a fetch, but never one that began before they asked. */
   update(access: Access): Promise<void> {
-    this.next ??= this.oneAtATime(() => {
+    this.next ??= this.oneAtATime(async () => {
       this.next = undefined;
-      return this.fetch(access);
+      await this.fetch(access);
+      await this.onFetched?.();
     });
     return this.next;
   }
@@ -69,6 +72,12 @@ export class Mirror {
 
   /** The commit to start from. Undefined for a repository that has none yet. */
   async resolve(ref: string | undefined, access: Access): Promise<string | undefined> {
+    const commit = await this.find(ref, access);
+    await this.onFetched?.(commit);
+    return commit;
+  }
+
+  private async find(ref: string | undefined, access: Access): Promise<string | undefined> {
     const find = (): Promise<string | undefined> =>
       this.git(['rev-parse', '--verify', '--quiet', `${ref ?? 'HEAD'}^{commit}`]).catch(() => undefined);
     if (!ref) return (await find()) ?? this.onlyBranch();

@@ -38,6 +38,7 @@ export class GitSources {
     private readonly guard: AddressGuard,
     private readonly limitBytes: number,
     private readonly isSandboxed: boolean,
+    private readonly onFetched?: (mirror: string, commit?: string) => Promise<void>,
   ) {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
@@ -139,7 +140,8 @@ export class GitSources {
   }
 
   private mirror(name: string, url: string): Mirror {
-    const mirror = this.mirrors.get(name) ?? new Mirror(join(this.folder, `${name}.git`), url);
+    const path = join(this.folder, `${name}.git`);
+    const mirror = this.mirrors.get(name) ?? new Mirror(path, url, this.onFetched?.bind(undefined, path));
     this.mirrors.set(name, mirror);
     return mirror;
   }

@@ -18,6 +18,7 @@ export async function undoTurn(copies: Copies, request: RequestOf<typeof runnerR
   const { history, marks } = opened.stored;
   if (history.recordOf(request)?.spans.some(({ isReinstall }) => isReinstall))
     await marks.write('setup', partly(await marks.read('setup')));
+  await copies.save(copy.id);
   return outcome;
 }
 

@@ -38,4 +38,5 @@ export async function putFile(
     if (isConditional(preconditions)) checkPreconditions(preconditions, await versionOfFile(opened.files, target));
     await opened.files.write(target, blobs.stream(content));
   });
+  await copies.save(copy.id);
 }

@@ -10,6 +10,7 @@ import {
   type PathUse,
   type PlacedCopy,
   type Placement,
+  type RanCall,
   Refusal,
   type Rpc,
   type RunRequest,
@@ -64,6 +65,9 @@ export class SessionRunners implements Runners {
   private privacy: { turnId: string; privateTo: Promise<string | undefined> } | undefined;
   /** The runner of each call whose result has come and is not yet stored. */
   private readonly unconfirmed = new Map<string, string>();
+  /** Pairs of the copy's runner and an earlier one, all of whose changes that runner has. */
+  private readonly cleared = new Set<string>();
+  private delayedTurn: string | undefined;
 
   private readonly client: RunnerClient;
   private readonly orHalt = weakMemoize((cancel: AbortSignal) => AbortSignal.any([cancel, this.halt]));
@@ -129,26 +133,47 @@ export class SessionRunners implements Runners {
       : (await this.masker()).maskAll(answer.reply);
   }
 
-  async closeTurn(turnId: string): Promise<ChangeSummary> {
+  async closeTurn(turnId: string): Promise<ChangeSummary | Problem> {
     const { sessionId } = this.claim;
     const descendants = (await Promise.all(this.hooks().map((hooks) => hooks.descendantsOf?.(turnId) ?? []))).flat();
-    const late = AbortSignal.timeout(CLOSE_MS);
-    const answer = await this.ask(
-      runnerRpc.closeTurn,
-      (copy) => ({ copy, sessionId, turnId, descendants }),
-      late,
-    ).catch((error) => {
-      if (!late.aborted) throw error;
-      return { problem: 'No tool-runner answered.' };
-    });
-    if (!('problem' in answer)) return answer.reply;
-    return {
-      files: [],
-      fileCount: 0,
-      linesAdded: 0,
-      linesRemoved: 0,
-      incomplete: `The changes could not be listed when the turn ended. ${answer.problem}`,
-    };
+    for (;;) {
+      const answer = await this.askWithin(CLOSE_MS, runnerRpc.closeTurn, (copy) => ({
+        copy,
+        sessionId,
+        turnId,
+        descendants,
+      }));
+      if ('problem' in answer) {
+        const incomplete = `The changes could not be listed and stored when the turn ended. ${answer.problem}`;
+        return { files: [], fileCount: 0, linesAdded: 0, linesRemoved: 0, incomplete };
+      }
+      if (!('storing' in answer.reply)) return answer.reply;
+      const { problem } = answer.reply.storing;
+      if (!problem || this.delayedTurn === turnId) continue;
+      this.delayedTurn = turnId;
+      return { problem };
+    }
+  }
+
+  async findLostCalls(turnId: string, all: readonly RanCall[], cancel?: AbortSignal): Promise<string[]> {
+    const now = (this.placement ?? (await this.find()))?.runner;
+    const others = [...new Set(all.map(({ runner }) => runner))].filter(
+      (one) => one !== now && !this.cleared.has(`${now} ${one}`),
+    );
+    if (!others.length) return [];
+    // A call that the worker ran names no real runner.
+    const dead = await withDbRetry(this.halt, () => this.client.placements.deadAmong(others));
+    const calls = all.flatMap(({ callId, runner }) => (dead.includes(runner) ? { callId, runner } : []));
+    const request = (copy: PlacedCopy) => ({ copy, turnId, calls });
+    const answer = calls.length
+      ? await (cancel
+          ? this.ask(runnerRpc.findLostCalls, request, cancel)
+          : this.askWithin(CLOSE_MS, runnerRpc.findLostCalls, request))
+      : undefined;
+    // Without a runner to ask, the next call fails too, or the turn's end says that its changes are not known.
+    if (answer && 'problem' in answer) return [];
+    if (!answer?.reply.length) for (const one of others) this.cleared.add(`${answer?.runner ?? now} ${one}`);
+    return answer?.reply ?? [];
   }
 
   async run(
@@ -214,12 +239,8 @@ export class SessionRunners implements Runners {
 
   /** Saves a long output, and gives its start with the way to the rest. */
   async saveOutput(callId: string, text: string, shownChars: number): Promise<{ text: string; ref?: string }> {
-    const late = AbortSignal.timeout(SAVE_MS);
     const request = { sessionId: this.claim.sessionId, callId, text, shownChars };
-    const answer = await this.ask(runnerRpc.saveOutput, () => request, late).catch((error) => {
-      if (!late.aborted) throw error;
-      return { problem: 'No tool-runner answered.' };
-    });
+    const answer = await this.askWithin(SAVE_MS, runnerRpc.saveOutput, () => request);
     return 'problem' in answer
       ? { text: `${text.slice(0, shownChars).toWellFormed()}\n[The rest could not be saved. ${answer.problem}]` }
       : answer.reply;
@@ -275,6 +296,18 @@ export class SessionRunners implements Runners {
     } catch (error) {
       return { problem: (await this.masker()).mask(unlessRefused(error).problem) };
     }
+  }
+
+  private askWithin<Request extends z.ZodType, Reply extends z.ZodType>(
+    limitMs: number,
+    rpc: Rpc<Request, Reply>,
+    request: (copy: PlacedCopy) => z.output<Request>,
+  ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
+    const late = AbortSignal.timeout(limitMs);
+    return this.ask(rpc, request, late).catch((error) => {
+      if (!late.aborted) throw error;
+      return { problem: 'No tool-runner answered.' };
+    });
   }
 
   /** Any request may be the one that has to clone or to fetch, so each has the source's credential. */

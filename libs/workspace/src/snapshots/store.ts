@@ -39,6 +39,8 @@ export interface LineCounts {
  * given the content.
  */
 export class SnapshotStore {
+  /** Off where something else merges them. */
+  mergesPacks = true;
   private made: Promise<unknown> | undefined;
   private edits = 0;
   private collecting: Promise<unknown> = Promise.resolve();
@@ -70,7 +72,7 @@ export class SnapshotStore {
       })
       .finally(() => this.edits--);
     // A failed merge leaves the packs as they were, and the next edit tries again.
-    this.merges(() => this.mergePacks()).catch(() => {});
+    if (this.mergesPacks) this.merges(() => this.mergePacks()).catch(() => {});
     return /^040000 tree (\w+)/.exec(answer)?.[1] ?? EMPTY_TREE;
   }
 
@@ -205,7 +207,8 @@ export class SnapshotStore {
     yield* streamOutput('git', [`--git-dir=${this.folder}`, ...SETTINGS, ...args], input);
   }
 
-  private make(): Promise<unknown> {
+  /** Makes the repository, unless it is there. */
+  make(): Promise<unknown> {
     this.made ??= this.initialise().catch((error) => {
       this.made = undefined;
       throw error;

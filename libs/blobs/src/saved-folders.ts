@@ -1,7 +1,6 @@
 import fs from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { explainFullDisk, SEEN_FOLDER, SESSION_FOLDER } from '@muster/contracts';
 import type { BlobInfo, BlobStore } from './blob-store.ts';
 import type { Notices } from './notices.ts';
@@ -42,7 +41,8 @@ export class SavedFolders {
 
   async read(sessionId: string, ref: string): Promise<Buffer | undefined> {
     const bytes = await this.open(sessionId, ref);
-    return bytes && buffer(bytes);
+    // Node's own consumer copies them through a Blob, which a model's every step would pay for with a large PDF.
+    return bytes && Buffer.concat(await bytes.toArray());
   }
 
   /** A reader finds the whole file or none. A bucket keeps no `mode`. */

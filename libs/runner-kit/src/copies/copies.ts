@@ -1,4 +1,4 @@
-import fs from 'node:fs/promises';
+import { forEachAtOnce } from '@muster/blobs';
 import {
   type PlacedCopy,
   Refusal,
@@ -10,13 +10,13 @@ import {
 } from '@muster/contracts';
 import type { Shell } from '@muster/tools';
 import { type CopyFiles, type History, isTargetUnchanged, membersOf, SnapshotStore } from '@muster/workspace';
-import { exists, readTextOrEmpty, removeFolder, writeAtomically } from '../folders.ts';
+import { readTextOrEmpty, removeFolder } from '../folders.ts';
 import type { BriefingSource } from '../hooks.ts';
 import { KeyedLock } from '../keyed-lock.ts';
 import { singleFlight } from '../single-flight.ts';
 import { briefingFiles } from './briefing-files.ts';
+import { acquire, type CopyAtGeneration, claim, pin } from './claim.ts';
 import { CopyMaker, type CopyServices, clear } from './copy-maker.ts';
-import { isSuperseded } from './custody.ts';
 import { checkFolder } from './folder-source.ts';
 import { collectGarbage, hasGrown } from './garbage.ts';
 import { KeptCalls } from './kept-calls.ts';
@@ -30,8 +30,6 @@ import { isClone, type SetupResult, type StoredCopy } from './stored-copy.ts';
 
 /** A copy that has not been used for so long takes no memory. It stays on disk. */
 const OPEN_MS = 5 * 60_000;
-
-type CopyAtGeneration = Pick<PlacedCopy, 'id' | 'workspaceId' | 'source' | 'generation'>;
 
 /** The working copies of one runner: it opens them when they are used, and closes or reduces them when they are not. */
 export class Copies {
@@ -64,7 +62,7 @@ export class Copies {
   async open(copy: PlacedCopy): Promise<OpenCopy> {
     const make = (): Promise<OpenCopy> =>
       this.lock.run(copy.id, async () =>
-        new CopyMaker(this.services, copy, await this.claim(copy)).open(() => this.pin(copy)),
+        new CopyMaker(this.services, copy, await claim(this.services, copy)).open(() => pin(this.services, copy)),
       );
     const opened = await singleFlight(this.opened, copy.id, make, 'until deleted');
     opened.usedAt = Date.now();
@@ -76,11 +74,11 @@ export class Copies {
     const { clones, git } = this.services;
     if (isClone(copy)) this.origins.beginTurn(copy, !(await (await this.stored(copy)).marks.has('base')));
     const fromSnapshot = async (): Promise<CopyFiles | undefined> => {
-      const stored = await this.claim(copy);
+      const stored = await claim(this.services, copy);
       const { blueprint } = stored;
       if (blueprint) return briefingFiles(stored.history.store, blueprint.files, stored.at('briefing'), sources);
       if (stored.isOnDisk || !isClone(copy)) return undefined;
-      const commit = await this.pin(copy);
+      const commit = await pin(this.services, copy);
       if (!commit) return undefined;
       clones.prepare(copy, commit);
       const mirror = git.mirrorOf(copy);
@@ -97,7 +95,7 @@ export class Copies {
 
   /** What is stored of a copy, without making it. */
   async stored(copy: CopyAtGeneration): Promise<StoredCopy> {
-    return (await this.ifOpen(copy.id))?.stored ?? this.lock.run(copy.id, () => this.acquire(copy));
+    return (await this.ifOpen(copy.id))?.stored ?? this.lock.run(copy.id, () => acquire(this.services, copy));
   }
 
   /** Resolves once a bucket has the copy's files as they are now. The data folder has each snapshot as it is taken. */
@@ -105,11 +103,14 @@ export class Copies {
     const { sync } = this.services.stores;
     const opened = sync && (await this.ifOpen(copyId));
     const calls = this.keptCalls.recentIn(copyId);
-    if (opened && !opened.files.isOnHost && (isWhole || calls.size || !opened.tracker.current))
-      await opened.tracker.withSnapshot(async () => {
-        this.keptCalls.note(opened.stored, calls);
-        if (isWhole) await noteWhole(opened, this.services.confinement);
+    const snapshot = (copy: OpenCopy): Promise<void> =>
+      copy.tracker.withSnapshot(async () => {
+        this.keptCalls.note(copy.stored, calls);
+        if (isWhole) await noteWhole(copy, this.services.confinement);
       });
+    // If none can be taken, the earlier ones are still stored, and the calls do not count as kept.
+    if (opened && !opened.files.isOnHost && (isWhole || calls.size || !opened.tracker.current))
+      await Promise.allSettled([snapshot(opened)]);
     await sync?.push(copyId);
   }
 
@@ -122,7 +123,8 @@ export class Copies {
   async storeAll(): Promise<void> {
     const ids = this.services.stores.sync?.claimedBefore(Number.POSITIVE_INFINITY) ?? [];
     // Turns' files come first, in case time runs out.
-    for (const isWhole of [false, true]) await tryEach(ids, (id) => this.save(id, isWhole));
+    await forEachAtOnce(ids, (id) => Promise.allSettled([this.save(id)]));
+    await tryEach(ids, (id) => this.save(id, true));
   }
 
   /** A copy's history, with all that these turns have changed. A copy that is not on disk is not made for that. */
@@ -278,41 +280,5 @@ export class Copies {
       this.keptCalls.note(stored, this.keptCalls.recentIn(stored.id));
       await then();
     });
-  }
-
-  /** Brings the snapshots here, if they are in a bucket. Files that another runner has worked on since are removed. */
-  private async acquire(copy: CopyAtGeneration): Promise<StoredCopy> {
-    const { stores } = this.services;
-    const stored = stores.of(copy);
-    const baseOf = isClone(copy) ? copy.workspaceId : undefined;
-    await stores.sync?.claim({ id: copy.id, generation: copy.generation, baseOf }, () => clear(stored));
-    if (await isSuperseded(stored)) await clear(stored);
-    return stored;
-  }
-
-  /** Writes this runner's generation beside the copy, which shuts out the runner that had it before. */
-  private async claim(copy: PlacedCopy): Promise<StoredCopy> {
-    const stored = await this.acquire(copy);
-    await fs.mkdir(stored.folder, { recursive: true, mode: 0o700 });
-    if (Number(await readTextOrEmpty(stored.at('generation'))) < copy.generation)
-      await writeAtomically(stored.at('generation'), String(copy.generation));
-    await stored.moveFormat1Marks();
-    const { git, archives } = this.services;
-    // If the mirror was lost with the runner's disk and the source is away too, the files are still worth having.
-    if (isClone(copy) && (stored.origin.base || stored.isOnDisk) && !(await exists(git.mirrorOf(copy).path)))
-      await Promise.allSettled([archives.restore(copy.workspaceId).finally(() => git.fetch(copy))]);
-    return stored;
-  }
-
-  /** The commit that a clone begins at. The source is fetched for that once, when the session first needs it. */
-  private async pin(copy: PlacedCopy): Promise<string> {
-    const { git, stores } = this.services;
-    const { marks } = stores.of(copy);
-    if ((await marks.has('base')) && (await exists(git.mirrorOf(copy).path))) return marks.read('base');
-    const { commit = '', isForeign } = await git.fetch(copy);
-    if (commit) await marks.write(isForeign ? 'foreign' : 'fresh');
-    await marks.write('base', commit);
-    this.pushSoon(copy.id);
-    return commit;
   }
 }

@@ -62,6 +62,11 @@ export const FAILURES: Wordings = {
   'Its tool {tool} does not exist in this workspace now': '它的工具 {tool} 现在不在此工作区中',
   'Its tool {tool} is no longer enabled in this workspace': '它的工具 {tool} 在此工作区中已停用',
   'Its tool {tool} could not be called': '无法调用它的工具 {tool}',
+  'The machine that had the files was lost, so they are back as they were last stored':
+    '存放文件的机器已丢失，文件已回到上次保存时的状态',
+  'Finished turns lost nothing': '已完成的轮次没有任何丢失',
+  'What these calls of this turn changed may be gone: {calls}': '本轮中这些调用所做的更改可能已丢失：{calls}',
+  'The turn ends once its files are stored': '文件保存后本轮才会结束',
   'The plan cannot be used': '该计划无法使用',
   'No run of the experiment completed': '实验没有一次运行完成',
   'The server of {model} refuses tools, so the model is asked to write its calls in its reply':

@@ -9,6 +9,7 @@ import type { BucketSettings } from './settings.ts';
 
 const CONNECT_MS = 3000;
 const SILENCE_MS = 15_000;
+const SLOWEST_BYTES_PER_MS = 1000;
 /** S3 takes 10,000 parts, so a blob may have 156 GiB. */
 const PART_BYTES = 16 * 2 ** 20;
 /** Others may use the rest of the bucket. */
@@ -50,6 +51,20 @@ export class BucketStore extends BlobStore {
         httpsAgent: createNodeAgent('https:', router),
       },
     });
+  }
+
+  /** For requests that a person waits for. What is given up on may still have its effect. */
+  giveUpAfter(ms: number): void {
+    this.client.middlewareStack.add(
+      (next) => (request) => {
+        const { Body } = request.input as { Body?: Partial<Uint8Array> };
+        const late = Promise.withResolvers<never>();
+        const limitMs = ms + (Body?.byteLength ?? 0) / SLOWEST_BYTES_PER_MS;
+        const timer = setTimeout(() => late.reject(new Error('no answer')), limitMs);
+        return Promise.race([next(request), late.promise]).finally(() => clearTimeout(timer));
+      },
+      { step: 'initialize' },
+    );
   }
 
   async put(key: string, bytes: Bytes): Promise<void> {

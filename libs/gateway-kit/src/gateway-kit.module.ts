@@ -1,4 +1,4 @@
-import { BlobStore, FileSecretStore, TransitBlobs } from '@muster/blobs';
+import { BlobStore, BucketStore, FileSecretStore, TransitBlobs } from '@muster/blobs';
 import { Bus, Envelopes, fileSecretNotices, RunnerClient } from '@muster/bus';
 import type { Route } from '@muster/contracts';
 import type { SealedColumn } from '@muster/db';
@@ -39,6 +39,7 @@ import { Streams } from './streams/streams.ts';
 import { WorkingCopies } from './working-copies.ts';
 
 const TICK_MS = 2000;
+const BUCKET_MS = 8000;
 
 const SEALED_COLUMNS = token<readonly SealedColumn[]>('sealed columns');
 
@@ -94,6 +95,7 @@ const shared = [
     { provide: APP_GUARD, useClass: RouteGuard },
     provide(ProblemFilter, [LOGGER, ErrorFormats]),
     onStart([Db, Streams], watchGauges),
+    onStart([BlobStore], (store) => store instanceof BucketStore && store.giveUpAfter(BUCKET_MS)),
     repeating({ name: 'checking streams', pauseMs: TICK_MS }, [Streams], (streams) => streams.tick()),
     repeating({ name: 'checking rights', pauseMs: TICK_MS }, [RightsWatch], (rights) => rights.tick()),
   ],

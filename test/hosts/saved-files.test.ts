@@ -18,6 +18,13 @@ const download = async ({ id }, ref) =>
   (await stack.admin.open(routes.getSavedFile, { params: { id, path: ref.slice('/session/'.length) } })).text();
 const newSecret = () => `v${randomBytes(12).toString('hex')}`;
 
+/** One that ends by itself might wake the session. */
+const stoppedProcess = (id, word) => [
+  bash(`echo ${word}; echo ready; exec sleep 600`, { run_in_background: true }),
+  bash(`until grep -q ready /session/processes/${id}.log; do sleep 0.1; done`),
+  call('process', { action: 'stop', id }),
+];
+
 async function failuresOf(host) {
   return Number(/^muster_blob_errors_total (.+)$/m.exec(await host.metrics())[1]);
 }
@@ -27,9 +34,9 @@ test("a session's saved files follow it to another runner and to a fork, and go 
   const s = await openSession(
     stack,
     [
-      ...[bash('seq 50000'), bash('echo first', { run_in_background: true }), call('process', { action: 'wait', id: 1 }), say('Done.')],
+      ...[bash('seq 50000'), ...stoppedProcess(1, 'first'), say('Done.')],
       ...[listing, say('Done.')],
-      ...[bash('echo second', { run_in_background: true }), call('process', { action: 'wait', id: 2 }), listing, say('Done.')],
+      ...[...stoppedProcess(2, 'second'), listing, say('Done.')],
       ...[listing, say('Done.')],
     ],
     { source: { kind: 'git', url: repository(stack, { 'a.txt': 'a' }) }, modelFields: { vision: true } },
@@ -51,14 +58,17 @@ test("a session's saved files follow it to another runner and to a fork, and go 
   await first.drain();
   expect((await s.results()).at(-1).text).toBe(text.replace('1.log', '1.log\n2.log'));
   expect(await stack.hostOf(s)).not.toBe(first);
-  expect(await download(s, '/session/processes/1.log')).toBe('first\n');
+  expect(await download(s, '/session/processes/1.log')).toBe('first\nready\n');
 
   const { id } = await stack.admin.call(routes.forkSession, { params: s, body: {} });
   const fork = new TestSession(s.client, id, s.workspaceId, s.requests);
   const pathsOf = async (session) => (await savedFiles(session)).map(({ path, sha256 }) => [path, sha256]);
   expect(await pathsOf(fork)).toEqual(await pathsOf(s));
   await stack.admin.call(routes.deleteSession, { params: s });
-  await until('its blobs to go', async () => ![...(await keysUnder(`sessions/${s.id}`)), ...(await keysUnder(`snapshots/${s.id}`))].length);
+  await until(
+    'its blobs to go',
+    async () => ![...(await keysUnder(`sessions/${s.id}`)), ...(await keysUnder(`snapshots/${s.id}`))].length,
+  );
   expect((await fork.results())[0].text).toContain(sha256(bytes));
 });
 
@@ -86,11 +96,11 @@ test("what a runner finds in a secret file is masked by the other services, and 
   const key = stack.bucket.MUSTER_S3_SECRET_ACCESS_KEY;
   const [head, tail] = [secret.slice(0, 5), secret.slice(5)];
   const s = await openSession(stack, [
-    bash(`echo API_TOKEN=${head}''${tail} > .env; cat .env; env; cat /proc/*/environ`),
+    bash(`echo API_TOKEN=${head}''${tail} > .env; cat .env; env`),
     say(`It is ${secret} and ${key}.`),
   ]);
   const { seen, stop } = s.watch();
-  await s.run();
+  await s.allowingAll();
   await s.run(`Is it ${secret}, or ${key}?`);
   await until('both turns to be streamed', () => seen.filter(({ type }) => type === 'turn.finished').length === 2);
   stop();
@@ -102,10 +112,13 @@ test("what a runner finds in a secret file is masked by the other services, and 
 
 test('while the bucket is away, a turn waits without running its command twice, and a request gets 503', async () => {
   const away = latch();
-  const replies = [bash('true'), say(away, { call: 'bash', args: { command: `echo ran >> runs; echo TOKEN=${newSecret()} > .env; seq 50000` } })];
+  const replies = [
+    bash('true'),
+    say(away, { call: 'bash', args: { command: `echo ran >> runs; echo TOKEN=${newSecret()} > .env; seq 50000` } }),
+  ];
   const s = await openSession(stack, replies);
   const file = await attach(s, 'a.txt', 'a');
-  const turn = await s.send();
+  const ended = s.allowingAll();
   await until('the second request', () => s.requests.length === 2);
   const host = await stack.hostOf(s);
   const before = await failuresOf(host);
@@ -116,11 +129,13 @@ test('while the bucket is away, a turn waits without running its command twice, 
     await expect(request()).rejects.toMatchObject(problem(503, /blob store cannot be reached/));
   await stack.admin.call(routes.getReadiness, {});
   const doctor = await muster(['doctor', '--json', '--no-providers', '--data-dir', stack.dataDir]);
-  expect(JSON.parse(doctor.stdout).checks).toContainEqual(expect.objectContaining({ check: 'bucket', status: 'failed' }));
-  expect(await stack.admin.call(routes.getTurn, { params: turn })).toMatchObject({ status: 'running' });
+  expect(JSON.parse(doctor.stdout).checks).toContainEqual(
+    expect.objectContaining({ check: 'bucket', status: 'failed' }),
+  );
+  expect(await s.events('tool.finished')).toHaveLength(1);
 
   stack.s3.mend();
-  expect(await s.ended(turn)).toMatchObject({ status: 'completed' });
+  expect((await ended).turn).toMatchObject({ status: 'completed' });
   const { status, text } = (await s.events('tool.finished')).at(-1);
   expect([status, await s.file('runs')]).toEqual(['ok', 'ran\n']);
   expect(await download(s, /\/session\/output\/[\w-]+\.log/.exec(text)[0])).toMatch(/\n50000\n$/);

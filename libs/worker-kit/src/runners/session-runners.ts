@@ -285,11 +285,12 @@ export class SessionRunners implements Runners {
     rpc: Rpc<Request, Reply>,
     request: (copy: PlacedCopy) => z.output<Request>,
     cancel: AbortSignal,
+    signalOfTry?: () => AbortSignal,
   ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
     const signal = this.orHalt(cancel);
     try {
       const answer = await withDbRetry(signal, () =>
-        this.client.askAbout(this.copy(), rpc, request, signal, this.placement),
+        this.client.askAbout(this.copy(), rpc, request, signalOfTry?.() ?? signal, this.placement),
       );
       this.placement = { runner: answer.runner, generation: answer.copy.generation };
       return answer;
@@ -303,9 +304,14 @@ export class SessionRunners implements Runners {
     rpc: Rpc<Request, Reply>,
     request: (copy: PlacedCopy) => z.output<Request>,
   ): Promise<Answered<NonNullable<z.output<Reply>>> | Problem> {
-    const late = AbortSignal.timeout(limitMs);
-    return this.ask(rpc, request, late).catch((error) => {
-      if (!late.aborted) throw error;
+    let late: AbortSignal | undefined;
+    // The limit is for the runner. It begins anew after each wait for Postgres or the bucket.
+    const signalOfTry = (): AbortSignal => {
+      late = AbortSignal.timeout(limitMs);
+      return this.orHalt(late);
+    };
+    return this.ask(rpc, request, this.halt, signalOfTry).catch((error) => {
+      if (!late?.aborted) throw error;
       return { problem: 'No tool-runner answered.' };
     });
   }

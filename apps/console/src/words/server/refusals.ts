@@ -73,6 +73,8 @@ export const REFUSALS: Wordings = {
   'Try again once there is room': '请在有空间后重试',
   'Try again': '请重试',
   'The database is away': '数据库暂时不可用',
+  'The blob store| cannot be reached ({why})': '无法连接文件存储（{why}）',
+  'The blob store| answered {name} (HTTP {status})': '文件存储返回了 {name}（HTTP {status}）',
   "The database's disk is full": '数据库的磁盘已满',
   "The server's disk is full": '服务器的磁盘已满',
   'The {service} does not answer': '{service} 没有响应',

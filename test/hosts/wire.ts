@@ -5,8 +5,6 @@ export const loopback = (port) => ({ host: '127.0.0.1', port: Number(port) });
 
 /** Passes connections on, unless it is cut. */
 export class Wire {
-  /** The connections that have come since it was cut. */
-  refused = 0;
   #state = 'whole';
   #sockets = new Set();
   #server;
@@ -25,7 +23,6 @@ export class Wire {
 
   /** Connections break, old and new. With `silently`, they stay open and nothing passes. */
   cut({ silently = false } = {}) {
-    this.refused = 0;
     this.#state = silently ? 'silent' : 'broken';
     for (const socket of this.#sockets) silently ? socket.unpipe().pause() : socket.destroy();
   }
@@ -44,7 +41,7 @@ export class Wire {
   #pass(near, to) {
     this.#keep(near.on('error', () => {}));
     if (this.#state === 'broken') near.destroy();
-    if (this.#state !== 'whole') return void this.refused++;
+    if (this.#state !== 'whole') return;
     const far = this.#keep(net.connect({ ...to, noDelay: true, allowHalfOpen: true }));
     near.on('error', () => far.destroy()).pipe(far);
     far.on('error', () => near.destroy()).pipe(near);

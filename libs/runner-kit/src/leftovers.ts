@@ -10,7 +10,7 @@ const NAMED_BY_OWNER = [
   'copies/*',
   'copies/{scratch,mirrors,spares,environments,mcp,agents}/*',
   'copies/mcp/*/*',
-  'blobs/{snapshots,bases}/*',
+  'copies/stored/{snapshots,bases}/*',
 ];
 /** A fork's files are there before its session is. */
 const GRACE_MS = 10 * 60_000;

@@ -68,7 +68,7 @@ const drainOnStop = onStart([ServiceContext, Drain, RunnerSettings, Bus], (conte
 
 /**
  * It runs once no request is answered any more: a call that this stops is never answered as cancelled, and its outcome is
- * unknown, as after a crash. The others hear of the retirement only when nothing is running here.
+ * unknown, as after a crash. The others hear of the retirement only when nothing is running here, and all is stored.
  */
 const handOverOnStop = onStart(
   [
@@ -78,13 +78,14 @@ const handOverOnStop = onStart(
     LanguageServers,
     Calls,
     Commands,
+    Copies,
+    LocalSavedFiles,
     Retirements,
     Drain,
     Bus,
     Load,
-    LocalSavedFiles,
   ],
-  (context, hooks, clones, languages, calls, commands, retirements, drain, bus, load, saved) =>
+  (context, hooks, clones, languages, calls, commands, copies, saved, retirements, drain, bus, load) =>
     context.onStop(async () => {
       clones.stop();
       languages.stopAll();
@@ -93,7 +94,7 @@ const handOverOnStop = onStart(
         commands.stopBackground(),
         ...hooks.processOwners.map((owner) => owner.stopAll()),
       ]);
-      await saved.storeAll();
+      await Promise.all([copies.storeAll(), saved.storeAll()]);
       drain.status = 'retired';
       beat(bus, load);
       await retirements.record(INCARNATION);

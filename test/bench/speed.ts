@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { longTurn, loops, streams } from './speed/against-relay.ts';
+import { bucket } from './speed/bucket.ts';
 import { commands } from './speed/commands.ts';
 import { copies } from './speed/copies.ts';
 import { growth } from './speed/growth.ts';
@@ -14,7 +15,7 @@ import { makeFiles } from './speed/turns.ts';
 import { waiting } from './speed/waiting.ts';
 
 const QUICK = { streams, loops, long: longTurn, commands };
-const PARTS = { ...QUICK, copies, growth, waiting, stored, soak, triggers, previews };
+const PARTS = { ...QUICK, copies, bucket, growth, waiting, stored, soak, triggers, previews };
 const MAX_RUNS = 20;
 
 function refuse(why) {

@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { routes } from '@muster/api';
-import { follow } from '@muster/client';
-import { call, openSession, Stack, say, until } from '@muster/testkit';
+import { openSession, Stack, until } from '@muster/testkit';
 import { fork, isOnDisk, queueIdle, undo } from '../../snapshots/support.ts';
 import { git, repository } from '../../support.ts';
+import { filesOf, script, timedTurn } from './command-turns.ts';
 import { median, printTable } from './figures.ts';
 import { cpuMs, ownCpuMs } from './processes.ts';
 
@@ -15,38 +15,6 @@ const COMMANDS = 20;
 const EDIT = 'git ls-files -z | tail -z -n 20 | xargs -0 sed -i 1imore';
 /** 20,000 files of 15 KB. */
 const INSTALL = `node -e "for (let n = 0; n < 2e4; n++) { const at = 'node_modules/p' + (n % 800); fs.mkdirSync(at, { recursive: true }); fs.writeFileSync(at + '/' + n + '.js', crypto.getRandomValues(Buffer.alloc(2500)).toString('hex').repeat(3)); }"`;
-
-const filesOf = (count) => ({
-  '.gitignore': 'node_modules\n',
-  ...Object.fromEntries(
-    Array.from({ length: count }, (_, n) => [
-      `src/a${n % 40}/b${n % 1500}/${n}.py`,
-      `value_${n} = ${n * 7919}\n`.repeat(100),
-    ]),
-  ),
-});
-
-/** A turn's text is a command, and how often to run it. */
-function script({ messages }) {
-  const at = messages.findLastIndex(({ role }) => role === 'user');
-  const [times, command] = JSON.parse(messages[at].content);
-  return messages.length - at < 2 * times ? call('bash', { command }) : say('Done.');
-}
-
-/** The milliseconds to the end of a turn's first command, and to its own. */
-async function timedTurn(s, command, times = 1) {
-  const { lastSeq } = await s.client.call(routes.getSession, { params: s });
-  const began = performance.now();
-  const turn = await s.send(JSON.stringify([times, command]));
-  let first;
-  for await (const event of follow(s.client, s.id, { after: lastSeq, signal: AbortSignal.timeout(600_000) })) {
-    if (event.type === 'tool.finished' && event.status !== 'ok') throw new Error(event.text);
-    if (event.type === 'tool.finished' && event.name === 'bash') first ??= performance.now() - began;
-    if (event.type === 'approval.requested') throw new Error(event.reason);
-    if (event.type === 'turn.finished') break;
-  }
-  return { turn, first, all: performance.now() - began };
-}
 
 async function timed(work) {
   const began = performance.now();

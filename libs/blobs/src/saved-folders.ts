@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import type { Readable } from 'node:stream';
-import { explainFullDisk, SEEN_FOLDER, SESSION_FOLDER } from '@muster/contracts';
+import { explainFullDisk, SESSION_FOLDER } from '@muster/contracts';
 import type { BlobInfo, BlobStore } from './blob-store.ts';
 import type { Notices } from './notices.ts';
 import { TransitBlobs } from './transit-blobs.ts';
@@ -83,7 +83,6 @@ export class SavedFolders {
   async list(sessionId: string): Promise<(BlobInfo & { ref: string })[]> {
     const prefix = savedPrefix(sessionId);
     return (await Array.fromAsync(this.store.list(prefix)))
-      .filter(({ key }) => posix.dirname(key) !== `${prefix}/${SEEN_FOLDER}`)
       .map((blob) => ({ ...blob, ref: SESSION_FOLDER + blob.key.slice(prefix.length) }))
       .sort((a, b) => (a.ref < b.ref ? -1 : 1));
   }

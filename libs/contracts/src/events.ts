@@ -14,7 +14,7 @@ import { StoreChanges } from './programs.ts';
 import { RoundTerms } from './pull-requests.ts';
 import { RoleTerms } from './roles.ts';
 import { RunTerms } from './runs.ts';
-import { EditorContext, Finding, Question, ToolResult } from './tool-values.ts';
+import { EditorContext, Finding, Question, SeenFile, ToolResult } from './tool-values.ts';
 import {
   AfterFailure,
   CallId,
@@ -229,6 +229,7 @@ export const CORE_EVENTS = [
   loggedEvent('tool.finished', {
     ...toolCallFields,
     ...ToolResult.shape,
+    seen: z.array(SeenFile).optional(),
     judged: Judged.optional(),
     verdict: Verdict.optional(),
     always: z

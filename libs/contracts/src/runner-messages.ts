@@ -13,7 +13,7 @@ import { Nothing, rpc } from './messages.ts';
 import { Preconditions } from './preconditions.ts';
 import { Author } from './pull-requests.ts';
 import { FoundSkill } from './skills.ts';
-import { ToolResult } from './tool-values.ts';
+import { SeenFile, ToolResult } from './tool-values.ts';
 import { CallId, Id } from './values.ts';
 import { WorkspaceSettings } from './workspace-settings.ts';
 
@@ -112,6 +112,8 @@ export const RunRequest = CallInCopy.extend({
   ...CallRef.shape,
   /** What the gate saw. The runner refuses the call if this no longer holds. */
   targets: z.array(Target),
+  /** What the log says that the model last saw of the targets that the call may change. */
+  seen: z.array(SeenFile).optional(),
   /** Stop the call, or see that it never starts. */
   cancel: z.boolean(),
   /** It is a read whose start is not stored. Nobody else will attach to it, and its result is not confirmed. */
@@ -150,6 +152,8 @@ export const Outcome = z.object({
   result: ToolResult,
   /** Those of the folders that the call worked in. */
   instructions: z.array(Instructions).optional(),
+  /** What the model will have seen, once the result is in the log. */
+  seen: z.array(SeenFile).optional(),
   /** The background process that it started. */
   processId: z.int().optional(),
   mcp: McpNews.optional(),

@@ -11,8 +11,14 @@ export type Finding = z.infer<typeof Finding>;
 
 /** Where commands and tools see a session's saved files. */
 export const SESSION_FOLDER = '/session';
-/** In a session's folder: the runner's note of what the model has read. It is none of the saved files. */
-export const SEEN_FOLDER = '.seen';
+
+export const SeenFile = z
+  .object({
+    path: z.string(),
+    digest: z.string().nullable().meta({ description: 'Null if what the model saw there no longer counts' }),
+  })
+  .meta({ id: 'SeenFile', description: 'What a file held when the model read or wrote it' });
+export type SeenFile = z.infer<typeof SeenFile>;
 
 export const Image = z
   .object({

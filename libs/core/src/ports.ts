@@ -11,6 +11,7 @@ import type {
   Outcome,
   PathUse,
   RanCall,
+  SeenFile,
   Target,
   ToolCall,
   ToolSpec,
@@ -155,6 +156,8 @@ export interface PlacedCall extends TurnCall {
 export interface StartedCall extends PlacedCall {
   runner: string;
   maxTokens: number | undefined;
+  /** What the model last saw of the targets that it may change. */
+  seen: SeenFile[];
   /** Another worker stored its start. */
   isResumed: boolean;
   /** Its start is not stored, so nobody will attach to it. */

@@ -110,6 +110,8 @@ export interface SessionState {
   idleTools: readonly string[] | undefined;
   /** The files whose content the model has read or written. */
   seen: ReadonlySet<string>;
+  /** What files held when the model last read, wrote or edited them, by path. */
+  digests: ReadonlyMap<string, string>;
   slices: Slices;
 }
 
@@ -133,6 +135,7 @@ export const EMPTY_SESSION: SessionState = {
   inTextMode: [],
   idleTools: undefined,
   seen: new Set(),
+  digests: new Map(),
   slices: {},
 };
 

@@ -3,6 +3,7 @@ import type { CopyFiles, HiddenPaths } from '@muster/workspace';
 import type { CallScope } from './call-scope.ts';
 import type { CopyLanguages } from './language/servers.ts';
 import type { SessionProcesses } from './process/processes.ts';
+import type { SeenFiles } from './seen-files.ts';
 
 export interface ToolContext extends CallScope {
   /** For a check on a file, and for what a run presents: the turns whose work counts. */
@@ -13,14 +14,13 @@ export interface ToolContext extends CallScope {
   languages: CopyLanguages;
   /** The paths that the call names, as the gate saw them. */
   targets: readonly Target[];
+  seen: SeenFiles;
   /** The paths that the call has worked on, whose folders' instructions then apply. */
   visited: Set<string>;
   /** Where tesseract is installed, if not among the system's programs. */
   tesseractFolder: string | undefined;
   /** A process on the runner has asked for it, in place of a model, and takes the result whole. */
   isForProcess?: boolean;
-  /** The call is only tried, for its diff, so it must leave no trace. */
-  isPreview?: boolean;
   /** Fires when the turn is cancelled or a person stops the call. */
   signal: AbortSignal;
   /** Shows output to people while the call runs. */

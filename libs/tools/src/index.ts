@@ -16,6 +16,7 @@ export { resolveReadable, resolveReadableOrSaved } from './readable-paths.ts';
 export { FoundLines } from './search/found-lines.ts';
 export { countMatches, LINE_FORMAT, ripgrep } from './search/ripgrep.ts';
 export { placeOf, type Scope, scopeOf } from './search/scope.ts';
+export { SeenFiles } from './seen-files.ts';
 export { capture, type Shell, type ShellCommand, type ShellWatch, type Visit } from './shell.ts';
 export { runOnFile } from './threads/pool.ts';
 export { examine } from './uploads/examine.ts';

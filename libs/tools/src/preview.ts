@@ -34,7 +34,7 @@ export async function preview(handler: Handler, args: unknown, context: ToolCont
   if (handler.spec.tier !== 'write' || !context.targets.length) return '';
   const files = new DryRunFiles(context.files.root, context.files.options);
   // The real call reports the failure. The preview then shows only what was written before it.
-  await handler.handle(args, { ...context, files, isPreview: true }).catch(() => {});
+  await handler.handle(args, { ...context, files }).catch(() => {});
   return clippedDiff(files.diffs.join(''));
 }
 

@@ -1,28 +1,30 @@
 import { isScratchTarget, type Located, Refusal } from '@muster/contracts';
-import { requireInside, SeenFiles } from '@muster/workspace';
+import { requireInside } from '@muster/workspace';
 import type { ToolContext } from './handler.ts';
 import { SAVED_BYTES } from './large-results.ts';
 import { runOnFile } from './threads/pool.ts';
 
-export const lastSeen = ({ saved }: ToolContext, target: Located): string | undefined =>
-  new SeenFiles(saved).get(requireInside(target));
+export function markSeen({ seen }: ToolContext, target: Located, digest: string): void {
+  if (!isScratchTarget(target)) seen.set(requireInside(target), digest);
+}
 
-export function markSeen(context: ToolContext, target: Located, digest: string | undefined): void {
-  if (!context.isPreview && !isScratchTarget(target)) new SeenFiles(context.saved).set(requireInside(target), digest);
+/** What the model has seen of a file goes with the file. */
+export function markMoved({ seen }: ToolContext, from: Located, to: Located): void {
+  if (!isScratchTarget(to)) seen.move(requireInside(from), requireInside(to));
 }
 
 /** The model knows what its own edit did. It still has not seen what someone else changed before that. */
 export function markEdited(context: ToolContext, target: Located, digests: { before: string; after: string }): void {
-  if ((lastSeen(context, target) ?? digests.before) === digests.before) markSeen(context, target, digests.after);
+  const path = requireInside(target);
+  if (!context.seen.has(path) || context.seen.matches(path, digests.before)) markSeen(context, target, digests.after);
 }
 
 /** Comes before a file is replaced whole. A file that the model never read, or that is gone, has no change to lose. */
-export async function refuseIfChanged(context: ToolContext, target: Located): Promise<void> {
-  // A person who is asked about the call is shown what it would replace.
-  const seen = context.isPreview ? undefined : lastSeen(context, target);
-  const stats = seen === undefined ? undefined : await context.files.stat(target);
+export async function refuseIfChanged({ files, seen }: ToolContext, target: Located): Promise<void> {
+  const path = requireInside(target);
+  const stats = seen.has(path) ? await files.stat(target) : undefined;
   if (!stats?.isFile()) return;
-  if (stats.size <= SAVED_BYTES && seen === (await runOnFile(context.files, target, SAVED_BYTES, 'digest', null)))
+  if (stats.size <= SAVED_BYTES && seen.matches(path, await runOnFile(files, target, SAVED_BYTES, 'digest', null)))
     return;
   throw new Refusal(
     'conflict',

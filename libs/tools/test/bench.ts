@@ -8,7 +8,7 @@ import { Sandbox } from '@muster/sandbox';
 import { Masker } from '@muster/secrets';
 import { CopyFiles, factsOf, HiddenPaths, History, SavedFiles, Scanner, Tracker } from '@muster/workspace';
 import { rgPath } from '@vscode/ripgrep';
-import { loadHandler, perform } from '../src/index.ts';
+import { loadHandler, perform, SeenFiles } from '../src/index.ts';
 
 const made = [];
 afterAll(() => {
@@ -51,6 +51,7 @@ export function bench(contents = {}, settings = {}, withheld = undefined, { isOn
   const tracker = trackerOf(files, outer, limits);
   const newTurn = (sessionId = 'session') => ({ sessionId, turnId: randomUUIDv7() });
   const usualTurn = newTurn();
+  const logged = [];
 
   async function use(name, args, turn = usualTurn) {
     const handler = await loadHandler(name);
@@ -58,6 +59,7 @@ export function bench(contents = {}, settings = {}, withheld = undefined, { isOn
       ...{ files, shell, signal, turn, callId: randomUUID(), visited: new Set(), show() {} },
       hidden: new HiddenPaths(files, { ...USUAL_WORKSPACE, ...settings }, withheld),
       saved: new SavedFiles(join(outer, 'saved')),
+      seen: new SeenFiles('key', logged),
       languages: { find() {} },
       tracker,
       masker: () => new Masker(''),
@@ -69,6 +71,7 @@ export function bench(contents = {}, settings = {}, withheld = undefined, { isOn
       ];
       const targets = await Promise.all(uses.map((one) => factsOf(files, undefined, one)));
       const output = await perform(handler, args, { ...context, targets });
+      logged.push(...context.seen.changes);
       return { ...output, text: output.model_text, data: output.structured_content };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -1,4 +1,4 @@
-import type { DraftOf, EventDraft, Finish } from '@muster/contracts';
+import type { DraftOf, EventDraft, Finish, SeenFile } from '@muster/contracts';
 import { callsIn } from '../events.ts';
 import { withChangingCall } from '../lost-changes.ts';
 import type { Message } from '../messages.ts';
@@ -38,6 +38,15 @@ export function seenAfter(seen: ReadonlySet<string>, call: StepCall | undefined)
   });
   const fresh = whole.flatMap(({ resolved }) => (resolved && !seen.has(resolved) ? resolved : []));
   return fresh.length ? new Set([...seen, ...fresh]) : seen;
+}
+
+function withDigests(state: TurnState, seen: readonly SeenFile[] = []): TurnState {
+  if (seen.every(({ path, digest }) => state.digests.get(path) === digest)) return state;
+  const digests = new Map(state.digests);
+  for (const { path, digest } of seen)
+    if (digest) digests.set(path, digest);
+    else digests.delete(path);
+  return { ...state, digests };
 }
 
 function saidIn(
@@ -98,7 +107,7 @@ export function afterCallEvent(state: TurnState, event: EventDraft): TurnState |
     case 'tool.finished': {
       const { callId, status, text, images, structuredContent, wholeText, parentId } = event;
       const result = { status, text, ...(images && { images }), ...(parentId && { structuredContent, wholeText }) };
-      const finished = changeCall(state, callId, { result, nested: undefined });
+      const finished = withDigests(changeCall(state, callId, { result, nested: undefined }), event.seen);
       return status === 'ok' ? { ...finished, seen: seenAfter(state.seen, findCall(turn, callId)) } : finished;
     }
     default: {

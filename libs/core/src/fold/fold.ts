@@ -48,7 +48,7 @@ function afterNews(state: SessionState, event: EventDraft): SessionState | undef
     case 'tool.resolved':
       return withNews(state, callResolved(event), false);
     case 'session.continued':
-      return withNews({ ...state, seen: new Set() }, continuedNote(event.workspace), false);
+      return withNews({ ...state, seen: new Set(), digests: new Map() }, continuedNote(event.workspace), false);
     default:
       return undefined;
   }

@@ -1,4 +1,4 @@
-import type { Judged } from '@muster/contracts';
+import type { Judged, SeenFile } from '@muster/contracts';
 import type { CallOutcome, TurnContext } from '../feature.ts';
 import { findCall } from '../fold/calls.ts';
 import { policyOf } from '../gate/call-policy.ts';
@@ -26,6 +26,12 @@ function withinDeadline(
   return { signal: AbortSignal.any([cancel, late.signal]), [Symbol.dispose]: stop };
 }
 
+const lastSeenOf = ({ state }: TurnContext, { targets }: Judged): SeenFile[] =>
+  targets.flatMap(({ use, resolved: path }) => {
+    const digest = use !== 'read' && path !== null && state.digests.get(path);
+    return digest ? { path, digest } : [];
+  });
+
 /** Only the process that the log names may run a call. If it died, a repeatable call moves, and any other is unknown. */
 export async function runAtMostOnce(
   context: TurnContext,
@@ -42,6 +48,7 @@ export async function runAtMostOnce(
     turnId: turn.id,
     runner,
     targets: judged.targets,
+    seen: lastSeenOf(context, judged),
     withheld: withheldFor(spec ?? call, judged, await policyOf(context, call)),
     maxTokens: resultTokensOf(turn, call),
     isResumed: Boolean(call.runner),

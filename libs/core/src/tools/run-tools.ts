@@ -1,4 +1,4 @@
-import type { EventDraft, Judged, Outcome, ToolResult } from '@muster/contracts';
+import type { EventDraft, Judged, Outcome, SeenFile, ToolResult } from '@muster/contracts';
 import { aboutCall, toolFinished } from '../events.ts';
 import type { TurnContext } from '../feature.ts';
 import { admit } from '../gate/admit.ts';
@@ -59,8 +59,13 @@ export async function planToolCalls(given: TurnContext, calls: readonly StepCall
 }
 
 /** A call's last event, and what hooks add after it. */
-export async function endCall(context: TurnContext, call: StepCall, result: ToolResult): Promise<EventDraft[]> {
-  const finished = toolFinished(context.turn.id, call, result);
+export async function endCall(
+  context: TurnContext,
+  call: StepCall,
+  result: ToolResult,
+  seen?: SeenFile[],
+): Promise<EventDraft[]> {
+  const finished = { ...toolFinished(context.turn.id, call, result), ...(seen?.length && { seen }) };
   return [finished, ...(await eventsFrom(context, ({ afterTool }) => afterTool?.(context, finished)))];
 }
 
@@ -106,11 +111,11 @@ const performing =
   async () => {
     const { events = [], ...outcome } = await runAtMostOnce(context, call, runner, judged, isUnlogged);
     if ('isParked' in outcome) return { events };
-    const { result, processId } = outcome;
+    const { result, processId, seen } = outcome;
     const process: EventDraft[] = processId
       ? [{ type: 'process.started', turnId: context.turn.id, callId: call.id, processId, runner }]
       : [];
-    return { events: [...process, ...events, ...(await endCall(context, call, result))], outcome };
+    return { events: [...process, ...events, ...(await endCall(context, call, result, seen))], outcome };
   };
 
 /** What needs no runner is given with the batch's other results, so that the log has them in the order of the calls. */

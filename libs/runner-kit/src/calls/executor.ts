@@ -19,7 +19,15 @@ import {
 } from '@muster/contracts';
 import { Masker } from '@muster/secrets';
 import { Histogram, type Logger, SECONDS, spanIn, type Tracing } from '@muster/service-kit';
-import { type LanguageServers, loadHandler, perform, preview, type Shell, type ToolContext } from '@muster/tools';
+import {
+  type LanguageServers,
+  loadHandler,
+  perform,
+  preview,
+  SeenFiles,
+  type Shell,
+  type ToolContext,
+} from '@muster/tools';
 import { type CopyFiles, type GitGuards, HiddenPaths } from '@muster/workspace';
 import type { Copies } from '../copies/copies.ts';
 import type { OpenCopy } from '../copies/open-copy.ts';
@@ -272,7 +280,8 @@ export class Executor {
     const processId = context.processes.all.find(({ callId }) => callId === request.callId)?.id;
     // The gate judges each as a read, whatever it keeps from this call.
     const copy = { files: context.files, hidden: new HiddenPaths(context.files, request.copy.settings) };
-    return { result, processId, instructions: await this.services.hooks.instructionsFor(copy, context.visited) };
+    const instructions = await this.services.hooks.instructionsFor(copy, context.visited);
+    return { result, processId, instructions, seen: context.seen.changes };
   }
 
   private maskerFor({ placeholderKey = this.plainMasker.key, secrets = {} }: RunnerCall): Masker {
@@ -332,6 +341,7 @@ export class Executor {
       hidden: new HiddenPaths(files, settings, { ...call.withheld, except: targets.map(({ resolved }) => resolved) }),
       processes: commands.processesOf(sessionId),
       languages: languages.of(files, shell, settings, checker),
+      seen: new SeenFiles(masker.key, call.seen),
       visited: new Set(),
       show: (text) => live.add(sessionId, { type: 'tool.output', turnId, callId, text }),
     };

@@ -3,7 +3,6 @@ import { statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { type BlobInfo, type BlobStore, download, forEachAtOnce, savedPrefix, unlessMissing } from '@muster/blobs';
-import { SEEN_FOLDER } from '@muster/contracts';
 import { SavedFiles, type WriteKind } from '@muster/workspace';
 import pLimit from 'p-limit';
 
@@ -125,7 +124,7 @@ export class CachedSession {
       for (const name of path.split('/').slice(0, -1)) {
         folder = join(folder, name);
         await fs.mkdir(folder, { recursive: true });
-        await fs.chmod(folder, name === SEEN_FOLDER ? 0o700 : 0o755);
+        await fs.chmod(folder, 0o755);
       }
       await fs.rename(draft, join(this.folder, path));
       return true;

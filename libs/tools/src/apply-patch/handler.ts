@@ -1,7 +1,7 @@
 import { type FilePatch, messageOf, Refusal, type Target } from '@muster/contracts';
 import { MAX_EDIT_BYTES, requireInside } from '@muster/workspace';
 import { handler, ok, type ToolContext, targetAt } from '../handler.ts';
-import { lastSeen, markEdited, markSeen, refuseIfChanged } from '../seen.ts';
+import { markEdited, markMoved, markSeen, refuseIfChanged } from '../seen.ts';
 import { runOnFile } from '../threads/pool.ts';
 import { encodeLike } from '../write-file/handler.ts';
 import applyPatchSpec, { usesOf } from './spec.ts';
@@ -46,7 +46,7 @@ async function moving(context: ToolContext, from: Target, to: Target): Promise<C
     heldBytes: 0,
     make: () => files.move(from, to),
     takeBack: () => files.move(to, from),
-    noteAsSeen: () => markSeen(context, to, lastSeen(context, from)),
+    noteAsSeen: () => markMoved(context, from, to),
   };
 }
 

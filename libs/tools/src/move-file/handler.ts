@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { type PathUse, Refusal } from '@muster/contracts';
-import { requireInside, resolvedPath, TimeSlicer } from '@muster/workspace';
+import { requireInside, resolvedPath } from '@muster/workspace';
 import { failure, handler, ok, type ToolContext, targetAt } from '../handler.ts';
-import { lastSeen, markSeen, refuseIfChanged } from '../seen.ts';
+import { markMoved, refuseIfChanged } from '../seen.ts';
 import moveFileSpec from './spec.ts';
 
 const MAX_MOVED = 2000;
@@ -25,15 +25,6 @@ async function movedWithin(context: ToolContext, from: string, to: string, found
   return found;
 }
 
-/** What the model has seen of a file goes with the file. A move's targets come in pairs. */
-async function moveSeenMarks(context: ToolContext): Promise<void> {
-  const slicer = new TimeSlicer();
-  for (let at = 0; at < context.targets.length; at += 2) {
-    markSeen(context, targetAt(context, at + 1), lastSeen(context, targetAt(context, at)));
-    if (slicer.isDue) await slicer.pause();
-  }
-}
-
 export default handler(
   moveFileSpec,
   async ({ from, to, overwrite }, context) => {
@@ -51,7 +42,9 @@ export default handler(
     if (there && !overwrite) return failure(`${to} already exists. Set overwrite to replace it.`);
     await refuseIfChanged(context, destination);
     await files.move(source, destination);
-    await moveSeenMarks(context);
+    // A move's targets come in pairs.
+    for (let at = 0; at < context.targets.length; at += 2)
+      markMoved(context, targetAt(context, at), targetAt(context, at + 1));
     return ok(`Moved ${from} to ${to}.`, { from: requireInside(source), to: requireInside(destination) });
   },
   async ({ from, to }, context) => {

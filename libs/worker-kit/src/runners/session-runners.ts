@@ -200,6 +200,7 @@ export class SessionRunners implements Runners {
       ...restored,
       placeholderKey: this.services.sealer.placeholderKey,
       targets: [...call.targets],
+      seen: call.seen,
       maxTokens: call.maxTokens,
       isUnlogged: call.isUnlogged,
       ...origin,

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { CopyFiles } from './copy-files.ts';
 
-/** A file is `open` until its writer has closed it. A `note` is the runner's own, and no result names it. */
-export type WriteKind = 'finished' | 'open' | 'note';
+/** A file is `open` until its writer has closed it. */
+export type WriteKind = 'finished' | 'open';
 
 /** What is kept for one session beside its log: long output, images and artifacts. Commands can only read it. */
 export class SavedFiles {

@@ -1444,9 +1444,6 @@ importers:
       sharp:
         specifier: ^0.35.6
         version: 0.35.6(@types/node@24.19.5)
-      tinypool:
-        specifier: ^2.2.0
-        version: 2.2.0
       vscode-jsonrpc:
         specifier: ^10.0.2
         version: 10.0.2

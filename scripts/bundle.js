@@ -76,6 +76,7 @@ if (process.argv.includes('--workers'))
     ...forNode,
     entryPoints: {
       'file-worker': '../../libs/tools/src/threads/file-worker.ts',
+      'limits-worker': '../../libs/runner-kit/src/limits/limits-worker.ts',
       'document-worker': '../../libs/workspace/src/documents/document-worker.ts',
     },
     outdir: 'dist/workers',

@@ -162,7 +162,9 @@ describe('where the sandbox does not work', () => {
 });
 
 describe('with MUSTER_SANDBOX=none', () => {
-  const unconfined = useStack({ env: { MUSTER_SANDBOX: 'none', MUSTER_BWRAP: '/nonexistent/bwrap' } });
+  const unconfined = useStack({
+    env: { MUSTER_SANDBOX: 'none', MUSTER_BWRAP: '/nonexistent/bwrap', MUSTER_SESSION_MEMORY_MIB: '160' },
+  });
 
   test('commands run, with a warning', async () => {
     expect(unconfined.launcher.stdout).toMatch(/Warning: MUSTER_SANDBOX=none/);
@@ -185,5 +187,21 @@ describe('with MUSTER_SANDBOX=none', () => {
     expect(output).toBe('1\nkept\n1');
     expect(`${await patchOf(s)}`).toMatch(/^-1\n\+2$/m);
     expect((await sh(await fork(s), 'git log -1 --format=%s && git status -s')).output).toBe('two\n?? new');
+  });
+
+  test('the memory limit holds, for an orphan too', async () => {
+    const command = `cat /proc/self/oom_score_adj; (perl -e 'vec($x, 200 * 2**20, 8) = 1; sleep 600' &); sleep 600`;
+    expect(await (await openSession(unconfined, [call('bash', { command })])).results()).toMatchObject([
+      { status: 'error', text: expect.stringMatching(/^1000\n.*limit is 160 MiB/) },
+    ]);
+  });
+
+  test('a background process dies with its runner, though it ignores SIGTERM', async () => {
+    const marker = randomUUID();
+    const command = `trap '' TERM; (exec -a ${marker} sleep 600 &); sleep 600`;
+    await (await openSession(unconfined, [call('bash', { command, run_in_background: true })])).run();
+    await until('the process', () => processesWith(marker).length);
+    unconfined.signal('tool-runner', 'SIGKILL');
+    await until('its end', () => !processesWith(marker).length);
   });
 });

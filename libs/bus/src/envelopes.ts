@@ -1,7 +1,7 @@
 import { BlobStoreError, type TransitBlobs } from '@muster/blobs';
 import {
   compiled,
-  explainFullDisk,
+  explainShortage,
   Id,
   LIMITS,
   messageOf,
@@ -77,7 +77,7 @@ export class Envelopes {
       const request = z.parse<R['request']>(compiled(rpc.request), await this.unpack(open(envelope)));
       return (await this.pack(await handle(request))).text;
     } catch (thrown) {
-      const error = explainFullDisk(thrown);
+      const error = explainShortage(thrown);
       const isOfBlobStore = error instanceof BlobStoreError || undefined;
       if (error instanceof Refusal) return JSON.stringify({ code: error.code, detail: error.message, isOfBlobStore });
       this.onFault(error);

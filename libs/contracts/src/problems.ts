@@ -103,3 +103,21 @@ export const explainFullDisk = (error: unknown): unknown =>
   isDiskFull(error) && !(error instanceof Refusal)
     ? new Refusal('unavailable', "The server's disk is full. Try again once there is room.", { cause: error })
     : error;
+
+const SHORTAGES = new Map([
+  ['EMFILE', 'open files'],
+  ['ENFILE', 'open files'],
+  ['EAGAIN', 'processes'],
+  ['ENOMEM', 'memory'],
+  ['ERR_WORKER_INIT_FAILED', 'threads or open files'],
+]);
+
+export const isShortage = (error: unknown): boolean => SHORTAGES.has(codeOf(error) ?? '');
+
+/** The same for whatever else a server can run out of. */
+export function explainShortage(error: unknown): unknown {
+  const what = SHORTAGES.get(codeOf(error) ?? '');
+  if (!what) return explainFullDisk(error);
+  const detail = `The server has run out of ${what}. Stop background processes that are not needed, or try again later.`;
+  return new Refusal('unavailable', detail, { cause: error });
+}

@@ -54,6 +54,7 @@ export async function removeFolder(folder: string): Promise<void> {
 /** A lock among all runners. A process holds it for as long as its input is open, so it ends with this runner. */
 export async function lock(path: string, signal?: AbortSignal): Promise<Disposable> {
   const holder = spawn('flock', ['--no-fork', path, 'cat'], { stdio: ['pipe', 'pipe', 'ignore'] });
+  await once(holder, 'spawn');
   const held = { [Symbol.dispose]: () => void holder.kill() };
   holder.stdin.on('error', () => {}).write('\n');
   const gone = once(holder, 'exit').then(() => Promise.reject(new Error('A lock could not be taken.')));

@@ -43,7 +43,13 @@ const reportFreeDisk = onStart([DATA_DIR], (dataDir) =>
     ),
     factory(GitGuards, [DATA_DIR, LOGGER], recoverGitGuards),
     factory(CONFINEMENT, [RunnerSettings, DATA_DIR, GitGuards, LOGGER], (settings, dataDir, guards, logger) =>
-      confine(settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP, dataDir, guards, logger),
+      confine(
+        settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP,
+        dataDir,
+        { memoryBytes: settings.MUSTER_SESSION_MEMORY_MIB * 2 ** 20, nice: settings.MUSTER_COMMAND_NICE },
+        guards,
+        logger,
+      ),
     ),
   ],
   exports: [RunnerSettings, RunnerHooks, DATA_DIR, Uploads, FileSecretStore, GitGuards, CONFINEMENT],

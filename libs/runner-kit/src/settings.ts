@@ -1,5 +1,6 @@
 import { count, SETTINGS, Settings, token } from '@muster/service-kit';
 import { z } from 'zod';
+import { defaultMemoryMib } from './limits/limited.ts';
 
 const Folder = z.string().startsWith('/', 'must be an absolute path');
 
@@ -12,6 +13,13 @@ export class RunnerSettings extends Settings({
   MUSTER_MCP_DIR: Folder.optional(),
   MUSTER_COPY_MIB: count(10_240, 100_000_000),
   MUSTER_SNAPSHOT_FILE_MIB: count(1024, 100_000_000),
+  MUSTER_SESSION_MEMORY_MIB: z.coerce
+    .number()
+    .int()
+    .min(64)
+    .max(100_000_000)
+    .default(() => defaultMemoryMib()),
+  MUSTER_COMMAND_NICE: z.coerce.number().int().min(0).max(19).default(10),
   MUSTER_RUNNER_SAVED_MIB: count(2048, 100_000_000),
   MUSTER_RUNNER_COMMANDS: count(200, 10_000),
   MUSTER_RUNNER_PROCESSES: count(100, 10_000),

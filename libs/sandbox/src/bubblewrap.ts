@@ -71,7 +71,7 @@ export interface Mount {
 export interface Fixtures {
   /** The sandbox's own folder. */
   scratch: string;
-  /** Their descriptors follow those of the pinned mounts. The system call filter's comes last. */
+  /** Their descriptors follow those of the pinned mounts. Then come the system call filter's and that of `SYSTEM_MOUNTS`. */
   etc: EtcFiles;
   /** Programs that Muster brings along, by name. They come last in PATH. */
   programs: Record<string, string>;
@@ -107,7 +107,11 @@ const isSharedWithGroup = (workspace: string): boolean =>
   );
 const GROUP_UMASK = ['sh', '-c', 'umask g+rwx; exec "$@"', 'sh'];
 
-const SYSTEM_MOUNTS = systemMounts();
+/**
+ * Bubblewrap reads these from a descriptor, and so waits for them before it starts any process. If the runner dies
+ * first, the sandbox has no program to run.
+ */
+export const SYSTEM_MOUNTS = `${systemMounts().join('\0')}\0`;
 
 /**
  * Root mounts first and drops its privileges inside, since the folders may lie where no other user can reach them.
@@ -163,13 +167,14 @@ export function bubblewrapArguments(
 ): string[] {
   const roots = rootsOf(place);
   const firstEtcFd = FIRST_MOUNT_FD + roots.length * pinned.length;
+  const filterFd = firstEtcFd + fixtures.etc.files.length;
   const scratch = scratchMounts(place.scratch, [...mounts.map(({ at }) => at), ...roots], readOnly);
   const { options, wrapper } = identity(place.workspace);
   return [
     ...['--die-with-parent', '--new-session', '--hostname', 'sandbox'],
     ...NAMESPACES.map((namespace) => `--unshare-${namespace}`),
     ...(place.loopback ? [] : ['--unshare-net']),
-    ...SYSTEM_MOUNTS,
+    ...['--args', String(filterFd + 1)],
     ...etcMounts(),
     ...scratch.first,
     ...options,
@@ -186,7 +191,7 @@ export function bubblewrapArguments(
     ...mounts.flatMap(({ host, at, writable }) => [...foldersAbove(at), writable ? '--bind' : '--ro-bind', host, at]),
     ...workspaceMounts(place, fixtures, pinned),
     ...scratch.last,
-    ...['--seccomp', String(firstEtcFd + fixtures.etc.files.length)],
+    ...['--seccomp', String(filterFd)],
     ...['--remount-ro', '/', '--chdir', WORKSPACE, '--'],
     ...wrapper,
     ...(place.sharedWithHost && isSharedWithGroup(place.workspace) ? GROUP_UMASK : []),

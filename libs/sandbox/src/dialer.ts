@@ -4,8 +4,11 @@ import { Socket } from 'node:net';
 const IDLE_MS = 5 * 60_000;
 const CONNECT_MS = 10_000;
 
+/** Begins a helper's script. Node emits no `disconnect` while a socket that it has sent waits for its acknowledgement. */
+export const EXIT_WITH_PARENT = `process.stdin.on('close', () => process.exit()).resume();`;
+
 // A paused socket reads nothing, so what a server says first is still there for whoever gets it.
-const SCRIPT = `
+const SCRIPT = `${EXIT_WITH_PARENT}
 process.on('message', ({ id, port }) => {
   const dial = ([host, ...others]) => {
     if (!host) return process.send(id);
@@ -29,7 +32,7 @@ export class Dialer {
     const [program = '', ...args] = [...prefix, process.execPath, '-e', SCRIPT];
     this.helper = spawn(program, args, {
       env: { PATH: process.env.PATH },
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
     });
     this.helper.on('error', () => this.close()).on('exit', () => this.close());
     this.helper.on('message', (id, socket) => {
@@ -43,7 +46,8 @@ export class Dialer {
     this.idle.refresh();
     return new Promise((resolve) => {
       this.waiting.set(id, resolve);
-      this.helper.send({ id, port });
+      // One that could not be started has no channel, and its error closes this.
+      if (this.helper.pid) this.helper.send({ id, port });
     });
   }
 
@@ -51,7 +55,7 @@ export class Dialer {
   close(): void {
     this.isClosed = true;
     clearTimeout(this.idle);
-    this.helper.kill('SIGKILL');
+    if (this.helper.pid) this.helper.kill('SIGKILL');
     for (const resolve of this.waiting.values()) resolve();
     this.waiting.clear();
   }

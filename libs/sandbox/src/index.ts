@@ -1,5 +1,6 @@
 export * from './account.ts';
 export { type Blocked, isInSystem, type Mount, type Place, PROGRAMS, WORKSPACE } from './bubblewrap.ts';
+export * from './children.ts';
 export * from './descriptors.ts';
 export { HOME } from './etc.ts';
 export type { Loopback } from './loopback.ts';

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { Server, type Socket } from 'node:net';
 import { promisify } from 'node:util';
 import { isRoot } from './account.ts';
-import { Dialer } from './dialer.ts';
+import { Dialer, EXIT_WITH_PARENT } from './dialer.ts';
 import { Namespaces, nsenterPrefix, WAIT } from './namespaces.ts';
 
 /** Of the kernel's tables, the ports in state 0A, which is LISTEN. */
@@ -42,13 +42,15 @@ export class Loopback {
 
   /** A socket belongs to the network in which it was made, so a helper makes one in there and hands it out. */
   async listen(port: number): Promise<Server> {
-    const script = `const server = net.createServer().listen(${port}, '127.0.0.1', () => process.send('', server))`;
+    const script = `${EXIT_WITH_PARENT}
+      const server = net.createServer().listen(${port}, '127.0.0.1', () => process.send('', server))`;
     const [program = '', ...args] = [...nsenterPrefix(this.options), process.execPath, '-e', script];
     const helper = spawn(program, args, {
       env: { PATH: process.env.PATH },
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
       timeout: 20_000,
     });
+    await once(helper, 'spawn');
     const exited = once(helper, 'exit');
     const [, server] = await Promise.race([once(helper, 'message'), exited]);
     // While it lives, it could take connections too.

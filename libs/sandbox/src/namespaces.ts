@@ -16,6 +16,7 @@ export class Namespaces {
   /** `maker` makes them, and runs `WAIT` in there. */
   static async open(parts: readonly Part[], [program = '', ...args]: readonly string[]): Promise<Namespaces> {
     const maker = spawn(program, args, { env: { PATH: process.env.PATH } });
+    await once(maker, 'spawn');
     try {
       const failed = once(maker, 'exit').then(() => null);
       const [pid] = (await Promise.race([once(maker.stdout, 'data'), failed])) ?? [];

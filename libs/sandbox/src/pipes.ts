@@ -21,7 +21,12 @@ async function refill(): Promise<void> {
     await promisify(execFile)('mkfifo', ['-m', '666', ...paths]);
     for (const path of paths) {
       const readFd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-      spare.push({ readFd, writeFd: fs.openSync(path, fs.constants.O_WRONLY) });
+      try {
+        spare.push({ readFd, writeFd: fs.openSync(path, fs.constants.O_WRONLY) });
+      } catch (error) {
+        fs.closeSync(readFd);
+        throw error;
+      }
     }
   } finally {
     await fs.promises.rm(folder, { recursive: true });

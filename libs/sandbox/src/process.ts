@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import type { EventEmitter } from 'node:events';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
@@ -23,14 +23,18 @@ export interface Watch {
   prompts?: EventEmitter<{ prompt: [] }>;
   /** Asked after each piece of output. While its answer is pending, no more is read. */
   whenReady?(): Promise<unknown> | undefined;
+  /** Those with the same account share one memory limit. Without it, the command has a limit to itself. */
+  account?: string | undefined;
+  /** Gets the first process, before that has started any other. */
+  onStart?(pid: number): void;
 }
 
 export type Exit =
   /** `leftRunning` names the processes that had to be ended with it. */
   | { kind: 'exited'; code: number; leftRunning: string[] }
   | { kind: 'timed-out' }
-  /** `why` is the signal's reason, if that is a text. */
-  | { kind: 'stopped'; why: string | undefined };
+  /** `why` is the signal's reason, if that is a text. With `isFailure`, nobody asked for the stop. */
+  | { kind: 'stopped'; why: string | undefined; isFailure?: true };
 
 export interface Launch {
   program: string;
@@ -39,6 +43,8 @@ export interface Launch {
   env: Record<string, string>;
   /** Passed on from descriptor 3 upwards. */
   fds: number[];
+  /** It waits for this on the descriptor after those, and ends if that closes without it. */
+  goAhead?: string | undefined;
 }
 
 export const stoppedBy = ({ reason }: AbortSignal): Exit => ({
@@ -81,19 +87,29 @@ async function inputPipe(input: Readable): Promise<PipeEnds> {
 }
 
 /** Node makes a child's first three descriptors block, and no other. */
-function blocking(ends: PipeEnds): PipeEnds {
+function makeBlocking(ends: PipeEnds): void {
   const fd = openSync(`/proc/self/fd/${ends.fd}`, 'r');
   closeSync(ends.fd);
-  return { ...ends, fd };
+  ends.fd = fd;
+}
+
+function send(text: string, to: ChildProcess['stdio'][number]): void {
+  if (!(to instanceof Socket)) return;
+  // The write is done at once, where `end` would wait for the event loop.
+  to.on('error', () => {}).write(text);
+  to.destroy();
 }
 
 /** Runs a program, and ends its whole process group with it. */
-export async function runProcess({ program, args, fds, ...options }: Launch, watch: Watch): Promise<Exit> {
+export async function runProcess({ program, args, fds, goAhead, ...options }: Launch, watch: Watch): Promise<Exit> {
   const exited = new AbortController();
-  const outputs = [await outputPipe('stdout', watch, exited.signal), await outputPipe('stderr', watch, exited.signal)];
-  const input = watch.input && (await inputPipe(watch.input));
-  const side = watch.sideInput && blocking(await inputPipe(watch.sideInput));
-  const inputs = [input ?? [], side ?? []].flat();
+  const outputs: PipeEnds[] = [];
+  const inputs: PipeEnds[] = [];
+  const openInput = async (from: Readable): Promise<PipeEnds> => {
+    const ends = await inputPipe(from);
+    inputs.push(ends);
+    return ends;
+  };
   let exit: Exit | undefined;
   let pid: number | undefined;
   const killGroup = (): boolean => {
@@ -111,11 +127,20 @@ export async function runProcess({ program, args, fds, ...options }: Launch, wat
   const timer = setTimeout(() => end({ kind: 'timed-out' }), watch.timeoutMs);
   watch.signal.addEventListener('abort', stop);
   try {
+    for (const stream of ['stdout', 'stderr'] as const) outputs.push(await outputPipe(stream, watch, exited.signal));
+    const input = watch.input && (await openInput(watch.input));
+    const side = watch.sideInput && (await openInput(watch.sideInput));
+    if (side) makeBlocking(side);
+    if (exit) return exit;
     if (watch.signal.aborted) return stoppedBy(watch.signal);
-    const stdio = [input?.fd ?? ('ignore' as const), ...outputs.map(({ fd }) => fd), ...fds];
+    const stdio: StdioOptions = [input?.fd ?? 'ignore', ...outputs.map(({ fd }) => fd), ...fds];
+    const goAheadAt = goAhead && stdio.push('pipe') - 1;
     const env = side ? { ...options.env, SIDE_INPUT: String(stdio.push(side.fd) - 1) } : options.env;
     const child = spawn(program, args, { ...options, env, detached: true, stdio });
     pid = child.pid;
+    await once(child, 'spawn');
+    if (pid) watch.onStart?.(pid);
+    if (goAheadAt) send(goAhead, child.stdio[goAheadAt]);
     const [code, signal] = await once(child, 'exit');
     const leftRunning = killGroup() ? ['a process'] : [];
     exit ??= { kind: 'exited', code: typeof code === 'number' ? code : 128 + signalNumber(signal), leftRunning };

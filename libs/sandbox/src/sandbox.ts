@@ -12,6 +12,7 @@ import {
   type Place,
   PROGRAMS,
   rootsOf,
+  SYSTEM_MOUNTS,
   WORKSPACE,
 } from './bubblewrap.ts';
 import { EtcFiles, HOME, UNCONFINED_GITCONFIG, writeOwnEtc } from './etc.ts';
@@ -217,6 +218,7 @@ export class Sandbox {
       cwd: '/',
       env,
       fds: [script, ...rootsOf(place).flatMap(() => pinned), ...etc.files, filter].map(({ fd }) => fd),
+      goAhead: SYSTEM_MOUNTS,
     };
   }
 
@@ -240,6 +242,13 @@ export class Sandbox {
       ),
       ...command.env,
     };
-    return { program, args, cwd: place.workspace, env, fds: [script.fd] };
+    return {
+      program,
+      args,
+      cwd: place.workspace,
+      env,
+      fds: [script.fd],
+      goAhead: 'script' in command ? '\n' : undefined,
+    };
   }
 }

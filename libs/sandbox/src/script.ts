@@ -15,7 +15,7 @@ const LIST_OTHERS =
 
 const bash = (...lines: string[]): string[] => ['bash', '-c', lines.join('; '), 'bash'];
 
-export const PLAIN_SHELL = bash(READ, 'exec 3<&-', RUN);
+export const PLAIN_SHELL = bash(READ, 'read -r _ <&4 || exit', 'exec 3<&- 4<&-', RUN);
 
 /** In a PID namespace, it outlives the script and then writes the names of all other processes after it. */
 export const REPORTING_SHELL = bash(

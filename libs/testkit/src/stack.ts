@@ -87,7 +87,8 @@ export class Stack {
     }
     const args = ['up', '--port', String(this.port), '--data-dir', this.dataDir, ...(this.options.args ?? [])];
     const launcher = new CliRun(args, {
-      env: { MUSTER_ADMIN_TOKEN: this.token, ...this.containers?.env, ...this.options.env },
+      // Other tests keep the machine busy, and would starve commands that yield.
+      env: { MUSTER_ADMIN_TOKEN: this.token, MUSTER_COMMAND_NICE: '0', ...this.containers?.env, ...this.options.env },
       under: this.options.under,
     });
     this.launcher = launcher;

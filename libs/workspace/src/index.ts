@@ -13,6 +13,7 @@ export * from './files/git-ignore.ts';
 export * from './files/git-index.ts';
 export * from './files/git-repository.ts';
 export * from './files/hidden-paths.ts';
+export * from './files/lazy-pool.ts';
 export * from './files/literal-glob.ts';
 export * from './files/look-alike.ts';
 export * from './files/project-paths.ts';

@@ -74,7 +74,7 @@ export class Browser {
     const program = await chromium.get(context);
     const network = await networks.joinWithOwnProxy(networkOf, (visit) => void this.visits.add(visit));
     if (!network) throw new Refusal('unavailable', NO_SANDBOX);
-    const driver = new DriverProcess((watch) => launch(program, network, watch));
+    const driver = new DriverProcess((watch) => launch(program, network, { ...watch, account: networkOf }));
     this.isOpen = true;
     void driver.ended.then(() => {
       this.isOpen = false;

@@ -49,7 +49,12 @@ async function callServer(
   const { signal } = context;
   const isLocal = access.config.transport === 'stdio';
   const local = isLocal ? { copy: request.copy, privateTo: request.privateTo } : { copy: undefined };
-  const surroundings = { ...local, withheld: request.withheld, readOnly: false };
+  const surroundings = {
+    ...local,
+    withheld: request.withheld,
+    readOnly: false,
+    account: request.networkOf ?? request.sessionId,
+  };
   using held = servers.hold(request.sessionId, access, surroundings, request.userId);
   const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
   const connection = signal.aborted ? undefined : await Promise.race([held.opening, stopped]);

@@ -184,6 +184,7 @@ export class OutsideAgents implements ProcessOwner {
       copy,
       withheld,
       readOnly: readOnly || (!own && !isUnrestricted(policyOf(start))),
+      account: sessionId,
       view: own?.view.place,
       saved: saved.of(sessionId).made(),
       inEnvironment: true,

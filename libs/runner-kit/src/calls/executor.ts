@@ -3,7 +3,7 @@ import type { LiveText } from '@muster/bus';
 import {
   allowedHostsOf,
   type CallInCopy,
-  explainFullDisk,
+  explainShortage,
   groupOf,
   isNested,
   isScratchTarget,
@@ -121,7 +121,7 @@ export class Executor {
       return {
         result: {
           status: cancel.aborted ? 'cancelled' : 'error',
-          text: messageOf(explainFullDisk(err)).slice(0, 10_000).toWellFormed(),
+          text: messageOf(explainShortage(err)).slice(0, 10_000).toWellFormed(),
         },
       };
     });

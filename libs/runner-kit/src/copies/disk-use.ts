@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { statfsSync } from 'node:fs';
-import { Refusal } from '@muster/contracts';
+import { isShortage, Refusal } from '@muster/contracts';
 
 const STALE_MS = 60_000;
 const WATCH_MS = 500;
@@ -17,9 +17,9 @@ interface Measure {
 
 /** The bytes that folders take on disk. du fails over a file that goes away under it, and still gives its sums. */
 export function measure(folders: readonly string[]): Promise<number> {
-  return new Promise((resolve) =>
-    execFile('du', ['-skxc', '--', ...folders], { timeout: MEASURE_MS }, (_, output) =>
-      resolve(Number(/(\d+)\s\S+\s*$/.exec(output)?.[1] ?? 0) * 1024),
+  return new Promise((resolve, reject) =>
+    execFile('du', ['-skxc', '--', ...folders], { timeout: MEASURE_MS }, (error, output) =>
+      isShortage(error) ? reject(error) : resolve(Number(/(\d+)\s\S+\s*$/.exec(output)?.[1] ?? 0) * 1024),
     ),
   );
 }
@@ -89,11 +89,14 @@ export class DiskUse {
 
   private measure(): Promise<Measure> {
     const free = this.freeBytes();
-    this.measuring ??= measure(this.folders).then((used) => {
-      this.last = { used, free, at: performance.now() };
-      this.measuring = undefined;
-      return this.last;
-    });
+    this.measuring ??= measure(this.folders)
+      .then((used) => {
+        this.last = { used, free, at: performance.now() };
+        return this.last;
+      })
+      .finally(() => {
+        this.measuring = undefined;
+      });
     return this.measuring;
   }
 }

@@ -19,6 +19,7 @@ export interface Surroundings {
 
 /** A working copy that is on disk, and that this runner has in use. */
 export class OpenCopy {
+  readonly id: string;
   readonly files: CopyFiles;
   readonly place: Place;
   readonly disk: DiskUse;
@@ -42,6 +43,7 @@ export class OpenCopy {
     const reach = (path: string): string => namespace?.reach(path) ?? path;
     const sharedWithHost = copy.source.kind === 'folder';
     const workspace = copy.source.kind === 'folder' ? copy.source.path : reach(stored.at('files'));
+    this.id = copy.id;
     this.home = reach(stored.at('home'));
     this.place = {
       workspace,

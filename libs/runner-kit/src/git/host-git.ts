@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { codeOf, Refusal, stderrOf } from '@muster/contracts';
+import { codeOf, isShortage, Refusal, stderrOf } from '@muster/contracts';
 import { Proxies } from '@muster/outbound';
 import { BARE_ENV, badUrl } from './access.ts';
 
@@ -37,6 +37,7 @@ export async function hostGitBytes(
   } catch (error) {
     if (codeOf(error) === 'ENOENT')
       throw new Refusal('unavailable', `${program} is not installed where the tool-runner runs.`);
+    if (isShortage(error)) throw error;
     const said = new Proxies(env).withoutPasswords(stderrOf(error)).slice(0, 500);
     throw new GitFailure(said || `no answer within ${timeoutMs / 1000} s`);
   }

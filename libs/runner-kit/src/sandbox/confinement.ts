@@ -1,8 +1,10 @@
-import { Refusal } from '@muster/contracts';
-import { type Command, closeInheritedDescriptors, Sandbox, withinNamespace } from '@muster/sandbox';
+import { isShortage, Refusal } from '@muster/contracts';
+import { type Command, closeInheritedDescriptors, Sandbox, superviseChildren, withinNamespace } from '@muster/sandbox';
 import { gauge, type Logger, token } from '@muster/service-kit';
 import type { GitGuards } from '@muster/workspace';
 import { PROGRAMS } from '../binaries.ts';
+import { limited } from '../limits/limited.ts';
+import type { Limits } from '../limits/messages.ts';
 import { withHostGit } from './with-host-git.ts';
 
 /** The timeout of a process that runs until it is stopped: the longest that a timer takes. */
@@ -18,7 +20,7 @@ export interface Confinement
   check(command: Command): void;
 }
 
-const over = (sandbox: Sandbox, check: Confinement['check']): Confinement => ({
+const over = (sandbox: Sandbox, run: Sandbox['run'], check: Confinement['check']): Confinement => ({
   check,
   rootOf: (place) => sandbox.rootOf(place),
   fileWith: (text) => sandbox.fileWith(text),
@@ -26,7 +28,7 @@ const over = (sandbox: Sandbox, check: Confinement['check']): Confinement => ({
   openMountNamespace: () => sandbox.openMountNamespace(),
   async run(command, place, watch) {
     check(command);
-    return sandbox.run(command, place, watch);
+    return run(command, place, watch);
   },
 });
 
@@ -49,10 +51,17 @@ const guarded = (confinement: Confinement, guards: GitGuards): Confinement => ({
 export async function confine(
   bubblewrap: string | null,
   dataDir: string,
+  limits: Limits,
   guards: GitGuards,
   logger: Logger,
 ): Promise<Confinement> {
   closeInheritedDescriptors();
+  superviseChildren();
+  // Work that nobody waits for, such as a clean-up, may fail to start a program too. It is tried again in its time.
+  process.on('unhandledRejection', (err) => {
+    if (!isShortage(err instanceof Refusal ? err.cause : err)) throw err;
+    logger.error({ err }, 'the runner is short of processes, open files or memory');
+  });
   const sandbox = new Sandbox({ bubblewrap, dataDir, programs: PROGRAMS });
   if (!bubblewrap) logger.warn('MUSTER_SANDBOX=none: commands run unconfined, and can reach all that this user can');
   const problem = bubblewrap && (await sandbox.probe());
@@ -64,13 +73,14 @@ export async function confine(
     if (why) logger.warn({ why }, "overlays cannot be mounted here, so each session gets a copy of the setup's result");
   }
   if (!problem) {
-    const working = over(sandbox, () => {});
+    const working = over(sandbox, limited(sandbox, { ...limits, isSandboxed: bubblewrap !== null }, logger), () => {});
     return withHostGit(bubblewrap ? guarded(working, guards) : working);
   }
   logger.error(problem);
 
   // Where no command can run, none can swap a link under a search, so searches are safe outside.
-  return over(new Sandbox({ bubblewrap: null, dataDir, programs: PROGRAMS }), (command) => {
+  const outside = new Sandbox({ bubblewrap: null, dataDir, programs: PROGRAMS });
+  return over(outside, limited(outside, { ...limits, isSandboxed: false }, logger), (command) => {
     if ('script' in command || command.program !== 'rg')
       throw new Refusal('unavailable', `The command was not run. ${problem}`);
   });

@@ -42,6 +42,8 @@ export interface Surroundings {
   copy: PlacedCopy | undefined;
   withheld: Withheld;
   readOnly: boolean;
+  /** The session whose memory limit it counts towards. */
+  account?: string | undefined;
   /** In this person's private session it has a home folder for them alone, which begins as a copy of its usual one. */
   privateTo?: string | undefined;
   /** Where it sees the copy, if not where commands do. */
@@ -156,7 +158,12 @@ export class Guests {
         ...(readOnly && { readOnly }),
       },
       { ...place, loopback: joined?.loopback, maxFileBytes: disk?.maxFileBytes },
-      { ...pipes, signal: AbortSignal.any([pipes.signal, tooLarge.signal]), timeoutMs: LIFETIME_MS },
+      {
+        ...pipes,
+        account: surroundings.account,
+        signal: AbortSignal.any([pipes.signal, tooLarge.signal]),
+        timeoutMs: LIFETIME_MS,
+      },
     );
     return {
       succeeded: exit.kind === 'exited' && exit.code === 0,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Environment, isDiskFull, messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
+import { type Environment, explainShortage, isDiskFull, messageOf, Refusal, SESSION_FOLDER } from '@muster/contracts';
 import { type Command, type Exit, type Place, stoppedBy, WORKSPACE } from '@muster/sandbox';
 import type { Shell, ShellCommand, ShellWatch } from '@muster/tools';
 import { findBlocked, outerRepositoryOf, type SavedFiles } from '@muster/workspace';
@@ -113,15 +113,18 @@ export class Shells {
             `It was not started: this runner has its limit of ${this.limits.processes} open processes.`,
           );
         const ended = this.run(user, command, watch, true).catch(
-          (error): Exit => ({ kind: 'stopped', why: messageOf(error) }),
+          (error): Exit => ({ kind: 'stopped', why: messageOf(explainShortage(error)), isFailure: true }),
         );
         return { ended: ended.finally(() => slot[Symbol.dispose]()) };
       },
     };
   }
 
-  private async run(user: User, command: ShellCommand, watch: ShellWatch, lasts: boolean): Promise<Exit> {
+  private async run(user: User, command: ShellCommand, given: ShellWatch, lasts: boolean): Promise<Exit> {
     using _held = user.copy.hold();
+    // A language server serves all who have the copy. A copy that is one session's own has that session's id.
+    const isShared = command.isConfinedServer || (command.readOnly && lasts);
+    const watch = { ...given, account: isShared ? user.copy.id : (user.networkOf ?? user.sessionId) };
     const seesCache = command.isConfinedServer || (command.inEnvironment && !command.readOnly && !user.confinedFrom);
     const cache = seesCache ? user.folders?.cache : undefined;
     const folders = [user.folders?.home ?? [], cache ?? []].flat();

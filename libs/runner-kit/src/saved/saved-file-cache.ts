@@ -86,8 +86,7 @@ export class SavedFileCache extends LocalSavedFiles {
   async upkeep(now: number): Promise<void> {
     await this.evict(now);
     await tryEach([...this.sessions], async ([sessionId, session]) => {
-      const isDue = ({ kind, sent }: Unstored): boolean =>
-        kind === 'note' ? now - session.usedAt >= UPKEEP_MS : !sent || now - sent.at >= sent.size / LOG_BYTES_PER_MS;
+      const isDue = ({ sent }: Unstored): boolean => !sent || now - sent.at >= sent.size / LOG_BYTES_PER_MS;
       await session.store(isDue);
       await this.refresh(sessionId, session);
     });

@@ -27,7 +27,7 @@ export function endingOf(exit: Exit, timeoutMs: number): Ending {
       };
     case 'stopped':
       return {
-        status: 'cancelled',
+        status: exit.isFailure ? 'error' : 'cancelled',
         notes: [`[${exit.why ?? 'Cancelled before it ended.'}]`],
         structured: { exit_code: null, timed_out: false },
       };

@@ -43,7 +43,7 @@ export async function gitBytes(shell: Shell, args: readonly string[], options?: 
   if (exit.kind !== 'exited')
     throw new Refusal(
       'unavailable',
-      exit.kind === 'stopped' ? 'git was stopped.' : 'git took over a minute. Ask for less.',
+      exit.kind === 'stopped' ? (exit.why ?? 'git was stopped.') : 'git took over a minute. Ask for less.',
     );
   if (/not a git repository/i.test(stderr)) {
     throw new Refusal('conflict', 'The workspace is not a git repository, or not one that the sandbox can use.');

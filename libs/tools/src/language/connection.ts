@@ -44,7 +44,7 @@ export class Connection {
       onOutput,
       signal: this.stopping.signal,
     });
-    void ended.then(() => this.stop());
+    void ended.then((exit) => this.stop(exit.kind === 'stopped' ? exit.why : undefined));
   }
 
   async request<Reply extends z.ZodType>(method: string, params: object, reply: Reply): Promise<z.output<Reply>> {

@@ -25,6 +25,7 @@ export async function* streamOutput(
   input: Bytes = [],
 ): AsyncGenerator<Buffer> {
   const child = spawn(program, args, { cwd: '/', env: ENVIRONMENT });
+  await once(child, 'spawn');
   let said = '';
   child.stderr.on('data', (bytes: Buffer) => {
     said = (said + bytes.toString()).slice(0, SAID_CHARS);

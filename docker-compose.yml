@@ -209,7 +209,7 @@ services:
     entrypoint:
       - sh
       - -c
-      - MUSTER_DATABASE_URL=postgres://muster:$$(cat /run/muster/password)@postgres/postgres exec muster "$$@"
+      - MUSTER_DATABASE_URL=$${MUSTER_DATABASE_URL:-postgres://muster:$$(cat /run/muster/password)@postgres/postgres} exec muster "$$@"
       - muster
     environment:
       <<: [*settings, *bucket]

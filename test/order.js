@@ -1,11 +1,14 @@
 import fs from 'node:fs';
 
+// Other tests wait for its images.
+const BUILDS_IMAGES = /\/test\/deployment\/compose\.test/;
 const WAITS_LONGEST =
-  /\/test\/(chaos|deployment\/(compose|upgrade)|agents\/(opencode|presets)|console\/pages|programs\/running|forges\/whole-way|memory\/slow-embedder)/;
+  /\/test\/(chaos|deployment\/upgrade|agents\/(opencode|presets)|console\/pages|programs\/running|forges\/whole-way|memory\/slow-embedder)/;
 const STARTS_A_MUSTER = /\b(use(Shared)?Stack|useSeveralHosts|runChaos)\(/;
 const STARTS_MANY_PROCESSES = /\/libs\/(workspace|tools)\/test\/|\/test\/(limits\/full-disk|outbound)/;
 
 const rank = ({ path }) =>
+  BUILDS_IMAGES.test(path) * 8e9 +
   WAITS_LONGEST.test(path) * 4e9 +
   STARTS_A_MUSTER.test(fs.readFileSync(path, 'utf8')) * 2e9 +
   STARTS_MANY_PROCESSES.test(path) * 1e9 +

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { cacheFolder } from '@muster/installer';
 import { START_MS, Stack, startSeaweed, whyNoSeaweed } from '@muster/testkit';
 import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
-import { IP } from '../deployment/hosts.ts';
+import { IP } from '../network-namespace.ts';
 import { whyMissing } from '../skipping.ts';
 import { query } from '../support.ts';
 import { RunnerHost } from './runner-host.ts';

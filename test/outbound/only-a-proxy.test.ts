@@ -9,8 +9,8 @@ import { call, freePort, muster, openSession, START_MS, Stack, until } from '@mu
 import { WebSocketServer } from 'ws';
 import { BUBBLEWRAP, NATS, POSTGRES, REDIS } from '../../apps/cli/src/launcher/programs/catalog.ts';
 import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
-import { Hosts, IP } from '../deployment/hosts.ts';
 import { checked, importServers } from '../extensions/support.ts';
+import { IP, NetworkNamespace } from '../network-namespace.ts';
 import { listen, sessionOn, startVendor } from '../providers/vendor.ts';
 import { VENDORS } from '../providers/vendor-rules.ts';
 import { notOnPath, skipFileIf, whyMissing } from '../skipping.ts';
@@ -32,7 +32,7 @@ const GOOGLE = 'accounts.google.com';
 const PROXY = 'http://127.0.0.1:3129';
 const LOCAL_MODEL_PORT = 3130;
 const relays = [];
-let [stack, hosts, host, proxy, tls] = [];
+let [stack, network, proxy, tls] = [];
 
 const loopback = (port) => ({ host: '127.0.0.1', port: Number(port) });
 const socketFile = (name) => ({ path: join(stack.scratch, `${name}.sock`) });
@@ -46,7 +46,7 @@ async function relay(from, to) {
 
 async function relayInside(from, to) {
   const argv = [process.execPath, resolve('test/outbound/relay.js'), JSON.stringify([from, to])];
-  const started = hosts.start(host, argv, { PATH: process.env.PATH });
+  const started = network.start(argv, { PATH: process.env.PATH });
   await until('a relay', () => started.said.includes('listening'));
 }
 
@@ -83,8 +83,7 @@ beforeAll(async () => {
   await stack.model.start();
   stack.port = await freePort();
 
-  hosts = new Hosts(stack.scratch, await obtain(IP));
-  host = await hosts.add('muster', []);
+  network = await NetworkNamespace.open(await obtain(IP));
   await Promise.all([
     offerInside(new URL(PROXY).port, proxy.address().port),
     offerInside(LOCAL_MODEL_PORT, new URL(stack.model.add([]).baseUrl).port),
@@ -93,7 +92,7 @@ beforeAll(async () => {
 
   const bin = stack.folder({ micromamba: '#!/bin/sh\necho "no way through $https_proxy" >&2; exit 1\n' });
   fs.chmodSync(join(bin, 'micromamba'), 0o755);
-  stack.options.under = ['nsenter', '--net', '--target', String(host.pid), '--'];
+  stack.options.under = network.enter;
   stack.options.env = {
     ...{ https_proxy: '', HTTPS_PROXY: withPassword(PROXY), http_proxy: withPassword(PROXY) },
     ...{ no_proxy: '', NO_PROXY: 'exempt.test' },
@@ -107,7 +106,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await stack.stop();
-  hosts?.close();
+  network?.close();
   for (const server of relays) server.close();
   await stack.close();
 });

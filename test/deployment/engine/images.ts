@@ -12,7 +12,10 @@ export const USES_STAND_INS = !process.env.PULL_IMAGES;
 export const IMAGE_STORE = join(cacheFolder(), USES_STAND_INS ? 'test-images' : 'test-images-pulled');
 
 // Each clone has its own tags, and shares the layers.
-const nameOf = (target) => `localhost/muster-test-${target}:${hash('sha256', process.cwd()).slice(0, 8)}`;
+const TAG = hash('sha256', process.cwd()).slice(0, 8);
+const PREFIX = 'localhost/muster-test-';
+const DAY_MS = 24 * 60 * 60_000;
+const nameOf = (target) => `${PREFIX}${target}:${TAG}`;
 
 /** The Dockerfile's targets, and the servers. */
 export const IMAGES = {
@@ -32,6 +35,16 @@ async function lockStore() {
   }
 }
 
+/** Other clones' images that are a day old, and the layers that no tag keeps. */
+async function removeOld(buildah) {
+  const old = JSON.parse(await buildah('images', '--json'))
+    .filter(({ createdatraw }) => Date.now() - Date.parse(createdatraw) > DAY_MS)
+    .flatMap(({ names }) => names ?? [])
+    .filter((name) => name.startsWith(PREFIX) && !name.endsWith(TAG));
+  if (old.length) await buildah('rmi', ...old);
+  await buildah('rmi', '--prune');
+}
+
 /** With `chroot` isolation, buildah needs no cgroup and makes no network. */
 async function buildForPodman() {
   const lock = await lockStore();
@@ -46,7 +59,7 @@ async function buildForPodman() {
       if (result.status === 'rejected') throw result.reason;
     // A tag keeps the build's own layers from being pruned.
     for (const target of ['services', 'backup', 'build']) await build(targetOptions(target));
-    await buildah('rmi', '--prune');
+    await removeOld(buildah);
   } finally {
     lock.release();
   }

@@ -20,7 +20,8 @@ export const BASE_IMAGES = {
 
 async function makeContext(folder) {
   const copy = (from, to) => fs.promises.cp(fs.realpathSync(from), join(folder, to), { recursive: true });
-  fs.mkdirSync(folder, { recursive: true });
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder);
   // As in Debian's slim images.
   const slim = ['path-exclude=/usr/share/doc/*', 'path-exclude=/usr/share/man/*', 'path-exclude=/usr/share/locale/*'];
   await Promise.all([

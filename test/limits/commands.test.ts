@@ -114,12 +114,13 @@ test('nothing that a runner has started outlives it, not even a helper that it h
   const [runner] = stack.pids('tool-runner');
   const findHelper = () => childrenOf(runner).find((pid) => read(`${pid}/cmdline`).includes('listen(3128'));
   let helper;
+  let ended;
   while (!helper) {
     const s = await openSession(stack, [bash('sleep 600', { run_in_background: true }), bash('true')]);
     let isOver = false;
     const turn = await s.send();
     const end = () => (isOver = true);
-    s.ended(turn).then(end, end);
+    ended = s.ended(turn).then(end, end);
     while (!isOver && !findHelper()) await sleep(2);
     process.kill(runner, 'SIGSTOP');
     helper = findHelper();
@@ -128,4 +129,5 @@ test('nothing that a runner has started outlives it, not even a helper that it h
   const started = descendantsOf(runner);
   await stack.restart('tool-runner');
   await until('all of them to end', () => !started.some(isAlive));
+  await ended;
 });

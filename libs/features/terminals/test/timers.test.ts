@@ -57,7 +57,7 @@ test('a shell ends half an hour after its last client has left, with its changes
     ended: new Promise((resolve) => signal.addEventListener('abort', () => resolve({ why: signal.reason }))),
   });
   const copies = { open: async () => copy, checkBeforeChange: nothing, pushSoon: nothing };
-  const terminal = new OpenTerminal({ size: {} }, copies, {
+  const terminal = new OpenTerminal({ size: {}, copy: {} }, copies, {
     personalShell: () => ({ start }),
     saved: { fetch: nothing },
   });

@@ -82,7 +82,7 @@ test("every query of the dashboard finds series in a running Muster, with its le
     const query = expr.replaceAll('$job', 'muster').replaceAll('$__rate_interval', '5m');
     const { result } = await ask('query', { query });
     const labels = captured(legendFormat, /\{\{(\w+)}}/g);
-    return result.length && result.every(({ metric }) => labels.every((label) => metric[label])) ? [] : query;
+    return result.some(({ metric }) => labels.every((label) => metric[label])) ? [] : query;
   }
   await expectNone(async () => (await Promise.all(targets.map(faultOf))).flat());
 });

@@ -159,6 +159,11 @@ describe('where the sandbox does not work', () => {
     ]);
     expect(await s.file('ran')).toBeNull();
   });
+
+  test('a metric says so', async () => {
+    const { metricsPort } = broken.run.processes.find(({ name }) => name === 'tool-runner');
+    expect(await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text()).toMatch(/^muster_sandbox_broken 1$/m);
+  });
 });
 
 describe('with MUSTER_SANDBOX=none', () => {

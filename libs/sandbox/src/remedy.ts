@@ -36,7 +36,7 @@ function remedy(said: string, bubblewrap: string, { isContainer, sysctl }: Host)
   if (needsProfile && !isContainer)
     return `Give bubblewrap an AppArmor profile, and restart Muster: \`muster apparmor ${quoted(bubblewrap)} | sudo tee ${PROFILE} && sudo apparmor_parser -r ${PROFILE}\`.`;
   const options =
-    "It needs user namespaces. In a container, run as an ordinary user with the tool-runner's security_opt from docker-compose.yml, and under podman from deploy/podman.yml too.";
+    "It needs user namespaces. In a container, run as an ordinary user with the tool-runner's security_opt from docker-compose.yml, and under podman from deploy/podman.yml too. For a pod, see docs/guides/kubernetes.md#the-sandbox-in-a-pod.";
   return needsProfile
     ? `${options} This host also needs the AppArmor profile deploy/apparmor/muster-runner: see docs/guides/compose.md#ubuntu.`
     : options;

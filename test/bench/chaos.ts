@@ -1,4 +1,4 @@
-// The long run of the chaos suite. Usage: npm run chaos -- [--faults N] [--seed N] [--minutes N]
+// The long run of the chaos suite. Usage: npm run chaos -- [--faults N] [--seed N] [--minutes N] [--data-folder]
 import { randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,18 +6,30 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runChaos } from '../chaos/chaos.ts';
 import { everyFault } from '../chaos/lanes.ts';
+import { whyNoHosts } from '../hosts/several-hosts.ts';
 
 const TAKEOVER_SECONDS = 15;
 
 const option = (fallback) => ({ type: 'string', default: String(fallback) });
-const { values } = parseArgs({ options: { faults: option(1000), minutes: option(90), seed: option(randomInt(1e9)) } });
+const { values } = parseArgs({
+  options: {
+    faults: option(1000),
+    minutes: option(90),
+    seed: option(randomInt(1e9)),
+    'data-folder': { type: 'boolean' },
+  },
+});
 const [count, seconds, { seed }] = [Number(values.faults), values.minutes * 60, values];
 if (!(count > 0 && seconds > 0)) throw new Error('--faults and --minutes must be numbers above 0.');
+const onHosts = !values['data-folder'];
+const obstacle = onHosts && (await whyNoHosts());
+if (obstacle) throw new Error(`Runners cannot have hosts of their own: ${obstacle}. Use --data-folder.`);
 console.log(`Seed ${seed}: ${count} faults, in ${values.minutes} minutes at most.`);
 
 const began = Date.now();
 const { violations, figures, evidence, servicesSaid } = await runChaos({
   seed,
+  onHosts,
   async inject(faults) {
     const progress = setInterval(() => console.log(`${faults.log.length} faults so far`), 60_000);
     await everyFault(faults, seed, { count, seconds }).finally(() => clearInterval(progress));

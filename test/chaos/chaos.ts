@@ -1,5 +1,6 @@
 import { routes, SERVICES } from '@muster/api';
 import { Stack, until } from '@muster/testkit';
+import { SeveralHosts } from '../hosts/several-hosts.ts';
 import { query, repository } from '../support.ts';
 import { violationsIn } from './checkers.ts';
 import { readEvidence, watchTakeovers } from './evidence.ts';
@@ -80,7 +81,7 @@ async function settle(stack, people, schedules, seconds) {
 
 /**
  * Starts a Muster with two of each service, keeps it busy, and has `inject` do its worst. `calm` leaves out cancels and
- * the provider's faults, and `without` switches a safeguard off.
+ * the provider's faults, and `without` switches a safeguard off. `onHosts` gives it a bucket, and each runner a disk of its own.
  */
 export async function runChaos({
   seed,
@@ -89,14 +90,18 @@ export async function runChaos({
   thinkMs = 8000,
   settleSeconds = 120,
   calm = false,
+  onHosts = false,
   without,
   inject,
 }) {
   const faults = new Faults();
-  const args = SERVICES.flatMap((service) => ['--scale', `${service}=${REPLICAS}`]);
+  const launched = SERVICES.filter((service) => !onHosts || service !== 'tool-runner');
+  const args = launched.flatMap((service) => ['--scale', `${service}=${REPLICAS}`]);
   // Without a safeguard, work may never end.
   const env = { NODE_OPTIONS: await faults.nodeOptions(without), MUSTER_DRAIN_SECONDS: without ? '1' : '' };
-  const stack = new Stack({ args, ownServers: true, env });
+  const stack = onHosts
+    ? new SeveralHosts({ args, env, runners: REPLICAS, restarts: true, ports: [faults.port] })
+    : new Stack({ args, ownServers: true, env });
   faults.stack = stack;
   let people;
   try {

@@ -9,6 +9,8 @@ const callsIn = (logs) =>
     (event) => event.toolCalls ?? event.calls,
   );
 
+const lineOf = ({ name, arguments: args }) => name === 'bash' && /line-\d+/.exec(args.command)?.[0];
+
 function* onceEach(what, ids, events, field) {
   const counts = tally(events.map((event) => event[field]));
   for (const id of ids) if (counts.get(id) !== 1) yield `${id} has ${counts.get(id) ?? 0} ${what}`;
@@ -63,18 +65,32 @@ export const CHECKERS = {
     const started = new Map(ofType(logs, 'tool.started').map(({ callId, runner }) => [callId, runner]));
     const results = new Map(ofType(logs, 'tool.finished').map((event) => [event.callId, event]));
     for (const { id, name, arguments: args } of callsIn(logs)) {
-      const [line, result] = [name === 'bash' && /line-\d+/.exec(args.command)?.[0], results.get(id)];
+      const [line, result] = [lineOf({ name, arguments: args }), results.get(id)];
       // A run whose commands were all lost or refused has written nothing, and its check rightly says so.
       if (result?.status === 'error' && !/^Nothing was done|has not been written since\.$/.test(result.text))
         yield `${id} (${name}) failed: ${result.text}`;
       if (result?.status === 'unknown' && !(deadRunners.get(started.get(id)) <= Date.parse(result.at)))
         yield `${id} is unknown, and its runner lived`;
       if (!line) continue;
-      if (result?.status === 'ok' && !lines.has(line)) yield `${id} is ok, and ${line} is missing`;
       const mayHaveRun = started.has(id) && !/^(Not run|Nothing was done)/.test(result?.text);
       if (mayHaveRun && result?.decided?.decision !== 'deny') explained.add(line);
     }
     for (const line of lines.difference(explained)) yield `${line} was appended by no call that had begun`;
+  },
+
+  *"every finished turn's files survive, but for what it was told that it had lost"({ logs, effects, sharesDisk }) {
+    const lines = new Set(effects);
+    const results = new Map(ofType(logs, 'tool.finished').map((event) => [event.callId, event]));
+    const ends = new Map(ofType(logs, 'turn.finished').map(({ turnId, seq }) => [turnId, seq]));
+    const told = new Set();
+    for (const { code, turnId, seq, callIds } of ofType(logs, 'notice')) {
+      if (code !== 'changes_lost') continue;
+      if (sharesDisk) yield `${turnId} was told of a loss, although the runners share a disk`;
+      for (const id of callIds) if (results.get(id)?.turnId === turnId && !(ends.get(turnId) < seq)) told.add(id);
+    }
+    for (const call of callsIn(logs))
+      if (lineOf(call) && results.get(call.id)?.status === 'ok' && !lines.has(lineOf(call)) && !told.has(call.id))
+        yield `${call.id} is ok, ${lineOf(call)} is missing, and nobody was told`;
   },
 
   *'each log has no gaps'({ logs, lastSeqs }) {

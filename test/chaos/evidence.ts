@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { TestSession } from '@muster/testkit';
 import { query } from '../support.ts';
 
 /**
@@ -22,6 +23,22 @@ export const watchTakeovers = (stack) =>
       when (old.owner is not null and new.owner is not null and (new.epoch > old.epoch or new.strikes > old.strikes)) execute function chaos.note()`,
   );
 
+/** Every runner loses its disk first, so what is read is what the bucket has. */
+async function effectsInBucket(stack) {
+  await Promise.all(stack.runners.map((host) => host.wipe()));
+  const sessions = await query(
+    stack.run.databaseUrl,
+    `select distinct on (c.id) s.id from working_copies c
+      join sessions s on c.id in (s.id, s.workspace_id) and s.parent_id is null`,
+  );
+  const texts = [];
+  for (const { id } of sessions) texts.push((await new TestSession(stack.admin, id).file('effects')) ?? '');
+  return texts;
+}
+
+const effectsOnDisk = ({ dataDir }) =>
+  fs.globSync('copies/*/files/effects', { cwd: dataDir }).map((file) => fs.readFileSync(join(dataDir, file), 'utf8'));
+
 /** What the tables and the working copies hold. */
 export async function readEvidence(stack) {
   const sql = (text) => query(stack.run.databaseUrl, text);
@@ -29,11 +46,12 @@ export async function readEvidence(stack) {
   const logs = new Map(sessions.map(({ id }) => [id, []]));
   for (const { session_id, seq, payload } of await sql('select * from events order by seq'))
     logs.get(session_id).push({ ...JSON.parse(payload), seq });
-  const files = fs.globSync('copies/*/files/effects', { cwd: stack.dataDir });
+  const effects = stack.runners ? await effectsInBucket(stack) : effectsOnDisk(stack);
   return {
     logs,
+    sharesDisk: !stack.runners,
     lastSeqs: new Map(sessions.map(({ id, last_seq }) => [id, last_seq])),
-    effects: files.flatMap((file) => fs.readFileSync(join(stack.dataDir, file), 'utf8').split('\n').filter(Boolean)),
+    effects: effects.flatMap((text) => text.split('\n').filter(Boolean)),
     rows: await sql('select * from model_calls'),
     costUsd: (await sql('select trim_scale(coalesce(sum(cost_usd), 0)) as usd from model_calls'))[0].usd,
     deadRunners: new Map(

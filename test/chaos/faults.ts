@@ -25,10 +25,15 @@ export class Faults extends EventEmitter {
     });
   });
 
+  /** Where each service reports to. */
+  get port() {
+    return this.#server.address().port;
+  }
+
   /** What has each service load inside.js. `without` names a safeguard to switch off. */
   async nodeOptions(without = '') {
     await once(this.#server.listen(0, '127.0.0.1').unref(), 'listening');
-    return `--import=${new URL(`inside.js?control=${this.#server.address().port}&without=${without}`, import.meta.url)}`;
+    return `--import=${new URL(`inside.js?control=${this.port}&without=${without}`, import.meta.url)}`;
   }
 
   async signal(target, replica, signal) {
@@ -73,6 +78,15 @@ export class Faults extends EventEmitter {
     );
   }
 
+  wipeDisk(replica) {
+    return this.#happen('tool-runner', 'disk wiped', () => this.stack.runners[replica].wipe());
+  }
+
+  cutS3(ms, silently) {
+    this.stack.s3.cut({ silently });
+    return this.#happen('s3', silently ? 'silent' : 'away', () => sleep(ms).then(() => this.stack.s3.mend()));
+  }
+
   flushRedis() {
     return this.#happen('redis', 'wiped', async () => {
       const answer = await ask(
@@ -94,6 +108,7 @@ export class Faults extends EventEmitter {
   async #isBack(target) {
     const { databaseUrl, redisUrl, natsUrl } = this.stack.run;
     if (SERVICES.includes(target)) return this.#serving(target).length === REPLICAS;
+    if (target === 's3') return true;
     if (target === 'postgres') return query(databaseUrl, 'select').catch(() => false);
     return ask(target === 'redis' ? redisUrl : natsUrl, 'QUIT\r\n').catch(() => false);
   }

@@ -32,6 +32,7 @@ export function figuresOf({ logs, rows, requests, effects, runs, takeovers, faul
     plans: events['flow.started']?.length ?? 0,
     subagents: events['tool.started']?.filter(({ name }) => name === 'spawn_agent').length ?? 0,
     sideEffects: effects.length,
+    notices: countBy(events.notice ?? [], ({ code }) => code),
     requests: requests.length,
     ledgerRows: countBy(rows, ({ outcome }) => outcome),
     runs: countBy(runs, ({ status }) => status),

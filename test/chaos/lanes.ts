@@ -50,18 +50,29 @@ const LANES = {
   redis: [20, [signal('SIGTERM'), signal('SIGKILL'), (faults) => faults.flushRedis()]],
 };
 
+const wipeDisk = (faults, _, random) => faults.wipeDisk(replica(random));
+const cutS3 = (silently) => (faults, _, random) => faults.cutS3(random.between(3000, 15_000), silently);
+
+/** With a bucket and separate disks. A third entry is a lane's first fault, so that the shortest run has it. */
+const LANES_OF_HOSTS = {
+  ...LANES,
+  'tool-runner': [24, [...ofService(around(['call'])), ...times(4, wipeDisk)], wipeDisk],
+  s3: [40, [cutS3(false), cutS3(false), cutS3(true)], cutS3(false)],
+};
+
 /** Injects faults until there are `count` or the time is up. Each target has its first within `firstSeconds`. */
 export async function everyFault(faults, seed, { seconds, count = Number.POSITIVE_INFINITY, firstSeconds = 15 }) {
   const timeUp = AbortSignal.timeout(seconds * 1000);
-  async function lane([target, [restSeconds, kinds]]) {
+  async function lane([target, [restSeconds, kinds, first]]) {
     const random = randomOf(seed, target);
     await sleep(random.between(2, firstSeconds) * 1000);
-    for (const kind of random.cycle(kinds)) {
+    for (const kind of random.cycle(kinds, first)) {
       await kind(faults, target, random);
       await sleep(random.between(0, restSeconds) * 1000, undefined, { signal: timeUp }).catch(() => {});
       if (timeUp.aborted || faults.log.length >= count) return;
     }
   }
-  const failed = (await Promise.allSettled(Object.entries(LANES).map(lane))).find(({ reason }) => reason);
+  const lanes = faults.stack.s3 ? LANES_OF_HOSTS : LANES;
+  const failed = (await Promise.allSettled(Object.entries(lanes).map(lane))).find(({ reason }) => reason);
   if (failed) throw failed.reason;
 }

@@ -1,14 +1,17 @@
 import { START_MS } from '@muster/testkit';
+import { whyNoHosts } from '../hosts/several-hosts.ts';
+import { skipIf } from '../skipping.ts';
 import { runChaos } from './chaos.ts';
 import { CHECKERS, violationsIn } from './checkers.ts';
 import { everyFault } from './lanes.ts';
 
 const seed = process.env.SEED ?? '1';
+const obstacle = await whyNoHosts();
 
 describe(`fifty sessions under faults of every service and server (SEED=${seed})`, () => {
   let run;
   beforeAll(async () => {
-    run = await runChaos({ seed, inject: (faults) => everyFault(faults, seed, { seconds: 20 }) });
+    run = await runChaos({ seed, onHosts: !obstacle, inject: (faults) => everyFault(faults, seed, { seconds: 20 }) });
   }, START_MS);
 
   test('keep every promise', () => {
@@ -20,6 +23,10 @@ describe(`fifty sessions under faults of every service and server (SEED=${seed})
     ).toBeGreaterThan(0);
   });
 
+  skipIf(obstacle, test)('include a wiped disk, and S3 being away', () =>
+    expect(Object.keys(run.figures.faultsByKind)).toEqual(expect.arrayContaining(['disk wiped', 'away'])),
+  );
+
   const logOf = ({ logs, accepted }) => logs.get(accepted[0].sessionId);
   const drop = (list, fits) => list.splice(list.findIndex(fits), 1);
   const TAMPERINGS = {
@@ -28,6 +35,8 @@ describe(`fifty sessions under faults of every service and server (SEED=${seed})
       [...logs.values()].map((log) => drop(log, ({ type }) => type === 'child.finished')),
     'no side effect happened twice': ({ effects }) => effects.push(effects[0]),
     'results tell the truth about side effects': ({ effects }) => effects.push('line-0'),
+    "every finished turn's files survive, but for what it was told that it had lost": ({ effects }) =>
+      effects.splice(0),
     'each log has no gaps': (evidence) => logOf(evidence).splice(1, 1),
     'every call has one result': ({ logs }) =>
       [...logs.values()].map((log) => drop(log, ({ type }) => type === 'tool.finished')),

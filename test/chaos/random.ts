@@ -8,8 +8,9 @@ export function randomOf(seed, name) {
     chance: (share) => next() < share,
     between: (least, most) => least + next() * (most - least),
     pick: (items) => items[Math.floor(next() * items.length)],
-    /** Every item once, in any order, and then anew. */
-    *cycle(items) {
+    /** Every item once, in any order, and then anew. `first` comes before all that. */
+    *cycle(items, first) {
+      if (first) yield first;
       for (;;)
         yield* items
           .map((item) => [next(), item])

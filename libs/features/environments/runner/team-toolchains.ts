@@ -2,7 +2,8 @@ import type { BlobStore } from '@muster/blobs';
 import { Toolchain } from '@muster/contracts';
 import { z } from 'zod';
 
-const PREFIX = 'toolchains';
+/** Beside what workspaces begin from, so that a backup or a move takes it along. */
+const PREFIX = 'bases/toolchains';
 
 /** `stamp` is new each time that an admin adds it. */
 export const TeamToolchain = z.object({

@@ -35,9 +35,11 @@ USER node
 
 # pg_dump must be of the server's own version, so this begins with the server's image.
 FROM docker.io/pgvector/pgvector:pg18 AS backup
+# A move or a restore to a bucket takes snapshots of the working copies, with the runner's code.
+RUN apt-get update && apt-get install --yes --no-install-recommends git && rm -rf /var/lib/apt/lists/*
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 RUN install -d -o 1000 -g 1000 -m 700 /data/copies /data/blobs && ln -s /opt/muster/bin/muster.js /usr/local/bin/muster
-COPY --from=build /out/services /opt/muster
+COPY --from=build /out/runner /opt/muster
 ENV MUSTER_DATA_DIR=/data
 ENTRYPOINT ["muster"]
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 // Other tests wait for its images.
 const BUILDS_IMAGES = /\/test\/deployment\/compose\.test/;
 const WAITS_LONGEST =
-  /\/test\/(chaos|kubernetes|deployment\/upgrade|agents\/(opencode|presets)|console\/pages|programs\/running|forges\/whole-way|memory\/slow-embedder)/;
+  /\/test\/(chaos|kubernetes|blobs\/moving|deployment\/upgrade|agents\/(opencode|presets)|console\/pages|programs\/running|forges\/whole-way|memory\/slow-embedder)/;
 const STARTS_A_MUSTER = /\b(use(Shared)?Stack|useSeveralHosts|runChaos)\(/;
 const STARTS_MANY_PROCESSES = /\/libs\/(workspace|tools)\/test\/|\/test\/(limits\/full-disk|outbound)/;
 

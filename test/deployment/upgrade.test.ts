@@ -1,8 +1,20 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/api';
-import { call, freePort, muster, START_MS, Stack, say, TestSession, until } from '@muster/testkit';
+import {
+  call,
+  freePort,
+  muster,
+  START_MS,
+  Stack,
+  say,
+  startSeaweed,
+  TestSession,
+  until,
+  whyNoSeaweed,
+} from '@muster/testkit';
 import { byMessage } from '../agents/support.ts';
 import { skipFileIf } from '../skipping.ts';
 import { changesOf, fallIdle, fork, obedient, patchOf, sh, undo } from '../snapshots/support.ts';
@@ -14,7 +26,7 @@ const hasRelease = spawnSync('git', ['cat-file', '-e', `${RELEASE}^{commit}`]).s
 skipFileIf(EARLIER === RELEASE && !hasRelease && `this clone's history lacks the last release, ${RELEASE}`);
 
 test(
-  'a data folder of the last release opens whole with its undo history, its attachments no longer expire, its waiting turn goes on, and its backup restores',
+  'a data folder of the last release opens whole with its undo history, its attachments no longer expire, its waiting turn goes on, and its backup restores to a folder and to a bucket',
   async () => {
     const stack = new Stack({ ownServers: true });
     const earlier = stack.folder();
@@ -29,6 +41,7 @@ test(
       return response.json();
     }
     let launcher;
+    let seaweed;
     try {
       execFileSync('tar', ['-x', '-C', earlier], {
         input: execFileSync('git', ['archive', EARLIER], { maxBuffer: 2 ** 28 }),
@@ -218,8 +231,24 @@ test(
       await s.send();
       expect((await until('a request', () => requests[0])).headers.authorization).toBe('Bearer a-sealed-key');
       expect((await sh(clone, 'cat a data/notes')).output).toBe('1\n2\n3\nmine');
+
+      // Its files and their history are in no snapshot yet, and no disk that has them is left.
+      if (await whyNoSeaweed()) return;
+      await stack.stop();
+      seaweed = await startSeaweed();
+      const env = seaweed.settings();
+      expect(await muster(['restore', backup, '--force', '--data-dir', stack.dataDir], { env })).toMatchObject({
+        code: 0,
+        stderr: '',
+      });
+      fs.rmSync(join(stack.dataDir, 'copies'), { recursive: true });
+      stack.options.env = env;
+      await stack.start();
+      await undo(clone, edits[1]);
+      expect((await sh(clone, 'cat a gone data/notes ~/.rc')).output).toContain('1\n2\nx\nmine\nrc');
     } finally {
       launcher?.kill();
+      await seaweed?.close();
       await stack.close();
     }
   },

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -14,6 +15,11 @@ export class DataDir {
 
   at(...parts: string[]): string {
     return join(this.root, ...parts);
+  }
+
+  /** `path` must exist. */
+  holds(path: string): boolean {
+    return fs.existsSync(this.root) && `${fs.realpathSync(path)}/`.startsWith(`${fs.realpathSync(this.root)}/`);
   }
 
   get runFile(): string {

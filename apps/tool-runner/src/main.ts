@@ -9,7 +9,7 @@ import { ProgramsModule } from '@muster/features/programs/runner';
 import { PullRequestsModule } from '@muster/features/pull-requests/runner';
 import { TerminalsModule } from '@muster/features/terminals/runner';
 import { WebModule } from '@muster/features/web/runner';
-import { HostModule, RunnerModule } from '@muster/runner-kit';
+import { HostModule, RunnerModule, snapshotCopies } from '@muster/runner-kit';
 import { AddressGuardModule, NatsModule, startNatsService } from '@muster/service-kit';
 import { Module } from '@nestjs/common';
 
@@ -34,4 +34,4 @@ import { Module } from '@nestjs/common';
 })
 class ToolRunnerModule {}
 
-await startNatsService('tool-runner', ToolRunnerModule);
+await (process.argv[2] === 'snapshot-copies' ? snapshotCopies() : startNatsService('tool-runner', ToolRunnerModule));

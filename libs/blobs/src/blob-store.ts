@@ -3,6 +3,9 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@muster/contracts';
 
+/** Holds the id of the installation whose store this is. */
+export const INSTALLATION_KEY = 'installation-id';
+
 export type Bytes = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 export interface BlobInfo {

@@ -7,6 +7,7 @@ export * from './folder-store.ts';
 export * from './notices.ts';
 export * from './open-store.ts';
 export * from './saved-folders.ts';
+export * from './saved-modes.ts';
 export * from './settings.ts';
 export * from './transfer.ts';
 export * from './transit-blobs.ts';

@@ -2,9 +2,10 @@ import fs from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { forEachAtOnce } from './at-once.ts';
-import type { BlobInfo, BlobStore } from './blob-store.ts';
-import { download, isDraft, upload } from './files.ts';
+import type { BlobStore } from './blob-store.ts';
+import { download, isDraft, unlessMissing, upload } from './files.ts';
 import { FolderStore } from './folder-store.ts';
+import { savedFileMode } from './saved-modes.ts';
 import { isLeftOut } from './versioned/capture.ts';
 import { pullLatest } from './versioned/pull.ts';
 import { VersionedFolder } from './versioned/versioned-folder.ts';
@@ -33,34 +34,62 @@ async function downloadAll(store: BlobStore, prefix: string, folder: string): Pr
     if (key.endsWith('.idx') && !done.has(key.replace(/idx$/, 'pack'))) await fs.rm(join(folder, key));
 }
 
+/** Those of each session, working copy and workspace that has blobs. */
+export async function* prefixesIn(store: BlobStore): AsyncGenerator<string> {
+  for (const part of PARTS) for await (const id of store.folders(part)) yield `${part}/${id}`;
+}
+
+/** Whether a file of the data folder has a key of its own in a bucket. */
+const isPlain = (key: string): boolean =>
+  key.startsWith('snapshots/')
+    ? basename(key) === 'secrets.json' && !isDraft(key)
+    : key.startsWith('sessions/') || !isLeftOut(basename(key));
+
+/** False for what a crash or git has left lying, which an import leaves out. */
+export const isTransferred = (key: string): boolean =>
+  isPlain(key) || (key.startsWith('snapshots/') && !key.split('/').some(isLeftOut));
+
+async function setSavedModes(root: string, path = ''): Promise<void> {
+  const entries = await fs.readdir(join(root, path), { withFileTypes: true }).catch(unlessMissing);
+  if (entries) await fs.chmod(join(root, path), 0o755);
+  for (const entry of entries ?? []) {
+    const inner = join(path, entry.name);
+    if (entry.isDirectory()) await setSavedModes(root, inner);
+    else await fs.chmod(join(root, inner), await savedFileMode(inner, join(root, inner)));
+  }
+}
+
+export async function exportPrefix(store: BlobStore, prefix: string, folder: string): Promise<void> {
+  if (prefix.startsWith('snapshots/')) await pullLatest(store, prefix, join(folder, prefix));
+  await downloadAll(store, prefix, folder);
+  if (prefix.startsWith('sessions/')) await setSavedModes(join(folder, prefix));
+}
+
+export async function importPrefix(folder: string, store: BlobStore, prefix: string): Promise<void> {
+  const source = new FolderStore(folder);
+  await store.removeUnder(prefix);
+  if (prefix.startsWith('snapshots/')) {
+    await using scratch = await fs.mkdtempDisposable(join(tmpdir(), 'muster-import-'));
+    const place = { prefix, folder: source.pathOf(prefix), journalFile: join(scratch.path, 'journal') };
+    await (await VersionedFolder.claim(store, place, 0)).push();
+  }
+  const plain = (await Array.fromAsync(source.list(prefix))).filter(({ key }) => isPlain(key));
+  await forEachAtOnce(plain, ({ key }) => upload(store, key, source.pathOf(key)));
+}
+
 /** Writes a bucket's blobs into a folder, laid out as the data folder's `blobs/`. Muster may be running. */
 export async function exportBlobs(store: BlobStore, folder: string, onDone?: Progress): Promise<void> {
   for (const part of PARTS)
     await forEachAtOnce(store.folders(part), async (id) => {
-      const prefix = `${part}/${id}`;
-      if (part === 'snapshots') await pullLatest(store, prefix, join(folder, prefix));
-      await downloadAll(store, prefix, folder);
-      onDone?.(prefix);
+      await exportPrefix(store, `${part}/${id}`, folder);
+      onDone?.(`${part}/${id}`);
     });
 }
 
 /** Puts such a folder into a bucket that no Muster is using. What the bucket has of the same sessions is replaced. */
 export async function importBlobs(folder: string, store: BlobStore, onDone?: Progress): Promise<void> {
-  const source = new FolderStore(folder);
-  await using journals = await fs.mkdtempDisposable(join(tmpdir(), 'muster-import-'));
-  for (const part of PARTS)
-    for await (const id of source.folders(part)) {
-      const prefix = `${part}/${id}`;
-      const isPlain = ({ key }: BlobInfo): boolean =>
-        part === 'sessions' ||
-        (part === 'bases' ? !isLeftOut(basename(key)) : basename(key) === 'secrets.json' && !isDraft(key));
-      await store.removeUnder(prefix);
-      if (part === 'snapshots') {
-        const place = { prefix, folder: source.pathOf(prefix), journalFile: join(journals.path, id) };
-        await (await VersionedFolder.claim(store, place, 0)).push();
-      }
-      const plain = (await Array.fromAsync(source.list(prefix))).filter(isPlain);
-      await forEachAtOnce(plain, ({ key }) => upload(store, key, source.pathOf(key)));
-      onDone?.(prefix);
-    }
+  for await (const prefix of prefixesIn(new FolderStore(folder))) {
+    await importPrefix(folder, store, prefix);
+    onDone?.(prefix);
+  }
 }

@@ -1,7 +1,19 @@
 export { Sealer } from '@muster/secrets';
+export { IS_BACKING_UP, requireFinishedRestore, UNFINISHED_RESTORE, whileBackingUp } from './backups.ts';
 export { batched } from './batched.ts';
 export { collectBlobs } from './blobs/collect.ts';
-export { hasOwnMark, MARKS, markBlobStore, requireBlobStore } from './blobs/mark.ts';
+export {
+  hasOwnMark,
+  MARKS,
+  markBlobStore,
+  moveMarkOf,
+  placeOfBlobs,
+  RESTORE_MARK,
+  readMark,
+  recordPlace,
+  renewInstallation,
+  requireBlobStore,
+} from './blobs/mark.ts';
 export { unknownAmong } from './blobs/owners.ts';
 export {
   atomically,
@@ -174,7 +186,7 @@ export {
   takeKey,
 } from './requests/idempotency.ts';
 export { countUse, uncountUse } from './requests/rate-counts.ts';
-export { CHECK_IN_MS, checkIn, checkOut, OTHER_CLIENTS } from './running-services.ts';
+export { CHECK_IN_MS, checkIn, checkOut, lockOutServices, OTHER_CLIENTS } from './running-services.ts';
 export type { Created, Schema } from './schema.ts';
 export { credentialsOf, secretsAmong } from './secrets/credentials.ts';
 export {

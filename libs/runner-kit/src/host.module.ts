@@ -5,9 +5,10 @@ import { Bus, fileSecretNotices } from '@muster/bus';
 import { BlobStoreModule, factory, gauge, LOGGER, type Logger, onStart, provide } from '@muster/service-kit';
 import { GitGuards } from '@muster/workspace';
 import { Global, Module } from '@nestjs/common';
+import { dropForeignCache } from './bucket/cache-owner.ts';
 import { RunnerHooks } from './hooks.ts';
 import { CONFINEMENT, confine } from './sandbox/confinement.ts';
-import { DATA_DIR, RunnerSettings } from './settings.ts';
+import { DATA_DIR, RunnerSettings, sandboxLimitsOf } from './settings.ts';
 import { Uploads } from './uploads.ts';
 
 /** What a crashed runner left in a folder of the host is cleared before any command can run. */
@@ -34,7 +35,11 @@ const reportFreeDisk = onStart([DATA_DIR], (dataDir) =>
     RunnerSettings,
     RunnerHooks,
     reportFreeDisk,
-    factory(DATA_DIR, [RunnerSettings], (settings) => realpath(settings.MUSTER_DATA_DIR)),
+    factory(DATA_DIR, [RunnerSettings, BlobStore, LOGGER], async (settings, blobs, logger) => {
+      const dataDir = await realpath(settings.MUSTER_DATA_DIR);
+      await dropForeignCache(dataDir, blobs, logger);
+      return dataDir;
+    }),
     provide(Uploads, [TransitBlobs, DATA_DIR]),
     factory(
       FileSecretStore,
@@ -46,7 +51,7 @@ const reportFreeDisk = onStart([DATA_DIR], (dataDir) =>
       confine(
         settings.MUSTER_SANDBOX === 'none' ? null : settings.MUSTER_BWRAP,
         dataDir,
-        { memoryBytes: settings.MUSTER_SESSION_MEMORY_MIB * 2 ** 20, nice: settings.MUSTER_COMMAND_NICE },
+        sandboxLimitsOf(settings),
         guards,
         logger,
       ),

@@ -1,3 +1,4 @@
+export { snapshotCopies } from './bucket/snapshot-copies.ts';
 export { CallsModule } from './calls/calls.module.ts';
 export { Calls } from './calls/calls.ts';
 export { Commands } from './calls/commands.ts';

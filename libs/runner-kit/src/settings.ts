@@ -1,4 +1,5 @@
 import { count, SETTINGS, Settings, token } from '@muster/service-kit';
+import type { SnapshotLimits } from '@muster/workspace';
 import { z } from 'zod';
 import { defaultMemoryMib } from './limits/limited.ts';
 
@@ -26,6 +27,21 @@ export class RunnerSettings extends Settings({
   MUSTER_LANGUAGE_IDLE_SECONDS: count(300, 86_400),
   MUSTER_EDIT_CHECK_SECONDS: count(4, 60),
 }) {}
+
+/** The runner holds the paths that are new to a snapshot in memory. */
+const SNAPSHOT_PATHS = 500_000;
+const MIB = 2 ** 20;
+
+export const sandboxLimitsOf = (settings: RunnerSettings): { memoryBytes: number; nice: number } => ({
+  memoryBytes: settings.MUSTER_SESSION_MEMORY_MIB * MIB,
+  nice: settings.MUSTER_COMMAND_NICE,
+});
+
+export const snapshotLimitsOf = (settings: RunnerSettings): SnapshotLimits => ({
+  maxFileBytes: settings.MUSTER_SNAPSHOT_FILE_MIB * MIB,
+  maxBytes: settings.MUSTER_COPY_MIB * MIB,
+  maxPaths: SNAPSHOT_PATHS,
+});
 
 /** The data folder with its links resolved, since the runner compares real paths. */
 export const DATA_DIR = token<string>('DataDir');

@@ -15,6 +15,7 @@ import {
   openDatabase,
   requireBlobStore,
   requireDatabaseKey,
+  requireFinishedRestore,
   type SealedColumn,
   Sealer,
   type WhenStalled,
@@ -44,6 +45,7 @@ async function joinDatabase(context: ServiceContext, db: Db): Promise<void> {
   const isOwnSchema = (): Promise<boolean> => checkIn(db, self, MIGRATION_NAMES.at(-1) ?? '');
   async function join(): Promise<void> {
     try {
+      await requireFinishedRestore(db);
       await migrate(db, { onWait: (why) => logger.warn(`waiting: ${why}`) });
       if (!(await isOwnSchema())) throw new Error(NEWER_SCHEMA);
     } catch (error) {

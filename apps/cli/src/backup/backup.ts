@@ -1,11 +1,23 @@
 import fs from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '@muster/api';
-import { type Db, isBehindPooler, isDatabaseKey, Sealer } from '@muster/db';
+import { type BlobStore, BucketSettings, exportBlobs } from '@muster/blobs';
+import {
+  type Db,
+  hasOwnMark,
+  isBehindPooler,
+  isDatabaseKey,
+  placeOfBlobs,
+  requireFinishedRestore,
+  Sealer,
+  whileBackingUp,
+} from '@muster/db';
 import { SEALED_COLUMNS } from '@muster/features/lists/queries';
 import { DataDir } from '../data-dir.ts';
 import { factsOf, withDatabase } from '../database-facts.ts';
 import { formatBytes } from '../disk.ts';
+import { bucketSettings, storeOf } from '../launcher/blob-store.ts';
 import { checkOwner, claimDataDir, runningIn } from '../launcher/claim.ts';
 import { keysOnDisk } from '../launcher/key-file.ts';
 import { Secrets } from '../launcher/secrets.ts';
@@ -46,7 +58,7 @@ function destination(named: string, data: DataDir, force: boolean): string {
     isFolder ? `muster-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.tar.gz.age` : '',
   );
   if (!fs.existsSync(dirname(file))) throw new UserError(`There is no folder ${dirname(file)}.`);
-  if (`${fs.realpathSync(dirname(file))}/`.startsWith(`${fs.realpathSync(data.root)}/`))
+  if (data.holds(dirname(file)))
     throw new UserError(`${file} is in the data folder, and would be lost with it. Choose another place.`);
   const there = fs.lstatSync(file, { throwIfNoEntry: false });
   if (there && !there.isFile()) throw new UserError(`${file} is not an ordinary file. Name a file or a folder.`);
@@ -71,12 +83,26 @@ async function findDatabaseUrl(data: DataDir, secrets: Secrets, held: AsyncDispo
   return held.use(await startStandalonePostgres(data, secrets)).url;
 }
 
+/** With the wrong store, a backup would look whole and have no files. */
+async function checkStore(db: Db, store: BlobStore): Promise<void> {
+  const place = await placeOfBlobs(db);
+  const isRight = store.folder ? place === 'folder' : place !== 'folder' && (await hasOwnMark(db, store));
+  if (!isRight)
+    throw new UserError(
+      `This Muster's blobs are in ${place === 'folder' ? 'its data folder' : place}, and not in ${store.location}. Set MUSTER_S3_URL as it is set for Muster.`,
+    );
+  if (store.folder) await hasOwnMark(db, store);
+}
+
 async function inspectDatabase(
   db: Db,
+  store: BlobStore,
   keys: string[],
 ): Promise<{ secretKey: string | undefined; manifest: Manifest; warnings: string[] }> {
   const { major, migrations } = await factsOf(db);
   if (!migrations.length) throw new UserError('The database has no Muster tables in the schema public.');
+  await requireFinishedRestore(db);
+  await checkStore(db, store);
   let secretKey: string | undefined;
   for (const key of keys) if (await isDatabaseKey(db, new Sealer(key), SEALED_COLUMNS)) secretKey ??= key;
   const workspaces = await db.selectFrom('workspaces').select('source').execute();
@@ -116,9 +142,14 @@ async function publish(file: string, items: Iterable<Item>, key: ArchiveKey, sig
 
 export async function backup(named: string, options: BackupOptions, signal: AbortSignal): Promise<void> {
   const data = new DataDir(options.dataDir);
-  if (!fs.statSync(data.at('secrets'), { throwIfNoEntry: false }) && !fs.existsSync(data.at('copies')))
-    throw new UserError(`No Muster has its data in ${data.root}. Name its folder with --data-dir.`);
-  fs.accessSync(data.at(fs.existsSync(data.at('secrets')) ? 'secrets' : 'copies'), fs.constants.R_OK);
+  const running = runningIn(data);
+  const store = await storeOf(data, running ? (running.bucket ?? BucketSettings.parse({})) : bucketSettings());
+  const [folder] = ['secrets', 'copies'].filter((name) => fs.statSync(data.at(name), { throwIfNoEntry: false }));
+  if (folder) fs.accessSync(data.at(folder), fs.constants.R_OK);
+  else if (store.folder)
+    throw new UserError(
+      `No Muster has its data in ${data.root}. Name its folder with --data-dir, or its bucket with MUSTER_S3_URL.`,
+    );
   checkRestoreFinished(data.at('secrets'));
   const file = destination(named, data, options.force ?? false);
   const secrets = new Secrets(data.at('secrets'));
@@ -135,11 +166,13 @@ export async function backup(named: string, options: BackupOptions, signal: Abor
     secretKey = key,
     manifest,
     warnings,
-  } = await withDatabase(url, (db) => inspectDatabase(db, [key, ...keysOnDisk(secrets)])).catch((error) => {
-    throw error instanceof UserError ? error : new UserError(`Cannot read the database: ${messageOf(error)}`);
+  } = await withDatabase(url, (db) => inspectDatabase(db, store, [key, ...keysOnDisk(secrets)])).catch((error) => {
+    throw error instanceof UserError ? error : new UserError(`Cannot back up: ${messageOf(error)}`);
   });
-  // The database goes first, so that the files are no older than the log that speaks of them.
-  await (await PgTools.for(url, manifest.postgres, signal)).dump((chunks) => dump.fill(chunks));
+  using tools = await PgTools.for(url, manifest.postgres, signal);
+  // With a bucket, the runners' disks are caches. Its blobs are not encrypted, so they stay off the backups' disk.
+  const exported = store.folder ? undefined : held.use(fs.mkdtempDisposableSync(join(tmpdir(), 'muster-backup-'))).path;
+  const folders = exported ? { blobs: exported } : Object.fromEntries(FOLDERS.map((name) => [name, data.at(name)]));
 
   let files = 0;
   let gaps = 0;
@@ -151,14 +184,23 @@ export async function backup(named: string, options: BackupOptions, signal: Abor
     yield fileItem(DATABASE, dump.size, dump.chunks());
     yield textItem(SECRET_KEY, secretKey);
     if (adminToken) yield textItem(ADMIN_TOKEN, adminToken);
-    for (const name of FOLDERS) {
-      for (const item of walk(data.at(name), name, onGap)) {
+    for (const [name, root] of Object.entries(folders)) {
+      for (const item of walk(root, name, onGap)) {
         if (item.entry.type !== 'directory') files++;
         yield item;
       }
     }
   }
-  await publish(file, items(), archiveKey, signal);
+  await withDatabase(url, (db) =>
+    whileBackingUp(db, async (isHeld) => {
+      // The database goes first, so that the files are no older than the log that speaks of them.
+      await tools.dump((chunks) => dump.fill(chunks));
+      if (exported) await exportBlobs(store, exported, () => signal.throwIfAborted());
+      await publish(file, items(), archiveKey, signal);
+      if (!(await isHeld()))
+        warnings.push('The connection to Postgres broke, so a session that was deleted meanwhile may lack its files.');
+    }),
+  );
 
   warn([
     ...warnings,

@@ -1,3 +1,4 @@
+import { MARKS } from '@muster/db';
 import { z } from 'zod';
 
 export const FORMAT = 1;
@@ -12,6 +13,12 @@ export const CHECKSUMS = 'checksums.json';
 
 /** Where a restore gathers each folder's new content. It is inside that folder, which may be a volume of its own. */
 export const STAGING = '.restoring';
+
+/** Where a move gathers and checks blobs, inside `blobs/`. */
+export const MOVING = '.moving';
+
+/** What a runner keeps in `copies/` of a bucket's blobs. */
+export const BUCKET_CACHES = ['stored', 'saved'];
 
 export const MAX_DEPTH = 256;
 export const MAX_TEXT_BYTES = 2 ** 20;
@@ -53,7 +60,8 @@ export const isSandboxWritable = (path: string): boolean =>
   /^copies\/([^/]+\/(files|git|home|homes\/[^/]+)|mcp\/[^/]+\/[^/]+)\//.test(path);
 
 const EXCLUDED_PATHS = [
-  /^copies\/(sandbox|scratch|retired-runners)$/,
+  /^copies\/(sandbox|scratch|retired-runners|uploads|disk-id)$/,
+  new RegExp(`^copies/(${BUCKET_CACHES.join('|')})$`),
   // Clones borrow the mirrors' objects, so those are kept.
   /^copies\/mirrors\/(outbox-[^/]+|.*\.git\.(lock|draft-[^/]+))$/,
   // These are made again, and a copy's layer is restored from its snapshots.
@@ -61,6 +69,8 @@ const EXCLUDED_PATHS = [
   // A generation that was raised after the dump would lock every runner out of its copy.
   /^copies\/[^/]+\/(generation|draft-[^/]+)$/,
   /^blobs\/transit$/,
+  // A restore marks its store anew.
+  new RegExp(`^blobs/(${Object.values(MARKS).join('|')})$`),
   // Caches fill again, and an admin installs these again.
   /^copies\/(environments|toolchains\/installed)$/,
   // People's own sign-ins to outside agents are in no archive.
@@ -68,4 +78,4 @@ const EXCLUDED_PATHS = [
 ];
 
 export const isBackedUp = (path: string): boolean =>
-  path.split('/', 2)[1] !== STAGING && !EXCLUDED_PATHS.some((pattern) => pattern.test(path));
+  ![STAGING, MOVING].includes(path.split('/', 2)[1] ?? '') && !EXCLUDED_PATHS.some((pattern) => pattern.test(path));

@@ -2,15 +2,15 @@ import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process'
 import { on, once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import querystring from 'node:querystring';
 import { createInterface } from 'node:readline';
 import { messageOf } from '@muster/api';
-import { isBehindPooler } from '@muster/db';
+import { isBehindPooler, UNFINISHED_RESTORE } from '@muster/db';
 import type { Program } from '@muster/installer';
 import { withDatabase } from '../database-facts.ts';
 import { PG_DUMP } from '../launcher/programs/catalog.ts';
 import { obtain } from '../launcher/programs/obtain.ts';
 import { UserError } from '../user-error.ts';
+import { LibpqConnection } from './libpq-connection.ts';
 
 const STDERR_CHARS = 2000;
 const LOADED = 'all-loaded';
@@ -28,22 +28,14 @@ const EMPTY_SCHEMA = `
     loop execute statement; end loop;
   end $$;`;
 
-/** The password goes into the environment, since anyone may read a command line. */
-function withoutPassword(url: string): { address: string; env: Record<string, string> } {
-  const [, user, password, rest] = /^(\w+:\/\/[^:/?]*):([^/?]*)(@.*)$/.exec(url) ?? [];
-  return password
-    ? { address: `${user}${rest}`, env: { PGPASSWORD: querystring.unescape(password) } }
-    : { address: url, env: {} };
-}
-
 /** Workers make checkpoints again from the log, and no service runs on a database that is being restored. */
 const WITHOUT_ROWS = ['checkpoints', 'running_services'].map((table) => `--exclude-table-data=public.${table}`);
 
 /** pg_dump and its kin, of the server's own major version: an older one refuses it, and a newer one writes what it cannot load. */
-export class PgTools {
+export class PgTools implements Disposable {
   private constructor(
     private readonly pgDump: Program,
-    private readonly database: ReturnType<typeof withoutPassword>,
+    private readonly database: LibpqConnection,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -53,7 +45,7 @@ export class PgTools {
       throw new UserError(
         'The database is reached through a connection pooler, which pg_dump and pg_restore cannot use. For this command, set MUSTER_DATABASE_URL to Postgres itself.',
       );
-    return new PgTools(await obtain({ ...PG_DUMP, major }), withoutPassword(url), signal);
+    return new PgTools(await obtain({ ...PG_DUMP, major }), new LibpqConnection(url), signal);
   }
 
   /** One snapshot of all that is in the schema. Roles and grants belong to the server, and are made at each start. */
@@ -94,7 +86,7 @@ export class PgTools {
     // Not --single-transaction, with which psql would commit a script that was cut short.
     const commit = async (): Promise<void> => {
       await script.ended;
-      input.write(`\n\\echo ${LOADED}\n`);
+      input.write(`\ncreate table public.${UNFINISHED_RESTORE} ();\n\\echo ${LOADED}\n`);
       for await (const [line] of lines) {
         if (line !== LOADED) continue;
         beforeCommit();
@@ -105,6 +97,10 @@ export class PgTools {
     const lines = on(createInterface(answers), 'line', { close: ['close'] });
     const steps = [psql.ended.finally(() => statements.destroy()), commit().finally(() => input.end())];
     for (const result of await Promise.allSettled(steps)) if (result.status === 'rejected') throw result.reason;
+  }
+
+  [Symbol.dispose](): void {
+    this.database[Symbol.dispose]();
   }
 
   /** The server may lack pgvector. Where it has it, a worker makes those indexes again. */

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { type Account, isRoot } from '@muster/sandbox';
@@ -10,7 +10,7 @@ import { type Backup, readArchive } from './read-archive.ts';
 import { Unpacker, writeContent } from './unpack.ts';
 
 /** Unlike Node's own, rm reaches any depth. A command may have left folders read-only, as Go does with its modules. */
-function remove(path: string): void {
+export function remove(path: string): void {
   if (!fs.lstatSync(path, { throwIfNoEntry: false })) return;
   if (!isRoot && fs.lstatSync(path).isDirectory()) spawnSync('chmod', ['-R', 'u+rwX', path], { stdio: 'ignore' });
   const { status, stderr, error } = spawnSync('rm', ['-rf', path]);
@@ -39,6 +39,17 @@ export class Staging implements Disposable {
     return await readArchive(file, key, signal, (entry, content) =>
       entry.path === DATABASE ? writeContent(dump.fd, content) : unpacker.add(entry, content),
     );
+  }
+
+  /** For a bucket: gives `work` the unpacked files as a data folder. Of those, only the working copies are moved in later. */
+  async handOverBlobs(work: (unpacked: DataDir) => Promise<unknown>): Promise<void> {
+    const unpacked = new DataDir(this.scratch.at('unpacked'));
+    fs.mkdirSync(unpacked.root);
+    // Each may be a volume of its own, which mv can cross.
+    for (const name of FOLDERS) execFileSync('mv', [this.of(name), unpacked.at(name)]);
+    await work(unpacked);
+    execFileSync('mv', [unpacked.at('copies'), this.of('copies')]);
+    fs.mkdirSync(this.of('blobs'));
   }
 
   /** Removes what the data folder had, and puts the backup's in its place. */

@@ -1,6 +1,7 @@
-import { messageOf } from '@muster/api';
-import type { Command } from 'commander';
+import { messageOf, Refusal } from '@muster/api';
+import { type Command, Option } from 'commander';
 import type { BackupOptions } from '../backup/backup.ts';
+import type { MoveOptions } from '../backup/move-blobs.ts';
 import type { RestoreOptions } from '../backup/restore.ts';
 import { DataDir } from '../data-dir.ts';
 import { dataDirOption } from '../options.ts';
@@ -17,7 +18,7 @@ async function runInterruptibly(name: string, work: (signal: AbortSignal) => Pro
     let error = thrown;
     while (error instanceof Error && 'suppressed' in error) error = error.suppressed;
     if (stop.signal.aborted) throw new UserError(`The ${name} was interrupted.`);
-    throw error instanceof Error && 'syscall' in error
+    throw error instanceof Refusal || (error instanceof Error && 'syscall' in error)
       ? new UserError(`The ${name} failed: ${messageOf(error)}`)
       : error;
   }
@@ -57,5 +58,15 @@ export function addBackup(program: Command): void {
     .action(async (file: string, options: RestoreOptions) => {
       const { restore } = await import('../backup/restore.ts');
       await runInterruptibly('restore', (signal) => restore(file, options, signal));
+    });
+
+  program
+    .command('move-blobs')
+    .description('move the blobs between the data folder and the bucket in MUSTER_S3_URL, with Muster stopped')
+    .addOption(new Option('--to <place>', 'where they are to be').choices(['bucket', 'folder']).makeOptionMandatory())
+    .addOption(dataDirOption("Muster's data folder"))
+    .action(async (options: MoveOptions) => {
+      const { moveBlobs } = await import('../backup/move-blobs.ts');
+      await runInterruptibly('move', (signal) => moveBlobs(options, signal));
     });
 }

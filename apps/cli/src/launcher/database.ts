@@ -9,6 +9,7 @@ import {
   migrate,
   provisionRoles,
   requireDatabaseKey,
+  requireFinishedRestore,
   Sealer,
   setFirstAdminToken,
 } from '@muster/db';
@@ -49,6 +50,7 @@ export async function upgradeDatabase(
 ): Promise<void> {
   const onWait = (why: string): void => console.error(`Waiting: ${why}`);
   await withDatabase(url, async (db) => {
+    await retryWhileDatabaseIsDown(kind, () => requireFinishedRestore(db));
     await retryWhileDatabaseIsDown(kind, () => migrate(db, { ...options, onWait }));
     const roles = await provisionRoles(db, loginOf);
     for (const step of AFTER_MIGRATING) await step(db);

@@ -1,4 +1,5 @@
 import { type BlobStore, BucketStore, TRANSIT } from '@muster/blobs';
+import { isBackingUp } from '../backups.ts';
 import type { Db } from '../database.ts';
 import { blobRecordOf, hasOwnMark, MARKS } from './mark.ts';
 import { ownersIn, unknownAmong } from './owners.ts';
@@ -49,7 +50,7 @@ export async function collectBlobs(db: Db, store: BlobStore, now = Date.now()): 
   for await (const { prefix, ids } of ownersIn(store))
     for (const id of await unknownAmong(db, ids)) {
       if (!(await isAllOlder(store, `${prefix}/${id}`, now - GRACE_MS))) continue;
-      if (!(await unknownAmong(db, [id])).length) continue;
+      if (!(await unknownAmong(db, [id])).length || (await isBackingUp(db))) continue;
       await store.removeUnder(`${prefix}/${id}`);
       removed++;
     }

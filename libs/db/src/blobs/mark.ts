@@ -1,11 +1,12 @@
-import { type BlobStore, BlobStoreError } from '@muster/blobs';
-import type { Db } from '../database.ts';
+import { randomUUID } from 'node:crypto';
+import { type BlobStore, BlobStoreError, INSTALLATION_KEY } from '@muster/blobs';
+import { type Db, hasTable } from '../database.ts';
 import type { Schema } from '../schema.ts';
 import { ownersIn, unknownAmong } from './owners.ts';
 
 /** The keys at the top of a store that say whose it is. A move or a restore writes them anew, with `markBlobStore`. */
 export const MARKS = {
-  installation: 'installation-id',
+  installation: INSTALLATION_KEY,
   collections: 'collections',
   /** While it is there, nothing is collected. It holds the reason. */
   paused: 'collection-paused',
@@ -18,10 +19,24 @@ const placeOf = (store: BlobStore): string => (store.folder ? FOLDER : store.loc
 export const blobRecordOf = (db: Db): Promise<Schema['blobStore']> =>
   db.selectFrom('blobStore').select(['installationId', 'place', 'collections']).executeTakeFirstOrThrow();
 
+/** `folder`, or a bucket's address. A backup also asks this of databases that are not migrated yet. */
+export const placeOfBlobs = async (db: Db): Promise<string> =>
+  ((await hasTable(db, 'blob_store')) && (await blobRecordOf(db)).place) || FOLDER;
+
+export const readMark = async (store: BlobStore): Promise<string | undefined> =>
+  (await store.readText(MARKS.installation))?.trim();
+
+/** A bucket has one of these in place of an id while a command fills or empties it. */
+export const RESTORE_MARK = 'unfinished restore';
+export const moveMarkOf = async (db: Db): Promise<string> =>
+  `unfinished move-blobs ${(await blobRecordOf(db)).installationId}`;
+
 /** Returns whether the store has this database's mark, and throws if it has another's. */
 export async function hasOwnMark(db: Db, store: BlobStore): Promise<boolean> {
-  const mark = (await store.readText(MARKS.installation))?.trim();
+  const mark = await readMark(store);
   if (mark === undefined) return false;
+  const [, command] = /^unfinished (\S+)/.exec(mark) ?? [];
+  if (command) throw new Error(`\`muster ${command}\` was cut short in ${store.location}. Run it again.`);
   if (mark === (await blobRecordOf(db)).installationId) return true;
   const other = store.folder ? 'another data folder' : 'another prefix in MUSTER_S3_URL';
   throw new Error(
@@ -34,10 +49,24 @@ export async function markBlobStore(db: Db, store: BlobStore): Promise<void> {
   const { installationId, collections } = await blobRecordOf(db);
   await store.put(MARKS.collections, `${collections}\n`);
   await store.put(MARKS.installation, `${installationId}\n`);
+  await recordPlace(db, store);
+}
+
+export async function recordPlace(db: Db, store: BlobStore): Promise<void> {
   await db
     .updateTable('blobStore')
     .set({ place: placeOf(store) })
     .execute();
+}
+
+/** A restored database is another installation, which must not pass for the owner of the original's store. Returns its mark. */
+export async function renewInstallation(db: Db, store: BlobStore): Promise<string> {
+  const installationId = randomUUID();
+  await db
+    .updateTable('blobStore')
+    .set({ installationId, collections: 0, place: placeOf(store) })
+    .execute();
+  return installationId;
 }
 
 /** Whether it has sessions' files, none of which the database knows. */

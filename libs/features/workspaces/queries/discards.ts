@@ -1,5 +1,5 @@
 import { Refusal, type Source } from '@muster/contracts';
-import { atomically, COPY_ID, type Db, familyOf, lockOpenTurns, unknownAmong } from '@muster/db';
+import { atomically, COPY_ID, type Db, familyOf, IS_BACKING_UP, lockOpenTurns, unknownAmong } from '@muster/db';
 import { type RawBuilder, sql } from 'kysely';
 
 export interface Discard {
@@ -47,7 +47,7 @@ export async function takeDiscard(db: Db, seconds: number): Promise<Discard | un
     update discards set tries = tries + 1,
       due_at = now() + make_interval(secs => ${seconds}) * case when only_ignored then 2 ^ least(tries, 10) else 1 end
     where session_id = (
-      select session_id from discards d where due_at <= now() and (session_id is distinct from workspace_id
+      select session_id from discards d where due_at <= now() and not ${IS_BACKING_UP} and (session_id is distinct from workspace_id
         or not exists (select from discards where workspace_id = d.workspace_id and session_id <> d.session_id))
       order by only_ignored, due_at limit 1 for update skip locked)
     returning session_id, copy_id, only_ignored, session_id is not distinct from workspace_id as is_workspace,

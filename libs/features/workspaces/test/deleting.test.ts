@@ -1,6 +1,7 @@
+import { whileBackingUp } from '@muster/db';
 import { useDatabase } from '@muster/testkit/database';
 import { deleteWorkspace } from '../queries/deleting.ts';
-import { finishDiscard, takeDiscard } from '../queries/discards.ts';
+import { deleteSession, finishDiscard, takeDiscard } from '../queries/discards.ts';
 
 const database = useDatabase();
 
@@ -18,4 +19,14 @@ test("a turn that never stopped goes too, and a workspace's files wait for its s
   ]);
   await finishDiscard(gateway, first);
   expect(await takeDiscard(gateway, 3600)).toMatchObject({ copyId: session.workspaceId, isWorkspace: true });
+});
+
+test("a deleted session's files stay until no backup is running", async () => {
+  const gateway = database.as('gateway');
+  const session = await database.addSession();
+  await whileBackingUp(database.connect(), async () => {
+    await whileBackingUp(database.connect(), () => deleteSession(gateway, session.id));
+    expect(await takeDiscard(gateway, 3600)).toBeUndefined();
+  });
+  expect(await takeDiscard(gateway, 3600)).toMatchObject({ sessionId: session.id });
 });

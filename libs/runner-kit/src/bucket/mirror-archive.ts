@@ -46,6 +46,12 @@ export class MirrorArchive {
     for (const tip of tips) if (!this.stored.has(tip)) this.unstored.add(tip);
   }
 
+  /** The commits that no branch leads to any more. */
+  async noteDangling(): Promise<void> {
+    const found = await this.git(['fsck', '--connectivity-only', '--no-reflogs', '--no-progress']);
+    for (const commit of found.match(/(?<=^dangling commit )\w+/gm) ?? []) this.unstored.add(commit);
+  }
+
   /** If nothing new has been noted, it makes no request. */
   store(): Promise<void> {
     return this.oneAtATime(async () => {

@@ -36,6 +36,15 @@ export class MirrorArchives {
       await this.of(join(this.mirrors, name)).store();
   }
 
+  /** For mirrors that were used without a bucket, so that nobody has noted what their clones borrow. */
+  async storeEverything(): Promise<void> {
+    for (const name of fs.globSync('*{,.modules/*}.git', { cwd: this.mirrors })) {
+      const archive = this.of(join(this.mirrors, name));
+      await archive.noteDangling();
+      await archive.store();
+    }
+  }
+
   async restore(workspaceId: string): Promise<void> {
     for await (const name of this.blobs.folders(`bases/${workspaceId}/sources`))
       await this.of(join(this.mirrors, `${workspaceId}${name === MAIN ? '' : `.modules/${name}`}.git`)).restore();

@@ -29,6 +29,8 @@ export async function claim(services: CopyServices, copy: PlacedCopy): Promise<S
   // If the mirror was lost with the runner's disk and the source is away too, the files are still worth having.
   if (isClone(copy) && (stored.origin.base || stored.isOnDisk) && !(await exists(git.mirrorOf(copy).path)))
     await Promise.allSettled([archives.restore(copy.workspaceId).finally(() => git.fetch(copy))]);
+  // After a move or a restore from a bucket, a clone may borrow what only another disk's mirror has had.
+  else if (isClone(copy) && services.blobs.folder) await archives.restore(copy.workspaceId);
   return stored;
 }
 

@@ -6,15 +6,11 @@ import { MirrorArchives } from '../bucket/mirror-archives.ts';
 import { SnapshotSync } from '../bucket/snapshot-sync.ts';
 import { GitSources } from '../git/sources.ts';
 import { CONFINEMENT } from '../sandbox/confinement.ts';
-import { DATA_DIR, RunnerSettings } from '../settings.ts';
+import { DATA_DIR, RunnerSettings, snapshotLimitsOf } from '../settings.ts';
 import { Clones } from './clones.ts';
 import { Copies } from './copies.ts';
 import { Layers } from './layers.ts';
 import { WorkspaceStores } from './workspace-stores.ts';
-
-/** The runner holds the paths that are new to a snapshot in memory. */
-const SNAPSHOT_PATHS = 500_000;
-const MIB = 2 ** 20;
 
 /** Working copies, and the git mirrors that they are made from. */
 @Module({
@@ -27,7 +23,7 @@ const MIB = 2 ** 20;
         new GitSources(
           join(dataDir, 'copies', 'mirrors'),
           guard,
-          settings.MUSTER_COPY_MIB * MIB,
+          snapshotLimitsOf(settings).maxBytes,
           settings.MUSTER_SANDBOX !== 'none',
           blobs.folder ? undefined : (mirror, commit) => archives.of(mirror).note(commit),
         ),
@@ -38,11 +34,7 @@ const MIB = 2 ** 20;
       (settings, dataDir, blobs, archives, logger) =>
         new WorkspaceStores(
           dataDir,
-          {
-            maxFileBytes: settings.MUSTER_SNAPSHOT_FILE_MIB * MIB,
-            maxBytes: settings.MUSTER_COPY_MIB * MIB,
-            maxPaths: SNAPSHOT_PATHS,
-          },
+          snapshotLimitsOf(settings),
           blobs.folder ? undefined : new SnapshotSync(blobs, dataDir, archives, logger),
         ),
     ),

@@ -15,13 +15,14 @@ export async function wholeOf(opened: OpenCopy, confinement: Confinement): Promi
   return tree ? { ...whole, tree } : scanner.scanEverything([INDEX]);
 }
 
-/** Takes what another runner needs beside the latest snapshot. Nothing else may use the scanner meanwhile. */
-export async function noteWhole(opened: OpenCopy, confinement: Confinement): Promise<void> {
+/** Takes what another runner needs beside the latest snapshot. Nothing else may use the scanner meanwhile. Returns what has no copy. */
+export async function noteWhole(opened: OpenCopy, confinement: Confinement): Promise<RawPath[]> {
   const { stored, scanner } = opened;
-  const files = (await wholeOf(opened, confinement)).tree;
+  const { tree: files, missing } = await wholeOf(opened, confinement);
   const home = (await opened.snapshotHome()).tree;
   const homes = (await exists(stored.at('homes'))) ? (await opened.snapshotHome('homes')).tree : undefined;
   stored.note({ whole: { latest: scanner.latest, files, home, homes, setup: await stored.marks.read('setup') } });
+  return missing;
 }
 
 /** Stores all that is needed to make a copy again. Returns false if it is in use. */

@@ -2,7 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { type BlobInfo, type BlobStore, download, forEachAtOnce, savedPrefix, unlessMissing } from '@muster/blobs';
+import {
+  type BlobInfo,
+  type BlobStore,
+  download,
+  forEachAtOnce,
+  savedFileMode,
+  savedPrefix,
+  unlessMissing,
+} from '@muster/blobs';
 import { SavedFiles, type WriteKind } from '@muster/workspace';
 import pLimit from 'p-limit';
 
@@ -118,8 +126,7 @@ export class CachedSession {
     const draft = `${this.folder}.${randomUUID()}`;
     if (!(await download(this.blobs, key, draft))) return false;
     try {
-      const isSkillScript = path.startsWith('skills/') && (await startsWith(draft, '#!'));
-      await fs.chmod(draft, isSkillScript ? 0o755 : 0o644);
+      await fs.chmod(draft, await savedFileMode(path, draft));
       let folder = this.files.made();
       for (const name of path.split('/').slice(0, -1)) {
         folder = join(folder, name);
@@ -132,9 +139,4 @@ export class CachedSession {
       await fs.rm(draft, { force: true });
     }
   }
-}
-
-async function startsWith(file: string, text: string): Promise<boolean> {
-  await using handle = await fs.open(file);
-  return (await handle.read(Buffer.alloc(text.length))).buffer.toString() === text;
 }

@@ -119,3 +119,16 @@ test('a runner that gets a copy back does not go on from its own old files', asy
   expect((await sh(s, 'ls; cat n')).output).toBe('n\n2');
   expect(await stack.hostOf(s)).toBe(first);
 });
+
+test('a runner that was given no bucket takes no working copy', async () => {
+  const s = await obeying(stack);
+  await s.put('a', 'kept');
+  const others = [...stack.runners];
+  const stray = await stack.addRunner({ MUSTER_S3_URL: '' });
+  await Promise.all(others.map((host) => host.drain()));
+  await expect(s.put('b', 'nowhere')).rejects.toThrow(/MUSTER_S3_URL is not set/);
+  await stray.close();
+  stack.runners.pop();
+  await others[0].start();
+  expect(await s.file('a')).toBe('kept');
+});

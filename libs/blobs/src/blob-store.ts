@@ -68,6 +68,11 @@ export abstract class BlobStore {
   abstract remove(key: string): Promise<void>;
   abstract removeUnder(prefix: string): Promise<void>;
 
+  /** The same for all who use one bucket and prefix. Undefined for a folder. */
+  get bucketUrl(): string | undefined {
+    return this.folder ? undefined : this.location.replace(/\/$/, '');
+  }
+
   async readText(key: string): Promise<string | undefined> {
     const bytes = await this.open(key);
     return bytes && text(bytes);

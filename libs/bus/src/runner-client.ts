@@ -57,10 +57,12 @@ export class RunnerClient {
     bus: Bus,
     private readonly envelopes: Envelopes,
     readonly placements: PlacementStore,
+    /** The address of the services' bucket, if they have one. */
+    bucket?: string,
   ) {
     this.watch = new RunnerWatch(bus);
     this.finder = new RunnerFinder(this.watch, (runner, request) =>
-      this.askOnce(runner, runnerRpc.take, request, REPLY_MS).catch(orNoReply),
+      this.askOnce(runner, runnerRpc.take, { ...request, bucket }, REPLY_MS).catch(orNoReply),
     );
   }
 

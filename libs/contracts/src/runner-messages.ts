@@ -235,7 +235,7 @@ export const runnerRpc = {
   /** Asks it to make room for a copy. It is busy if it has more than `mostCopies`, or is draining. */
   take: rpc(
     'take',
-    z.object({ copy: CopyToPlace, mostCopies: z.number().optional() }),
+    z.object({ copy: CopyToPlace, mostCopies: z.number().optional(), bucket: z.string().optional() }),
     z.object({ answer: z.enum(['taken', 'busy', 'no_folder']), state: RunnerState }),
   ),
   /** It only shows that the runner is there, and makes no copy. */

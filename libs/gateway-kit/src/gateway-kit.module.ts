@@ -67,8 +67,8 @@ const shared = [
   factory(Site, [Db, HttpSettings, LOGGER, Sealer], loadSite),
   factory(
     RunnerClient,
-    [Bus, Envelopes, Db],
-    (bus, envelopes, db) => new RunnerClient(bus, envelopes, new Placements(db)),
+    [Bus, Envelopes, Db, BlobStore],
+    (bus, envelopes, db, blobs) => new RunnerClient(bus, envelopes, new Placements(db), blobs.bucketUrl),
   ),
   provide(PolicyChanges, [Bus, Policies]),
   provide(Idempotency, [Db, Sealer]),

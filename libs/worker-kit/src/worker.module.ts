@@ -55,8 +55,8 @@ const SHARED = [
   factory(LiveText, [Bus], (bus) => new LiveText(bus, subjects.log)),
   factory(
     RunnerClient,
-    [Bus, Envelopes, Db],
-    (bus, envelopes, db) => new RunnerClient(bus, envelopes, new Placements(db)),
+    [Bus, Envelopes, Db, BlobStore],
+    (bus, envelopes, db, blobs) => new RunnerClient(bus, envelopes, new Placements(db), blobs.bucketUrl),
   ),
   factory(Http, [ServiceContext, LiveText], (context, live) => {
     const http = new Http(undefined, new Pacer(() => live.flushAll()));

@@ -14,6 +14,7 @@ import { exists } from '../folders.ts';
 import { thisRunner } from '../incarnation.ts';
 import { Retirements } from '../retirements.ts';
 import { Load } from './load.ts';
+import { requireSameStore } from './same-store.ts';
 
 /** What is asked of a runner before it has a copy. */
 @Controller()
@@ -42,8 +43,9 @@ export class PlacementController {
   }
 
   @Serve(thisRunner, runnerRpc.take)
-  async take({ copy, mostCopies }: RequestOf<typeof runnerRpc.take>): Promise<ReplyOf<typeof runnerRpc.take>> {
+  async take({ copy, mostCopies, bucket }: RequestOf<typeof runnerRpc.take>): Promise<ReplyOf<typeof runnerRpc.take>> {
     const { load } = this;
+    requireSameStore(this.copies.services.blobs, bucket);
     if (copy.source.kind === 'folder' && !(await exists(copy.source.path)))
       return { answer: 'no_folder', state: load.state };
     const { state } = load;

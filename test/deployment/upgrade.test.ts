@@ -245,7 +245,7 @@ test(
       stack.options.env = env;
       await stack.start();
       await undo(clone, edits[1]);
-      expect((await sh(clone, 'cat a gone data/notes ~/.rc')).output).toContain('1\n2\nx\nmine\nrc');
+      expect((await sh(clone, 'cat a gone data/notes ~/.rc')).output).toBe('1\n2\nx\nmine\nrc');
     } finally {
       launcher?.kill();
       await seaweed?.close();

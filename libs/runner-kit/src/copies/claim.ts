@@ -26,8 +26,10 @@ export async function claim(services: CopyServices, copy: PlacedCopy): Promise<S
   if (Number(await readTextOrEmpty(stored.at('generation'))) < copy.generation)
     await writeAtomically(stored.at('generation'), String(copy.generation));
   await stored.moveFormat1Marks();
+  // A clone of 0.1.0 has no base, and after a move to a bucket it is not on disk either.
+  const hasBegun = stored.origin.base || stored.isOnDisk || stored.history.state();
   // If the mirror was lost with the runner's disk and the source is away too, the files are still worth having.
-  if (isClone(copy) && (stored.origin.base || stored.isOnDisk) && !(await exists(git.mirrorOf(copy).path)))
+  if (isClone(copy) && hasBegun && !(await exists(git.mirrorOf(copy).path)))
     await Promise.allSettled([archives.restore(copy.workspaceId).finally(() => git.fetch(copy))]);
   // After a move or a restore from a bucket, a clone may borrow what only another disk's mirror has had.
   else if (isClone(copy) && services.blobs.folder) await archives.restore(copy.workspaceId);

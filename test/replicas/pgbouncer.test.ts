@@ -68,8 +68,9 @@ describe('a Muster behind it', () => {
     const turns = await Promise.all(sessions.map((s) => s.run()));
     expect(turns.map(({ text }) => text)).toEqual(Array(4).fill('Over.'));
     expect(stack.launcher.stdout).not.toMatch(/"level":"error"|is failing/);
-    const left =
-      "select name from pg_prepared_statements union all select name from pg_settings where source = 'session'";
+    // PgBouncer itself sets the application's name, for each client anew.
+    const left = `select name from pg_prepared_statements
+      union all select name from pg_settings where source = 'session' and name <> 'application_name'`;
     for (let n = 0; n < 8; n++) expect(await query(pooler.url, left)).toEqual([]);
   });
 

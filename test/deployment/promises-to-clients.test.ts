@@ -82,7 +82,9 @@ test('the page on configuration has the settings that the code reads, and no oth
     source,
     /(?:process\.env\.|\.env\('|[{\s](?=MUSTER_\w+: (?:z\b|count|required|url|[A-Z]\w+\.optional)))(MUSTER_\w+)/g,
   );
-  expect(namesIn(page, /`(MUSTER_[A-Z_]+[A-Z])`/g)).toEqual(read);
+  // Their names are put together in the code.
+  const logins = ['GATEWAY', 'AGENT_WORKER', 'SCHEDULER', 'LEDGER'].map((name) => `MUSTER_${name}_DATABASE_URL`);
+  expect(namesIn(page, /`(MUSTER_[A-Z\d_]+[A-Z])`/g)).toEqual([...read, ...logins].sort());
   for (const [, name, usual] of source.matchAll(/(MUSTER_\w+): count\(([\d_]+)/g))
     expect(page.split('\n').find((line) => line.startsWith('|') && line.split('|')[1].includes(`\`${name}\``))).toMatch(
       new RegExp(`\\b${usual.replaceAll('_', '')}\\b`),

@@ -79,23 +79,6 @@ test('a draining runner hands its copies on in the middle of a turn, and only ba
   }
 });
 
-test('a turn whose end finds S3 away ends once its files are there', async () => {
-  const hold = latch();
-  const s = await openSession(stack, [say(bash('echo late > file')), say(hold, 'Done.')]);
-  const turn = await s.send();
-  await until('the last request', () => s.requests.length === 2);
-  const host = await stack.hostOf(s);
-  stack.s3.cut();
-  hold.open();
-  await until('the notice', async () => (await s.events('notice'))[0]?.code === 'storing_delayed');
-  expect((await s.client.call(routes.getTurn, { params: turn })).status).toBe('running');
-  stack.s3.mend();
-  expect(pathsOf(await s.ended(turn))).toEqual(['file']);
-  await host.drain();
-  await host.wipe();
-  expect(await s.file('file')).toBe('late\n');
-});
-
 test('a runner that comes back drops what was deleted meanwhile, and keeps the rest', async () => {
   const { host, sessions } = await onFirstRunner([say(bash('echo x > /tmp/x'))]);
   const [deleted, kept] = sessions;

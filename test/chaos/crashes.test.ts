@@ -104,6 +104,17 @@ test('a command outlasts the grace of a stopping runner: its outcome is unknown,
   ]);
 });
 
+test("a runner's death is no loss of a host folder's files", async () => {
+  const s = await openSession(stack, [call('bash', { command: WAITING_COMMAND }), say('Over.')], {
+    source: { kind: 'folder', path: stack.folder() },
+  });
+  const turn = await s.send();
+  await until('the command', () => s.file('began'));
+  await stack.restart('tool-runner', 'SIGTERM');
+  expect(await s.ended(turn)).toMatchObject({ status: 'completed', text: 'Over.' });
+  expect([await s.events('notice'), await s.file('began')]).toEqual([[], 'x\n']);
+});
+
 test('the worker and the runner die together: the turn still ends, and the command is not run again', async () => {
   const result = await duringCommand(() => Promise.all([stack.restart('agent-worker'), stack.restart('tool-runner')]));
   expect(result.status).toBe('unknown');

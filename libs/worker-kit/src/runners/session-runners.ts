@@ -156,6 +156,8 @@ export class SessionRunners implements Runners {
   }
 
   async findLostCalls(turnId: string, all: readonly RanCall[], cancel?: AbortSignal): Promise<string[]> {
+    // A host folder's files are on no runner's disk.
+    if (this.claim.copy.source.kind === 'folder') return [];
     const now = (this.placement ?? (await this.find()))?.runner;
     const others = [...new Set(all.map(({ runner }) => runner))].filter(
       (one) => one !== now && !this.cleared.has(`${now} ${one}`),

@@ -108,6 +108,29 @@ test('a turn does not end before the bucket has its files, and says why it waits
   expect(await s.file('a')).toBe('work\n');
 });
 
+test('a turn that is steered while its end waits for the bucket also stores what it does afterwards', async () => {
+  const cut = latch();
+  const s = await openSession(stack, [
+    bash('echo work > a'),
+    say(cut, 'Done.'),
+    bash('echo more > b'),
+    say('Done too.'),
+  ]);
+  const turn = await s.send();
+  await until('the command', async () => (await s.events('tool.finished')).length);
+  const host = await stack.hostOf(s);
+  const heard = host.said.length;
+  stack.s3.cut();
+  cut.open();
+  await until('the wait', () => host.said.slice(heard).includes('a working copy waits for the blob store'));
+  await s.send('One more.', 'steer');
+  await until('the notice', async () => (await s.events('notice')).length || s.requests.length > 2);
+  stack.s3.mend();
+  expect(await s.ended(turn)).toMatchObject({ text: 'Done too.', changes: { fileCount: 2 } });
+  await wipeRunnerOf(s);
+  expect(await s.file('b')).toBe('more\n');
+});
+
 test('a runner that gets a copy back does not go on from its own old files', async () => {
   const s = await obeying(stack);
   await sh(s, 'echo 1 > n; touch old');

@@ -269,7 +269,8 @@ export const runnerRpc = {
   /** `storing` means "not yet" too: the blob store does not have the files so far, perhaps because of a problem. */
   closeTurn: rpc(
     'close-turn',
-    InFamily,
+    // A turn may go on after a try at ending it, and the answer to that try then says too little.
+    InFamily.extend({ tryId: Id }),
     z.union([ChangeSummary, z.object({ storing: z.object({ problem: z.string().optional() }) })]).nullable(),
   ),
   /** Those of a turn's calls on dead runners whose changes the copy may lack. */

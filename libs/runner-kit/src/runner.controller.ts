@@ -128,7 +128,7 @@ export class RunnerController {
 
   @Serve(thisRunner, runnerRpc.closeTurn)
   async closeTurn(turn: RequestOf<typeof runnerRpc.closeTurn>): Promise<ReplyOf<typeof runnerRpc.closeTurn>> {
-    const summary = await this.closing.ask(turn.turnId, () => closeTurn(this.copies, turn));
+    const summary = await this.closing.ask(turn.tryId, () => closeTurn(this.copies, turn));
     const storing = this.copies.services.stores.sync?.statusOf(turn.copy.id);
     return summary ?? (storing ? { storing } : null);
   }

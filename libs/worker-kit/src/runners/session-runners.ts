@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Answered, RunnerClient } from '@muster/bus';
 import type { ToolResult, TurnRef } from '@muster/contracts';
 import {
@@ -136,12 +137,14 @@ export class SessionRunners implements Runners {
   async closeTurn(turnId: string): Promise<ChangeSummary | Problem> {
     const { sessionId } = this.claim;
     const descendants = (await Promise.all(this.hooks().map((hooks) => hooks.descendantsOf?.(turnId) ?? []))).flat();
+    const tryId = randomUUID();
     for (;;) {
       const answer = await this.askWithin(CLOSE_MS, runnerRpc.closeTurn, (copy) => ({
         copy,
         sessionId,
         turnId,
         descendants,
+        tryId,
       }));
       if ('problem' in answer) {
         const incomplete = `The changes could not be listed and stored when the turn ended. ${answer.problem}`;

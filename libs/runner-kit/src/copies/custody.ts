@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import fs from 'node:fs/promises';
+import { unlessMissing } from '@muster/blobs';
 import { isDiskFull } from '@muster/contracts';
 import { readTextOrEmpty, writeAtomically } from '../folders.ts';
 import { INCARNATION } from '../incarnation.ts';
@@ -9,7 +11,10 @@ const MOST_RUNNERS = 50;
 /** Whether the copy has been opened on another disk since its files here were last used. */
 export async function isSuperseded(stored: StoredCopy): Promise<boolean> {
   const { custody } = stored.origin;
-  return custody !== undefined && custody.token !== (await readTextOrEmpty(stored.at('token')));
+  if (!custody) return false;
+  // The files are removed on this answer, so a token that cannot be read, or that a power cut has emptied, is no proof.
+  const token = await fs.readFile(stored.at('token'), 'utf8').catch(unlessMissing);
+  return token !== '' && token !== custody.token;
 }
 
 /** Notes that this runner has the copy's files. Unless it found them on disk, the last runner's latest work is not in them. */

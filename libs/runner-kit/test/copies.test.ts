@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Copies } from '../src/copies/copies.ts';
+import { WorkspaceStores } from '../src/copies/workspace-stores.ts';
+
+const scratch = fs.mkdtempSync(join(tmpdir(), 'muster-copies-'));
+afterAll(() => fs.rmSync(scratch, { recursive: true }));
+
+const copy = { id: 'copy', workspaceId: 'copy', source: { kind: 'empty' }, generation: 1 };
+const newFolder = () => fs.mkdtempSync(join(scratch, 'disk-'));
+
+test("a copy's files go if another disk has had it since, and not because its token is damaged", async () => {
+  const copies = new Copies({ stores: new WorkspaceStores(newFolder(), {}) });
+  const stored = await copies.stored(copy);
+  fs.mkdirSync(stored.at('files'), { recursive: true });
+  stored.note({ custody: { token: 'latest' } });
+
+  fs.mkdirSync(stored.at('token'));
+  await expect(copies.stored(copy)).rejects.toThrow('EISDIR');
+  fs.rmdirSync(stored.at('token'));
+  for (const [token, isOnDisk] of [
+    ['latest', true],
+    ['', true],
+    ['older', false],
+  ]) {
+    fs.writeFileSync(stored.at('token'), token);
+    expect((await copies.stored(copy)).isOnDisk).toBe(isOnDisk);
+  }
+});

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { FolderStore } from '@muster/blobs';
+import { SnapshotSync } from '../src/bucket/snapshot-sync.ts';
 import { Copies } from '../src/copies/copies.ts';
 import { WorkspaceStores } from '../src/copies/workspace-stores.ts';
 
@@ -27,4 +29,19 @@ test("a copy's files go if another disk has had it since, and not because its to
     fs.writeFileSync(stored.at('token'), token);
     expect((await copies.stored(copy)).isOnDisk).toBe(isOnDisk);
   }
+});
+
+test('a runner lets go of an idle copy that another has taken over', async () => {
+  const bucket = new FolderStore(newFolder());
+  const [old, successor] = [newFolder(), newFolder()].map(
+    (dataDir) =>
+      new Copies({
+        stores: new WorkspaceStores(dataDir, {}, new SnapshotSync(bucket, dataDir)),
+        clones: { removeOldSpares: async () => {} },
+      }),
+  );
+  (await old.stored(copy)).note({ packedBytes: 1 });
+  await successor.stored({ ...copy, generation: 2 });
+  await old.clearUp(Date.now() + 3600_000);
+  expect(old.services.stores.sync.claimedBefore(Number.POSITIVE_INFINITY)).toEqual([]);
 });

@@ -99,8 +99,10 @@ export class SnapshotSync {
   }
 
   /** Stores a copy, and then takes no more memory for it. */
-  async release(id: string): Promise<void> {
-    await this.push(id).catch((error) => (error instanceof SupersededError ? undefined : Promise.reject(error)));
+  async release(id: string, purges: boolean): Promise<void> {
+    await this.push(id, purges).catch((error) =>
+      error instanceof SupersededError ? undefined : Promise.reject(error),
+    );
     this.claims.delete(id);
   }
 

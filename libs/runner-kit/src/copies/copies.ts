@@ -242,8 +242,7 @@ export class Copies {
     const release = async (collects: boolean): Promise<void> => {
       if (this.opened.has(id) && !opened) return void (hasGarbage && this.withGarbage.add(id));
       if (collects) await collectGarbage(stored);
-      await stores.sync?.push(id, collects);
-      await stores.sync?.release(id);
+      await stores.sync?.release(id, collects);
     };
     if (!opened) return this.lock.run(id, () => release(hasGarbage));
     const { tracker } = opened;

@@ -119,6 +119,16 @@ describe('a store and its database', () => {
   });
 });
 
+test("a saved file of any name is in the bucket's listing under the key that it has", async () => {
+  const store = await STORES.bucket();
+  const cache = new SavedFileCache(store, newNotices(), newFolder(), 2 ** 20, () => false);
+  const id = randomUUID();
+  const ref = await cache.of(id).save('artifacts', '报告😀\x01\r\uD800.txt', 'x');
+  await cache.store(id);
+  const saved = new SavedFolders(store);
+  expect([await saved.list(id), `${await saved.read(id, ref)}`]).toMatchObject([[{ ref }], 'x']);
+});
+
 test.each(['folder', 'bucket'])('in a %s, a path that can be no saved file is not found', async (kind) => {
   const saved = new SavedFolders(await STORES[kind]());
   const [mine, other] = [randomUUID(), randomUUID()];

@@ -80,6 +80,12 @@ skipIf(await whyNoSeaweed(), describe)('in a bucket', () => {
   });
 });
 
+test('an export ends if the store lists a key that it does not have', async () => {
+  const store = Object.assign(new FolderStore(scratch()), { open: async () => undefined });
+  await store.put('sessions/s/a', 'x');
+  await expect(exportBlobs(store, scratch())).rejects.toThrow('lists "sessions/s/a", but does not have it');
+});
+
 test('a push sends only what has changed, and a disk that kept the folder keeps what it had not pushed', async () => {
   const store = new FolderStore(scratch());
   const disk = newDisk();

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { forEachAtOnce } from './at-once.ts';
-import type { BlobStore } from './blob-store.ts';
+import { type BlobStore, BlobStoreError } from './blob-store.ts';
 import { download, isDraft, unlessMissing, upload } from './files.ts';
 import { FolderStore } from './folder-store.ts';
 import { savedFileMode } from './saved-modes.ts';
@@ -16,17 +16,24 @@ export type Progress = (prefix: string) => void;
 /** What is written later is read later, so a snapshot finds all that it needs of its base. */
 const PARTS = ['snapshots', 'bases', 'sessions'] as const;
 
+const MOST_MISSES = 3;
+
 const isPacked = (key: string): boolean => /^snapshots\/[^/]+\/(log|data)\//.test(key);
 
 /** Packs are merged beside a reader. One that has gone is in a pack that a later listing has. */
 async function downloadAll(store: BlobStore, prefix: string, folder: string): Promise<void> {
   const done = new Set<string>();
+  const misses = new Map<string, number>();
   for (let isWhole = false; !isWhole; ) {
     isWhole = true;
     const blobs = (await Array.fromAsync(store.list(prefix))).filter(({ key }) => !isPacked(key) && !done.has(key));
     await forEachAtOnce(blobs, async ({ key }) => {
-      if (await download(store, key, new FolderStore(folder).pathOf(key))) done.add(key);
-      else isWhole = false;
+      if (await download(store, key, new FolderStore(folder).pathOf(key))) return done.add(key);
+      const count = (misses.get(key) ?? 0) + 1;
+      if (count === MOST_MISSES)
+        throw new BlobStoreError(`${store.location} lists ${JSON.stringify(key)}, but does not have it.`);
+      isWhole = false;
+      return misses.set(key, count);
     });
   }
   // Git warns of an index without its pack.

@@ -3,6 +3,9 @@ import { dirname, join } from 'node:path';
 import { SESSION_FOLDER } from '@muster/contracts';
 import { CopyFiles } from './copy-files.ts';
 
+/** A bucket lists its keys in XML, which cannot hold these. */
+const NOT_IN_A_KEY = /[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu;
+
 /** A file is `open` until its writer has closed it. */
 export type WriteKind = 'finished' | 'open';
 
@@ -44,7 +47,8 @@ export class SavedFiles {
   }
 
   /** Returns the path under which tools and commands find it. */
-  async save(kind: string, name: string, content: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<string> {
+  async save(kind: string, wanted: string, content: string | Uint8Array | AsyncIterable<Uint8Array>): Promise<string> {
+    const name = wanted.replaceAll(NOT_IN_A_KEY, '_');
     readable(join(this.made(), kind));
     await this.open().write(
       { path: name, resolved: `${kind}/${name}` },

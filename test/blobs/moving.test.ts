@@ -62,6 +62,7 @@ test('a move is refused while Muster runs, and into a prefix that is not empty',
 
 test('after a move that was killed and run again, the bucket has all, also what no snapshot had', async () => {
   fs.writeFileSync(join(stack.dataDir, 'copies', made.plain.workspaceId, 'files/unseen'), 'by hand');
+  fs.writeFileSync(join(stack.dataDir, 'blobs/collection-paused'), 'Why.');
   const env = seaweed.settings('first');
   const killed = new CliRun(['move-blobs', '--to', 'bucket', '--data-dir', stack.dataDir], { env });
   await until('the first blobs', async () => (await keysAt('first')).length > 1);
@@ -69,6 +70,9 @@ test('after a move that was killed and run again, the bucket has all, also what 
   await killed.exited;
   expect(await run(['move-blobs', '--to', 'bucket'], env)).toMatchObject({ code: 0 });
   expect(fs.readdirSync(join(stack.dataDir, 'blobs'))).toEqual([]);
+  const bucket = await storeWith(env);
+  expect(await bucket.readText('collection-paused')).toBe('Why.');
+  await bucket.remove('collection-paused');
 
   fs.rmSync(join(stack.dataDir, 'copies'), { recursive: true });
   stack.options.env = env;
@@ -122,8 +126,11 @@ test('with only settings, a running Muster is backed up, and restored to a bucke
 test('the blobs move back to a folder, and the backup restores to one', async () => {
   await stack.stop();
   stack.dataDir = join(stack.scratch, 'another machine');
+  await (await storeWith(stack.options.env)).put('collection-paused', 'Why.');
   expect(await run(['move-blobs', '--to', 'folder'], stack.options.env)).toMatchObject({ code: 0 });
   expect(await keysAt('second')).toEqual([]);
+  expect(fs.readFileSync(join(stack.dataDir, 'blobs/collection-paused'), 'utf8')).toBe('Why.');
+  fs.rmSync(join(stack.dataDir, 'blobs/collection-paused'));
   stack.options.env = { ...stack.options.env, MUSTER_S3_URL: '' };
   await stack.start();
   await expectWhole();

@@ -88,6 +88,12 @@ function emptyFolder({ data, folder }: Move): void {
   for (const name of fs.readdirSync(folder)) if (name !== MOVING) remove(data.at('blobs', name));
 }
 
+/** Else the blobs that it has protected would be collected in their new place. */
+async function carryPause(from: BlobStore, to: BlobStore): Promise<void> {
+  const reason = await from.readText(MARKS.paused);
+  await (reason === undefined ? to.remove(MARKS.paused) : to.put(MARKS.paused, reason));
+}
+
 async function moveToBucket(move: Move, place: string): Promise<void> {
   const { db, data, bucket, mark } = move;
   if (place !== 'folder') await checkBucket(move, place);
@@ -97,6 +103,7 @@ async function moveToBucket(move: Move, place: string): Promise<void> {
     await takeEmptyPrefix(bucket, mark);
     await snapshotCopies(db, data, move.signal);
     console.log(`Copied and checked ${grouped(await copyBlobs(move, 'bucket'))} folders of blobs.`);
+    await carryPause(new FolderStore(move.folder), bucket);
     await recordPlace(tx, bucket);
   });
   // Once the bucket has its own mark again, the folder is a runner's cache.
@@ -118,6 +125,7 @@ async function moveToFolder(move: Move, place: string): Promise<void> {
     fs.mkdirSync(fetched, { recursive: true, mode: 0o700 });
     const count = await copyBlobs({ ...move, folder: fetched }, 'folder');
     console.log(`Copied and checked ${grouped(count)} folders of blobs.`);
+    await carryPause(bucket, new FolderStore(fetched));
     await bucket.put(MARKS.installation, `${mark}\n`);
     emptyFolder(move);
     for (const name of fs.readdirSync(fetched)) fs.renameSync(`${fetched}/${name}`, data.at('blobs', name));

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { exportBlobs, FolderStore, importBlobs, SupersededError, VersionedFolder } from '@muster/blobs';
+import { exportBlobs, FolderStore, importPrefix, prefixesIn, SupersededError, VersionedFolder } from '@muster/blobs';
 import { useSeaweed, whyNoSeaweed } from '@muster/testkit';
 import * as fc from 'fast-check';
 import { skipIf } from '../skipping.ts';
@@ -71,8 +71,8 @@ skipIf(await whyNoSeaweed(), describe)('in a bucket', () => {
     };
     const from = scratch();
     write(from, { ...files, 'transit/x': 'passing', 'bases/w/objects/pack/tmp_pack_1': 'half' });
-    await importBlobs(from, store);
-    await importBlobs(from, store);
+    const prefixes = await Array.fromAsync(prefixesIn(new FolderStore(from)));
+    for (const one of [...prefixes, ...prefixes]) await importPrefix(from, store, one);
     const to = scratch();
     await exportBlobs(store, to);
     expect(read(to)).toEqual(files);

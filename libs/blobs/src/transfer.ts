@@ -92,11 +92,3 @@ export async function exportBlobs(store: BlobStore, folder: string, onDone?: Pro
       onDone?.(`${part}/${id}`);
     });
 }
-
-/** Puts such a folder into a bucket that no Muster is using. What the bucket has of the same sessions is replaced. */
-export async function importBlobs(folder: string, store: BlobStore, onDone?: Progress): Promise<void> {
-  for await (const prefix of prefixesIn(new FolderStore(folder))) {
-    await importPrefix(folder, store, prefix);
-    onDone?.(prefix);
-  }
-}

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FolderStore } from '@muster/blobs';
+import { EMPTY_TREE, stateOf } from '@muster/workspace';
 import { SnapshotSync } from '../src/bucket/snapshot-sync.ts';
 import { Copies } from '../src/copies/copies.ts';
+import { fork } from '../src/copies/forks.ts';
 import { WorkspaceStores } from '../src/copies/workspace-stores.ts';
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'muster-copies-'));
@@ -31,17 +33,30 @@ test("a copy's files go if another disk has had it since, and not because its to
   }
 });
 
-test('a runner lets go of an idle copy that another has taken over', async () => {
+function twoRunners() {
   const bucket = new FolderStore(newFolder());
-  const [old, successor] = [newFolder(), newFolder()].map(
+  return [newFolder(), newFolder()].map(
     (dataDir) =>
       new Copies({
         stores: new WorkspaceStores(dataDir, {}, new SnapshotSync(bucket, dataDir)),
         clones: { removeOldSpares: async () => {} },
       }),
   );
+}
+
+const clearUpLater = (copies) => copies.clearUp(Date.now() + 3600_000);
+
+test('a runner lets go of an idle copy that another has taken over', async () => {
+  const [old, successor] = twoRunners();
   (await old.stored(copy)).note({ packedBytes: 1 });
   await successor.stored({ ...copy, generation: 2 });
-  await old.clearUp(Date.now() + 3600_000);
+  await clearUpLater(old);
   expect(old.services.stores.sync.claimedBefore(Number.POSITIVE_INFINITY)).toEqual([]);
+});
+
+test('a fork that takes long to fill still reaches the bucket', async () => {
+  const [maker, other] = twoRunners();
+  (await maker.stored(copy)).history.saveState(stateOf(EMPTY_TREE));
+  await fork({ copy, sessionId: 'session', forkId: 'fork' }, maker, { copy: () => clearUpLater(maker) });
+  expect((await other.stored({ ...copy, id: 'fork' })).blueprint).toEqual({ files: EMPTY_TREE });
 });

@@ -98,11 +98,14 @@ async function store(
 export async function fork(request: ForkRequest, copies: Copies, saved: LocalSavedFiles): Promise<Restored> {
   const { copy, forkId } = request;
   // It has had no runner yet, unless this request is a late repeat.
-  const to = await copies
-    .stored({ ...copy, id: forkId, generation: 0 })
-    .catch((error) => (error instanceof SupersededError ? undefined : Promise.reject(error)));
+  const claim = (): Promise<StoredCopy | undefined> =>
+    copies
+      .stored({ ...copy, id: forkId, generation: 0 })
+      .catch((error) => (error instanceof SupersededError ? undefined : Promise.reject(error)));
+  const to = await claim();
   const unkept = to && !to.history.state() ? await fill(to, request, copies, saved) : [];
-  await copies.save(forkId);
+  // While a large one is filled, it may be let go of as idle, and would then not be stored.
+  if (await claim()) await copies.save(forkId);
   return { restored: [], skipped: unkept.map((path) => ({ path: shownPath(path), reason: NOT_KEPT })) };
 }
 

@@ -7,8 +7,13 @@ const SOON = sql<string>`now() + interval '2 s'`;
 
 export type Polled = ForgeSettings & { scheduleId: string; cursor: string | null };
 
+/** Its cursor has just been read, which counts as a poll. */
 export async function addForgeSettings(tx: Db, polled: Polled): Promise<void> {
-  await tx.insertInto('forgeTriggers').values(polled).execute();
+  const pollAt = sql<string>`now() + ${polled.pollSeconds} * interval '1 s'`;
+  await tx
+    .insertInto('forgeTriggers')
+    .values({ ...polled, pollAt })
+    .execute();
 }
 
 export async function changeForgeSettings(tx: Db, scheduleId: string, changes: Partial<ForgeSettings>): Promise<void> {

@@ -17,8 +17,8 @@ const OWN_NAME = 'welcome';
 
 /** Under Compose, does what `muster up` does once the services run. `published` is the gateway's address on the host. */
 export async function welcome(secretsFolder: string, published: string): Promise<void> {
-  const { MUSTER_DEMO, MUSTER_PUBLIC_URL, MUSTER_HEALTH_PORT } = process.env;
-  const { data: demo } = z.stringbool().safeParse(MUSTER_DEMO || 'false');
+  const { MUSTER_PUBLIC_URL, MUSTER_HEALTH_PORT } = process.env;
+  const { data: demo } = z.stringbool().safeParse(process.env.MUSTER_DEMO || 'false');
   if (demo === undefined) throw new UserError('MUSTER_DEMO must be true or false.');
   const url = MUSTER_PUBLIC_URL?.replace(/\/+$/, '') || published.replace(/\/\/(0\.0\.0\.0|\[::]):/, `//${LOOPBACK}:`);
 

@@ -54,7 +54,9 @@ const shown = (state) =>
 
 function slicesInSource() {
   const folder = fileURLToPath(new URL('../..', import.meta.url));
-  const texts = fs.globSync('*/{loop,worker}/**/*.ts', { cwd: folder }).map((path) => fs.readFileSync(folder + path));
+  const texts = fs
+    .globSync(['*/{loop,worker}/**/*.ts', '../core/src/**/*.ts'], { cwd: folder })
+    .map((path) => fs.readFileSync(folder + path));
   return [...texts.join().matchAll(/(session|turn)Slice(?:<.*>)?\(\s*'(\w+)'/g)].map(([, of, name]) => `${of} ${name}`);
 }
 

@@ -1,7 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { exportBlobs, FolderStore, importPrefix, prefixesIn, SupersededError, VersionedFolder } from '@muster/blobs';
+import {
+  exportBlobs,
+  FolderStore,
+  importPrefix,
+  journalOf,
+  prefixesIn,
+  SupersededError,
+  VersionedFolder,
+} from '@muster/blobs';
 import { useSeaweed, whyNoSeaweed } from '@muster/testkit';
 import * as fc from 'fast-check';
 import { skipIf } from '../skipping.ts';
@@ -101,6 +109,17 @@ test('a push sends only what has changed, and a disk that kept the folder keeps 
   write(disk, { 'span.json': 'open' });
   await claim(store, disk, 2);
   expect(read(disk)['span.json']).toBe('open');
+});
+
+test('after the machine has started again, files that a power cut emptied do not replace the stored ones', async () => {
+  const store = new FolderStore(scratch());
+  const disk = newDisk();
+  write(disk, { 'files.json': 'good' });
+  await (await claim(store, disk, 1)).push();
+  write(disk, { 'files.json': '' });
+  fs.writeFileSync(journalOf(disk), fs.readFileSync(journalOf(disk), 'utf8').replace('"boot":"', '"boot":"earlier '));
+  await (await claim(store, disk, 2)).push();
+  expect(read(disk)).toEqual({ 'files.json': 'good' });
 });
 
 test('whatever fails, and whoever pushes late, a new owner has the last push that succeeded or a later one', async () => {

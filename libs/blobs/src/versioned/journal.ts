@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import { unlessMissing, writeFileWhole } from '../files.ts';
 
+const readBootId = (): Promise<string | undefined> =>
+  fs.readFile('/proc/sys/kernel/random/boot_id', 'utf8').catch(unlessMissing);
+
 export interface Known {
   stamp: string;
   blob?: string | undefined;
@@ -22,6 +25,7 @@ export class Journal {
   writer: string = randomUUID();
   generation = -1;
   head: string | undefined;
+  private boot: string | undefined;
   readonly files = new Map<string, Known>();
 
   private constructor(private readonly path: string) {}
@@ -31,8 +35,12 @@ export class Journal {
     const lines = (await fs.readFile(path, 'utf8').catch(unlessMissing))?.split('\n') ?? [];
     // A crash may have cut the last line short.
     const isWhole = lines.pop() === '';
-    for (const line of lines) journal.apply(JSON.parse(line));
-    if (!isWhole) await journal.rewrite({});
+    const boot = await readBootId();
+    // Nothing here is synced to disk, so after a power cut any file may be empty. The bucket's version is then the good one.
+    const isOfThisBoot = lines[0]?.startsWith(`{"boot":${JSON.stringify(boot ?? null)},`);
+    if (isOfThisBoot) for (const line of lines) journal.apply(JSON.parse(line));
+    journal.boot = boot;
+    if (!isWhole || !isOfThisBoot) await journal.rewrite({});
     return journal;
   }
 
@@ -44,10 +52,10 @@ export class Journal {
   /** The same, and it leaves one line. */
   async rewrite(step: Step): Promise<void> {
     this.apply(step);
-    const { writer, generation, head } = this;
+    const { writer, generation, head, boot = null } = this;
     await writeFileWhole(
       this.path,
-      `${JSON.stringify({ writer, generation, head, files: Object.fromEntries(this.files) })}\n`,
+      `${JSON.stringify({ boot, writer, generation, head, files: Object.fromEntries(this.files) })}\n`,
     );
   }
 

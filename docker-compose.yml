@@ -58,8 +58,8 @@ x-image: &image
 x-service: &service
   <<: *image
   restart: unless-stopped
-  # Each ends by itself once it has drained, after MUSTER_DRAIN_SECONDS at most.
-  stop_grace_period: 110s
+  # Each ends by itself once it has drained, and a tool-runner has stored its working copies, after 120 s at most.
+  stop_grace_period: 125s
   cap_drop: [ALL]
   environment:
     <<: [*settings, *bucket]

@@ -7,27 +7,13 @@ import { validate } from 'dockerfile-utils';
 import { obtain } from '../../apps/cli/src/launcher/programs/obtain.ts';
 import { skipIf, whyMissing } from '../skipping.ts';
 import { COMPOSE } from './compose-project.ts';
+import { readersIn, settingsIn } from './documented-settings.ts';
 
 const read = (path) => fs.readFileSync(path, 'utf8');
 
 /** The Compose file and the images decide these. A value that is meant for the host would be wrong in a container. */
 const FIXED =
   /^MUSTER_(\w+_URL(?<!(S3|PUBLIC)_URL)|REDIS_PASSWORD|(OLD_)?SECRET_KEY|(DATA|CACHE|TESSERACT)_DIR|BWRAP|CHROMIUM|HOST|(HEALTH_|SHARE_)?PORT)$/;
-
-/** Each variable in a page's tables, with the services that read it. */
-function settingsIn(page, readersOf) {
-  const rows = read(page).match(/^\| `(MUSTER|OTEL|HTTPS)_.*/gm);
-  return rows.flatMap((row) => {
-    const cells = row.split('|').slice(1, -1);
-    return cells[0].match(/[A-Z]+_\w+/g).map((name) => ({ name, readers: readersOf(cells, name) }));
-  });
-}
-
-function readersIn(cells, name) {
-  // The second table has no such column.
-  const text = cells.length === 4 ? cells[2] : name.includes('HEALTH') ? 'all' : 'gateway';
-  return SERVICES.filter((service) => text.includes(service) !== /\ball\b/.test(text));
-}
 
 test('the Dockerfile passes a linter', () => {
   expect(validate(read('Dockerfile')).map(({ message }) => message)).toEqual([]);

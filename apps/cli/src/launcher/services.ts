@@ -11,6 +11,9 @@ import type { ProcessSpec } from './supervisor.ts';
 const FOR_ALL =
   /^(PATH|LANG|TZ|TMPDIR|NODE_(OPTIONS|EXTRA_CA_CERTS|COMPILE_CACHE)|MUSTER_(LOG_LEVEL|PROXY_CHECKS_ADDRESSES)|OTEL_\w+)$/;
 
+/** A tool-runner stores its working copies after it has drained, and gives up by itself after 120 s. */
+const HAND_OVER_MS = 125_000;
+
 /** Which of the launcher's own variables each service also gets. */
 const INHERITED: Partial<Record<ServiceName, RegExp>> = {
   gateway: /^(MUSTER_(ADMIN_TOKEN|TRUSTED_PROXIES|PREVIEW_DOMAIN|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS))$/,
@@ -19,7 +22,7 @@ const INHERITED: Partial<Record<ServiceName, RegExp>> = {
   'agent-worker': /^(?!MUSTER_)|^MUSTER_(WORKER_SESSIONS|DRAIN_SECONDS|PLUGINS|ALLOWED_PRIVATE_HOSTS)$/,
   // Beside its settings, what git needs to fetch an admin's sources, and micromamba to fetch toolchains.
   'tool-runner':
-    /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|(COPY|SNAPSHOT_FILE|SESSION_MEMORY)_MIB|COMMAND_NICE|RUNNER_\w+|(LANGUAGE|AGENT|BROWSER)_IDLE_SECONDS|CHROMIUM|TESSERACT_DIR|MCP_\w+)|(CONDA|MAMBA)_?\w+|CURL_CA_BUNDLE|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM)|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR))$/i,
+    /^(MUSTER_(SANDBOX|DRAIN_SECONDS|ALLOWED_PRIVATE_HOSTS|(COPY|SNAPSHOT_FILE|SESSION_MEMORY)_MIB|COMMAND_NICE|EDIT_CHECK_SECONDS|RUNNER_\w+|(LANGUAGE|AGENT|BROWSER)_IDLE_SECONDS|CHROMIUM|TESSERACT_DIR|MCP_\w+)|(CONDA|MAMBA)_?\w+|CURL_CA_BUNDLE|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM)|SSH_AUTH_SOCK|GIT_SSL_CAINFO|SSL_CERT_(FILE|DIR))$/i,
 };
 
 /** Without keys of its own, the bucket is reached with those that the AWS SDK finds. */
@@ -59,7 +62,10 @@ export function serviceSpec(
       stdio: ['ignore', log?.fd ?? 'inherit', 'inherit', 'ipc'],
     },
     triesToStart: 1,
-    stopWithinMs: (Number(process.env.MUSTER_DRAIN_SECONDS || 10) + 10) * 1000,
+    stopWithinMs:
+      service === 'tool-runner' && process.env.MUSTER_S3_URL
+        ? HAND_OVER_MS
+        : (Number(process.env.MUSTER_DRAIN_SECONDS || 10) + 10) * 1000,
     isReady: (child) => once(child, 'message').then(() => true),
     logTail: () => '',
   };

@@ -28,7 +28,7 @@ import type { OpenCopy } from './copies/open-copy.ts';
 import { Drain } from './drain.ts';
 import { RunnerHooks } from './hooks.ts';
 import { thisRunner } from './incarnation.ts';
-import { longPoll, PolledJobs } from './long-poll.ts';
+import { PolledJobs } from './long-poll.ts';
 import { SurroundingsReader } from './surroundings.ts';
 import { closeTurn } from './work/close-turn.ts';
 
@@ -42,6 +42,7 @@ export class RunnerController {
   private readonly weighing = new PolledJobs<Target[]>();
   private readonly finding = new PolledJobs<Target[]>();
   private readonly previewing = new PolledJobs<{ diff: string }>();
+  private readonly findingLost = new PolledJobs<string[]>();
   private readonly closing = new PolledJobs<ChangeSummary>();
 
   constructor(
@@ -136,7 +137,8 @@ export class RunnerController {
   @Serve(thisRunner, runnerRpc.findLostCalls)
   findLostCalls({ copy, turnId, calls }: RequestOf<typeof runnerRpc.findLostCalls>): Promise<string[] | null> {
     const { copies } = this;
-    return longPoll(copies.stored(copy).then((stored) => copies.keptCalls.lostAmong(stored, turnId, calls)));
+    const key = [turnId, ...calls.map(({ callId }) => callId)].join();
+    return this.findingLost.ask(key, async () => copies.keptCalls.lostAmong(await copies.stored(copy), turnId, calls));
   }
 
   @Serve(thisRunner, runnerRpc.endedProcesses)

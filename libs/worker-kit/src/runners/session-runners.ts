@@ -175,8 +175,8 @@ export class SessionRunners implements Runners {
           ? this.ask(runnerRpc.findLostCalls, request, cancel)
           : this.askWithin(CLOSE_MS, runnerRpc.findLostCalls, request))
       : undefined;
-    // Without a runner to ask, the next call fails too, or the turn's end says that its changes are not known.
-    if (answer && 'problem' in answer) return [];
+    // What no runner can vouch for may be lost.
+    if (answer && 'problem' in answer) return calls.map(({ callId }) => callId);
     if (!answer?.reply.length) for (const one of others) this.cleared.add(`${answer?.runner ?? now} ${one}`);
     return answer?.reply ?? [];
   }

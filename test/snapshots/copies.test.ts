@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { routes } from '@muster/api';
-import { call, muster, openSession, until } from '@muster/testkit';
+import { call, muster, openSession, removeTree, until } from '@muster/testkit';
 import { git, problem, repository, useStack } from '../support.ts';
 import { changesOf, diskOf, fallIdle, fork, isOnDisk, obeying, patchOf, queueIdle, sh, undo } from './support.ts';
 
@@ -283,7 +283,7 @@ test('sessions come back whole from a backup, and from their snapshots alone', a
   expect(await states()).toEqual(before);
 
   await stack.stop();
-  fs.rmSync(join(stack.dataDir, 'copies'), { recursive: true });
+  removeTree(join(stack.dataDir, 'copies'));
   await stack.start();
   expect(await states()).toEqual(before);
   await undo(active, turn);

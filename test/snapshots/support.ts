@@ -44,7 +44,9 @@ export const isOnDisk = (stack, s) => fs.existsSync(join(stack.dataDir, 'copies'
 
 /** The KiB that a session takes, in its folder and its snapshots. */
 export function diskOf(stack, s) {
-  const sums = execFileSync('du', ['-skc', `copies/${s.id}`, `blobs/snapshots/${s.id}`], { cwd: stack.dataDir });
+  const sums = execFileSync('du', ['-skc', '--exclude=overlay', `copies/${s.id}`, `blobs/snapshots/${s.id}`], {
+    cwd: stack.dataDir,
+  });
   return Number(/(\d+)\ttotal/.exec(`${sums}`)[1]);
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomInt, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -50,6 +51,12 @@ export async function freePort(): Promise<number> {
   );
   await new Promise((closed) => server.close(closed));
   return isFree ? port : freePort();
+}
+
+/** An overlay leaves a folder that even its owner may not enter. */
+export function removeTree(folder: string): void {
+  if (process.getuid?.()) spawnSync('chmod', ['-R', 'u+rwX', folder]);
+  fs.rmSync(folder, { recursive: true, force: true });
 }
 
 /** A whole Muster on a scratch folder, started as a user starts it. */
@@ -115,7 +122,7 @@ export class Stack {
     this.model.close();
     await this.stop();
     await this.containers?.stop();
-    fs.rmSync(this.scratch, { recursive: true, force: true });
+    removeTree(this.scratch);
   }
 
   async ready(): Promise<void> {

@@ -102,7 +102,7 @@ async function demo(server, cli) {
       (await run(scratch, cli, turn, { MUSTER_URL: url, MUSTER_TOKEN: TOKEN })).split('\n').at(-1),
     );
     assert.deepEqual([summary.status, summary.changes?.fileCount], ['completed', 1]);
-    assert.match(await run(scratch, server, ['apparmor', process.execPath]), /userns,/);
+    assert.match(await run(scratch, server, ['apparmor', '/bin/sh']), /userns,/);
     await documents(cli, { MUSTER_URL: url, MUSTER_TOKEN: TOKEN });
   } finally {
     launcher.kill();
